@@ -1,0 +1,97 @@
+//! Places to take cover, and the ways between them.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::data::{Loader, Value};
+use crate::{Severity, Table, did_you_mean};
+
+crate::define_id!(
+    /// Names a [`CoverGraph`].
+    CoverGraphId, "$id:cover graph", "cover_graphs"
+);
+
+/// One place to take cover.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CoverAnchor {
+    /// Unique in its graph.
+    pub name: String,
+    /// The foot of the cover, in the world.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+    /// Points from the cover to the pawn behind it.
+    #[schemars(with = "[f32; 3]")]
+    pub normal: Vec3,
+    /// How far the cover reaches along its face, in metres.
+    pub width: f32,
+    /// Whether a pawn can lean out on the left.
+    #[serde(default)]
+    pub peek_left: bool,
+    /// Whether a pawn can lean out on the right.
+    #[serde(default)]
+    pub peek_right: bool,
+}
+
+/// The cover of one map.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CoverGraph {
+    /// The places.
+    pub anchors: Vec<CoverAnchor>,
+    /// Pairs of anchor names that a pawn can move between.
+    pub edges: Vec<[String; 2]>,
+}
+
+impl CoverGraph {
+    /// Reads and checks `[cover_graphs]`.
+    pub fn read_all(loader: &mut Loader<'_>) -> Table<CoverGraphId, Self> {
+        let graphs = loader.read_all::<CoverGraphId, Self>();
+        loader.check_all(&graphs, |loader, _, graph, node| graph.check(loader, node));
+        graphs
+    }
+
+    fn check(&self, loader: &mut Loader<'_>, node: &Value) {
+        let mut names = BTreeSet::new();
+        for (anchor, node) in self.anchors.iter().zip(node.at("anchors").items()) {
+            loader.require(
+                !anchor.name.trim().is_empty(),
+                node.at("name"),
+                "an anchor needs a name",
+            );
+            loader.require(
+                names.insert(anchor.name.to_lowercase()),
+                node.at("name"),
+                "two anchors have this name",
+            );
+            loader.require(
+                anchor.width > 0.0,
+                node.at("width"),
+                "an anchor's width must be above 0",
+            );
+            loader.require(
+                anchor.normal != Vec3::ZERO,
+                node.at("normal"),
+                "an anchor's normal must have a length",
+            );
+        }
+        for end in node.at("edges").items().iter().flat_map(Value::items) {
+            let name = end.as_text().unwrap_or_default();
+            if !names.contains(&name.to_lowercase()) && !loader.problems.is_full() {
+                let help =
+                    did_you_mean(name, self.anchors.iter().map(|anchor| anchor.name.as_str()));
+                loader.problems.report(
+                    Severity::Error,
+                    end.span,
+                    format!("unknown anchor `{name}`"),
+                    help,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Naming the first field in which two states differ.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Data, Value, to_value};
+use crate::Names;
+
+/// One field with two values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The way to the field, such as `pawns[0].mover.position[2]`.
+    pub path: String,
+    /// Its value in the first state.
+    pub expected: String,
+    /// Its value in the second.
+    pub actual: String,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` was {}, and then {}", self.path, self.expected, self.actual)
+    }
+}
+
+/// The first field that differs by so much as a bit, with ids shown by name.
+pub fn first_difference<T: Serialize + ?Sized>(
+    expected: &T,
+    actual: &T,
+    names: &Names,
+) -> Option<Difference> {
+    let named = |state| to_value(state, names).unwrap_or_else(|problem| Data::Text(problem).into());
+    let mut difference = compare(Some(&named(expected)), Some(&named(actual)))?;
+    difference.path = difference.path.trim_start_matches('.').to_owned();
+    Some(difference)
+}
+
+fn compare(expected: Option<&Value>, actual: Option<&Value>) -> Option<Difference> {
+    let under = |step: String, inner: Difference| Difference { path: step + &inner.path, ..inner };
+    let same = match expected.zip(actual).map(|(a, b)| (&a.data, &b.data)) {
+        Some((Data::List(a), Data::List(b))) => {
+            return (0..a.len().max(b.len())).find_map(|i| {
+                compare(a.get(i), b.get(i)).map(|inner| under(format!("[{i}]"), inner))
+            });
+        }
+        Some((Data::Table(a), Data::Table(b)))
+            if a.iter().map(|e| &e.key).eq(b.iter().map(|e| &e.key)) =>
+        {
+            return a.iter().zip(b).find_map(|(a, b)| {
+                compare(Some(&a.value), Some(&b.value))
+                    .map(|inner| under(format!(".{}", a.key), inner))
+            });
+        }
+        Some((Data::Int(a), Data::Int(b))) => a == b,
+        _ => expected.map(Value::fingerprint) == actual.map(Value::fingerprint),
+    };
+    let show = |value: Option<&Value>| value.map_or("absent".into(), Value::to_string);
+    (!same).then(|| Difference {
+        path: String::new(),
+        expected: show(expected),
+        actual: show(actual),
+    })
+}

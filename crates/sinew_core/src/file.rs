@@ -1,0 +1,116 @@
+//! Reading text as people save it, and writing files that a crash cannot leave half done.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::Diagnostic;
+
+/// The largest pack, scenario, tag or settings file.
+pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// The bytes of a file of at most `limit` bytes.
+///
+/// # Errors
+/// If it is missing, unreadable, not a plain file, or too large.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let read = || {
+        // Checked before opening, since opening a pipe waits for its writer.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        if metadata.len() > limit {
+            return Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| Diagnostic::error(path.display(), format!("cannot read it: {error}")))
+}
+
+/// The text of a file of at most [`MAX_TEXT_BYTES`], through [`decode`].
+///
+/// # Errors
+/// As [`read_bytes`] and [`decode`].
+pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    decode(&path.display().to_string(), &read_bytes(path, MAX_TEXT_BYTES)?)
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends every line with `\n`.
+///
+/// # Errors
+/// For any other encoding, with the line of the first bad byte.
+pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    let decoded = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => Ok(text.to_owned()),
+            Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()),
+        },
+    };
+    let text = decoded.and_then(|text| match text.find('\0') {
+        Some(at) => Err(text[..at].to_owned()),
+        None => Ok(text),
+    });
+    let tidy =
+        |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    text.map(|text| tidy(&text)).map_err(|before| {
+        let before = tidy(&before);
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
+        Diagnostic::error(file, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
+            .at(before.matches('\n').count() + 1, column)
+    })
+}
+
+/// The text, or as much of it as came before an error.
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, odd) = bytes.as_chunks();
+    let mut text = String::new();
+    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        match character {
+            Ok(character) => text.push(character),
+            Err(_) => return Err(text),
+        }
+    }
+    if odd.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// Replaces the file at `path` in one step: after a crash it holds the old bytes or the new.
+/// Missing folders are made.
+///
+/// # Errors
+/// If the file cannot be written. The old one is then untouched.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let write = || {
+        // A link is written through, and a device such as /dev/null is not replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(&path, bytes);
+        }
+        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        let (draft, mut file) = create_draft(&path)?;
+        let written = file.write_all(bytes).and_then(|()| file.sync_all());
+        drop(file);
+        written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
+            let _ = fs::remove_file(&draft);
+        })
+    };
+    write().map_err(|error| Diagnostic::error(path.display(), format!("cannot write it: {error}")))
+}
+
+/// A new file beside `path` that no other writer has.
+fn create_draft(path: &Path) -> io::Result<(std::path::PathBuf, File)> {
+    for attempt in 0..1000 {
+        let draft = path.with_added_extension(format!("{attempt}.tmp"));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => return Ok((draft, file?)),
+        }
+    }
+    Err(io::Error::other("too many .tmp files are left beside it"))
+}

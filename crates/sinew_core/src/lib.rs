@@ -1,0 +1,41 @@
+//! The vocabulary that every Sinew crate shares: time, ids, gameplay tags, seeded random numbers,
+//! state hashes, the collision trait, and the reader that turns named data into dense ids.
+//!
+//! ```
+//! use sinew_core::{TagCounts, TagTree};
+//!
+//! let tree = TagTree::new(["State.Debuff.Stun", "State.Dead"])?;
+//! let (stun, debuff) = (tree.find("state.debuff.stun").unwrap(), tree.find("State.Debuff").unwrap());
+//!
+//! let mut tags = TagCounts::default();
+//! tags.add(stun);
+//! assert!(tags.has(debuff));
+//! assert!(!tags.has_exact(debuff));
+//! # Ok::<(), sinew_core::TagError>(())
+//! ```
+
+pub mod collision;
+pub mod cover;
+pub mod data;
+mod diagnostic;
+pub mod file;
+pub mod graph;
+mod hash;
+mod id;
+mod list;
+pub mod math;
+mod names;
+mod random;
+mod tag;
+mod time;
+
+pub use diagnostic::{Diagnostic, Diagnostics, FileId, Problems, Severity, Span, did_you_mean};
+pub use glam::{Quat, Vec2, Vec3};
+pub use hash::StateHash;
+pub use id::{CellId, Id, MotionId, PawnId, Table};
+pub use list::List;
+pub use names::Names;
+pub use random::{Key, Rng};
+pub use tag::{Tag, TagCounts, TagError, TagQuery, TagTree};
+pub use time::{Tick, TickRate, Time, TimeScale};
+pub use {schemars, serde};

@@ -1,0 +1,82 @@
+//! Maths that gives the same bits on every platform. Angles are degrees.
+//!
+//! Y is up and the frame is right-handed. Yaw 0 faces −Z, and yaw grows to the left, as in Bevy.
+
+use glam::{Quat, Vec2, Vec3};
+
+/// How far from the origin anything may be placed, in metres.
+pub const WORLD_LIMIT: f32 = 100_000.0;
+
+/// The sine and cosine of an angle. Quarter turns are exact.
+pub fn sin_cos(degrees: f32) -> (f32, f32) {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = libm::sincosf((degrees - quarters * 90.0).to_radians());
+    match (quarters as i64).rem_euclid(4) {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
+/// The angle of `vector` from +X toward +Y, in [0, 360).
+pub fn angle_of(vector: Vec2) -> f32 {
+    let degrees = libm::atan2(f64::from(vector.y), f64::from(vector.x)).to_degrees();
+    let turned = if degrees < 0.0 { degrees + 360.0 } else { degrees } as f32;
+    at_most(turned, 360f32.next_down())
+}
+
+/// `base` to the power `exponent`.
+pub fn pow(base: f32, exponent: f32) -> f32 {
+    libm::powf(base, exponent)
+}
+
+/// The larger of two numbers. `f32::max` may give either zero for 0 and −0; this gives `value`.
+#[inline]
+pub fn at_least(value: f32, floor: f32) -> f32 {
+    if value < floor { floor } else { value }
+}
+
+/// The smaller of two numbers. `f32::min` may give either zero for 0 and −0; this gives `value`.
+#[inline]
+pub fn at_most(value: f32, ceiling: f32) -> f32 {
+    if value > ceiling { ceiling } else { value }
+}
+
+/// The unit vector that looks along `yaw` and `pitch`. Positive pitch looks up.
+pub fn direction(yaw: f32, pitch: f32) -> Vec3 {
+    let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (sin_cos(yaw), sin_cos(pitch));
+    Vec3::new(-sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch)
+}
+
+/// A stick's (right, forward) as a level vector in the world, for someone who faces `yaw`.
+pub fn stick_to_world(stick: Vec2, yaw: f32) -> Vec3 {
+    let (sin, cos) = sin_cos(yaw);
+    Vec3::new(stick.x * cos - stick.y * sin, 0.0, -stick.x * sin - stick.y * cos)
+}
+
+/// The rotation that pitches about X and then yaws about Y.
+pub fn rotation(yaw: f32, pitch: f32) -> Quat {
+    let ((sy, cy), (sp, cp)) = (sin_cos(yaw / 2.0), sin_cos(pitch / 2.0));
+    Quat::from_xyzw(cy * sp, sy * cp, -sy * sp, cy * cp)
+}
+
+/// Whether `point` is finite and within [`WORLD_LIMIT`] on each axis.
+pub fn in_world(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(WORLD_LIMIT)).all()
+}
+
+/// The value at `x` of the line through `points`, which are in order of x. It is flat past the ends.
+pub fn piecewise(points: &[[f32; 2]], x: f32) -> f32 {
+    let after = points.partition_point(|point| point[0] <= x);
+    match (after.checked_sub(1).map(|i| points[i]), points.get(after)) {
+        (Some([x0, y0]), Some([x1, y1])) => y0 + (y1 - y0) * ((x - x0) / (x1 - x0)),
+        (Some([_, y]), None) | (None, Some(&[_, y])) => y,
+        (None, None) => 0.0,
+    }
+}
+
+/// Whether [`piecewise`] can use `points`: there is one or more, and x rises.
+pub fn is_piecewise(points: &[[f32; 2]]) -> bool {
+    !points.is_empty() && points.windows(2).all(|pair| pair[0][0] < pair[1][0])
+}

@@ -1,0 +1,6 @@
+//! Tests of `sinew_core` through its public API.
+
+mod files;
+mod numbers;
+mod reading;
+mod tags;
