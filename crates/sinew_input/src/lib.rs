@@ -1,0 +1,69 @@
+//! Device events in, actions and commands out. It needs no other part of Sinew and no engine.
+//!
+//! [`InputRules`] holds the definitions. Each local player has a [`PlayerInput`]: feed it events
+//! at any frame rate, and tick it at the simulation's.
+//!
+//! ```
+//! use sinew_core::Time;
+//! use sinew_input::{Control, DeviceEvent, DeviceId, InputRules, PlayerInput};
+//!
+//! let rules = InputRules::from_toml(r#"
+//!     [actions.Jump]
+//!     [contexts.OnFoot]
+//!     bindings = [{ action = "Jump", keys = "Space" }]
+//! "#)?;
+//! let jump = rules.names().find("Jump").unwrap();
+//!
+//! let mut player = PlayerInput::new(rules.clone());
+//! player.push_context(rules.names().find("OnFoot").unwrap(), 0, "game");
+//! player.feed(DeviceId(0), DeviceEvent::Press(Control::Space));
+//! player.feed(DeviceId(0), DeviceEvent::Release(Control::Space));
+//!
+//! player.tick(Time::from_frames(1));
+//! assert!(player.action(jump).just_triggered());
+//! player.tick(Time::from_frames(1));
+//! assert!(!player.action(jump).is_triggered());
+//! # Ok::<(), sinew_core::Diagnostics>(())
+//! ```
+
+mod action;
+mod buffer;
+mod command;
+mod commander;
+mod config;
+mod context;
+mod control;
+mod cursor;
+mod device;
+mod keys;
+mod modifier;
+mod motion;
+mod player;
+mod profile;
+mod rules;
+mod seats;
+mod settings;
+mod trigger;
+
+pub use action::{
+    ActionDef, ActionEvent, ActionId, ActionKind, ActionState, Combine, Opposite, Phase,
+};
+pub use buffer::{InputBuffer, Press};
+pub use command::{ActionSample, Aim, Command, Payload, Point};
+pub use commander::Commander;
+pub use config::{
+    AbilityBinding, ConfigDef, ConfigId, Handler, InputConfigs, Miss, NativeBinding, PressOn,
+};
+pub use context::{BindingDef, ContextDef, ContextId, ModeDef, ModeId, Toward};
+pub use control::{Control, Family};
+pub use cursor::{CursorDef, PlanCursor, Selection, VisionCone, wheel_spoke};
+pub use device::{DeviceEvent, DeviceId};
+pub use keys::Keys;
+pub use modifier::{Modifier, ModifierContext, ModifierId, project_on_cover};
+pub use motion::{Direction, Facing, MotionDef, MotionHistory};
+pub use player::{BindingRef, OnConflict, PlayerInput, StackEntry, Swap, Why};
+pub use profile::{Calibration, DeviceKind, ProfileDef, ProfileId};
+pub use rules::{InputExtensions, InputRules, InputSettings};
+pub use seats::Seats;
+pub use settings::{ActionSettings, PlayerSettings};
+pub use trigger::{Firing, Trigger, TriggerContext, TriggerId, TriggerKind, TriggerMemory};

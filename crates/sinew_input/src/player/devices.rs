@@ -1,0 +1,282 @@
+//! From device events to controls, through profiles where a device has one.
+
+use std::collections::BTreeMap;
+
+use sinew_core::{CellId, Vec2, Vec3};
+
+use super::PlayerInput;
+use super::signals::Signals;
+use crate::settings::AxisCalibration;
+use crate::{Calibration, Control, DeviceEvent, DeviceId, InputRules, ProfileDef, ProfileId};
+
+/// The most fingers that are followed on one device.
+const MAX_FINGERS: usize = 16;
+
+#[derive(Debug)]
+struct Finger {
+    id: u32,
+    /// Its region of the profile, if it landed in one.
+    region: Option<usize>,
+    /// Where it landed, or for a drag, where it last was.
+    anchor: Vec2,
+}
+
+#[derive(Debug)]
+struct Device {
+    id: DeviceId,
+    profile: ProfileId,
+    /// Latching buttons: whether each is down, and whether it holds its control.
+    latches: BTreeMap<u8, (bool, bool)>,
+    fingers: Vec<Finger>,
+    /// The travel of each axis so far, during a calibration.
+    learning: Option<BTreeMap<u8, Calibration>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Devices {
+    pub unfocused: bool,
+    pub calibrations: Vec<(ProfileId, u8, Calibration)>,
+    cell: Option<CellId>,
+    connected: Vec<Device>,
+}
+
+impl Devices {
+    pub(super) fn translate(
+        &mut self,
+        id: DeviceId,
+        event: DeviceEvent,
+        rules: &InputRules,
+        signals: &mut Signals,
+    ) {
+        match event {
+            DeviceEvent::Focus(focused) => {
+                if !focused && !self.unfocused {
+                    self.connected.iter_mut().for_each(Device::let_go);
+                    signals.push_drop(None);
+                }
+                self.unfocused = !focused;
+            }
+            DeviceEvent::Disconnect => {
+                self.connected.retain(|device| device.id != id);
+                signals.push_drop(Some(id));
+            }
+            DeviceEvent::Connect(profile) => {
+                if self.connected.extract_if(.., |device| device.id == id).count() > 0 {
+                    signals.push_drop(Some(id));
+                }
+                self.connected.push(Device {
+                    id,
+                    profile,
+                    latches: BTreeMap::new(),
+                    fingers: Vec::new(),
+                    learning: None,
+                });
+            }
+            _ if self.unfocused => {}
+            DeviceEvent::Repeat(_) => {}
+            DeviceEvent::Press(control) => signals.push(id, control, Vec3::X),
+            DeviceEvent::Release(control) => signals.push(id, control, Vec3::ZERO),
+            DeviceEvent::Axis(control, value) => {
+                signals.push(id, control, Vec3::new(value, 0.0, 0.0))
+            }
+            DeviceEvent::Stick(control, value) => signals.push(id, control, value.extend(0.0)),
+            DeviceEvent::Mouse(counts) => signals.push(id, Control::MouseMove, counts.extend(0.0)),
+            DeviceEvent::Wheel(lines) => {
+                signals.push(id, Control::Wheel, Vec3::new(lines, 0.0, 0.0))
+            }
+            raw => self.translate_raw(id, raw, rules, signals),
+        }
+    }
+
+    fn translate_raw(
+        &mut self,
+        id: DeviceId,
+        event: DeviceEvent,
+        rules: &InputRules,
+        signals: &mut Signals,
+    ) {
+        let Some(device) = self.connected.iter_mut().find(|device| device.id == id) else {
+            // A screen with no profile has no regions.
+            return match event {
+                DeviceEvent::Touch(_, at) => point(id, Some(at), signals),
+                DeviceEvent::Lift(_) => point(id, None, signals),
+                _ => {}
+            };
+        };
+        let Some(profile) =
+            rules.profiles.get(device.profile).filter(|profile| profile.works_in(self.cell))
+        else {
+            return;
+        };
+        match event {
+            DeviceEvent::RawAxis(index, raw) => {
+                if let Some(learning) = device.learning.as_mut().filter(|_| raw.is_finite()) {
+                    let seen = learning.entry(index).or_insert(Calibration {
+                        min: raw,
+                        centre: None,
+                        max: raw,
+                    });
+                    *seen = Calibration {
+                        min: seen.min.min(raw),
+                        centre: Some(raw),
+                        max: seen.max.max(raw),
+                    };
+                    return;
+                }
+                let own = self
+                    .calibrations
+                    .iter()
+                    .find(|own| (own.0, own.1) == (device.profile, index))
+                    .map(|own| own.2);
+                for axis in profile.axes.iter().filter(|axis| axis.index == index) {
+                    signals.push(id, axis.control, Vec3::new(axis.read(raw, own), 0.0, 0.0));
+                }
+            }
+            DeviceEvent::RawButton(index, down) => {
+                let latch = device.latches.entry(index).or_default();
+                *latch = (down, latch.1 ^ (down && !latch.0));
+                for button in profile.buttons.iter().filter(|button| button.index == index) {
+                    signals.push(
+                        id,
+                        button.control,
+                        Vec3::X * f32::from(if button.latch { latch.1 } else { down }),
+                    );
+                }
+            }
+            DeviceEvent::Pose(index, position, aim) => {
+                for pose in profile.poses.iter().filter(|pose| pose.index == index) {
+                    for (control, value) in [
+                        (pose.position, position + pose.offset),
+                        (pose.aim, aim.normalize_or_zero()),
+                    ] {
+                        control.into_iter().for_each(|control| signals.push(id, control, value));
+                    }
+                }
+            }
+            DeviceEvent::Touch(finger, at) if at.is_finite() => {
+                device.touch(finger, at, profile, self.cell, signals)
+            }
+            DeviceEvent::Lift(finger) => device.lift(finger, profile, signals),
+            _ => {}
+        }
+    }
+
+    /// Ends what devices and touch regions hold if they have no place in the new cell.
+    pub(super) fn enter_cell(
+        &mut self,
+        cell: Option<CellId>,
+        rules: &InputRules,
+        signals: &mut Signals,
+    ) {
+        self.cell = cell;
+        for device in &mut self.connected {
+            let Some(profile) = rules.profiles.get(device.profile) else { continue };
+            let gone = |finger: &Finger| {
+                finger.region.is_some_and(|region| !profile.touch[region].is_in(cell))
+            };
+            if !profile.works_in(cell) || device.fingers.iter().any(gone) {
+                device.let_go();
+                signals.push_drop(Some(device.id));
+            }
+        }
+    }
+}
+
+/// A finger outside every region, or its leaving.
+fn point(device: DeviceId, at: Option<Vec2>, signals: &mut Signals) {
+    if let Some(at) = at {
+        signals.push(device, Control::Pointer, (at * 2.0 - 1.0).extend(0.0));
+    }
+    signals.push(device, Control::Touch, Vec3::X * f32::from(at.is_some()));
+    if at.is_none() {
+        signals.push(device, Control::Pointer, Vec3::ZERO);
+    }
+}
+
+impl Device {
+    fn let_go(&mut self) {
+        self.latches.clear();
+        self.fingers.clear();
+    }
+
+    fn touch(
+        &mut self,
+        id: u32,
+        at: Vec2,
+        profile: &ProfileDef,
+        cell: Option<CellId>,
+        signals: &mut Signals,
+    ) {
+        if self.fingers.len() < MAX_FINGERS && !self.fingers.iter().any(|finger| finger.id == id) {
+            let region = profile
+                .touch
+                .iter()
+                .position(|r| r.is_in(cell) && at.cmpge(r.min).all() && at.cmple(r.max).all());
+            // A region follows one finger, so a stray second one does not steal the stick.
+            if !self.fingers.iter().any(|finger| finger.region == region) {
+                self.fingers.push(Finger { id, region, anchor: at });
+            }
+        }
+        let Some(finger) = self.fingers.iter_mut().find(|finger| finger.id == id) else { return };
+        let Some(region) = finger.region.map(|region| &profile.touch[region]) else {
+            return point(self.id, Some(at), signals);
+        };
+        let travel = (at - finger.anchor) / region.radius.unwrap_or(0.1);
+        let value = match region.control.axes() {
+            0 => Vec2::X,
+            _ if region.control.is_relative() => {
+                finger.anchor = at;
+                travel * 100.0
+            }
+            _ => travel.clamp_length_max(1.0),
+        };
+        signals.push(self.id, region.control, value.extend(0.0));
+    }
+
+    fn lift(&mut self, id: u32, profile: &ProfileDef, signals: &mut Signals) {
+        for finger in self.fingers.extract_if(.., |finger| finger.id == id) {
+            match finger.region {
+                Some(region) => signals.push(self.id, profile.touch[region].control, Vec3::ZERO),
+                None => point(self.id, None, signals),
+            }
+        }
+    }
+}
+
+impl PlayerInput {
+    /// Starts to learn the travel of a device's axes, which drive nothing meanwhile. Ask the player to
+    /// move each to both ends and then let go. False if the device has no profile.
+    pub fn begin_calibration(&mut self, device: DeviceId) -> bool {
+        let Some(found) = self.devices.connected.iter_mut().find(|found| found.id == device) else {
+            return false;
+        };
+        found.learning = Some(BTreeMap::new());
+        self.signals.push_drop(Some(device));
+        true
+    }
+
+    /// Keeps the travel of each axis that moved in the settings, with its last reading as its centre.
+    pub fn finish_calibration(&mut self, device: DeviceId) {
+        let Some(device) = self.devices.connected.iter_mut().find(|found| found.id == device)
+        else {
+            return;
+        };
+        let names = self.rules.names();
+        for (axis, mut travel) in
+            device.learning.take().into_iter().flatten().filter(|(_, travel)| travel.is_valid())
+        {
+            // A lever that was left at one end has no centre of its own.
+            travel.centre =
+                travel.centre.filter(|centre| travel.min < *centre && *centre < travel.max);
+            self.settings
+                .calibration
+                .retain(|old| (names.find(&old.profile), old.axis) != (Some(device.profile), axis));
+            self.settings.calibration.push(AxisCalibration {
+                profile: names.of(device.profile).into(),
+                axis,
+                travel,
+            });
+        }
+        self.refresh_settings();
+    }
+}

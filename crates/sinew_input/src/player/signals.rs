@@ -1,0 +1,301 @@
+//! From frames to ticks: the level of each signal, and the queue of changes still to be seen.
+
+use std::collections::VecDeque;
+
+use sinew_core::Vec3;
+
+use crate::control::SignalSet;
+use crate::trigger::{ACTUATION, is_down};
+use crate::{Control, DeviceId, Family, Keys};
+
+/// The most changes that wait for a tick. Past it, the oldest take effect at once, unseen.
+const QUEUE_LIMIT: usize = 1024;
+/// Mouse counts in one tick that show that the player means to use the mouse.
+const DELIBERATE_MOTION: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    Set(DeviceId, Control, Vec3),
+    /// All that one device holds, or that every device does, is taken away.
+    Drop(Option<DeviceId>),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    device: DeviceId,
+    signal: u8,
+    level: f32,
+    /// Taken by a rebinding, and hidden until it is let go.
+    muted: bool,
+}
+
+/// A rebinding that waits for input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Listening {
+    #[default]
+    No,
+    /// For a control with this many axes.
+    For(usize),
+    Heard(Keys),
+}
+
+#[derive(Debug)]
+pub(super) struct Signals {
+    /// The signals that are above 0.
+    pub active: SignalSet,
+    /// The signals that were taken away on this tick, rather than released.
+    pub dropped: SignalSet,
+    pub down: SignalSet,
+    pub listening: Listening,
+    pub last_family: Family,
+    queue: VecDeque<Change>,
+    /// In the order that they left rest.
+    held: Vec<Held>,
+    /// Mouse x, mouse y and wheel, since they were last seen.
+    pending: Vec3,
+    /// Drops from a full queue, which the next tick has still to see.
+    dropped_early: SignalSet,
+    levels: [f32; 256],
+}
+
+impl Default for Signals {
+    fn default() -> Self {
+        let none = SignalSet::default();
+        Self {
+            active: none,
+            dropped: none,
+            down: none,
+            listening: Listening::No,
+            last_family: Family::default(),
+            queue: VecDeque::with_capacity(16),
+            held: Vec::with_capacity(16),
+            pending: Vec3::ZERO,
+            dropped_early: none,
+            levels: [0.0; 256],
+        }
+    }
+}
+
+/// Each signal of a control, with its level when the control reads `value`.
+fn split(control: Control, value: Vec3) -> impl Iterator<Item = (u8, f32)> {
+    let signals = if control.is_either() { &control.signals()[..1] } else { control.signals() };
+    signals.iter().enumerate().map(move |(half, &signal)| {
+        let level = if half % 2 == 0 { value[half / 2] } else { -value[half / 2] };
+        (signal, if level > 0.0 { level } else { 0.0 })
+    })
+}
+
+impl Signals {
+    /// Queues a new value, or adds to the motion so far if the control reports changes.
+    pub(super) fn push(&mut self, device: DeviceId, control: Control, value: Vec3) {
+        let limit = if control.is_relative() || control.is_place() { 1e6 } else { 1.0 };
+        let value = value.map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-limit, limit) });
+        if !control.is_relative() {
+            return self.enqueue(Change::Set(device, control, value));
+        }
+        for (signal, level) in split(control, value) {
+            let half = usize::from(signal - Control::MouseMoveRight as u8);
+            self.pending[half / 2] += if half % 2 == 0 { level } else { -level };
+        }
+    }
+
+    /// Queues the loss of all that one device holds, or that every device does.
+    pub(super) fn push_drop(&mut self, device: Option<DeviceId>) {
+        self.enqueue(Change::Drop(device));
+    }
+
+    fn enqueue(&mut self, change: Change) {
+        if self.queue.len() == QUEUE_LIMIT
+            && let Some(oldest) = self.queue.pop_front()
+        {
+            self.apply(oldest);
+        }
+        self.queue.push_back(change);
+    }
+
+    /// Applies queued changes in order, up to the first that would hide an earlier one from this tick:
+    /// a release after a press, or a second edge of one signal.
+    pub(super) fn advance(&mut self) {
+        let (mut any_pressed, mut released) = (false, SignalSet::default());
+        while let Some(&change) = self.queue.front() {
+            let (mut presses, mut releases) = (SignalSet::default(), SignalSet::default());
+            match change {
+                Change::Set(_, control, _) if control.is_place() => {}
+                Change::Set(_, control, value) => {
+                    for (signal, level) in split(control, value) {
+                        let was_down = self.down.has(signal);
+                        let down = is_down(level, was_down, ACTUATION);
+                        presses.set(signal, down && !was_down);
+                        releases.set(signal, was_down && !down);
+                    }
+                }
+                // A drop has a tick to itself, so that it cancels nothing that came before or after it.
+                Change::Drop(_) if any_pressed || !released.is_empty() => break,
+                Change::Drop(_) => {
+                    self.apply(change);
+                    self.queue.pop_front();
+                    break;
+                }
+            }
+            if any_pressed && !releases.is_empty() || presses.meets(&released) {
+                break;
+            }
+            any_pressed |= !presses.is_empty();
+            released = released.with(&releases);
+            self.apply(change);
+            self.queue.pop_front();
+        }
+        self.dropped = std::mem::take(&mut self.dropped_early);
+        self.take_motion();
+    }
+
+    fn take_motion(&mut self) {
+        let relative = Control::MouseMoveRight as u8..=Control::WheelDown as u8;
+        if self.pending == Vec3::ZERO && !relative.into_iter().any(|signal| self.active.has(signal))
+        {
+            return;
+        }
+        // The wheel rests for a tick between turns, so that each turn is a press.
+        let resting = Control::Wheel.signals().iter().any(|&signal| self.active.has(signal));
+        let mut motion = if resting { self.pending.with_z(0.0) } else { self.pending };
+        self.pending -= motion;
+        let moved = motion.truncate().length() >= DELIBERATE_MOTION;
+        if moved || motion.z != 0.0 {
+            self.last_family = Family::KeyboardMouse;
+        }
+        if let Listening::For(axes) = self.listening {
+            if motion.z != 0.0 {
+                self.hear(if motion.z > 0.0 { Control::WheelUp } else { Control::WheelDown });
+            } else if moved && axes > 0 {
+                self.hear(if motion.x.abs() > motion.y.abs() {
+                    Control::MouseMoveRight
+                } else {
+                    Control::MouseMoveUp
+                });
+            }
+            motion = Vec3::ZERO;
+        }
+        for (signal, level) in
+            split(Control::MouseMove, motion).chain(split(Control::Wheel, Vec3::X * motion.z))
+        {
+            self.levels[usize::from(signal)] = level;
+            self.active.set(signal, level > 0.0);
+        }
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Set(device, control, value) => {
+                split(control, value).for_each(|(signal, level)| self.set(device, signal, level))
+            }
+            Change::Drop(device) => {
+                while let Some(at) = self
+                    .held
+                    .iter()
+                    .position(|held| device.is_none_or(|device| device == held.device))
+                {
+                    let signal = self.held.remove(at).signal;
+                    self.refresh(signal);
+                    self.dropped_early.set(signal, !self.active.has(signal));
+                }
+            }
+        }
+    }
+
+    fn set(&mut self, device: DeviceId, signal: u8, level: f32) {
+        let control = Control::of_signal(signal);
+        let was_down = self.down.has(signal);
+        let taken = matches!(self.listening, Listening::For(_)) && !was_down && !control.is_place();
+        let mut was_muted = false;
+        match self.held.iter().position(|held| held.signal == signal && held.device == device) {
+            Some(at) if level == 0.0 => was_muted = self.held.remove(at).muted,
+            Some(at) => {
+                // A stick seldom comes back to exactly 0.
+                let muted = taken || self.held[at].muted && level > 0.2;
+                self.held[at] = Held { device, signal, level, muted };
+            }
+            None if level == 0.0 => return,
+            None => self.held.push(Held { device, signal, level, muted: taken }),
+        }
+        self.refresh(signal);
+        let pressed = self.down.has(signal) && !was_down;
+        if pressed {
+            self.last_family = control.family();
+        }
+        // A modifier key is heard on release, since it may be the start of a chord.
+        if if control.modifier_key().is_some() { was_muted } else { pressed } {
+            self.hear(control);
+        }
+    }
+
+    /// Takes the highest level that any device gives the signal.
+    fn refresh(&mut self, signal: u8) {
+        let (mut seen, mut real) = (0f32, 0f32);
+        for held in self.held.iter().filter(|held| held.signal == signal) {
+            real = real.max(held.level);
+            seen = if held.muted { seen } else { seen.max(held.level) };
+        }
+        self.levels[usize::from(signal)] = seen;
+        self.active.set(signal, seen > 0.0);
+        let down = !Control::of_signal(signal).is_place()
+            && is_down(real, self.down.has(signal), ACTUATION);
+        self.down.set(signal, down);
+    }
+
+    /// Ends a listen with `pressed`, widened to the axis or stick that it is part of if one is wanted.
+    fn hear(&mut self, pressed: Control) {
+        let Listening::For(axes) = self.listening else { return };
+        let whole = |control: &Control| {
+            control.axes() == axes && control.signals().contains(&(pressed as u8))
+        };
+        let Some(control) = Control::all().find(whole).or((axes <= 1).then_some(pressed)) else {
+            return;
+        };
+        let modifiers =
+            self.held.iter().filter_map(|held| Control::of_signal(held.signal).modifier_key());
+        self.listening = Listening::Heard(
+            modifiers.fold(control.into(), |keys: Keys, key| keys.holding(key).unwrap_or(keys)),
+        );
+    }
+
+    /// The value of a control, from those of its signals that are `visible`.
+    #[inline]
+    pub(super) fn read(&self, control: Control, visible: &SignalSet) -> Vec3 {
+        let level =
+            |signal: u8| if visible.has(signal) { self.levels[usize::from(signal)] } else { 0.0 };
+        match *control.signals() {
+            [only] => Vec3::new(level(only), 0.0, 0.0),
+            [left, right] if control.is_either() => {
+                Vec3::new(level(left).max(level(right)), 0.0, 0.0)
+            }
+            ref halves => {
+                let mut value = Vec3::ZERO;
+                for (axis, pair) in halves.chunks_exact(2).enumerate() {
+                    value[axis] = level(pair[0]) - level(pair[1]);
+                }
+                value
+            }
+        }
+    }
+
+    /// The place of the first of `signals` in the order that held signals left rest.
+    pub(super) fn order(&self, signals: &[u8]) -> Option<usize> {
+        self.held.iter().position(|held| signals.contains(&held.signal))
+    }
+
+    /// Whether the buttons that `keys` holds are down, and were before its control was.
+    #[inline]
+    pub(super) fn has_held(&self, keys: Keys) -> bool {
+        keys.held().all(|button| {
+            let down = button
+                .signals()
+                .iter()
+                .any(|&signal| self.down.has(signal) && self.active.has(signal));
+            let control = keys.control();
+            down && (control.axes() > 0
+                || self
+                    .order(control.signals())
+                    .is_none_or(|own| self.order(button.signals()) < Some(own)))
+        })
+    }
+}

@@ -1,0 +1,418 @@
+//! Triggers: small state machines that decide when a value fires its action.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_core::data::Shorthand;
+use sinew_core::{Id, Time, Vec3};
+
+use crate::modifier::ensure;
+use crate::{ActionId, ActionState, InputExtensions};
+
+sinew_core::define_site!(
+    /// One use of a [`Trigger`].
+    TriggerId, "$at:trigger"
+);
+
+/// The default magnitude at which a control counts as down.
+pub(crate) const ACTUATION: f32 = 0.5;
+
+/// Whether `magnitude` is down. It comes up lower than it goes down, so a tremble is one press.
+#[inline]
+pub(crate) fn is_down(magnitude: f32, was_down: bool, actuation: f32) -> bool {
+    magnitude >= if was_down { actuation * 0.8 } else { actuation }
+}
+
+/// How far a trigger, a binding or an action has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Firing {
+    /// At rest.
+    #[default]
+    None,
+    /// Under way, such as a hold that is not yet long enough.
+    Ongoing,
+    /// Firing.
+    Triggered,
+}
+
+impl Firing {
+    /// `Triggered` if `fires`, else `Ongoing` if `under_way`, else `None`.
+    #[inline]
+    pub fn of(fires: bool, under_way: bool) -> Self {
+        match (fires, under_way) {
+            (true, _) => Self::Triggered,
+            (false, true) => Self::Ongoing,
+            (false, false) => Self::None,
+        }
+    }
+}
+
+/// How a trigger combines with those beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TriggerKind {
+    /// One of these must fire.
+    Explicit,
+    /// All of these must fire.
+    Implicit,
+    /// None of these may fire.
+    Blocker,
+}
+
+/// What one use of a trigger remembers for one player. It is cleared when its input is taken away.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TriggerMemory {
+    /// A timer.
+    pub time: Time,
+    /// A counter.
+    pub count: u32,
+}
+
+/// What a trigger sees on one tick.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct TriggerContext<'a> {
+    /// The value, after modifiers.
+    pub value: Vec3,
+    /// Whether it is down.
+    pub down: bool,
+    /// Whether it was down on the tick before.
+    pub was_down: bool,
+    /// The time since it went down: 0 on that tick, and the whole press on the tick of release.
+    pub held: Time,
+    /// The length of this tick.
+    pub dt: Time,
+    pub(crate) actions: &'a [ActionState],
+}
+
+impl TriggerContext<'_> {
+    /// Whether it went down on this tick.
+    pub fn pressed(&self) -> bool {
+        self.down && !self.was_down
+    }
+
+    /// Whether it came up on this tick.
+    pub fn released(&self) -> bool {
+        !self.down && self.was_down
+    }
+
+    /// The state on this tick of an action that [`Trigger::reads`] names.
+    pub fn action(&self, action: ActionId) -> ActionState {
+        self.actions.get(action.index()).copied().unwrap_or_default()
+    }
+}
+
+/// Decides when a value fires. Add one with [`InputExtensions::add_trigger`].
+///
+/// It is not called while its input is zero and its memory is clear, unless it is explicit and
+/// reads other actions.
+pub trait Trigger: Send + Sync + 'static {
+    /// Its verdict on this tick.
+    fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing;
+
+    /// How it combines with others.
+    fn kind(&self) -> TriggerKind {
+        TriggerKind::Explicit
+    }
+
+    /// The actions that it looks at. They are evaluated first.
+    fn reads(&self) -> &[ActionId] {
+        &[]
+    }
+
+    /// Checks the settings at load.
+    ///
+    /// # Errors
+    /// What is wrong with them, in a designer's words.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+pub(crate) fn add_built_in(extensions: &mut InputExtensions) {
+    extensions
+        .add_trigger::<Down>("down")
+        .add_trigger::<Pressed>("pressed")
+        .add_trigger::<Released>("released")
+        .add_trigger::<Hold>("hold")
+        .add_trigger::<HoldAndRelease>("hold_and_release")
+        .add_trigger::<Tap>("tap")
+        .add_trigger::<MultiTap>("multi_tap")
+        .add_trigger::<Pulse>("pulse")
+        .add_trigger::<Chord>("chord")
+        .add_trigger::<Combo>("combo")
+        .add_trigger::<BlockedBy>("blocked_by");
+}
+
+const SECOND: Time = Time::from_millis(1000);
+const TAP: Time = Time::from_millis(200);
+
+/// Fires while down.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Down {}
+
+impl Trigger for Down {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        Firing::of(input.down, false)
+    }
+}
+
+/// Fires on the tick of the press.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Pressed {}
+
+impl Trigger for Pressed {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        Firing::of(input.pressed(), false)
+    }
+}
+
+/// Fires on the tick of the release.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Released {}
+
+impl Trigger for Released {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        Firing::of(input.released(), input.down)
+    }
+}
+
+/// Fires once it has been down for a time.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("time"))]
+struct Hold {
+    /// 1 s by default.
+    #[serde(alias = "$value")]
+    time: Option<Time>,
+    /// Whether it fires for one tick, rather than until release.
+    #[serde(default)]
+    once: bool,
+}
+
+impl Trigger for Hold {
+    fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing {
+        let long_enough = input.down && input.held >= self.time.unwrap_or(SECOND);
+        let fired_before = std::mem::replace(&mut memory.count, long_enough.into()) == 1;
+        Firing::of(long_enough && !(self.once && fired_before), input.down && !long_enough)
+    }
+}
+
+/// Fires on release, if it was down for a time.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("time"))]
+struct HoldAndRelease {
+    /// 1 s by default.
+    #[serde(alias = "$value")]
+    time: Option<Time>,
+}
+
+impl Trigger for HoldAndRelease {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        Firing::of(input.released() && input.held >= self.time.unwrap_or(SECOND), input.down)
+    }
+}
+
+/// Fires on release, if it was down for no longer than a time.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("time"))]
+struct Tap {
+    /// 0.2 s by default.
+    #[serde(alias = "$value")]
+    time: Option<Time>,
+}
+
+impl Trigger for Tap {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        let limit = self.time.unwrap_or(TAP);
+        Firing::of(input.released() && input.held <= limit, input.down && input.held < limit)
+    }
+}
+
+/// Fires on the last press of a run of taps.
+#[derive(Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(transform = Shorthand("count"))]
+struct MultiTap {
+    /// 2 by default.
+    #[serde(alias = "$value")]
+    count: u32,
+    /// The longest that a tap may be down; 0.2 s by default.
+    time: Time,
+    /// The longest pause between taps; 0.3 s by default.
+    gap: Time,
+}
+
+impl Default for MultiTap {
+    fn default() -> Self {
+        Self { count: 2, time: TAP, gap: Time::from_millis(300) }
+    }
+}
+
+impl Trigger for MultiTap {
+    fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing {
+        // `memory.time` is the pause since the last release.
+        memory.time =
+            if input.was_down || memory.count == 0 { Time::ZERO } else { memory.time + input.dt };
+        if memory.time > self.gap || input.was_down && input.held > self.time {
+            *memory = TriggerMemory::default();
+        }
+        memory.count += u32::from(input.pressed());
+        let fires = memory.count == self.count;
+        if fires {
+            *memory = TriggerMemory::default();
+        }
+        Firing::of(fires, memory.count > 0)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        ensure(self.count >= 2, "a multi-tap has 2 or more taps")
+    }
+}
+
+/// Fires at an interval while down.
+#[derive(Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(transform = Shorthand("interval"))]
+struct Pulse {
+    /// 1 s by default.
+    #[serde(alias = "$value")]
+    interval: Time,
+    /// Whether it also fires on the press; true by default.
+    at_start: bool,
+    /// The most times that it fires in one press.
+    limit: Option<u32>,
+}
+
+impl Default for Pulse {
+    fn default() -> Self {
+        Self { interval: SECOND, at_start: true, limit: None }
+    }
+}
+
+impl Trigger for Pulse {
+    fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing {
+        // `memory.time` is how long the press will have been held at the next pulse.
+        if !input.down {
+            *memory = TriggerMemory::default();
+        } else if input.pressed() && !self.at_start {
+            memory.time = self.interval;
+        }
+        let running = input.down && self.limit.is_none_or(|limit| memory.count < limit);
+        let fires = running && input.held >= memory.time;
+        if fires {
+            memory.time += self.interval;
+            memory.count = memory.count.saturating_add(1);
+        }
+        Firing::of(fires, running)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        ensure(self.interval > Time::ZERO, "a pulse's interval must be above 0")
+    }
+}
+
+/// Needs another action to be firing. While it is, a binding with this takes its key from plainer ones.
+#[derive(Deserialize, JsonSchema)]
+struct Chord(ActionId);
+
+impl Trigger for Chord {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        input.action(self.0).firing
+    }
+
+    fn kind(&self) -> TriggerKind {
+        TriggerKind::Implicit
+    }
+
+    fn reads(&self) -> &[ActionId] {
+        std::slice::from_ref(&self.0)
+    }
+}
+
+/// Stops this action while another is firing.
+#[derive(Deserialize, JsonSchema)]
+struct BlockedBy(ActionId);
+
+impl Trigger for BlockedBy {
+    fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
+        input.action(self.0).firing
+    }
+
+    fn kind(&self) -> TriggerKind {
+        TriggerKind::Blocker
+    }
+
+    fn reads(&self) -> &[ActionId] {
+        std::slice::from_ref(&self.0)
+    }
+}
+
+/// Fires when other actions fire in order. One of them out of turn starts it again.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("steps"))]
+struct ComboSettings {
+    /// The actions, in order.
+    #[serde(alias = "$value")]
+    steps: Vec<ActionId>,
+    /// The longest time from one step to the next; 0.5 s by default.
+    gap: Option<Time>,
+    /// Actions that end the attempt.
+    #[serde(default)]
+    cancel: Vec<ActionId>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(from = "ComboSettings")]
+struct Combo {
+    /// The steps, then the actions that cancel.
+    actions: Vec<ActionId>,
+    steps: usize,
+    gap: Time,
+}
+
+impl From<ComboSettings> for Combo {
+    fn from(ComboSettings { steps, gap, cancel }: ComboSettings) -> Self {
+        Self {
+            steps: steps.len(),
+            actions: [steps, cancel].concat(),
+            gap: gap.unwrap_or(Time::from_millis(500)),
+        }
+    }
+}
+
+impl Trigger for Combo {
+    fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing {
+        let (steps, cancel) = self.actions.split_at(self.steps);
+        let fired = |action: &ActionId| input.action(*action).just_triggered();
+        memory.time += input.dt;
+        let mut done = if memory.time > self.gap { 0 } else { memory.count as usize };
+        if cancel.iter().any(fired) {
+            done = 0;
+        } else if steps.iter().any(fired) {
+            // The longest start of the combo that the latest presses spell: A, A, A, B is A, A, B.
+            let continues =
+                |&kept: &usize| fired(&steps[kept]) && steps[..done].ends_with(&steps[..kept]);
+            done = (0..=done).rev().find(continues).map_or(0, |kept| kept + 1);
+            memory.time = Time::ZERO;
+        }
+        memory.count = (done % steps.len()) as u32;
+        if memory.count == 0 {
+            memory.time = Time::ZERO;
+        }
+        Firing::of(done == steps.len(), done > 0)
+    }
+
+    fn reads(&self) -> &[ActionId] {
+        &self.actions
+    }
+
+    fn check(&self) -> Result<(), String> {
+        ensure(self.steps >= 2, "a combo has 2 or more steps")
+    }
+}
