@@ -103,6 +103,20 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     write().map_err(|error| Diagnostic::error(path.display(), format!("cannot write it: {error}")))
 }
 
+/// As [`write_atomically`], for a file that can be read back only if it is at most `limit` bytes.
+///
+/// # Errors
+/// If it is larger, or cannot be written. The old file is then untouched.
+pub fn write_readable(path: &Path, bytes: &[u8], limit: u64) -> Result<(), Diagnostic> {
+    if bytes.len() as u64 > limit {
+        return Err(Diagnostic::error(
+            path.display(),
+            format!("it would be over the limit of {} MiB", limit >> 20),
+        ));
+    }
+    write_atomically(path, bytes)
+}
+
 /// A new file beside `path` that no other writer has.
 fn create_draft(path: &Path) -> io::Result<(std::path::PathBuf, File)> {
     for attempt in 0..1000 {

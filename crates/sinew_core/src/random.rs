@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{PawnId, Tick};
+use crate::{PawnId, Tick, Time};
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -41,6 +41,11 @@ impl Key {
     /// The key of the `index`th thing that this one causes.
     pub fn child(self, index: u64) -> Self {
         Self(mix(self.0.rotate_left(23) ^ mix(index.wrapping_add(GOLDEN))))
+    }
+
+    /// The key of what this one causes at `time`.
+    pub fn at_time(self, time: Time) -> Self {
+        self.child(!time.units())
     }
 
     /// Random numbers that depend on this key alone.

@@ -61,6 +61,10 @@ impl Time {
         self.exact_seconds() as f32
     }
 
+    pub(crate) fn units(self) -> u64 {
+        self.0
+    }
+
     fn exact_seconds(self) -> f64 {
         self.0 as f64 / UNITS_PER_SECOND as f64
     }

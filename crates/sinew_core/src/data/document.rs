@@ -127,6 +127,11 @@ impl Document {
         self.layer += 1;
     }
 
+    /// Whether no section has been added.
+    pub fn is_empty(&self) -> bool {
+        self.sections.is_empty()
+    }
+
     /// Adds the sections of one file.
     pub fn merge(&mut self, file: Value, problems: &mut Problems) {
         let Data::Table(sections) = file.data else { return };

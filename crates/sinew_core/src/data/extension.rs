@@ -49,9 +49,9 @@ impl<T: ?Sized> Registry<T> {
     ) {
         let build: Build<T> = Box::new(move |loader, site| {
             let (_, payload) = site.as_variant()?;
-            let errors = loader.problems.errors();
+            let left_out = loader.left_out.len();
             let settings =
-                loader.read_at(payload, site).filter(|_| loader.problems.errors() == errors)?;
+                loader.read_at(payload, site).filter(|_| loader.left_out.len() == left_out)?;
             finish(settings, loader).map_err(|message| loader.error(site, message)).ok()
         });
         self.entries.insert(name.to_owned(), Entry { build, schema });

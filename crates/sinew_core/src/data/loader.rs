@@ -51,6 +51,7 @@ pub struct Loader<'a> {
     /// Registered names, by the enum that takes them as `$extension`.
     pub(super) extensions: BTreeMap<&'static str, Vec<String>>,
     forgiving: bool,
+    doubtful: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -67,6 +68,7 @@ impl<'a> Loader<'a> {
             deferred: BTreeMap::new(),
             extensions: BTreeMap::new(),
             forgiving: false,
+            doubtful: false,
         }
     }
 
@@ -74,6 +76,17 @@ impl<'a> Loader<'a> {
     /// the name is left out.
     pub fn forgiving(self) -> Self {
         Self { forgiving: true, ..self }
+    }
+
+    /// Says that a file could not be read, which has been reported. Unknown names are then passed
+    /// over, since that file may declare them.
+    pub fn doubt_names(&mut self) {
+        self.doubtful = true;
+    }
+
+    /// Whether names may be missing through no fault of those who use them.
+    pub fn doubts_names(&self) -> bool {
+        self.doubtful
     }
 
     /// The whole tree.
@@ -114,7 +127,7 @@ impl<'a> Loader<'a> {
         }
         self.redirect("tag", "tags");
         for (name, span) in texts("required") {
-            if self.names.tag(name).is_none() {
+            if self.names.tag(name).is_none() && !self.doubtful {
                 let help = self.suggest("tag", name);
                 self.problems.report(
                     Severity::Error,
@@ -206,7 +219,7 @@ impl<'a> Loader<'a> {
 
     /// Reads one value. After a problem, the result lacks the parts that were wrong.
     pub fn read<T: DeserializeOwned>(&mut self, value: &'a Value) -> Option<T> {
-        let errors = self.problems.errors();
+        let left_out = self.left_out.len();
         let marks: BTreeMap<_, _> =
             self.deferred.iter().map(|(kind, sites)| (*kind, sites.len())).collect();
         let mut result = None;
@@ -222,11 +235,14 @@ impl<'a> Loader<'a> {
                 sites.truncate(marks.get(kind).copied().unwrap_or(0));
             }
             // Each attempt starts over, so a value with thousands of faults is given up.
-            if self.problems.is_full() || std::ptr::eq(value, &super::value::EMPTY) {
+            if self.problems.is_full()
+                || self.doubtful && self.left_out.len() - left_out > Problems::MAX_LISTED
+                || std::ptr::eq(value, &super::value::EMPTY)
+            {
                 break;
             }
         }
-        if self.problems.errors() > errors {
+        if self.left_out.len() > left_out {
             self.flawed.insert(address(value));
         }
         result
@@ -237,6 +253,7 @@ impl<'a> Loader<'a> {
         let (span, message) = (error.span.unwrap_or_default(), error.to_string());
         match error.cause {
             Cause::Reported => {}
+            Cause::UnknownName { .. } if self.doubtful => {}
             Cause::UnknownName { kind, name } if self.forgiving => {
                 self.problems
                     .warn(span, format!("the {kind} `{name}` no longer exists, and is left out"));

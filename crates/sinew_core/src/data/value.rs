@@ -66,6 +66,12 @@ impl Value {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
+    /// Removes the value under `key`, if this is a table that has it.
+    pub fn take(&mut self, key: &str) -> Option<Value> {
+        let Data::Table(entries) = &mut self.data else { return None };
+        entries.iter().position(|entry| entry.key == key).map(|at| entries.remove(at).value)
+    }
+
     /// The value under `key`, or else this one: the nearest place to point a message at.
     pub fn at(&self, key: &str) -> &Value {
         self.get(key).unwrap_or(self)

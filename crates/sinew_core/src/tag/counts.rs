@@ -43,6 +43,21 @@ impl TagCounts {
         last
     }
 
+    /// Becomes equal to `other`, without taking on its reserved room as `clone_from` does.
+    pub fn copy_from(&mut self, other: &Self) {
+        Vec::clone_from(&mut self.held, &other.held);
+    }
+
+    /// Puts tags that were read by name back in order, and joins those that now are one.
+    pub fn renumber(&mut self) {
+        self.held.sort_unstable();
+        self.held.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            kept.1 = kept.1.saturating_add(if same { next.1 } else { 0 });
+            same
+        });
+    }
+
     /// Drops every tag.
     pub fn clear(&mut self) {
         self.held.clear();

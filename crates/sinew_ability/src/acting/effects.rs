@@ -1,0 +1,447 @@
+//! Applying, stacking, running and removing effects.
+
+use arrayvec::ArrayVec;
+use sinew_core::{Key, Time};
+
+use super::{Acting, Reaction};
+use crate::actor::Capture;
+use crate::aggregate::Sums;
+use crate::effect::{Expiry, FollowOn, Refresh, StackBy, Stacking};
+use crate::event::Deed;
+use crate::{
+    AbilityEvent, ActiveEffect, Cue, EffectDef, EffectSpec, EndReason, Input, Inputs, Magnitude,
+    Operation, Refusal, Removal,
+};
+
+/// The children of an application's key, so that each use draws apart from the others.
+const CHANCE: u64 = 1 << 32;
+const RANDOM: u64 = 2 << 32;
+const FOLLOW_ON: u64 = 3 << 32;
+const BURST: u64 = 4 << 32;
+
+/// How many modifiers of one execution are worked out before any is applied.
+const BATCH: usize = 32;
+
+impl Acting<'_> {
+    /// Applies an effect to this actor. Returns its handle, which for a pile is that of its first stack.
+    ///
+    /// # Errors
+    /// Why it did not apply. That is announced as an event too.
+    pub fn apply(&mut self, spec: EffectSpec) -> Result<Key, Refusal> {
+        let result = self.apply_now(spec);
+        self.react();
+        result
+    }
+
+    /// Removes effects, or so many `stacks` of each. Returns how many effects it touched.
+    pub fn remove(&mut self, which: Removal<'_>, stacks: Option<u16>) -> usize {
+        let count = self.remove_now(which, stacks);
+        self.react();
+        count
+    }
+
+    pub(super) fn apply_now(&mut self, mut spec: EffectSpec) -> Result<Key, Refusal> {
+        let def = self.rules.effects.get(spec.effect).ok_or(Refusal::Unknown)?;
+        let (effect, source) = (spec.effect, spec.source);
+        let result =
+            self.admit(def, &mut spec).and_then(|duration| self.land(def, &spec, duration));
+        if let Err(reason) = result {
+            self.emit(AbilityEvent::EffectRefused { effect, reason, source });
+        }
+        self.settle();
+        result
+    }
+
+    /// Captures the target's side, and checks all that could refuse the effect. Returns its duration.
+    fn admit(&self, def: &EffectDef, spec: &mut EffectSpec) -> Result<Time, Refusal> {
+        let (actor, rules) = (&*self.actor, self.rules);
+        let shields = |active: &&ActiveEffect| {
+            rules.effects[active.effect]
+                .immunity
+                .as_ref()
+                .is_some_and(|query| query.matches(def.all_tags()))
+        };
+        if let Some(active) = actor.effects.iter().filter(|active| !active.inhibited).find(shields)
+        {
+            return Err(Refusal::Immune(active.effect));
+        }
+        Refusal::unless(def.apply_if.as_ref(), &actor.tags)?;
+        if let Some(query) = def.remove_if.as_ref().filter(|query| query.matches(actor.tags.iter()))
+        {
+            let tag = query.deciding_tag(actor.tags.iter());
+            return Err(tag
+                .filter(|tag| actor.tags.has(*tag))
+                .map_or(Refusal::MissingTag(tag), Refusal::BlockedByTag));
+        }
+        let facts = &rules.effect_facts[spec.effect];
+        spec.captured.retain(|captured| facts.inputs.contains(&captured.0));
+        for &input in &facts.own_inputs {
+            let value = match input {
+                Input::Attribute { source: false, .. } | Input::Tag { source: false, .. } => {
+                    actor.read(input)
+                }
+                Input::Random => spec.key.child(RANDOM).rng().unit(),
+                Input::Caller(tag) => spec.get(input).ok_or(Refusal::Unset(tag))?,
+                _ => spec.get(input).unwrap_or(0.0),
+            };
+            spec.set(input, value);
+        }
+        let inputs =
+            Inputs { rules, level: spec.level, read: &|input| spec.get(input).unwrap_or(f32::NAN) };
+        let finite = |magnitude: &Magnitude| {
+            Some(magnitude.evaluate(&inputs))
+                .filter(|value| value.is_finite())
+                .ok_or(Refusal::NotFinite)
+        };
+        if !spec.level.is_finite() || spec.captured.iter().any(|captured| !captured.1.is_finite()) {
+            return Err(Refusal::NotFinite);
+        }
+        for (operation, magnitude) in def.modifiers.iter().map(|modifier| modifier.change()) {
+            if finite(magnitude)? == 0.0 && operation == Operation::Divide {
+                return Err(Refusal::NotFinite);
+            }
+        }
+        if let Some(chance) = &def.chance
+            && !spec.key.child(CHANCE).rng().chance(finite(chance)?)
+        {
+            return Err(Refusal::Chance);
+        }
+        def.duration.as_ref().map_or(Ok(Time::NEVER), |seconds| finite(seconds).map(duration))
+    }
+
+    fn land(&mut self, def: &EffectDef, spec: &EffectSpec, duration: Time) -> Result<Key, Refusal> {
+        let same_pile = |stacking: &Stacking, active: &ActiveEffect| {
+            active.effect == spec.effect
+                && (stacking.by == StackBy::Target || active.source == spec.source)
+        };
+        let pile = def.stacking.as_ref().and_then(|stacking| {
+            Some((stacking, self.actor.effects.iter().position(|a| same_pile(stacking, a))?))
+        });
+        let active = match pile {
+            _ if def.is_instant() => None,
+            Some((stacking, index)) => Some(self.add_stack(def, stacking, index, spec, duration)?),
+            None => Some(self.add_effect(def, spec, duration)?),
+        };
+        let (handle, stacks) =
+            active.map_or((spec.key, 1), |active| (active.handle, active.stacks));
+        self.emit(AbilityEvent::EffectApplied {
+            effect: spec.effect,
+            handle,
+            stacks,
+            source: spec.source,
+        });
+        if let Some(query) = &def.removes {
+            let rules = self.rules;
+            self.remove_where(
+                |active| {
+                    active.handle != handle
+                        && query.matches(rules.effects[active.effect].all_tags())
+                },
+                None,
+            );
+        }
+        self.source = spec.source;
+        match self.actor.effects.iter().position(|other| active.is_some() && other.handle == handle)
+        {
+            None => self.execute(def, spec.level, 1, spec.key, &|_, input| {
+                spec.get(input).unwrap_or(f32::NAN)
+            }),
+            Some(index) => {
+                self.keep_captures(handle, spec);
+                self.stale |= self.rules.effect_facts[spec.effect].holds;
+                self.unsettled = true;
+                let restarted =
+                    pile.is_none_or(|(stacking, _)| stacking.reset_period != Some(false));
+                if def.period.is_none() {
+                    self.burst(def, spec.key, 0.0);
+                } else if restarted && def.execute_on_apply != Some(false) {
+                    self.execute_keyed(index, spec.key);
+                }
+            }
+        }
+        self.follow_on(&def.on_apply, spec, 0);
+        Ok(handle)
+    }
+
+    fn add_effect(
+        &mut self,
+        def: &EffectDef,
+        spec: &EffectSpec,
+        duration: Time,
+    ) -> Result<ActiveEffect, Refusal> {
+        let actor = &mut *self.actor;
+        if actor.effects.len() >= usize::from(self.rules.capacities().effects) {
+            return Err(Refusal::Capacity);
+        }
+        // A caller may give one handle twice, and captures are found by it.
+        let mut handle = spec.key;
+        while actor.effects.iter().any(|active| active.handle == handle) {
+            handle = handle.child(0);
+        }
+        let active = ActiveEffect {
+            effect: spec.effect,
+            handle,
+            source: spec.source,
+            level: spec.level,
+            stacks: 1,
+            inhibited: def
+                .active_if
+                .as_ref()
+                .is_some_and(|query| !query.matches(actor.tags.iter())),
+            expires: actor.clock + duration,
+            next_period: actor.clock + def.period.unwrap_or(Time::NEVER),
+            owner: spec.owner,
+        };
+        actor.effects.push(active);
+        Ok(active)
+    }
+
+    fn add_stack(
+        &mut self,
+        def: &EffectDef,
+        stacking: &Stacking,
+        index: usize,
+        spec: &EffectSpec,
+        duration: Time,
+    ) -> Result<ActiveEffect, Refusal> {
+        let full = self.actor.effects[index].stacks >= stacking.limit.unwrap_or(u16::MAX);
+        if full {
+            self.follow_on(&stacking.overflow, spec, 1);
+            if stacking.clear_on_overflow {
+                self.remove_at(index, u16::MAX, EndReason::Cancelled);
+            }
+            if stacking.deny_overflow || stacking.clear_on_overflow {
+                return Err(Refusal::StackLimit);
+            }
+        }
+        // It moves to the end, since the override applied last wins.
+        let (mut active, now) = (self.actor.effects.remove(index), self.actor.clock);
+        active = ActiveEffect {
+            stacks: active.stacks + u16::from(!full),
+            source: spec.source,
+            level: spec.level,
+            owner: spec.owner,
+            ..active
+        };
+        match stacking.refresh {
+            Refresh::Restart => active.expires = now + duration,
+            Refresh::Extend => active.expires += duration,
+            Refresh::Never => {}
+        }
+        if stacking.reset_period != Some(false) {
+            active.next_period = now + def.period.unwrap_or(Time::NEVER);
+        }
+        self.actor.effects.push(active);
+        Ok(active)
+    }
+
+    fn keep_captures(&mut self, handle: Key, spec: &EffectSpec) {
+        self.actor.captures.retain(|capture| capture.handle != handle);
+        let kept = spec.captured.iter().filter(|captured| captured.0.follows(false).is_none());
+        self.actor.captures.extend(kept.map(|&(input, value)| Capture { handle, input, value }));
+    }
+
+    /// Changes base values. Magnitudes are worked out first, so the order of modifiers does not change what they read.
+    fn execute(
+        &mut self,
+        def: &EffectDef,
+        level: f32,
+        stacks: u16,
+        key: Key,
+        read: &dyn Fn(&crate::Actor, Input) -> f32,
+    ) {
+        let mut first = None;
+        for batch in def.modifiers.chunks(BATCH) {
+            let actor = &*self.actor;
+            let inputs = Inputs { rules: self.rules, level, read: &|input| read(actor, input) };
+            let mut changes = ArrayVec::<_, BATCH>::new();
+            for modifier in batch.iter().filter(|modifier| actor.passes(modifier)) {
+                let (operation, magnitude) = modifier.change();
+                changes.extend(
+                    actor
+                        .slot(modifier.attribute)
+                        .map(|slot| (slot, operation, magnitude.evaluate(&inputs))),
+                );
+            }
+            for &(slot, operation, magnitude) in &changes {
+                let mut sums = Sums::NONE;
+                sums.include(operation, magnitude, stacks);
+                self.change_base(slot, sums.apply(self.actor.attributes[slot].base));
+                first.get_or_insert(magnitude * f32::from(stacks));
+            }
+            changes.iter().for_each(|change| self.route(change.0));
+        }
+        self.burst(def, key, first.filter(|amount| amount.is_finite()).unwrap_or(0.0));
+    }
+
+    /// Executes a periodic effect for the period at `when`.
+    pub(super) fn execute_active(&mut self, index: usize, when: Time) {
+        self.execute_keyed(index, self.actor.effects[index].handle.at_time(when));
+    }
+
+    fn execute_keyed(&mut self, index: usize, key: Key) {
+        let active = self.actor.effects[index];
+        if !active.inhibited {
+            self.source = active.source;
+            self.execute(
+                &self.rules.effects[active.effect],
+                active.level,
+                active.stacks,
+                key,
+                &|actor, input| actor.read_for(active.handle, input),
+            );
+        }
+    }
+
+    fn burst(&mut self, def: &EffectDef, key: Key, magnitude: f32) {
+        for (&tag, index) in def.cues.iter().zip(BURST..) {
+            let at = Some(self.stage.host.position());
+            self.emit(AbilityEvent::Cue(Cue {
+                tag,
+                id: key.child(index),
+                source: self.source,
+                magnitude,
+                at,
+                local: false,
+            }));
+        }
+    }
+
+    fn follow_on(&mut self, follow_ons: &[FollowOn], cause: &EffectSpec, list: u64) {
+        for (follow_on, index) in follow_ons.iter().zip(FOLLOW_ON + (list << 16)..) {
+            if follow_on.when.as_ref().is_some_and(|query| !query.matches(self.actor.tags.iter())) {
+                continue;
+            }
+            let spec = EffectSpec {
+                effect: follow_on.effect,
+                key: cause.key.child(index),
+                owner: None,
+                ..cause.clone()
+            };
+            match cause.source {
+                Some(source) if follow_on.to_source && source != self.actor.id => {
+                    self.intend(
+                        source,
+                        spec.key,
+                        Deed::Apply(spec.from_source(self.rules, self.actor)),
+                    );
+                }
+                None if follow_on.to_source => {}
+                _ => self.queue(Reaction::Apply(spec)),
+            }
+        }
+    }
+
+    pub(super) fn remove_now(&mut self, which: Removal<'_>, stacks: Option<u16>) -> usize {
+        let rules = self.rules;
+        let chosen = |active: &ActiveEffect| match which {
+            Removal::Handle(handle) => active.handle == handle,
+            Removal::Effect(effect) => active.effect == effect,
+            Removal::Tag(tag) => {
+                rules.effects[active.effect].all_tags().any(|own| own.matches(tag))
+            }
+            Removal::Query(query) => query.matches(rules.effects[active.effect].all_tags()),
+        };
+        self.remove_where(chosen, stacks)
+    }
+
+    pub(super) fn remove_where(
+        &mut self,
+        chosen: impl Fn(&ActiveEffect) -> bool,
+        stacks: Option<u16>,
+    ) -> usize {
+        let (mut index, mut count) = (0, 0);
+        while let Some(active) = self.actor.effects.get(index) {
+            let take = chosen(active) && stacks != Some(0);
+            count += usize::from(take);
+            index += usize::from(
+                !(take && self.remove_at(index, stacks.unwrap_or(u16::MAX), EndReason::Cancelled)),
+            );
+        }
+        count
+    }
+
+    /// Takes stacks from one effect. True if it is gone.
+    pub(super) fn remove_at(&mut self, index: usize, stacks: u16, reason: EndReason) -> bool {
+        let active = &mut self.actor.effects[index];
+        active.stacks = active.stacks.saturating_sub(stacks);
+        let ActiveEffect { effect, handle, stacks, source, level, .. } = *active;
+        self.emit(AbilityEvent::EffectRemoved { effect, handle, stacks, reason });
+        self.stale |= self.rules.effect_facts[effect].holds;
+        (self.source, self.unsettled) = (source, true);
+        if stacks == 0 {
+            self.actor.effects.remove(index);
+            let mut cause = EffectSpec { source, level, ..EffectSpec::new(effect, handle) };
+            self.actor
+                .captures
+                .extract_if(.., |capture| capture.handle == handle)
+                .for_each(|capture| cause.set(capture.input, capture.value));
+            let def = &self.rules.effects[effect];
+            self.follow_on(
+                if reason == EndReason::Finished { &def.on_expire } else { &def.on_remove },
+                &cause,
+                2,
+            );
+        }
+        stacks == 0
+    }
+
+    /// Runs periods, expiries and recharges that are due, earliest first. A period due at expiry still fires.
+    #[inline]
+    pub(super) fn catch_up(&mut self) {
+        if self.actor.is_idle() {
+            return;
+        }
+        self.stale |= std::mem::take(&mut self.actor.outdated);
+        self.recharge();
+        let now = self.actor.clock;
+        // More than this many can be due only in state that did not come from these rules.
+        for _ in 0..100_000 {
+            let due = |(index, active): (usize, &ActiveEffect)| {
+                (active.next_period.min(active.expires), active.next_period > active.expires, index)
+            };
+            let Some((when, expires, index)) =
+                self.actor.effects.iter().enumerate().map(due).filter(|due| due.0 <= now).min()
+            else {
+                break;
+            };
+            if expires {
+                self.expire(index);
+            } else {
+                let active = &mut self.actor.effects[index];
+                active.next_period +=
+                    self.rules.effects[active.effect].period.unwrap_or(Time::NEVER);
+                self.execute_active(index, when);
+            }
+            self.settle();
+        }
+        self.react();
+    }
+
+    fn expire(&mut self, index: usize) {
+        let active = self.actor.effects[index];
+        let def = &self.rules.effects[active.effect];
+        let lost = match def.stacking.as_ref().map_or(Expiry::Clear, |stacking| stacking.expiry) {
+            Expiry::Clear => u16::MAX,
+            Expiry::RemoveOne => 1,
+            Expiry::Restart => 0,
+        };
+        if lost == 0 || !self.remove_at(index, lost, EndReason::Finished) {
+            let inputs = Inputs {
+                rules: self.rules,
+                level: active.level,
+                read: &|input| self.actor.read_for(active.handle, input),
+            };
+            let again = def
+                .duration
+                .as_ref()
+                .map_or(Time::NEVER, |seconds| duration(seconds.evaluate(&inputs)));
+            self.actor.effects[index].expires += again;
+        }
+    }
+}
+
+/// At least a millisecond, so that an effect that restarts always moves on.
+fn duration(seconds: f32) -> Time {
+    Time::from_seconds(seconds.into()).max(Time::from_millis(1))
+}

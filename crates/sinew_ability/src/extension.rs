@@ -1,0 +1,208 @@
+//! Steps and magnitudes written in Rust.
+
+use std::any::{Any, TypeId};
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use sinew_core::data::{PlainState, Registry, StateBytes, StateKind};
+use sinew_core::{Key, PawnId, Tag, Time};
+
+use crate::{
+    AbilityId, Acting, Actor, EffectId, EffectSpec, GameplayEvent, Input, Inputs, Magnitude, Target,
+};
+
+/// What a step says after an update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Call it again on the next tick.
+    Continue,
+    /// Go on to the next step.
+    Done,
+    /// End the ability as cancelled.
+    Cancel,
+}
+
+/// A step written in Rust. The type holds its settings, which a pack gives. An ability written in
+/// Rust is one such step.
+///
+/// It must keep all that changes in `State`, and use no clock and no random numbers but
+/// [`StepContext::key`]'s. The sync test finds a step that breaks this.
+///
+/// ```
+/// use sinew_ability::{AbilityExtensions, AbilityRules, CustomStep, EffectId, Flow, StepContext};
+///
+/// /// Applies an effect on each of several ticks.
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// struct Volley { effect: EffectId, shots: u8 }
+///
+/// impl CustomStep for Volley {
+///     type State = u8;
+///     fn update(&self, fired: &mut u8, step: &mut StepContext) -> Flow {
+///         step.apply(step.spec(self.effect), step.actor().id());
+///         *fired += 1;
+///         if *fired < self.shots { Flow::Continue } else { Flow::Done }
+///     }
+/// }
+///
+/// let mut extensions = AbilityExtensions::default();
+/// extensions.add_step::<Volley>("volley");
+/// let pack = "effects.Zap = {}\nabilities.Storm.steps = [{ volley = { effect = 'Zap', shots = 3 } }]";
+/// AbilityRules::from_toml_with(pack, &extensions)?;
+/// # Ok::<(), sinew_core::Diagnostics>(())
+/// ```
+pub trait CustomStep: Send + Sync + 'static {
+    /// What it keeps between ticks. It starts as the default.
+    type State: PlainState;
+
+    /// Called when the step is reached, and once on each later tick on which its pawn's time moves.
+    fn update(&self, state: &mut Self::State, step: &mut StepContext<'_, '_>) -> Flow;
+
+    /// Called once when the step stops, however it does. Undo here what it has left on the pawn.
+    fn clean_up(&self, state: &Self::State, step: &mut StepContext<'_, '_>) {
+        let _ = (state, step);
+    }
+
+    /// Checks the settings at load.
+    ///
+    /// # Errors
+    /// What is wrong with them, in a designer's words.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+/// A magnitude written in Rust. The type holds its settings, which a pack gives.
+pub trait CustomMagnitude: Send + Sync + 'static {
+    /// All that [`evaluate`](Self::evaluate) reads, so that an effect can capture it.
+    fn inputs(&self) -> Vec<Input>;
+
+    /// The number.
+    fn evaluate(&self, inputs: &Inputs<'_>) -> f32;
+}
+
+/// A [`CustomStep`] whose state is bytes.
+pub(crate) trait AnyStep: Send + Sync {
+    fn update(&self, state: &mut StateBytes, step: &mut StepContext<'_, '_>) -> Flow;
+    fn clean_up(&self, state: &StateBytes, step: &mut StepContext<'_, '_>);
+}
+
+impl<S: CustomStep> AnyStep for (S, StateKind) {
+    fn update(&self, bytes: &mut StateBytes, step: &mut StepContext<'_, '_>) -> Flow {
+        let mut state = bytes.get();
+        let flow = self.0.update(&mut state, step);
+        StateBytes::new(self.1, &state).map_or(Flow::Cancel, |encoded| {
+            *bytes = encoded;
+            flow
+        })
+    }
+
+    fn clean_up(&self, bytes: &StateBytes, step: &mut StepContext<'_, '_>) {
+        self.0.clean_up(&bytes.get(), step);
+    }
+}
+
+/// The steps and magnitudes that a pack can name, beyond the built-in ones.
+#[derive(Default)]
+pub struct AbilityExtensions {
+    pub(crate) steps: Registry<dyn AnyStep>,
+    pub(crate) magnitudes: Registry<dyn CustomMagnitude>,
+}
+
+impl AbilityExtensions {
+    /// Lets packs write `{ NAME = settings }` among steps. The settings are read as `S`.
+    pub fn add_step<S: CustomStep + DeserializeOwned + JsonSchema>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self {
+        self.steps.add(name, SchemaGenerator::subschema_for::<S>, move |step: S, loader| {
+            step.check()
+                .map(|()| Box::new((step, loader.names.declare_state::<S::State>(name))) as _)
+        });
+        self
+    }
+
+    /// Lets packs write `{ NAME = settings }` as a magnitude. The settings are read as `M`.
+    pub fn add_magnitude<M: CustomMagnitude + DeserializeOwned + JsonSchema>(
+        &mut self,
+        name: &str,
+    ) -> &mut Self {
+        self.magnitudes.add(name, SchemaGenerator::subschema_for::<M>, |magnitude: M, _| {
+            Ok(Box::new(magnitude) as _)
+        });
+        self
+    }
+
+    /// The registered names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.steps.names().chain(self.magnitudes.names())
+    }
+}
+
+/// What a [`CustomStep`] can see and do.
+pub struct StepContext<'s, 'a> {
+    pub(crate) acting: &'s mut Acting<'a>,
+    pub(crate) ability: AbilityId,
+    pub(crate) key: Key,
+}
+
+impl StepContext<'_, '_> {
+    /// The state of the ability's pawn.
+    pub fn actor(&self) -> &Actor {
+        self.acting.actor
+    }
+
+    /// How much of the pawn's time this tick is.
+    pub fn dt(&self) -> Time {
+        self.acting.stage.dt
+    }
+
+    /// A key that stays the same while this step runs. Derive handles and random numbers from it.
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    /// Works out a magnitude at the ability's level.
+    pub fn evaluate(&mut self, magnitude: &Magnitude) -> f32 {
+        self.acting.evaluate_for(self.ability, magnitude)
+    }
+
+    /// The `index`th target of the latest `find`, nearest first.
+    pub fn target(&self, index: usize) -> Option<Target> {
+        self.acting.actor.targets_of(self.ability).nth(index)
+    }
+
+    /// An application of `effect` from this pawn, at the ability's level.
+    pub fn spec(&self, effect: EffectId) -> EffectSpec {
+        self.acting.spec_for(self.ability, effect)
+    }
+
+    /// Applies an effect: to this pawn at once, and to another when the world resolves.
+    pub fn apply(&mut self, spec: EffectSpec, target: PawnId) {
+        self.acting.apply_for(self.ability, spec, target);
+    }
+
+    /// Sends a gameplay event to a pawn.
+    pub fn send(&mut self, tag: Tag, magnitude: f32, target: PawnId) {
+        self.acting.send_for(
+            self.ability,
+            GameplayEvent::new(tag, Some(self.actor().id()), magnitude),
+            target,
+        );
+    }
+
+    /// Plays a cue once, at the pawn.
+    pub fn cue(&mut self, tag: Tag, magnitude: f32) {
+        self.acting.cue_for(self.ability, tag, magnitude, self.acting.stage.host.position());
+    }
+
+    /// A part of the pawn that the host offers, such as its mover.
+    pub fn part_mut<T: Any>(&mut self) -> Option<&mut T> {
+        self.acting.stage.host.part_mut(TypeId::of::<T>())?.downcast_mut()
+    }
+
+    /// A part of the world that the host offers, such as the narrative flags.
+    pub fn part<T: Any>(&self) -> Option<&T> {
+        self.acting.stage.host.part(TypeId::of::<T>())?.downcast_ref()
+    }
+}

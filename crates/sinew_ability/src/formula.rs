@@ -1,0 +1,288 @@
+//! Formulas written in a pack, compiled at load to a short stack program.
+
+use sinew_core::{Id, Names, did_you_mean, math};
+
+use crate::{AttributeId, CurveId, Input, Inputs};
+
+const MAX_BYTES: usize = 2000;
+const MAX_DEPTH: usize = 32;
+
+type Function = fn(&[f32]) -> f32;
+
+fn truth(holds: bool) -> f32 {
+    f32::from(holds)
+}
+
+/// Each with its precedence. Longer symbols come before their prefixes.
+const OPERATORS: &[(&str, u8, Function)] = &[
+    ("or", 1, |x| truth(x[0] != 0.0 || x[1] != 0.0)),
+    ("and", 2, |x| truth(x[0] != 0.0 && x[1] != 0.0)),
+    ("<=", 3, |x| truth(x[0] <= x[1])),
+    (">=", 3, |x| truth(x[0] >= x[1])),
+    ("==", 3, |x| truth(x[0] == x[1])),
+    ("!=", 3, |x| truth(x[0] != x[1])),
+    ("<", 3, |x| truth(x[0] < x[1])),
+    (">", 3, |x| truth(x[0] > x[1])),
+    ("+", 4, |x| x[0] + x[1]),
+    ("-", 4, |x| x[0] - x[1]),
+    ("*", 5, |x| x[0] * x[1]),
+    ("/", 5, |x| x[0] / x[1]),
+    ("^", 7, |x| math::pow(x[0], x[1])),
+];
+
+/// Each with how many arguments it takes.
+const FUNCTIONS: &[(&str, usize, Function)] = &[
+    ("min", 2, |x| math::at_most(x[0], x[1])),
+    ("max", 2, |x| math::at_least(x[0], x[1])),
+    ("clamp", 3, |x| math::at_most(math::at_least(x[0], x[1]), x[2])),
+    ("abs", 1, |x| x[0].abs()),
+    ("floor", 1, |x| x[0].floor()),
+    ("ceil", 1, |x| x[0].ceil()),
+    ("round", 1, |x| x[0].round()),
+    ("sqrt", 1, |x| x[0].sqrt()),
+    ("not", 1, |x| truth(x[0] == 0.0)),
+];
+
+const VARIABLES: &[(&str, Op)] = &[
+    ("level", Op::Level),
+    ("random", Op::Input(Input::Random)),
+    ("elapsed", Op::Input(Input::Elapsed)),
+    ("event", Op::Input(Input::Event)),
+    ("targets", Op::Input(Input::Targets)),
+    ("held", Op::Input(Input::Held)),
+];
+
+#[derive(Clone, Copy, Debug)]
+enum Op {
+    Number(f32),
+    Level,
+    Input(Input),
+    Curve(CurveId),
+    Call(usize, Function),
+    /// `if(test, then, otherwise)`. The side not chosen may be undefined.
+    Choose,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Formula(Vec<Op>);
+
+/// What is wrong, and the way out.
+pub(crate) type Flaw = (String, Option<String>);
+
+impl Formula {
+    pub(crate) fn parse(text: &str, names: &Names) -> Result<Self, Flaw> {
+        if text.len() > MAX_BYTES {
+            return Err((format!("a formula is at most {MAX_BYTES} bytes"), None));
+        }
+        let mut parser =
+            Parser { rest: text, names, ops: Vec::new(), depth: 0, live: false, base: false };
+        parser.expression(0)?;
+        if parser.rest.trim().is_empty() {
+            Ok(Self(parser.ops))
+        } else {
+            Err(parser.expected("an operator"))
+        }
+    }
+
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.0.iter().filter_map(|op| if let Op::Input(input) = op { Some(*input) } else { None })
+    }
+
+    /// The value, or NaN if any part that counts is not finite: `min(1 / 0, 5)` is not 5.
+    pub(crate) fn evaluate(&self, inputs: &Inputs<'_>) -> f32 {
+        // Each level of nesting leaves at most two arguments waiting.
+        let (mut stack, mut top) = ([f32::NAN; MAX_DEPTH * 2 + 4], 0);
+        for op in &self.0 {
+            let taken = match op {
+                Op::Call(arguments, _) => *arguments,
+                Op::Choose => 3,
+                Op::Curve(_) => 1,
+                _ => 0,
+            };
+            let x = &stack[top - taken..top];
+            let value = match op {
+                Op::Choose if x[0].is_finite() => x[if x[0] != 0.0 { 1 } else { 2 }],
+                _ if !x.iter().all(|argument| argument.is_finite()) => f32::NAN,
+                Op::Number(number) => *number,
+                Op::Level => inputs.level,
+                Op::Input(input) => inputs.get(*input),
+                Op::Curve(curve) => math::piecewise(&inputs.rules.curves[*curve], x[0]),
+                Op::Call(_, function) => function(x),
+                Op::Choose => f32::NAN,
+            };
+            top = top - taken + 1;
+            stack[top - 1] = value;
+        }
+        stack[0]
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    names: &'a Names,
+    ops: Vec<Op>,
+    depth: usize,
+    /// Inside `live(…)` and `base(…)`.
+    live: bool,
+    base: bool,
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '.'
+}
+
+impl<'a> Parser<'a> {
+    fn expected(&self, what: &str) -> Flaw {
+        let rest = self.rest.trim();
+        let comma = rest
+            .strip_prefix(',')
+            .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+        let place = if rest.is_empty() {
+            "its end".into()
+        } else {
+            format!("`{}`", &rest[..rest.floor_char_boundary(24)])
+        };
+        (
+            format!("the formula needs {what} at {place}"),
+            comma.then(|| "write decimals with a point, as in 1.5".into()),
+        )
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let after = self
+            .rest
+            .trim_start()
+            .strip_prefix(symbol)
+            .filter(|after| !(symbol.ends_with(is_word) && after.starts_with(is_word)));
+        after.map(|after| self.rest = after).is_some()
+    }
+
+    fn expect(&mut self, symbol: &str) -> Result<(), Flaw> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+    }
+
+    /// The text up to `end`, for names that may hold spaces.
+    fn name_before(&mut self, end: char) -> &'a str {
+        let (name, rest) = self.rest.split_at(self.rest.find(end).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        name.trim()
+    }
+
+    fn unknown(&self, kind: &str, name: &str) -> Flaw {
+        (format!("unknown {kind} `{name}`"), did_you_mean(name, self.names.all(kind)))
+    }
+
+    fn find<I: Id>(&self, name: &str) -> Result<I, Flaw> {
+        self.names.find(name).ok_or_else(|| self.unknown(I::KIND, name))
+    }
+
+    fn expression(&mut self, least: u8) -> Result<(), Flaw> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err((format!("a formula nests at most {MAX_DEPTH} deep"), None));
+        }
+        self.operand()?;
+        while let Some(&(symbol, precedence, function)) =
+            OPERATORS.iter().find(|op| op.1 >= least && self.eat(op.0))
+        {
+            self.expression(precedence + u8::from(symbol != "^"))?;
+            self.ops.push(Op::Call(2, function));
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Result<(), Flaw> {
+        if self.eat("(") {
+            return self.expression(0).and_then(|()| self.expect(")"));
+        }
+        let op = if self.eat("-") {
+            self.expression(6)?;
+            Op::Call(1, |x| -x[0])
+        } else {
+            let text = self.rest.trim_start();
+            let (word, rest) = text.split_at(text.find(|c| !is_word(c)).unwrap_or(text.len()));
+            if word.is_empty() {
+                return Err(self.expected("a number or a name"));
+            }
+            self.rest = rest;
+            if self.eat("(") {
+                return self.call(word).and_then(|()| self.expect(")"));
+            }
+            self.word(word)?
+        };
+        self.ops.push(op);
+        Ok(())
+    }
+
+    fn word(&self, word: &str) -> Result<Op, Flaw> {
+        if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            return word
+                .parse()
+                .map(Op::Number)
+                .map_err(|_| (format!("`{word}` is not a number"), None));
+        }
+        if let Some((_, op)) = VARIABLES.iter().find(|variable| variable.0 == word) {
+            return Ok(*op);
+        }
+        let (source, name) = side_of(word);
+        let attribute: AttributeId = self.find(name)?;
+        Ok(Op::Input(Input::Attribute { attribute, source, base: self.base, live: self.live }))
+    }
+
+    fn call(&mut self, name: &str) -> Result<(), Flaw> {
+        let (arguments, op) = match side_of(name) {
+            (source, function @ ("has" | "caller")) => {
+                let name = self.name_before(')');
+                let tag = self.names.tag(name).ok_or_else(|| self.unknown("tag", name))?;
+                (
+                    0,
+                    Op::Input(if function == "has" {
+                        Input::Tag { tag, source }
+                    } else {
+                        Input::Caller(tag)
+                    }),
+                )
+            }
+            (_, "live" | "base") => {
+                let outside = (self.live, self.base);
+                *(if name == "live" { &mut self.live } else { &mut self.base }) = true;
+                self.expression(0)?;
+                (self.live, self.base) = outside;
+                return Ok(());
+            }
+            (_, "curve") => {
+                let curve = self.name_before(',');
+                let curve = self.find(curve)?;
+                self.expect(",")?;
+                (1, Op::Curve(curve))
+            }
+            (_, "if") => (3, Op::Choose),
+            _ => {
+                let known = FUNCTIONS
+                    .iter()
+                    .map(|f| f.0)
+                    .chain(["if", "curve", "has", "caller", "live", "base"]);
+                let found = FUNCTIONS.iter().find(|function| function.0 == name);
+                let &(_, arguments, function) = found.ok_or_else(|| {
+                    (format!("unknown function `{name}`"), did_you_mean(name, known))
+                })?;
+                (arguments, Op::Call(arguments, function))
+            }
+        };
+        for argument in 0..arguments {
+            if argument > 0 {
+                self.expect(",")?;
+            }
+            self.expression(0)?;
+        }
+        self.ops.push(op);
+        Ok(())
+    }
+}
+
+/// Whether a word is about the source, which it is unless it starts with `target.`, and the rest of it.
+fn side_of(word: &str) -> (bool, &str) {
+    word.strip_prefix("target.")
+        .map_or((true, word.strip_prefix("source.").unwrap_or(word)), |name| (false, name))
+}

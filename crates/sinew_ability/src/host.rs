@@ -1,0 +1,116 @@
+//! What abilities ask of the world around their pawn.
+
+use std::any::{Any, TypeId};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_core::{PawnId, TagQuery, Vec3};
+
+/// Where a `find` looks. Lengths are metres.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Shape {
+    /// The pawn itself.
+    #[serde(rename = "self")]
+    Own(bool),
+    /// This far along the aim, from the eyes. Walls and the first pawn stop it.
+    Ray(f32),
+    /// Within this radius of the pawn's middle.
+    Sphere(f32),
+    /// Around the aim, from the eyes.
+    Cone {
+        /// How far it reaches.
+        range: f32,
+        /// From the aim to its edge, in degrees.
+        half_angle: f32,
+    },
+    /// A box of this width, height and length that starts at the pawn and runs the way that it faces.
+    Box([f32; 3]),
+}
+
+/// Which pawns a `find` takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Teams {
+    /// Every other pawn.
+    #[default]
+    Any,
+    /// Other pawns of its team.
+    Allies,
+    /// Pawns that are not of its team.
+    Enemies,
+}
+
+/// A search for targets.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TargetQuery {
+    /// Where to look.
+    #[serde(alias = "$rest")]
+    #[schemars(flatten)]
+    pub shape: Shape,
+    /// Whom to take.
+    #[serde(default)]
+    pub team: Teams,
+    /// Only pawns whose tags pass this.
+    pub tags: Option<TagQuery>,
+    /// At most this many, nearest first.
+    pub limit: Option<u16>,
+    /// Whether a sphere, cone or box takes pawns that the level hides.
+    #[serde(default)]
+    pub through_walls: bool,
+}
+
+impl From<Shape> for TargetQuery {
+    fn from(shape: Shape) -> Self {
+        Self { shape, team: Teams::Any, tags: None, limit: None, through_walls: false }
+    }
+}
+
+/// Something that a `find` hit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// The pawn, or `None` where a ray met the level.
+    pub pawn: Option<PawnId>,
+    /// Where, in the world.
+    pub point: Vec3,
+}
+
+/// The world as one pawn's abilities see it. Every method has a default that suits no world at all.
+pub trait Host {
+    /// Calls `found` with what `query` hits, nearest first, until it returns false.
+    fn find(&mut self, query: &TargetQuery, found: &mut dyn FnMut(Target) -> bool) {
+        let _ = (query, found);
+    }
+
+    /// Where the pawn is.
+    fn position(&self) -> Vec3 {
+        Vec3::ZERO
+    }
+
+    /// Whether this is a client's prediction, in which server-only abilities do not start.
+    fn is_predicting(&self) -> bool {
+        false
+    }
+
+    /// A part of the pawn that steps written in Rust may change, by its type.
+    fn part_mut(&mut self, part: TypeId) -> Option<&mut dyn Any> {
+        let _ = part;
+        None
+    }
+
+    /// A part of the world that steps written in Rust may read, by its type.
+    fn part(&self, part: TypeId) -> Option<&dyn Any> {
+        let _ = part;
+        None
+    }
+}
+
+/// A [`Host`] with no geometry and no other pawns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoWorld;
+
+impl Host for NoWorld {}

@@ -1,0 +1,211 @@
+//! Magnitudes: the numbers in effects and abilities, and what they can be worked out from.
+
+use arrayvec::ArrayVec;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_core::data::Shorthand;
+use sinew_core::{Tag, math};
+
+use crate::{AbilityRules, AttributeId};
+
+sinew_core::define_id!(
+    /// Names a list of [level, value] points.
+    CurveId, "$id:curve", "curves"
+);
+sinew_core::define_site!(
+    /// One use of a formula.
+    FormulaId, "$at:formula"
+);
+sinew_core::define_site!(
+    /// One use of a magnitude written in Rust.
+    CustomMagnitudeId, "$at:magnitude"
+);
+
+/// The most different inputs that one effect can read.
+pub(crate) const MAX_INPUTS: usize = 16;
+
+/// Something outside a magnitude that it reads. In an ability, the source is its own pawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Input {
+    /// An attribute.
+    Attribute {
+        /// Which.
+        attribute: AttributeId,
+        /// Whether it is the source's, rather than the target's.
+        source: bool,
+        /// Whether it is the base, rather than the current value.
+        base: bool,
+        /// Whether a lasting effect follows it, rather than capturing it once.
+        live: bool,
+    },
+    /// How many counts of a tag a pawn had when the effect was applied.
+    Tag {
+        /// Which.
+        tag: Tag,
+        /// Whether it is the source's, rather than the target's.
+        source: bool,
+    },
+    /// A number that whoever applies the effect sets.
+    Caller(Tag),
+    /// A number in [0, 1), drawn once for each application or step.
+    Random,
+    /// In an ability: the seconds since it started.
+    Elapsed,
+    /// In an ability: the magnitude of the latest event that it received.
+    Event,
+    /// In an ability: how many targets it has.
+    Targets,
+    /// In an ability: 1 while its input is held.
+    Held,
+}
+
+impl Input {
+    /// The attribute that it follows live, if that is the source's or the target's as asked.
+    pub(crate) fn follows(self, of_source: bool) -> Option<AttributeId> {
+        match self {
+            Self::Attribute { attribute, source, live: true, .. } if source == of_source => {
+                Some(attribute)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_of_ability(self) -> bool {
+        matches!(self, Self::Elapsed | Self::Event | Self::Targets | Self::Held)
+    }
+}
+
+/// Inputs with their values.
+pub(crate) type Captured = ArrayVec<(Input, f32), MAX_INPUTS>;
+
+/// What a magnitude is worked out from.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub(crate) rules: &'a AbilityRules,
+    pub(crate) level: f32,
+    pub(crate) read: &'a dyn Fn(Input) -> f32,
+}
+
+impl Inputs<'_> {
+    /// The level of the effect or ability.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+
+    /// The value of an input. It is NaN if a caller left it unset, and 0 for an attribute that the pawn lacks.
+    pub fn get(&self, input: Input) -> f32 {
+        (self.read)(input)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Side {
+    #[default]
+    Source,
+    Target,
+}
+
+/// `coefficient × (value + pre) + post`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("name"))]
+pub(crate) struct FromAttribute {
+    #[serde(alias = "$value")]
+    name: AttributeId,
+    /// Whose; the source's by default.
+    #[serde(default)]
+    of: Side,
+    /// Whether to read the base, rather than the current value.
+    #[serde(default)]
+    base: bool,
+    /// Whether a lasting effect follows it, rather than capturing it once.
+    #[serde(default)]
+    live: bool,
+    /// 1 by default.
+    coefficient: Option<f32>,
+    #[serde(default)]
+    pre: f32,
+    #[serde(default)]
+    post: f32,
+}
+
+impl FromAttribute {
+    fn input(&self) -> Input {
+        Input::Attribute {
+            attribute: self.name,
+            source: self.of == Side::Source,
+            base: self.base,
+            live: self.live,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename = "Magnitude", rename_all = "snake_case")]
+#[schemars(transform = Shorthand("constant formula custom"))]
+pub(crate) enum Form {
+    /// A number.
+    #[serde(alias = "$number")]
+    Constant(f32),
+    /// A formula, such as "source.Attack * 2 - target.Armor".
+    #[serde(alias = "$text")]
+    Formula(FormulaId),
+    /// A curve, read at the level.
+    Curve(CurveId),
+    /// An attribute of the source or the target.
+    Attribute(FromAttribute),
+    /// The number that the caller sets under this tag.
+    Caller(Tag),
+    /// A magnitude written in Rust.
+    #[serde(alias = "$extension")]
+    Custom(CustomMagnitudeId),
+}
+
+/// A number in a pack: a constant, a formula, a curve, an attribute, the caller's, or one from Rust.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Magnitude(pub(crate) Form);
+
+impl Magnitude {
+    /// The number. It may be NaN or infinite, which whatever uses it refuses.
+    #[inline]
+    pub fn evaluate(&self, inputs: &Inputs<'_>) -> f32 {
+        match &self.0 {
+            Form::Constant(number) => *number,
+            Form::Formula(id) => inputs.rules.formulas[*id].evaluate(inputs),
+            Form::Curve(id) => math::piecewise(&inputs.rules.curves[*id], inputs.level),
+            Form::Attribute(from) => {
+                from.coefficient.unwrap_or(1.0) * (inputs.get(from.input()) + from.pre) + from.post
+            }
+            Form::Caller(tag) => inputs.get(Input::Caller(*tag)),
+            Form::Custom(id) => inputs.rules.magnitudes[*id]
+                .as_ref()
+                .map_or(f32::NAN, |custom| custom.evaluate(inputs)),
+        }
+    }
+
+    pub(crate) fn inputs(&self, rules: &AbilityRules) -> Vec<Input> {
+        match &self.0 {
+            Form::Constant(_) | Form::Curve(_) => Vec::new(),
+            Form::Formula(id) => rules.formulas[*id].inputs().collect(),
+            Form::Attribute(from) => vec![from.input()],
+            Form::Caller(tag) => vec![Input::Caller(*tag)],
+            Form::Custom(id) => {
+                rules.magnitudes[*id].as_ref().map_or(Vec::new(), |custom| custom.inputs())
+            }
+        }
+    }
+
+    pub(crate) fn constant(&self) -> Option<f32> {
+        if let Form::Constant(number) = self.0 { Some(number) } else { None }
+    }
+}
+
+impl From<f32> for Magnitude {
+    fn from(number: f32) -> Self {
+        Self(Form::Constant(number))
+    }
+}

@@ -1,0 +1,342 @@
+//! All ability definitions of a pack, and what is worked out from them at load.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+use sinew_core::data::{Document, Loader, named_section};
+use sinew_core::graph::dependency_order;
+use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Severity, Table, Tag};
+
+use crate::ability::SetEntry;
+use crate::attribute::OnMaxChange;
+use crate::extension::AnyStep;
+use crate::formula::Formula;
+use crate::magnitude::{CustomMagnitudeId, FormulaId};
+use crate::step::{CustomStepId, Node, Step, flatten};
+use crate::{
+    AbilityDef, AbilityExtensions, AbilityId, AbilitySetId, AttributeDef, AttributeId,
+    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, Input,
+};
+
+/// How much one pawn can have, as `[capacities]` sets it. Past one, the refusal is the same everywhere.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Capacities {
+    /// Lasting effects; 32 by default.
+    pub effects: u16,
+    /// Granted abilities; 64 by default.
+    pub granted: u16,
+    /// Running abilities; 8 by default.
+    pub running: u8,
+    /// Targets of one `find`; 32 by default.
+    pub targets: u8,
+    /// How many links a chain of effects, events and abilities may have in one tick; 8 by default.
+    pub chain_depth: u8,
+}
+
+impl Default for Capacities {
+    fn default() -> Self {
+        Self { effects: 32, granted: 64, running: 8, targets: 32, chain_depth: 8 }
+    }
+}
+
+/// An attribute's bit in a set. Attributes that share one only cost some needless work.
+#[inline]
+pub(crate) fn bit(attribute: AttributeId) -> u64 {
+    1 << (attribute.index() % 64)
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct AttributeFacts {
+    /// Its place in the order that attributes are worked out.
+    pub rank: usize,
+    /// The attributes that depend on it directly.
+    pub dependents: u64,
+    /// The attributes whose base moves with it, as their maximum.
+    pub followers: Vec<AttributeId>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct EffectFacts {
+    /// The attributes whose current value it holds up.
+    pub holds: u64,
+    /// All that it and its follow-ons read.
+    pub inputs: Vec<Input>,
+    /// The part of that which it reads itself.
+    pub own_inputs: Vec<Input>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub nodes: Vec<Node>,
+    pub hash: u32,
+    pub commits: bool,
+}
+
+/// The attributes, effects and abilities of a pack. They never change, and all actors share them.
+pub struct AbilityRules {
+    names: Arc<Names>,
+    capacities: Capacities,
+    pub(crate) attributes: Table<AttributeId, AttributeDef>,
+    pub(crate) attribute_sets: Table<AttributeSetId, Vec<AttributeId>>,
+    pub(crate) curves: Table<CurveId, Vec<[f32; 2]>>,
+    pub(crate) effects: Table<EffectId, EffectDef>,
+    pub(crate) abilities: Table<AbilityId, AbilityDef>,
+    pub(crate) ability_sets: Table<AbilitySetId, Vec<SetEntry>>,
+    pub(crate) steps: Table<CustomStepId, Option<Box<dyn AnyStep>>>,
+    pub(crate) magnitudes: Table<CustomMagnitudeId, Option<Box<dyn CustomMagnitude>>>,
+    pub(crate) formulas: Table<FormulaId, Formula>,
+    pub(crate) cell_tags: Table<CellId, Option<Tag>>,
+    pub(crate) attribute_facts: Table<AttributeId, AttributeFacts>,
+    pub(crate) effect_facts: Table<EffectId, EffectFacts>,
+    pub(crate) bodies: Table<AbilityId, Body>,
+    pub(crate) live_sources: bool,
+}
+
+impl AbilityRules {
+    /// Reads the ability sections of one TOML text, with `[tags]` and `[redirects]`. `[cells]` may
+    /// give each cell's `tag`, and `[motions]` may name motions.
+    ///
+    /// # Errors
+    /// Every problem in the text.
+    pub fn from_toml(text: &str) -> Result<Arc<Self>, Diagnostics> {
+        Self::from_toml_with(text, &AbilityExtensions::default())
+    }
+
+    /// As [`AbilityRules::from_toml`], with a game's own steps and magnitudes.
+    ///
+    /// # Errors
+    /// Every problem in the text.
+    pub fn from_toml_with(
+        text: &str,
+        extensions: &AbilityExtensions,
+    ) -> Result<Arc<Self>, Diagnostics> {
+        let mut problems = Problems::default();
+        let root = Document::from_layers(&[("abilities.toml", text)], &mut problems);
+        let mut loader = Loader::new(&root, Names::default(), &mut problems);
+        loader.declare_tags();
+        loader.declare::<CellId>();
+        loader.declare::<MotionId>();
+        Self::declare(&mut loader, extensions);
+        let rules = Self::read(&mut loader, extensions);
+        loader.refuse_unknown_sections();
+        problems.into_result(Some(rules)).map(|(rules, _)| Arc::new(rules))
+    }
+
+    /// The first pass of a load: gives ids to the names in the ability sections.
+    pub fn declare(loader: &mut Loader<'_>, extensions: &AbilityExtensions) {
+        loader.declare::<AttributeId>();
+        loader.declare::<AttributeSetId>();
+        loader.declare::<CurveId>();
+        loader.declare::<EffectId>();
+        loader.declare::<AbilityId>();
+        loader.declare::<AbilitySetId>();
+        extensions.steps.offer("Step", loader);
+        extensions.magnitudes.offer("Magnitude", loader);
+    }
+
+    /// The second pass of a load. The result is fit for use only if no error was reported.
+    pub fn read(loader: &mut Loader<'_>, extensions: &AbilityExtensions) -> Self {
+        let cells = (0..loader.names.all(CellId::KIND).count())
+            .map(|cell| loader.node(CellId::from_index(cell)));
+        let mut rules = Self {
+            cell_tags: cells.map(|cell| loader.names.tag(cell.get("tag")?.as_text()?)).collect(),
+            capacities: loader.read_section("capacities"),
+            attributes: loader.read_all(),
+            attribute_sets: loader.read_all(),
+            curves: loader.read_all(),
+            effects: loader.read_all(),
+            abilities: loader.read_all(),
+            ability_sets: loader.read_all(),
+            steps: extensions.steps.link(loader),
+            magnitudes: extensions.magnitudes.link(loader),
+            formulas: loader.compile_sites(|loader, site| {
+                Formula::parse(site.as_text().unwrap_or_default(), &loader.names).unwrap_or_else(
+                    |(message, help)| {
+                        if !(loader.doubts_names() && message.starts_with("unknown")) {
+                            loader.problems.report(Severity::Error, site.span, message, help);
+                        }
+                        Formula::default()
+                    },
+                )
+            }),
+            names: Arc::new(loader.names.clone()),
+            attribute_facts: Table::default(),
+            effect_facts: Table::default(),
+            bodies: Table::default(),
+            live_sources: false,
+        };
+        rules.bodies = (0..rules.abilities.len())
+            .map(|index| rules.lay_out(AbilityId::from_index(index), loader))
+            .collect();
+        rules.effect_facts = rules.effects.map(|id, _| rules.facts_of(id));
+        rules.live_sources = rules
+            .effect_facts
+            .iter()
+            .flat_map(|(_, facts)| &facts.own_inputs)
+            .any(|input| input.follows(true).is_some());
+        rules.order_attributes(loader);
+        rules.check(loader);
+        rules
+    }
+
+    /// The JSON Schema of each ability section, by the section's name.
+    pub fn section_schemas(
+        extensions: &AbilityExtensions,
+        generator: &mut SchemaGenerator,
+    ) -> Vec<(&'static str, Schema)> {
+        extensions.steps.define::<CustomStepId>(generator);
+        extensions.magnitudes.define::<CustomMagnitudeId>(generator);
+        vec![
+            ("capacities", generator.subschema_for::<Capacities>()),
+            (AttributeId::SECTION, named_section::<AttributeDef>(generator)),
+            (AttributeSetId::SECTION, named_section::<Vec<AttributeId>>(generator)),
+            (CurveId::SECTION, named_section::<Vec<[f32; 2]>>(generator)),
+            (EffectId::SECTION, named_section::<EffectDef>(generator)),
+            (AbilityId::SECTION, named_section::<AbilityDef>(generator)),
+            (AbilitySetId::SECTION, named_section::<Vec<SetEntry>>(generator)),
+        ]
+    }
+
+    /// The names of everything in these rules.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// How much one pawn can have.
+    pub fn capacities(&self) -> Capacities {
+        self.capacities
+    }
+
+    /// The attributes.
+    pub fn attributes(&self) -> &Table<AttributeId, AttributeDef> {
+        &self.attributes
+    }
+
+    /// The attributes of each set.
+    pub fn attribute_sets(&self) -> &Table<AttributeSetId, Vec<AttributeId>> {
+        &self.attribute_sets
+    }
+
+    /// The effects.
+    pub fn effects(&self) -> &Table<EffectId, EffectDef> {
+        &self.effects
+    }
+
+    /// The abilities.
+    pub fn abilities(&self) -> &Table<AbilityId, AbilityDef> {
+        &self.abilities
+    }
+
+    fn lay_out(&mut self, ability: AbilityId, loader: &Loader<'_>) -> Body {
+        let mut nodes = Vec::new();
+        flatten(Step::Sequence(take(&mut self.abilities[ability].steps)), &mut nodes);
+        let hash =
+            loader.node(ability).get("steps").map_or(0, |steps| steps.fingerprint().0 as u32);
+        Body { commits: nodes.iter().any(|node| matches!(node.step, Step::Commit)), nodes, hash }
+    }
+
+    fn facts_of(&self, effect: EffectId) -> EffectFacts {
+        let def = &self.effects[effect];
+        let lasting = def.modifiers.iter().filter(|_| def.period.is_none());
+        let mut facts = EffectFacts {
+            holds: lasting.fold(0, |all, modifier| all | bit(modifier.attribute)),
+            ..Default::default()
+        };
+        let (mut family, mut next) = (vec![effect], 0);
+        // A chain is stopped long before it has run through this many effects.
+        while let Some(member) =
+            family.get(next).filter(|_| next < 256).map(|&member| &self.effects[member])
+        {
+            for input in member.magnitudes().flat_map(|magnitude| magnitude.inputs(self)) {
+                let inherited = matches!(
+                    input,
+                    Input::Attribute { source: true, .. }
+                        | Input::Tag { source: true, .. }
+                        | Input::Caller(_)
+                );
+                if !facts.inputs.contains(&input) && (next == 0 || inherited) {
+                    facts.inputs.push(input);
+                    facts.own_inputs.extend((next == 0).then_some(input));
+                }
+            }
+            for follow_on in member.follow_ons() {
+                if !family.contains(&follow_on.effect) {
+                    family.push(follow_on.effect);
+                }
+            }
+            next += 1;
+        }
+        facts
+    }
+
+    /// Ranks each attribute after those that limit it, that it derives from, or that a modifier of it follows.
+    fn order_attributes(&mut self, loader: &mut Loader<'_>) {
+        let mut needs = vec![Vec::new(); self.attributes.len()];
+        let mut facts = self.attributes.map(|_, _| AttributeFacts::default());
+        for (id, def) in self.attributes.iter() {
+            let derived = def.derived.iter().flat_map(|magnitude| magnitude.inputs(self));
+            let derived = derived.filter_map(|input| {
+                if let Input::Attribute { attribute, .. } = input { Some(attribute) } else { None }
+            });
+            needs[id.index()].extend(
+                def.min
+                    .iter()
+                    .chain(&def.max)
+                    .filter_map(|limit| limit.attribute())
+                    .chain(derived)
+                    .map(Id::index),
+            );
+            if let Some(max) = def
+                .max
+                .and_then(|max| max.attribute())
+                .filter(|_| def.on_max_change != OnMaxChange::Clamp)
+            {
+                facts[max].followers.push(id);
+            }
+        }
+        for (_, effect) in self
+            .effects
+            .iter()
+            .filter(|(_, effect)| !effect.is_instant() && effect.period.is_none())
+        {
+            for modifier in &effect.modifiers {
+                for input in modifier.change().1.inputs(self) {
+                    let own_base = matches!(input, Input::Attribute { attribute, base: true, .. } if attribute == modifier.attribute);
+                    needs[modifier.attribute.index()]
+                        .extend(input.follows(false).filter(|_| !own_base).map(Id::index));
+                }
+            }
+        }
+        let order = dependency_order(&needs).unwrap_or_else(|cycle| {
+            let names: Vec<_> = cycle
+                .iter()
+                .chain(&cycle[..1])
+                .map(|&i| self.names.of(AttributeId::from_index(i)))
+                .collect();
+            let message = format!(
+                "attributes depend on each other in a circle: `{}`",
+                names.join("` needs `")
+            );
+            let help = Some("limits, `derived` and `live` modifiers all count".into());
+            loader.problems.report(
+                Severity::Error,
+                loader.node(AttributeId::from_index(cycle[0])).span,
+                message,
+                help,
+            );
+            Vec::new()
+        });
+        for (rank, attribute) in order.into_iter().enumerate() {
+            let id = AttributeId::from_index(attribute);
+            facts[id].rank = rank;
+            needs[attribute]
+                .iter()
+                .for_each(|&need| facts[AttributeId::from_index(need)].dependents |= bit(id));
+        }
+        self.attribute_facts = facts;
+    }
+}
