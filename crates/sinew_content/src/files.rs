@@ -1,0 +1,106 @@
+//! Where a pack's files come from: a folder, or memory.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sinew_core::{Diagnostic, file};
+
+/// The folder of a pack that holds its scenarios, and no definitions.
+pub const SCENARIO_FOLDER: &str = "scenarios";
+/// The file that makes a folder a pack.
+pub(crate) const MANIFEST: &str = "pack.toml";
+
+const MAX_ENTRIES: usize = 100_000;
+const MAX_DEPTH: usize = 16;
+
+/// The files of one pack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Files {
+    /// A folder with a `pack.toml`.
+    Folder(PathBuf),
+    /// Paths within the pack, with `/` between folders, and their bytes.
+    Memory(Vec<(String, Vec<u8>)>),
+}
+
+impl Files {
+    /// The name to show for a file of the pack, and its text.
+    pub(crate) fn read(&self, relative: &str) -> Result<(String, String), Diagnostic> {
+        match self {
+            Self::Folder(folder) => {
+                let path = folder.join(relative);
+                Ok((path.display().to_string(), file::read_text(&path)?))
+            }
+            Self::Memory(files) => {
+                let found = files
+                    .iter()
+                    .find(|file| file.0 == relative)
+                    .ok_or_else(|| Diagnostic::error(relative, "there is no such file"))?;
+                Ok((relative.to_owned(), file::decode(relative, &found.1)?))
+            }
+        }
+    }
+
+    /// The TOML files that hold definitions, other than the manifest, in order.
+    pub(crate) fn definitions(&self) -> Result<Vec<String>, Diagnostic> {
+        let mut names: Vec<_> = match self {
+            Self::Folder(folder) => {
+                let relative = |path: &PathBuf| {
+                    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
+                };
+                toml_files_under(folder)?.iter().map(relative).collect()
+            }
+            Self::Memory(files) => files
+                .iter()
+                .map(|file| file.0.clone())
+                .filter(|name| is_toml(Path::new(name)))
+                .collect(),
+        };
+        names.retain(|name| {
+            name != MANIFEST && !name.to_lowercase().starts_with(&format!("{SCENARIO_FOLDER}/"))
+        });
+        names.sort();
+        Ok(names)
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// Every `.toml` file under a folder, in order. Hidden files, and folders that are packs of their own, are left out.
+///
+/// # Errors
+/// If a folder cannot be read, nests more than 16 deep, or there are more than 100,000 entries.
+pub fn toml_files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (mut found, mut waiting, mut seen) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
+    while let Some((folder, depth)) = waiting.pop() {
+        let unreadable = |error| {
+            Diagnostic::error(folder.display(), format!("cannot read this folder: {error}"))
+        };
+        if depth > MAX_DEPTH {
+            return Err(Diagnostic::error(
+                folder.display(),
+                format!("folders nest more than {MAX_DEPTH} deep; is a link in a circle?"),
+            ));
+        }
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let path = entry.map_err(unreadable)?.path();
+            seen += 1;
+            if seen > MAX_ENTRIES {
+                return Err(Diagnostic::error(
+                    folder.display(),
+                    format!("a pack has at most {MAX_ENTRIES} files and folders"),
+                ));
+            } else if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')) {
+                continue;
+            } else if !path.is_dir() {
+                found.extend(Some(path).filter(|path| is_toml(path)));
+            } else if !path.join(MANIFEST).exists() {
+                waiting.push((path, depth + 1));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}

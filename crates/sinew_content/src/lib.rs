@@ -1,0 +1,24 @@
+//! Sinew's files: packs, Unreal's tag lists, replays and saves.
+//!
+//! ```
+//! use sinew_content::Pack;
+//!
+//! let pack = Pack::from_toml("attributes.Health = { default = 100, mn = 0 }");
+//! let problems = pack.err().unwrap();
+//! assert_eq!(problems[0].help.as_deref(), Some("did you mean `min`?"));
+//! ```
+
+mod files;
+mod pack;
+mod replay;
+mod rules;
+mod save;
+mod schema;
+mod unreal_tags;
+
+pub use files::{Files, SCENARIO_FOLDER, toml_files_under};
+pub use pack::Pack;
+pub use replay::{Playback, Recorder, Replay};
+pub use save::{Loaded, Save};
+pub use schema::{pack_schema, schema_document};
+pub use unreal_tags::UnrealTags;

@@ -1,0 +1,240 @@
+//! Loading a pack: its files, those of the packs under it, and its rules.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_core::data::{Data, Document, Loader, Value, check_version, parse_toml};
+use sinew_core::{Diagnostic, Diagnostics, Names, Problems, TickRate};
+use sinew_sim::{Content, Extensions};
+
+use crate::files::MANIFEST;
+use crate::{Files, UnrealTags};
+
+const VERSION: u32 = 1;
+/// The most packs that one can build on, directly or not.
+const MAX_BASES: usize = 32;
+/// The most text in all the files of a pack and its bases.
+const MAX_BYTES: usize = 64 << 20;
+
+/// The `[pack]` table of `pack.toml`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manifest {
+    /// The version of the pack format: 1.
+    #[expect(dead_code, reason = "checked before the table is read")]
+    version: u32,
+    /// The pack's name.
+    name: Option<String>,
+    /// Ticks a second. By default that of the pack under it, or 60.
+    tick_rate: Option<TickRate>,
+    /// Folders of packs to build on. A definition here replaces one of the same name there.
+    #[serde(default)]
+    extends: Vec<String>,
+}
+
+/// A pack that has been loaded and checked.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Pack {
+    /// Its name.
+    pub name: String,
+    /// Its definitions.
+    pub content: Arc<Content>,
+    /// What is probably wrong, though it loads.
+    pub warnings: Diagnostics,
+    /// Its folder, if it came from one.
+    pub folder: Option<PathBuf>,
+}
+
+impl Pack {
+    /// Loads the pack in a folder.
+    ///
+    /// # Errors
+    /// Every problem in its files.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Self::load_with(&Files::Folder(folder.as_ref().to_owned()), &Extensions::default())
+    }
+
+    /// Loads a pack from the text of one file, which needs no `[pack]` table.
+    ///
+    /// # Errors
+    /// Every problem in the text.
+    pub fn from_toml(text: &str) -> Result<Self, Diagnostics> {
+        let files =
+            vec![(MANIFEST.into(), b"pack.version = 1".into()), ("text.toml".into(), text.into())];
+        Self::load_with(&Files::Memory(files), &Extensions::default())
+    }
+
+    /// Loads a pack that may name a game's own extensions.
+    ///
+    /// # Errors
+    /// Every problem in its files.
+    pub fn load_with(files: &Files, extensions: &Extensions) -> Result<Self, Diagnostics> {
+        let mut gather = Gather::default();
+        let manifest = gather.pack(files);
+        let Gather { document, mut problems, tick_rate, incomplete, .. } = gather;
+        let root = document.finish();
+        let content = manifest.is_some().then(|| {
+            let mut loader = Loader::new(&root, Names::default(), &mut problems);
+            if incomplete {
+                loader.doubt_names();
+            }
+            let content = Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions);
+            crate::rules::check(&mut loader);
+            loader.refuse_unknown_sections();
+            content
+        });
+        let (content, warnings) = problems.into_result(content)?;
+        let folder = if let Files::Folder(folder) = files { Some(folder.clone()) } else { None };
+        let name = manifest.and_then(|manifest| manifest.name).unwrap_or_else(|| "unnamed".into());
+        Ok(Self { name, content: Arc::new(content), warnings, folder })
+    }
+
+    /// Whether a folder is a pack.
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(MANIFEST).is_file()
+    }
+}
+
+/// Merges the files of a pack over those of its bases.
+#[derive(Default)]
+struct Gather {
+    document: Document,
+    problems: Problems,
+    tick_rate: Option<TickRate>,
+    /// The folders met so far, each with whether it is still being gathered.
+    folders: Vec<(PathBuf, bool)>,
+    bytes: usize,
+    /// Whether some file could not be read, so that names may be missing through no fault of their users.
+    incomplete: bool,
+}
+
+impl Gather {
+    fn pack(&mut self, files: &Files) -> Option<Manifest> {
+        if let Files::Folder(folder) = files {
+            if !Pack::is_in(folder) {
+                let message = if folder.is_dir() {
+                    "this folder has no pack.toml"
+                } else {
+                    "this is not a folder"
+                };
+                self.problems.push(
+                    Diagnostic::error(folder.display(), message)
+                        .with_help("`sinew new DIR` makes a pack"),
+                );
+                return None;
+            }
+            self.folders.push((folder.canonicalize().unwrap_or_else(|_| folder.clone()), true));
+        }
+        let (own, first) = (self.folders.len().saturating_sub(1), self.document.is_empty());
+        let mut root = self.parse(files, MANIFEST)?;
+        let table =
+            root.take("pack").unwrap_or(Value { data: Data::Table(Vec::new()), span: root.span });
+        if !check_version(&table, "[pack] table", VERSION, &mut self.problems) {
+            return None;
+        }
+        let manifest: Manifest =
+            Loader::new(&table, Names::default(), &mut self.problems).read(&table)?;
+        if first {
+            self.document.next_layer();
+            let built_in =
+                parse_toml("built-in motions", sinew_sim::Content::BUILT_IN, &mut self.problems)?;
+            self.document.merge(built_in, &mut self.problems);
+        }
+        for (base, node) in manifest.extends.iter().zip(table.at("extends").items()) {
+            self.base(files, base, node);
+        }
+        self.tick_rate = manifest.tick_rate.or(self.tick_rate);
+
+        self.document.next_layer();
+        self.merge(files, MANIFEST, root);
+        for name in files.definitions().map_err(|problem| self.fail(problem)).unwrap_or_default() {
+            if let Some(file) = self.parse(files, &name) {
+                self.merge(files, &name, file);
+            }
+        }
+        self.folders.get_mut(own).into_iter().for_each(|folder| folder.1 = false);
+        Some(manifest)
+    }
+
+    fn base(&mut self, files: &Files, base: &str, node: &Value) {
+        let folder = if let Files::Folder(folder) = files { Some(folder.join(base)) } else { None };
+        let real = folder
+            .as_ref()
+            .filter(|folder| Pack::is_in(folder))
+            .and_then(|folder| folder.canonicalize().ok());
+        let flaw = match (
+            folder,
+            real.map(|real| self.folders.iter().find(|met| met.0 == real).map(|met| met.1)),
+        ) {
+            (_, Some(Some(false))) => return,
+            (_, Some(Some(true))) => "packs extend each other in a circle".into(),
+            _ if self.folders.len() > MAX_BASES => {
+                format!("a pack can build on at most {MAX_BASES} others")
+            }
+            (Some(folder), Some(None)) => {
+                return self.incomplete |= self.pack(&Files::Folder(folder)).is_none();
+            }
+            _ => format!("there is no pack at `{base}`"),
+        };
+        self.problems.error(node.span, flaw);
+        self.incomplete = true;
+    }
+
+    fn fail(&mut self, problem: Diagnostic) {
+        self.problems.push(problem);
+        self.incomplete = true;
+    }
+
+    fn read(&mut self, files: &Files, name: &str) -> Result<(String, String), Diagnostic> {
+        let too_much = || {
+            Diagnostic::error(
+                name,
+                format!("a pack's files hold at most {} MiB in all", MAX_BYTES >> 20),
+            )
+        };
+        let file = if self.bytes > MAX_BYTES { Err(too_much()) } else { files.read(name) }?;
+        self.bytes += file.1.len();
+        Ok(file)
+    }
+
+    fn parse(&mut self, files: &Files, name: &str) -> Option<Value> {
+        let (name, text) = self.read(files, name).map_err(|problem| self.fail(problem)).ok()?;
+        let value = parse_toml(&name, &text, &mut self.problems);
+        self.incomplete |= value.is_none();
+        value
+    }
+
+    /// Adds a file, and the Unreal tag lists that it imports, which are named from the file's own folder.
+    fn merge(&mut self, files: &Files, name: &str, file: Value) {
+        if let Some(script) = ["script", "expect"].into_iter().find_map(|key| file.get(key)) {
+            return self.problems.error(
+                script.span,
+                "this file is a scenario; move it into the pack's `scenarios` folder",
+            );
+        }
+        let imports = file
+            .get("tags")
+            .and_then(|tags| tags.get("import"))
+            .map_or(Vec::new(), |list| list.items().to_vec());
+        self.document.merge(file, &mut self.problems);
+        for import in imports {
+            let Some(path) = import.as_text() else { continue };
+            let path =
+                Path::new(name).with_file_name("").join(path).to_string_lossy().replace('\\', "/");
+            match self.read(files, &path) {
+                Ok((name, text)) => {
+                    let sections = UnrealTags::sections(&name, &text, &mut self.problems);
+                    self.document.merge(sections, &mut self.problems);
+                }
+                Err(problem) if problem.line > 0 => self.fail(problem),
+                Err(problem) => self.fail(
+                    self.problems
+                        .locate(import.span, format!("`{}`: {}", problem.file, problem.message)),
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! What an expectation can look at.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, Refusal};
+use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
+use sinew_core::{CellId, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
+use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
+use sinew_movement::MoveMode;
+use sinew_sim::{LocalPlayer, Pawn, PropId, World, WorldEvent};
+
+use crate::LogEntry;
+use crate::log::rounded;
+use crate::script::Seat;
+
+/// The run after one tick.
+pub(crate) struct Moment<'a> {
+    pub tick: u32,
+    pub world: &'a World,
+    pub seats: &'a [Seat],
+    /// The events of this tick.
+    pub log: &'a [LogEntry],
+    pub names: &'a Names,
+}
+
+/// A number, to within 0.01, or [least, most].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or [least, most]")]
+pub(crate) enum Near {
+    Number(f32),
+    Between([f32; 2]),
+}
+
+fn all_near<const N: usize>(wanted: [Option<Near>; N], actual: [f32; N]) -> bool {
+    wanted.iter().zip(actual).all(|(wanted, actual)| match *wanted {
+        Some(Near::Number(number)) => (actual - number).abs() <= 0.01,
+        Some(Near::Between([least, most])) => (least..=most).contains(&actual),
+        None => true,
+    })
+}
+
+/// Any of three axes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Axes {
+    x: Option<Near>,
+    y: Option<Near>,
+    z: Option<Near>,
+}
+
+/// An event of one kind, with any of its fields.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("kind"))]
+pub(crate) struct Pattern {
+    #[serde(alias = "$value")]
+    kind: String,
+    /// Exactly how many there are, over the ticks looked at.
+    count: Option<usize>,
+    ability: Option<AbilityId>,
+    effect: Option<EffectId>,
+    attribute: Option<AttributeId>,
+    action: Option<ActionId>,
+    tag: Option<Tag>,
+    cell: Option<CellId>,
+    mode: Option<ModeId>,
+    prop: Option<PropId>,
+    source: Option<PawnId>,
+    target: Option<PawnId>,
+    reason: Option<String>,
+    stacks: Option<u16>,
+    spoke: Option<u8>,
+    inhibited: Option<bool>,
+    local: Option<bool>,
+    old: Option<f32>,
+    new: Option<f32>,
+    magnitude: Option<f32>,
+    range: Option<f32>,
+    at: Option<Vec<f32>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Check {
+    /// An attribute's current value.
+    Attribute { name: AttributeId, is: Near },
+    /// The pawn's tags pass this.
+    Tags(TagQuery),
+    /// Its feet.
+    Position(Axes),
+    /// Its velocity.
+    Velocity(Axes),
+    /// Where it looks, in degrees. Yaw is from −180 to 180.
+    Aim { yaw: Option<Near>, pitch: Option<Near> },
+    /// How it is moving.
+    Movement(MoveMode),
+    /// Whether it is crouched.
+    Crouched(bool),
+    /// Its mode.
+    Mode(ModeId),
+    /// Its cell.
+    Cell(CellId),
+    /// An ability is running.
+    Running(AbilityId),
+    /// The stacks of an effect.
+    Stacks { effect: EffectId, is: u32 },
+    /// An event of the pawn, of its player's actions, or of the world.
+    Event(Pattern),
+    /// An action of its player fires, with this value.
+    Action { name: ActionId, x: Option<Near>, y: Option<Near>, z: Option<Near> },
+    /// Why an action of its player did not fire.
+    Why { action: ActionId, is: String },
+    /// A context is on its player's stack.
+    Context(ContextId),
+    /// The keys that a prompt for an action would show.
+    Prompt { action: ActionId, is: Keys },
+    /// A narrative flag is set, to this value if one is given.
+    Flag { cell: CellId, name: Tag, is: Option<i32> },
+    /// A prop is on, or off.
+    Prop { name: PropId, on: bool },
+}
+
+/// Reports `name` unless it is one of `known`.
+fn require_known(loader: &mut Loader<'_>, node: &Value, what: &str, name: &str, known: &[&str]) {
+    if !known.contains(&name) {
+        loader.problems.report(
+            Severity::Error,
+            node.span,
+            format!("unknown {what} `{name}`"),
+            did_you_mean(name, known.iter().copied()),
+        );
+    }
+}
+
+fn names_of<T: serde::de::DeserializeOwned>() -> Vec<&'static str> {
+    variants_of::<T>().into_iter().map(|variant| variant.0).collect()
+}
+
+impl Check {
+    /// Refuses what could never match, since under `never` that would pass unnoticed.
+    pub(crate) fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
+        match self {
+            Self::Why { is, .. } => {
+                require_known(loader, node.at("why").at("is"), "reason", is, &names_of::<Why>())
+            }
+            Self::Position(axes) | Self::Velocity(axes) => {
+                loader.require(axes.x.or(axes.y).or(axes.z).is_some(), node, "give `x`, `y` or `z`")
+            }
+            Self::Event(pattern) => {
+                let node = node.at("event");
+                let actions = names_of::<Phase>().into_iter().map(|phase| (phase, &["action"][..]));
+                let kinds: Vec<_> = variants_of::<AbilityEvent>()
+                    .into_iter()
+                    .chain(variants_of::<WorldEvent>())
+                    .chain(actions)
+                    .collect();
+                require_known(
+                    loader,
+                    node.at("kind"),
+                    "event",
+                    &pattern.kind,
+                    &kinds.iter().map(|kind| kind.0).collect::<Vec<_>>(),
+                );
+                let Some((_, fields)) = kinds.iter().find(|kind| kind.0 == pattern.kind) else {
+                    return;
+                };
+                for entry in node
+                    .entries()
+                    .iter()
+                    .filter(|entry| !["kind", "count"].contains(&entry.key.as_str()))
+                {
+                    require_known(loader, &entry.value, "field of this event", &entry.key, fields);
+                }
+                if let Some(reason) = &pattern.reason {
+                    let known = if pattern.kind.ends_with("refused") {
+                        names_of::<Refusal>()
+                    } else {
+                        names_of::<EndReason>()
+                    };
+                    require_known(loader, node.at("reason"), "reason", reason, &known);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn count(&self) -> Option<usize> {
+        if let Self::Event(pattern) = self { pattern.count } else { None }
+    }
+
+    /// The events of this tick that it is about.
+    pub(crate) fn matching<'m>(
+        &self,
+        pawn: PawnId,
+        moment: &Moment<'m>,
+    ) -> impl Iterator<Item = &'m LogEntry> {
+        let pattern = if let Self::Event(pattern) = self { Some(pattern) } else { None };
+        moment.log.iter().filter(move |entry| {
+            let Some(pattern) = pattern.filter(|pattern| {
+                pattern.kind == entry.kind && entry.pawn.as_ref().is_none_or(|own| own.0 == pawn)
+            }) else {
+                return false;
+            };
+            let wanted = to_value(pattern, moment.names).unwrap_or_default();
+            wanted.entries().iter().all(|field| {
+                entry.fields.get(&field.key).is_none_or(|actual| agrees(&field.value, actual))
+            })
+        })
+    }
+
+    /// Whether it holds, and what is there.
+    pub(crate) fn observe(&self, id: PawnId, moment: &Moment<'_>) -> (bool, String) {
+        let (world, names) = (moment.world, moment.names);
+        match (self, world.pawn(id)) {
+            (Self::Event(_), _) => self
+                .matching(id, moment)
+                .next()
+                .map_or((false, "no such event".into()), |entry| (true, entry.summary())),
+            (Self::Flag { cell, name, is }, _) => {
+                let value = world.flags().get(*cell, *name).and_then(|flag| flag.value);
+                (value.is_some() && (is.is_none() || *is == value), show(&value, names))
+            }
+            (Self::Prop { name, on }, _) => {
+                (world.prop(*name) == Some(*on), show(&world.prop(*name), names))
+            }
+            (_, None) => (false, "the pawn is not in the world".into()),
+            (
+                Self::Action { .. } | Self::Why { .. } | Self::Context(_) | Self::Prompt { .. },
+                Some(pawn),
+            ) => {
+                let seat = moment
+                    .seats
+                    .iter()
+                    .find(|seat| Some(seat.player.controller()) == pawn.controller());
+                seat.map_or((false, "the pawn has no player".into()), |seat| {
+                    self.observe_player(&seat.player, names)
+                })
+            }
+            (_, Some(pawn)) => self.observe_pawn(pawn, names),
+        }
+    }
+
+    fn observe_pawn(&self, pawn: &Pawn, names: &Names) -> (bool, String) {
+        let (actor, mover) = (pawn.actor(), pawn.mover());
+        match *self {
+            Self::Attribute { name, is } => (
+                actor.value(name).is_some_and(|value| all_near([Some(is)], [value])),
+                show(&actor.value(name), names),
+            ),
+            Self::Tags(ref query) => (
+                query.matches(actor.tags().iter()),
+                show(&actor.tags().iter().collect::<Vec<_>>(), names),
+            ),
+            Self::Position(Axes { x, y, z }) => {
+                (all_near([x, y, z], mover.position.to_array()), show(&mover.position, names))
+            }
+            Self::Velocity(Axes { x, y, z }) => {
+                (all_near([x, y, z], mover.velocity.to_array()), show(&mover.velocity, names))
+            }
+            Self::Aim { yaw, pitch } => {
+                let actual =
+                    [180.0 - (180.0 - pawn.aim().yaw()).rem_euclid(360.0), pawn.aim().pitch()];
+                (all_near([yaw, pitch], actual), show(&actual, names))
+            }
+            Self::Movement(mode) => (mover.mode == mode, show(&mover.mode, names)),
+            Self::Crouched(crouched) => (mover.crouched == crouched, mover.crouched.to_string()),
+            Self::Mode(mode) => (pawn.mode() == Some(mode), show(&pawn.mode(), names)),
+            Self::Cell(cell) => (actor.cell() == Some(cell), show(&actor.cell(), names)),
+            Self::Running(ability) => (
+                actor.running().any(|running| running == ability),
+                show(&actor.running().collect::<Vec<_>>(), names),
+            ),
+            Self::Stacks { effect, is } => {
+                (actor.stacks(effect) == is, actor.stacks(effect).to_string())
+            }
+            _ => (false, String::new()),
+        }
+    }
+
+    fn observe_player(&self, player: &LocalPlayer, names: &Names) -> (bool, String) {
+        let input = player.input();
+        match *self {
+            Self::Action { name, x, y, z } if input.action(name).is_triggered() => {
+                let value = input.action(name).value;
+                (all_near([x, y, z], value.to_array()), show(&value, names))
+            }
+            Self::Action { name, .. } => {
+                (false, format!("it did not fire: {}", describe(&input.why(name), names)))
+            }
+            Self::Why { action, ref is } => {
+                let why = input.why(action);
+                (
+                    to_value(&why, names)
+                        .is_ok_and(|why| why.as_variant().is_some_and(|(name, _)| name == is)),
+                    describe(&why, names),
+                )
+            }
+            Self::Context(context) => {
+                let stack: Vec<_> = input.stack().iter().map(|entry| entry.context).collect();
+                (stack.contains(&context), show(&stack, names))
+            }
+            Self::Prompt { action, is } => {
+                (input.prompt(action) == Some(is), show(&input.prompt(action), names))
+            }
+            _ => (false, String::new()),
+        }
+    }
+}
+
+fn show(value: &impl Serialize, names: &Names) -> String {
+    rounded(&to_value(value, names).unwrap_or_default()).to_string()
+}
+
+/// Whether a field of an event is what a pattern asks for.
+fn agrees(wanted: &Value, actual: &Value) -> bool {
+    match (&wanted.data, wanted.as_number().zip(actual.as_number())) {
+        (Data::Null, _) => true,
+        (_, Some((wanted, actual))) => (wanted - actual).abs() <= 0.01,
+        (Data::Text(name), _) => actual.as_variant().is_some_and(|(actual, _)| actual == name),
+        (Data::List(items), _) => {
+            items.len() == actual.items().len()
+                && items.iter().zip(actual.items()).all(|(a, b)| agrees(a, b))
+        }
+        _ => wanted.fingerprint() == actual.fingerprint(),
+    }
+}

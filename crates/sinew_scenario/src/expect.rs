@@ -1,0 +1,123 @@
+//! When an expectation is checked, and its verdict.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_core::PawnId;
+use sinew_core::data::{Loader, Value};
+
+use crate::check::{Check, Moment};
+
+/// Something that must hold at a tick, by a tick, never or always.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Expectation {
+    /// It holds after this tick.
+    at: Option<u32>,
+    /// It holds after this tick or an earlier one.
+    by: Option<u32>,
+    /// It holds after no tick.
+    #[serde(default)]
+    never: bool,
+    /// It holds after every tick.
+    #[serde(default)]
+    always: bool,
+    /// The first tick that `by`, `never` and `always` look at.
+    from: Option<u32>,
+    /// The last tick that `never` and `always` look at.
+    until: Option<u32>,
+    /// Whom it is about; the first pawn by default.
+    pub pawn: Option<PawnId>,
+    #[serde(alias = "$rest")]
+    #[schemars(flatten)]
+    pub check: Check,
+}
+
+/// How an expectation stands, part of the way through a run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Verdict {
+    /// Set once it is settled: whether it passed.
+    pub passed: Option<bool>,
+    /// The tick that was looked at last, and what was there.
+    pub seen: (u32, String),
+    /// How many matching events there have been.
+    events: usize,
+}
+
+impl Expectation {
+    pub(crate) fn read<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<Self> {
+        let errors = loader.problems.errors();
+        let read: Self = loader.read(node).filter(|_| loader.problems.errors() == errors)?;
+        let ways = [read.at.is_some(), read.by.is_some(), read.never, read.always]
+            .into_iter()
+            .filter(|way| *way)
+            .count();
+        loader.require(
+            ways == 1,
+            node,
+            "an expectation needs one of `at`, `by`, `never = true` and `always = true`",
+        );
+        loader.require(
+            read.at.is_none() || read.from.is_none(),
+            node.at("from"),
+            "`from` does not go with `at`",
+        );
+        loader.require(
+            read.until.is_none() || read.never || read.always,
+            node.at("until"),
+            "`until` goes with `never` or `always`",
+        );
+        loader.require(
+            read.from.unwrap_or(0) <= read.by.or(read.until).unwrap_or(u32::MAX),
+            node.at("from"),
+            "`from` is after the last tick that this looks at",
+        );
+        loader.require(
+            read.check.count().is_none() || !read.never && !read.always,
+            node,
+            "`count` goes with `at` or `by`",
+        );
+        read.check.validate(loader, node);
+        Some(read)
+    }
+
+    pub(crate) fn last_tick(&self) -> u32 {
+        self.at.or(self.by).or(self.until).or(self.from).unwrap_or(0)
+    }
+
+    /// "by tick 60", and the like.
+    pub(crate) fn when(&self) -> String {
+        let from = self.from.map_or(String::new(), |from| format!(", from tick {from}"));
+        let until = self.until.map_or(String::new(), |until| format!(", until tick {until}"));
+        match (self.at, self.by) {
+            (Some(at), _) => format!("at tick {at}"),
+            (_, Some(by)) => format!("by tick {by}{from}"),
+            _ => format!("{}{from}{until}", if self.never { "never" } else { "always" }),
+        }
+    }
+
+    /// Looks at one tick. `last` is the last of the run.
+    pub(crate) fn judge(&self, verdict: &mut Verdict, moment: &Moment<'_>, last: u32) {
+        let (tick, end) = (moment.tick, self.at.or(self.by).or(self.until).unwrap_or(last));
+        if verdict.passed.is_some() || tick < self.at.or(self.from).unwrap_or(0) {
+            return;
+        }
+        let pawn = self.pawn.unwrap_or_default();
+        let (holds, mut actual) = self.check.observe(pawn, moment);
+        verdict.events += self.check.matching(pawn, moment).count();
+        verdict.passed = match self.check.count() {
+            Some(count) => {
+                actual = format!("{} of them", verdict.events);
+                (tick == end).then_some(verdict.events == count)
+            }
+            None if self.never || self.always => {
+                if holds == self.always {
+                    (tick == end).then_some(true)
+                } else {
+                    Some(false)
+                }
+            }
+            None => (holds || tick == end).then_some(holds),
+        };
+        verdict.seen = (tick, actual);
+    }
+}

@@ -1,0 +1,37 @@
+//! Scenarios: timed device events and expectations, run with no window.
+//!
+//! ```
+//! use sinew_content::Pack;
+//! use sinew_scenario::{Options, Scenario};
+//!
+//! let pack = Pack::from_toml(r#"
+//!     attributes.Health = 100
+//!     attribute_sets.Vitals = ["Health"]
+//!     effects.Hit.modifiers = [{ attribute = "Health", add = -20 }]
+//!     pawns.Dummy.attribute_sets = ["Vitals"]
+//! "#)?;
+//! let scenario = Scenario::from_toml("hit", r#"
+//!     version = 1
+//!     pawns.dummy.type = "Dummy"
+//!     script = [{ tick = 5, apply_effect = { pawn = "dummy", effect = "Hit" } }]
+//!     expect = [{ at = 5, attribute = { name = "Health", is = 80 } }]
+//! "#, &pack)?;
+//! let outcome = scenario.run(&Options::sync_test());
+//! assert!(outcome.is_ok(), "{outcome}");
+//! # Ok::<(), sinew_core::Diagnostics>(())
+//! ```
+
+mod check;
+mod expect;
+mod log;
+mod report;
+mod run;
+mod scenario;
+mod script;
+mod sync_test;
+
+pub use log::LogEntry;
+pub use report::write_report;
+pub use run::{Failure, Options, Outcome};
+pub use scenario::{Scenario, scenario_schema};
+pub use sync_test::{Desync, SyncTest};

@@ -1,0 +1,182 @@
+//! The HTML report: what a run looked like, in one file that needs nothing else.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::json;
+use sinew_core::{Diagnostic, Vec3, file, math};
+use sinew_input::Firing;
+use sinew_sim::Content;
+
+use crate::check::Moment;
+use crate::log::pawn_name;
+use crate::{Desync, Outcome, Scenario};
+
+const PAGE: &str = include_str!("report/page.html");
+const STYLE: &str = include_str!("report/style.css");
+const SCRIPT: &str = include_str!("report/draw.js");
+
+/// For each name, the first and last tick of each stretch for which it was on.
+type Lanes = BTreeMap<String, Vec<[u32; 2]>>;
+
+#[derive(Default, Serialize)]
+struct PawnTrace {
+    name: String,
+    radius: f32,
+    /// [tick, x, y, z, yaw], each time that one changes.
+    path: Vec<[f32; 5]>,
+    last_tick: u32,
+    inputs: Lanes,
+    abilities: Lanes,
+    effects: Lanes,
+    /// [tick, value], each time that it changes.
+    attributes: BTreeMap<String, Vec<[f32; 2]>>,
+}
+
+#[derive(Serialize)]
+struct Footprint {
+    /// (x, z) of the box's eight corners.
+    corners: Vec<[f32; 2]>,
+    top: f32,
+    prop: Option<String>,
+}
+
+/// What the report draws of one run.
+#[derive(Serialize)]
+pub(crate) struct Trace {
+    hertz: u32,
+    boxes: Vec<Footprint>,
+    props: Lanes,
+    pawns: BTreeMap<u32, PawnTrace>,
+}
+
+fn mark(lanes: &mut Lanes, name: &str, tick: u32) {
+    let lane = lanes.entry(name.into()).or_default();
+    match lane.last_mut() {
+        Some(stretch) if stretch[1] + 1 >= tick => stretch[1] = tick,
+        _ => lane.push([tick, tick]),
+    }
+}
+
+/// Adds a point, whose first number is its tick, unless the rest is as it was.
+fn plot<const N: usize>(series: &mut Vec<[f32; N]>, point: [f32; N]) {
+    let point = point
+        .map(|number| if number.abs() < 1e4 { (number * 1000.0).round() / 1000.0 } else { number });
+    if series.last().is_none_or(|last| last[1..] != point[1..]) {
+        series.push(point);
+    }
+}
+
+impl Trace {
+    pub(crate) fn new(scenario: &Scenario) -> Self {
+        let content = &scenario.pack.content;
+        let fixed = scenario
+            .level
+            .iter()
+            .flat_map(|&level| &content.levels()[level].boxes)
+            .map(|solid| (*solid, None));
+        let props = content.props().iter().filter(|(_, prop)| prop.level == scenario.level);
+        let boxes = fixed
+            .chain(props.filter_map(|(id, prop)| {
+                Some((prop.solid?, Some(content.names().of(id).to_owned())))
+            }))
+            .map(|(solid, prop)| {
+                let corner = |bits: u32| {
+                    Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }))
+                        * solid.size
+                };
+                let corners: Vec<_> = (0..8)
+                    .map(|bits| solid.at + math::rotation(solid.yaw, solid.pitch) * corner(bits))
+                    .collect();
+                Footprint {
+                    top: corners.iter().map(|c| c.y).fold(f32::MIN, f32::max),
+                    corners: corners.iter().map(|c| [c.x, c.z]).collect(),
+                    prop,
+                }
+            });
+        Self {
+            hertz: content.tick_rate().hertz(),
+            boxes: boxes.collect(),
+            props: Lanes::new(),
+            pawns: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn observe(&mut self, moment: &Moment<'_>, content: &Content) {
+        let (tick, names) = (moment.tick, moment.names);
+        for (prop, _) in
+            content.props().iter().filter(|(prop, _)| moment.world.prop(*prop) == Some(true))
+        {
+            mark(&mut self.props, names.of(prop), tick);
+        }
+        for pawn in moment.world.pawns() {
+            let radius = content.pawns()[pawn.pawn_type()].movement.radius;
+            let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| PawnTrace {
+                name: pawn_name(pawn.id(), names),
+                radius,
+                ..PawnTrace::default()
+            });
+            let (at, actor) = (pawn.position(), pawn.actor());
+            trace.last_tick = tick;
+            plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
+            actor.attributes().for_each(|(id, value)| {
+                plot(trace.attributes.entry(names.of(id).into()).or_default(), [tick as f32, value])
+            });
+            actor.running().for_each(|ability| mark(&mut trace.abilities, names.of(ability), tick));
+            actor
+                .effects()
+                .iter()
+                .for_each(|active| mark(&mut trace.effects, names.of(active.effect), tick));
+            let seats = moment
+                .seats
+                .iter()
+                .filter(|seat| Some(seat.player.controller()) == pawn.controller());
+            for (action, _) in seats
+                .flat_map(|seat| seat.player.input().active())
+                .filter(|(_, state)| state.firing != Firing::None)
+            {
+                mark(&mut trace.inputs, names.of(action), tick);
+            }
+        }
+        // What began and ended within the tick is seen only in its events.
+        for entry in moment.log {
+            let Some(trace) = entry.pawn.as_ref().and_then(|pawn| self.pawns.get_mut(&pawn.0.0))
+            else {
+                continue;
+            };
+            match (entry.kind.as_str(), entry.field("ability").or(entry.field("effect"))) {
+                ("activated", Some(name)) => mark(&mut trace.abilities, &name, tick),
+                ("effect_applied", Some(name)) => mark(&mut trace.effects, &name, tick),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Writes one page for these runs, which must have had [`Options::trace`](crate::Options::trace) on.
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn write_report(path: impl AsRef<Path>, outcomes: &[Outcome]) -> Result<(), Diagnostic> {
+    let run = |outcome: &Outcome| {
+        let problems =
+            outcome.desync.iter().map(Desync::to_string).chain(outcome.failures.iter().map(|f| {
+                format!("Expected {}. Actual: {} (tick {}).", f.expected, f.actual, f.tick)
+            }));
+        json!({
+            "name": outcome.name, "ticks": outcome.ticks, "hash": outcome.hash.to_string(), "passed": outcome.passed,
+            "problems": problems.collect::<Vec<_>>(), "trace": outcome.trace,
+            "events": outcome.log.iter().map(|entry| json!([entry.tick, entry.summary()])).collect::<Vec<_>>(),
+        })
+    };
+    // With no `<` in it, no name from a pack can end the script element.
+    let data = json!(
+        outcomes.iter().filter(|outcome| outcome.trace.is_some()).map(run).collect::<Vec<_>>()
+    )
+    .to_string()
+    .replace('<', "\\u003c");
+    let page =
+        PAGE.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", SCRIPT).replace("/*DATA*/", &data);
+    file::write_atomically(path.as_ref(), page.as_bytes())
+}

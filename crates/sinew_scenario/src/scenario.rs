@@ -1,0 +1,261 @@
+//! Reading a scenario file.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use sinew_content::{Pack, schema_document};
+use sinew_core::data::{Data, Loader, Value, check_version, parse_toml};
+use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, file, math};
+use sinew_input::DeviceEvent;
+use sinew_sim::{ControllerId, HostCommand, LevelId, Spawn};
+
+use crate::expect::Expectation;
+use crate::script::{Deed, Line, PlayerDeed, read_line};
+
+const VERSION: u32 = 1;
+/// An hour at 60 Hz.
+const MAX_TICKS: u32 = 216_000;
+const MAX_PAWNS: usize = 4096;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Head {
+    /// The version of the scenario format: 1.
+    version: u32,
+    /// Its name in results; that of its file by default.
+    name: Option<String>,
+    /// The pack's folder, from this file's; by default the nearest pack above it.
+    pack: Option<String>,
+    /// The level; by default a plane at height 0.
+    level: Option<LevelId>,
+    /// The seed of all random draws.
+    seed: u64,
+    /// How many ticks to run; by default, up to the last one named.
+    ticks: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Cast {
+    /// The tick that it spawns on; 0 by default.
+    #[serde(default)]
+    tick: u32,
+    #[serde(alias = "$rest")]
+    #[schemars(flatten)]
+    spawn: Spawn,
+}
+
+/// A scenario that has been read and checked against its pack.
+pub struct Scenario {
+    pub(crate) name: String,
+    pub(crate) pack: Pack,
+    /// The pack's names, and the pawns'.
+    pub(crate) names: Names,
+    pub(crate) level: Option<LevelId>,
+    pub(crate) seed: u64,
+    pub(crate) ticks: u32,
+    /// In order of tick, with each pawn's spawn first.
+    pub(crate) script: Vec<Line<Deed>>,
+    /// Each with its place in the file.
+    pub(crate) expectations: Vec<(Expectation, Diagnostic)>,
+    pub(crate) players: Vec<ControllerId>,
+}
+
+impl Scenario {
+    /// The folder of the pack that a scenario file is for: the one that it names, or else the nearest above it.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has no pack.
+    pub fn pack_folder(path: &Path) -> Result<PathBuf, Diagnostics> {
+        let mut problems = Problems::default();
+        let root = parse_toml(&path.display().to_string(), &file::read_text(path)?, &mut problems);
+        let (root, _) = problems.into_result(root)?;
+        let named = root
+            .get("pack")
+            .and_then(Value::as_text)
+            .map(|pack| path.with_file_name("").join(pack));
+        let above = |path: &Path| {
+            path.ancestors()
+                .skip(1)
+                .map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+                .find(|folder| Pack::is_in(folder))
+                .map(Path::to_owned)
+        };
+        let found = named.or_else(|| above(path)).or_else(|| above(&path.canonicalize().ok()?));
+        let help = "put it under a pack's `scenarios` folder, or give it `pack = \"path/to/pack\"`";
+        found.ok_or_else(|| {
+            Diagnostic::error(path.display(), "this scenario is in no pack").with_help(help).into()
+        })
+    }
+
+    /// Reads a scenario file.
+    ///
+    /// # Errors
+    /// Every problem in it.
+    pub fn load(path: impl AsRef<Path>, pack: &Pack) -> Result<Self, Diagnostics> {
+        Self::from_toml(
+            &path.as_ref().display().to_string(),
+            &file::read_text(path.as_ref())?,
+            pack,
+        )
+    }
+
+    /// Reads the text of a scenario. `file` names it in messages.
+    ///
+    /// # Errors
+    /// Every problem in it.
+    pub fn from_toml(file: &str, text: &str, pack: &Pack) -> Result<Self, Diagnostics> {
+        let mut problems = Problems::default();
+        let root = parse_toml(file, text, &mut problems)
+            .filter(|root| check_version(root, "scenario", VERSION, &mut problems));
+        let scenario = root.and_then(|root| Self::read(file, root, pack, &mut problems));
+        problems.into_result(scenario).map(|(scenario, _)| scenario)
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn read(file: &str, mut root: Value, pack: &Pack, problems: &mut Problems) -> Option<Self> {
+        let [pawns, script, expect] = ["pawns", "script", "expect"].map(|key| root.take(key));
+        let mut cast: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
+        // A world's ids rise in the order that pawns spawn.
+        cast.sort_by_key(|entry| {
+            entry.value.get("tick").and_then(Value::as_number).unwrap_or(0.0) as u32
+        });
+        let mut names = pack.content.names().clone();
+        names.declare("pawn", cast.iter().map(|entry| entry.key.clone()).collect());
+        let mut loader = Loader::new(&root, names, problems);
+        let head: Head = loader.read(&root).unwrap_or_default();
+        loader.require(
+            (1..=MAX_PAWNS).contains(&cast.len()),
+            pawns.as_ref().unwrap_or(&root),
+            "a scenario needs 1 to 4,096 pawns, as in [pawns.hero]",
+        );
+        for list in script.iter().chain(&expect) {
+            loader.require(matches!(list.data, Data::List(_)), list, "expected a list of tables");
+        }
+
+        let mut lines = Vec::new();
+        for (entry, id) in cast.iter().zip(0..) {
+            let Some(Cast { tick, spawn }) = loader.read(&entry.value) else { continue };
+            loader.require(
+                math::in_world(spawn.at),
+                entry.value.at("at"),
+                "a pawn must be within 100 km of the origin",
+            );
+            let what = Deed::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
+            lines.push((
+                Line { tick, player: None, device: Default::default(), what },
+                &entry.value,
+            ));
+        }
+        lines.extend(
+            script
+                .iter()
+                .flat_map(Value::items)
+                .filter_map(|node| Some((read_line(&mut loader, node)?, node))),
+        );
+        let expectations: Vec<_> = expect
+            .iter()
+            .flat_map(Value::items)
+            .filter_map(|node| Some((Expectation::read(&mut loader, node)?, node)))
+            .collect();
+
+        let mut players: Vec<_> =
+            lines.iter().filter_map(|(line, _)| player_named_by(&line.what)).collect();
+        players.sort();
+        players.dedup();
+        let mentions = lines
+            .iter()
+            .map(|(line, node)| (line.tick, *node))
+            .chain(expectations.iter().map(|(expectation, node)| (expectation.last_tick(), *node)));
+        let ticks = head.ticks.unwrap_or_else(|| {
+            mentions
+                .clone()
+                .map(|(tick, _)| tick.saturating_add(1))
+                .max()
+                .unwrap_or(1)
+                .min(MAX_TICKS)
+        });
+        loader.require(
+            (1..=MAX_TICKS).contains(&ticks),
+            root.at("ticks"),
+            "a scenario runs from 1 to 216,000 ticks",
+        );
+        for (_, node) in mentions.filter(|(tick, _)| *tick >= ticks) {
+            loader.error(
+                node,
+                format!("this is after the last tick, which is {}", ticks.saturating_sub(1)),
+            );
+        }
+        // With a pawn unread, its player would seem to be missing.
+        if loader.problems.errors() == 0 {
+            for (line, node) in lines.iter().filter(|(line, _)| !matches!(line.what, Deed::Host(_)))
+            {
+                let seated =
+                    line.player.map_or(!players.is_empty(), |player| players.contains(&player));
+                loader.require(seated, node, "no pawn has this player; give one `player = 1`");
+                if let Deed::Player(PlayerDeed::Rebind(rebind)) = &line.what {
+                    loader.require(
+                        rebind.find(pack.content.input()).is_some(),
+                        node,
+                        "that context has no such binding",
+                    );
+                }
+            }
+        }
+
+        let expectations = expectations
+            .into_iter()
+            .map(|(expectation, node)| {
+                (expectation, loader.problems.locate(node.span, String::new()))
+            })
+            .collect();
+        let mut script: Vec<_> = lines.into_iter().map(|(line, _)| line).collect();
+        script.sort_by_key(|line| line.tick);
+        let name = head.name.unwrap_or_else(|| {
+            Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into()
+        });
+        Some(Self {
+            name,
+            pack: pack.clone(),
+            names: loader.names,
+            level: head.level,
+            seed: head.seed,
+            ticks,
+            script,
+            expectations,
+            players,
+        })
+    }
+}
+
+fn player_named_by(deed: &Deed) -> Option<ControllerId> {
+    match deed {
+        Deed::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
+        Deed::Host(HostCommand::Possess { player, .. }) => *player,
+        _ => None,
+    }
+}
+
+/// The JSON Schema of a scenario file.
+pub fn scenario_schema() -> serde_json::Value {
+    schema_document("Sinew scenario", |generator| {
+        let lines = [
+            generator.subschema_for::<Line<DeviceEvent>>(),
+            generator.subschema_for::<Line<PlayerDeed>>(),
+            generator.subschema_for::<Line<HostCommand>>(),
+        ];
+        let mut root = Head::json_schema(generator).to_value();
+        root["properties"]["pawns"] =
+            json!({ "type": "object", "additionalProperties": generator.subschema_for::<Cast>() });
+        root["properties"]["script"] = json!({ "type": "array", "items": { "anyOf": lines } });
+        root["properties"]["expect"] =
+            json!({ "type": "array", "items": generator.subschema_for::<Expectation>() });
+        root
+    })
+}

@@ -1,0 +1,194 @@
+//! What a scenario does, and when.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use sinew_core::data::{Loader, Value, variants_of};
+use sinew_core::{Severity, Vec2, did_you_mean};
+use sinew_input::{
+    ActionId, ActionSettings, BindingRef, ContextId, Control, DeviceEvent, DeviceId, Keys,
+    OnConflict,
+};
+use sinew_sim::{ControllerId, HostCommand, LocalPlayer};
+
+/// One line of a script.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Line<T> {
+    /// The tick that it acts on.
+    pub tick: u32,
+    /// Whose it is. By default a device goes to the player that holds it, and all else to the first player.
+    pub player: Option<ControllerId>,
+    /// Which device it comes from; 0 by default.
+    #[serde(default)]
+    pub device: DeviceId,
+    #[serde(alias = "$rest")]
+    #[schemars(flatten)]
+    pub what: T,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Deed {
+    Device(DeviceEvent),
+    Player(PlayerDeed),
+    Host(HostCommand),
+}
+
+/// A binding, by its context, its action and the keys that the pack gives it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rebind {
+    context: ContextId,
+    action: ActionId,
+    /// Its default keys, if the action has several bindings.
+    from: Option<Keys>,
+    /// Its new keys. Without this, it takes the next input.
+    to: Option<Keys>,
+    #[serde(default)]
+    on_conflict: OnConflict,
+}
+
+/// What a player, or their game's menus, can do.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum PlayerDeed {
+    /// Presses and releases within one frame.
+    Tap(Control),
+    /// Pushes a context, at its own priority unless one is given.
+    PushContext { context: ContextId, layer: String, priority: Option<i32> },
+    /// Pops a layer.
+    PopContext(String),
+    /// Changes a binding's keys.
+    Rebind(Rebind),
+    /// Gives every binding its default keys.
+    ResetBindings(bool),
+    /// Sets the player's sensitivity, inversion or toggle for an action.
+    Prefer { action: ActionId, settings: ActionSettings },
+    /// Begins or finishes the calibration of the device.
+    Calibrate(bool),
+    /// Gives the `cover` modifier its tangent.
+    EnterCover(#[schemars(with = "[f32; 2]")] Vec2),
+    /// Takes that tangent away.
+    LeaveCover(bool),
+}
+
+/// Reads one line as whichever sort its key belongs to.
+pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<Line<Deed>> {
+    fn read<'a, T: DeserializeOwned>(
+        loader: &mut Loader<'a>,
+        node: &'a Value,
+        wrap: fn(T) -> Deed,
+    ) -> Option<Line<Deed>> {
+        loader.read(node).map(|Line { tick, player, device, what }| Line {
+            tick,
+            player,
+            device,
+            what: wrap(what),
+        })
+    }
+    let sorts =
+        [variants_of::<DeviceEvent>(), variants_of::<PlayerDeed>(), variants_of::<HostCommand>()];
+    let common = ["tick", "player", "device"];
+    let line = match sorts
+        .iter()
+        .position(|variants| variants.iter().any(|variant| node.get(variant.0).is_some()))
+    {
+        Some(0) => read(loader, node, Deed::Device),
+        Some(1) => read(loader, node, Deed::Player),
+        Some(_) => read(loader, node, Deed::Host),
+        None => {
+            let known = sorts.iter().flatten().map(|variant| variant.0).chain(common);
+            match node.entries().iter().find(|entry| !common.contains(&entry.key.as_str())) {
+                Some(entry) => loader.problems.report(
+                    Severity::Error,
+                    entry.span,
+                    format!("unknown key `{}`", entry.key),
+                    did_you_mean(&entry.key, known),
+                ),
+                None => loader
+                    .error(node, "a line needs something to do, as in { tick = 1, press = \"W\" }"),
+            }
+            None
+        }
+    }?;
+    let is_input = matches!(
+        line.what,
+        Deed::Device(DeviceEvent::Press(_) | DeviceEvent::Stick(..))
+            | Deed::Player(PlayerDeed::Tap(_))
+    );
+    loader.require(
+        line.tick > 0 || !is_input,
+        node.at("tick"),
+        "pawns spawn on tick 0, so input starts on tick 1",
+    );
+    Some(line)
+}
+
+/// A local player, and a rebinding that waits for their next input.
+pub(crate) struct Seat {
+    pub player: LocalPlayer,
+    listening: Option<(BindingRef, OnConflict)>,
+}
+
+impl Seat {
+    pub(crate) fn new(player: LocalPlayer) -> Self {
+        Self { player, listening: None }
+    }
+
+    pub(crate) fn perform(&mut self, deed: &PlayerDeed, device: DeviceId) {
+        let input = self.player.input_mut();
+        match *deed {
+            PlayerDeed::Tap(control) => {
+                [DeviceEvent::Press(control), DeviceEvent::Release(control)]
+                    .into_iter()
+                    .for_each(|event| input.feed(device, event))
+            }
+            PlayerDeed::PushContext { context, ref layer, priority } => {
+                input.push_context(
+                    context,
+                    priority.unwrap_or(input.rules().contexts()[context].priority),
+                    layer.clone(),
+                );
+            }
+            PlayerDeed::PopContext(ref layer) => drop(input.pop_context(layer)),
+            PlayerDeed::Rebind(ref rebind) => match (rebind.find(input.rules()), rebind.to) {
+                (Some(binding), Some(keys)) => {
+                    drop(input.rebind(binding, Some(keys), rebind.on_conflict))
+                }
+                (Some(binding), None) => {
+                    input.listen(binding);
+                    self.listening = Some((binding, rebind.on_conflict));
+                }
+                (None, _) => {}
+            },
+            PlayerDeed::ResetBindings(true) => input.reset_bindings(),
+            PlayerDeed::Prefer { action, settings } => {
+                input.edit_action_settings(action, |old| *old = settings)
+            }
+            PlayerDeed::Calibrate(true) => drop(input.begin_calibration(device)),
+            PlayerDeed::Calibrate(false) => input.finish_calibration(device),
+            PlayerDeed::EnterCover(tangent) => input.set_cover(Some(tangent)),
+            PlayerDeed::LeaveCover(true) => input.set_cover(None),
+            PlayerDeed::ResetBindings(false) | PlayerDeed::LeaveCover(false) => {}
+        }
+    }
+
+    /// Finishes a rebinding whose input has come.
+    pub(crate) fn finish_rebinding(&mut self) {
+        let input = self.player.input_mut();
+        if let Some((keys, (binding, policy))) =
+            input.take_heard().and_then(|keys| Some((keys, self.listening.take()?)))
+        {
+            let _ = input.rebind(binding, Some(keys), policy);
+        }
+    }
+}
+
+impl Rebind {
+    pub(crate) fn find(&self, rules: &sinew_input::InputRules) -> Option<BindingRef> {
+        let mut own = rules
+            .bindings()
+            .filter(|(at, def)| at.context == self.context && def.action == self.action);
+        own.find(|(_, def)| self.from.is_none_or(|keys| keys == def.keys)).map(|(at, _)| at)
+    }
+}

@@ -1,0 +1,245 @@
+//! Every definition that a tick can read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::{Schema, SchemaGenerator};
+use sinew_ability::{AbilityExtensions, AbilityId, AbilityRules};
+use sinew_collision::{Geometry, Solid};
+use sinew_core::cover::{CoverGraph, CoverGraphId};
+use sinew_core::data::{Loader, named_section};
+use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
+use sinew_input::{ContextId, InputExtensions, InputRules, ProfileId};
+
+use crate::{CellDef, LevelDef, LevelId, PawnDef, PawnDefId, PropDef, PropId};
+
+const BOX_RULE: &str = "a box needs a size above 0, and must lie within 100 km of the origin";
+
+/// The Rust code that a pack can name. The default has all that is built in.
+#[non_exhaustive]
+pub struct Extensions {
+    /// Modifiers and triggers.
+    pub input: InputExtensions,
+    /// Steps and magnitudes.
+    pub abilities: AbilityExtensions,
+}
+
+impl Default for Extensions {
+    fn default() -> Self {
+        let mut abilities = AbilityExtensions::default();
+        crate::steps::add_built_in(&mut abilities);
+        Self { input: InputExtensions::default(), abilities }
+    }
+}
+
+impl Extensions {
+    /// The JSON Schema of each section that [`Content::read`] reads, by the section's name.
+    pub fn section_schemas(&self, generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
+        let own = vec![
+            (PawnDefId::SECTION, named_section::<PawnDef>(generator)),
+            (CellId::SECTION, named_section::<CellDef>(generator)),
+            (LevelId::SECTION, named_section::<LevelDef>(generator)),
+            (PropId::SECTION, named_section::<PropDef>(generator)),
+            (CoverGraphId::SECTION, named_section::<CoverGraph>(generator)),
+        ];
+        [
+            own,
+            self.input.section_schemas(generator),
+            AbilityRules::section_schemas(&self.abilities, generator),
+        ]
+        .concat()
+    }
+}
+
+/// A pack, compiled. It never changes, and any number of worlds can share it.
+pub struct Content {
+    tick_rate: TickRate,
+    pub(crate) input: Arc<InputRules>,
+    pub(crate) abilities: Arc<AbilityRules>,
+    pub(crate) pawns: Table<PawnDefId, PawnDef>,
+    pub(crate) cells: Table<CellId, CellDef>,
+    levels: Table<LevelId, LevelDef>,
+    pub(crate) props: Table<PropId, PropDef>,
+    cover_graphs: Table<CoverGraphId, CoverGraph>,
+    pub(crate) geometry: Table<LevelId, Geometry>,
+    pub(crate) solids: Table<PropId, Option<Solid>>,
+    parts: BTreeMap<String, StateHash>,
+    hash: StateHash,
+}
+
+impl Content {
+    /// The built-in definitions, as a TOML layer that goes under a pack's own files.
+    pub const BUILT_IN: &str = InputRules::BUILT_IN;
+
+    /// Reads every section that a simulation needs. The result is fit for use only if no error was reported.
+    pub fn read(loader: &mut Loader<'_>, tick_rate: TickRate, extensions: &Extensions) -> Self {
+        loader.declare_tags();
+        loader.declare::<CellId>();
+        loader.declare::<PawnDefId>();
+        loader.declare::<LevelId>();
+        loader.declare::<PropId>();
+        loader.declare::<CoverGraphId>();
+        InputRules::declare(loader);
+        AbilityRules::declare(loader, &extensions.abilities);
+
+        let parts = hash_parts(loader, tick_rate, extensions);
+        let mut content = Self {
+            tick_rate,
+            input: Arc::new(InputRules::read(loader, &extensions.input)),
+            abilities: Arc::new(AbilityRules::read(loader, &extensions.abilities)),
+            pawns: loader.read_all(),
+            cells: loader.read_all(),
+            levels: loader.read_all(),
+            props: loader.read_all(),
+            cover_graphs: CoverGraph::read_all(loader),
+            geometry: Table::default(),
+            solids: Table::default(),
+            hash: StateHash::of(&parts),
+            parts,
+        };
+        content.check(loader);
+        if loader.problems.errors() == 0 {
+            content.geometry = content.levels.map(|_, level| Geometry::new(&level.boxes));
+            content.solids = content.props.map(|_, prop| prop.solid.as_ref().map(Solid::new));
+        }
+        content
+    }
+
+    fn check(&self, loader: &mut Loader<'_>) {
+        loader.check_all(&self.pawns, |loader, _, pawn, node| {
+            pawn.movement.check(loader, node.at("movement"));
+            let normal = pawn
+                .speed_scale
+                .iter()
+                .chain(&pawn.time_scale)
+                .all(|scale| scale.normal.is_none_or(|normal| normal > 0.0));
+            loader.require(normal, node, "`normal` must be above 0");
+        });
+        loader.check_all(&self.levels, |loader, _, level, node| {
+            for (solid, node) in level.boxes.iter().zip(node.at("boxes").items()) {
+                loader.require(solid.is_valid(), node, BOX_RULE);
+            }
+        });
+        loader.check_all(&self.props, |loader, _, prop, node| {
+            loader.require(prop.level.is_some(), node, "a prop needs a `level`");
+            loader.require(
+                prop.solid.is_none_or(|solid| solid.is_valid()),
+                node.at("solid"),
+                BOX_RULE,
+            );
+        });
+        loader.check_all(self.input.configs(), |loader, _, config, node| {
+            for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
+                let Some(name) = binding.ability.as_deref().filter(|name| !name.trim().is_empty())
+                else {
+                    continue;
+                };
+                match self.names().find::<AbilityId>(name) {
+                    Some(ability)
+                        if self.abilities.abilities()[ability].input == Some(binding.tag)
+                            || !loader.is_sound(ability) => {}
+                    Some(_) => loader.error(
+                        node.at("ability"),
+                        format!("`{name}` does not have this tag as its `input`"),
+                    ),
+                    None => {
+                        let help = loader
+                            .suggest(AbilityId::KIND, name)
+                            .filter(|help| help.starts_with("did"));
+                        loader.problems.report(
+                            Severity::Warning,
+                            node.at("ability").span,
+                            format!("no ability `{name}` is defined yet"),
+                            help,
+                        );
+                    }
+                }
+            }
+        });
+    }
+
+    /// The names of everything in it.
+    pub fn names(&self) -> &Names {
+        self.abilities.names()
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> TickRate {
+        self.tick_rate
+    }
+
+    /// The input definitions.
+    pub fn input(&self) -> &Arc<InputRules> {
+        &self.input
+    }
+
+    /// The attributes, effects and abilities.
+    pub fn abilities(&self) -> &Arc<AbilityRules> {
+        &self.abilities
+    }
+
+    /// The sorts of pawn.
+    pub fn pawns(&self) -> &Table<PawnDefId, PawnDef> {
+        &self.pawns
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Table<CellId, CellDef> {
+        &self.cells
+    }
+
+    /// The levels.
+    pub fn levels(&self) -> &Table<LevelId, LevelDef> {
+        &self.levels
+    }
+
+    /// The props.
+    pub fn props(&self) -> &Table<PropId, PropDef> {
+        &self.props
+    }
+
+    /// The cover graphs.
+    pub fn cover_graphs(&self) -> &Table<CoverGraphId, CoverGraph> {
+        &self.cover_graphs
+    }
+
+    /// A hash of all that can change a tick. Comments, file layout and keys do not count.
+    pub fn hash(&self) -> StateHash {
+        self.hash
+    }
+
+    /// The hash of each definition, as `section.name`, so that two contents can say where they differ.
+    pub fn hashed_parts(&self) -> &BTreeMap<String, StateHash> {
+        &self.parts
+    }
+}
+
+fn hash_parts(
+    loader: &Loader<'_>,
+    tick_rate: TickRate,
+    extensions: &Extensions,
+) -> BTreeMap<String, StateHash> {
+    // These act before a command is made, or only at load.
+    let outside = ["pack", "tags", "redirects", "rules", ContextId::SECTION, ProfileId::SECTION];
+    let sections =
+        loader.root().entries().iter().filter(|section| !outside.contains(&section.key.as_str()));
+    let definitions =
+        sections.flat_map(|section| {
+            section.value.entries().iter().map(move |entry| {
+                (format!("{}.{}", section.key, entry.key), entry.value.fingerprint())
+            })
+        });
+    // Every program has the built-in steps, so a release that adds one changes no hash.
+    let built_in = Extensions::default();
+    let added: Vec<_> = extensions
+        .abilities
+        .names()
+        .filter(|name| !built_in.abilities.names().any(|own| own == *name))
+        .collect();
+    let whole = [
+        ("tags", StateHash::of(&loader.names.all("tag").collect::<Vec<_>>())),
+        ("tick_rate", StateHash::of(&tick_rate.hertz())),
+        ("extensions", StateHash::of(&added)),
+    ];
+    definitions.chain(whole.map(|(name, hash)| (name.to_owned(), hash))).collect()
+}

@@ -1,0 +1,79 @@
+//! Sorts of pawn, and the cells that they can be mounted in.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_ability::{AbilitySetId, Actor, AttributeId, AttributeSetId, EffectId};
+use sinew_core::data::Shorthand;
+use sinew_core::{CellId, Tag};
+use sinew_input::{ConfigId, ContextId, ModeId};
+use sinew_movement::MoverDef;
+
+sinew_core::define_id!(
+    /// Names a [`PawnDef`].
+    PawnDefId, "$id:pawn type", "pawns"
+);
+
+/// An attribute used as a multiplier.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = Shorthand("attribute"))]
+pub(crate) struct ScaleBy {
+    #[serde(alias = "$value")]
+    attribute: AttributeId,
+    /// The value that means no change; 1 by default.
+    pub normal: Option<f32>,
+}
+
+impl ScaleBy {
+    pub(crate) fn read(scale: Option<Self>, actor: &Actor) -> f32 {
+        scale
+            .and_then(|scale| Some(actor.value(scale.attribute)? / scale.normal.unwrap_or(1.0)))
+            .unwrap_or(1.0)
+    }
+}
+
+/// A sort of pawn, as `[pawns.NAME]` defines it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PawnDef {
+    /// The attributes that it has in every cell.
+    pub attribute_sets: Vec<AttributeSetId>,
+    /// The abilities that it has in every cell.
+    pub ability_sets: Vec<AbilitySetId>,
+    /// The input configs that it has in every cell.
+    pub input_configs: Vec<ConfigId>,
+    /// Contexts that its player has, beyond those planned for its cell and mode.
+    pub contexts: Vec<ContextId>,
+    /// The cell that it starts in.
+    pub cell: Option<CellId>,
+    /// Tags that it starts with.
+    pub tags: Vec<Tag>,
+    /// Effects that it starts with.
+    pub effects: Vec<EffectId>,
+    /// How it moves.
+    pub movement: MoverDef,
+    /// While it has one of these tags it does not walk or jump.
+    pub immobile_when: Vec<Tag>,
+    /// An attribute that scales its walking speed.
+    pub(crate) speed_scale: Option<ScaleBy>,
+    /// An attribute that scales its time, for slow motion and hit-stop.
+    pub(crate) time_scale: Option<ScaleBy>,
+}
+
+/// A rule set that a pawn is mounted in, as `[cells.NAME]` defines it. Contexts name their own cells.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CellDef {
+    /// A tag that a pawn has while it is mounted here.
+    pub tag: Option<Tag>,
+    /// The mode that a pawn arrives in.
+    pub mode: Option<ModeId>,
+    /// The attributes that it brings.
+    pub attribute_sets: Vec<AttributeSetId>,
+    /// The abilities that it brings.
+    pub ability_sets: Vec<AbilitySetId>,
+    /// The input configs that it brings.
+    pub input_configs: Vec<ConfigId>,
+}

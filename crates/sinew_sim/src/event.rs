@@ -1,0 +1,82 @@
+//! What a tick reports. Events drive what is seen and heard, and never feed back.
+
+use serde::{Deserialize, Serialize};
+use sinew_ability::AbilityEvent;
+use sinew_core::data::{Value, to_value};
+use sinew_core::{CellId, Names, PawnId, Tag, Vec2};
+use sinew_input::ModeId;
+
+use crate::{PawnDefId, PropId};
+
+/// Something that happened on a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The pawn that it happened to, if it was to one.
+    pub pawn: Option<PawnId>,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// The sorts of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// To an attribute, a tag, an effect, an ability or a cue.
+    Ability(AbilityEvent),
+    /// To a pawn's body or place, or to the world.
+    World(WorldEvent),
+}
+
+/// Something that happened to a pawn's body or place, or to the world. Places on the plan are (x, −z).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are what their names say")]
+pub enum WorldEvent {
+    /// The pawn entered the world.
+    Spawned { pawn_type: PawnDefId },
+    /// The pawn left the world.
+    Despawned,
+    /// The pawn was put somewhere else.
+    Teleported,
+    /// The pawn jumped.
+    Jumped,
+    /// The pawn landed, at this many metres a second.
+    Landed { speed: f32 },
+    /// The pawn was mounted in a cell.
+    Mounted { cell: Option<CellId> },
+    /// The pawn's mode changed.
+    ModeChanged { mode: Option<ModeId> },
+    /// The pawn's player dropped a waypoint.
+    Waypoint { at: Vec2 },
+    /// The pawn's player drew a vision cone.
+    Cone { origin: Vec2, direction: Vec2, range: f32, half_angle: f32 },
+    /// The pawn's player selected a pawn of its team.
+    Selected { target: PawnId },
+    /// The pawn's player chose a spoke of a wheel.
+    Chose { spoke: u8 },
+    /// A prop went on or off.
+    PropChanged { prop: PropId, on: bool },
+    /// A narrative flag was set or cleared.
+    FlagChanged { cell: CellId, tag: Tag, value: Option<i32> },
+    /// The host command at this place in the tick's list could not be carried out.
+    HostCommandIgnored { index: u32 },
+}
+
+impl Event {
+    pub(crate) fn world(pawn: impl Into<Option<PawnId>>, event: WorldEvent) -> Self {
+        Self { pawn: pawn.into(), kind: EventKind::World(event) }
+    }
+
+    /// The pawn and the event, if it is an [`AbilityEvent`].
+    pub fn ability(&self) -> Option<(PawnId, AbilityEvent)> {
+        if let EventKind::Ability(event) = self.kind { Some((self.pawn?, event)) } else { None }
+    }
+
+    /// What happened, as its name over its fields, with ids as names.
+    pub fn to_value(&self, names: &Names) -> Value {
+        to_value(&self.kind, names).unwrap_or_default()
+    }
+}

@@ -1,0 +1,73 @@
+//! Narrative flags: the story's facts, in a namespace for each cell.
+
+use serde::{Deserialize, Serialize};
+use sinew_core::{CellId, List, Tag};
+
+/// One narrative flag. Its name is a tag, so it is declared, checked and redirected as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Flag {
+    /// Its namespace.
+    pub cell: CellId,
+    /// Its name.
+    pub tag: Tag,
+    /// `None` once it has been cleared.
+    pub value: Option<i32>,
+    /// How many times it has been set or cleared.
+    pub revision: u32,
+    /// When that last happened, as the caller gave it.
+    pub unix_time: i64,
+}
+
+/// Every narrative flag of a world.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Flags {
+    /// In the order first set.
+    all: List<Flag>,
+}
+
+sinew_core::clone_in_place!(Flags { all });
+
+impl Flags {
+    /// A flag that is set.
+    pub fn get(&self, cell: CellId, tag: Tag) -> Option<Flag> {
+        self.iter().find(|flag| (flag.cell, flag.tag) == (cell, tag))
+    }
+
+    /// Sets a flag.
+    pub fn set(&mut self, cell: CellId, tag: Tag, value: i32, unix_time: i64) {
+        self.write(cell, tag, Some(value), unix_time);
+    }
+
+    /// Clears a flag. Its revision goes on from there if it is set again.
+    pub fn clear(&mut self, cell: CellId, tag: Tag, unix_time: i64) {
+        self.write(cell, tag, None, unix_time);
+    }
+
+    /// Every flag that is set.
+    pub fn iter(&self) -> impl Iterator<Item = Flag> {
+        self.all.iter().copied().filter(|flag| flag.value.is_some())
+    }
+
+    /// False if it would clear a flag that is not set.
+    pub(crate) fn write(
+        &mut self,
+        cell: CellId,
+        tag: Tag,
+        value: Option<i32>,
+        unix_time: i64,
+    ) -> bool {
+        match self.all.iter_mut().find(|flag| (flag.cell, flag.tag) == (cell, tag)) {
+            Some(flag) if flag.value.or(value).is_some() => {
+                *flag =
+                    Flag { value, revision: flag.revision.saturating_add(1), unix_time, ..*flag }
+            }
+            None if value.is_some() => {
+                self.all.push(Flag { cell, tag, value, revision: 1, unix_time })
+            }
+            _ => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,190 @@
+//! What enters a tick: the players' commands, and the game's own writes.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_ability::{AbilityId, AbilitySetId, AttributeId, EffectId};
+use sinew_core::{CellId, Key, List, PawnId, Tag, Vec3};
+use sinew_input::{Command, ConfigId, Facing, ModeId};
+
+use crate::{ControllerId, PawnDefId, PropId};
+
+/// A pawn to add to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// Its sort.
+    #[serde(rename = "type")]
+    pub pawn_type: PawnDefId,
+    /// Its feet.
+    #[serde(default)]
+    #[schemars(with = "[f32; 3]")]
+    pub at: Vec3,
+    /// Degrees to the left of −Z.
+    #[serde(default)]
+    pub yaw: f32,
+    /// Its team.
+    #[serde(default)]
+    pub team: u8,
+    /// Who possesses it.
+    #[serde(rename = "player")]
+    pub controller: Option<ControllerId>,
+    /// The cell to start in, if not its sort's.
+    pub cell: Option<CellId>,
+}
+
+impl Spawn {
+    /// A pawn of team 0 that faces −Z, with no controller.
+    pub fn new(pawn_type: PawnDefId, at: Vec3) -> Self {
+        Self { pawn_type, at, yaw: 0.0, team: 0, controller: None, cell: None }
+    }
+
+    /// Gives it a controller.
+    pub fn possessed_by(self, controller: ControllerId) -> Self {
+        Self { controller: Some(controller), ..self }
+    }
+
+    /// Puts it in a team.
+    pub fn in_team(self, team: u8) -> Self {
+        Self { team, ..self }
+    }
+}
+
+/// One of the game's own writes. It enters a tick before the players' commands, and is recorded with them.
+///
+/// A `handle` is any [`Key`] that the game chooses, such as [`Simulation::handle`](crate::Simulation::handle).
+// Replays store a variant by its place, so new ones go at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are what their names say")]
+pub enum HostCommand {
+    /// Adds a pawn, with an id that the world has not used. See [`Simulation::spawn`](crate::Simulation::spawn).
+    Spawn { pawn: PawnId, spawn: Spawn },
+    /// Removes a pawn.
+    Despawn { pawn: PawnId },
+    /// Gives a pawn to a controller, which lets go of any other; or to none.
+    Possess { pawn: PawnId, player: Option<ControllerId> },
+    /// Puts a pawn somewhere, at rest, and turns it if `yaw` is given.
+    Teleport {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        to: Vec3,
+        yaw: Option<f32>,
+    },
+    /// Applies an effect. `set` holds the caller's numbers. See [`HostCommand::apply_effect`].
+    ApplyEffect {
+        pawn: PawnId,
+        effect: EffectId,
+        source: Option<PawnId>,
+        level: Option<f32>,
+        #[serde(default)]
+        set: BTreeMap<Tag, f32>,
+        handle: Option<Key>,
+    },
+    /// Removes the effect with a handle, or so many stacks of it.
+    RemoveEffect { pawn: PawnId, handle: Key, stacks: Option<u16> },
+    /// Removes the effects that have a tag, or one under it, among their own and granted tags.
+    RemoveEffects { pawn: PawnId, tag: Tag },
+    /// Grants an ability.
+    Grant { pawn: PawnId, ability: AbilityId, level: Option<f32>, handle: Key },
+    /// Grants a set of abilities.
+    GrantSet { pawn: PawnId, set: AbilitySetId, handle: Key },
+    /// Takes back what was granted under a handle.
+    Revoke { pawn: PawnId, handle: Key },
+    /// Starts an ability. `source_tags` meet its second cell gate.
+    Activate {
+        pawn: PawnId,
+        ability: AbilityId,
+        #[serde(default)]
+        source_tags: Vec<Tag>,
+    },
+    /// Cancels an ability.
+    Cancel { pawn: PawnId, ability: AbilityId },
+    /// Sends a gameplay event.
+    SendEvent {
+        pawn: PawnId,
+        event: Tag,
+        source: Option<PawnId>,
+        #[serde(default)]
+        magnitude: f32,
+    },
+    /// Sets an attribute's base.
+    SetAttribute { pawn: PawnId, attribute: AttributeId, value: f32 },
+    /// Adds one count of a tag.
+    AddTag { pawn: PawnId, tag: Tag },
+    /// Takes away one count that `AddTag` added.
+    RemoveTag { pawn: PawnId, tag: Tag },
+    /// Mounts a pawn in a cell, or in none.
+    Mount { pawn: PawnId, cell: Option<CellId> },
+    /// Sets a pawn's mode.
+    SetMode { pawn: PawnId, mode: Option<ModeId> },
+    /// Says which way on the screen is forward for a pawn's motions.
+    Face { pawn: PawnId, facing: Facing },
+    /// Adds an input config.
+    AddInputConfig { pawn: PawnId, config: ConfigId, handle: Key },
+    /// Removes exactly the bindings that were added under a handle.
+    RemoveInputConfig { pawn: PawnId, handle: Key },
+    /// Turns a prop on or off.
+    SetProp { prop: PropId, on: bool },
+    /// Sets a narrative flag, or with no value clears it.
+    SetFlag { cell: CellId, flag: Tag, value: Option<i32> },
+    /// Gives the Unix time that narrative flags are stamped with from now on.
+    SetUnixTime(i64),
+}
+
+impl HostCommand {
+    /// Applies an effect at level 1, from no one, with a handle that the event reports.
+    pub fn apply_effect(pawn: PawnId, effect: EffectId) -> Self {
+        Self::ApplyEffect {
+            pawn,
+            effect,
+            source: None,
+            level: None,
+            set: BTreeMap::new(),
+            handle: None,
+        }
+    }
+}
+
+/// All that enters one tick.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inputs {
+    pub(crate) host: List<HostCommand>,
+    /// In order of controller.
+    pub(crate) commands: List<(ControllerId, Command)>,
+}
+
+sinew_core::clone_in_place!(Inputs { host, commands });
+
+impl Inputs {
+    /// Adds a host command. They are carried out in the order given.
+    pub fn push(&mut self, command: HostCommand) {
+        self.host.push(command);
+    }
+
+    /// Sets a controller's command.
+    pub fn set(&mut self, controller: ControllerId, command: Command) {
+        match self.commands.binary_search_by_key(&controller, |entry| entry.0) {
+            Ok(at) => self.commands[at].1 = command,
+            Err(at) => self.commands.insert(at, (controller, command)),
+        }
+    }
+
+    /// A controller's command.
+    pub fn command(&self, controller: ControllerId) -> Option<&Command> {
+        Some(
+            &self.commands
+                [self.commands.binary_search_by_key(&controller, |entry| entry.0).ok()?]
+            .1,
+        )
+    }
+
+    /// Empties it, keeping its memory.
+    pub fn clear(&mut self) {
+        self.host.clear();
+        self.commands.clear();
+    }
+}

@@ -1,0 +1,78 @@
+//! A player at this machine: from their devices to their pawn's command.
+
+use sinew_core::{CellId, PawnId, Tick};
+use sinew_input::{Command, Commander, DeviceEvent, DeviceId, InputConfigs, ModeId, PlayerInput};
+
+use crate::{Content, ControllerId, PawnDefId, Simulation, World};
+
+/// One local player. Their context stack follows their pawn's cell and mode, so it also follows a rollback.
+pub struct LocalPlayer {
+    controller: ControllerId,
+    input: PlayerInput,
+    commander: Commander,
+    following: Option<(PawnDefId, Option<CellId>, Option<ModeId>)>,
+    /// The pawn whose aim was taken last, and when the game had set it.
+    aimed: Option<(PawnId, Tick)>,
+}
+
+impl LocalPlayer {
+    /// A player with the default keys.
+    pub fn new(content: &Content, controller: ControllerId) -> Self {
+        let (input, commander) =
+            (PlayerInput::new(content.input.clone()), Commander::new(&content.input));
+        Self { controller, input, commander, following: None, aimed: None }
+    }
+
+    /// Their controller.
+    pub fn controller(&self) -> ControllerId {
+        self.controller
+    }
+
+    /// Their actions, stack and keys.
+    pub fn input(&self) -> &PlayerInput {
+        &self.input
+    }
+
+    /// Their input, to push a menu's context or to rebind.
+    pub fn input_mut(&mut self) -> &mut PlayerInput {
+        &mut self.input
+    }
+
+    /// Their view, plan cursor and wheel.
+    pub fn commander(&self) -> &Commander {
+        &self.commander
+    }
+
+    /// Takes one device event, at any time.
+    pub fn feed(&mut self, device: DeviceId, event: DeviceEvent) {
+        self.input.feed(device, event);
+    }
+
+    /// Makes their command for the next tick of `world`. Call it once a tick.
+    pub fn command(&mut self, content: &Content, world: &World) -> Command {
+        let pawn = world.pawn_of(self.controller);
+        let following = pawn.map(|pawn| (pawn.pawn_type, pawn.actor.cell(), pawn.mode));
+        if std::mem::replace(&mut self.following, following) != following {
+            let own =
+                following.map_or(&[][..], |(pawn_type, ..)| &content.pawns[pawn_type].contexts);
+            self.input.follow(following.and_then(|f| f.1), following.and_then(|f| f.2), own);
+        }
+        if let Some(pawn) = pawn.filter(|pawn| self.aimed != Some((pawn.id(), pawn.turned_at))) {
+            self.aimed = Some((pawn.id(), pawn.turned_at));
+            self.commander.set_aim(pawn.aim);
+        }
+        let dt = content.tick_rate().tick_length();
+        self.input.tick(dt);
+        self.commander.command(
+            &self.input,
+            pawn.map_or(&InputConfigs::default(), |pawn| &pawn.configs),
+            dt,
+        )
+    }
+
+    /// Makes their command for the next tick, and queues it.
+    pub fn drive(&mut self, simulation: &mut Simulation) {
+        let command = self.command(simulation.content(), simulation.world());
+        simulation.command(self.controller, command);
+    }
+}

@@ -1,0 +1,202 @@
+//! One character: its input state, abilities and body.
+
+use serde::{Deserialize, Serialize};
+use sinew_ability::{AbilityId, Acting, Activation, Actor, CellSwap, NoWorld, Outbox, Stage};
+use sinew_core::{CellId, Key, PawnId, Tick, Time, TimeScale, Vec3, math};
+use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
+use sinew_movement::Mover;
+
+use crate::{Content, ControllerId, PawnDefId, Spawn};
+
+/// The most input configs that one pawn can have.
+pub(crate) const MAX_CONFIGS: usize = 64;
+
+/// One character's whole state.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pawn {
+    pub(crate) pawn_type: PawnDefId,
+    pub(crate) team: u8,
+    pub(crate) controller: Option<ControllerId>,
+    pub(crate) mover: Mover,
+    pub(crate) aim: Aim,
+    /// When the game last set its aim. Commands for that tick were made before it.
+    pub(crate) turned_at: Tick,
+    pub(crate) facing: Facing,
+    pub(crate) mode: Option<ModeId>,
+    pub(crate) auto_run: bool,
+    pub(crate) auto_run_held: bool,
+    pub(crate) time_scale: TimeScale,
+    /// How much of its own time the latest tick was.
+    pub(crate) dt: Time,
+    /// The world's time since it spawned. Motions and the buffer count in this, so hit-stop does not stretch them.
+    pub(crate) age: Time,
+    pub(crate) configs: InputConfigs,
+    pub(crate) motions: MotionHistory,
+    pub(crate) buffer: InputBuffer,
+    pub(crate) actor: Actor,
+}
+
+sinew_core::clone_in_place!(Pawn {
+    pawn_type,
+    team,
+    controller,
+    mover,
+    aim,
+    turned_at,
+    facing,
+    mode,
+    auto_run,
+    auto_run_held,
+    time_scale,
+    dt,
+    age,
+    configs,
+    motions,
+    buffer,
+    actor
+});
+
+impl Pawn {
+    pub(crate) fn new(content: &Content, id: PawnId, spawn: &Spawn, tick: Tick) -> Self {
+        let mut pawn = Self {
+            pawn_type: spawn.pawn_type,
+            team: spawn.team,
+            controller: spawn.controller,
+            mover: Mover::at(spawn.at),
+            aim: Aim::new(spawn.yaw, 0.0),
+            turned_at: tick,
+            facing: Facing::Right,
+            mode: None,
+            auto_run: false,
+            auto_run_held: false,
+            time_scale: TimeScale::default(),
+            dt: content.tick_rate().tick_length(),
+            age: Time::ZERO,
+            configs: InputConfigs::default(),
+            motions: MotionHistory::default(),
+            buffer: InputBuffer::default(),
+            actor: Actor::new(id),
+        };
+        pawn.make_room(content);
+        pawn
+    }
+
+    /// Its id.
+    pub fn id(&self) -> PawnId {
+        self.actor.id()
+    }
+
+    /// Its sort.
+    pub fn pawn_type(&self) -> PawnDefId {
+        self.pawn_type
+    }
+
+    /// Its team.
+    pub fn team(&self) -> u8 {
+        self.team
+    }
+
+    /// Who possesses it.
+    pub fn controller(&self) -> Option<ControllerId> {
+        self.controller
+    }
+
+    /// Its feet.
+    pub fn position(&self) -> Vec3 {
+        self.mover.position
+    }
+
+    /// Its movement.
+    pub fn mover(&self) -> &Mover {
+        &self.mover
+    }
+
+    /// Where it looks.
+    pub fn aim(&self) -> Aim {
+        self.aim
+    }
+
+    /// Its mode within its cell.
+    pub fn mode(&self) -> Option<ModeId> {
+        self.mode
+    }
+
+    /// Its attributes, tags, effects and abilities.
+    pub fn actor(&self) -> &Actor {
+        &self.actor
+    }
+
+    /// Its input configs.
+    pub fn configs(&self) -> &InputConfigs {
+        &self.configs
+    }
+
+    /// Its recent stick directions.
+    pub fn motions(&self) -> &MotionHistory {
+        &self.motions
+    }
+
+    /// Its presses that are waiting.
+    pub fn buffer(&self) -> &InputBuffer {
+        &self.buffer
+    }
+
+    pub(crate) fn make_room(&mut self, content: &Content) {
+        self.actor.make_room(&content.abilities);
+        self.configs.make_room(8);
+        self.motions.make_room();
+        self.buffer.make_room();
+    }
+
+    pub(crate) fn fits(&self, content: &Content) -> bool {
+        self.actor.fits(&content.abilities)
+            && math::in_world(self.mover.position)
+            && math::in_world(self.mover.velocity)
+    }
+
+    /// Takes the input configs of its sort and of `cell`, in place of those of its last cell.
+    pub(crate) fn swap_configs(&mut self, content: &Content, cell: Option<CellId>) {
+        let handle = Key::named("mounted");
+        self.configs.remove(handle);
+        let of_cell = cell.iter().flat_map(|&cell| &content.cells[cell].input_configs);
+        content.pawns[self.pawn_type]
+            .input_configs
+            .iter()
+            .chain(of_cell)
+            .for_each(|&config| self.configs.add_as(config, handle));
+    }
+
+    pub(crate) fn adapt(&mut self, content: &Content, key: Key) -> Vec<AbilityId> {
+        let (stopped, cell, pawn_type) =
+            (self.actor.adapt(&content.abilities), self.actor.cell(), self.pawn_type);
+        self.swap_configs(content, cell);
+        self.dt = content.tick_rate().tick_length();
+        self.actor.act(
+            Stage::new(&content.abilities, &mut NoWorld, &mut Outbox::default(), key, self.dt),
+            |acting| {
+                mount(acting, content, pawn_type, cell);
+                for &ability in stopped.iter().filter(|&&ability| {
+                    content.abilities.abilities()[ability].activation == Activation::Spawn
+                }) {
+                    let _ = acting.activate(ability, &[]);
+                }
+            },
+        );
+        stopped
+    }
+}
+
+/// Gives an actor the attributes and abilities of its sort and of `cell`.
+pub(crate) fn mount(
+    acting: &mut Acting<'_>,
+    content: &Content,
+    pawn_type: PawnDefId,
+    cell: Option<CellId>,
+) {
+    let (own, def) = (&content.pawns[pawn_type], cell.map(|cell| &content.cells[cell]));
+    acting.mount(CellSwap {
+        cell,
+        attributes: [&own.attribute_sets, def.map_or(&[], |def| &def.attribute_sets)],
+        abilities: [&own.ability_sets, def.map_or(&[], |def| &def.ability_sets)],
+    });
+}

@@ -1,0 +1,131 @@
+//! Content, a world and the inputs of its next tick, kept together.
+
+use std::sync::Arc;
+
+use sinew_core::{Key, PawnId};
+use sinew_input::Command;
+
+use crate::tick::{Probe, Ticking};
+use crate::{
+    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Spawn, StepOutput, Surroundings,
+    World,
+};
+
+/// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
+pub struct Simulation {
+    content: Arc<Content>,
+    world: World,
+    queued: Inputs,
+    latest: Inputs,
+    around: Surroundings,
+    out: StepOutput,
+    /// How many pawns `out` has room for.
+    room: usize,
+    next_pawn: u32,
+    handles: u64,
+}
+
+impl Simulation {
+    /// Runs `world`, which must have been made or loaded with this content.
+    pub fn new(content: Arc<Content>, world: World) -> Self {
+        let (queued, latest, around, out) = Default::default();
+        Self { content, world, queued, latest, around, out, room: 0, next_pawn: 0, handles: 0 }
+    }
+
+    /// The definitions.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    /// The state. Clone it to take a snapshot.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Goes back to a snapshot. What is queued stays queued.
+    pub fn restore(&mut self, snapshot: &World) {
+        self.world.clone_from(snapshot);
+        self.out.events.clear();
+    }
+
+    /// Queues a pawn for the next tick, and returns the id that it will have.
+    pub fn spawn(&mut self, spawn: Spawn) -> PawnId {
+        let pawn = PawnId(self.next_pawn.max(self.world.next_pawn));
+        self.host(HostCommand::Spawn { pawn, spawn });
+        pawn
+    }
+
+    /// Queues one of the game's own writes for the next tick.
+    pub fn host(&mut self, command: HostCommand) {
+        if let HostCommand::Spawn { pawn, .. } = command {
+            self.next_pawn = self.next_pawn.max(pawn.0.saturating_add(1));
+        }
+        self.queued.push(command);
+    }
+
+    /// A handle that nothing else has, for a host command.
+    pub fn handle(&mut self) -> Key {
+        self.handles += 1;
+        self.world.seed.at(PawnId(u32::MAX), self.world.tick).child(!self.handles)
+    }
+
+    /// Sets a controller's command for the next tick.
+    pub fn command(&mut self, controller: ControllerId, command: Command) {
+        self.queued.set(controller, command);
+    }
+
+    /// Simulates one tick with what is queued.
+    pub fn step(&mut self) -> &[Event] {
+        self.step_probed(None)
+    }
+
+    /// As [`Simulation::step`], showing `observe` each pawn's own step. This allocates.
+    pub fn step_observed(&mut self, mut observe: impl FnMut(PawnStep<'_>)) -> &[Event] {
+        self.step_probed(Some(&mut observe))
+    }
+
+    /// Simulates one tick with `inputs`, as a replay or a rollback does. What is queued stays queued.
+    pub fn step_with(&mut self, inputs: &Inputs) -> &[Event] {
+        self.latest.clone_from(inputs);
+        self.run(None)
+    }
+
+    /// The inputs of the latest tick, to record.
+    pub fn latest_inputs(&self) -> &Inputs {
+        &self.latest
+    }
+
+    /// The events of the latest tick.
+    pub fn events(&self) -> &[Event] {
+        &self.out.events
+    }
+
+    fn step_probed(&mut self, probe: Probe<'_>) -> &[Event] {
+        self.latest.clone_from(&self.queued);
+        self.queued.clear();
+        (self.next_pawn, self.handles) = (0, 0);
+        self.run(probe)
+    }
+
+    fn run(&mut self, probe: Probe<'_>) -> &[Event] {
+        let pawns = self.world.pawns.len()
+            + self
+                .latest
+                .host
+                .iter()
+                .filter(|command| matches!(command, HostCommand::Spawn { .. }))
+                .count();
+        if pawns > self.room {
+            self.room = pawns.next_power_of_two();
+            self.out = StepOutput::for_pawns(self.room);
+        }
+        Ticking {
+            content: &self.content,
+            world: &mut self.world,
+            around: &mut self.around,
+            out: &mut self.out,
+        }
+        .run(&self.latest, probe);
+        &self.out.events
+    }
+}

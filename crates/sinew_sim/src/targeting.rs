@@ -1,0 +1,116 @@
+//! Finding targets among the other pawns.
+
+use sinew_ability::{Shape, Target, TargetQuery, Teams};
+use sinew_core::collision::{Capsule, Collision};
+use sinew_core::{PawnId, Vec2, Vec3, math};
+use sinew_input::Aim;
+
+use crate::PawnView;
+
+/// The pawn that looks.
+pub(crate) struct Seeker {
+    pub id: PawnId,
+    pub team: u8,
+    pub body: Capsule,
+    pub aim: Aim,
+}
+
+impl Seeker {
+    /// The centre of its capsule's top, which stays inside it at any height.
+    fn eyes(&self) -> Vec3 {
+        self.body.axis()[1]
+    }
+
+    /// Puts what `query` hits in `hits`, each with its distance, nearest first.
+    pub(crate) fn find(
+        &self,
+        query: &TargetQuery,
+        pawns: &[PawnView],
+        level: &dyn Collision,
+        hits: &mut Vec<(f32, Target)>,
+    ) {
+        hits.clear();
+        let wanted = |view: &&PawnView| {
+            let team = query.team == Teams::Any
+                || (view.team == self.team) == (query.team == Teams::Allies);
+            view.id != self.id
+                && team
+                && query.tags.as_ref().is_none_or(|tags| tags.matches(view.tags.iter()))
+        };
+        let others = pawns.iter().filter(wanted);
+        let (eyes, forward) = (self.eyes(), self.aim.direction());
+        if let Shape::Ray(range) = query.shape {
+            let wall = level.cast_ray(eyes, forward, range).map(|hit| (hit.distance, None));
+            let struck = others.filter_map(|view| {
+                Some((ray_to_capsule(eyes, forward, &view.capsule())?, Some(view.id)))
+            });
+            let nearest = wall
+                .into_iter()
+                .chain(struck.filter(|hit| hit.0 <= range))
+                .min_by(|a, b| a.0.total_cmp(&b.0));
+            return hits.extend(nearest.map(|(distance, pawn)| {
+                (distance, Target { pawn, point: eyes + forward * distance })
+            }));
+        }
+        for view in others.filter(|view| self.covers(query.shape, &view.capsule())) {
+            let point = view.capsule().nearest_on_axis(eyes);
+            let distance = point.distance(eyes);
+            if query.through_walls
+                || level.cast_ray(eyes, (point - eyes).normalize_or(forward), distance).is_none()
+            {
+                hits.push((distance, Target { pawn: Some(view.id), point }));
+            }
+        }
+        hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.pawn.cmp(&b.1.pawn)));
+    }
+
+    fn covers(&self, shape: Shape, other: &Capsule) -> bool {
+        let gap_from = |point: Vec3| other.nearest_on_axis(point).distance(point) - other.radius;
+        match shape {
+            Shape::Sphere(radius) => gap_from(self.body.centre()) <= radius,
+            Shape::Cone { range, half_angle } => {
+                let (eyes, forward) = (self.eyes(), self.aim.direction());
+                // The part of the other's axis that is nearest to the middle of the cone.
+                let toward =
+                    other.nearest_on_axis(eyes + forward * other.centre().distance(eyes)) - eyes;
+                gap_from(eyes) <= range
+                    && toward.normalize_or(forward).dot(forward) >= math::sin_cos(half_angle).1
+            }
+            Shape::Box([width, height, length]) => {
+                let (offset, yaw) = (other.feet - self.body.feet, self.aim.yaw());
+                let local = Vec2::new(
+                    offset.dot(math::stick_to_world(Vec2::X, yaw)),
+                    offset.dot(math::stick_to_world(Vec2::Y, yaw)),
+                );
+                let nearest =
+                    local.max(Vec2::new(-width / 2.0, 0.0)).min(Vec2::new(width / 2.0, length));
+                nearest.distance(local) <= other.radius
+                    && offset.y <= height
+                    && offset.y + other.height >= 0.0
+            }
+            _ => false,
+        }
+    }
+}
+
+/// How far along the unit vector `direction` a ray meets a capsule; 0 if it starts inside.
+fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -> Option<f32> {
+    if capsule.nearest_on_axis(origin).distance(origin) <= capsule.radius {
+        return Some(0.0);
+    }
+    // The nearer root of |offset + t · along| = radius, found from the closest approach to keep its precision.
+    let entry = |offset: Vec3, along: Vec3| {
+        let closest = -offset.dot(along) / along.length_squared();
+        let inside = (capsule.radius * capsule.radius
+            - (offset + along * closest).length_squared())
+            / along.length_squared();
+        Some(closest - inside.sqrt()).filter(|t| *t >= 0.0)
+    };
+    let [low, high] = capsule.axis();
+    let side = entry((origin - low).with_y(0.0), direction.with_y(0.0))
+        .filter(|t| (low.y..=high.y).contains(&(origin.y + direction.y * t)));
+    [side, entry(origin - low, direction), entry(origin - high, direction)]
+        .into_iter()
+        .flatten()
+        .min_by(f32::total_cmp)
+}

@@ -1,0 +1,205 @@
+//! All the state of a match.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_ability::{AbilityId, Cue};
+use sinew_core::data::to_value;
+use sinew_core::{Key, List, PawnId, StateHash, Tick};
+
+use crate::{Content, Flags, LevelId, Pawn, PropId};
+
+/// A player or a bot. It sends commands to the pawn that it possesses.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+pub struct ControllerId(pub u32);
+
+/// All the state of a match, as plain data.
+///
+/// A snapshot is a clone. `snapshot.clone_from(world)` takes one and
+/// [`Simulation::restore`](crate::Simulation::restore) goes back to it, and neither allocates.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    pub(crate) tick: Tick,
+    pub(crate) seed: Key,
+    pub(crate) level: Option<LevelId>,
+    /// The time that the game last gave, for narrative flags.
+    pub(crate) unix_time: i64,
+    /// The lowest id that no pawn has had.
+    pub(crate) next_pawn: u32,
+    pub(crate) props: List<(PropId, bool)>,
+    pub(crate) flags: Flags,
+    /// In order of id.
+    pub(crate) pawns: List<Pawn>,
+}
+
+sinew_core::clone_in_place!(World { tick, seed, level, unix_time, next_pawn, props, flags, pawns });
+
+impl World {
+    /// A world with no pawns. With no level, the ground is a plane at height 0.
+    pub fn new(content: &Content, level: Option<LevelId>, seed: u64) -> Self {
+        let (props, flags, pawns) = Default::default();
+        let mut world = Self {
+            tick: Tick(0),
+            seed: Key::seed(seed),
+            level,
+            unix_time: 0,
+            next_pawn: 0,
+            props,
+            flags,
+            pawns,
+        };
+        world.fit_props(content);
+        world
+    }
+
+    /// The tick that will be simulated next.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Its level.
+    pub fn level(&self) -> Option<LevelId> {
+        self.level
+    }
+
+    /// Every pawn, in order of id.
+    pub fn pawns(&self) -> &[Pawn] {
+        &self.pawns
+    }
+
+    /// One pawn.
+    pub fn pawn(&self, id: PawnId) -> Option<&Pawn> {
+        Some(&self.pawns[self.index_of(id)?])
+    }
+
+    /// The pawn that a controller possesses.
+    pub fn pawn_of(&self, controller: ControllerId) -> Option<&Pawn> {
+        self.pawns.iter().find(|pawn| pawn.controller == Some(controller))
+    }
+
+    /// Whether a prop of this level is on.
+    pub fn prop(&self, prop: PropId) -> Option<bool> {
+        self.props.iter().find(|entry| entry.0 == prop).map(|entry| entry.1)
+    }
+
+    /// The narrative flags.
+    pub fn flags(&self) -> &Flags {
+        &self.flags
+    }
+
+    /// This world with other narrative flags, as when a story moves to a new level.
+    pub fn with_flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// The cues that should be looping now, for [`CuePlayer::flush`](sinew_ability::CuePlayer::flush).
+    pub fn looping_cues(&self) -> impl Iterator<Item = (PawnId, Cue)> + Clone {
+        self.pawns
+            .iter()
+            .flat_map(|pawn| pawn.actor.looping_cues().iter().map(|cue| (pawn.id(), *cue)))
+    }
+
+    /// A hash of every bit of it.
+    pub fn hash(&self) -> StateHash {
+        StateHash::of(self)
+    }
+
+    /// Replaces `bytes` with its serialised form. That holds ids, so it suits only this content and this release.
+    pub fn write_bytes(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        postcard::to_io(self, bytes).expect("a world is plain data");
+    }
+
+    /// Reads what [`World::write_bytes`] wrote, and checks that `content` can run it.
+    ///
+    /// # Errors
+    /// What is wrong with the bytes.
+    pub fn from_bytes(content: &Content, bytes: &[u8]) -> Result<Self, String> {
+        let world: Self = postcard::from_bytes(bytes)
+            .map_err(|error| format!("this is not a snapshot: {error}"))?;
+        to_value(&world, content.names())?;
+        world.check(content).map(|()| world)
+    }
+
+    fn check(&self, content: &Content) -> Result<(), String> {
+        let in_order = self.pawns.is_sorted_by(|a, b| a.id() < b.id())
+            && self.pawns.last().is_none_or(|last| last.id().0 < self.next_pawn);
+        match self.pawns.iter().find(|pawn| !pawn.fits(content)) {
+            Some(pawn) => {
+                Err(format!("{} is not in a state that this content can reach", pawn.id()))
+            }
+            None if in_order => Ok(()),
+            None => Err("its pawns are not in order of id".into()),
+        }
+    }
+
+    /// Takes its pawns out, so that a save can hold and read each alone.
+    pub fn take_pawns(&mut self) -> Vec<Pawn> {
+        std::mem::take(&mut self.pawns)
+    }
+
+    /// Puts in a pawn that was read from a save, in place of any with its id.
+    ///
+    /// Unless `same_content`, the pawn is first fitted to the content: it gains the attributes and
+    /// abilities that its sets have gained. Returns the abilities that had to be stopped for that.
+    ///
+    /// # Errors
+    /// If the pawn's state is not one that the content can run.
+    pub fn admit(
+        &mut self,
+        content: &Content,
+        mut pawn: Pawn,
+        same_content: bool,
+    ) -> Result<Vec<AbilityId>, String> {
+        let stopped = if same_content {
+            Vec::new()
+        } else {
+            pawn.adapt(content, self.seed.at(pawn.id(), self.tick))
+        };
+        if !pawn.fits(content) || pawn.id().0 == u32::MAX {
+            return Err(format!("{} is not in a state that this content can reach", pawn.id()));
+        }
+        pawn.make_room(content);
+        self.insert(pawn);
+        Ok(stopped)
+    }
+
+    /// Gives the world the props that its level has now. Those that it had keep their state.
+    pub fn fit_props(&mut self, content: &Content) {
+        let own = content.props.iter().filter(|(_, prop)| prop.level == self.level);
+        *self.props = own.map(|(id, prop)| (id, self.prop(id).unwrap_or(!prop.off))).collect();
+    }
+
+    pub(crate) fn insert(&mut self, pawn: Pawn) -> usize {
+        self.next_pawn = self.next_pawn.max(pawn.id().0.saturating_add(1));
+        self.pawns.retain(|other| other.id() != pawn.id());
+        self.release(pawn.controller);
+        let at = self.pawns.partition_point(|other| other.id() < pawn.id());
+        self.pawns.insert(at, pawn);
+        at
+    }
+
+    /// A controller possesses one pawn at a time.
+    pub(crate) fn release(&mut self, controller: Option<ControllerId>) {
+        self.pawns
+            .iter_mut()
+            .filter(|pawn| pawn.controller == controller)
+            .for_each(|pawn| pawn.controller = None);
+    }
+
+    pub(crate) fn index_of(&self, id: PawnId) -> Option<usize> {
+        self.pawns.binary_search_by_key(&id, Pawn::id).ok()
+    }
+}
