@@ -258,7 +258,7 @@ impl Ticking<'_> {
                     .add_as(config, handle);
             }
             HostCommand::RemoveInputConfig { pawn, handle } => {
-                drop(self.pawn(pawn)?.configs.remove(handle))
+                self.pawn(pawn)?.configs.remove(handle);
             }
             HostCommand::SetProp { prop, on } => {
                 if std::mem::replace(

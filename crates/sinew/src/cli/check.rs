@@ -1,0 +1,73 @@
+//! `sinew check`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Map, json};
+use sinew_content::{Files, Pack};
+use sinew_core::Severity;
+use sinew_scenario::Scenario;
+use sinew_sim::{Content, Extensions};
+
+use super::run::scenario_files;
+use super::{Answer, Reply, counted, existing};
+
+/// Each count's JSON key, its name for one, and how to take it.
+type Count = (&'static str, &'static str, fn(&Content) -> usize);
+
+const COUNTS: [Count; 11] = [
+    ("tags", "tag", |content| content.names().tags().declared()),
+    ("actions", "action", |content| content.input().actions().len()),
+    ("contexts", "context", |content| content.input().contexts().len()),
+    ("ability_bindings", "ability binding", |content| {
+        let bindings = content.input().configs().iter().flat_map(|(_, config)| &config.abilities);
+        bindings.map(|binding| (binding.action, binding.tag)).collect::<BTreeSet<_>>().len()
+    }),
+    ("profiles", "profile", |content| content.input().profiles().len()),
+    ("cover_graphs", "cover graph", |content| content.cover_graphs().len()),
+    ("attributes", "attribute", |content| content.abilities().attributes().len()),
+    ("effects", "effect", |content| content.abilities().effects().len()),
+    ("abilities", "ability", |content| content.abilities().abilities().len()),
+    ("weapons", "weapon", |content| content.names().all("weapon").count()),
+    ("cells", "cell", |content| content.cells().len()),
+];
+
+pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
+    let is_manifest = existing(path)?.file_name().is_some_and(|name| name == "pack.toml");
+    let folder = if is_manifest { path.with_file_name(".") } else { path.to_owned() };
+    let loaded = Pack::load_with(&Files::Folder(folder.clone()), extensions);
+    let mut problems = loaded.as_ref().map_or_else(Clone::clone, |pack| pack.warnings.clone());
+    let counts = COUNTS.map(|(key, one, count)| {
+        (key, one, loaded.as_ref().map_or(0, |pack| count(&pack.content)))
+    });
+    let mut text = String::new();
+    if let Ok(pack) = &loaded {
+        let scenarios = scenario_files(&folder)
+            .map_err(|problem| problems.extend([problem]))
+            .unwrap_or_default();
+        for found in scenarios.iter().filter_map(|file| Scenario::load(file, pack).err()) {
+            problems.extend(found.iter().cloned());
+        }
+        let parts = counts
+            .iter()
+            .filter(|count| count.2 > 0)
+            .map(|(key, one, count)| counted(*count, one, &key.replace('_', " ")));
+        text = format!(
+            "{}: {}\n",
+            pack.name,
+            parts
+                .chain([counted(scenarios.len(), "scenario", "scenarios")])
+                .collect::<Vec<_>>()
+                .join(", ")
+        );
+    }
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    text += &format!(
+        "{}, {}\n",
+        counted(errors, "error", "errors"),
+        counted(problems.len() - errors, "warning", "warnings")
+    );
+    let counts: Map<_, _> =
+        counts.into_iter().map(|(key, _, count)| (key.to_owned(), count.into())).collect();
+    Ok(Reply::new(text, json!({ "counts": counts })).with(problems))
+}

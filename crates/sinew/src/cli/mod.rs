@@ -1,0 +1,190 @@
+//! The `sinew` command. A game builds its own, with its extensions, by calling [`main`].
+
+mod bench;
+mod check;
+mod replay;
+mod run;
+mod starter;
+mod tour;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use serde_json::{Value, json};
+use sinew_content::UnrealTags;
+use sinew_core::{Diagnostic, Diagnostics};
+use sinew_sim::Extensions;
+
+/// Checks, runs and replays Sinew packs. With no command, it plays a short tour.
+///
+/// Exit status: 0 if all held, 1 if the content or an expectation is wrong, 2 if the call is wrong.
+#[derive(Parser)]
+#[command(name = "sinew", version)]
+struct Call {
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a new pack from the starter
+    New {
+        /// A folder that is empty or does not exist
+        dir: PathBuf,
+    },
+    /// Report every problem in a pack and its scenarios
+    Check {
+        /// The pack's folder
+        pack: PathBuf,
+    },
+    /// Run scenarios
+    Run(run::Arguments),
+    /// Simulate a replay again and check its hashes
+    Replay {
+        /// The replay
+        file: PathBuf,
+        /// The pack's folder, if it has moved
+        #[arg(long)]
+        pack: Option<PathBuf>,
+    },
+    /// Read another engine's files
+    #[command(subcommand)]
+    Import(Import),
+    /// Print the JSON Schema of pack files
+    Schema {
+        /// Print that of scenario files instead
+        #[arg(long)]
+        scenario: bool,
+    },
+    /// Time parts of Sinew on one core
+    Bench {
+        /// Which; all by default
+        names: Vec<bench::Bench>,
+    },
+}
+
+#[derive(Subcommand)]
+enum Import {
+    /// Print an Unreal tag list (.ini) as TOML for a pack
+    Tags {
+        /// The .ini file
+        file: PathBuf,
+    },
+}
+
+/// What a command has to say, in both forms.
+struct Reply {
+    ok: bool,
+    text: String,
+    /// An object. `ok` and `problems` are added to it.
+    json: Value,
+    problems: Diagnostics,
+}
+
+impl Reply {
+    fn new(text: String, json: Value) -> Self {
+        Self { ok: true, text, json, problems: Diagnostics::default() }
+    }
+
+    fn with(self, problems: Diagnostics) -> Self {
+        Self { ok: self.ok && !problems.has_errors(), problems, ..self }
+    }
+
+    fn failed(problems: impl Into<Diagnostics>, json: Value) -> Self {
+        Self::new(String::new(), json).with(problems.into())
+    }
+}
+
+/// `Err` means that the call itself is wrong.
+type Answer = Result<Reply, Diagnostic>;
+
+fn existing(path: &Path) -> Result<&Path, Diagnostic> {
+    if path.exists() {
+        Ok(path)
+    } else {
+        Err(Diagnostic::error(path.display(), "there is no such file or folder"))
+    }
+}
+
+/// Runs the command line of this process. Packs can name what is in `extensions`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     sinew::cli::main(&sinew::sim::Extensions::default())
+/// }
+/// ```
+pub fn main(extensions: &Extensions) -> ExitCode {
+    let call = match Call::try_parse() {
+        Ok(call) => call,
+        Err(error)
+            if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") =>
+        {
+            let problem =
+                Diagnostic::error("", error.to_string().trim_start_matches("error: ").trim_end());
+            return finish(Err(problem), true);
+        }
+        Err(error) => error.exit(),
+    };
+    let answer = match call.command {
+        None => tour::play(extensions),
+        Some(Command::New { dir }) => starter::copy_to(&dir),
+        Some(Command::Check { pack }) => check::check(&pack, extensions),
+        Some(Command::Run(arguments)) => run::run(&arguments, extensions),
+        Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),
+        Some(Command::Import(Import::Tags { file })) => import_tags(&file),
+        Some(Command::Bench { names }) => Ok(bench::run(&names)),
+        Some(Command::Schema { scenario }) => {
+            let schema = if scenario {
+                sinew_scenario::scenario_schema()
+            } else {
+                sinew_content::pack_schema(extensions)
+            };
+            let _ = writeln!(std::io::stdout(), "{schema:#}");
+            return ExitCode::SUCCESS;
+        }
+    };
+    finish(answer, call.json)
+}
+
+/// Prints the answer. A reader that has gone away, as `head` does, is no error.
+fn finish(answer: Answer, as_json: bool) -> ExitCode {
+    let status = answer.as_ref().map_or(2, |reply| u8::from(!reply.ok));
+    let mut reply = answer.unwrap_or_else(|problem| Reply::failed(problem, json!({})));
+    if as_json {
+        (reply.json["ok"], reply.json["problems"]) = (reply.ok.into(), json!(reply.problems));
+        let _ = writeln!(std::io::stdout(), "{}", reply.json);
+    } else {
+        let _ = write!(std::io::stderr(), "{}", reply.problems);
+        let _ = write!(std::io::stdout(), "{}", reply.text);
+    }
+    ExitCode::from(status)
+}
+
+fn import_tags(file: &Path) -> Answer {
+    let (found, warnings) = match UnrealTags::load(existing(file)?) {
+        Ok(loaded) => loaded,
+        Err(problems) => {
+            return Ok(Reply::failed(problems, json!({ "tags": [], "redirects": {} })));
+        }
+    };
+    // A JSON string is a TOML string too.
+    let tags: String = found.tags.iter().map(|tag| format!("    {},\n", json!(tag))).collect();
+    let redirects: String = found
+        .redirects
+        .iter()
+        .map(|(old, new)| format!("{} = {}\n", json!(old), json!(new)))
+        .collect();
+    let heading = if redirects.is_empty() { "" } else { "\n[redirects.tags]\n" };
+    Ok(Reply::new(format!("[tags]\ndeclare = [\n{tags}]\n{heading}{redirects}"), json!(found))
+        .with(warnings))
+}
+
+/// "1 tag", "2 tags".
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

@@ -1,0 +1,127 @@
+//! `sinew run`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sinew_content::{Files, Pack, SCENARIO_FOLDER, toml_files_under};
+use sinew_core::{Diagnostic, Diagnostics, Severity};
+use sinew_scenario::{Options, Outcome, Scenario, write_report};
+use sinew_sim::Extensions;
+
+use super::{Answer, Reply, counted, existing};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Scenario files, packs, or folders of scenarios
+    #[arg(required = true, value_name = "SCENARIO_OR_DIR")]
+    paths: Vec<PathBuf>,
+    /// Roll back and simulate again on every tick, and name the first field that differs
+    #[arg(long)]
+    sync_test: bool,
+    /// Record the one scenario as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write an HTML page that shows the runs
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+}
+
+/// The scenarios that a path stands for.
+pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let folder = if Pack::is_in(path) { path.join(SCENARIO_FOLDER) } else { path.to_owned() };
+    match folder {
+        folder if folder.is_dir() => toml_files_under(&folder),
+        file => Ok(Vec::from_iter(Some(file).filter(|file| file.exists()))),
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
+    let mut files = Vec::new();
+    for path in &arguments.paths {
+        let found = scenario_files(existing(path)?)?;
+        if found.is_empty() {
+            return Err(Diagnostic::error(path.display(), "there is no scenario here")
+                .with_help("a pack keeps them in its `scenarios` folder"));
+        }
+        files.extend(found);
+    }
+    if let Some(record) = arguments.record.as_ref().filter(|_| files.len() > 1) {
+        return Err(Diagnostic::error(
+            record.display(),
+            format!("--record takes one scenario, and these are {}", files.len()),
+        ));
+    }
+    if let Some(output) = arguments
+        .record
+        .iter()
+        .chain(&arguments.report)
+        .find(|path| path.extension().is_some_and(|end| end == "toml"))
+    {
+        return Err(Diagnostic::error(
+            output.display(),
+            "this would be written over; give the output's own name after the option",
+        ));
+    }
+
+    let mut options = Options::default();
+    (options.sync_test, options.record, options.trace) =
+        (arguments.sync_test, arguments.record.is_some(), arguments.report.is_some());
+    let (scenarios, mut problems) = load(&files, extensions);
+    let outcomes: Vec<_> = scenarios.iter().map(|scenario| scenario.run(&options)).collect();
+    let mut text: String = outcomes.iter().map(|outcome| format!("{outcome}\n")).collect();
+    if let Some((path, replay)) =
+        arguments.record.as_ref().zip(outcomes.first().and_then(|outcome| outcome.replay.as_ref()))
+    {
+        replay.write(path).map_or_else(
+            |problem| problems.extend([problem]),
+            |()| text += &format!("Replay: {}\n", path.display()),
+        );
+    }
+    if let Some(path) = arguments.report.as_ref().filter(|_| !outcomes.is_empty()) {
+        write_report(path, &outcomes).map_or_else(
+            |problem| problems.extend([problem]),
+            |()| text += &format!("Report: {}\n", path.display()),
+        );
+    }
+    let passed = outcomes.iter().filter(|outcome| outcome.is_ok()).count();
+    text += &format!(
+        "{passed} of {} passed{}\n",
+        counted(files.len(), "scenario", "scenarios"),
+        if options.sync_test { ", with the sync test" } else { "" }
+    );
+    let json = json!({ "scenarios": outcomes.iter().map(summary).collect::<Vec<_>>() });
+    Ok(Reply { ok: passed == files.len(), ..Reply::new(text, json) }.with(problems))
+}
+
+/// Loads each pack once. Its warnings are left to `sinew check`.
+fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, Diagnostics) {
+    let (mut packs, mut problems) = (BTreeMap::new(), Diagnostics::default());
+    let mut note = |found: Diagnostics| {
+        problems.extend(found.iter().filter(|problem| problem.severity == Severity::Error).cloned())
+    };
+    let mut load_one = |file: &PathBuf| {
+        let folder = Scenario::pack_folder(file).map_err(&mut note).ok()?;
+        let pack = packs.entry(folder.clone()).or_insert_with(|| {
+            Pack::load_with(&Files::Folder(folder), extensions).map_err(&mut note).ok()
+        });
+        Scenario::load(file, pack.as_ref()?).map_err(&mut note).ok()
+    };
+    (files.iter().filter_map(&mut load_one).collect(), problems)
+}
+
+pub(super) fn summary(outcome: &Outcome) -> Value {
+    let failures = outcome.failures.iter().map(|failure| {
+        json!({ "file": failure.place.file, "line": failure.place.line, "tick": failure.tick, "expected": failure.expected, "actual": failure.actual })
+    });
+    json!({
+        "name": outcome.name,
+        "ticks": outcome.ticks,
+        "hash": outcome.hash.to_string(),
+        "passed": outcome.passed,
+        "failed": outcome.failed(),
+        "failures": failures.collect::<Vec<_>>(),
+        "desync": outcome.desync.as_ref().map(ToString::to_string),
+        "net": null,
+    })
+}

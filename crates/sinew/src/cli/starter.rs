@@ -1,0 +1,59 @@
+//! The starter pack, built into the command, and `sinew new`.
+
+use std::path::Path;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use serde_json::json;
+use sinew_content::{Files, Pack};
+use sinew_core::{Diagnostic, Diagnostics, file};
+use sinew_sim::Extensions;
+
+use super::{Answer, Reply};
+
+static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../packs/starter");
+
+fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
+    let expand = |entry: &DirEntry<'static>| match entry {
+        DirEntry::Dir(inner) => files(inner),
+        DirEntry::File(file) => {
+            vec![(file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec())]
+        }
+    };
+    folder.entries().iter().flat_map(expand).collect()
+}
+
+pub(super) fn load(extensions: &Extensions) -> Result<Pack, Diagnostics> {
+    Pack::load_with(&Files::Memory(files(&STARTER)), extensions)
+}
+
+/// The text of one of its files.
+pub(super) fn text(path: &str) -> &'static str {
+    STARTER.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
+pub(super) fn copy_to(folder: &Path) -> Answer {
+    let is_visible = |entry: std::io::Result<std::fs::DirEntry>| {
+        entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+    };
+    if folder.exists() && folder.read_dir().map_or(true, |mut entries| entries.any(is_visible)) {
+        return Err(Diagnostic::error(
+            folder.display(),
+            "this already exists and is not an empty folder",
+        )
+        .with_help("choose a new name"));
+    }
+    let absolute = std::path::absolute(folder).unwrap_or_default();
+    let name =
+        format!("name = {}", json!(absolute.file_name().unwrap_or_default().to_string_lossy()));
+    for (path, mut bytes) in files(&STARTER) {
+        if path == "pack.toml" {
+            bytes = text(&path).replace("name = \"starter\"", &name).into();
+        }
+        file::write_atomically(&folder.join(path), &bytes)?;
+    }
+    let shown = folder.display();
+    let text = format!(
+        "Made a pack in {shown}. Edit its TOML files, then:\n  sinew check {shown}\n  sinew run {shown} --report report.html\n"
+    );
+    Ok(Reply::new(text, json!({ "folder": shown.to_string() })))
+}
