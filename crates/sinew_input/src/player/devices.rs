@@ -6,6 +6,7 @@ use sinew_core::{CellId, Vec2, Vec3};
 
 use super::PlayerInput;
 use super::signals::Signals;
+use crate::profile::AxisMap;
 use crate::settings::AxisCalibration;
 use crate::{Calibration, Control, DeviceEvent, DeviceId, InputRules, ProfileDef, ProfileId};
 
@@ -28,6 +29,8 @@ struct Device {
     /// Latching buttons: whether each is down, and whether it holds its control.
     latches: BTreeMap<u8, (bool, bool)>,
     fingers: Vec<Finger>,
+    /// The latest reading of each axis, for when it enters a cell that it works in.
+    axes: BTreeMap<u8, f32>,
     /// The travel of each axis so far, during a calibration.
     learning: Option<BTreeMap<u8, Calibration>>,
 }
@@ -69,6 +72,7 @@ impl Devices {
                     profile,
                     latches: BTreeMap::new(),
                     fingers: Vec::new(),
+                    axes: BTreeMap::new(),
                     learning: None,
                 });
             }
@@ -103,6 +107,9 @@ impl Devices {
                 _ => {}
             };
         };
+        if let DeviceEvent::RawAxis(index, raw) = event {
+            device.axes.insert(index, raw);
+        }
         let Some(profile) =
             rules.profiles.get(device.profile).filter(|profile| profile.works_in(self.cell))
         else {
@@ -123,13 +130,8 @@ impl Devices {
                     };
                     return;
                 }
-                let own = self
-                    .calibrations
-                    .iter()
-                    .find(|own| (own.0, own.1) == (device.profile, index))
-                    .map(|own| own.2);
                 for axis in profile.axes.iter().filter(|axis| axis.index == index) {
-                    signals.push(id, axis.control, Vec3::new(axis.read(raw, own), 0.0, 0.0));
+                    device.push_axis(axis, raw, &self.calibrations, signals);
                 }
             }
             DeviceEvent::RawButton(index, down) => {
@@ -161,22 +163,33 @@ impl Devices {
         }
     }
 
-    /// Ends what devices and touch regions hold if they have no place in the new cell.
+    /// Ends what devices and touch regions hold if they have no place in the new cell, and takes up
+    /// the axes of devices that had none in the old.
     pub(super) fn enter_cell(
         &mut self,
         cell: Option<CellId>,
         rules: &InputRules,
         signals: &mut Signals,
     ) {
-        self.cell = cell;
+        let before = std::mem::replace(&mut self.cell, cell);
         for device in &mut self.connected {
             let Some(profile) = rules.profiles.get(device.profile) else { continue };
             let gone = |finger: &Finger| {
                 finger.region.is_some_and(|region| !profile.touch[region].is_in(cell))
             };
-            if !profile.works_in(cell) || device.fingers.iter().any(gone) {
-                device.let_go();
-                signals.push_drop(Some(device.id));
+            match (profile.works_in(before), profile.works_in(cell)) {
+                (false, true) => {
+                    for axis in profile.axes.iter().filter(|axis| !axis.control.is_relative()) {
+                        if let Some(&raw) = device.axes.get(&axis.index) {
+                            device.push_axis(axis, raw, &self.calibrations, signals);
+                        }
+                    }
+                }
+                (true, works) if !works || device.fingers.iter().any(gone) => {
+                    device.let_go();
+                    signals.push_drop(Some(device.id));
+                }
+                _ => {}
             }
         }
     }
@@ -194,6 +207,20 @@ fn point(device: DeviceId, at: Option<Vec2>, signals: &mut Signals) {
 }
 
 impl Device {
+    fn push_axis(
+        &self,
+        axis: &AxisMap,
+        raw: f32,
+        calibrations: &[(ProfileId, u8, Calibration)],
+        signals: &mut Signals,
+    ) {
+        let own = calibrations
+            .iter()
+            .find(|own| (own.0, own.1) == (self.profile, axis.index))
+            .map(|own| own.2);
+        signals.push(self.id, axis.control, Vec3::new(axis.read(raw, own), 0.0, 0.0));
+    }
+
     fn let_go(&mut self) {
         self.latches.clear();
         self.fingers.clear();

@@ -129,7 +129,7 @@ impl PlayerInput {
         };
         let stirred = signals.active.with(&signals.dropped);
         // Lost focus also ends what no key holds: toggles, and taps that wait for their next.
-        let lost_all = self.devices.unfocused;
+        let lost_all = signals.lost_all;
         self.active.clear();
         for live in self
             .applied
@@ -189,7 +189,7 @@ impl Pass<'_> {
                 if !binding.plain && !binding.def(self.rules).triggers.is_empty() {
                     by_trigger = by_trigger.max(firing);
                 }
-                pulls.from_keys |= binding.toward.is_some();
+                pulls.from_keys |= binding.toward.is_some() && binding.keys.control().axes() == 0;
                 if def.kind != ActionKind::Button {
                     pulls.add(value, index, def.combine);
                 }

@@ -45,6 +45,8 @@ pub(super) struct Signals {
     pub active: SignalSet,
     /// The signals that were taken away on this tick, rather than released.
     pub dropped: SignalSet,
+    /// Whether every device was taken away on this tick.
+    pub lost_all: bool,
     pub down: SignalSet,
     pub listening: Listening,
     pub last_family: Family,
@@ -64,6 +66,7 @@ impl Default for Signals {
         Self {
             active: none,
             dropped: none,
+            lost_all: false,
             down: none,
             listening: Listening::No,
             last_family: Family::default(),
@@ -117,6 +120,7 @@ impl Signals {
     /// a release after a press, or a second edge of one signal.
     pub(super) fn advance(&mut self) {
         let (mut any_pressed, mut released) = (false, SignalSet::default());
+        self.lost_all = false;
         while let Some(&change) = self.queue.front() {
             let (mut presses, mut releases) = (SignalSet::default(), SignalSet::default());
             match change {
@@ -131,7 +135,8 @@ impl Signals {
                 }
                 // A drop has a tick to itself, so that it cancels nothing that came before or after it.
                 Change::Drop(_) if any_pressed || !released.is_empty() => break,
-                Change::Drop(_) => {
+                Change::Drop(device) => {
+                    self.lost_all = device.is_none();
                     self.apply(change);
                     self.queue.pop_front();
                     break;
