@@ -165,9 +165,19 @@ pub(crate) enum Form {
 }
 
 /// A number in a pack: a constant, a formula, a curve, an attribute, the caller's, or one from Rust.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(transparent)]
 pub struct Magnitude(pub(crate) Form);
+
+impl JsonSchema for Magnitude {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        Form::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Form::json_schema(generator)
+    }
+}
 
 impl Magnitude {
     /// The number. It may be NaN or infinite, which whatever uses it refuses.

@@ -34,7 +34,7 @@ pub(crate) enum Whom {
 #[schemars(transform = Shorthand("time"))]
 pub(crate) enum Wait {
     /// For this many seconds. What is left of a tick carries into the next wait.
-    #[serde(alias = "$number", alias = "$text")]
+    #[serde(alias = "$number")]
     Time(Seconds),
     /// Until its input is not held.
     Release,
@@ -59,7 +59,7 @@ pub(crate) enum Wait {
 #[serde(rename_all = "snake_case")]
 #[schemars(transform = Shorthand("fixed"))]
 pub(crate) enum Seconds {
-    #[serde(alias = "$number", alias = "$text")]
+    #[serde(alias = "$number")]
     Fixed(Time),
     Scaled(Magnitude),
 }

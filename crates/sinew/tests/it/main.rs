@@ -1,1 +1,48 @@
-//! Tests
+//! Tests of the whole: the shipped packs, the simulation and the command.
+
+mod allocation;
+mod command;
+mod expectations;
+mod pack_rules;
+mod packs;
+#[path = "../../examples/custom_step/ramp.rs"]
+mod ramp;
+mod schema;
+mod simulation;
+mod sync_test;
+
+use std::path::{Path, PathBuf};
+
+use sinew::prelude::*;
+use sinew::scenario::{Options, Outcome, Scenario};
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn pack_folder(name: &str) -> PathBuf {
+    repository().join("packs").join(name)
+}
+
+/// The starter pack, with these definitions over it.
+fn starter_with(text: &str, extensions: &Extensions) -> Pack {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("pack.toml"),
+        format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder("starter")),
+    )
+    .unwrap();
+    Pack::load_with(&Files::Folder(folder.path().into()), extensions).unwrap()
+}
+
+/// Runs a scenario under the sync test. It has a `hero` with a player.
+fn run(pack: &Pack, text: &str) -> Outcome {
+    let text = format!("version = 1\npawns.hero = {{ type = 'Hero', player = 1 }}\n{text}");
+    Scenario::from_toml("test.toml", &text, pack).unwrap().run(&Options::sync_test())
+}
+
+/// Runs a scenario on the starter pack with more definitions, and requires all to hold.
+fn holds(definitions: &str, scenario: &str) {
+    let outcome = run(&starter_with(definitions, &Extensions::default()), scenario);
+    assert!(outcome.is_ok() && outcome.passed > 0, "{outcome}");
+}

@@ -322,10 +322,7 @@ impl Acting<'_> {
         }
         let mut any = false;
         for ability in ready.drain(..) {
-            match self.start(ability, &[], None) {
-                Ok(()) => any = true,
-                Err(reason) => drop(refusal.get_or_insert((ability, reason))),
-            }
+            any |= self.start_or_report(ability, &[], None).is_ok();
         }
         self.stage.out.scratch = ready;
         any

@@ -72,7 +72,12 @@ impl<'l, 'a> Reader<'l, 'a> {
             || Error::other("expected one choice", did_you_mean("", variants.iter().copied()));
         match &self.value.data {
             Data::Text(name) => {
-                named(name, &EMPTY).or(offered("$text")).ok_or_else(|| unknown("choice", name))
+                let quantity =
+                    offered("$number").filter(|_| name.starts_with(|c: char| c.is_ascii_digit()));
+                named(name, &EMPTY)
+                    .or(offered("$text"))
+                    .or(quantity)
+                    .ok_or_else(|| unknown("choice", name))
             }
             Data::Int(_) | Data::Float(_) => offered("$number").ok_or_else(expected),
             Data::List(_) => offered("$list").ok_or_else(expected),

@@ -1,0 +1,71 @@
+//! The keyboard and mouse-button bindings of `packs/six-genres`, through Sinew, bevy_enhanced_input
+//! and leafwing-input-manager. It fails if they disagree on any action of any frame.
+#![allow(clippy::disallowed_types, reason = "a benchmark reads the clock")]
+
+mod bevy_peers;
+mod sinew;
+mod workload;
+
+use std::time::Instant;
+
+use workload::{Reading, Workload};
+
+/// One input library, with some players who all share a keyboard.
+trait Library {
+    /// Makes this context the only one in force. It is not timed.
+    fn enter(&mut self, work: &Workload, context: usize);
+    /// Takes one key going down or up, and runs one frame.
+    fn frame(&mut self, key: sinew_input::Control, down: bool);
+    /// What the last player's action reads.
+    fn read(&mut self, action: usize) -> Reading;
+}
+
+/// The mean microseconds of a frame, and every reading.
+fn measure(library: &mut dyn Library, work: &Workload) -> (f64, Vec<Reading>) {
+    let (mut seconds, mut frames, mut readings) = (0.0, 0, Vec::new());
+    for (context, stream) in work.streams.iter().enumerate() {
+        library.enter(work, context);
+        for &(key, down) in stream {
+            let start = Instant::now();
+            library.frame(key, down);
+            seconds += start.elapsed().as_secs_f64();
+            frames += 1;
+            readings.extend((0..work.axes.len()).map(|action| library.read(action)));
+        }
+    }
+    (seconds / f64::from(frames) * 1e6, readings)
+}
+
+fn main() {
+    let work = Workload::six_genres();
+    println!(
+        "{} actions, {} contexts; µs a frame, median of 5, peers less an empty Bevy update",
+        work.axes.len(),
+        work.contexts.len()
+    );
+    for players in [1, 1000] {
+        let mut libraries: [Box<dyn Library>; 4] = [
+            Box::new(sinew::Sinew::new(&work, players)),
+            Box::new(bevy_peers::Enhanced::new(players)),
+            Box::new(bevy_peers::Leafwing::new(players)),
+            Box::new(bevy_peers::Empty::new()),
+        ];
+        let mut times = [const { Vec::new() }; 4];
+        for _ in 0..5 {
+            let runs = libraries.each_mut().map(|library| measure(&mut **library, &work));
+            assert!(runs[0].1.iter().any(|reading| *reading != [0, 0]), "no action fired");
+            assert!(runs[0].1 == runs[1].1, "bevy_enhanced_input disagrees");
+            assert!(runs[0].1 == runs[2].1, "leafwing-input-manager disagrees");
+            times.iter_mut().zip(runs).for_each(|(times, run)| times.push(run.0));
+        }
+        let [ours, enhanced, leafwing, empty] = times.map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            times[2]
+        });
+        let (enhanced, leafwing) = (enhanced - empty, leafwing - empty);
+        let ratio = enhanced.min(leafwing) / ours;
+        println!(
+            "{players:>5} players: sinew {ours:.3}, bevy_enhanced_input {enhanced:.1}, leafwing {leafwing:.1}, empty {empty:.1}; {ratio:.1} times the faster peer"
+        );
+    }
+}

@@ -1,0 +1,86 @@
+use sinew::prelude::*;
+
+use crate::{pack_folder, starter_with};
+
+/// Spawns a player and a foe, and then counts the allocations of 600 ticks of mashing `keys`, each
+/// with a snapshot and a restore. Returns that, and how many events there were.
+fn allocations(
+    pack: &Pack,
+    pawn_type: &str,
+    setup: impl Fn(&mut Simulation, PawnId),
+    keys: &[Control],
+) -> (u64, usize) {
+    let (content, names) = (&pack.content, pack.content.names());
+    let mut sim = Simulation::new(content.clone(), World::new(content, names.find("Yard"), 0));
+    let mut player = LocalPlayer::new(content, ControllerId(1));
+    let hero = sim.spawn(
+        Spawn::new(names.find(pawn_type).unwrap(), Vec3::ZERO).possessed_by(ControllerId(1)),
+    );
+    sim.spawn(Spawn::new(names.find(pawn_type).unwrap(), Vec3::NEG_Z * 1.5).in_team(1));
+    setup(&mut sim, hero);
+    for _ in 0..2 {
+        player.drive(&mut sim);
+        sim.step();
+    }
+    let (mut snapshot, mut bytes, mut rng, mut events) =
+        (sim.world().clone(), Vec::with_capacity(1 << 16), Key::seed(1).rng(), 0);
+    let counted = allocation_counter::measure(|| {
+        for _ in 0..600 {
+            let key = keys[rng.below(keys.len() as u32) as usize];
+            player.feed(
+                DeviceId(0),
+                if rng.chance(0.4) { DeviceEvent::Press(key) } else { DeviceEvent::Release(key) },
+            );
+            player.drive(&mut sim);
+            events += sim.step().len();
+            snapshot.clone_from(sim.world());
+            snapshot.write_bytes(&mut bytes);
+            sim.restore(&snapshot);
+            assert_eq!(sim.world().hash(), snapshot.hash());
+        }
+    });
+    (counted.count_total, events)
+}
+
+#[test]
+fn a_steady_tick_a_snapshot_and_a_restore_allocate_nothing() {
+    use Control::*;
+    let (count, events) = allocations(
+        &Pack::load(pack_folder("starter")).unwrap(),
+        "Hero",
+        |_, _| {},
+        &[W, D, S, Space, ShiftLeft, MouseLeft, C],
+    );
+    assert!(count == 0 && events > 100, "{count} allocations, {events} events");
+
+    let pack = Pack::load(pack_folder("seven-worlds")).unwrap();
+    for cell in ["Hunter", "Urban"] {
+        let enter = |sim: &mut Simulation, pawn| {
+            sim.host(HostCommand::Mount { pawn, cell: pack.content.names().find(cell) });
+            sim.host(HostCommand::SetMode { pawn, mode: pack.content.names().find("Combat") });
+        };
+        let (count, events) =
+            allocations(&pack, "Traveller", enter, &[S, D, MouseLeft, Q, H, G, O, E]);
+        assert!(count == 0 && events > 100, "{cell}: {count} allocations, {events} events");
+    }
+}
+
+#[test]
+fn twenty_thousand_tags_make_a_pawn_no_bigger() {
+    let size = |tags: usize| {
+        let names: Vec<_> = (0..tags).map(|i| format!("Group{}.Tag{i}", i % 100)).collect();
+        let content =
+            starter_with(&format!("tags.declare = {names:?}"), &Extensions::default()).content;
+        let mut sim = Simulation::new(content.clone(), World::new(&content, None, 0));
+        let pawn = sim.spawn(Spawn::new(content.names().find("Hero").unwrap(), Vec3::ZERO));
+        sim.host(HostCommand::Activate {
+            pawn,
+            ability: content.names().find("Dash").unwrap(),
+            source_tags: Vec::new(),
+        });
+        sim.step();
+        assert_eq!(sim.world().pawns()[0].actor().tags().iter().len(), 2);
+        allocation_counter::measure(|| drop(sim.world().clone())).bytes_total
+    };
+    assert_eq!(size(0), size(20_000));
+}
