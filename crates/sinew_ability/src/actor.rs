@@ -333,6 +333,17 @@ impl Actor {
             .all(|run| rules.bodies.get(run.ability).is_some_and(|body| body.hash == run.body))
     }
 
+    /// Reads the memory that a due period needs. The number means nothing.
+    #[inline]
+    pub(crate) fn read_ahead(&self) -> usize {
+        let effects = self.effects.iter().map(|active| usize::from(active.stacks));
+        let attributes = self.attributes.iter().step_by(4).map(|slot| usize::from(slot.mounted));
+        effects.chain(attributes).sum::<usize>()
+            + self.runs.len()
+            + self.held.len()
+            + usize::from(self.dead)
+    }
+
     #[inline]
     pub(crate) fn slot(&self, attribute: AttributeId) -> Option<usize> {
         self.attributes.iter().position(|slot| slot.attribute == attribute && slot.mounted)

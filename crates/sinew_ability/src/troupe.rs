@@ -9,6 +9,9 @@ use crate::{
     Host, NoWorld, Outbox, Refusal, Stage,
 };
 
+/// How many actors are checked for work at a time.
+const BLOCK: usize = 1024;
+
 /// Actors that act on each other. It has no geometry unless [`Troupe::tick_in`] is given some.
 pub struct Troupe {
     rules: Arc<AbilityRules>,
@@ -110,14 +113,27 @@ impl Troupe {
     ) {
         self.outbox.events.clear();
         (self.tick, self.dt) = (self.tick.next(), dt);
-        let follow = self.rules.has_live_sources();
-        for index in 0..self.actors.len() {
-            self.actors[index].pass_time(dt);
-            if follow {
+        if self.rules.has_live_sources() {
+            for index in 0..self.actors.len() {
                 Actor::follow_sources(&mut self.actors, index, |actor| actor, &self.rules);
             }
-            let actor = &mut self.actors[index];
-            if !actor.is_idle() {
+        }
+        for block in self.actors.chunks_mut(BLOCK) {
+            // Found without a branch and then read ahead, so that the cache misses of a block overlap.
+            let (mut busy, mut count) = ([0u16; BLOCK], 0);
+            for (actor, index) in block.iter_mut().zip(0..) {
+                actor.pass_time(dt);
+                busy[count] = index;
+                count += usize::from(!actor.is_idle());
+            }
+            std::hint::black_box(
+                busy[..count]
+                    .iter()
+                    .map(|&index| block[usize::from(index)].read_ahead())
+                    .fold(0, usize::wrapping_add),
+            );
+            for &index in &busy[..count] {
+                let actor = &mut block[usize::from(index)];
                 let key = self.seed.at(actor.id, self.tick);
                 host(actor.id, &mut |host| {
                     actor.act(Stage::new(&self.rules, host, &mut self.outbox, key, dt), |acting| {

@@ -15,7 +15,8 @@ fn started(steps: &str) -> Rig {
 #[test]
 fn each_wait_ends_on_its_own_cause() {
     let input = started("").tag("Input");
-    let causes: [(&str, &dyn Fn(&mut Rig)); 8] = [
+    type Cause<'a> = &'a dyn Fn(&mut Rig);
+    let causes: [(&str, Cause<'_>); 8] = [
         ("2", &|rig| _ = rig.wait(2.0)),
         ("'release'", &|rig| rig.act(|hero| (hero.hold(input, false), hero.tick()).0)),
         ("'press'", &|rig| _ = rig.act(|hero| hero.press(input, &[], false))),
