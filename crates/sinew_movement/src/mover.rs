@@ -66,8 +66,16 @@ pub struct Mover {
     /// The way that it was last asked to go.
     pub wish: Vec3,
     jump_held: bool,
-    /// A level velocity that takes the place of walking, and its handle.
-    force: Option<(Key, Vec3)>,
+    force: Option<Force>,
+}
+
+/// A level velocity that takes the place of walking.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Force {
+    handle: Key,
+    velocity: Vec3,
+    /// How long it has moved the pawn.
+    age: Time,
 }
 
 impl Mover {
@@ -87,12 +95,20 @@ impl Mover {
 
     /// Moves it at a level velocity, whatever its input, until [`Mover::release`] or a later force.
     pub fn force(&mut self, handle: Key, velocity: Vec3) {
-        self.force = Some((handle, velocity.with_y(0.0)));
+        let age =
+            self.forced().filter(|(own, _)| *own == handle).map_or(Time::ZERO, |(_, age)| age);
+        self.force = Some(Force { handle, velocity: velocity.with_y(0.0), age })
+            .filter(|_| velocity.is_finite());
+    }
+
+    /// The handle of the force that is in effect, and how long it has moved the pawn.
+    pub fn forced(&self) -> Option<(Key, Time)> {
+        self.force.map(|force| (force.handle, force.age))
     }
 
     /// Ends a force, leaving the pawn no faster than `exit_speed`. A stale handle does nothing.
     pub fn release(&mut self, handle: Key, exit_speed: f32) {
-        if self.force.take_if(|force| force.0 == handle).is_some() {
+        if self.force.take_if(|force| force.handle == handle).is_some() {
             self.velocity =
                 self.velocity.with_y(0.0).clamp_length_max(exit_speed).with_y(self.velocity.y);
         }
@@ -109,6 +125,7 @@ impl Mover {
         if dt == Time::ZERO {
             return Moved::default();
         }
+        self.force.iter_mut().for_each(|force| force.age += dt);
         let (dt, walkable) = (dt.seconds(), math::sin_cos(def.slope_limit).1 - 1e-4);
         self.crouch(def, input.crouch, level);
         let jumped = input.jump && !self.jump_held && self.mode == MoveMode::Walking;
@@ -153,7 +170,8 @@ impl Mover {
                 (if idle { 0.0 } else { def.acceleration * def.air_control }, def.gravity)
             }
         };
-        let before = self.force.map_or(self.velocity, |(_, forced)| forced.with_y(self.velocity.y));
+        let before =
+            self.force.map_or(self.velocity, |force| force.velocity.with_y(self.velocity.y));
         let level = if self.force.is_some() {
             before
         } else {
@@ -172,21 +190,32 @@ impl Mover {
             piece.with_y(0.0).length() * (1.0 - walkable * walkable).sqrt() / walkable + 0.02;
         for _ in 0..pieces {
             let grounded = self.mode == MoveMode::Walking;
-            let planes = Planes::gather(level, &self.capsule(def), piece.length(), walkable);
-            self.position += planes.slide(
+            let reach = if grounded { snap } else { SKIN };
+            let gather =
+                |mover: &Self, reach| Planes::gather(level, &mover.capsule(def), reach, walkable);
+            let (start, before) = (self.position, gather(self, piece.length()));
+            self.position += before.slide(
                 if grounded { piece.with_y(0.0) } else { piece },
                 &mut self.velocity,
                 grounded,
             );
 
-            let reach = if grounded { snap } else { SKIN };
-            let ground = (self.velocity.y <= 0.0).then(|| {
-                Planes::gather(level, &self.capsule(def), reach, walkable).drop_to_ground()
-            });
-            let drop = ground.flatten().filter(|drop| *drop <= reach);
+            // A piece that was taken for a seam may rise out of it, and a sharp wedge may not settle.
+            let mut after = gather(self, reach);
+            if after.overlaps() {
+                self.position += after.slide(Vec3::ZERO, &mut self.velocity, grounded);
+                after = gather(self, reach);
+            }
+            if after.overlaps() && after.gap() < before.gap() {
+                (self.position, self.velocity) = (start, Vec3::ZERO);
+                after = gather(self, reach);
+            }
+
+            let drop =
+                after.drop_to_ground().filter(|drop| *drop <= reach && self.velocity.y <= 0.0);
             self.mode = if drop.is_some() { MoveMode::Walking } else { MoveMode::Falling };
             if let Some(drop) = drop {
-                self.position.y -= if drop.abs() > SLOP { drop } else { 0.0 };
+                self.position.y -= if drop > SLOP { drop } else { 0.0 };
                 self.velocity.y = 0.0;
             }
         }

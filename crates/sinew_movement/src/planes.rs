@@ -1,8 +1,8 @@
 //! The level around one capsule as contact planes, and the move that respects them all.
 
 use arrayvec::ArrayVec;
-use sinew_core::Vec3;
 use sinew_core::collision::{Capsule, Collision, Contact};
+use sinew_core::{Vec3, math};
 
 /// The gap that a capsule keeps from the level, in metres.
 pub(crate) const SKIN: f32 = 0.002;
@@ -95,15 +95,30 @@ impl Planes {
             below.clone().filter(|c| c.normal.y >= self.walkable),
             below.filter(|c| c.normal.y < self.walkable),
         );
-        let nearest = ground.map(drop).min_by(f32::total_cmp)?;
-        steep
-            .into_iter()
-            .all(|slope| slope.distance - nearest * slope.normal.y > -SKIN)
-            .then_some(nearest)
+        let nearest = ground.map(drop).min_by(f32::total_cmp);
+        let clear =
+            |drop: &f32| steep.clone().all(|slope| slope.distance - drop * slope.normal.y > -SLOP);
+        nearest.filter(clear).or_else(|| self.is_wedged().then_some(0.0))
     }
 
     /// Whether anything reaches into the capsule.
     pub(crate) fn overlaps(&self) -> bool {
-        self.contacts.iter().any(|contact| contact.distance < -SLOP)
+        self.gap() < -SLOP
+    }
+
+    /// The distance to the nearest contact.
+    pub(crate) fn gap(&self) -> f32 {
+        self.contacts.first().map_or(f32::MAX, |contact| contact.distance)
+    }
+
+    /// Whether steep faces that it touches hold it up between them, as in a V.
+    fn is_wedged(&self) -> bool {
+        let touching = self.contacts.iter().filter(|contact| contact.distance < 2.0 * SKIN);
+        let mut sinking = Vec3::NEG_Y;
+        for contact in touching.clone().cycle().take(touching.count() * 64) {
+            sinking -= contact.normal * math::at_most(sinking.dot(contact.normal), 0.0);
+        }
+        // It would still slide if it could go down as steeply as the steepest ground.
+        -sinking.y <= sinking.length() * (1.0 - self.walkable * self.walkable).sqrt() + 1e-3
     }
 }

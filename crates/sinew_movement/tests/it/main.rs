@@ -1,7 +1,8 @@
 //! The mover, on boxes. Distances are worked out from the default speeds.
 
 use sinew_collision::{BoxDef, Geometry};
-use sinew_core::{Key, TickRate, Time, Vec3};
+use sinew_core::collision::Collision;
+use sinew_core::{Key, Rng, TickRate, Time, Vec3};
 use sinew_movement::{MoveInput, MoveMode, Mover, MoverDef};
 
 fn level(boxes: impl IntoIterator<Item = BoxDef>) -> Geometry {
@@ -111,4 +112,62 @@ fn a_spawn_inside_the_floor_comes_out_with_no_launch() {
     let mut mover = Mover::at(Vec3::NEG_Y * 0.8);
     run(&mut mover, &level([]), MoveInput::toward(Vec3::ZERO), 5);
     assert!(mover.position.y.abs() < 0.005 && mover.velocity == Vec3::ZERO, "{mover:?}");
+}
+
+#[test]
+fn random_input_among_tilted_boxes_never_ends_inside_one() {
+    let (def, mut rng, mut touched) = (MoverDef::default(), Rng::new(4), 0);
+    for _ in 0..12 {
+        let mut scatter = || {
+            let mut solid = BoxDef::new(
+                Vec3::new(rng.between(-6.0, 6.0), rng.between(-0.5, 2.0), rng.between(-6.0, 6.0)),
+                Vec3::from_array([(); 3].map(|()| rng.between(0.1, 4.0))),
+            );
+            (solid.yaw, solid.pitch) = (
+                rng.between(0.0, 360.0),
+                if rng.chance(0.5) { rng.between(-80.0, 80.0) } else { 0.0 },
+            );
+            solid
+        };
+        let (clutter, mut mover, mut input) = (
+            level((0..25).map(|_| scatter())),
+            Mover::at(Vec3::Y * 8.0),
+            MoveInput::toward(Vec3::ZERO),
+        );
+        for tick in 0..3000 {
+            if tick % 20 == 0 {
+                let goal = Vec3::new(rng.between(-6.0, 6.0), 0.0, rng.between(-6.0, 6.0));
+                (input.wish, input.jump, input.crouch) =
+                    (goal - mover.position, rng.chance(0.3), rng.chance(0.2));
+                mover.release(Key::default(), 6.0);
+                if rng.chance(0.1) {
+                    mover.force(Key::default(), input.wish.normalize_or_zero() * 20.0);
+                }
+            }
+            run(&mut mover, &clutter, input, 1);
+            clutter.contacts(&mover.capsule(&def), 0.01, &mut |contact| {
+                assert!(contact.distance > -0.005, "tick {tick}: {contact:?}, {mover:?}");
+                touched += usize::from(contact.normal.y < 0.7);
+            });
+        }
+    }
+    assert!(touched > 3000, "{touched}");
+}
+
+#[test]
+fn it_rests_in_a_v_of_steep_slopes_and_can_jump_out() {
+    let v = level([-60.0, 60.0].map(|pitch| {
+        let mut side = BoxDef::new(Vec3::Y, Vec3::new(10.0, 0.2, 12.0));
+        side.pitch = pitch;
+        side
+    }));
+    let (mut mover, mut input) =
+        (Mover::at(Vec3::new(0.0, 5.0, 0.5)), MoveInput::toward(Vec3::ZERO));
+    run(&mut mover, &v, input, 180);
+    let rested = mover;
+    run(&mut mover, &v, input, 60);
+    assert!(mover == rested && mover.mode == MoveMode::Walking, "{mover:?}");
+    input.jump = true;
+    run(&mut mover, &v, input, 26);
+    assert!((mover.position.y - rested.position.y - 0.9).abs() < 0.01, "{mover:?}");
 }
