@@ -291,6 +291,11 @@ impl Actor {
         self.runs.iter().map(|run| run.ability)
     }
 
+    /// Whether the step with this [key](crate::StepContext::key) is under way.
+    pub fn has_step(&self, key: Key) -> bool {
+        self.frames.iter().any(|frame| frame.key == key)
+    }
+
     /// The cooldown of an ability, if any charge is spent.
     pub fn cooldown(&self, ability: AbilityId) -> Option<Cooldown> {
         self.cooldowns.iter().find(|cooldown| cooldown.ability == ability).copied()

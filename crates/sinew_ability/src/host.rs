@@ -13,7 +13,8 @@ use sinew_core::{PawnId, TagQuery, Vec3};
 pub enum Shape {
     /// The pawn itself.
     #[serde(rename = "self")]
-    Own(bool),
+    #[schemars(with = "bool")]
+    Own,
     /// This far along the aim, from the eyes. Walls and the first pawn stop it.
     Ray(f32),
     /// Within this radius of the pawn's middle.

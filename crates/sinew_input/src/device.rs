@@ -42,6 +42,7 @@ pub enum DeviceEvent {
     /// A device that needs a profile was plugged in. Others need no announcement.
     Connect(ProfileId),
     /// The device was unplugged. All that it held ends.
+    #[schemars(with = "bool")]
     Disconnect,
     /// The window lost or gained focus. Without it, all that was held ends and devices are ignored.
     Focus(bool),

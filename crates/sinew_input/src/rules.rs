@@ -3,17 +3,16 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use sinew_core::data::{Document, Loader, Registry, Value, named_section};
+use sinew_core::data::{Document, Loader};
 use sinew_core::graph::dependency_order;
 use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Table, Time};
 
 use crate::{
-    ActionDef, ActionId, ActionKind, ConfigDef, ConfigId, ContextDef, ContextId, CursorDef,
-    Handler, ModeDef, ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger,
-    TriggerId, TriggerKind,
+    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, CursorDef, InputExtensions,
+    ModeDef, ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
+    TriggerKind,
 };
 
 /// The settings under `[input]`.
@@ -51,61 +50,6 @@ impl Default for InputSettings {
             pitch_limit: 89.0,
             cursor: CursorDef::default(),
         }
-    }
-}
-
-/// The modifiers and triggers that a pack can name. The default has the built-in ones.
-pub struct InputExtensions {
-    modifiers: Registry<dyn Modifier>,
-    triggers: Registry<dyn Trigger>,
-}
-
-impl Default for InputExtensions {
-    fn default() -> Self {
-        let mut extensions = Self { modifiers: Registry::default(), triggers: Registry::default() };
-        crate::modifier::add_built_in(&mut extensions);
-        crate::trigger::add_built_in(&mut extensions);
-        extensions
-    }
-}
-
-impl InputExtensions {
-    /// Lets packs write `{ NAME = settings }` among modifiers. The settings are read as `M`.
-    pub fn add_modifier<M: Modifier + DeserializeOwned + JsonSchema>(
-        &mut self,
-        name: &str,
-    ) -> &mut Self {
-        self.modifiers.add(name, SchemaGenerator::subschema_for::<M>, |modifier: M, _| {
-            modifier.check().map(|()| Box::new(modifier) as _)
-        });
-        self
-    }
-
-    /// Lets packs write `{ NAME = settings }` among triggers. The settings are read as `T`.
-    pub fn add_trigger<T: Trigger + DeserializeOwned + JsonSchema>(
-        &mut self,
-        name: &str,
-    ) -> &mut Self {
-        self.triggers.add(name, SchemaGenerator::subschema_for::<T>, |trigger: T, _| {
-            trigger.check().map(|()| Box::new(trigger) as _)
-        });
-        self
-    }
-
-    /// The JSON Schema of each input section, by the section's name.
-    pub fn section_schemas(&self, generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
-        let sections = vec![
-            ("input", generator.subschema_for::<InputSettings>()),
-            (ActionId::SECTION, named_section::<ActionDef>(generator)),
-            (ContextId::SECTION, named_section::<ContextDef>(generator)),
-            (ModeId::SECTION, named_section::<ModeDef>(generator)),
-            (ConfigId::SECTION, named_section::<ConfigDef>(generator)),
-            (MotionId::SECTION, named_section::<MotionDef>(generator)),
-            (ProfileId::SECTION, named_section::<ProfileDef>(generator)),
-        ];
-        self.modifiers.define::<ModifierId>(generator);
-        self.triggers.define::<TriggerId>(generator);
-        sections
     }
 }
 
@@ -284,108 +228,5 @@ impl InputRules {
             .filter(|(_, action)| self.fires_keyless(&action.triggers))
             .map(|(id, _)| id)
             .collect();
-    }
-
-    fn check(&self, loader: &mut Loader<'_>) {
-        let (settings, node) = (&self.settings, loader.root().at("input"));
-        loader.require_within(node, "motion_dead_zone", settings.motion_dead_zone, 0.0..=0.99);
-        loader.require_within(node, "wheel_dead_zone", settings.wheel_dead_zone, 0.0..=0.99);
-        loader.require_within(node, "pitch_limit", settings.pitch_limit, 0.0..=90.0);
-        loader.require(
-            settings.cursor.min.cmple(settings.cursor.max).all(),
-            node.at("cursor"),
-            "the cursor's `min` must not be above its `max`",
-        );
-        loader.check_all(&self.actions, |loader, _, action, node| {
-            loader.require_within(node, "actuation", action.actuation, 0.001..=1e6)
-        });
-        loader.check_all(&self.motions, |loader, _, motion, node| {
-            loader.require(!motion.is_empty(), node, "a motion needs `inputs`")
-        });
-        loader.check_all(&self.profiles, |loader, _, profile, node| profile.check(loader, node));
-        loader.check_all(&self.contexts, |loader, _, context, node| {
-            self.check_context(loader, context, node)
-        });
-        loader.check_all(&self.configs, |loader, _, config, node| {
-            self.check_config(loader, config, node)
-        });
-    }
-
-    fn check_context(&self, loader: &mut Loader<'_>, context: &ContextDef, node: &Value) {
-        let restricted = !context.cells.is_empty() || !context.modes.is_empty();
-        loader.require(
-            !(context.shared && restricted),
-            node.at("shared"),
-            "a shared context is in every cell and mode, so it names none",
-        );
-        loader.require(
-            context.bindings.len() <= 1024,
-            node.at("bindings"),
-            "a context has at most 1,024 bindings",
-        );
-        for (binding, node) in context.bindings.iter().zip(node.at("bindings").items()) {
-            let action = &self.actions[binding.action];
-            loader.require_within(node, "actuation", binding.actuation.unwrap_or(0.5), 0.001..=1e6);
-            if let Some(toward) = binding.toward.filter(|_| loader.is_sound(binding.action)) {
-                let fits = action.kind != ActionKind::Button
-                    && action.kind.fit(toward.vector()) == toward.vector();
-                loader.require(
-                    fits,
-                    node.at("toward"),
-                    "this action has no such axis; set its `kind`",
-                );
-                loader.require(
-                    binding.keys.control().axes() <= 1,
-                    node.at("toward"),
-                    "`toward` is for a key or one axis",
-                );
-            }
-            if let Some(cell) = context
-                .cells
-                .iter()
-                .find(|cell| !action.cells.is_empty() && !action.cells.contains(cell))
-            {
-                let (action, cell) = (self.names.of(binding.action), self.names.of(*cell));
-                loader.error(
-                    node.at("action"),
-                    format!(
-                        "`{action}` does not list the cell `{cell}`, which this context is for"
-                    ),
-                );
-            }
-        }
-    }
-
-    fn check_config(&self, loader: &mut Loader<'_>, config: &ConfigDef, node: &Value) {
-        for (binding, node) in config.native.iter().zip(node.at("native").items()) {
-            let kind = self.actions[binding.action].kind;
-            let fits = match binding.handler {
-                Handler::Move => kind != ActionKind::Button,
-                handler => {
-                    !handler.needs_axes() || matches!(kind, ActionKind::Axis2 | ActionKind::Axis3)
-                }
-            };
-            loader.require(
-                fits || !loader.is_sound(binding.action),
-                node.at("handler"),
-                "this handler needs an action with `kind = \"2d\"`",
-            );
-            loader.require(
-                binding.handler != Handler::Wheel(0),
-                node.at("handler"),
-                "a wheel has 1 or more spokes",
-            );
-        }
-        for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
-            loader.require(
-                binding.ability.as_ref().is_none_or(|name| !name.trim().is_empty()),
-                node.at("ability"),
-                "the ability has an empty name",
-            );
-            if let Some(tag) = self.actions[binding.action].tag.filter(|tag| *tag != binding.tag) {
-                let (action, tag) = (self.names.of(binding.action), self.names.tags().name(tag));
-                loader.error(node.at("tag"), format!("`{action}` says that its tag is `{tag}`"));
-            }
-        }
     }
 }

@@ -18,6 +18,7 @@ const VERSION: u32 = 1;
 /// An hour at 60 Hz.
 const MAX_TICKS: u32 = 216_000;
 const MAX_PAWNS: usize = 4096;
+const MAX_EXPECTATIONS: usize = 10_000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -137,6 +138,11 @@ impl Scenario {
         );
         for list in script.iter().chain(&expect) {
             loader.require(matches!(list.data, Data::List(_)), list, "expected a list of tables");
+        }
+
+        if let Some(extra) = expect.as_ref().and_then(|list| list.items().get(MAX_EXPECTATIONS)) {
+            loader.error(extra, "a scenario has at most 10,000 expectations");
+            return None;
         }
 
         let mut lines = Vec::new();

@@ -61,7 +61,8 @@ pub(crate) enum PlayerDeed {
     /// Changes a binding's keys.
     Rebind(Rebind),
     /// Gives every binding its default keys.
-    ResetBindings(bool),
+    #[schemars(with = "bool")]
+    ResetBindings,
     /// Sets the player's sensitivity, inversion or toggle for an action.
     Prefer { action: ActionId, settings: ActionSettings },
     /// Begins or finishes the calibration of the device.
@@ -69,7 +70,8 @@ pub(crate) enum PlayerDeed {
     /// Gives the `cover` modifier its tangent.
     EnterCover(#[schemars(with = "[f32; 2]")] Vec2),
     /// Takes that tangent away.
-    LeaveCover(bool),
+    #[schemars(with = "bool")]
+    LeaveCover,
 }
 
 /// Reads one line as whichever sort its key belongs to.
@@ -161,15 +163,14 @@ impl Seat {
                 }
                 (None, _) => {}
             },
-            PlayerDeed::ResetBindings(true) => input.reset_bindings(),
+            PlayerDeed::ResetBindings => input.reset_bindings(),
             PlayerDeed::Prefer { action, settings } => {
                 input.edit_action_settings(action, |old| *old = settings)
             }
             PlayerDeed::Calibrate(true) => drop(input.begin_calibration(device)),
             PlayerDeed::Calibrate(false) => input.finish_calibration(device),
             PlayerDeed::EnterCover(tangent) => input.set_cover(Some(tangent)),
-            PlayerDeed::LeaveCover(true) => input.set_cover(None),
-            PlayerDeed::ResetBindings(false) | PlayerDeed::LeaveCover(false) => {}
+            PlayerDeed::LeaveCover => input.set_cover(None),
         }
     }
 

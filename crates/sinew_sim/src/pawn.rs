@@ -169,6 +169,11 @@ impl Pawn {
     pub(crate) fn adapt(&mut self, content: &Content, key: Key) -> Vec<AbilityId> {
         let (stopped, cell, pawn_type) =
             (self.actor.adapt(&content.abilities), self.actor.cell(), self.pawn_type);
+        if let Some((force, _)) =
+            self.mover.forced().filter(|(force, _)| !self.actor.has_step(*force))
+        {
+            self.mover.release(force, 0.0);
+        }
         self.swap_configs(content, cell);
         self.dt = content.tick_rate().tick_length();
         self.actor.act(

@@ -37,7 +37,7 @@ enum Heading {
     Back,
 }
 
-/// Moves the pawn a distance in a time, whatever its input.
+/// Moves the pawn a distance in a time, whatever its input. A later dash or a teleport ends it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Dash {
@@ -54,18 +54,21 @@ struct Dash {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Dashing {
     direction: Option<Vec3>,
-    spent: Time,
 }
 
 impl CustomStep for Dash {
     type State = Dashing;
 
     fn update(&self, state: &mut Dashing, step: &mut StepContext<'_, '_>) -> Flow {
-        let (dt, key, left) = (step.dt(), step.key(), self.time - state.spent);
+        let (dt, key) = (step.dt(), step.key());
         let forward =
             math::stick_to_world(Vec2::Y, step.part::<Aim>().map_or(0.0, |aim| aim.yaw()));
-        let Some(mover) = step.part_mut::<Mover>().filter(|_| left > Time::ZERO) else {
-            return Flow::Done;
+        let Some(mover) = step.part_mut::<Mover>() else { return Flow::Done };
+        // The mover keeps the time, since a dash that an event starts begins after that tick's move.
+        let left = match mover.forced() {
+            _ if state.direction.is_none() => self.time,
+            Some((handle, age)) if handle == key && age < self.time => self.time - age,
+            _ => return Flow::Done,
         };
         let direction = *state.direction.get_or_insert(match self.toward {
             Heading::Input => mover.wish.normalize_or(forward),
@@ -75,7 +78,6 @@ impl CustomStep for Dash {
         // A last tick that is only partly dash goes only part of the way.
         let share = if left < dt { left.seconds() / dt.seconds() } else { 1.0 };
         mover.force(key, direction * (self.distance / self.time.seconds() * share));
-        state.spent += dt;
         Flow::Continue
     }
 

@@ -12,6 +12,9 @@ use sinew_input::{ContextId, Control, DeviceEvent, DeviceId, InputRules, PlayerI
 use super::Reply;
 
 const TICK: Time = Time::from_frames(1);
+const ROUNDS: usize = 9;
+/// The seconds that a swap of contexts may take.
+const SWAP_BUDGET: f64 = 0.008;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum Bench {
@@ -44,15 +47,20 @@ pub(super) fn run(names: &[Bench]) -> Reply {
     )
 }
 
-/// The median over 9 rounds of the mean seconds that one call takes.
-fn time(calls: u32, mut call: impl FnMut()) -> f64 {
-    let mut rounds = [(); 9].map(|()| {
-        let start = Instant::now();
-        (0..calls).for_each(|_| call());
-        start.elapsed().as_secs_f64() / f64::from(calls)
-    });
+/// The mean seconds that one call takes.
+fn mean(calls: u32, mut call: impl FnMut()) -> f64 {
+    let start = Instant::now();
+    (0..calls).for_each(|_| call());
+    start.elapsed().as_secs_f64() / f64::from(calls)
+}
+
+fn median(mut rounds: [f64; ROUNDS]) -> f64 {
     rounds.sort_by(f64::total_cmp);
-    rounds[4]
+    rounds[ROUNDS / 2]
+}
+
+fn time(calls: u32, mut call: impl FnMut()) -> f64 {
+    median([(); ROUNDS].map(|()| mean(calls, &mut call)))
 }
 
 /// 48 actions in 7 contexts, one for each of 7 cells, each with 16 buttons and a move on keys and a stick.
@@ -115,6 +123,7 @@ fn input() -> Vec<Figure> {
         player.tick(TICK);
     });
     figures.push(("input.cell_swap".into(), swap * 1e6, "us"));
+    figures.push(("input.cell_swap.of_8_ms_budget".into(), swap / SWAP_BUDGET * 100.0, "%"));
     figures
 }
 
@@ -161,19 +170,22 @@ fn troupe(actors: u32, periods: [&str; 2]) -> Troupe {
 }
 
 fn effects() -> Vec<Figure> {
-    let tick = |mut troupe: Troupe| time(60, || troupe.tick(TICK)) * 1e3;
     let usual = ["1", "0.5"];
-    let bytes = troupe(1, usual).actor(sinew_core::PawnId(0)).map_or(0, |actor| actor.footprint());
-    let (small, large) = (tick(troupe(10_000, usual)), tick(troupe(100_000, usual)));
+    let mut troupes =
+        [troupe(10_000, usual), troupe(100_000, usual), troupe(10_000, ["'1 frame'"; 2])];
+    // In turns, so that the machine's noise falls on all alike. Each turn first warms the caches.
+    let rounds = [(); ROUNDS].map(|()| {
+        troupes.each_mut().map(|troupe| {
+            mean(60, || troupe.tick(TICK));
+            mean(120, || troupe.tick(TICK)) * 1e3
+        })
+    });
+    let bytes = troupes[0].actor(sinew_core::PawnId(0)).map_or(0, |actor| actor.footprint());
     vec![
-        ("effects.tick.10000_actors".into(), small, "ms"),
-        ("effects.tick.100000_actors".into(), large, "ms"),
-        ("effects.growth".into(), large / small, "x"),
-        (
-            "effects.tick.10000_actors.every_tick".into(),
-            tick(troupe(10_000, ["'1 frame'"; 2])),
-            "ms",
-        ),
+        ("effects.tick.10000_actors".into(), median(rounds.map(|round| round[0])), "ms"),
+        ("effects.tick.100000_actors".into(), median(rounds.map(|round| round[1])), "ms"),
+        ("effects.growth".into(), median(rounds.map(|round| round[1] / round[0])), "x"),
+        ("effects.tick.10000_actors.every_tick".into(), median(rounds.map(|round| round[2])), "ms"),
         ("effects.actor_state".into(), bytes as f64, "bytes"),
     ]
 }

@@ -13,7 +13,7 @@ use super::{Answer, Reply, counted, existing};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Scenario files, packs, or folders of scenarios
+    /// Scenario files, packs, or folders of either
     #[arg(required = true, value_name = "SCENARIO_OR_DIR")]
     paths: Vec<PathBuf>,
     /// Roll back and simulate again on every tick, and name the first field that differs
@@ -27,13 +27,27 @@ pub(super) struct Arguments {
     report: Option<PathBuf>,
 }
 
-/// The scenarios that a path stands for.
+/// The scenarios that a path stands for: a file, a pack's, or those in a folder and of the packs directly in it.
 pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let folder = if Pack::is_in(path) { path.join(SCENARIO_FOLDER) } else { path.to_owned() };
-    match folder {
-        folder if folder.is_dir() => toml_files_under(&folder),
-        file => Ok(Vec::from_iter(Some(file).filter(|file| file.exists()))),
+    if Pack::is_in(path) {
+        let folder = path.join(SCENARIO_FOLDER);
+        return if folder.is_dir() { toml_files_under(&folder) } else { Ok(Vec::new()) };
+    } else if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
     }
+    let mut files = toml_files_under(path)?;
+    for pack in path
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|inner| Pack::is_in(inner))
+    {
+        files.extend(scenario_files(&pack)?);
+    }
+    files.sort();
+    Ok(files)
 }
 
 pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {

@@ -184,3 +184,14 @@ fn a_prediction_skips_server_only_abilities_and_shifts_no_id() {
     });
     assert_eq!((server.len(), &server[1..]), (2, &client[..]));
 }
+
+#[test]
+fn a_dash_that_another_pawn_causes_goes_its_whole_distance() {
+    holds(
+        r#"abilities.Shoot = { input = "InputTag.Ability.Fire", steps = [{ find = { ray = 9 } }, { send = { event = "Cue.Hurt", to = "targets" } }] }
+        abilities.Dash = { activation = { event = "Cue.Hurt" }, steps = [{ dash = { distance = 3, time = 0.11 } }] }"#,
+        "pawns.foe = { type = 'Hero', at = [0, 0, -2] }
+        script = [{ tick = 1, tap = 'MouseLeft' }]
+        expect = [{ at = 20, pawn = 'foe', position = { z = -5 } }]",
+    );
+}

@@ -345,7 +345,7 @@ impl<'a> Acting<'a> {
         let (id, targets) = (self.actor.id, &mut self.actor.targets);
         targets.retain(|target| target.0 != ability);
         let mut room = query.limit.unwrap_or(u16::MAX).min(self.rules.capacities().targets.into());
-        if let Shape::Own(_) = query.shape {
+        if query.shape == Shape::Own {
             targets.push((ability, Target { pawn: Some(id), point: self.stage.host.position() }));
         } else if room > 0 {
             self.stage.host.find(query, &mut |target| {

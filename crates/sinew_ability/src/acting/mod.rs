@@ -8,8 +8,10 @@ mod activation;
 mod attributes;
 mod body;
 mod effects;
+mod gates;
 mod grants;
 mod settle;
+mod signals;
 
 pub use grants::CellSwap;
 use sinew_core::{Key, PawnId, Tag, Time};
@@ -53,7 +55,8 @@ pub(crate) enum Reaction {
     Event(GameplayEvent),
     /// Start this ability, and say so if it cannot.
     Start(AbilityId),
-    End(AbilityId, EndReason),
+    /// End this ability, if it still cannot run.
+    End(AbilityId),
     /// Tags or attributes changed, so waits may be over.
     Wake,
     /// What is left of one that has run.
@@ -207,7 +210,11 @@ impl Acting<'_> {
             (self.depth, next) = (depth, next + 1);
             match reaction {
                 // An ending is never skipped, and a wait that is not woken now is on the next tick.
-                Reaction::End(ability, reason) => self.end(ability, reason),
+                Reaction::End(ability) => {
+                    if let Some(reason) = self.reason_to_end(ability) {
+                        self.end(ability, reason);
+                    }
+                }
                 Reaction::Spent => {}
                 Reaction::Wake if depth >= self.rules.capacities().chain_depth => {}
                 _ if depth >= self.rules.capacities().chain_depth => self.stop_chain(),

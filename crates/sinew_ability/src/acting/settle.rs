@@ -233,9 +233,9 @@ impl Acting<'_> {
     fn end_what_cannot_run(&mut self) {
         for index in 0..self.actor.runs.len() {
             let ability = self.actor.runs[index].ability;
-            if let Some(reason) = self.reason_to_end(ability) {
+            if self.reason_to_end(ability).is_some() {
                 // Not through `queue`, whose limit must not keep a dead pawn's ability running.
-                self.stage.out.reactions.push((self.depth, Reaction::End(ability, reason)));
+                self.stage.out.reactions.push((self.depth, Reaction::End(ability)));
             }
         }
     }

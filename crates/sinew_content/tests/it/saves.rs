@@ -192,3 +192,20 @@ fn snapshot_bytes_are_checked_before_they_run() {
     }
     assert!(refused > bytes.len(), "and the rest ran with no panic");
 }
+
+#[test]
+fn a_dash_that_a_load_stops_lets_go_of_the_pawn() {
+    let dashing = PACK.replace("wait = 60", "dash = { distance = 60, time = 60 }");
+    let before = content(&dashing);
+    let save = Save::of_world(&before, played(&before).world()).unwrap();
+    for (pack, speed) in [
+        (format!("{dashing}Extra = {{}}"), 1.0),
+        (PACK.to_owned(), 0.0),
+        (dashing.replace("Channel\"", "Other\"").replace(".Channel", ".Other"), 0.0),
+    ] {
+        let content = content(&pack);
+        let mut sim = Simulation::new(content.clone(), save.world(&content).unwrap().value);
+        sim.step();
+        assert_eq!(sim.world().pawns()[0].mover().velocity.length(), speed);
+    }
+}

@@ -174,9 +174,10 @@ impl Document {
                         *old = Entry { value: Value { data, span: entry.value.span }, ..entry };
                     }
                     _ => {
-                        let help = format!("the other is at {}", problems.place(old.span));
+                        let help = (!problems.is_full())
+                            .then(|| format!("the other is at {}", problems.place(old.span)));
                         let message = format!("`{}` is defined twice in `[{section}]`", entry.key);
-                        problems.report(Severity::Error, entry.span, message, Some(help));
+                        problems.report(Severity::Error, entry.span, message, help);
                     }
                 }
             }

@@ -1,0 +1,124 @@
+//! Whether an ability may start, and can be paid for.
+
+use crate::{AbilityDef, AbilityId, AbilityRules, Actor, Input, Inputs, Magnitude, Refusal};
+use sinew_core::{Tag, math};
+
+fn any_matches(tags: &[Tag], patterns: &[Tag]) -> bool {
+    tags.iter().any(|tag| patterns.iter().any(|pattern| tag.matches(*pattern)))
+}
+
+impl Actor {
+    /// Whether an ability could start now, and if not, why. `source_tags` are those of whatever asks.
+    ///
+    /// # Errors
+    /// The first reason against it.
+    pub fn can_activate(
+        &self,
+        rules: &AbilityRules,
+        ability: AbilityId,
+        source_tags: &[Tag],
+    ) -> Result<(), Refusal> {
+        let def = rules.abilities.get(ability).ok_or(Refusal::Unknown)?;
+        if let Some(needs) = def.cell {
+            let source_fits = source_tags.is_empty()
+                || rules.cell_tags[needs].is_some_and(|tag| any_matches(source_tags, &[tag]));
+            if self.cell != Some(needs) || !source_fits {
+                return Err(Refusal::WrongCell { needs, mounted: self.cell });
+            }
+        }
+        self.level_of(ability).ok_or(Refusal::NotGranted)?;
+        if self.dead && !def.while_dead {
+            return Err(Refusal::Dead);
+        } else if self.run(ability).is_some() && !def.retrigger {
+            return Err(Refusal::AlreadyActive);
+        } else if let Some(&tag) =
+            def.blocked_by.iter().chain(&def.cancelled_by).find(|tag| self.tags.has(**tag))
+        {
+            return Err(Refusal::BlockedByTag(tag));
+        }
+        Refusal::unless(def.requires.as_ref(), &self.tags)?;
+        let others = || {
+            self.running()
+                .filter(|other| *other != ability)
+                .map(|other| (other, &rules.abilities[other]))
+        };
+        let holds_group = |other: &AbilityDef| {
+            def.group.is_some() && other.group == def.group && !makes_way(other, def)
+        };
+        if let Some((other, _)) =
+            others().find(|(_, other)| any_matches(&def.tags, &other.blocks) || holds_group(other))
+        {
+            return Err(Refusal::BlockedByAbility(other));
+        }
+        self.can_pay(rules, ability)?;
+        if others().filter(|(_, other)| !makes_way(other, def)).count()
+            >= usize::from(rules.capacities().running)
+        {
+            return Err(Refusal::Capacity);
+        }
+        Ok(())
+    }
+
+    pub(super) fn can_pay(&self, rules: &AbilityRules, ability: AbilityId) -> Result<(), Refusal> {
+        let def = &rules.abilities[ability];
+        if let Some(own) = &def.cooldown {
+            for cooldown in &self.cooldowns {
+                let Some(other) = &rules.abilities[cooldown.ability].cooldown else { continue };
+                if cooldown.spent >= other.charges.unwrap_or(1)
+                    && (cooldown.ability == ability || any_matches(&other.tags, &own.tags))
+                {
+                    return Err(Refusal::OnCooldown { left: cooldown.ready - self.clock });
+                }
+            }
+            if !self.evaluate(rules, ability, &own.time, 0.0).is_finite() {
+                return Err(Refusal::NotFinite);
+            }
+        }
+        for (&attribute, cost) in &def.cost {
+            let needs = self.evaluate(rules, ability, cost, 0.0);
+            // The cost comes off the base, so what a buff adds to the current value cannot pay it.
+            let value = self.slot(attribute).map_or(0.0, |slot| {
+                math::at_most(self.attributes[slot].base, self.attributes[slot].current)
+            });
+            let has = value - self.limit(rules.attributes[attribute].min).unwrap_or(0.0);
+            if !needs.is_finite() {
+                return Err(Refusal::NotFinite);
+            } else if needs > has {
+                return Err(Refusal::Cost { attribute, needs, has: math::at_least(has, f32::MIN) });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn evaluate(
+        &self,
+        rules: &AbilityRules,
+        ability: AbilityId,
+        magnitude: &Magnitude,
+        random: f32,
+    ) -> f32 {
+        let run = self.run(ability);
+        let read = |input| match input {
+            Input::Random => random,
+            Input::Elapsed => run.map_or(0.0, |run| (self.clock - run.started).seconds()),
+            Input::Event => run.map_or(0.0, |run| run.event),
+            Input::Targets => {
+                self.targets_of(ability).filter(|target| target.pawn.is_some()).count() as f32
+            }
+            Input::Held => f32::from(self.holds(&rules.abilities[ability])),
+            _ => self.read(input),
+        };
+        let level = run.map(|run| run.level).or_else(|| self.level_of(ability)).unwrap_or(1.0);
+        magnitude.evaluate(&Inputs { rules, level, read: &read })
+    }
+
+    pub(super) fn holds(&self, def: &AbilityDef) -> bool {
+        def.input.is_some_and(|input| self.held.contains(&input))
+    }
+}
+
+/// Whether starting `new` cancels `running`.
+pub(super) fn makes_way(running: &AbilityDef, new: &AbilityDef) -> bool {
+    any_matches(&running.tags, &new.cancels)
+        || running.replaceable && running.group.is_some() && running.group == new.group
+}

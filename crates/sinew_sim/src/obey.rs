@@ -1,0 +1,180 @@
+//! Carrying out host commands.
+
+use crate::pawn::MAX_CONFIGS;
+use crate::pawn_host::Turn;
+use crate::tick::Ticking;
+use crate::{Event, HostCommand, Pawn, Role, Spawn, StepOutput, WorldEvent};
+use sinew_ability::{EffectSpec, GameplayEvent, Removal};
+use sinew_core::{CellId, Key, PawnId, math};
+use sinew_input::Aim;
+use sinew_movement::Mover;
+
+/// The most pawns in a world.
+const MAX_PAWNS: usize = 1 << 20;
+
+impl Ticking<'_> {
+    fn pawn(&mut self, id: PawnId) -> Option<&mut Pawn> {
+        self.world.index_of(id).map(|index| &mut self.world.pawns[index])
+    }
+
+    fn with<T>(
+        &mut self,
+        id: PawnId,
+        change: impl FnOnce(&mut Pawn, Turn<'_>, &mut StepOutput) -> T,
+    ) -> Option<T> {
+        let index = self.world.index_of(id)?;
+        Some(change(
+            &mut self.world.pawns[index],
+            Turn { content: self.content, around: self.around, role: Role::Authority },
+            self.out,
+        ))
+    }
+
+    fn act<T>(
+        &mut self,
+        id: PawnId,
+        key: Key,
+        change: impl FnOnce(&mut sinew_ability::Acting<'_>) -> T,
+    ) -> Option<()> {
+        self.with(id, |pawn, turn, out| pawn.act(turn, key, out, |acting, _| drop(change(acting))))
+    }
+
+    /// `None` if the command names something that is not there, or holds a number that cannot be used.
+    pub(crate) fn obey(&mut self, command: &HostCommand, key: Key) -> Option<()> {
+        let (content, tick) = (self.content, self.world.tick);
+        let is_cell = |cell: Option<CellId>| {
+            cell.is_none_or(|cell| content.cells.get(cell).is_some()).then_some(())
+        };
+        match *command {
+            HostCommand::Spawn { pawn, ref spawn } => {
+                is_cell(spawn.cell).and_then(|()| self.spawn(pawn, spawn, key))?
+            }
+            HostCommand::Despawn { pawn } => {
+                self.act(pawn, key, |acting| acting.retire())?;
+                self.world.pawns.retain(|other| other.id() != pawn);
+                self.out.events.push(Event::world(pawn, WorldEvent::Despawned));
+            }
+            HostCommand::Possess { pawn, player } => {
+                self.world.index_of(pawn)?;
+                self.world.release(player);
+                let pawn = self.pawn(pawn)?;
+                (pawn.controller, pawn.turned_at) = (player, tick);
+            }
+            HostCommand::Teleport { pawn, to, yaw } => {
+                let moved = self.pawn(pawn).filter(|_| math::in_world(to))?;
+                moved.mover = Mover::at(to);
+                if let Some(yaw) = yaw {
+                    (moved.aim, moved.turned_at) = (Aim::new(yaw, 0.0), tick);
+                }
+                self.out.events.push(Event::world(pawn, WorldEvent::Teleported));
+            }
+            HostCommand::ApplyEffect { pawn, effect, source, level, ref set, handle } => {
+                content.abilities.effects().get(effect)?;
+                let mut spec =
+                    EffectSpec::new(effect, handle.unwrap_or(key)).at_level(level.unwrap_or(1.0));
+                if let Some(source) = source.and_then(|source| self.world.pawn(source)) {
+                    spec = spec.from_source(&content.abilities, &source.actor);
+                }
+                spec.source = source;
+                self.act(pawn, key, |acting| {
+                    acting
+                        .apply(set.iter().fold(spec, |spec, (tag, value)| spec.with(*tag, *value)))
+                })?;
+            }
+            HostCommand::RemoveEffect { pawn, handle, stacks } => {
+                self.act(pawn, key, |acting| acting.remove(Removal::Handle(handle), stacks))?
+            }
+            HostCommand::RemoveEffects { pawn, tag } => {
+                self.act(pawn, key, |acting| acting.remove(Removal::Tag(tag), None))?
+            }
+            HostCommand::Grant { pawn, ability, level, handle } => {
+                self.act(pawn, key, |acting| acting.grant(ability, level.unwrap_or(1.0), handle))?
+            }
+            HostCommand::GrantSet { pawn, set, handle } => {
+                self.act(pawn, key, |acting| acting.grant_set(set, handle))?
+            }
+            HostCommand::Revoke { pawn, handle } => {
+                self.act(pawn, key, |acting| acting.revoke(handle))?
+            }
+            HostCommand::Activate { pawn, ability, ref source_tags } => {
+                self.act(pawn, key, |acting| acting.activate(ability, source_tags))?
+            }
+            HostCommand::Cancel { pawn, ability } => {
+                self.act(pawn, key, |acting| acting.cancel(ability))?
+            }
+            HostCommand::SendEvent { pawn, event, source, magnitude } => {
+                self.act(pawn, key, |acting| {
+                    acting.send(GameplayEvent::new(event, source, magnitude))
+                })?;
+            }
+            HostCommand::SetAttribute { pawn, attribute, value } => {
+                self.pawn(pawn)?.actor.value(attribute).filter(|_| value.is_finite())?;
+                self.act(pawn, key, |acting| acting.set_base(attribute, value))?;
+            }
+            HostCommand::AddTag { pawn, tag } => {
+                self.act(pawn, key, |acting| acting.add_tag(tag))?
+            }
+            HostCommand::RemoveTag { pawn, tag } => {
+                self.act(pawn, key, |acting| acting.remove_tag(tag))?
+            }
+            HostCommand::Mount { pawn, cell } => {
+                is_cell(cell).and_then(|()| self.mount(pawn, cell, key))?
+            }
+            HostCommand::SetMode { pawn, mode } => {
+                self.with(pawn, |pawn, _, out| pawn.set_mode(mode, out))?
+            }
+            HostCommand::Face { pawn, facing } => self.pawn(pawn)?.facing = facing,
+            HostCommand::AddInputConfig { pawn, config, handle } => {
+                self.pawn(pawn)
+                    .filter(|pawn| pawn.configs.iter().len() < MAX_CONFIGS)?
+                    .configs
+                    .add_as(config, handle);
+            }
+            HostCommand::RemoveInputConfig { pawn, handle } => {
+                self.pawn(pawn)?.configs.remove(handle);
+            }
+            HostCommand::SetProp { prop, on } => {
+                if std::mem::replace(
+                    &mut self.world.props.iter_mut().find(|entry| entry.0 == prop)?.1,
+                    on,
+                ) != on
+                {
+                    self.out.events.push(Event::world(None, WorldEvent::PropChanged { prop, on }));
+                }
+            }
+            HostCommand::SetFlag { cell, flag, value } => {
+                is_cell(Some(cell)).map(|()| self.write_flag(cell, flag, value))?
+            }
+            HostCommand::SetUnixTime(time) => self.world.unix_time = time,
+        }
+        Some(())
+    }
+
+    fn mount(&mut self, id: PawnId, cell: Option<CellId>, key: Key) -> Option<()> {
+        self.with(id, |pawn, turn, out| pawn.mount(turn, key, cell, out))?;
+        // Carries out what the cell's passive abilities asked for.
+        self.act(id, key.child(u64::MAX), |_| {})
+    }
+
+    fn spawn(&mut self, id: PawnId, spawn: &Spawn, key: Key) -> Option<()> {
+        let fresh =
+            (self.world.next_pawn..u32::MAX).contains(&id.0) && self.world.pawns.len() < MAX_PAWNS;
+        let def = self
+            .content
+            .pawns
+            .get(spawn.pawn_type)
+            .filter(|_| fresh && math::in_world(spawn.at))?;
+        self.world.insert(Pawn::new(self.content, id, spawn, self.world.tick));
+        self.out.events.push(Event::world(id, WorldEvent::Spawned { pawn_type: spawn.pawn_type }));
+        self.act(id, key, |acting| def.tags.iter().for_each(|&tag| acting.add_tag(tag)))?;
+        self.mount(id, spawn.cell.or(def.cell), key)?;
+        let rules = &self.content.abilities;
+        self.act(id, key.child(1 << 40), |acting| {
+            for (&effect, index) in def.effects.iter().zip(2 << 40..) {
+                let _ = acting.apply(
+                    EffectSpec::new(effect, key.child(index)).from_source(rules, acting.actor()),
+                );
+            }
+        })
+    }
+}

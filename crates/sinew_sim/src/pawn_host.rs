@@ -1,0 +1,165 @@
+//! Changing a pawn's actor, with the world as its abilities see it.
+
+use crate::steps::Requests;
+use crate::targeting::Seeker;
+use crate::{Content, Event, EventKind, Flags, Pawn, Surroundings, WorldEvent};
+use crate::{Role, StepOutput};
+use sinew_ability::{Acting, Host, Stage, Target, TargetQuery};
+use sinew_core::{CellId, Key, PawnId, Vec3};
+use sinew_input::{Aim, InputBuffer, InputConfigs, ModeId, MotionHistory};
+use sinew_movement::{Mover, MoverDef};
+use std::any::{Any, TypeId};
+
+/// The world as one pawn's abilities see it.
+struct PawnHost<'a> {
+    id: PawnId,
+    team: u8,
+    aim: Aim,
+    mover: &'a mut Mover,
+    def: &'a MoverDef,
+    turn: Turn<'a>,
+    requests: &'a mut Requests,
+    hits: &'a mut Vec<(f32, Target)>,
+}
+
+impl Host for PawnHost<'_> {
+    fn find(&mut self, query: &TargetQuery, found: &mut dyn FnMut(Target) -> bool) {
+        let seeker = Seeker {
+            id: self.id,
+            team: self.team,
+            body: self.mover.capsule(self.def),
+            aim: self.aim,
+        };
+        seeker.find(
+            query,
+            &self.turn.around.pawns,
+            &self.turn.around.scene(self.turn.content),
+            self.hits,
+        );
+        self.hits.iter().all(|hit| found(hit.1));
+    }
+
+    fn position(&self) -> Vec3 {
+        self.mover.position
+    }
+
+    fn is_predicting(&self) -> bool {
+        self.turn.role == Role::Prediction
+    }
+
+    fn part_mut(&mut self, part: TypeId) -> Option<&mut dyn Any> {
+        [self.mover as &mut dyn Any, self.requests]
+            .into_iter()
+            .find(|own| (**own).type_id() == part)
+    }
+
+    fn part(&self, part: TypeId) -> Option<&dyn Any> {
+        let flags: &Flags = &self.turn.around.flags;
+        [&self.aim as &dyn Any, &*self.mover, flags]
+            .into_iter()
+            .find(|own| (**own).type_id() == part)
+    }
+}
+
+/// What a pawn acts within.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub content: &'a Content,
+    pub around: &'a Surroundings,
+    pub role: Role,
+}
+
+/// The input state of a pawn whose actor is being changed.
+pub(crate) struct Hands<'a> {
+    pub configs: &'a InputConfigs,
+    pub motions: &'a mut MotionHistory,
+    pub buffer: &'a mut InputBuffer,
+}
+
+impl Pawn {
+    /// Works out what a followed source has made stale.
+    pub(crate) fn catch_up(&mut self, turn: Turn<'_>, key: Key, out: &mut StepOutput) {
+        if !self.actor.is_idle() {
+            self.act(turn, key, out, |_, _| {});
+        }
+    }
+
+    /// Changes the actor, and then carries out what its steps asked of the pawn.
+    pub(crate) fn act(
+        &mut self,
+        turn: Turn<'_>,
+        mut key: Key,
+        out: &mut StepOutput,
+        change: impl FnOnce(&mut Acting<'_>, Hands<'_>),
+    ) {
+        self.act_once(turn, key, out, change);
+        // A cell's passive ability may mount another, so this is a chain too.
+        for _ in 0..turn.content.abilities.capacities().chain_depth {
+            let Some(cell) = out.requests.cell.take() else { break };
+            key = key.child(u64::MAX);
+            self.mount(turn, key, Some(cell), out);
+        }
+        out.requests.cell = None;
+        if let Some(mode) = out.requests.mode.take() {
+            self.set_mode(Some(mode), out);
+        }
+    }
+
+    fn act_once(
+        &mut self,
+        turn: Turn<'_>,
+        key: Key,
+        out: &mut StepOutput,
+        change: impl FnOnce(&mut Acting<'_>, Hands<'_>),
+    ) {
+        let (id, def) = (self.id(), &turn.content.pawns[self.pawn_type].movement);
+        let mut host = PawnHost {
+            id,
+            team: self.team,
+            aim: self.aim,
+            mover: &mut self.mover,
+            def,
+            turn,
+            requests: &mut out.requests,
+            hits: &mut out.hits,
+        };
+        let hands =
+            Hands { configs: &self.configs, motions: &mut self.motions, buffer: &mut self.buffer };
+        self.actor.act(
+            Stage::new(&turn.content.abilities, &mut host, &mut out.outbox, key, self.dt),
+            |acting| change(acting, hands),
+        );
+        out.events.extend(
+            out.outbox
+                .events
+                .drain(..)
+                .map(|(pawn, event)| Event { pawn: Some(pawn), kind: EventKind::Ability(event) }),
+        );
+    }
+
+    /// Swaps input configs, attributes and abilities. The player's contexts follow from the cell and mode.
+    pub(crate) fn mount(
+        &mut self,
+        turn: Turn<'_>,
+        key: Key,
+        cell: Option<CellId>,
+        out: &mut StepOutput,
+    ) {
+        if cell != self.actor.cell() {
+            out.events.push(Event::world(self.id(), WorldEvent::Mounted { cell }));
+            self.set_mode(cell.and_then(|cell| turn.content.cells[cell].mode), out);
+            self.auto_run = false;
+        }
+        self.swap_configs(turn.content, cell);
+        let pawn_type = self.pawn_type;
+        self.act_once(turn, key, out, |acting, _| {
+            crate::pawn::mount(acting, turn.content, pawn_type, cell)
+        });
+    }
+
+    pub(crate) fn set_mode(&mut self, mode: Option<ModeId>, out: &mut StepOutput) {
+        if std::mem::replace(&mut self.mode, mode) != mode {
+            out.events.push(Event::world(self.id(), WorldEvent::ModeChanged { mode }));
+        }
+    }
+}

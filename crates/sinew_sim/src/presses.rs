@@ -1,0 +1,81 @@
+//! From a command's actions to presses and releases, through motions and the buffer.
+
+use crate::Pawn;
+use crate::StepOutput;
+use crate::pawn_host::{Hands, Turn};
+use sinew_ability::Acting;
+use sinew_core::{Key, MotionId, Tag, Time};
+use sinew_input::{Command, Press, PressOn};
+
+impl Pawn {
+    pub(crate) fn use_abilities(
+        &mut self,
+        turn: Turn<'_>,
+        key: Key,
+        command: Option<&Command>,
+        out: &mut StepOutput,
+    ) {
+        let (input, rules) = (&*turn.content.input, &*turn.content.abilities);
+        let (now, facing, dt) = (self.age, self.facing, turn.content.tick_rate().tick_length());
+        let samples = command.map_or(&[][..], Command::actions);
+        self.act(turn, key, out, |acting, Hands { configs, motions, buffer }| {
+            let bindings = configs.abilities(input);
+            let down = bindings.filter(|b| {
+                samples.iter().any(|s| {
+                    s.action() == b.action && (s.is_triggered() || b.press_on == PressOn::Started)
+                })
+            });
+            let made = |acting: &Acting<'_>, tag: Tag, negative_edge: bool| {
+                let uses = |motion: MotionId| {
+                    let mut own =
+                        acting.actor().abilities().map(|ability| &rules.abilities()[ability]);
+                    (!negative_edge || input.motions()[motion].negative_edge)
+                        && own.any(|def| (def.input, def.motion) == (Some(tag), Some(motion)))
+                };
+                let has_specials = acting
+                    .actor()
+                    .abilities()
+                    .any(|ability| rules.abilities()[ability].motion.is_some());
+                motions.ranked(input, now, facing, |motion| has_specials && uses(motion))
+            };
+            while let Some(&tag) = acting
+                .actor()
+                .held()
+                .iter()
+                .find(|tag| !down.clone().any(|binding| binding.tag == **tag))
+            {
+                acting.hold(tag, false);
+                let mut release = Press::new(tag, now, Time::ZERO);
+                (release.motions, release.negative_edge) = (made(acting, tag, true), true);
+                if !release.motions.is_empty() {
+                    buffer.push(release, Time::ZERO);
+                }
+            }
+            for binding in down {
+                if !acting.actor().held().contains(&binding.tag) {
+                    acting.hold(binding.tag, true);
+                    let mut press = Press::new(
+                        binding.tag,
+                        now,
+                        binding.buffer.unwrap_or(input.settings().buffer),
+                    );
+                    press.motions = made(acting, binding.tag, false);
+                    buffer.push(press, input.settings().plink);
+                }
+            }
+            // Running abilities first, so that one which ends on this tick makes way for a waiting press.
+            acting.tick_running();
+            buffer.offer(now, dt, |press, last_chance| {
+                let taken = match press.negative_edge {
+                    true => acting.press_negative_edge(press.tag, &press.motions).map(Some),
+                    false => acting.press(press.tag, &press.motions, last_chance),
+                };
+                if taken.flatten().is_some() {
+                    motions.clear();
+                }
+                taken.is_some()
+            });
+            acting.repeat_held();
+        });
+    }
+}
