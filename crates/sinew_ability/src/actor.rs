@@ -328,10 +328,11 @@ impl Actor {
     /// Whether every running ability's steps are where these rules have them. State from outside must pass this.
     pub fn fits(&self, rules: &AbilityRules) -> bool {
         self.frames.iter().all(|frame| {
-            rules
-                .bodies
-                .get(frame.ability)
-                .is_some_and(|body| usize::from(frame.node) < body.nodes.len())
+            self.run(frame.ability).is_some()
+                && rules
+                    .bodies
+                    .get(frame.ability)
+                    .is_some_and(|body| usize::from(frame.node) < body.nodes.len())
         }) && self
             .runs
             .iter()

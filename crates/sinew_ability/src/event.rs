@@ -104,32 +104,46 @@ pub enum EndReason {
 #[expect(missing_docs, reason = "the fields are what their names say")]
 pub enum AbilityEvent {
     /// An attribute's current value changed. A meta attribute goes from 0 to the amount that it passes on.
+    #[non_exhaustive]
     AttributeChanged { attribute: AttributeId, old: f32, new: f32, source: Option<PawnId> },
     /// A fatal attribute reached its minimum.
+    #[non_exhaustive]
     Died { source: Option<PawnId> },
     /// No fatal attribute is at its minimum any more.
+    #[non_exhaustive]
     Revived { source: Option<PawnId> },
     /// The pawn gained its first count of a tag.
+    #[non_exhaustive]
     TagAdded { tag: Tag },
     /// The pawn lost its last count of a tag.
+    #[non_exhaustive]
     TagRemoved { tag: Tag },
     /// An effect was applied.
+    #[non_exhaustive]
     EffectApplied { effect: EffectId, handle: Key, stacks: u16, source: Option<PawnId> },
     /// An effect was not applied.
+    #[non_exhaustive]
     EffectRefused { effect: EffectId, reason: Refusal, source: Option<PawnId> },
     /// An effect lost stacks, and has `stacks` left.
+    #[non_exhaustive]
     EffectRemoved { effect: EffectId, handle: Key, stacks: u16, reason: EndReason },
     /// An effect's ongoing requirement began or ceased to fail.
+    #[non_exhaustive]
     EffectInhibited { effect: EffectId, inhibited: bool },
     /// An ability started.
+    #[non_exhaustive]
     Activated { ability: AbilityId },
     /// An ability paid its cost and started its cooldown.
+    #[non_exhaustive]
     Committed { ability: AbilityId },
     /// An ability was asked to start, commit or be granted, and could not.
+    #[non_exhaustive]
     Refused { ability: AbilityId, reason: Refusal },
     /// An ability ended.
+    #[non_exhaustive]
     Ended { ability: AbilityId, reason: EndReason },
     /// The pawn received a gameplay event.
+    #[non_exhaustive]
     Received { tag: Tag, source: Option<PawnId>, magnitude: f32 },
     /// A cue plays once.
     Cue(Cue),
@@ -138,6 +152,7 @@ pub enum AbilityEvent {
     /// A looping cue stops.
     CueRemoved(Cue),
     /// Effects or abilities kept triggering each other, and were stopped at `depth`.
+    #[non_exhaustive]
     ChainStopped { depth: u8 },
 }
 

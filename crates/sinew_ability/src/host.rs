@@ -73,11 +73,19 @@ impl From<Shape> for TargetQuery {
 
 /// Something that a `find` hit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Target {
     /// The pawn, or `None` where a ray met the level.
     pub pawn: Option<PawnId>,
     /// Where, in the world.
     pub point: Vec3,
+}
+
+impl Target {
+    /// A hit on a pawn, or on the level.
+    pub fn new(pawn: Option<PawnId>, point: Vec3) -> Self {
+        Self { pawn, point }
+    }
 }
 
 /// The world as one pawn's abilities see it. Every method has a default that suits no world at all.

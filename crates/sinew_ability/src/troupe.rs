@@ -12,31 +12,59 @@ use crate::{
 /// How many actors are checked for work at a time.
 const BLOCK: usize = 1024;
 
-/// Actors that act on each other. It has no geometry unless [`Troupe::tick_in`] is given some.
+/// Actors that share a clock and act on each other. It has no geometry unless [`Troupe::tick_in`] is given some.
 pub struct Troupe {
-    rules: Arc<AbilityRules>,
-    /// In order of id.
-    actors: Vec<Actor>,
+    cast: Cast,
     outbox: Outbox,
     seed: Key,
     tick: Tick,
-    dt: Time,
     next_id: u32,
     /// How many keys have been made for calls between ticks.
     calls: u64,
 }
 
+struct Cast {
+    rules: Arc<AbilityRules>,
+    /// In order of id.
+    actors: Vec<Actor>,
+    /// When each next needs a tick. Kept apart, so that a tick does not touch an idle actor.
+    due: Vec<Time>,
+    clock: Time,
+    dt: Time,
+}
+
+impl Cast {
+    fn index(&self, id: PawnId) -> Option<usize> {
+        self.actors.binary_search_by_key(&id, Actor::id).ok()
+    }
+
+    #[inline]
+    fn act<T>(
+        &mut self,
+        index: usize,
+        host: &mut dyn Host,
+        outbox: &mut Outbox,
+        key: Key,
+        change: impl FnOnce(&mut Acting<'_>) -> T,
+    ) -> T {
+        let actor = &mut self.actors[index];
+        actor.clock = self.clock;
+        let result = actor.act(Stage::new(&self.rules, host, outbox, key, self.dt), change);
+        self.due[index] = actor.due;
+        result
+    }
+}
+
 impl Troupe {
     /// An empty troupe whose draws follow from `seed`.
     pub fn new(rules: Arc<AbilityRules>, seed: u64) -> Self {
-        let (actors, outbox) = Default::default();
+        let cast =
+            Cast { rules, actors: Vec::new(), due: Vec::new(), clock: Time::ZERO, dt: Time::ZERO };
         Self {
-            rules,
-            actors,
-            outbox,
+            cast,
+            outbox: Outbox::default(),
             seed: Key::seed(seed),
             tick: Tick(0),
-            dt: Time::ZERO,
             next_id: 0,
             calls: 0,
         }
@@ -46,7 +74,8 @@ impl Troupe {
     pub fn spawn(&mut self, attributes: &[AttributeSetId], abilities: &[AbilitySetId]) -> PawnId {
         let id = PawnId(self.next_id);
         self.next_id += 1;
-        self.actors.push(Actor::new(id));
+        self.cast.actors.push(Actor::new(id));
+        self.cast.due.push(Time::ZERO);
         let handle = self.key();
         self.act(id, |acting| {
             acting.add_attributes(attributes);
@@ -58,16 +87,20 @@ impl Troupe {
     /// Removes an actor. Its effects on others run on.
     pub fn despawn(&mut self, id: PawnId) {
         self.act(id, |acting| acting.retire());
-        self.actors.retain(|actor| actor.id != id);
+        if let Some(index) = self.cast.index(id) {
+            self.cast.actors.remove(index);
+            self.cast.due.remove(index);
+        }
     }
 
-    /// One actor.
+    /// One actor. While it is idle its own [`Actor::clock`] lags, so measure time left against [`Troupe::clock`].
     pub fn actor(&self, id: PawnId) -> Option<&Actor> {
-        Some(&self.actors[self.index(id)?])
+        Some(&self.cast.actors[self.cast.index(id)?])
     }
 
-    fn index(&self, id: PawnId) -> Option<usize> {
-        self.actors.binary_search_by_key(&id, Actor::id).ok()
+    /// The time that every actor's effects and cooldowns count in.
+    pub fn clock(&self) -> Time {
+        self.cast.clock
     }
 
     /// A new key, to use as a handle.
@@ -76,13 +109,27 @@ impl Troupe {
         self.seed.child(u64::MAX).child(self.calls)
     }
 
-    /// Changes one actor between ticks, and delivers what it does to others.
+    /// Changes one actor between ticks, with no geometry, and delivers what it does to others.
     pub fn act<T>(&mut self, id: PawnId, change: impl FnOnce(&mut Acting<'_>) -> T) -> Option<T> {
-        let (index, key) = (self.index(id)?, self.key());
-        let result = self.actors[index]
-            .act(Stage::new(&self.rules, &mut NoWorld, &mut self.outbox, key, self.dt), change);
-        self.deliver(&mut |_, with| with(&mut NoWorld));
-        Some(result)
+        self.act_in(id, |_, with| with(&mut NoWorld), change)
+    }
+
+    /// As [`Troupe::act`], with the world given as [`Troupe::tick_in`] takes it.
+    pub fn act_in<T>(
+        &mut self,
+        id: PawnId,
+        mut host: impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host)),
+        change: impl FnOnce(&mut Acting<'_>) -> T,
+    ) -> Option<T> {
+        let (index, key) = (self.cast.index(id)?, self.key());
+        let (mut change, mut result) = (Some(change), None);
+        host(id, &mut |host| {
+            result = change
+                .take()
+                .map(|change| self.cast.act(index, host, &mut self.outbox, key, change))
+        });
+        self.deliver(&mut host);
+        result
     }
 
     /// Applies an effect from `source` to `target` at level 1, and returns its handle.
@@ -96,7 +143,7 @@ impl Troupe {
         effect: EffectId,
     ) -> Result<Key, Refusal> {
         let spec = EffectSpec::new(effect, self.key())
-            .from_source(&self.rules, self.actor(source).ok_or(Refusal::Unknown)?);
+            .from_source(&self.cast.rules, self.actor(source).ok_or(Refusal::Unknown)?);
         self.act(target, |acting| acting.apply(spec)).unwrap_or(Err(Refusal::Unknown))
     }
 
@@ -111,32 +158,30 @@ impl Troupe {
         dt: Time,
         mut host: impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host)),
     ) {
+        let cast = &mut self.cast;
         self.outbox.events.clear();
-        (self.tick, self.dt) = (self.tick.next(), dt);
-        if self.rules.has_live_sources() {
-            for index in 0..self.actors.len() {
-                Actor::follow_sources(&mut self.actors, index, |actor| actor, &self.rules);
+        (self.tick, cast.clock, cast.dt) = (self.tick.next(), cast.clock + dt, dt);
+        if cast.rules.has_live_sources() {
+            for index in 0..cast.actors.len() {
+                Actor::follow_sources(&mut cast.actors, index, |actor| actor, &cast.rules);
+                cast.due[index] = cast.actors[index].due;
             }
         }
-        for block in self.actors.chunks_mut(BLOCK) {
+        for first in (0..cast.due.len()).step_by(BLOCK) {
             // Found without a branch and then read ahead, so that the cache misses of a block overlap.
             let (mut busy, mut count) = ([0u16; BLOCK], 0);
-            for (actor, index) in block.iter_mut().zip(0..) {
-                actor.pass_time(dt);
-                busy[count] = index;
-                count += usize::from(!actor.is_idle());
+            for (due, offset) in cast.due[first..].iter().zip(0..BLOCK as u16) {
+                busy[count] = offset;
+                count += usize::from(*due <= cast.clock);
             }
+            let busy = busy[..count].iter().map(|&offset| first + usize::from(offset));
             std::hint::black_box(
-                busy[..count]
-                    .iter()
-                    .map(|&index| block[usize::from(index)].read_ahead())
-                    .fold(0, usize::wrapping_add),
+                busy.clone().map(|index| cast.actors[index].read_ahead()).sum::<usize>(),
             );
-            for &index in &busy[..count] {
-                let actor = &mut block[usize::from(index)];
-                let key = self.seed.at(actor.id, self.tick);
-                host(actor.id, &mut |host| {
-                    actor.act(Stage::new(&self.rules, host, &mut self.outbox, key, dt), |acting| {
+            for index in busy {
+                let id = cast.actors[index].id;
+                host(id, &mut |host| {
+                    cast.act(index, host, &mut self.outbox, self.seed.at(id, self.tick), |acting| {
                         acting.tick()
                     })
                 });
@@ -147,12 +192,9 @@ impl Troupe {
 
     fn deliver(&mut self, host: &mut impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host))) {
         self.outbox.deliver(|intent, outbox| {
-            if let Ok(index) = self.actors.binary_search_by_key(&intent.target, Actor::id) {
+            if let Some(index) = self.cast.index(intent.target) {
                 host(intent.target, &mut |host| {
-                    self.actors[index].act(
-                        Stage::new(&self.rules, host, outbox, intent.key, self.dt),
-                        |acting| acting.receive(intent),
-                    );
+                    self.cast.act(index, host, outbox, intent.key, |acting| acting.receive(intent))
                 });
             }
         });

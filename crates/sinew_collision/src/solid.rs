@@ -107,7 +107,7 @@ impl Collision for Solid {
             range,
             true,
         )?;
-        Some(RayHit { distance: hit.time_of_impact, normal: hit.normal.normalize_or(-direction) })
+        Some(RayHit::new(hit.time_of_impact, hit.normal.normalize_or(-direction)))
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
@@ -122,7 +122,7 @@ impl Collision for Solid {
             }
         };
         if gap - capsule.radius <= reach {
-            found(Contact { normal: self.rotation * normal, distance: gap - capsule.radius });
+            found(Contact::new(gap - capsule.radius, self.rotation * normal));
         }
     }
 }

@@ -33,6 +33,7 @@ impl Capsule {
 
 /// Where a ray met a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RayHit {
     /// From the ray's origin, in metres.
     pub distance: f32,
@@ -40,13 +41,28 @@ pub struct RayHit {
     pub normal: Vec3,
 }
 
+impl RayHit {
+    /// A hit this far along the ray.
+    pub fn new(distance: f32, normal: Vec3) -> Self {
+        Self { distance, normal }
+    }
+}
+
 /// The nearest approach of a capsule to one convex piece of the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Contact {
     /// A unit vector from the level toward the capsule.
     pub normal: Vec3,
     /// The gap in metres; negative if they overlap.
     pub distance: f32,
+}
+
+impl Contact {
+    /// A contact across this gap.
+    pub fn new(distance: f32, normal: Vec3) -> Self {
+        Self { normal, distance }
+    }
 }
 
 /// Solid geometry. For exact prediction, the same question must get the same bits everywhere.

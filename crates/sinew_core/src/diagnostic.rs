@@ -9,6 +9,7 @@ use serde::Serialize;
 /// Whether a problem stops a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Severity {
     /// The file cannot be used.
     Error,

@@ -36,10 +36,10 @@ pub struct Time(u64);
 impl Time {
     /// No time.
     pub const ZERO: Self = Self(0);
-    /// Later than any clock gets. Adding to it leaves it as it is.
+    /// Later than any clock gets. Adding to it or taking from it leaves it as it is.
     pub const NEVER: Self = Self(u64::MAX);
-    /// The longest time, in seconds, that a file may give: about three years.
-    const MAX_SECONDS: f64 = 1e8;
+    /// The longest time short of `NEVER`: about 300 years. Up to it, seconds in an `f64` are exact enough to save.
+    const MAX_SECONDS: f64 = 1e10;
 
     /// The nearest time to `seconds`. Negative numbers and NaN give zero.
     pub fn from_seconds(seconds: f64) -> Self {
@@ -70,10 +70,12 @@ impl Time {
     }
 }
 
+/// A sum past about 300 years is [`Time::NEVER`].
 impl Add for Time {
     type Output = Self;
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        let sum = self.0.saturating_add(other.0);
+        if sum > Self::MAX_SECONDS as u64 * UNITS_PER_SECOND { Self::NEVER } else { Self(sum) }
     }
 }
 
@@ -87,7 +89,7 @@ impl AddAssign for Time {
 impl Sub for Time {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
+        if self == Self::NEVER { self } else { Self(self.0.saturating_sub(other.0)) }
     }
 }
 
@@ -127,7 +129,7 @@ impl de::Visitor<'_> for TimeVisitor {
     type Value = Time;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("seconds from 0 to 100,000,000, or text such as \"6 frames\"")
+        f.write_str("seconds from 0 to 10,000,000,000, or text such as \"6 frames\"")
     }
 
     fn visit_i64<E: de::Error>(self, seconds: i64) -> Result<Time, E> {

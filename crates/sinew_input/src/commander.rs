@@ -60,10 +60,12 @@ impl Commander {
                 }
             }
         }
+        // An action that no config uses yet is sent too, so the pawn knows that it is no new press when one does.
         for (action, state) in input.active() {
-            if configs.native(rules, action).any(|binding| !binding.handler.is_local())
-                || configs.abilities(rules).any(|binding| binding.action == action)
-            {
+            let mut natives = configs.native(rules, action).peekable();
+            let stays_here =
+                natives.peek().is_some() && natives.all(|binding| binding.handler.is_local());
+            if !stays_here || configs.abilities(rules).any(|binding| binding.action == action) {
                 command.set(action, state.firing, state.value);
             }
         }

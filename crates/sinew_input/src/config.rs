@@ -96,6 +96,7 @@ pub struct NativeBinding {
 /// The point in an action's life that counts as its ability's press.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PressOn {
     /// Pressed while the action fires.
     #[default]

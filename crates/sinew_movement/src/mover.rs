@@ -84,6 +84,11 @@ impl Mover {
         Self { position, ..Self::default() }
     }
 
+    /// Puts it somewhere else, at rest and free of any force. A jump that is held stays spent.
+    pub fn teleport(&mut self, position: Vec3) {
+        *self = Self { crouched: self.crouched, jump_held: self.jump_held, ..Self::at(position) };
+    }
+
     /// Its shape.
     pub fn capsule(&self, def: &MoverDef) -> Capsule {
         Capsule {

@@ -36,6 +36,7 @@ pub enum EventKind {
 #[expect(missing_docs, reason = "the fields are what their names say")]
 pub enum WorldEvent {
     /// The pawn entered the world.
+    #[non_exhaustive]
     Spawned { pawn_type: PawnDefId },
     /// The pawn left the world.
     Despawned,
@@ -44,24 +45,34 @@ pub enum WorldEvent {
     /// The pawn jumped.
     Jumped,
     /// The pawn landed, at this many metres a second.
+    #[non_exhaustive]
     Landed { speed: f32 },
     /// The pawn was mounted in a cell.
+    #[non_exhaustive]
     Mounted { cell: Option<CellId> },
     /// The pawn's mode changed.
+    #[non_exhaustive]
     ModeChanged { mode: Option<ModeId> },
     /// The pawn's player dropped a waypoint.
+    #[non_exhaustive]
     Waypoint { at: Vec2 },
     /// The pawn's player drew a vision cone.
+    #[non_exhaustive]
     Cone { origin: Vec2, direction: Vec2, range: f32, half_angle: f32 },
     /// The pawn's player selected a pawn of its team.
+    #[non_exhaustive]
     Selected { target: PawnId },
     /// The pawn's player chose a spoke of a wheel.
+    #[non_exhaustive]
     Chose { spoke: u8 },
     /// A prop went on or off.
+    #[non_exhaustive]
     PropChanged { prop: PropId, on: bool },
     /// A narrative flag was set or cleared.
+    #[non_exhaustive]
     FlagChanged { cell: CellId, tag: Tag, value: Option<i32> },
     /// The host command at this place in the tick's list could not be carried out.
+    #[non_exhaustive]
     HostCommandIgnored { index: u32 },
 }
 

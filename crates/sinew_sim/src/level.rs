@@ -79,12 +79,12 @@ impl Collision for Ground {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let distance = -origin.y / direction.y;
         (direction.y < 0.0 && (0.0..=range).contains(&distance))
-            .then_some(RayHit { distance, normal: Vec3::Y })
+            .then_some(RayHit::new(distance, Vec3::Y))
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
         if capsule.feet.y <= reach {
-            found(Contact { normal: Vec3::Y, distance: capsule.feet.y });
+            found(Contact::new(capsule.feet.y, Vec3::Y));
         }
     }
 }

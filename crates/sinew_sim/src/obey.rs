@@ -7,7 +7,6 @@ use crate::{Event, HostCommand, Pawn, Role, Spawn, StepOutput, WorldEvent};
 use sinew_ability::{EffectSpec, GameplayEvent, Removal};
 use sinew_core::{CellId, Key, PawnId, math};
 use sinew_input::Aim;
-use sinew_movement::Mover;
 
 /// The most pawns in a world.
 const MAX_PAWNS: usize = 1 << 20;
@@ -59,10 +58,11 @@ impl Ticking<'_> {
                 self.world.release(player);
                 let pawn = self.pawn(pawn)?;
                 (pawn.controller, pawn.turned_at) = (player, tick);
+                pawn.previous.forget();
             }
             HostCommand::Teleport { pawn, to, yaw } => {
                 let moved = self.pawn(pawn).filter(|_| math::in_world(to))?;
-                moved.mover = Mover::at(to);
+                moved.mover.teleport(to);
                 if let Some(yaw) = yaw {
                     (moved.aim, moved.turned_at) = (Aim::new(yaw, 0.0), tick);
                 }

@@ -6,6 +6,7 @@ use sinew_core::{CellId, Key, PawnId, Tick, Time, TimeScale, Vec3, math};
 use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
 use sinew_movement::Mover;
 
+use crate::presses::PreviousActions;
 use crate::{Content, ControllerId, PawnDefId, Spawn};
 
 /// The most input configs that one pawn can have.
@@ -24,7 +25,8 @@ pub struct Pawn {
     pub(crate) facing: Facing,
     pub(crate) mode: Option<ModeId>,
     pub(crate) auto_run: bool,
-    pub(crate) auto_run_held: bool,
+    pub(crate) jumping: bool,
+    pub(crate) previous: PreviousActions,
     pub(crate) time_scale: TimeScale,
     /// How much of its own time the latest tick was.
     pub(crate) dt: Time,
@@ -46,7 +48,8 @@ sinew_core::clone_in_place!(Pawn {
     facing,
     mode,
     auto_run,
-    auto_run_held,
+    jumping,
+    previous,
     time_scale,
     dt,
     age,
@@ -68,7 +71,8 @@ impl Pawn {
             facing: Facing::Right,
             mode: None,
             auto_run: false,
-            auto_run_held: false,
+            jumping: false,
+            previous: PreviousActions::default(),
             time_scale: TimeScale::default(),
             dt: content.tick_rate().tick_length(),
             age: Time::ZERO,
@@ -144,6 +148,7 @@ impl Pawn {
     pub(crate) fn make_room(&mut self, content: &Content) {
         self.actor.make_room(&content.abilities);
         self.configs.make_room(8);
+        self.previous.make_room();
         self.motions.make_room();
         self.buffer.make_room();
     }

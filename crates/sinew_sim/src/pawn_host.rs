@@ -1,5 +1,6 @@
 //! Changing a pawn's actor, with the world as its abilities see it.
 
+use crate::presses::PreviousActions;
 use crate::steps::Requests;
 use crate::targeting::Seeker;
 use crate::{Content, Event, EventKind, Flags, Pawn, Surroundings, WorldEvent};
@@ -72,6 +73,7 @@ pub(crate) struct Turn<'a> {
 /// The input state of a pawn whose actor is being changed.
 pub(crate) struct Hands<'a> {
     pub configs: &'a InputConfigs,
+    pub previous: &'a PreviousActions,
     pub motions: &'a mut MotionHistory,
     pub buffer: &'a mut InputBuffer,
 }
@@ -123,8 +125,12 @@ impl Pawn {
             requests: &mut out.requests,
             hits: &mut out.hits,
         };
-        let hands =
-            Hands { configs: &self.configs, motions: &mut self.motions, buffer: &mut self.buffer };
+        let hands = Hands {
+            configs: &self.configs,
+            previous: &self.previous,
+            motions: &mut self.motions,
+            buffer: &mut self.buffer,
+        };
         self.actor.act(
             Stage::new(&turn.content.abilities, &mut host, &mut out.outbox, key, self.dt),
             |acting| change(acting, hands),

@@ -2,7 +2,7 @@
 
 use sinew_ability::{Actor, Intent, Outbox, Target};
 use sinew_core::{Key, Vec2, Vec3, math};
-use sinew_input::{Command, Direction, Handler};
+use sinew_input::{Command, Direction, Handler, PressOn};
 use sinew_movement::MoveInput;
 
 use crate::defs::ScaleBy;
@@ -53,7 +53,6 @@ struct Natives {
     motion: Vec2,
     jump: bool,
     crouch: bool,
-    auto_run: bool,
 }
 
 impl Pawn {
@@ -89,6 +88,7 @@ impl Pawn {
         if !(quiet && self.actor.is_idle() && self.buffer.waiting().is_empty()) {
             self.use_abilities(turn, key, command, out);
         }
+        self.previous.remember(command);
         for &(action, payload) in command.map_or(&[][..], Command::payloads) {
             self.give_order(
                 turn,
@@ -123,20 +123,20 @@ impl Pawn {
             .flat_map(|command| command.actions())
             .filter(|sample| sample.is_triggered())
         {
+            let pressed = self.previous.lacks(sample.action(), PressOn::Triggered);
             for binding in self.configs.native(&content.input, sample.action()) {
                 match binding.handler {
                     Handler::Move => natives.stick += sample.value().truncate(),
                     Handler::Motion => natives.motion += sample.value().truncate(),
-                    Handler::Jump => natives.jump = true,
+                    Handler::Jump => natives.jump |= pressed || self.jumping,
                     Handler::Crouch => natives.crouch = true,
-                    Handler::AutoRun => natives.auto_run = true,
+                    Handler::AutoRun => self.auto_run ^= pressed,
                     _ => {}
                 }
             }
         }
-        self.auto_run ^= natives.auto_run && !self.auto_run_held;
         self.auto_run &= command.is_some() && natives.stick.y > -0.5;
-        self.auto_run_held = natives.auto_run;
+        self.jumping = natives.jump;
         natives.stick = if self.auto_run { natives.stick.with_y(1.0) } else { natives.stick }
             .clamp_length_max(1.0);
         natives

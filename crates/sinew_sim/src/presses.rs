@@ -3,9 +3,51 @@
 use crate::Pawn;
 use crate::StepOutput;
 use crate::pawn_host::{Hands, Turn};
+use serde::{Deserialize, Serialize};
 use sinew_ability::Acting;
-use sinew_core::{Key, MotionId, Tag, Time};
-use sinew_input::{Command, Press, PressOn};
+use sinew_core::{Key, List, MotionId, Tag, Time};
+use sinew_input::{ActionId, Command, Press, PressOn};
+
+/// The actions of a pawn's last command, each with whether it fired. A press is a change from these, so
+/// a button that is down when its config or its pawn changes is not one.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PreviousActions {
+    actions: List<(ActionId, bool)>,
+    /// Whether the pawn has changed hands since, so that all of the next command was down already.
+    unknown: bool,
+}
+
+sinew_core::clone_in_place!(PreviousActions { actions, unknown });
+
+impl PreviousActions {
+    pub(crate) fn make_room(&mut self) {
+        self.actions.make_room(Command::MAX_ACTIONS);
+    }
+
+    pub(crate) fn forget(&mut self) {
+        self.unknown = true;
+    }
+
+    pub(crate) fn remember(&mut self, command: Option<&Command>) {
+        self.unknown = false;
+        self.actions.clear();
+        self.actions.extend(
+            command
+                .iter()
+                .flat_map(|command| command.actions())
+                .map(|sample| (sample.action(), sample.is_triggered())),
+        );
+    }
+
+    /// Whether an action that is down now was not before.
+    pub(crate) fn lacks(&self, action: ActionId, press_on: PressOn) -> bool {
+        !self.unknown
+            && !self
+                .actions
+                .iter()
+                .any(|&(other, fired)| other == action && (fired || press_on == PressOn::Started))
+    }
+}
 
 impl Pawn {
     pub(crate) fn use_abilities(
@@ -18,7 +60,7 @@ impl Pawn {
         let (input, rules) = (&*turn.content.input, &*turn.content.abilities);
         let (now, facing, dt) = (self.age, self.facing, turn.content.tick_rate().tick_length());
         let samples = command.map_or(&[][..], Command::actions);
-        self.act(turn, key, out, |acting, Hands { configs, motions, buffer }| {
+        self.act(turn, key, out, |acting, Hands { configs, previous, motions, buffer }| {
             let bindings = configs.abilities(input);
             let down = bindings.filter(|b| {
                 samples.iter().any(|s| {
@@ -52,7 +94,9 @@ impl Pawn {
                 }
             }
             for binding in down {
-                if !acting.actor().held().contains(&binding.tag) {
+                if previous.lacks(binding.action, binding.press_on)
+                    && !acting.actor().held().contains(&binding.tag)
+                {
                     acting.hold(binding.tag, true);
                     let mut press = Press::new(
                         binding.tag,

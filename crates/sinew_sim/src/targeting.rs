@@ -48,9 +48,11 @@ impl Seeker {
                 .into_iter()
                 .chain(struck.filter(|hit| hit.0 <= range))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
-            return hits.extend(nearest.map(|(distance, pawn)| {
-                (distance, Target { pawn, point: eyes + forward * distance })
-            }));
+            return hits.extend(
+                nearest.map(|(distance, pawn)| {
+                    (distance, Target::new(pawn, eyes + forward * distance))
+                }),
+            );
         }
         for view in others.filter(|view| self.covers(query.shape, &view.capsule())) {
             let point = view.capsule().nearest_on_axis(eyes);
@@ -58,7 +60,7 @@ impl Seeker {
             if query.through_walls
                 || level.cast_ray(eyes, (point - eyes).normalize_or(forward), distance).is_none()
             {
-                hits.push((distance, Target { pawn: Some(view.id), point }));
+                hits.push((distance, Target::new(Some(view.id), point)));
             }
         }
         hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.pawn.cmp(&b.1.pawn)));

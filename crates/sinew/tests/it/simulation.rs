@@ -195,3 +195,31 @@ fn a_dash_that_another_pawn_causes_goes_its_whole_distance() {
         expect = [{ at = 20, pawn = 'foe', position = { z = -5 } }]",
     );
 }
+
+#[test]
+fn a_cooldown_of_any_length_survives_a_save() {
+    holds(
+        "abilities.Shoot = { input = 'InputTag.Ability.Fire', cooldown = 1e30 }",
+        "script = [{ tick = 5, tap = 'MouseLeft' }, { tick = 40, tap = 'MouseLeft' }]
+        expect = [{ at = 40, event = { kind = 'refused', reason = 'on-cooldown' } }]",
+    );
+}
+
+#[test]
+fn a_held_button_does_not_fire_by_itself_after_a_new_config_pawn_or_place() {
+    holds(
+        r#"input_configs.Extra.abilities = [{ action = "IA_Crouch", tag = "InputTag.Ability.Dash" }]"#,
+        "pawns.twin = { type = 'Hero', at = [5, 0, 0] }
+        script = [
+            { tick = 1, press = 'C' }, { tick = 1, press = 'Space' }, { tick = 5, add_input_config = { pawn = 'hero', config = 'Extra', handle = 'x' } },
+            { tick = 60, teleport = { pawn = 'hero', to = [0, 0, 5] } },
+            { tick = 70, press = 'MouseLeft' }, { tick = 70, press = 'W' }, { tick = 75, possess = { pawn = 'twin', player = 1 } },
+            { tick = 100, release = 'MouseLeft' }, { tick = 105, press = 'MouseLeft' },
+        ]
+        expect = [
+            { never = true, event = { kind = 'activated', ability = 'Dash' } }, { by = 74, event = { kind = 'jumped', count = 1 } },
+            { never = true, until = 104, pawn = 'twin', event = 'activated' }, { never = true, pawn = 'twin', event = 'jumped' },
+            { at = 100, pawn = 'twin', velocity = { z = -3 } }, { at = 105, pawn = 'twin', event = 'activated' },
+        ]",
+    );
+}

@@ -118,11 +118,6 @@ impl Acting<'_> {
         self.actor
     }
 
-    /// The host that it was given.
-    pub fn host(&mut self) -> &mut dyn Host {
-        self.stage.host
-    }
-
     /// Takes what another actor did.
     pub fn receive(&mut self, intent: &Intent) {
         self.depth = intent.depth;

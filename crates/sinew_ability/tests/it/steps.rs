@@ -1,3 +1,5 @@
+use sinew_ability::{Host, Target, TargetQuery};
+
 use crate::rig::{FOE, HERO, Rig};
 
 fn started(steps: &str) -> Rig {
@@ -117,4 +119,24 @@ fn steps_remove_effects_and_drive_other_abilities() {
         (1, 90.0, false)
     );
     assert_eq!((rig.wait(1.0).stacks("Mark"), rig.activate("Other").is_ok()), (0, true));
+}
+
+#[test]
+fn a_game_finds_targets_in_its_own_world() {
+    struct Ahead;
+    impl Host for Ahead {
+        fn find(&mut self, _: &TargetQuery, found: &mut dyn FnMut(Target) -> bool) {
+            found(Target::new(Some(HERO), sinew_core::Vec3::ZERO));
+        }
+    }
+    let mut rig = Rig::able(
+        &["P"],
+        "effects.Inc.modifiers = [{ attribute = 'X', add = 1 }]\nabilities.P.steps = [{ find.ray = 9 }, { apply = { effect = 'Inc', to = 'targets' } }]",
+    );
+    let ability = rig.id("P");
+    assert_eq!(
+        rig.troupe.act_in(FOE, |_, with| with(&mut Ahead), |foe| foe.activate(ability, &[])),
+        Some(Ok(()))
+    );
+    assert_eq!(rig.value("X"), 101.0);
 }
