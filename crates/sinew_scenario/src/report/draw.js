@@ -105,7 +105,15 @@ function drawLanes(svg) {
       }
       y += 5;
     }
-    for (const [name, series] of Object.entries(pawn.attributes)) y += drawPlot(svg, x, y, name, series, pawn);
+    // Many flat lines would bury the few that move.
+    const all = Object.entries(pawn.attributes), flat = all.filter(([, series]) => series.length === 1);
+    const folded = flat.length > 4 ? flat : [];
+    for (const [name, series] of all.filter(entry => !folded.includes(entry))) y += drawPlot(svg, x, y, name, series, pawn);
+    if (folded.length) {
+      const note = add(svg, 'text', { x: 16, y: y + 11, fill: '#566173' }, `${folded.length} unchanged attributes (hover to see)`);
+      add(note, 'title', {}, folded.map(([name, series]) => `${name} ${short(series[0][1])}`).join('\n'));
+      y += 20;
+    }
   }
   svg.setAttribute('viewBox', `0 0 ${WIDTH} ${y + 6}`);
   const cursor = add(svg, 'line', { y1: 18, y2: y, stroke: '#c0342b' });
