@@ -1,12 +1,19 @@
 //! What movement and targeting ask of a level. Implement [`Collision`] to bring other physics.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
-/// An upright capsule, placed by its lowest point.
-#[derive(Clone, Copy, Debug, PartialEq)]
+use crate::cover::CoverGraph;
+use crate::level::{Surface, SurfaceId, Volume};
+use crate::{PawnId, math};
+
+/// A capsule, placed by its lowest point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Capsule {
     /// The lowest point, in the world.
     pub feet: Vec3,
+    /// A unit vector from the feet to the head.
+    pub up: Vec3,
     /// In metres.
     pub radius: f32,
     /// From the lowest point to the highest, in metres. At least twice the radius.
@@ -14,21 +21,49 @@ pub struct Capsule {
 }
 
 impl Capsule {
+    /// A capsule that stands along +Y.
+    pub fn upright(feet: Vec3, radius: f32, height: f32) -> Self {
+        Self { feet, up: Vec3::Y, radius, height }
+    }
+
     /// The centres of the lower and upper spheres.
+    #[inline]
     pub fn axis(&self) -> [Vec3; 2] {
-        [self.feet + Vec3::Y * self.radius, self.feet + Vec3::Y * (self.height - self.radius)]
+        [self.feet + self.up * self.radius, self.feet + self.up * (self.height - self.radius)]
     }
 
     /// The middle.
+    #[inline]
     pub fn centre(&self) -> Vec3 {
-        self.feet + Vec3::Y * (self.height / 2.0)
+        self.feet + self.up * (self.height / 2.0)
     }
 
     /// The point of the axis nearest to `point`.
     pub fn nearest_on_axis(&self, point: Vec3) -> Vec3 {
-        let [low, high] = self.axis();
-        low.with_y(crate::math::at_most(crate::math::at_least(point.y, low.y), high.y))
+        let along = math::at_least((point - self.feet).dot(self.up), self.radius);
+        self.feet + self.up * math::at_most(along, self.height - self.radius)
     }
+
+    /// The least and greatest corners of a box that holds all within `reach` of it.
+    #[inline]
+    pub fn bounds(&self, reach: f32) -> [Vec3; 2] {
+        let ([low, high], margin) = (self.axis(), self.radius + reach);
+        [low.min(high) - margin, low.max(high) + margin]
+    }
+}
+
+/// What a piece of solid geometry belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Body {
+    /// The level itself.
+    #[default]
+    Fixed,
+    /// Something that may move, by the back end's own number. See [`Collision::motion`].
+    Moving(u32),
+    /// Another pawn.
+    Pawn(PawnId),
 }
 
 /// Where a ray met a surface.
@@ -39,12 +74,16 @@ pub struct RayHit {
     pub distance: f32,
     /// The surface's unit normal, facing the ray.
     pub normal: Vec3,
+    /// What it is made of.
+    pub surface: Option<SurfaceId>,
+    /// What it belongs to.
+    pub body: Body,
 }
 
 impl RayHit {
-    /// A hit this far along the ray.
+    /// A hit on the fixed level, this far along the ray.
     pub fn new(distance: f32, normal: Vec3) -> Self {
-        Self { distance, normal }
+        Self { distance, normal, surface: None, body: Body::Fixed }
     }
 }
 
@@ -52,24 +91,124 @@ impl RayHit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// A unit vector from the level toward the capsule.
+    /// The piece's nearest point, in the world.
+    pub point: Vec3,
+    /// A unit vector from the piece toward the capsule.
     pub normal: Vec3,
     /// The gap in metres; negative if they overlap.
     pub distance: f32,
+    /// The normal of a face that holds `point`. It differs from `normal` on an edge or a corner.
+    pub face: Vec3,
+    /// What the piece is made of.
+    pub surface: Option<SurfaceId>,
+    /// What the piece belongs to.
+    pub body: Body,
+    /// How fast `point` is moving.
+    pub velocity: Vec3,
 }
 
 impl Contact {
-    /// A contact across this gap.
-    pub fn new(distance: f32, normal: Vec3) -> Self {
-        Self { normal, distance }
+    /// A contact with a face of the fixed level.
+    #[inline]
+    pub fn new(point: Vec3, normal: Vec3, distance: f32) -> Self {
+        Self {
+            point,
+            normal,
+            distance,
+            face: normal,
+            surface: None,
+            body: Body::Fixed,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// This contact, on an edge or a corner of the face with this normal.
+    #[inline]
+    pub fn on_face(self, face: Vec3) -> Self {
+        Self { face, ..self }
     }
 }
 
-/// Solid geometry. For exact prediction, the same question must get the same bits everywhere.
+/// How a moving body got to where it is, over the latest tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The point that it turned about, where that was when the tick began.
+    pub pivot: Vec3,
+    /// How far the pivot went.
+    pub shift: Vec3,
+    /// How it turned.
+    pub turn: Quat,
+    /// How long that took; above 0.
+    pub seconds: f32,
+}
+
+impl Motion {
+    /// A turn about `pivot` and a shift, in so many seconds.
+    pub fn new(pivot: Vec3, shift: Vec3, turn: Quat, seconds: f32) -> Self {
+        Self { pivot, shift, turn, seconds }
+    }
+
+    /// How far it carries what was at `point`.
+    pub fn carries(&self, point: Vec3) -> Vec3 {
+        let arm = point - self.pivot;
+        self.shift + (self.turn * arm - arm)
+    }
+
+    /// The velocity of what was at `point`.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.carries(point) / self.seconds
+    }
+}
+
+/// Solid geometry, with moving bodies where the tick leaves them. The first two methods are enough
+/// to walk on. For exact prediction, the same question must get the same bits everywhere.
 pub trait Collision {
     /// The first surface within `range` metres along the unit vector `direction`.
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit>;
 
     /// Calls `found` for each convex piece within `reach` metres of the capsule, in a fixed order.
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact));
+
+    /// Calls `found` for each volume that the capsule may touch, in a fixed order.
+    fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
+        let _ = (capsule, found);
+    }
+
+    /// What the id in a contact or a hit stands for.
+    fn surface(&self, surface: SurfaceId) -> Surface {
+        let _ = surface;
+        Surface::default()
+    }
+
+    /// How [`Body::Moving`] with this number moved on this tick; `None` if it stood still.
+    fn motion(&self, body: u32) -> Option<Motion> {
+        let _ = body;
+        None
+    }
+
+    /// The places to take cover.
+    fn cover(&self) -> Option<&CoverGraph> {
+        None
+    }
+}
+
+/// Endless level ground at height 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flat;
+
+impl Collision for Flat {
+    fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let distance = -origin.y / direction.y;
+        (direction.y < 0.0 && (0.0..=range).contains(&distance))
+            .then_some(RayHit::new(distance, Vec3::Y))
+    }
+
+    fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
+        let [low, high] = capsule.axis();
+        let lowest = if high.y < low.y { high } else { low };
+        if lowest.y - capsule.radius <= reach {
+            found(Contact::new(lowest.with_y(0.0), Vec3::Y, lowest.y - capsule.radius));
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Places to take cover, and the ways between them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -29,12 +29,19 @@ pub struct CoverAnchor {
     pub normal: Vec3,
     /// How far the cover reaches along its face, in metres.
     pub width: f32,
+    /// How high it is, in metres; 1.2 by default.
+    #[serde(default = "waist_high")]
+    pub height: f32,
     /// Whether a pawn can lean out on the left.
     #[serde(default)]
     pub peek_left: bool,
     /// Whether a pawn can lean out on the right.
     #[serde(default)]
     pub peek_right: bool,
+}
+
+fn waist_high() -> f32 {
+    1.2
 }
 
 /// The cover of one map.
@@ -46,6 +53,9 @@ pub struct CoverGraph {
     pub anchors: Vec<CoverAnchor>,
     /// Pairs of anchor names that a pawn can move between.
     pub edges: Vec<[String; 2]>,
+    /// For each anchor, the places in `anchors` of those that it has an edge to.
+    #[serde(skip)]
+    links: Vec<Vec<usize>>,
 }
 
 impl CoverGraph {
@@ -53,7 +63,30 @@ impl CoverGraph {
     pub fn read_all(loader: &mut Loader<'_>) -> Table<CoverGraphId, Self> {
         let graphs = loader.read_all::<CoverGraphId, Self>();
         loader.check_all(&graphs, |loader, _, graph, node| graph.check(loader, node));
-        graphs
+        graphs.map(|_, graph| graph.linked())
+    }
+
+    /// The places in `anchors` of those that have an edge to the one at `anchor`.
+    pub fn neighbours(&self, anchor: usize) -> &[usize] {
+        self.links.get(anchor).map_or(&[], Vec::as_slice)
+    }
+
+    fn linked(&self) -> Self {
+        let places: BTreeMap<_, _> = self
+            .anchors
+            .iter()
+            .zip(0..)
+            .map(|(anchor, at)| (anchor.name.to_lowercase(), at))
+            .collect();
+        let mut links = vec![Vec::new(); self.anchors.len()];
+        for edge in &self.edges {
+            if let [Some(&a), Some(&b)] = edge.each_ref().map(|end| places.get(&end.to_lowercase()))
+            {
+                Vec::push(&mut links[a], b);
+                links[b].push(a);
+            }
+        }
+        Self { links, ..self.clone() }
     }
 
     fn check(&self, loader: &mut Loader<'_>, node: &Value) {
@@ -75,9 +108,15 @@ impl CoverGraph {
                 "an anchor's width must be above 0",
             );
             loader.require(
-                anchor.normal != Vec3::ZERO,
+                anchor.normal.with_y(0.0).try_normalize().is_some(),
                 node.at("normal"),
-                "an anchor's normal must have a length",
+                "an anchor's normal must have a length, and not point straight up or down",
+            );
+            loader.require_within(node, "height", anchor.height, 0.01..=1000.0);
+            loader.require(
+                crate::math::in_world(anchor.position),
+                node.at("position"),
+                "this is outside the world",
             );
         }
         for end in node.at("edges").items().iter().flat_map(Value::items) {

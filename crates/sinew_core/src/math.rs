@@ -4,8 +4,8 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-/// How far from the origin anything may be placed, in metres.
-pub const WORLD_LIMIT: f32 = 100_000.0;
+/// How far from the origin anything may be placed, in metres. An `f32` there counts in millimetres.
+pub const WORLD_LIMIT: f32 = 16_000.0;
 
 /// The sine and cosine of an angle. Quarter turns are exact.
 pub fn sin_cos(degrees: f32) -> (f32, f32) {
@@ -41,6 +41,34 @@ pub fn at_least(value: f32, floor: f32) -> f32 {
 #[inline]
 pub fn at_most(value: f32, ceiling: f32) -> f32 {
     if value > ceiling { ceiling } else { value }
+}
+
+/// `value`, held between two numbers. Unlike `f32::clamp`, it does not panic if they are the wrong way round.
+#[inline]
+pub fn between(value: f32, floor: f32, ceiling: f32) -> f32 {
+    at_most(at_least(value, floor), ceiling)
+}
+
+/// The yaw that faces along `vector`, in [0, 360).
+pub fn yaw_of(vector: Vec3) -> f32 {
+    angle_of(Vec2::new(-vector.z, -vector.x))
+}
+
+/// The offset from the nearest point of segment `b` to that of segment `a`, and how far along `b`
+/// that point is, from 0 to 1. Each segment is its start and the vector to its end.
+#[inline]
+pub fn between_segments([a, along_a]: [Vec3; 2], [b, along_b]: [Vec3; 2]) -> (Vec3, f32) {
+    let apart = a - b;
+    let (aa, bb, ab) = (along_a.length_squared(), along_b.length_squared(), along_a.dot(along_b));
+    let (on_a, on_b) = (along_a.dot(apart), along_b.dot(apart));
+    let share =
+        |part: f32, whole: f32| if whole > 0.0 { between(part / whole, 0.0, 1.0) } else { 0.0 };
+    let skew = aa * bb - ab * ab;
+    // Of parallel segments, this takes the far end of `a`.
+    let s = if skew > aa * bb * 1e-6 { share(ab * on_b - bb * on_a, skew) } else { 1.0 };
+    let t = share(ab * s + on_b, bb);
+    let from_b = apart - along_b * t;
+    (from_b + along_a * share(-from_b.dot(along_a), aa), t)
 }
 
 /// The unit vector that looks along `yaw` and `pitch`. Positive pitch looks up.

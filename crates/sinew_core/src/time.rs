@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::{Add, AddAssign, Rem, Sub};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -65,7 +65,8 @@ impl Time {
         self.0
     }
 
-    fn exact_seconds(self) -> f64 {
+    /// This time in seconds, for a clock that has run too long for an `f32`.
+    pub fn exact_seconds(self) -> f64 {
         self.0 as f64 / UNITS_PER_SECOND as f64
     }
 }
@@ -90,6 +91,14 @@ impl Sub for Time {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         if self == Self::NEVER { self } else { Self(self.0.saturating_sub(other.0)) }
+    }
+}
+
+/// What is left after whole periods. A period of zero leaves nothing.
+impl Rem for Time {
+    type Output = Self;
+    fn rem(self, period: Self) -> Self {
+        Self(self.0.checked_rem(period.0).unwrap_or(0))
     }
 }
 

@@ -35,6 +35,11 @@ impl StateBytes {
         Some(Self(bytes.iter().copied().collect()))
     }
 
+    /// Whose state it is, unless it is empty.
+    pub fn kind(&self) -> Option<StateKind> {
+        postcard::from_bytes(&self.0).ok().map(StateKind)
+    }
+
     /// Decodes the state, or gives the default if there is none.
     pub fn get<S: PlainState>(&self) -> S {
         decode(&self.0).unwrap_or_default()

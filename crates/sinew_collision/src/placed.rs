@@ -1,0 +1,92 @@
+//! Geometry that has been moved from where it was built.
+
+use sinew_core::collision::{Body, Capsule, Collision, Contact, Motion, RayHit};
+use sinew_core::level::{Filling, Surface, SurfaceId, Volume};
+use sinew_core::{Quat, Vec3, math};
+
+use crate::Geometry;
+
+/// Geometry that has been turned about the vertical and then shifted, such as a platform.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    geometry: &'a Geometry,
+    body: Body,
+    pivot: Vec3,
+    shift: Vec3,
+    yaw: f32,
+    turn: Quat,
+    motion: Option<Motion>,
+}
+
+impl<'a> Placed<'a> {
+    /// `geometry`, turned `yaw` degrees about `pivot` and shifted. Its contacts and hits name `body`.
+    pub fn new(geometry: &'a Geometry, body: Body, pivot: Vec3, yaw: f32, shift: Vec3) -> Self {
+        let turn = if yaw == 0.0 { Quat::IDENTITY } else { math::rotation(yaw, 0.0) };
+        Self { geometry, body, pivot, shift, yaw, turn, motion: None }
+    }
+
+    /// Says how it got there, which gives its contacts their velocity.
+    pub fn moving(self, motion: Option<Motion>) -> Self {
+        Self { motion, ..self }
+    }
+
+    /// Where a point of the geometry is now.
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        let arm = point - self.pivot;
+        point + (self.turn * arm - arm + self.shift)
+    }
+
+    fn unplace(&self, point: Vec3) -> Vec3 {
+        let arm = point - self.shift - self.pivot;
+        point + (self.turn.conjugate() * arm - arm - self.shift)
+    }
+
+    fn local(&self, capsule: &Capsule) -> Capsule {
+        Capsule {
+            feet: self.unplace(capsule.feet),
+            up: self.turn.conjugate() * capsule.up,
+            ..*capsule
+        }
+    }
+}
+
+impl Collision for Placed<'_> {
+    fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let mut hit = self.geometry.cast_ray(
+            self.unplace(origin),
+            self.turn.conjugate() * direction,
+            range,
+        )?;
+        (hit.normal, hit.body) = (self.turn * hit.normal, self.body);
+        Some(hit)
+    }
+
+    fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
+        self.geometry.contacts(&self.local(capsule), reach, &mut |mut contact| {
+            (contact.point, contact.body) = (self.place(contact.point), self.body);
+            (contact.normal, contact.face) = (self.turn * contact.normal, self.turn * contact.face);
+            contact.velocity =
+                self.motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(contact.point));
+            found(contact);
+        });
+    }
+
+    fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
+        self.geometry.volumes(&self.local(capsule), &mut |&(mut volume)| {
+            (volume.at, volume.yaw, volume.current) =
+                (self.place(volume.at), volume.yaw + self.yaw, self.turn * volume.current);
+            if let Filling::Gravity(way) = &mut volume.is {
+                *way = self.turn * *way;
+            }
+            found(&volume);
+        });
+    }
+
+    fn motion(&self, body: u32) -> Option<Motion> {
+        self.motion.filter(|_| self.body == Body::Moving(body))
+    }
+
+    fn surface(&self, surface: SurfaceId) -> Surface {
+        self.geometry.surface(surface)
+    }
+}

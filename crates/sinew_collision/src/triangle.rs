@@ -1,0 +1,107 @@
+//! One triangle, solid from both sides, and its distance from a capsule in closed form.
+
+use sinew_core::collision::{Capsule, Contact, RayHit};
+use sinew_core::{Vec3, math};
+
+/// A triangle that is ready for queries.
+pub(crate) struct Triangle {
+    pub corners: [Vec3; 3],
+    /// On the side from which the corners run anticlockwise.
+    pub normal: Vec3,
+}
+
+impl Triangle {
+    /// `None` if it has no area, or is outside the world.
+    pub(crate) fn new(corners: [Vec3; 3]) -> Option<Self> {
+        // In `f64`, so that a long thin triangle gets a true normal.
+        let [a, b, c] = corners.map(Vec3::as_dvec3);
+        let (normal, longest) =
+            ((b - a).cross(c - a), a.distance(b).max(b.distance(c)).max(c.distance(a)));
+        (normal.length() > longest * 1e-6 && corners.into_iter().all(math::in_world))
+            .then(|| Self { corners, normal: normal.normalize().as_vec3() })
+    }
+
+    /// For each edge, how far the origin is outside it, times its length.
+    #[inline]
+    fn outside(&self, [a, b, c]: [Vec3; 3]) -> [f32; 3] {
+        [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).cross(from).dot(self.normal))
+    }
+
+    /// Whether a point lies over the face. `corners` are given from that point.
+    #[inline]
+    fn covers(&self, corners: [Vec3; 3]) -> bool {
+        self.outside(corners).iter().all(|outside| *outside <= 0.0)
+    }
+
+    pub(crate) fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let [a, b, c] = self.corners.map(|corner| corner - origin);
+        let facing = direction.dot(self.normal);
+        let distance = a.dot(self.normal) / facing;
+        if !(0.0..=range).contains(&distance) {
+            return None;
+        }
+        // Two triangles work out their shared edge as the same number, so no ray slips between them.
+        let sides = [(a, b), (b, c), (c, a)]
+            .map(|(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(direction.as_dvec3()));
+        (sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0))
+            .then(|| RayHit::new(distance, if facing < 0.0 { self.normal } else { -self.normal }))
+    }
+
+    pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
+        // From the lower sphere's centre, so that distance from the origin costs no precision.
+        let (base, along) =
+            (capsule.up * capsule.radius, capsule.up * (capsule.height - 2.0 * capsule.radius));
+        let corners = self.corners.map(|corner| corner - capsule.feet - base);
+        let low = -corners[0].dot(self.normal);
+        let (high, limit) = (low + along.dot(self.normal), capsule.radius + reach);
+        let on_face = |t: f32, normal: Vec3, gap: f32| {
+            Contact::new(
+                capsule.feet + (base + along * t - normal * gap),
+                normal,
+                gap - capsule.radius,
+            )
+        };
+        let from = |t: f32| corners.map(|corner| corner - along * t);
+
+        if (low < 0.0) == (high < 0.0) {
+            let (t, height) = if high.abs() <= low.abs() { (1.0, high) } else { (0.0, low) };
+            if height.abs() > limit {
+                return None;
+            } else if self.covers(from(t)) {
+                return Some(on_face(
+                    t,
+                    if height < 0.0 { -self.normal } else { self.normal },
+                    height.abs(),
+                ));
+            }
+        } else if let t = low / (low - high)
+            && self.covers(from(t))
+        {
+            // It goes through the axis. Unless it is near the head, the way out is up.
+            let (t, height) = if t < 0.75 { (0.0, low) } else { (1.0, high) };
+            return Some(on_face(
+                t,
+                if height < 0.0 { self.normal } else { -self.normal },
+                -height.abs(),
+            ));
+        }
+
+        let (mut least, mut offset, mut point) = (f32::MAX, Vec3::ZERO, Vec3::ZERO);
+        for (start, end) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[a], corners[b])) {
+            let (apart, t) = math::between_segments([Vec3::ZERO, along], [start, end - start]);
+            if apart.length_squared() < least {
+                (least, offset, point) = (apart.length_squared(), apart, start + (end - start) * t);
+            }
+        }
+        if least > limit * limit {
+            return None;
+        }
+        let gap = least.sqrt();
+        let side = if gap > 1e-4 { offset.dot(self.normal) } else { capsule.up.dot(self.normal) };
+        let face = if side < 0.0 { -self.normal } else { self.normal };
+        let normal = if gap > 1e-4 { offset / gap } else { face };
+        Some(
+            Contact::new(capsule.feet + (base + point), normal, gap - capsule.radius).on_face(face),
+        )
+    }
+}
