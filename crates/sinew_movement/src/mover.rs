@@ -1,230 +1,251 @@
-//! One pawn's place and speed, and one tick of its movement.
+//! One pawn's movement state.
 
+use arrayvec::ArrayVec;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sinew_core::collision::{Capsule, Collision};
-use sinew_core::{Key, Time, Vec3, math};
+use sinew_core::collision::{Body, Capsule, Collision};
+use sinew_core::level::SurfaceId;
+use sinew_core::{List, Quat, Time, Vec3, math};
 
-use crate::MoverDef;
-use crate::planes::{Planes, SKIN, SLOP};
+use crate::feature::Slot;
+use crate::force::ActiveForce;
+use crate::jump::Jumping;
+use crate::{Features, MoveInput, Moved, MoverDef};
 
 /// How a pawn is moving.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MoveMode {
     /// On the ground.
     #[default]
     Walking,
-    /// In the air.
+    /// In the air, or sliding down what is too steep.
     Falling,
+    /// Free of gravity.
+    Flying,
+    /// A feature's mode or, below the first of those, the game's. In the game's, only forces move it.
+    Custom(u8),
 }
 
-/// What a pawn asks of one tick.
-#[derive(Clone, Copy, Debug)]
+/// How tall a pawn stands.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub struct MoveInput {
-    /// Where to go, level, in the world. Length 1 is full speed.
-    pub wish: Vec3,
-    /// Whether jump is held. A jump needs a new press.
-    pub jump: bool,
-    /// Whether crouch is held.
-    pub crouch: bool,
-    /// Multiplies the walking and crouching speeds.
-    pub speed_scale: f32,
+pub enum Stance {
+    /// At full height.
+    #[default]
+    Standing,
+    /// Crouched.
+    Crouching,
+    /// Lying down.
+    Prone,
 }
 
-impl MoveInput {
-    /// Walks toward `wish`.
-    pub fn toward(wish: Vec3) -> Self {
-        Self { wish, jump: false, crouch: false, speed_scale: 1.0 }
-    }
-}
-
-/// What happened in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What a pawn stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Moved {
-    /// Whether it jumped.
-    pub jumped: bool,
-    /// The speed downward at which it landed, if it did.
-    pub landed: Option<f32>,
+pub struct Ground {
+    /// Where it is touched.
+    pub point: Vec3,
+    /// The unit normal of its face.
+    pub normal: Vec3,
+    /// What it is made of.
+    pub surface: Option<SurfaceId>,
+    /// What it belongs to.
+    pub body: Body,
 }
 
-/// A pawn's movement state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A pawn's movement state, its features' included.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mover {
     /// Its feet.
     pub position: Vec3,
-    /// Metres a second. On the ground it is level.
+    /// Metres a second. On the ground it is level, and relative to the ground.
     pub velocity: Vec3,
     /// How it is moving.
     pub mode: MoveMode,
-    /// Whether it is crouched.
-    pub crouched: bool,
     /// The way that it was last asked to go.
     pub wish: Vec3,
-    jump_held: bool,
-    force: Option<Force>,
+    /// Which way is down for it, in place of its definition's. A gravity volume comes before both.
+    pub gravity: Option<Vec3>,
+    /// The way that a feature's mode turns its body, if that is not where it looks.
+    pub facing: Option<Vec3>,
+    /// The line that a feature's mode holds it to, for the `cover` input modifier.
+    pub rail: Option<Vec3>,
+    pub(crate) stance: Stance,
+    pub(crate) sprinting: bool,
+    /// The radius and height that a feature's mode has given it.
+    pub(crate) size: Option<[f32; 2]>,
+    pub(crate) up: Vec3,
+    pub(crate) frame: Quat,
+    pub(crate) ground: Option<Ground>,
+    pub(crate) wall: Option<Vec3>,
+    /// What carries it in a feature's mode, while it has no ground.
+    pub(crate) held: Body,
+    pub(crate) turned: f32,
+    pub(crate) crushed_by: Option<u32>,
+    pub(crate) jump: Jumping,
+    pub(crate) forces: ArrayVec<ActiveForce, 4>,
+    /// Whether it has had an impulse since its last step.
+    pub(crate) shoved: bool,
+    /// The mode that its features were last told of.
+    pub(crate) announced: MoveMode,
+    pub(crate) feature_bits: u32,
+    pub(crate) features: List<Slot>,
 }
 
-/// A level velocity that takes the place of walking.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Force {
-    handle: Key,
-    velocity: Vec3,
-    /// How long it has moved the pawn.
-    age: Time,
-}
+sinew_core::clone_in_place!(Mover {
+    position,
+    velocity,
+    mode,
+    wish,
+    gravity,
+    facing,
+    rail,
+    stance,
+    sprinting,
+    size,
+    up,
+    frame,
+    ground,
+    wall,
+    held,
+    turned,
+    crushed_by,
+    jump,
+    forces,
+    shoved,
+    announced,
+    feature_bits,
+    features
+});
 
 impl Mover {
     /// At rest with its feet at `position`.
     pub fn at(position: Vec3) -> Self {
-        Self { position, ..Self::default() }
+        let mut mover = Self {
+            position,
+            velocity: Vec3::ZERO,
+            mode: MoveMode::Walking,
+            wish: Vec3::ZERO,
+            gravity: None,
+            facing: None,
+            rail: None,
+            stance: Stance::Standing,
+            sprinting: false,
+            size: None,
+            up: Vec3::Y,
+            frame: Quat::IDENTITY,
+            ground: None,
+            wall: None,
+            held: Body::Fixed,
+            turned: 0.0,
+            crushed_by: None,
+            jump: Jumping::default(),
+            forces: ArrayVec::new(),
+            shoved: false,
+            announced: MoveMode::Walking,
+            feature_bits: 0,
+            features: List::default(),
+        };
+        mover.teleport(position);
+        mover
     }
 
-    /// Puts it somewhere else, at rest and free of any force. A jump that is held stays spent.
+    /// Puts it somewhere else, at rest, free of any force and out of any feature's mode.
     pub fn teleport(&mut self, position: Vec3) {
-        *self = Self { crouched: self.crouched, jump_held: self.jump_held, ..Self::at(position) };
+        (self.position, self.velocity, self.mode) = (position, Vec3::ZERO, MoveMode::Walking);
+        // Supposed until its next step looks.
+        self.ground =
+            Some(Ground { point: position, normal: self.up, surface: None, body: Body::Fixed });
+        (self.wall, self.held) = (None, Body::Fixed);
+        self.forces.clear();
+    }
+
+    /// Says that it has changed hands, so that nothing that is held on its next step is a press.
+    pub fn forget_presses(&mut self) {
+        (self.feature_bits, self.jump.waiting) = (u32::MAX, None);
+    }
+
+    /// Advances by `dt`, with no features. With features, call [`Features::step`].
+    pub fn step(
+        &mut self,
+        def: &MoverDef,
+        input: &MoveInput<'_>,
+        level: &dyn Collision,
+        dt: Time,
+    ) -> Moved {
+        Features::default().step(self, def, input, level, dt)
     }
 
     /// Its shape.
     pub fn capsule(&self, def: &MoverDef) -> Capsule {
-        Capsule {
-            feet: self.position,
-            radius: def.radius,
-            height: if self.crouched { def.crouch_height } else { def.height },
-        }
+        let [radius, height] = self.size.unwrap_or([def.radius, def.height_in(self.stance)]);
+        Capsule { feet: self.position, up: self.up, radius, height }
     }
 
-    /// Moves it at a level velocity, whatever its input, until [`Mover::release`] or a later force.
-    pub fn force(&mut self, handle: Key, velocity: Vec3) {
-        let age =
-            self.forced().filter(|(own, _)| *own == handle).map_or(Time::ZERO, |(_, age)| age);
-        self.force = Some(Force { handle, velocity: velocity.with_y(0.0), age })
-            .filter(|_| velocity.is_finite());
+    /// How tall it stands.
+    pub fn stance(&self) -> Stance {
+        self.stance
     }
 
-    /// The handle of the force that is in effect, and how long it has moved the pawn.
-    pub fn forced(&self) -> Option<(Key, Time)> {
-        self.force.map(|force| (force.handle, force.age))
+    /// Whether it is sprinting.
+    pub fn is_sprinting(&self) -> bool {
+        self.sprinting
     }
 
-    /// Ends a force, leaving the pawn no faster than `exit_speed`. A stale handle does nothing.
-    pub fn release(&mut self, handle: Key, exit_speed: f32) {
-        if self.force.take_if(|force| force.handle == handle).is_some() {
-            self.velocity =
-                self.velocity.with_y(0.0).clamp_length_max(exit_speed).with_y(self.velocity.y);
-        }
+    /// The unit vector against its gravity.
+    pub fn up(&self) -> Vec3 {
+        self.up
     }
 
-    /// Advances by `dt`.
-    pub fn step(
-        &mut self,
-        def: &MoverDef,
-        input: &MoveInput,
-        level: &dyn Collision,
-        dt: Time,
-    ) -> Moved {
-        if dt == Time::ZERO {
-            return Moved::default();
-        }
-        self.force.iter_mut().for_each(|force| force.age += dt);
-        let (dt, walkable) = (dt.seconds(), math::sin_cos(def.slope_limit).1 - 1e-4);
-        self.crouch(def, input.crouch, level);
-        let jumped = input.jump && !self.jump_held && self.mode == MoveMode::Walking;
-        self.jump_held = input.jump;
-        if jumped {
-            (self.velocity.y, self.mode) = (def.jump_speed, MoveMode::Falling);
-        }
-        let delta = self.accelerate(def, input, dt);
-        let (was, falling_at) = (self.mode, -self.velocity.y);
-        self.travel(def, delta, level, walkable);
-        Moved {
-            jumped,
-            landed: (was == MoveMode::Falling && self.mode == MoveMode::Walking)
-                .then_some(falling_at),
-        }
+    /// The rotation that takes +Y to its up. Its yaw and pitch are in this frame.
+    pub fn frame(&self) -> Quat {
+        self.frame
     }
 
-    fn crouch(&mut self, def: &MoverDef, wanted: bool, level: &dyn Collision) {
-        let standing = Capsule {
-            feet: self.position + Vec3::Y * SKIN,
-            radius: def.radius,
-            height: def.height,
-        };
-        self.crouched =
-            wanted || self.crouched && Planes::gather(level, &standing, 0.0, 1.0).overlaps();
+    /// The part of `vector` that is at right angles to its up.
+    #[inline]
+    pub fn level(&self, vector: Vec3) -> Vec3 {
+        vector - self.up * vector.dot(self.up)
     }
 
-    /// Updates the velocity, and returns the move: the mean of old and new, which is exact at any tick rate.
-    fn accelerate(&mut self, def: &MoverDef, input: &MoveInput, dt: f32) -> Vec3 {
-        self.wish = if input.wish.is_finite() {
-            input.wish.with_y(0.0).clamp_length_max(1.0)
-        } else {
-            Vec3::ZERO
-        };
-        let scale =
-            if input.speed_scale > 0.0 { math::at_most(input.speed_scale, 1e3) } else { 0.0 };
-        let goal =
-            self.wish * scale * if self.crouched { def.crouch_speed } else { def.walk_speed };
-        let (rate, gravity) = match (self.mode, self.wish == Vec3::ZERO) {
-            (MoveMode::Walking, idle) => (if idle { def.braking } else { def.acceleration }, 0.0),
-            (MoveMode::Falling, idle) => {
-                (if idle { 0.0 } else { def.acceleration * def.air_control }, def.gravity)
-            }
-        };
-        let before =
-            self.force.map_or(self.velocity, |force| force.velocity.with_y(self.velocity.y));
-        let level = if self.force.is_some() {
-            before
-        } else {
-            before.with_y(0.0).move_towards(goal, rate * dt)
-        };
-        self.velocity = level.with_y(before.y - gravity * dt).clamp_length_max(MoverDef::MAX_SPEED);
-        before.clamp_length_max(MoverDef::MAX_SPEED).midpoint(self.velocity) * dt
+    /// What it stands on.
+    pub fn ground(&self) -> Option<Ground> {
+        self.ground
     }
 
-    /// Moves in pieces of at most half the radius, so that the planes are true to curved corners.
-    fn travel(&mut self, def: &MoverDef, delta: Vec3, level: &dyn Collision, walkable: f32) {
-        let pieces = ((delta.length() / (def.radius / 2.0)).ceil() as u32).clamp(1, 256);
-        let piece = delta / pieces as f32;
-        // The drop of the steepest ground over one piece.
-        let snap =
-            piece.with_y(0.0).length() * (1.0 - walkable * walkable).sqrt() / walkable + 0.02;
-        for _ in 0..pieces {
-            let grounded = self.mode == MoveMode::Walking;
-            let reach = if grounded { snap } else { SKIN };
-            let gather =
-                |mover: &Self, reach| Planes::gather(level, &mover.capsule(def), reach, walkable);
-            let (start, before) = (self.position, gather(self, piece.length()));
-            self.position += before.slide(
-                if grounded { piece.with_y(0.0) } else { piece },
-                &mut self.velocity,
-                grounded,
-            );
+    /// The normal of a wall or steep slope that it touched on its latest step.
+    pub fn wall(&self) -> Option<Vec3> {
+        self.wall
+    }
 
-            // A piece that was taken for a seam may rise out of it, and a sharp wedge may not settle.
-            let mut after = gather(self, reach);
-            if after.overlaps() {
-                self.position += after.slide(Vec3::ZERO, &mut self.velocity, grounded);
-                after = gather(self, reach);
-            }
-            if after.overlaps() && after.gap() < before.gap() {
-                (self.position, self.velocity) = (start, Vec3::ZERO);
-                after = gather(self, reach);
-            }
+    /// The degrees that a platform turned it to the left on its latest step.
+    pub fn turned(&self) -> f32 {
+        self.turned
+    }
 
-            let drop =
-                after.drop_to_ground().filter(|drop| *drop <= reach && self.velocity.y <= 0.0);
-            self.mode = if drop.is_some() { MoveMode::Walking } else { MoveMode::Falling };
-            if let Some(drop) = drop {
-                self.position.y -= if drop > SLOP { drop } else { 0.0 };
-                self.velocity.y = 0.0;
-            }
-        }
-        self.position =
-            self.position.clamp(Vec3::splat(-math::WORLD_LIMIT), Vec3::splat(math::WORLD_LIMIT));
+    /// The moving body that has it pinned.
+    pub fn crushed_by(&self) -> Option<u32> {
+        self.crushed_by
+    }
+
+    /// Whether a state that was read from a file or a socket is one that a step can start from.
+    pub fn is_sound(&self) -> bool {
+        let unit = |vector: Vec3| (vector.length() - 1.0).abs() < 0.01;
+        math::in_world(self.position)
+            && math::in_world(self.velocity)
+            && unit(self.up)
+            && (self.frame.length() - 1.0).abs() < 0.01
+            && self.ground.is_none_or(|ground| {
+                unit(ground.normal) && ground.point.distance(self.position) < 1e3
+            })
+            && self.size.is_none_or(|[radius, height]| {
+                radius >= 0.05 && (2.0 * radius..=50.0).contains(&height)
+            })
     }
 }

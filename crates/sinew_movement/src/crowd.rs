@@ -1,0 +1,175 @@
+//! Pawns as obstacles to each other.
+
+use serde::{Deserialize, Serialize};
+use sinew_core::collision::{Body, Capsule, Contact};
+use sinew_core::{Key, PawnId, Vec3, math};
+
+/// The side of a square of the grid, in metres.
+const SQUARE: f32 = 2.0;
+/// How far a pawn may come in a tick beyond what its velocity says, in metres.
+const SURPRISE: f32 = 0.01;
+
+/// One pawn, as it was when a tick began.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its id.
+    pub id: PawnId,
+    /// Its shape.
+    pub capsule: Capsule,
+    /// Its velocity.
+    pub velocity: Vec3,
+}
+
+impl Member {
+    /// A pawn with this shape and velocity.
+    pub fn new(id: PawnId, capsule: Capsule, velocity: Vec3) -> Self {
+        Self { id, capsule, velocity }
+    }
+}
+
+/// Pawns in a grid. Each moves against where the others were, so the order of their steps does not matter.
+///
+/// So that two who walk at each other do not both take the gap between them, each is offered half of
+/// it. Of an overlap, each undoes half.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(Vec<Member>, f32)", into = "(Vec<Member>, f32)")]
+pub struct Crowd {
+    members: Vec<Member>,
+    /// For each bucket of squares, and then for each member, the place of the next member in it, plus 1.
+    heads: Vec<u32>,
+    next: Vec<u32>,
+    /// How far from its feet any member reaches, across the grid.
+    reach: f32,
+    seconds: f32,
+}
+
+impl From<(Vec<Member>, f32)> for Crowd {
+    fn from((members, seconds): (Vec<Member>, f32)) -> Self {
+        let mut crowd = Self::default();
+        crowd.gather(members, seconds);
+        crowd
+    }
+}
+
+impl From<Crowd> for (Vec<Member>, f32) {
+    fn from(crowd: Crowd) -> Self {
+        (crowd.members, crowd.seconds)
+    }
+}
+
+fn square(point: Vec3) -> [i32; 2] {
+    // Shifted, so that cutting off the fraction rounds down.
+    [point.x, point.z].map(|at| ((at + 2.0 * math::WORLD_LIMIT) / SQUARE) as i32)
+}
+
+fn segment(capsule: &Capsule) -> [Vec3; 2] {
+    [capsule.axis()[0], capsule.up * (capsule.height - 2.0 * capsule.radius)]
+}
+
+impl Crowd {
+    /// Becomes these pawns, for a tick of so many seconds. It reuses its memory.
+    pub fn gather(&mut self, members: impl IntoIterator<Item = Member>, seconds: f32) {
+        self.members.clear();
+        self.members.extend(members);
+        self.heads.clear();
+        self.heads.resize((self.members.len() * 2).next_power_of_two(), 0);
+        self.next.clear();
+        (self.reach, self.seconds) = (0.0, seconds);
+        for (member, place) in self.members.iter().zip(1..) {
+            let (capsule, bucket) = (&member.capsule, self.bucket(square(member.capsule.feet)));
+            self.next.push(std::mem::replace(&mut self.heads[bucket], place));
+            let lean = capsule.up.with_y(0.0).length() * capsule.height;
+            self.reach = math::at_least(
+                self.reach,
+                capsule.radius + lean + self.stride(member.velocity.length()),
+            );
+        }
+    }
+
+    fn bucket(&self, [x, z]: [i32; 2]) -> usize {
+        (z as u32).wrapping_mul(0x9E37_79B1).wrapping_add(x as u32) as usize
+            & (self.heads.len() - 1)
+    }
+
+    fn stride(&self, speed: f32) -> f32 {
+        math::between(speed * self.seconds, 0.0, 0.5) + SURPRISE
+    }
+
+    /// Calls `found` with each member that may be within `reach` of a capsule, in a fixed order.
+    pub fn near(&self, capsule: &Capsule, reach: f32, mut found: impl FnMut(&Member)) {
+        let [least, most] = capsule.bounds(reach + self.reach);
+        let ([x0, z0], [x1, z1]) = (square(least), square(most));
+        let inside = |member: &&Member| {
+            let feet = member.capsule.feet;
+            (least.x..=most.x).contains(&feet.x) && (least.z..=most.z).contains(&feet.z)
+        };
+        if (i64::from(x1 - x0) + 1) * (i64::from(z1 - z0) + 1) > self.members.len() as i64 {
+            return self.members.iter().filter(inside).for_each(found);
+        }
+        for at in (z0..=z1).flat_map(|z| (x0..=x1).map(move |x| [x, z])) {
+            let link = |place: u32| place.checked_sub(1).map(|place| place as usize);
+            let bucket = std::iter::successors(link(self.heads[self.bucket(at)]), |place| {
+                link(self.next[*place])
+            });
+            let members = bucket.map(|place| &self.members[place]).filter(inside);
+            members.filter(|member| square(member.capsule.feet) == at).for_each(&mut found);
+        }
+    }
+
+    /// Calls `found` for each other pawn within `reach` of `capsule`. `own` is the pawn that asks, as it was.
+    /// Call it from [`Collision::contacts`](sinew_core::collision::Collision::contacts).
+    pub fn contacts(
+        &self,
+        own: &Member,
+        capsule: &Capsule,
+        reach: f32,
+        found: &mut dyn FnMut(Contact),
+    ) {
+        let mut nearby = arrayvec::ArrayVec::<_, 32>::new();
+        self.near(capsule, reach, |other| {
+            if let Some(contact) = Some(other)
+                .filter(|other| other.id != own.id)
+                .and_then(|other| self.contact(own, other, capsule, reach))
+            {
+                let _ = nearby.try_push((other.id, contact));
+            }
+        });
+        // By id, so that a client which knows fewer pawns has the same order.
+        nearby.sort_unstable_by_key(|entry| entry.0);
+        nearby.into_iter().for_each(|entry| found(entry.1));
+    }
+
+    fn contact(
+        &self,
+        own: &Member,
+        other: &Member,
+        capsule: &Capsule,
+        reach: f32,
+    ) -> Option<Contact> {
+        let ([start, along], radius) = (segment(&other.capsule), other.capsule.radius);
+        let (apart, _) = math::between_segments(segment(&own.capsule), [start, along]);
+        let way = apart
+            .try_normalize()
+            .filter(|_| apart.length() > 1e-3)
+            .unwrap_or_else(|| parting(own, other));
+        let gap = apart.length() - radius - own.capsule.radius - crate::sweep::SKIN;
+        let start = start + way * math::at_most(gap / 2.0, self.stride(other.velocity.dot(way)));
+
+        let (apart, t) = math::between_segments(segment(capsule), [start, along]);
+        let (normal, distance) =
+            (apart.normalize_or(way), apart.length() - radius - capsule.radius);
+        let mut contact = Contact::new(start + along * t + normal * radius, normal, distance);
+        (contact.body, contact.velocity) = (Body::Pawn(other.id), other.velocity);
+        (distance <= reach).then_some(contact)
+    }
+}
+
+/// The way for `own` to leave a pawn that it is exactly on. That pawn is given the opposite.
+fn parting(own: &Member, other: &Member) -> Vec3 {
+    let (low, high) = (own.id.min(other.id), own.id.max(other.id));
+    let (sin, cos) =
+        math::sin_cos(Key::seed(low.0.into()).child(high.0.into()).rng().between(-60.0, 60.0));
+    let side = own.capsule.up.cross(Vec3::Z).normalize_or(Vec3::X);
+    (side * cos + own.capsule.up.cross(side) * sin) * if own.id == low { -1.0 } else { 1.0 }
+}

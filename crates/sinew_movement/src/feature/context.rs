@@ -1,0 +1,302 @@
+//! What a feature can see and do.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sinew_core::collision::{Body, Capsule, Collision};
+use sinew_core::{Tag, TagQuery, Time, Vec2, Vec3, math};
+
+use super::list::Grant;
+use super::wire::{hint_slot, start_slot};
+use crate::sweep::{Gait, Solver};
+use crate::{MoveInput, MoveMode, MoveRefusal, Moved, Mover, MoverDef, Stance};
+
+/// One pawn in the middle of one step, as a [`Feature`](crate::Feature) sees it.
+pub struct MoveContext<'a> {
+    /// Its state. To move it, use [`walk`](Self::walk) or [`glide`](Self::glide), which keep it out of walls.
+    pub mover: &'a mut Mover,
+    /// Its numbers.
+    pub def: &'a MoverDef,
+    /// What it asks for.
+    pub input: &'a MoveInput<'a>,
+    /// What is around it.
+    pub level: &'a dyn Collision,
+    /// How much of its time this tick is.
+    pub dt: Time,
+    seconds: f32,
+    pub(crate) walkable: f32,
+    pub(crate) moved: Moved,
+    pub(crate) jump_pressed: bool,
+    pub(crate) travelled: bool,
+    /// The top speed, on its way through the features.
+    pub(crate) speed: f32,
+    /// The feature that is being called, and whether the present mode is one to take over from.
+    pub(crate) grant: Grant,
+    pub(super) open: bool,
+}
+
+impl<'a> MoveContext<'a> {
+    pub(crate) fn new(
+        mover: &'a mut Mover,
+        def: &'a MoverDef,
+        input: &'a MoveInput<'a>,
+        level: &'a dyn Collision,
+        dt: Time,
+    ) -> Self {
+        let (moved, grant, seconds, walkable) =
+            (Moved::default(), Grant::default(), dt.seconds(), def.walkable());
+        Self {
+            mover,
+            def,
+            input,
+            level,
+            dt,
+            seconds,
+            walkable,
+            moved,
+            jump_pressed: false,
+            travelled: false,
+            speed: 0.0,
+            grant,
+            open: false,
+        }
+    }
+
+    /// The length of this tick in seconds.
+    pub fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    /// Its shape.
+    pub fn capsule(&self) -> Capsule {
+        self.mover.capsule(self.def)
+    }
+
+    /// Whether it could stand on a face with this normal.
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        normal.dot(self.mover.up) >= self.walkable
+    }
+
+    /// Whether its tags pass a query. No query passes.
+    pub fn passes(&self, query: Option<&TagQuery>) -> bool {
+        query.is_none_or(|query| {
+            query.matches(self.input.tags.into_iter().flat_map(|tags| tags.iter()))
+        })
+    }
+
+    /// What attributes and tags multiply its speeds by.
+    pub fn speed_scale(&self) -> f32 {
+        let by_tag = self.def.speed_by_tag.iter().filter(|(tag, _)| self.input.has(**tag));
+        let scale = by_tag.fold(self.input.speed_scale, |scale, (_, factor)| scale * factor);
+        if scale > 0.0 { math::at_most(scale, 1e3) } else { 0.0 }
+    }
+
+    /// Its wish as a stick: (right, forward) from where it looks.
+    pub fn stick(&self) -> Vec2 {
+        let (wish, facing) = (self.mover.wish, self.input.facing);
+        Vec2::new(wish.dot(facing.cross(self.mover.up)), wish.dot(facing))
+    }
+
+    /// The way that it asks to go or, if it asks for none, that it looks.
+    pub fn heading(&self) -> Vec3 {
+        self.mover.wish.normalize_or(self.input.facing)
+    }
+
+    /// Its wish in three dimensions: forward follows its pitch, jump rises and crouch sinks.
+    pub fn wish_in_space(&self) -> Vec3 {
+        let (input, forward, (sin, cos)) =
+            (self.input, self.stick().y, math::sin_cos(self.input.pitch));
+        let rise = if input.helpless {
+            0.0
+        } else {
+            f32::from(i8::from(input.jump) - i8::from(input.crouch))
+        };
+        (self.mover.wish
+            + input.facing * (forward * (cos - 1.0))
+            + self.mover.up * (forward * sin + rise))
+            .clamp_length_max(1.0)
+    }
+
+    /// Whether this feature's `index`th input is held.
+    pub fn held(&self, index: u8) -> bool {
+        !self.input.helpless && self.has_bit(self.input.features.bits, index)
+    }
+
+    /// Whether this feature's `index`th input went down on this tick. In `after_movement`, it never has.
+    pub fn pressed(&self, index: u8) -> bool {
+        self.held(index) && !self.has_bit(self.mover.feature_bits, index)
+    }
+
+    fn has_bit(&self, bits: u32, index: u8) -> bool {
+        index < self.grant.bits && bits >> (self.grant.first_bit + index) & 1 == 1
+    }
+
+    /// Whether jump went down on this tick, and no mode has been entered since.
+    pub fn jump_pressed(&self) -> bool {
+        self.jump_pressed
+    }
+
+    /// Uses up a press of jump that is waiting. False if none is.
+    pub fn take_jump(&mut self) -> bool {
+        self.mover.jump.waiting.take().is_some()
+    }
+
+    /// What the command gave this feature to start from. It comes from the player, so check it.
+    pub fn start_data<T: DeserializeOwned>(&self) -> Option<T> {
+        self.input.features.get(start_slot(self.grant.index))
+    }
+
+    /// What this feature found on the client, on this tick. It comes from the player, so verify it.
+    pub fn hint<T: DeserializeOwned>(&self) -> Option<T> {
+        self.input.features.get(hint_slot(self.grant.index))
+    }
+
+    /// Notes what this feature found, for a client to send with its command.
+    pub fn leave_hint<T: Serialize>(&mut self, hint: &T) {
+        self.moved.hints.set(hint_slot(self.grant.index), hint);
+    }
+
+    /// Which of this feature's modes the pawn is in.
+    pub fn mode(&self) -> Option<u8> {
+        self.grant.own(self.mover.mode)
+    }
+
+    /// Whether it is in the built-in falling mode.
+    pub fn is_falling(&self) -> bool {
+        self.mover.mode == MoveMode::Falling
+    }
+
+    /// Whether it is in the built-in walking or falling mode.
+    pub fn is_afoot(&self) -> bool {
+        matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling)
+    }
+
+    /// Whether it is stunned, has had an impulse, or is ruled by a force.
+    pub fn is_disturbed(&self) -> bool {
+        self.input.helpless || self.mover.shoved || self.mover.ruling_force().is_some()
+    }
+
+    /// Whether it is undisturbed, and in a built-in mode or one that yields.
+    pub fn is_available(&self) -> bool {
+        self.open && !self.is_disturbed()
+    }
+
+    /// Puts it in one of this feature's modes. That clears the jump input.
+    pub fn enter(&mut self, mode: u8) {
+        if usize::from(mode) < self.grant.modes.len() {
+            if self.mode().is_none() {
+                (self.mover.facing, self.mover.rail, self.mover.size, self.mover.held) =
+                    (None, None, None, Body::Fixed);
+            }
+            self.mover.mode = MoveMode::Custom(self.grant.first_mode + mode);
+        }
+    }
+
+    /// Hands it back to walking if it is on the ground, and otherwise to falling.
+    pub fn leave(&mut self) {
+        let held = std::mem::take(&mut self.mover.held);
+        self.mover.size = None;
+        if let (Body::Moving(body), None) = (held, self.mover.ground) {
+            self.mover.velocity += self
+                .level
+                .motion(body)
+                .map_or(Vec3::ZERO, |motion| motion.velocity_at(self.mover.position));
+        }
+        if !self.solver().settle(self.mover, 0.1) {
+            self.lift_off();
+        }
+        self.mover.mode =
+            if self.mover.ground.is_some() { MoveMode::Walking } else { MoveMode::Falling };
+    }
+
+    /// Hands it back to falling, at `velocity`, as a jump.
+    pub fn jump_off(&mut self, velocity: Vec3) {
+        (self.mover.velocity, self.moved.jumped) = (velocity, true);
+        self.leave();
+    }
+
+    /// Takes it off the ground, with the ground's own velocity.
+    pub fn lift_off(&mut self) {
+        if self.mover.ground.is_some() {
+            self.solver().leave_ground(self.mover);
+        }
+        if self.mover.mode == MoveMode::Walking {
+            self.mover.mode = MoveMode::Falling;
+        }
+    }
+
+    /// Lets a body carry it while it is in this mode, as when it hangs from a lift.
+    pub fn hold(&mut self, body: Body) {
+        self.mover.held = body;
+    }
+
+    /// Moves it for this tick at a level velocity. It follows the ground, takes steps, and falls.
+    pub fn walk(&mut self, velocity: Vec3) {
+        let level = self.mover.level(velocity);
+        self.move_afoot(level, level, Gait::Afoot);
+    }
+
+    /// Moves it for this tick at `velocity`, without gravity, sliding along what it meets. Returns how far it got.
+    pub fn glide(&mut self, velocity: Vec3) -> Vec3 {
+        let start = self.mover.position;
+        self.mover.velocity = velocity;
+        self.travel(velocity, Gait::Free);
+        self.mover.position - start
+    }
+
+    /// Whether it would be clear of everything, with its feet there and in that stance.
+    pub fn fits(&self, feet: Vec3, stance: Stance) -> bool {
+        let capsule = Capsule {
+            feet,
+            radius: self.def.radius,
+            height: self.def.height_in(stance),
+            up: self.mover.up,
+        };
+        Solver::new(self.level, &capsule, self.def, self.walkable).is_free(feet)
+    }
+
+    /// Changes its stance. False if there is no room.
+    pub fn set_stance(&mut self, stance: Stance) -> bool {
+        let (old, new) = (self.def.height_in(self.mover.stance), self.def.height_in(stance));
+        // Only the new part is looked at, so that a pawn in a tight crowd can still stand.
+        let (radius, up) = (self.def.radius, self.mover.up);
+        let grown = Capsule {
+            feet: self.mover.position + up * (old - 2.0 * radius),
+            up,
+            radius,
+            height: new - old + 2.0 * radius,
+        };
+        let mut room = true;
+        if new > old {
+            self.level.contacts(&grown, crate::sweep::SKIN / 4.0, &mut |contact| {
+                room &= matches!(contact.body, Body::Pawn(_))
+                    && contact.normal.dot(up) > -0.3
+                    && contact.distance > -radius / 4.0
+            });
+        }
+        self.mover.stance = if room { stance } else { self.mover.stance };
+        room
+    }
+
+    /// Gives it another capsule until it leaves this feature's modes. False if there is no room near.
+    pub fn resize(&mut self, radius: f32, height: f32) -> bool {
+        let radius = math::between(radius, 0.05, 10.0);
+        let capsule =
+            Capsule { radius, height: math::between(height, 2.0 * radius, 50.0), ..self.capsule() };
+        let room =
+            Solver::new(self.level, &capsule, self.def, self.walkable).nudge(capsule.feet, radius);
+        room.inspect(|&feet| {
+            (self.mover.position, self.mover.size) = (feet, Some([radius, capsule.height]))
+        })
+        .is_some()
+    }
+
+    /// Says why it will not do what was asked.
+    pub fn refuse(&mut self, reason: &'static str) {
+        self.moved.refused = Some(MoveRefusal { feature: self.grant.name, reason });
+    }
+
+    /// Sends the pawn a gameplay event, after the move. A tick holds four.
+    pub fn send(&mut self, tag: Tag, magnitude: f32) {
+        let _ = self.moved.signals.try_push((tag, magnitude));
+    }
+}

@@ -1,0 +1,84 @@
+//! A [`Feature`] whose state is bytes.
+
+use sinew_core::Names;
+use sinew_core::data::{StateBytes, StateKind, describe, to_value};
+
+use super::{Feature, Section};
+use crate::{MoveContext, MoveMode, Mover};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Hook {
+    Begin,
+    End,
+    Before,
+    Step(u8),
+    After,
+    TakeOverJump,
+    ForbidJump,
+    MaxSpeed,
+    ModeChanged(MoveMode),
+}
+
+pub(super) trait AnyFeature: Send + Sync {
+    fn initialise(&self) -> StateBytes;
+    /// True if it took over or forbade a jump.
+    fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool;
+    fn corrected(&self, state: &StateBytes, mover: &Mover);
+    fn is_counting(&self, state: &StateBytes) -> bool;
+    fn shown(&self, state: &StateBytes) -> StateBytes;
+    fn describe(&self, state: &StateBytes, names: &Names, section: &mut Section);
+}
+
+impl<F: Feature> AnyFeature for (F, StateKind) {
+    fn initialise(&self) -> StateBytes {
+        let encode = |state| StateBytes::new(self.1, &state);
+        encode(self.0.initialise()).or_else(|| encode(F::State::default())).unwrap_or_default()
+    }
+
+    fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool {
+        let (feature, index) = (&self.0, usize::from(pawn.grant.index));
+        let before: F::State = pawn.mover.features[index].state.get();
+        let (mut state, mut answer) = (before, false);
+        match hook {
+            Hook::Begin => feature.begin(&mut state, pawn),
+            Hook::End => feature.end(&mut state, pawn),
+            Hook::Before => feature.before_movement(&mut state, pawn),
+            Hook::Step(mode) => feature.step(&mut state, mode, pawn),
+            Hook::After => feature.after_movement(&mut state, pawn),
+            Hook::TakeOverJump => answer = feature.take_over_jump(&mut state, pawn),
+            Hook::ForbidJump => answer = !feature.allow_jump(&state, pawn),
+            Hook::MaxSpeed => pawn.speed = feature.max_speed(&state, pawn.speed, pawn),
+            Hook::ModeChanged(from) => feature.mode_changed(&mut state, from, pawn),
+        }
+        if state != before
+            && let Some((slot, bytes)) =
+                pawn.mover.features.get_mut(index).zip(StateBytes::new(self.1, &state))
+        {
+            slot.state = bytes;
+        }
+        answer
+    }
+
+    fn corrected(&self, state: &StateBytes, mover: &Mover) {
+        self.0.corrected(&state.get(), mover);
+    }
+
+    fn is_counting(&self, state: &StateBytes) -> bool {
+        self.0.is_counting(&state.get())
+    }
+
+    fn shown(&self, state: &StateBytes) -> StateBytes {
+        let shown = Some(self.0.shown(&state.get())).filter(|shown| *shown != F::State::default());
+        shown.and_then(|shown| StateBytes::new(self.1, &shown)).unwrap_or_default()
+    }
+
+    fn describe(&self, state: &StateBytes, names: &Names, section: &mut Section) {
+        let state: F::State = state.get();
+        let fields = to_value(&state, names).unwrap_or_default();
+        fields.entries().iter().for_each(|field| section.add(&field.key, &field.value));
+        if fields.entries().is_empty() && size_of::<F::State>() > 0 {
+            section.add("state", describe(&state, names));
+        }
+        self.0.describe(&state, section);
+    }
+}

@@ -1,0 +1,84 @@
+//! A mover and its features, for people to read.
+
+use std::fmt;
+
+use sinew_core::Names;
+use sinew_core::data::describe;
+
+use crate::{Features, MoveMode, Mover};
+
+/// One heading of a [`MoveSnapshot`], and its lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Section {
+    /// `mover`, or a feature's name.
+    pub name: &'static str,
+    /// Labels and values.
+    pub lines: Vec<(String, String)>,
+}
+
+impl Section {
+    /// Adds a line.
+    pub fn add(&mut self, label: &str, value: impl fmt::Display) {
+        self.lines.push((label.into(), value.to_string()));
+    }
+}
+
+/// A mover's mode and features, for an inspector or a log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveSnapshot {
+    /// The mode.
+    pub mode: MoveMode,
+    /// The mode's name.
+    pub mode_name: &'static str,
+    /// The mover's section, and then each feature's, in order.
+    pub sections: Vec<Section>,
+}
+
+impl fmt::Display for MoveSnapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.mode {
+            MoveMode::Custom(number) => writeln!(f, "{} (mode {number})", self.mode_name)?,
+            _ => writeln!(f, "{}", self.mode_name)?,
+        }
+        self.sections.iter().try_for_each(|section| {
+            writeln!(f, "{}", section.name)?;
+            section.lines.iter().try_for_each(|(label, value)| writeln!(f, "  {label}: {value}"))
+        })
+    }
+}
+
+impl Features {
+    /// Describes a mover that has these features.
+    pub fn snapshot(&self, mover: &Mover, names: &Names) -> MoveSnapshot {
+        let mut own = Section { name: "mover", lines: Vec::new() };
+        own.add("position", format_args!("{:.2}", mover.position));
+        own.add("velocity", format_args!("{:.2}", mover.velocity));
+        own.add("stance", describe(&mover.stance, names));
+        if let Some(ground) = mover.ground {
+            own.add(
+                "ground",
+                format_args!(
+                    "{:.2} {}",
+                    ground.normal,
+                    ground.surface.map_or("", |surface| names.of(surface))
+                ),
+            );
+        }
+        if let Some(force) = mover.ruling_force() {
+            own.add("force", format_args!("{:.2} at priority {}", force.velocity, force.priority));
+        }
+        let features = self.entries.iter().map(|entry| {
+            let mut section = Section { name: entry.grant.name, lines: Vec::new() };
+            self.slot(entry, mover)
+                .inspect(|slot| entry.feature.describe(&slot.state, names, &mut section));
+            section
+        });
+        MoveSnapshot {
+            mode: mover.mode,
+            mode_name: self.mode_name(mover.mode),
+            sections: [own].into_iter().chain(features).collect(),
+        }
+    }
+}

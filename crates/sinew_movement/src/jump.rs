@@ -1,0 +1,94 @@
+//! Jumping: the buffer, coyote time, further jumps in the air, and short jumps.
+
+use serde::{Deserialize, Serialize};
+use sinew_core::{Time, math};
+
+use crate::feature::Hook;
+use crate::{Features, MoveContext, MoveMode, Stance};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Jumping {
+    held: bool,
+    /// How much longer the latest press waits.
+    pub waiting: Option<Time>,
+    /// How much longer a first jump is allowed.
+    coyote: Time,
+    /// How many it has made since it last stood on something.
+    made: u8,
+    /// Whether letting go would cut its rise short.
+    rising: bool,
+}
+
+impl MoveContext<'_> {
+    pub(crate) fn read_jump(&mut self) {
+        let jump = &mut self.mover.jump;
+        self.jump_pressed = self.input.jump && !jump.held && !self.input.helpless;
+        jump.held = self.input.jump;
+        if self.jump_pressed || self.input.helpless {
+            jump.waiting = self.jump_pressed.then_some(self.def.jump_buffer);
+        }
+    }
+
+    pub(crate) fn try_jump(&mut self, features: &Features) {
+        if self.mover.jump.waiting.is_none()
+            || !matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling)
+        {
+            return;
+        } else if features.any(self, Hook::TakeOverJump) {
+            return self.mover.jump.waiting = None;
+        }
+        let Jumping { coyote, made, .. } = self.mover.jump;
+        let first = self.mover.ground.is_some() || made == 0 && coyote > Time::ZERO;
+        let made = if first { 0 } else { made.max(1) };
+        if made >= self.def.jumps
+            || self.mover.stance == Stance::Prone
+            || features.any(self, Hook::ForbidJump)
+        {
+            return;
+        }
+        let (up, speed) = (self.mover.up, self.def.takeoff_speed());
+        // Up a steep slope, a plain jump would not leave the ground behind.
+        let climbing = self
+            .mover
+            .ground
+            .map_or(0.0, |ground| self.solver().gradient(ground.normal).dot(self.mover.velocity));
+        let rising = if first { 0.0 } else { self.mover.velocity.dot(up) };
+        self.mover.velocity = self.mover.level(self.mover.velocity)
+            + up * math::at_least(math::at_least(speed, climbing + speed / 2.0), rising);
+        self.lift_off();
+        self.mover.jump = Jumping {
+            waiting: None,
+            coyote: Time::ZERO,
+            made: made + 1,
+            rising: true,
+            ..self.mover.jump
+        };
+        self.moved.jumped = true;
+    }
+
+    pub(crate) fn cut_jump(&mut self) {
+        let (rising, mover) = (self.mover.velocity.dot(self.mover.up), &mut *self.mover);
+        mover.jump.rising &= rising > 0.0 && mover.mode == MoveMode::Falling;
+        if mover.jump.rising && !self.input.jump {
+            mover.jump.rising = false;
+            let most =
+                self.def.short_jump_height.map_or(rising, |height| self.def.speed_to_rise(height));
+            mover.velocity -= mover.up * math::at_least(rising - most, 0.0);
+        }
+    }
+
+    pub(crate) fn age_jump(&mut self) {
+        let (jump, dt) = (&mut self.mover.jump, self.dt);
+        // A press on the tick of landing is kept, however short the buffer.
+        let just_landed = self.moved.landed.is_some();
+        jump.waiting = jump.waiting.filter(|left| *left >= dt || just_landed).map(|left| left - dt);
+        match self.mover.mode {
+            MoveMode::Walking => (jump.coyote, jump.made) = (self.def.coyote_time, 0),
+            MoveMode::Falling if self.mover.velocity.dot(self.mover.up) <= 0.0 => {
+                jump.coyote = jump.coyote - dt
+            }
+            MoveMode::Falling => jump.coyote = Time::ZERO,
+            _ => (jump.coyote, jump.made) = (Time::ZERO, 0),
+        }
+    }
+}

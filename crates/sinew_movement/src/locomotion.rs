@@ -1,0 +1,144 @@
+//! The built-in modes: walking, falling and flying.
+
+use sinew_core::{Vec3, math};
+
+use crate::feature::Hook;
+use crate::sweep::Gait;
+use crate::{Features, Force, ForceKind, Ledges, MoveContext, MoveMode, Stance};
+
+impl MoveContext<'_> {
+    pub(crate) fn choose_stance(&mut self) {
+        let wanted = match (self.input.prone, self.input.crouch) {
+            _ if self.mover.mode == MoveMode::Flying => Stance::Standing,
+            _ if self.input.helpless => self.mover.stance,
+            (true, _) => Stance::Prone,
+            (_, true) => Stance::Crouching,
+            _ => Stance::Standing,
+        };
+        if !self.set_stance(wanted) {
+            self.set_stance(Stance::Crouching);
+        }
+    }
+
+    /// The speed that full input asks for.
+    fn top_speed(&mut self, features: &Features, surface: f32) -> f32 {
+        let def = self.def;
+        let speed = match (self.mover.mode, self.mover.stance) {
+            (MoveMode::Flying, _) => def.fly_speed,
+            (_, Stance::Standing) if self.mover.sprinting => def.sprint_speed,
+            (_, Stance::Standing) => def.walk_speed,
+            (_, Stance::Crouching) => def.crouch_speed,
+            (_, Stance::Prone) => def.prone_speed,
+        };
+        self.speed = speed * surface * self.speed_scale();
+        features.any(self, Hook::MaxSpeed);
+        if self.speed > 0.0 { math::at_most(self.speed, crate::MoverDef::MAX_SPEED) } else { 0.0 }
+    }
+
+    /// `velocity` after a tick of speeding up, turning or braking toward `goal`.
+    fn steer(&self, velocity: Vec3, goal: Vec3, grip: f32) -> Vec3 {
+        let def = self.def;
+        let rate = match goal.try_normalize() {
+            Some(way) => {
+                def.acceleration
+                    + def.friction
+                        * (velocity - way * math::at_least(velocity.dot(way), 0.0)).length()
+            }
+            None => def.braking + def.braking_friction * velocity.length(),
+        };
+        velocity.move_towards(goal, rate * grip * self.seconds())
+    }
+
+    pub(crate) fn run(&mut self, features: &Features) {
+        let surface = self
+            .mover
+            .ground
+            .and_then(|ground| ground.surface)
+            .map(|id| self.level.surface(id))
+            .unwrap_or_default();
+        let (before, goal) = (
+            self.mover.level(self.mover.velocity),
+            self.mover.wish * self.top_speed(features, surface.speed),
+        );
+        let mut after = self.steer(before, goal, surface.grip);
+        // Pushing at a wall uses up the acceleration, so a slide along it that is not asked for gets brakes of its own.
+        if let Some(along) = self
+            .mover
+            .wall
+            .filter(|wall| goal.dot(*wall) < 0.0)
+            .and_then(|wall| wall.cross(self.mover.up).try_normalize())
+        {
+            let (speed, asked) = (after.dot(along), goal.dot(along));
+            let excess =
+                speed - math::between(speed, math::at_most(asked, 0.0), math::at_least(asked, 0.0));
+            let most = self.def.braking * surface.grip * self.seconds();
+            after -= along * math::between(excess, -most, most);
+        }
+        let wary = match self.def.ledges {
+            Ledges::Fall => false,
+            Ledges::Stop => true,
+            Ledges::StopWhenLow => self.mover.stance != Stance::Standing,
+        };
+        self.move_afoot(before, after, if wary { Gait::Wary } else { Gait::Afoot });
+    }
+
+    pub(crate) fn fall(&mut self, features: &Features) {
+        let (def, speed) = (self.def, self.top_speed(features, 1.0));
+        let (before, mut wish) = (self.mover.level(self.mover.velocity), self.mover.wish);
+        // Pushing at a steep slope must not hold the pawn up on it.
+        if let Some(slope) = self.mover.wall.filter(|wall| wall.dot(self.mover.up) > 0.05) {
+            let out = self.mover.level(slope).normalize_or_zero();
+            wish -= out * math::at_most(wish.dot(out), 0.0);
+        }
+        let after = if self.mover.wish == Vec3::ZERO {
+            before.move_towards(Vec3::ZERO, def.air_braking * self.seconds())
+        } else {
+            // Steering adds no speed past the pawn's own, and takes none from a launch.
+            let most = math::at_least(before.length(), speed * self.mover.wish.length());
+            (before + wish * (def.acceleration * def.air_control * self.seconds()))
+                .clamp_length_max(most)
+        };
+        self.move_afoot(before, after, Gait::Afoot);
+    }
+
+    pub(crate) fn fly(&mut self, features: &Features) {
+        let (before, goal) =
+            (self.mover.velocity, self.wish_in_space() * self.top_speed(features, 1.0));
+        self.mover.velocity = self.steer(before, goal, 1.0);
+        self.travel(before.midpoint(self.mover.velocity), Gait::Free);
+    }
+
+    pub(crate) fn obey(&mut self, force: Force) {
+        let afoot = self.mover.ground.is_some() || self.mover.mode == MoveMode::Falling;
+        let level = self.mover.level(force.velocity);
+        match force.kind {
+            ForceKind::Level if afoot => self.move_afoot(level, level, Gait::Afoot),
+            ForceKind::Level => _ = self.glide(level),
+            _ => {
+                if force.velocity.dot(self.mover.up) > 0.0 {
+                    self.lift_off();
+                }
+                self.mover.velocity =
+                    if self.mover.ground.is_some() { level } else { force.velocity };
+                self.travel(self.mover.velocity, if afoot { Gait::Afoot } else { Gait::Free });
+            }
+        }
+    }
+
+    /// Moves under gravity while the level velocity goes from `before` to `after`. The move is the
+    /// mean of old and new, which is the same at any tick rate.
+    pub(crate) fn move_afoot(&mut self, before: Vec3, after: Vec3, gait: Gait) {
+        let (def, up) = (self.def, self.mover.up);
+        let (mut rising, mut risen) = (0.0, 0.0);
+        if self.mover.ground.is_none() {
+            rising = self.mover.velocity.dot(up);
+            let pull = def.pull() * if rising > 0.0 { 1.0 } else { def.fall_gravity };
+            risen = math::at_least(
+                rising - pull * self.seconds(),
+                math::at_most(rising, -def.fall_speed),
+            );
+        }
+        self.mover.velocity = after + up * risen;
+        self.travel((before + up * rising).midpoint(self.mover.velocity), gait);
+    }
+}

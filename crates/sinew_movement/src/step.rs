@@ -1,0 +1,203 @@
+//! The order of one step.
+
+use sinew_core::collision::{Body, Collision};
+use sinew_core::level::{Filling, Volume};
+use sinew_core::{Quat, Time, Vec3, math};
+
+use crate::feature::Hook;
+use crate::sweep::{Gait, Solver};
+use crate::{Features, MoveContext, MoveInput, MoveMode, Moved, Mover, MoverDef};
+
+impl Features {
+    /// Advances a pawn with these features by `dt`. With a `dt` of zero, platforms still carry and push it.
+    pub fn step(
+        &self,
+        mover: &mut Mover,
+        def: &MoverDef,
+        input: &MoveInput<'_>,
+        level: &dyn Collision,
+        dt: Time,
+    ) -> Moved {
+        let mut context = MoveContext::new(mover, def, input, level, dt);
+        context.step_with(self);
+        context.moved
+    }
+}
+
+impl<'a> MoveContext<'a> {
+    fn step_with(&mut self, features: &Features) {
+        features.attend(self);
+        let was_crushed = self.mover.crushed_by.take().is_some();
+        self.mover.turned = 0.0;
+        if self.dt == Time::ZERO {
+            self.ride();
+            self.stay();
+        } else {
+            self.face_gravity();
+            self.read_input();
+            features.interrupt(self);
+            features.any(self, Hook::Before);
+            self.try_jump(features);
+            self.ride();
+            self.advance(features);
+            self.age_jump();
+            self.mover.forces.iter_mut().for_each(|active| active.age += self.dt);
+            (self.mover.shoved, self.mover.feature_bits) = (false, self.input.features.bits);
+            features.announce(self);
+            features.any(self, Hook::After);
+        }
+        features.announce(self);
+        self.moved.crushed = self.mover.crushed_by.is_some() && !was_crushed;
+    }
+
+    fn read_input(&mut self) {
+        let (input, mover) = (self.input, &mut *self.mover);
+        let able = !input.helpless && input.wish.length_squared().is_finite();
+        mover.wish = if able { mover.level(input.wish).clamp_length_max(1.0) } else { Vec3::ZERO };
+        match (mover.mode, input.fly) {
+            (MoveMode::Walking | MoveMode::Falling, true) => {
+                self.lift_off();
+                self.mover.mode = MoveMode::Flying;
+            }
+            (MoveMode::Flying, false) => self.leave(),
+            (MoveMode::Falling, _) => self.lift_off(),
+            _ => {}
+        }
+        if self.mover.shoved && self.mover.velocity.dot(self.mover.up) > 1e-3 {
+            self.lift_off();
+        }
+        self.read_jump();
+    }
+
+    fn advance(&mut self, features: &Features) {
+        let built_in = !matches!(self.mover.mode, MoveMode::Custom(_));
+        if built_in {
+            self.choose_stance();
+            self.cut_jump();
+        }
+        self.mover.sprinting = built_in
+            && self.input.sprint
+            && self.mover.stance == crate::Stance::Standing
+            && self.mover.wish != Vec3::ZERO;
+        match (self.mover.ruling_force(), self.mover.mode) {
+            (Some(force), _) => self.obey(force),
+            (_, MoveMode::Walking) => self.run(features),
+            (_, MoveMode::Falling) => self.fall(features),
+            (_, MoveMode::Flying) => self.fly(features),
+            (_, MoveMode::Custom(_)) => features.run_mode(self),
+        }
+        if !self.travelled {
+            self.stay();
+        }
+    }
+
+    /// Goes nowhere, unless something pushes it.
+    fn stay(&mut self) {
+        let velocity = self.mover.velocity;
+        self.travel(
+            Vec3::ZERO,
+            if self.mover.mode == MoveMode::Walking { Gait::Afoot } else { Gait::Free },
+        );
+        self.mover.velocity = velocity;
+    }
+
+    /// Moves for one tick at `velocity`, and as added forces say.
+    pub(crate) fn travel(&mut self, velocity: Vec3, gait: Gait) {
+        let added = if std::mem::replace(&mut self.travelled, true) {
+            Vec3::ZERO
+        } else {
+            self.mover.added_velocity()
+        };
+        let sane = |velocity: Vec3| {
+            if velocity.length_squared().is_finite() {
+                velocity.clamp_length_max(MoverDef::MAX_SPEED)
+            } else {
+                Vec3::ZERO
+            }
+        };
+        self.mover.velocity = sane(self.mover.velocity);
+        let (delta, seconds) = (sane(velocity + added) * self.seconds(), self.seconds());
+        let journey = self.solver().travel(self.mover, delta, seconds, gait);
+        self.moved.landed = journey.landed.or(self.moved.landed);
+        self.mover.crushed_by = journey.crushed_by.or(self.mover.crushed_by);
+        if matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling) {
+            self.mover.mode =
+                if self.mover.ground.is_some() { MoveMode::Walking } else { MoveMode::Falling };
+        }
+    }
+
+    pub(crate) fn solver(&self) -> Solver<'a> {
+        Solver::new(self.level, &self.capsule(), self.def, self.walkable)
+    }
+
+    /// Goes with the body that it stands on or holds, as far as the rest of the level lets it.
+    fn ride(&mut self) {
+        let body = self.mover.ground.map_or(self.mover.held, |ground| ground.body);
+        let Body::Moving(number) = body else { return };
+        let Some(motion) = self.level.motion(number) else { return };
+        let solver = self.solver().ignoring(body);
+        let mover = &mut *self.mover;
+        let (ground, velocity, start) = (mover.ground, mover.velocity, mover.position);
+        solver.travel(mover, motion.carries(start), motion.seconds, Gait::Free);
+        let turned = |vector: Vec3| mover.level(motion.turn * vector).normalize_or(vector);
+        let side = mover.up.any_orthonormal_vector();
+        let angle =
+            math::angle_of([turned(side).dot(side), turned(side).dot(mover.up.cross(side))].into());
+        (mover.facing, mover.velocity) = (mover.facing.map(turned), motion.turn * velocity);
+        mover.turned = if motion.turn == Quat::IDENTITY {
+            0.0
+        } else if angle > 180.0 {
+            angle - 360.0
+        } else {
+            angle
+        };
+        mover.ground = ground;
+        mover.ground.iter_mut().for_each(|ground| ground.point += mover.position - start);
+    }
+
+    /// Turns it to stand against the gravity where it is.
+    fn face_gravity(&mut self) {
+        let capsule = self.capsule();
+        let (mut down, mut smallest) =
+            (self.mover.gravity.unwrap_or(self.def.gravity_direction), f32::MAX);
+        self.level.volumes(&capsule, &mut |volume: &Volume| {
+            let way = match volume.is {
+                Filling::Gravity(way) => way,
+                Filling::Planet => volume.at - capsule.axis()[0],
+                _ => return,
+            };
+            if volume.size.element_product() < smallest && volume.contains(capsule.centre()) {
+                (down, smallest) = (way, volume.size.element_product());
+            }
+        });
+        let (old, new) = (capsule.up, (Vec3::ZERO - down).normalize_or(capsule.up) + Vec3::ZERO);
+        if old.distance_squared(new) < 1e-6 {
+            return;
+        }
+        // Turned right over, it keeps the way that it faces.
+        let forward = self.mover.frame * Vec3::NEG_Z;
+        let (axis, cosine) = if old.dot(new) < -0.9999 {
+            (forward, 0.0)
+        } else {
+            (old.cross(new), 1.0 + old.dot(new))
+        };
+        let turn = Quat::from_xyzw(axis.x, axis.y, axis.z, cosine).normalize();
+        // A slight turn rolls it on its lower sphere, so that it stays on the ground.
+        let slight = old.dot(new) > 0.98;
+        let pivot = if slight { capsule.radius } else { capsule.height / 2.0 };
+        if !slight {
+            self.lift_off();
+        }
+        let mover = &mut *self.mover;
+        mover.position += (old - new) * pivot;
+        mover.up = new;
+        mover.frame = if new == Vec3::Y && cosine == 0.0 && mover.frame.w == 0.0 {
+            Quat::IDENTITY
+        } else {
+            (turn * mover.frame).normalize()
+        };
+        if mover.ground.is_some() {
+            mover.velocity = mover.level(turn * mover.velocity);
+        }
+    }
+}

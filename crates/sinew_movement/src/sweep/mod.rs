@@ -1,0 +1,93 @@
+//! Moving a capsule through a level.
+//!
+//! A move is cut into pieces of at most half the radius. The capsule is put at the end of a piece, its
+//! contacts are gathered, and it is pushed to the nearest place that they allow, until a gathering
+//! finds nothing wrong. So each place that it takes has been checked, and a clear move costs one query.
+
+mod escape;
+mod planes;
+mod rest;
+mod support;
+mod touching;
+mod travel;
+
+use sinew_core::collision::{Body, Capsule, Collision};
+use sinew_core::{Vec3, math};
+pub(crate) use travel::Gait;
+
+use crate::MoverDef;
+
+/// The gap that a capsule keeps from the level, in metres.
+pub(crate) const SKIN: f32 = 0.004;
+
+/// Overlaps that are put up with, in metres.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Excuse {
+    pub pawns: f32,
+    pub body: Option<(Body, f32)>,
+}
+
+impl Excuse {
+    fn slack(&self, body: Body) -> f32 {
+        match (body, self.body) {
+            (Body::Pawn(_), _) => self.pawns,
+            (_, Some((excused, slack))) if excused == body => slack,
+            _ => 0.0,
+        }
+    }
+}
+
+/// One capsule in one level.
+#[derive(Clone, Copy)]
+pub(crate) struct Solver<'a> {
+    level: &'a dyn Collision,
+    up: Vec3,
+    radius: f32,
+    height: f32,
+    walkable: f32,
+    step_height: f32,
+    /// An error smaller than this is left alone, so that a pawn at rest does not move by a bit.
+    slop: f32,
+    lock: Option<Vec3>,
+    pub excuse: Excuse,
+}
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new(
+        level: &'a dyn Collision,
+        capsule: &Capsule,
+        def: &MoverDef,
+        walkable: f32,
+    ) -> Self {
+        Self {
+            level,
+            up: capsule.up,
+            radius: capsule.radius,
+            height: capsule.height,
+            walkable,
+            step_height: def.step_height,
+            // Two steps of an `f32`, far from the origin.
+            slop: math::at_least(capsule.feet.abs().max_element() * 2.0 * f32::EPSILON, 2e-4),
+            lock: def.plane_lock.and_then(Vec3::try_normalize),
+            excuse: Excuse::default(),
+        }
+    }
+
+    fn capsule_at(&self, feet: Vec3) -> Capsule {
+        Capsule { feet, up: self.up, radius: self.radius, height: self.height }
+    }
+
+    /// The rise of the steepest ground in one metre.
+    fn steepest(&self) -> f32 {
+        (1.0 - self.walkable * self.walkable).sqrt() / self.walkable
+    }
+
+    fn level_part(&self, vector: Vec3) -> Vec3 {
+        vector - self.up * vector.dot(self.up)
+    }
+
+    /// `vector` without its part along the locked axis.
+    fn unlocked(&self, vector: Vec3) -> Vec3 {
+        self.lock.map_or(vector, |axis| vector - axis * vector.dot(axis))
+    }
+}

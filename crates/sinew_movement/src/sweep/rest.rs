@@ -1,0 +1,292 @@
+//! From a place that a capsule was put, to the nearest where it can be.
+
+use arrayvec::ArrayVec;
+use sinew_core::collision::{Body, Contact};
+use sinew_core::{Vec3, math};
+
+use super::Solver;
+use super::planes::{Plane, Planes, nearest};
+use super::support::Support;
+use super::touching::{MAX_CONTACTS, Touching, is_edge};
+
+/// How far a first gathering looks, in metres.
+const NEAR: f32 = 0.02;
+const MAX_PASSES: usize = 12;
+const MAX_POLISHES: usize = 3;
+
+/// A place that has been checked.
+pub(super) struct Rest {
+    pub feet: Vec3,
+    pub support: Option<Support>,
+    /// What it touches there, as limits on its velocity.
+    pub limits: Planes,
+    /// Of the faces that it touches and cannot stand on, ceilings aside, the normal of the one that pushed most.
+    pub wall: Option<Vec3>,
+    /// Whether it touches anything beneath it.
+    pub touches_below: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Miss {
+    NoGround,
+    NoRoom,
+}
+
+/// How far a capsule may be taken from where it was put, in metres.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    /// The length of the move that put it there.
+    pub moved: f32,
+    pub push: f32,
+    pub drop: f32,
+}
+
+impl Leeway {
+    /// The place before the move was free, so the way out is no longer than the move.
+    pub(super) fn of_move(moved: f32, drop: f32) -> Self {
+        Self { moved, push: moved + NEAR, drop }
+    }
+
+    /// What has moved into the capsule may push it further.
+    fn allow_for(&mut self, touching: &Touching) {
+        if let Some(deepest) = touching.iter().find(|contact| contact.body != Body::Fixed) {
+            self.push += math::between(-3.0 * deepest.distance, 0.0, 0.5);
+        }
+    }
+}
+
+type Steep<'t> = ArrayVec<&'t Contact, MAX_CONTACTS>;
+
+impl Solver<'_> {
+    /// Stands the capsule on the ground near `target`. Ground and steps move it up and down, and all else sideways.
+    pub(super) fn stand(&self, target: Vec3, mut leeway: Leeway) -> Result<Rest, Miss> {
+        let (mut feet, mut reach, mut touching) = (target, NEAR, Touching::new());
+        let (mut best, mut miss, mut polishes) = (None, Miss::NoRoom, 0);
+        for pass in 0..MAX_PASSES {
+            self.gather(feet, reach, &mut touching);
+            if pass == 0 {
+                leeway.allow_for(&touching);
+            }
+            let mut walls = Steep::new();
+            let support = self.sort(feet, &touching, leeway.moved > 0.0, &mut walls);
+            let below = leeway.drop + (feet - target).dot(self.up);
+            let Some(support) = support.filter(|support| support.clearance <= below) else {
+                if reach >= below {
+                    miss = Miss::NoGround;
+                    break;
+                }
+                reach = below;
+                continue;
+            };
+
+            let (deepest, back) =
+                (walls.first().map_or(0.0, |wall| wall.distance), self.level_part(target - feet));
+            let push = if support.clearance == 0.0 && deepest >= -self.slop {
+                let rest = self.rest(feet, -back, Some(support), &walls);
+                let push = self.polish(pass == 0 && leeway.moved > 0.0, deepest, back, || {
+                    self.push_off(&touching, &walls, &support, back)
+                });
+                // Only a drop may use all the leeway. Any other move that ends further back than it began would shake.
+                let dropped =
+                    (target - feet).dot(self.up) > 2.0 * leeway.moved * self.steepest() + self.slop;
+                let sound = dropped || back.length() <= leeway.push - NEAR + 2.0 * self.slop;
+                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else {
+                    return if sound { Ok(rest) } else { best.ok_or(miss) };
+                };
+                (best, polishes) = (if sound { Some(rest) } else { best }, polishes + 1);
+                push
+            } else if let Some(push) = self.push_off(&touching, &walls, &support, Vec3::ZERO) {
+                push
+            } else {
+                miss = if support.clearance > NEAR { Miss::NoGround } else { Miss::NoRoom };
+                break;
+            };
+            feet += push + self.up * (support.gradient.dot(push) - support.clearance);
+            let rise = (feet - target).dot(self.up);
+            if self.level_part(feet - target).length() > leeway.push
+                || rise > self.step_height + leeway.push * (1.0 + self.steepest())
+            {
+                miss = if rise < -self.slop { Miss::NoGround } else { Miss::NoRoom };
+                break;
+            }
+            reach = NEAR;
+        }
+        best.ok_or(miss)
+    }
+
+    /// A push from a place that is good to one that is better, if there is one. `back` leads to where the capsule was put.
+    ///
+    /// A move is held to walls exactly, or it would creep into the slop and be put back. And the planes
+    /// of two edges push too far, which would leave it short of both.
+    fn polish(
+        &self,
+        has_just_moved: bool,
+        deepest: f32,
+        back: Vec3,
+        solve: impl Fn() -> Option<Vec3>,
+    ) -> Option<Vec3> {
+        if has_just_moved && deepest < -1e-6 {
+            solve()
+        } else if back.length_squared() > 4.0 * self.slop * self.slop {
+            solve().filter(|push| push.length() > 2.0 * self.slop)
+        } else {
+            None
+        }
+    }
+
+    /// Finds what holds the capsule up, and puts all that cannot in `walls`.
+    fn sort<'t>(
+        &self,
+        feet: Vec3,
+        touching: &'t Touching,
+        moving: bool,
+        walls: &mut Steep<'t>,
+    ) -> Option<Support> {
+        let mut support = self.grounds(touching).min_by(|a, b| a.clearance.total_cmp(&b.clearance));
+        let clearance =
+            |support: Option<Support>| support.map_or(f32::MAX, |support| support.clearance);
+        for contact in touching.iter().filter(|contact| !self.is_walkable(contact.normal)) {
+            let in_the_way = contact.distance < if moving { self.slop } else { -self.slop }
+                || self.clearance(contact).is_some_and(|drop| drop < clearance(support));
+            match in_the_way.then(|| self.step(feet, contact)).flatten() {
+                Some(step) if step.clearance < clearance(support) => support = Some(step),
+                Some(_) => {}
+                None => walls.push(contact),
+            }
+        }
+        if walls.len() < 2 || clearance(support) <= 0.0 {
+            return support;
+        }
+        self.wedge(&walls[..walls.len().min(6)])
+            .filter(|wedge| wedge.clearance < clearance(support))
+            .or(support)
+    }
+
+    /// A wall as something that follows the support meets it: a level unit normal, and how much a move along that opens the gap.
+    fn across(&self, wall: &Contact, support: &Support) -> Option<(Vec3, f32)> {
+        let way = self.level_part(wall.normal) + support.gradient * wall.normal.dot(self.up);
+        Some(way.length()).filter(|length| *length > 0.02).map(|length| (way / length, length))
+    }
+
+    /// The level move nearest to `wanted` that clears the walls, once the capsule is on its support.
+    fn push_off(
+        &self,
+        touching: &Touching,
+        walls: &[&Contact],
+        support: &Support,
+        wanted: Vec3,
+    ) -> Option<Vec3> {
+        let mut planes = Planes::new();
+        // The plane of an edge says nothing of a drop past it. The next pass sees where that ends.
+        for wall in walls
+            .iter()
+            .filter(|wall| support.clearance <= 0.0 || wall.distance < 0.0 || !is_edge(wall))
+        {
+            for support in [*support].into_iter().chain(self.grounds_under(wall, touching)) {
+                let lack = support.clearance * wall.normal.dot(self.up) - wall.distance;
+                match self.across(wall, &support) {
+                    Some((normal, rate)) => {
+                        _ = planes.try_push(Plane { normal, offset: lack / rate })
+                    }
+                    None if lack > self.slop => return None,
+                    None => {}
+                }
+            }
+        }
+        nearest(&planes, wanted, 1e-6).or_else(|| nearest(&planes, wanted, self.slop / 2.0))
+    }
+
+    /// If `wall` overhangs, each ground that could lift the capsule into it.
+    fn grounds_under<'t>(
+        &'t self,
+        wall: &Contact,
+        touching: &'t [Contact],
+    ) -> impl Iterator<Item = Support> {
+        let touching = if wall.normal.dot(self.up) < -0.05 { touching } else { &[] };
+        self.grounds(touching).take(4)
+    }
+
+    /// Frees the capsule near `target`, in any direction. A steep face lifts it by at most `lift`, if there is another way.
+    pub(super) fn float(
+        &self,
+        target: Vec3,
+        mut leeway: Leeway,
+        lift: Option<f32>,
+    ) -> Result<Rest, Miss> {
+        let (mut feet, mut touching, mut best, mut polishes) = (target, Touching::new(), None, 0);
+        for pass in 0..MAX_PASSES {
+            self.gather(feet, NEAR, &mut touching);
+            let (deepest, back) =
+                (touching.first().map_or(0.0, |contact| contact.distance), target - feet);
+            let room = lift.map(|lift| lift + back.dot(self.up));
+            let push = if deepest >= -self.slop {
+                // Ground that a jump skims does not turn it aside.
+                let limiting = touching
+                    .iter()
+                    .filter(|contact| lift.is_none() || !self.is_walkable(contact.normal));
+                let mut rest = self.rest(feet, -back, None, &limiting.collect::<Steep<'_>>());
+                rest.touches_below =
+                    touching.iter().any(|contact| self.clearance(contact) == Some(0.0));
+                let push = self.polish(pass == 0 && leeway.moved > 0.0, deepest, back, || {
+                    self.push_out(&touching, back, room)
+                });
+                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else { return Ok(rest) };
+                (best, polishes) = (Some(rest), polishes + 1);
+                push
+            } else {
+                let Some(push) = self.push_out(&touching, Vec3::ZERO, room) else { break };
+                push
+            };
+            if pass == 0 {
+                leeway.allow_for(&touching);
+            }
+            feet += push;
+            if feet.distance(target) > leeway.push {
+                break;
+            }
+        }
+        best.ok_or(Miss::NoRoom)
+    }
+
+    fn push_out(&self, touching: &Touching, wanted: Vec3, lift: Option<f32>) -> Option<Vec3> {
+        let mut planes: Planes = touching
+            .iter()
+            .map(|contact| Plane { normal: contact.normal, offset: -contact.distance })
+            .collect();
+        let push =
+            nearest(&planes, wanted, 1e-6).or_else(|| nearest(&planes, wanted, self.slop / 2.0))?;
+        let on_ground = touching
+            .iter()
+            .any(|contact| contact.distance < 0.0 && self.is_walkable(contact.normal));
+        let Some(lift) = lift.filter(|lift| push.dot(self.up) > *lift && !on_ground) else {
+            return Some(push);
+        };
+        planes.push(Plane { normal: -self.up, offset: -lift });
+        nearest(&planes, wanted, 1e-6).filter(|level| level.length() < self.radius).or(Some(push))
+    }
+
+    fn rest(&self, feet: Vec3, pushed: Vec3, support: Option<Support>, walls: &[&Contact]) -> Rest {
+        let mut rest =
+            Rest { feet, support, limits: Planes::new(), wall: None, touches_below: false };
+        for wall in walls.iter().filter(|wall| wall.distance <= self.slop) {
+            let (way, own) = match &support {
+                Some(support) => (self.across(wall, support).map(|way| way.0), support.velocity),
+                None => (Some(wall.normal), Vec3::ZERO),
+            };
+            // What draws away can be followed.
+            rest.limits.extend(way.map(|normal| Plane {
+                normal,
+                offset: math::at_most((wall.velocity - own).dot(normal), 0.0),
+            }));
+            let upright = !self.is_walkable(wall.normal) && wall.normal.dot(self.up) > -0.5;
+            let solid = !is_edge(wall) && !matches!(wall.body, Body::Pawn(_));
+            if upright
+                && solid
+                && rest.wall.is_none_or(|other| wall.normal.dot(pushed) > other.dot(pushed))
+            {
+                rest.wall = Some(wall.normal);
+            }
+        }
+        rest
+    }
+}
