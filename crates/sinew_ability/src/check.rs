@@ -285,7 +285,7 @@ impl AbilityRules {
                 Shape::Ray(size) | Shape::Sphere(size) | Shape::Cone { range: size, .. }
                     if !(0.0..=math::WORLD_LIMIT).contains(&size) =>
                 {
-                    "a range is from 0 to 100,000 m"
+                    "a range is from 0 to 16,000 m"
                 }
                 Shape::Cone { half_angle, .. } if !(0.0..=180.0).contains(&half_angle) => {
                     "a half-angle is from 0 to 180"

@@ -172,6 +172,11 @@ impl StepContext<'_, '_> {
         self.acting.actor.targets_of(self.ability).nth(index)
     }
 
+    /// The pawn whose event started the ability.
+    pub fn instigator(&self) -> Option<PawnId> {
+        self.acting.actor.runs.iter().find(|run| run.ability == self.ability)?.instigator
+    }
+
     /// An application of `effect` from this pawn, at the ability's level.
     pub fn spec(&self, effect: EffectId) -> EffectSpec {
         self.acting.spec_for(self.ability, effect)

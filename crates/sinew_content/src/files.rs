@@ -24,21 +24,30 @@ pub enum Files {
 }
 
 impl Files {
-    /// The name to show for a file of the pack, and its text.
-    pub(crate) fn read(&self, relative: &str) -> Result<(String, String), Diagnostic> {
+    /// The name to show for a file of the pack, and its bytes.
+    pub(crate) fn read_bytes(
+        &self,
+        relative: &str,
+        limit: u64,
+    ) -> Result<(String, Vec<u8>), Diagnostic> {
         match self {
             Self::Folder(folder) => {
                 let path = folder.join(relative);
-                Ok((path.display().to_string(), file::read_text(&path)?))
+                Ok((path.display().to_string(), file::read_bytes(&path, limit)?))
             }
             Self::Memory(files) => {
-                let found = files
-                    .iter()
-                    .find(|file| file.0 == relative)
-                    .ok_or_else(|| Diagnostic::error(relative, "there is no such file"))?;
-                Ok((relative.to_owned(), file::decode(relative, &found.1)?))
+                let found = files.iter().find(|file| file.0 == tidy(relative));
+                let found =
+                    found.ok_or_else(|| Diagnostic::error(relative, "there is no such file"))?;
+                Ok((relative.to_owned(), found.1.clone()))
             }
         }
+    }
+
+    /// The name to show for a file of the pack, and its text.
+    pub(crate) fn read(&self, relative: &str) -> Result<(String, String), Diagnostic> {
+        let (name, bytes) = self.read_bytes(relative, file::MAX_TEXT_BYTES)?;
+        file::decode(&name, &bytes).map(|text| (name, text))
     }
 
     /// The TOML files that hold definitions, other than the manifest, in order.
@@ -62,6 +71,24 @@ impl Files {
         names.sort();
         Ok(names)
     }
+}
+
+/// The path in a pack of the file that the file `from` calls `path`.
+pub(crate) fn beside(from: &str, path: &str) -> String {
+    Path::new(from).with_file_name("").join(path).to_string_lossy().replace('\\', "/")
+}
+
+/// A path without `.` and `..`.
+fn tidy(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "." => {}
+            ".." if !parts.is_empty() => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }
 
 fn is_toml(path: &Path) -> bool {

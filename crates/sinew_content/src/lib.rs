@@ -9,6 +9,8 @@
 //! ```
 
 mod files;
+mod gltf_file;
+mod gltf_level;
 mod pack;
 mod replay;
 mod rules;

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::data::{Data, Document, Loader, Value, check_version, parse_toml};
-use sinew_core::{Diagnostic, Diagnostics, Names, Problems, TickRate};
+use sinew_core::{Diagnostic, Diagnostics, Names, Problems, Span, TickRate};
 use sinew_sim::{Content, Extensions};
 
-use crate::files::MANIFEST;
+use crate::files::{MANIFEST, beside};
+use crate::gltf_file::{self, GltfFile};
+use crate::gltf_level::Model;
 use crate::{Files, UnrealTags};
 
 const VERSION: u32 = 1;
@@ -74,14 +76,21 @@ impl Pack {
     pub fn load_with(files: &Files, extensions: &Extensions) -> Result<Self, Diagnostics> {
         let mut gather = Gather::default();
         let manifest = gather.pack(files);
-        let Gather { document, mut problems, tick_rate, incomplete, .. } = gather;
+        let Gather { document, mut problems, tick_rate, incomplete, models, .. } = gather;
         let root = document.finish();
         let content = manifest.is_some().then(|| {
             let mut loader = Loader::new(&root, Names::default(), &mut problems);
             if incomplete {
                 loader.doubt_names();
             }
-            let content = Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions);
+            let mut import = |loader: &mut Loader<'_>, path: &Value| {
+                let (_, files, name) = models.iter().find(|model| model.0 == path.span)?;
+                let model =
+                    read_model(files, name).map_err(|flaw| loader.error(path, flaw)).ok()?;
+                Some(model.shapes(&loader.names))
+            };
+            let content =
+                Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions, &mut import);
             crate::rules::check(&mut loader);
             loader.refuse_unknown_sections();
             content
@@ -98,6 +107,17 @@ impl Pack {
     }
 }
 
+fn read_model(files: &Files, name: &str) -> Result<Model, String> {
+    let read = |name: &str| {
+        files
+            .read_bytes(name, gltf_file::MAX_BYTES)
+            .map_err(|problem| format!("`{}`: {}", problem.file, problem.message))
+    };
+    let (shown, bytes) = read(name)?;
+    let file = GltfFile::parse(&bytes, |path| Ok(read(&beside(name, path))?.1));
+    file.and_then(|file| Model::read(&file)).map_err(|flaw| format!("`{shown}`: {flaw}"))
+}
+
 /// Merges the files of a pack over those of its bases.
 #[derive(Default)]
 struct Gather {
@@ -107,6 +127,8 @@ struct Gather {
     /// The folders met so far, each with whether it is still being gathered.
     folders: Vec<(PathBuf, bool)>,
     bytes: usize,
+    /// Each `gltf` key by its place, with the pack and the file that it names.
+    models: Vec<(Span, Files, String)>,
     /// Whether some file could not be read, so that names may be missing through no fault of their users.
     incomplete: bool,
 }
@@ -219,12 +241,18 @@ impl Gather {
             .get("tags")
             .and_then(|tags| tags.get("import"))
             .map_or(Vec::new(), |list| list.items().to_vec());
+        let scenery = ["levels", "props"]
+            .into_iter()
+            .filter_map(|section| file.get(section))
+            .flat_map(Value::entries);
+        for path in scenery.filter_map(|entry| entry.value.get("gltf")) {
+            self.models
+                .extend(path.as_text().map(|text| (path.span, files.clone(), beside(name, text))));
+        }
         self.document.merge(file, &mut self.problems);
         for import in imports {
             let Some(path) = import.as_text() else { continue };
-            let path =
-                Path::new(name).with_file_name("").join(path).to_string_lossy().replace('\\', "/");
-            match self.read(files, &path) {
+            match self.read(files, &beside(name, path)) {
                 Ok((name, text)) => {
                     let sections = UnrealTags::sections(&name, &text, &mut self.problems);
                     self.document.merge(sections, &mut self.problems);

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
-use sinew_core::{PawnId, Time, Vec2, Vec3, math};
+use sinew_core::{FeatureCommand, PawnId, Time, Vec2, Vec3, math};
 
 use crate::{ActionId, Firing};
 
@@ -112,6 +112,8 @@ pub struct Command {
     pub aim: Aim,
     /// How far behind this tick the player's view of other pawns was.
     pub view_delay: Time,
+    /// What it asks of movement features.
+    pub features: FeatureCommand,
     actions: ArrayVec<ActionSample, { Command::MAX_ACTIONS }>,
     payloads: ArrayVec<(ActionId, Payload), { Command::MAX_PAYLOADS }>,
 }

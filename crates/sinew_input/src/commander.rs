@@ -32,6 +32,11 @@ impl Commander {
         self.look = [aim.yaw().into(), aim.pitch().into()];
     }
 
+    /// Turns the view to the left, as a platform does.
+    pub fn turn_left(&mut self, degrees: f32) {
+        self.look[0] = (self.look[0] + f64::from(degrees)).rem_euclid(360.0);
+    }
+
     /// The plan cursor.
     pub fn cursor(&self) -> &PlanCursor {
         &self.cursor

@@ -16,7 +16,7 @@ sinew_core::define_id!(
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Handler {
-    /// Nothing: the game finds the action by its tag and reads it.
+    /// Nothing: the game or a movement feature finds the action by its tag and reads it.
     #[default]
     Game,
     /// Walks: x to the right and y forward, from where the pawn faces.
@@ -27,6 +27,10 @@ pub enum Handler {
     LookStick,
     /// Crouches while it fires.
     Crouch,
+    /// Lies prone while it fires.
+    Prone,
+    /// Sprints while it fires.
+    Sprint,
     /// Each press starts or stops running forward.
     AutoRun,
     /// Jumps.
@@ -60,7 +64,14 @@ impl Handler {
     pub(crate) fn is_local(self) -> bool {
         !matches!(
             self,
-            Self::Game | Self::Move | Self::Crouch | Self::AutoRun | Self::Jump | Self::Motion
+            Self::Game
+                | Self::Move
+                | Self::Crouch
+                | Self::Prone
+                | Self::Sprint
+                | Self::AutoRun
+                | Self::Jump
+                | Self::Motion
         )
     }
 

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, Refusal};
 use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
-use sinew_core::{CellId, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
+use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
 use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
-use sinew_movement::MoveMode;
-use sinew_sim::{LocalPlayer, Pawn, PropId, World, WorldEvent};
+use sinew_movement::Stance;
+use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, World, WorldEvent};
 
 use crate::LogEntry;
 use crate::log::rounded;
@@ -16,6 +16,7 @@ use crate::script::Seat;
 /// The run after one tick.
 pub(crate) struct Moment<'a> {
     pub tick: u32,
+    pub content: &'a Content,
     pub world: &'a World,
     pub seats: &'a [Seat],
     /// The events of this tick.
@@ -64,6 +65,7 @@ pub(crate) struct Pattern {
     tag: Option<Tag>,
     cell: Option<CellId>,
     mode: Option<ModeId>,
+    movement: Option<MovementId>,
     prop: Option<PropId>,
     source: Option<PawnId>,
     target: Option<PawnId>,
@@ -93,9 +95,9 @@ pub(crate) enum Check {
     /// Where it looks, in degrees. Yaw is from −180 to 180.
     Aim { yaw: Option<Near>, pitch: Option<Near> },
     /// How it is moving.
-    Movement(MoveMode),
-    /// Whether it is crouched.
-    Crouched(bool),
+    Movement(MovementId),
+    /// How tall it stands.
+    Stance(Stance),
     /// Its mode.
     Mode(ModeId),
     /// Its cell.
@@ -172,7 +174,11 @@ impl Check {
                     require_known(loader, &entry.value, "field of this event", &entry.key, fields);
                 }
                 if let Some(reason) = &pattern.reason {
-                    let known = if pattern.kind.ends_with("refused") {
+                    let of_features: Vec<_> =
+                        loader.names.all(MoveReasonId::KIND).map(String::from).collect();
+                    let known = if pattern.kind == "move_refused" {
+                        of_features.iter().map(String::as_str).collect()
+                    } else if pattern.kind.ends_with("refused") {
                         names_of::<Refusal>()
                     } else {
                         names_of::<EndReason>()
@@ -236,11 +242,11 @@ impl Check {
                     self.observe_player(&seat.player, names)
                 })
             }
-            (_, Some(pawn)) => self.observe_pawn(pawn, names),
+            (_, Some(pawn)) => self.observe_pawn(pawn, moment.content, names),
         }
     }
 
-    fn observe_pawn(&self, pawn: &Pawn, names: &Names) -> (bool, String) {
+    fn observe_pawn(&self, pawn: &Pawn, content: &Content, names: &Names) -> (bool, String) {
         let (actor, mover) = (pawn.actor(), pawn.mover());
         match *self {
             Self::Attribute { name, is } => (
@@ -262,8 +268,10 @@ impl Check {
                     [180.0 - (180.0 - pawn.aim().yaw()).rem_euclid(360.0), pawn.aim().pitch()];
                 (all_near([yaw, pitch], actual), show(&actual, names))
             }
-            Self::Movement(mode) => (mover.mode == mode, show(&mover.mode, names)),
-            Self::Crouched(crouched) => (mover.crouched == crouched, mover.crouched.to_string()),
+            Self::Movement(mode) => {
+                (pawn.movement_mode(content) == mode, show(&pawn.movement_mode(content), names))
+            }
+            Self::Stance(stance) => (mover.stance() == stance, show(&mover.stance(), names)),
             Self::Mode(mode) => (pawn.mode() == Some(mode), show(&pawn.mode(), names)),
             Self::Cell(cell) => (actor.cell() == Some(cell), show(&actor.cell(), names)),
             Self::Running(ability) => (

@@ -24,6 +24,7 @@
 mod check;
 mod expect;
 mod log;
+mod outline;
 mod report;
 mod run;
 mod scenario;

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde_json::json;
-use sinew_core::{Diagnostic, Vec3, file, math};
+use sinew_core::{Diagnostic, file};
 use sinew_input::Firing;
-use sinew_sim::Content;
+use sinew_sim::PropPose;
 
 use crate::check::Moment;
 use crate::log::pawn_name;
+use crate::outline::{Outline, outlines};
 use crate::{Desync, Outcome, Scenario};
 
 const PAGE: &str = include_str!("report/page.html");
@@ -28,26 +29,21 @@ struct PawnTrace {
     path: Vec<[f32; 5]>,
     last_tick: u32,
     inputs: Lanes,
+    movement: Lanes,
     abilities: Lanes,
     effects: Lanes,
     /// [tick, value], each time that it changes.
     attributes: BTreeMap<String, Vec<[f32; 2]>>,
 }
 
-#[derive(Serialize)]
-struct Footprint {
-    /// (x, z) of the box's eight corners.
-    corners: Vec<[f32; 2]>,
-    top: f32,
-    prop: Option<String>,
-}
-
 /// What the report draws of one run.
 #[derive(Serialize)]
 pub(crate) struct Trace {
     hertz: u32,
-    boxes: Vec<Footprint>,
+    outlines: Vec<Outline>,
     props: Lanes,
+    /// For each prop that moves, [tick, x, z, yaw, pivot x, pivot z], each time that one changes.
+    routes: BTreeMap<String, Vec<[f32; 6]>>,
     pawns: BTreeMap<u32, PawnTrace>,
 }
 
@@ -71,47 +67,33 @@ fn plot<const N: usize>(series: &mut Vec<[f32; N]>, point: [f32; N]) {
 impl Trace {
     pub(crate) fn new(scenario: &Scenario) -> Self {
         let content = &scenario.pack.content;
-        let fixed = scenario
-            .level
-            .iter()
-            .flat_map(|&level| &content.levels()[level].boxes)
-            .map(|solid| (*solid, None));
-        let props = content.props().iter().filter(|(_, prop)| prop.level == scenario.level);
-        let boxes = fixed
-            .chain(props.filter_map(|(id, prop)| {
-                Some((prop.solid?, Some(content.names().of(id).to_owned())))
-            }))
-            .map(|(solid, prop)| {
-                let corner = |bits: u32| {
-                    Vec3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }))
-                        * solid.size
-                };
-                let corners: Vec<_> = (0..8)
-                    .map(|bits| solid.at + math::rotation(solid.yaw, solid.pitch) * corner(bits))
-                    .collect();
-                Footprint {
-                    top: corners.iter().map(|c| c.y).fold(f32::MIN, f32::max),
-                    corners: corners.iter().map(|c| [c.x, c.z]).collect(),
-                    prop,
-                }
-            });
+        let (props, routes, pawns) = Default::default();
         Self {
             hertz: content.tick_rate().hertz(),
-            boxes: boxes.collect(),
-            props: Lanes::new(),
-            pawns: BTreeMap::new(),
+            outlines: outlines(content, scenario.level),
+            props,
+            routes,
+            pawns,
         }
     }
 
-    pub(crate) fn observe(&mut self, moment: &Moment<'_>, content: &Content) {
-        let (tick, names) = (moment.tick, moment.names);
-        for (prop, _) in
+    pub(crate) fn observe(&mut self, moment: &Moment<'_>) {
+        let (tick, names, content) = (moment.tick, moment.names, moment.content);
+        for (prop, def) in
             content.props().iter().filter(|(prop, _)| moment.world.prop(*prop) == Some(true))
         {
             mark(&mut self.props, names.of(prop), tick);
+            if let Some(PropPose { pivot, yaw, shift, .. }) =
+                moment.world.prop_pose(content, prop).filter(|_| def.route.is_some())
+            {
+                plot(
+                    self.routes.entry(names.of(prop).into()).or_default(),
+                    [tick as f32, shift.x, shift.z, yaw, pivot.x, pivot.z],
+                );
+            }
         }
         for pawn in moment.world.pawns() {
-            let radius = content.pawns()[pawn.pawn_type()].movement.radius;
+            let radius = pawn.movement(content).radius;
             let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| PawnTrace {
                 name: pawn_name(pawn.id(), names),
                 radius,
@@ -119,6 +101,7 @@ impl Trace {
             });
             let (at, actor) = (pawn.position(), pawn.actor());
             trace.last_tick = tick;
+            mark(&mut trace.movement, names.of(pawn.movement_mode(content)), tick);
             plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
             actor.attributes().for_each(|(id, value)| {
                 plot(trace.attributes.entry(names.of(id).into()).or_default(), [tick as f32, value])

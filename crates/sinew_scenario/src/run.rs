@@ -164,12 +164,13 @@ impl Scenario {
 
             let moment = Moment {
                 tick,
+                content,
                 world: simulation.world(),
                 seats: &seats,
                 log: &log[first..],
                 names: &self.names,
             };
-            trace.iter_mut().for_each(|trace| trace.observe(&moment, content));
+            trace.iter_mut().for_each(|trace| trace.observe(&moment));
             for ((expectation, _), verdict) in self.expectations.iter().zip(&mut verdicts) {
                 expectation.judge(verdict, &moment, self.ticks - 1);
             }

@@ -151,7 +151,7 @@ impl Scenario {
             loader.require(
                 math::in_world(spawn.at),
                 entry.value.at("at"),
-                "a pawn must be within 100 km of the origin",
+                "a pawn must be within 16 km of the origin",
             );
             let what = Deed::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
             lines.push((

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
 use sinew_ability::{AbilityExtensions, AbilityId, AbilityRules};
-use sinew_collision::{Geometry, Solid};
 use sinew_core::cover::{CoverGraph, CoverGraphId};
 use sinew_core::data::{Loader, named_section};
+use sinew_core::level::{Surface, SurfaceId};
 use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
 use sinew_input::{ContextId, InputExtensions, InputRules, ProfileId};
+use sinew_movement::{MovementExtensions, RootMotion, RootMotionId};
 
-use crate::{CellDef, LevelDef, LevelId, PawnDef, PawnDefId, PropDef, PropId};
-
-const BOX_RULE: &str = "a box needs a size above 0, and must lie within 100 km of the origin";
+use crate::mobility::Mobility;
+use crate::scenery::Scenery;
+use crate::{CellDef, Import, LevelDef, LevelId, PawnDef, PawnDefId, PropDef, PropId};
 
 /// The Rust code that a pack can name. The default has all that is built in.
 #[non_exhaustive]
@@ -22,13 +23,20 @@ pub struct Extensions {
     pub input: InputExtensions,
     /// Steps and magnitudes.
     pub abilities: AbilityExtensions,
+    /// Movement features.
+    pub movement: MovementExtensions,
 }
 
 impl Default for Extensions {
     fn default() -> Self {
         let mut abilities = AbilityExtensions::default();
         crate::steps::add_built_in(&mut abilities);
-        Self { input: InputExtensions::default(), abilities }
+        crate::force_steps::add_built_in(&mut abilities);
+        Self {
+            input: InputExtensions::default(),
+            abilities,
+            movement: MovementExtensions::default(),
+        }
     }
 }
 
@@ -38,12 +46,12 @@ impl Extensions {
         let own = vec![
             (PawnDefId::SECTION, named_section::<PawnDef>(generator)),
             (CellId::SECTION, named_section::<CellDef>(generator)),
-            (LevelId::SECTION, named_section::<LevelDef>(generator)),
-            (PropId::SECTION, named_section::<PropDef>(generator)),
-            (CoverGraphId::SECTION, named_section::<CoverGraph>(generator)),
+            (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
         ];
+        self.movement.define(generator);
         [
             own,
+            Scenery::section_schemas(generator),
             self.input.section_schemas(generator),
             AbilityRules::section_schemas(&self.abilities, generator),
         ]
@@ -58,11 +66,9 @@ pub struct Content {
     pub(crate) abilities: Arc<AbilityRules>,
     pub(crate) pawns: Table<PawnDefId, PawnDef>,
     pub(crate) cells: Table<CellId, CellDef>,
-    levels: Table<LevelId, LevelDef>,
-    pub(crate) props: Table<PropId, PropDef>,
-    cover_graphs: Table<CoverGraphId, CoverGraph>,
-    pub(crate) geometry: Table<LevelId, Geometry>,
-    pub(crate) solids: Table<PropId, Option<Solid>>,
+    pub(crate) mobility: Table<PawnDefId, Mobility>,
+    pub(crate) root_motions: Table<RootMotionId, RootMotion>,
+    pub(crate) scenery: Scenery,
     parts: BTreeMap<String, StateHash>,
     hash: StateHash,
 }
@@ -72,36 +78,38 @@ impl Content {
     pub const BUILT_IN: &str = InputRules::BUILT_IN;
 
     /// Reads every section that a simulation needs. The result is fit for use only if no error was reported.
-    pub fn read(loader: &mut Loader<'_>, tick_rate: TickRate, extensions: &Extensions) -> Self {
+    pub fn read(
+        loader: &mut Loader<'_>,
+        tick_rate: TickRate,
+        extensions: &Extensions,
+        import: &mut Import<'_>,
+    ) -> Self {
         loader.declare_tags();
         loader.declare::<CellId>();
         loader.declare::<PawnDefId>();
-        loader.declare::<LevelId>();
-        loader.declare::<PropId>();
-        loader.declare::<CoverGraphId>();
+        loader.declare::<RootMotionId>();
+        Scenery::declare(loader);
+        Mobility::declare(loader, &extensions.movement);
         InputRules::declare(loader);
         AbilityRules::declare(loader, &extensions.abilities);
 
-        let parts = hash_parts(loader, tick_rate, extensions);
-        let mut content = Self {
-            tick_rate,
-            input: Arc::new(InputRules::read(loader, &extensions.input)),
+        let mut parts = hash_parts(loader, tick_rate, extensions);
+        let input = Arc::new(InputRules::read(loader, &extensions.input));
+        let pawns = loader.read_all();
+        let content = Self {
+            // Before the abilities, whose names are the content's, and so must know the features' states.
+            mobility: Mobility::link(loader, &pawns, &extensions.movement, &input),
             abilities: Arc::new(AbilityRules::read(loader, &extensions.abilities)),
-            pawns: loader.read_all(),
             cells: loader.read_all(),
-            levels: loader.read_all(),
-            props: loader.read_all(),
-            cover_graphs: CoverGraph::read_all(loader),
-            geometry: Table::default(),
-            solids: Table::default(),
+            root_motions: RootMotion::read_all(loader),
+            scenery: Scenery::read(loader, import, &mut parts),
             hash: StateHash::of(&parts),
+            tick_rate,
+            input,
+            pawns,
             parts,
         };
         content.check(loader);
-        if loader.problems.errors() == 0 {
-            content.geometry = content.levels.map(|_, level| Geometry::new(&level.boxes));
-            content.solids = content.props.map(|_, prop| prop.solid.as_ref().map(Solid::new));
-        }
         content
     }
 
@@ -115,18 +123,8 @@ impl Content {
                 .all(|scale| scale.normal.is_none_or(|normal| normal > 0.0));
             loader.require(normal, node, "`normal` must be above 0");
         });
-        loader.check_all(&self.levels, |loader, _, level, node| {
-            for (solid, node) in level.boxes.iter().zip(node.at("boxes").items()) {
-                loader.require(solid.is_valid(), node, BOX_RULE);
-            }
-        });
-        loader.check_all(&self.props, |loader, _, prop, node| {
-            loader.require(prop.level.is_some(), node, "a prop needs a `level`");
-            loader.require(
-                prop.solid.is_none_or(|solid| solid.is_valid()),
-                node.at("solid"),
-                BOX_RULE,
-            );
+        loader.check_all(&self.cells, |loader, _, cell, node| {
+            cell.movement.iter().for_each(|movement| movement.check(loader, node.at("movement")));
         });
         loader.check_all(self.input.configs(), |loader, _, config, node| {
             for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
@@ -190,17 +188,22 @@ impl Content {
 
     /// The levels.
     pub fn levels(&self) -> &Table<LevelId, LevelDef> {
-        &self.levels
+        &self.scenery.levels
     }
 
     /// The props.
     pub fn props(&self) -> &Table<PropId, PropDef> {
-        &self.props
+        &self.scenery.props
     }
 
     /// The cover graphs.
     pub fn cover_graphs(&self) -> &Table<CoverGraphId, CoverGraph> {
-        &self.cover_graphs
+        &self.scenery.cover_graphs
+    }
+
+    /// The surfaces.
+    pub fn surfaces(&self) -> &Table<SurfaceId, Surface> {
+        &self.scenery.surfaces
     }
 
     /// A hash of all that can change a tick. Comments, file layout and keys do not count.
@@ -229,13 +232,17 @@ fn hash_parts(
                 (format!("{}.{}", section.key, entry.key), entry.value.fingerprint())
             })
         });
-    // Every program has the built-in steps, so a release that adds one changes no hash.
+    // Every program has the built-in steps and features, so a release that adds one changes no hash.
     let built_in = Extensions::default();
-    let added: Vec<_> = extensions
+    let steps = extensions
         .abilities
         .names()
-        .filter(|name| !built_in.abilities.names().any(|own| own == *name))
-        .collect();
+        .filter(|name| !built_in.abilities.names().any(|own| own == *name));
+    let features = extensions
+        .movement
+        .names()
+        .filter(|name| !built_in.movement.names().any(|own| own == *name));
+    let added: Vec<_> = steps.chain(features).collect();
     let whole = [
         ("tags", StateHash::of(&loader.names.all("tag").collect::<Vec<_>>())),
         ("tick_rate", StateHash::of(&tick_rate.hertz())),

@@ -1,12 +1,14 @@
 //! Sorts of pawn, and the cells that they can be mounted in.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_ability::{AbilitySetId, Actor, AttributeId, AttributeSetId, EffectId};
 use sinew_core::data::Shorthand;
 use sinew_core::{CellId, Tag};
 use sinew_input::{ConfigId, ContextId, ModeId};
-use sinew_movement::MoverDef;
+use sinew_movement::{FeatureUse, MoverDef};
 
 sinew_core::define_id!(
     /// Names a [`PawnDef`].
@@ -32,6 +34,19 @@ impl ScaleBy {
     }
 }
 
+/// The gameplay events that a pawn's own movement sends it.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MovementEvents {
+    /// When it jumps.
+    pub jumped: Option<Tag>,
+    /// When it lands. The magnitude is its speed.
+    pub landed: Option<Tag>,
+    /// When a prop pins it.
+    pub crushed: Option<Tag>,
+}
+
 /// A sort of pawn, as `[pawns.NAME]` defines it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -53,9 +68,19 @@ pub struct PawnDef {
     pub effects: Vec<EffectId>,
     /// How it moves.
     pub movement: MoverDef,
-    /// While it has one of these tags it does not walk or jump.
+    /// Its movement features, in the order that they are asked.
+    pub(crate) features: Vec<FeatureUse>,
+    /// The first mode that its features are given; 10 by default. Lower ones are the game's.
+    pub(crate) first_mode: Option<u8>,
+    /// Tags that it has while it is in a mode, or `sprinting`, `crouching` or `prone`.
+    pub movement_tags: BTreeMap<String, Tag>,
+    /// Gameplay events that its movement sends it.
+    pub movement_events: MovementEvents,
+    /// While it has one of these tags it goes nowhere by itself, and lets go of ledges, ladders and cover.
     pub immobile_when: Vec<Tag>,
-    /// An attribute that scales its walking speed.
+    /// While it has one of these tags it flies.
+    pub fly_when: Vec<Tag>,
+    /// An attribute that scales its speeds.
     pub(crate) speed_scale: Option<ScaleBy>,
     /// An attribute that scales its time, for slow motion and hit-stop.
     pub(crate) time_scale: Option<ScaleBy>,
@@ -74,6 +99,8 @@ pub struct CellDef {
     pub attribute_sets: Vec<AttributeSetId>,
     /// The abilities that it brings.
     pub ability_sets: Vec<AbilitySetId>,
+    /// How a pawn moves while it is mounted here, in place of its own numbers.
+    pub movement: Option<MoverDef>,
     /// The input configs that it brings.
     pub input_configs: Vec<ConfigId>,
 }

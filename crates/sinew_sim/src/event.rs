@@ -6,7 +6,7 @@ use sinew_core::data::{Value, to_value};
 use sinew_core::{CellId, Names, PawnId, Tag, Vec2};
 use sinew_input::ModeId;
 
-use crate::{PawnDefId, PropId};
+use crate::{MoveReasonId, MovementId, PawnDefId, PropId};
 
 /// Something that happened on a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -47,6 +47,15 @@ pub enum WorldEvent {
     /// The pawn landed, at this many metres a second.
     #[non_exhaustive]
     Landed { speed: f32 },
+    /// The pawn began to move in another way.
+    #[non_exhaustive]
+    MovementChanged { movement: MovementId },
+    /// A movement feature would not do what was asked. The reason is `None` if the feature does not list it.
+    #[non_exhaustive]
+    MoveRefused { reason: Option<MoveReasonId> },
+    /// A prop pinned the pawn against something.
+    #[non_exhaustive]
+    Crushed { prop: PropId },
     /// The pawn was mounted in a cell.
     #[non_exhaustive]
     Mounted { cell: Option<CellId> },

@@ -133,6 +133,22 @@ pub enum HostCommand {
     SetFlag { cell: CellId, flag: Tag, value: Option<i32> },
     /// Gives the Unix time that narrative flags are stamped with from now on.
     SetUnixTime(i64),
+    /// Adds to a pawn's velocity.
+    Impulse {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        velocity: Vec3,
+    },
+    /// Says which way is down for a pawn; with none, as its definition says.
+    SetGravity {
+        pawn: PawnId,
+        #[schemars(with = "Option<[f32; 3]>")]
+        down: Option<Vec3>,
+    },
+    /// Puts a pawn in one of the game's own movement modes, in which only forces move it; with none, lets it fall.
+    SetMovement { pawn: PawnId, custom: Option<u8> },
+    /// Starts or stops a prop on its route.
+    RunProp { prop: PropId, running: bool },
 }
 
 impl HostCommand {

@@ -1,9 +1,11 @@
 //! A player at this machine: from their devices to their pawn's command.
 
-use sinew_core::{CellId, PawnId, Tick};
-use sinew_input::{Command, Commander, DeviceEvent, DeviceId, InputConfigs, ModeId, PlayerInput};
+use sinew_core::{CellId, PawnId, Tick, Vec2, math};
+use sinew_input::{
+    Command, Commander, DeviceEvent, DeviceId, InputConfigs, Miss, ModeId, PlayerInput,
+};
 
-use crate::{Content, ControllerId, PawnDefId, Simulation, World};
+use crate::{Content, ControllerId, Pawn, PawnDefId, Simulation, World};
 
 /// One local player. Their context stack follows their pawn's cell and mode, so it also follows a rollback.
 pub struct LocalPlayer {
@@ -13,6 +15,7 @@ pub struct LocalPlayer {
     following: Option<(PawnDefId, Option<CellId>, Option<ModeId>)>,
     /// The pawn whose aim was taken last, and when the game had set it.
     aimed: Option<(PawnId, Tick)>,
+    on_rail: bool,
 }
 
 impl LocalPlayer {
@@ -20,7 +23,7 @@ impl LocalPlayer {
     pub fn new(content: &Content, controller: ControllerId) -> Self {
         let (input, commander) =
             (PlayerInput::new(content.input.clone()), Commander::new(&content.input));
-        Self { controller, input, commander, following: None, aimed: None }
+        Self { controller, input, commander, following: None, aimed: None, on_rail: false }
     }
 
     /// Their controller.
@@ -61,13 +64,40 @@ impl LocalPlayer {
             self.aimed = Some((pawn.id(), pawn.turned_at));
             self.commander.set_aim(pawn.aim);
         }
+        self.commander.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
+        // A game with cover of its own sets this itself, so it is left alone while the pawn has none.
+        let rail = pawn.and_then(|pawn| self.rail(pawn));
+        if std::mem::replace(&mut self.on_rail, rail.is_some()) || self.on_rail {
+            self.input.set_cover(rail);
+        }
         let dt = content.tick_rate().tick_length();
         self.input.tick(dt);
-        self.commander.command(
+        let mut command = self.commander.command(
             &self.input,
             pawn.map_or(&InputConfigs::default(), |pawn| &pawn.configs),
             dt,
-        )
+        );
+        command.features.bits = pawn.map_or(0, |pawn| self.feature_bits(content, pawn));
+        command
+    }
+
+    /// The line that the pawn is held to, as the player's stick sees it.
+    fn rail(&self, pawn: &Pawn) -> Option<Vec2> {
+        let (rail, yaw) =
+            (pawn.mover.frame().conjugate() * pawn.mover.rail?, self.commander.aim().yaw());
+        Some(Vec2::from_array(
+            [Vec2::X, Vec2::Y].map(|axis| math::stick_to_world(axis, yaw).dot(rail)),
+        ))
+    }
+
+    fn feature_bits(&self, content: &Content, pawn: &Pawn) -> u32 {
+        let actions = pawn
+            .features(content)
+            .inputs()
+            .map(|tag| pawn.configs.find_native(&content.input, tag?, Miss::Silent));
+        let held = actions
+            .map(|action| action.is_some_and(|action| self.input.action(action).is_triggered()));
+        held.zip(0..32).fold(0, |bits, (held, bit)| bits | u32::from(held) << bit)
     }
 
     /// Makes their command for the next tick, and queues it.

@@ -7,6 +7,7 @@ use crate::{Event, HostCommand, Pawn, Role, Spawn, StepOutput, WorldEvent};
 use sinew_ability::{EffectSpec, GameplayEvent, Removal};
 use sinew_core::{CellId, Key, PawnId, math};
 use sinew_input::Aim;
+use sinew_movement::{Features, MoveMode, Mover};
 
 /// The most pawns in a world.
 const MAX_PAWNS: usize = 1 << 20;
@@ -49,6 +50,10 @@ impl Ticking<'_> {
                 is_cell(spawn.cell).and_then(|()| self.spawn(pawn, spawn, key))?
             }
             HostCommand::Despawn { pawn } => {
+                self.with(pawn, |pawn, turn, _| {
+                    let (features, def) = (pawn.features(content), pawn.movement(content));
+                    features.end(&mut pawn.mover, def, &turn.around.scene(content))
+                })?;
                 self.act(pawn, key, |acting| acting.retire())?;
                 self.world.pawns.retain(|other| other.id() != pawn);
                 self.out.events.push(Event::world(pawn, WorldEvent::Despawned));
@@ -59,10 +64,11 @@ impl Ticking<'_> {
                 let pawn = self.pawn(pawn)?;
                 (pawn.controller, pawn.turned_at) = (player, tick);
                 pawn.previous.forget();
+                pawn.mover.forget_presses();
             }
             HostCommand::Teleport { pawn, to, yaw } => {
-                let moved = self.pawn(pawn).filter(|_| math::in_world(to))?;
-                moved.mover.teleport(to);
+                self.move_by(pawn, |mover, _| math::in_world(to).then(|| mover.teleport(to)))?;
+                let moved = self.pawn(pawn)?;
                 if let Some(yaw) = yaw {
                     (moved.aim, moved.turned_at) = (Aim::new(yaw, 0.0), tick);
                 }
@@ -135,7 +141,7 @@ impl Ticking<'_> {
             }
             HostCommand::SetProp { prop, on } => {
                 if std::mem::replace(
-                    &mut self.world.props.iter_mut().find(|entry| entry.0 == prop)?.1,
+                    &mut self.world.props.iter_mut().find(|state| state.prop == prop)?.on,
                     on,
                 ) != on
                 {
@@ -146,8 +152,43 @@ impl Ticking<'_> {
                 is_cell(Some(cell)).map(|()| self.write_flag(cell, flag, value))?
             }
             HostCommand::SetUnixTime(time) => self.world.unix_time = time,
+            HostCommand::Impulse { pawn, velocity } => {
+                self.pawn(pawn).filter(|_| velocity.is_finite())?.mover.impulse(velocity)
+            }
+            HostCommand::SetGravity { pawn, down } => {
+                self.pawn(pawn)?.mover.gravity =
+                    down.map_or(Some(None), |down| down.try_normalize().map(Some))?;
+            }
+            HostCommand::SetMovement { pawn, custom } => self.move_by(pawn, |mover, first| {
+                custom
+                    .is_none_or(|mode| mode < first)
+                    .then(|| mover.mode = custom.map_or(MoveMode::Falling, MoveMode::Custom))
+            })?,
+            HostCommand::RunProp { prop, running } => {
+                content.scenery.props.get(prop)?.route.as_ref()?;
+                self.world.props.iter_mut().find(|state| state.prop == prop)?.running = running;
+            }
         }
         Some(())
+    }
+
+    /// Changes a mover, which is given its pawn's first feature mode, and tells of any change of mode.
+    fn move_by(
+        &mut self,
+        id: PawnId,
+        change: impl FnOnce(&mut Mover, u8) -> Option<()>,
+    ) -> Option<()> {
+        self.with(id, |pawn, turn, out| {
+            let was = pawn.mover.mode;
+            change(
+                &mut pawn.mover,
+                turn.content.pawns[pawn.pawn_type].first_mode.unwrap_or(Features::FIRST_MODE),
+            )?;
+            let changed =
+                WorldEvent::MovementChanged { movement: pawn.movement_mode(turn.content) };
+            out.events.extend((was != pawn.mover.mode).then(|| Event::world(id, changed)));
+            Some(())
+        })?
     }
 
     fn mount(&mut self, id: PawnId, cell: Option<CellId>, key: Key) -> Option<()> {

@@ -50,10 +50,11 @@ impl Pawn {
                 let inside = |body: sinew_core::collision::Capsule| {
                     area.touches(Vec2::new(body.feet.x, -body.feet.z), body.radius)
                 };
-                let own =
-                    turn.around.pawns.iter().filter(|view| {
-                        view.team == team && view.id != id && inside(view.capsule())
-                    });
+                let own = turn
+                    .around
+                    .pawns
+                    .iter()
+                    .filter(|view| view.team == team && view.id != id && inside(view.capsule));
                 own.for_each(|view| tell(WorldEvent::Selected { target: view.id }));
             }
             Payload::Spoke(spoke) => tell(WorldEvent::Chose { spoke }),

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, Acting, Activation, Actor, CellSwap, NoWorld, Outbox, Stage};
-use sinew_core::{CellId, Key, PawnId, Tick, Time, TimeScale, Vec3, math};
+use sinew_core::{CellId, Key, PawnId, Tick, Time, TimeScale, Vec3};
 use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
 use sinew_movement::Mover;
 
+use crate::pawn_move::PlaceTags;
 use crate::presses::PreviousActions;
 use crate::{Content, ControllerId, PawnDefId, Spawn};
 
@@ -19,6 +20,8 @@ pub struct Pawn {
     pub(crate) team: u8,
     pub(crate) controller: Option<ControllerId>,
     pub(crate) mover: Mover,
+    /// The tags that its movement and its place have given it.
+    pub(crate) place_tags: PlaceTags,
     pub(crate) aim: Aim,
     /// When the game last set its aim. Commands for that tick were made before it.
     pub(crate) turned_at: Tick,
@@ -43,6 +46,7 @@ sinew_core::clone_in_place!(Pawn {
     team,
     controller,
     mover,
+    place_tags,
     aim,
     turned_at,
     facing,
@@ -66,6 +70,7 @@ impl Pawn {
             team: spawn.team,
             controller: spawn.controller,
             mover: Mover::at(spawn.at),
+            place_tags: PlaceTags::new(),
             aim: Aim::new(spawn.yaw, 0.0),
             turned_at: tick,
             facing: Facing::Right,
@@ -154,9 +159,7 @@ impl Pawn {
     }
 
     pub(crate) fn fits(&self, content: &Content) -> bool {
-        self.actor.fits(&content.abilities)
-            && math::in_world(self.mover.position)
-            && math::in_world(self.mover.velocity)
+        self.actor.fits(&content.abilities) && self.mover.is_sound()
     }
 
     /// Takes the input configs of its sort and of `cell`, in place of those of its last cell.
@@ -174,9 +177,9 @@ impl Pawn {
     pub(crate) fn adapt(&mut self, content: &Content, key: Key) -> Vec<AbilityId> {
         let (stopped, cell, pawn_type) =
             (self.actor.adapt(&content.abilities), self.actor.cell(), self.pawn_type);
-        if let Some((force, _)) =
-            self.mover.forced().filter(|(force, _)| !self.actor.has_step(*force))
-        {
+        let orphans: Vec<_> =
+            self.mover.forces().filter(|(force, _)| !self.actor.has_step(*force)).collect();
+        for (force, _) in orphans {
             self.mover.release(force, 0.0);
         }
         self.swap_configs(content, cell);

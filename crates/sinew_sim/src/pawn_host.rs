@@ -30,6 +30,7 @@ impl Host for PawnHost<'_> {
             team: self.team,
             body: self.mover.capsule(self.def),
             aim: self.aim,
+            frame: self.mover.frame(),
         };
         seeker.find(
             query,
@@ -56,9 +57,15 @@ impl Host for PawnHost<'_> {
 
     fn part(&self, part: TypeId) -> Option<&dyn Any> {
         let flags: &Flags = &self.turn.around.flags;
-        [&self.aim as &dyn Any, &*self.mover, flags]
-            .into_iter()
-            .find(|own| (**own).type_id() == part)
+        [
+            &self.aim as &dyn Any,
+            &*self.mover,
+            flags,
+            self.turn.around,
+            &self.turn.content.root_motions,
+        ]
+        .into_iter()
+        .find(|own| (**own).type_id() == part)
     }
 }
 
@@ -114,7 +121,7 @@ impl Pawn {
         out: &mut StepOutput,
         change: impl FnOnce(&mut Acting<'_>, Hands<'_>),
     ) {
-        let (id, def) = (self.id(), &turn.content.pawns[self.pawn_type].movement);
+        let (id, def) = (self.id(), self.movement(turn.content));
         let mut host = PawnHost {
             id,
             team: self.team,

@@ -1,14 +1,14 @@
 //! One pawn's part of a tick. It writes only that pawn, so a client can run it alone.
 
 use sinew_ability::{Actor, Intent, Outbox, Target};
-use sinew_core::{Key, Vec2, Vec3, math};
+use sinew_core::{FeatureCommand, Vec2, Vec3};
 use sinew_input::{Command, Direction, Handler, PressOn};
 use sinew_movement::MoveInput;
 
 use crate::defs::ScaleBy;
 use crate::pawn_host::Turn;
 use crate::steps::Requests;
-use crate::{Content, Event, Pawn, Surroundings, WorldEvent};
+use crate::{Content, Event, Pawn, Surroundings};
 
 /// Whose simulation a step is part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Role {
 pub struct StepOutput {
     /// What happened, in order.
     pub events: Vec<Event>,
+    /// What the latest step's movement features found. A client adds this to the command that it sends.
+    pub hints: FeatureCommand,
     pub(crate) outbox: Outbox,
     pub(crate) requests: Requests,
     pub(crate) hits: Vec<(f32, Target)>,
@@ -53,6 +55,8 @@ struct Natives {
     motion: Vec2,
     jump: bool,
     crouch: bool,
+    prone: bool,
+    sprint: bool,
 }
 
 impl Pawn {
@@ -75,8 +79,9 @@ impl Pawn {
         if let Some(command) = command.filter(|_| self.turned_at != around.tick) {
             self.aim = command.aim;
         }
-        let natives = self.read_natives(content, command);
-        self.mover.wish = math::stick_to_world(natives.stick, self.aim.yaw());
+        let (natives, mut scene) = (self.read_natives(content, command), around.scene(content));
+        scene.crowd = self.as_obstacle(content, &scene).map(|own| (&around.crowd, own));
+        self.mover.wish = self.steer(self.movement(content), natives.stick).0;
         self.motions.record(
             Direction::of_stick(natives.motion, content.input.settings().motion_dead_zone),
             self.age,
@@ -98,7 +103,13 @@ impl Pawn {
                 out,
             );
         }
-        self.walk(turn, key.child(2 << 40), &natives, out);
+        self.walk(
+            turn,
+            key.child(2 << 40),
+            self.move_input(content, &natives, command),
+            scene,
+            out,
+        );
         if content.abilities.has_live_sources() {
             Actor::follow_sources(
                 std::slice::from_mut(&mut self.actor),
@@ -116,6 +127,21 @@ impl Pawn {
         self.age += content.tick_rate().tick_length();
     }
 
+    fn move_input(
+        &self,
+        content: &Content,
+        natives: &Natives,
+        command: Option<&Command>,
+    ) -> MoveInput<'static> {
+        let mut input = MoveInput::toward(Vec3::ZERO);
+        ((input.wish, input.facing), input.pitch) =
+            (self.steer(self.movement(content), natives.stick), self.aim.pitch());
+        (input.jump, input.crouch, input.prone, input.sprint) =
+            (natives.jump, natives.crouch, natives.prone, natives.sprint);
+        input.features = command.map(|command| command.features.clone()).unwrap_or_default();
+        input
+    }
+
     fn read_natives(&mut self, content: &Content, command: Option<&Command>) -> Natives {
         let mut natives = Natives::default();
         for sample in command
@@ -130,6 +156,8 @@ impl Pawn {
                     Handler::Motion => natives.motion += sample.value().truncate(),
                     Handler::Jump => natives.jump |= pressed || self.jumping,
                     Handler::Crouch => natives.crouch = true,
+                    Handler::Prone => natives.prone = true,
+                    Handler::Sprint => natives.sprint = true,
                     Handler::AutoRun => self.auto_run ^= pressed,
                     _ => {}
                 }
@@ -140,23 +168,5 @@ impl Pawn {
         natives.stick = if self.auto_run { natives.stick.with_y(1.0) } else { natives.stick }
             .clamp_length_max(1.0);
         natives
-    }
-
-    fn walk(&mut self, turn: Turn<'_>, key: Key, natives: &Natives, out: &mut StepOutput) {
-        let def = &turn.content.pawns[self.pawn_type];
-        let able = !self.actor.is_dead()
-            && !def.immobile_when.iter().any(|&tag| self.actor.tags().has(tag));
-        let mut input = MoveInput::toward(if able { self.mover.wish } else { Vec3::ZERO });
-        (input.jump, input.crouch, input.speed_scale) =
-            (natives.jump && able, natives.crouch, ScaleBy::read(def.speed_scale, &self.actor));
-        let moved =
-            self.mover.step(&def.movement, &input, &turn.around.scene(turn.content), self.dt);
-        if moved.jumped {
-            out.events.push(Event::world(self.id(), WorldEvent::Jumped));
-        }
-        if let Some(speed) = moved.landed {
-            out.events.push(Event::world(self.id(), WorldEvent::Landed { speed }));
-            self.act(turn, key, out, |acting, _| acting.land_on_ground());
-        }
     }
 }

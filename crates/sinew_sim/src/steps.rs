@@ -1,11 +1,10 @@
-//! Ability steps that reach beyond the ability crate. They use only the public extension trait.
+//! Ability steps for cells, modes and narrative flags. They use only the public extension trait.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
-use sinew_core::{CellId, Tag, Time, Vec2, Vec3, math};
-use sinew_input::{Aim, ModeId};
-use sinew_movement::{Mover, MoverDef};
+use sinew_core::{CellId, Tag};
+use sinew_input::ModeId;
 
 use crate::Flags;
 
@@ -19,80 +18,11 @@ pub(crate) struct Requests {
 
 pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions
-        .add_step::<Dash>("dash")
         .add_step::<Mount>("mount")
         .add_step::<SetMode>("set_mode")
         .add_step::<SetFlag>("set_flag")
         .add_step::<ClearFlag>("clear_flag")
         .add_step::<NeedFlag>("need_flag");
-}
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Heading {
-    /// The way that the pawn is asked to walk, or else forward.
-    #[default]
-    Input,
-    Forward,
-    Back,
-}
-
-/// Moves the pawn a distance in a time, whatever its input. A later dash or a teleport ends it.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Dash {
-    /// In metres.
-    distance: f32,
-    time: Time,
-    #[serde(default)]
-    toward: Heading,
-    /// The most speed that it keeps afterwards; none by default.
-    #[serde(default)]
-    exit_speed: f32,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Dashing {
-    direction: Option<Vec3>,
-}
-
-impl CustomStep for Dash {
-    type State = Dashing;
-
-    fn update(&self, state: &mut Dashing, step: &mut StepContext<'_, '_>) -> Flow {
-        let (dt, key) = (step.dt(), step.key());
-        let forward =
-            math::stick_to_world(Vec2::Y, step.part::<Aim>().map_or(0.0, |aim| aim.yaw()));
-        let Some(mover) = step.part_mut::<Mover>() else { return Flow::Done };
-        // The mover keeps the time, since a dash that an event starts begins after that tick's move.
-        let left = match mover.forced() {
-            _ if state.direction.is_none() => self.time,
-            Some((handle, age)) if handle == key && age < self.time => self.time - age,
-            _ => return Flow::Done,
-        };
-        let direction = *state.direction.get_or_insert(match self.toward {
-            Heading::Input => mover.wish.normalize_or(forward),
-            Heading::Forward => forward,
-            Heading::Back => -forward,
-        });
-        // A last tick that is only partly dash goes only part of the way.
-        let share = if left < dt { left.seconds() / dt.seconds() } else { 1.0 };
-        mover.force(key, direction * (self.distance / self.time.seconds() * share));
-        Flow::Continue
-    }
-
-    fn clean_up(&self, _: &Dashing, step: &mut StepContext<'_, '_>) {
-        let key = step.key();
-        step.part_mut::<Mover>().into_iter().for_each(|mover| mover.release(key, self.exit_speed));
-    }
-
-    fn check(&self) -> Result<(), String> {
-        let possible = self.exit_speed >= 0.0
-            && (0.0..=MoverDef::MAX_SPEED).contains(&(self.distance / self.time.seconds()));
-        possible.then_some(()).ok_or_else(|| {
-            format!("a dash needs a time above 0, and speeds from 0 to {} m/s", MoverDef::MAX_SPEED)
-        })
-    }
 }
 
 fn request(step: &mut StepContext<'_, '_>, ask: impl FnOnce(&mut Requests)) -> Flow {

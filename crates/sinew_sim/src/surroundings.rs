@@ -1,34 +1,26 @@
 //! All that one pawn's step may read besides itself.
 
 use serde::{Deserialize, Serialize};
-use sinew_core::collision::Capsule;
-use sinew_core::{Key, List, PawnId, TagCounts, Tick, Vec3};
+use sinew_core::collision::{Body, Capsule, Collision};
+use sinew_core::{Id, Key, PawnId, TagCounts, Tick, Time};
+use sinew_movement::{Crowd, Member};
 
-use crate::level::Scene;
-use crate::{Content, Flags, LevelId, Pawn, PropId, World};
+use crate::scene::{Placement, Scene};
+use crate::{Content, Flags, LevelId, Pawn, World};
 
 /// What others can know of a pawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PawnView {
     pub(crate) id: PawnId,
     pub(crate) team: u8,
-    feet: Vec3,
-    radius: f32,
-    height: f32,
+    pub(crate) capsule: Capsule,
     pub(crate) tags: TagCounts,
 }
 
 impl PawnView {
     fn look_at(&mut self, content: &Content, pawn: &Pawn) {
-        let Capsule { feet, radius, height } =
-            pawn.mover.capsule(&content.pawns[pawn.pawn_type].movement);
-        (self.id, self.team, self.feet, self.radius, self.height) =
-            (pawn.id(), pawn.team, feet, radius, height);
+        (self.id, self.team, self.capsule) = (pawn.id(), pawn.team, pawn.capsule(content));
         self.tags.clone_from(pawn.actor.tags());
-    }
-
-    pub(crate) fn capsule(&self) -> Capsule {
-        Capsule { feet: self.feet, radius: self.radius, height: self.height }
     }
 }
 
@@ -41,29 +33,94 @@ pub struct Surroundings {
     pub(crate) tick: Tick,
     pub(crate) seed: Key,
     level: Option<LevelId>,
-    props: List<(PropId, bool)>,
+    /// In order of id.
+    props: Vec<Placement>,
+    /// For each of the world's props, its clock when this tick ends.
+    pub(crate) clocks: Vec<Time>,
     pub(crate) flags: Flags,
+    /// In order of id.
     pub(crate) pawns: Vec<PawnView>,
+    pub(crate) crowd: Crowd,
 }
 
 impl Surroundings {
     /// Becomes the view of `world`, reusing its memory.
     pub fn look_at(&mut self, content: &Content, world: &World) {
         (self.tick, self.seed, self.level) = (world.tick, world.seed, world.level);
-        self.props.clone_from(&world.props);
         self.flags.clone_from(&world.flags);
+        self.place_props(content, world);
         self.pawns.resize_with(world.pawns.len(), PawnView::default);
         self.pawns
             .iter_mut()
             .zip(&world.pawns)
             .for_each(|(view, pawn)| view.look_at(content, pawn));
+        let mut crowd = std::mem::take(&mut self.crowd);
+        let scene = self.scene(content);
+        crowd.gather(
+            world.pawns.iter().filter_map(|pawn| pawn.as_obstacle(content, &scene)),
+            scene.seconds,
+        );
+        self.crowd = crowd;
+    }
+
+    fn place_props(&mut self, content: &Content, world: &World) {
+        let dt = content.tick_rate().tick_length();
+        self.clocks.clear();
+        self.clocks.extend(
+            world.props.iter().map(|prop| if prop.running { prop.clock + dt } else { prop.clock }),
+        );
+        for body in world
+            .pawns
+            .iter()
+            .filter_map(|pawn| pawn.mover.crushed_by().filter(|_| !pawn.actor.is_dead()))
+        {
+            if let Ok(at) = world.props.binary_search_by_key(&body, |prop| prop.prop.index() as u32)
+            {
+                self.clocks[at] = world.props[at].clock;
+            }
+        }
+        let on = world.props.iter().zip(&self.clocks).filter(|(prop, _)| prop.on);
+        self.props.clear();
+        self.props.reserve(world.props.len());
+        self.props.extend(on.filter_map(|(prop, &end)| {
+            Placement::new(&content.scenery, prop.prop, [prop.clock, end])
+        }));
+    }
+
+    /// The level and its props, where this tick leaves them. Pawns are not in it.
+    pub fn collision<'a>(&'a self, content: &'a Content) -> impl Collision + 'a {
+        self.scene(content)
+    }
+
+    /// Another pawn's shape.
+    pub fn capsule_of(&self, pawn: PawnId) -> Option<Capsule> {
+        Some(self.pawns[self.pawns.binary_search_by_key(&pawn, |view| view.id).ok()?].capsule)
     }
 
     pub(crate) fn scene<'a>(&'a self, content: &'a Content) -> Scene<'a> {
+        let seconds = content.tick_rate().tick_length().seconds();
         Scene {
-            fixed: self.level.and_then(|level| content.geometry.get(level)),
-            solids: &content.solids,
+            scenery: &content.scenery,
+            level: self.level,
             props: &self.props,
+            seconds,
+            crowd: None,
         }
+    }
+}
+
+impl Pawn {
+    /// It as others meet it on this tick: where its platform is about to take it. `None` if it blocks no one.
+    pub(crate) fn as_obstacle(&self, content: &Content, scene: &Scene<'_>) -> Option<Member> {
+        let def =
+            Some(self.movement(content)).filter(|def| def.blocks_pawns && !self.actor.is_dead())?;
+        let mut member = Member::new(self.id(), self.mover.capsule(def), self.mover.velocity);
+        if let Some(Body::Moving(body)) = self.mover.ground().map(|ground| ground.body)
+            && let Some(motion) = scene.motion(body)
+        {
+            member.velocity += motion.velocity_at(member.capsule.feet);
+            member.capsule.feet += motion.carries(member.capsule.feet);
+        }
+        Some(member)
     }
 }

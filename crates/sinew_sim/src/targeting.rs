@@ -2,7 +2,7 @@
 
 use sinew_ability::{Shape, Target, TargetQuery, Teams};
 use sinew_core::collision::{Capsule, Collision};
-use sinew_core::{PawnId, Vec2, Vec3, math};
+use sinew_core::{PawnId, Quat, Vec2, Vec3, math};
 use sinew_input::Aim;
 
 use crate::PawnView;
@@ -13,6 +13,8 @@ pub(crate) struct Seeker {
     pub team: u8,
     pub body: Capsule,
     pub aim: Aim,
+    /// From the frame of its aim to the world.
+    pub frame: Quat,
 }
 
 impl Seeker {
@@ -38,11 +40,11 @@ impl Seeker {
                 && query.tags.as_ref().is_none_or(|tags| tags.matches(view.tags.iter()))
         };
         let others = pawns.iter().filter(wanted);
-        let (eyes, forward) = (self.eyes(), self.aim.direction());
+        let (eyes, forward) = (self.eyes(), self.frame * self.aim.direction());
         if let Shape::Ray(range) = query.shape {
             let wall = level.cast_ray(eyes, forward, range).map(|hit| (hit.distance, None));
             let struck = others.filter_map(|view| {
-                Some((ray_to_capsule(eyes, forward, &view.capsule())?, Some(view.id)))
+                Some((ray_to_capsule(eyes, forward, &view.capsule)?, Some(view.id)))
             });
             let nearest = wall
                 .into_iter()
@@ -54,8 +56,8 @@ impl Seeker {
                 }),
             );
         }
-        for view in others.filter(|view| self.covers(query.shape, &view.capsule())) {
-            let point = view.capsule().nearest_on_axis(eyes);
+        for view in others.filter(|view| self.covers(query.shape, &view.capsule)) {
+            let point = view.capsule.nearest_on_axis(eyes);
             let distance = point.distance(eyes);
             if query.through_walls
                 || level.cast_ray(eyes, (point - eyes).normalize_or(forward), distance).is_none()
@@ -71,7 +73,7 @@ impl Seeker {
         match shape {
             Shape::Sphere(radius) => gap_from(self.body.centre()) <= radius,
             Shape::Cone { range, half_angle } => {
-                let (eyes, forward) = (self.eyes(), self.aim.direction());
+                let (eyes, forward) = (self.eyes(), self.frame * self.aim.direction());
                 // The part of the other's axis that is nearest to the middle of the cone.
                 let toward =
                     other.nearest_on_axis(eyes + forward * other.centre().distance(eyes)) - eyes;
@@ -79,7 +81,8 @@ impl Seeker {
                     && toward.normalize_or(forward).dot(forward) >= math::sin_cos(half_angle).1
             }
             Shape::Box([width, height, length]) => {
-                let (offset, yaw) = (other.feet - self.body.feet, self.aim.yaw());
+                let (offset, yaw) =
+                    (self.frame.conjugate() * (other.feet - self.body.feet), self.aim.yaw());
                 let local = Vec2::new(
                     offset.dot(math::stick_to_world(Vec2::X, yaw)),
                     offset.dot(math::stick_to_world(Vec2::Y, yaw)),
@@ -109,8 +112,10 @@ fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -> Option<f3
         Some(closest - inside.sqrt()).filter(|t| *t >= 0.0)
     };
     let [low, high] = capsule.axis();
-    let side = entry((origin - low).with_y(0.0), direction.with_y(0.0))
-        .filter(|t| (low.y..=high.y).contains(&(origin.y + direction.y * t)));
+    let (up, length) = (capsule.up, capsule.height - 2.0 * capsule.radius);
+    let side =
+        entry((origin - low).reject_from_normalized(up), direction.reject_from_normalized(up))
+            .filter(|t| (0.0..=length).contains(&(origin - low + direction * *t).dot(up)));
     [side, entry(origin - low, direction), entry(origin - high, direction)]
         .into_iter()
         .flatten()

@@ -46,6 +46,11 @@ impl Ticking<'_> {
         self.follow_sources();
         self.write_requested_flags();
         self.world.pawns.iter_mut().for_each(|pawn| pawn.finish_tick(self.content));
+        self.world
+            .props
+            .iter_mut()
+            .zip(&self.around.clocks)
+            .for_each(|(prop, &clock)| prop.clock = clock);
         self.world.tick = self.world.tick.next();
     }
 

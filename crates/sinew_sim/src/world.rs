@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, Cue};
 use sinew_core::data::to_value;
-use sinew_core::{Key, List, PawnId, StateHash, Tick};
+use sinew_core::{Key, List, PawnId, StateHash, Tick, Time};
 
-use crate::{Content, Flags, LevelId, Pawn, PropId};
+use crate::level::PropState;
+use crate::{Content, Flags, LevelId, Pawn, PropId, PropPose};
 
 /// A player or a bot. It sends commands to the pawn that it possesses.
 #[derive(
@@ -38,7 +39,8 @@ pub struct World {
     pub(crate) unix_time: i64,
     /// The lowest id that no pawn has had.
     pub(crate) next_pawn: u32,
-    pub(crate) props: List<(PropId, bool)>,
+    /// In order of id.
+    pub(crate) props: List<PropState>,
     pub(crate) flags: Flags,
     /// In order of id.
     pub(crate) pawns: List<Pawn>,
@@ -91,7 +93,16 @@ impl World {
 
     /// Whether a prop of this level is on.
     pub fn prop(&self, prop: PropId) -> Option<bool> {
-        self.props.iter().find(|entry| entry.0 == prop).map(|entry| entry.1)
+        self.prop_state(prop).map(|state| state.on)
+    }
+
+    /// Where a prop of this level is.
+    pub fn prop_pose(&self, content: &Content, prop: PropId) -> Option<PropPose> {
+        self.prop_state(prop).map(|state| content.scenery.pose(prop, state.clock))
+    }
+
+    fn prop_state(&self, prop: PropId) -> Option<PropState> {
+        self.props.iter().copied().find(|state| state.prop == prop)
     }
 
     /// The narrative flags.
@@ -178,8 +189,13 @@ impl World {
 
     /// Gives the world the props that its level has now. Those that it had keep their state.
     pub fn fit_props(&mut self, content: &Content) {
-        let own = content.props.iter().filter(|(_, prop)| prop.level == self.level);
-        *self.props = own.map(|(id, prop)| (id, self.prop(id).unwrap_or(!prop.off))).collect();
+        let own =
+            content.props().iter().filter(|(_, def)| def.level == self.level).map(|(prop, def)| {
+                let running = def.route.as_ref().is_some_and(|route| !route.paused);
+                let fresh = PropState { prop, on: !def.off, running, clock: Time::ZERO };
+                self.prop_state(prop).unwrap_or(fresh)
+            });
+        *self.props = own.collect();
     }
 
     pub(crate) fn insert(&mut self, pawn: Pawn) -> usize {

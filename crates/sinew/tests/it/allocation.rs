@@ -11,7 +11,10 @@ fn allocations(
     keys: &[Control],
 ) -> (u64, usize) {
     let (content, names) = (&pack.content, pack.content.names());
-    let mut sim = Simulation::new(content.clone(), World::new(content, names.find("Yard"), 0));
+    let mut sim = Simulation::new(
+        content.clone(),
+        World::new(content, names.find("Yard").or(names.find("Course")), 0),
+    );
     let mut player = LocalPlayer::new(content, ControllerId(1));
     let hero = sim.spawn(
         Spawn::new(names.find(pawn_type).unwrap(), Vec3::ZERO).possessed_by(ControllerId(1)),
@@ -52,6 +55,11 @@ fn a_steady_tick_a_snapshot_and_a_restore_allocate_nothing() {
         &[W, D, S, Space, ShiftLeft, MouseLeft, C],
     );
     assert!(count == 0 && events > 100, "{count} allocations, {events} events");
+
+    let keys = [W, W, W, W, D, Space, ShiftLeft, C, Q, F, R, Digit1];
+    let (count, events) =
+        allocations(&Pack::load(pack_folder("course")).unwrap(), "Athlete", |_, _| {}, &keys);
+    assert!(count == 0 && events > 50, "course: {count} allocations, {events} events");
 
     let pack = Pack::load(pack_folder("seven-worlds")).unwrap();
     for cell in ["Hunter", "Urban"] {

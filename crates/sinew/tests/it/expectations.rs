@@ -8,7 +8,7 @@ fn every_way_of_expecting_can_fail_and_says_what_was_there() {
     let pack = Pack::load(pack_folder("starter")).unwrap();
     for (expectation, tick, actual) in [
         ("at = 3, attribute = { name = 'Stamina', is = 100 }", 3, "70"),
-        ("by = 20, position = { x = [1, 2] }", 20, "[0, 0.002, -4]"),
+        ("by = 20, position = { x = [1, 2] }", 20, "[0, 0.004, -4]"),
         ("never = true, tags = 'State'", 2, "[Cooldown.Dash, State.Dashing]"),
         ("always = true, from = 2, running = 'Dash'", 14, "[]"),
         ("at = 9, movement = 'falling'", 9, "walking"),

@@ -3,6 +3,7 @@
 mod allocation;
 mod command;
 mod expectations;
+mod movement;
 mod pack_rules;
 mod packs;
 #[path = "../../examples/custom_step/ramp.rs"]
@@ -10,6 +11,8 @@ mod ramp;
 mod schema;
 mod simulation;
 mod sync_test;
+#[path = "../../examples/wall_run/wall_run.rs"]
+mod wall_run;
 
 use std::path::{Path, PathBuf};
 

@@ -7,14 +7,17 @@ use crate::{pack_folder, repository};
 
 #[test]
 fn every_scenario_passes_the_sync_test_and_replays() {
-    let mut ramp = Extensions::default();
-    ramp.abilities.add_step::<crate::ramp::Ramp>("ramp");
+    let mut extensions = Extensions::default();
+    extensions.abilities.add_step::<crate::ramp::Ramp>("ramp");
+    extensions.movement.add::<crate::wall_run::WallRun>();
+    let examples = ["custom_step", "wall_run"]
+        .map(|name| repository().join(format!("crates/sinew/examples/{name}/pack")));
     let shipped =
         std::fs::read_dir(repository().join("packs")).unwrap().map(|entry| entry.unwrap().path());
     let mut options = Options::sync_test();
     options.record = true;
-    for folder in shipped.chain([repository().join("crates/sinew/examples/custom_step/pack")]) {
-        let pack = Pack::load_with(&Files::Folder(folder.clone()), &ramp).unwrap();
+    for folder in shipped.chain(examples) {
+        let pack = Pack::load_with(&Files::Folder(folder.clone()), &extensions).unwrap();
         let files = toml_files_under(&folder.join("scenarios")).unwrap();
         assert!(!files.is_empty());
         for file in files {

@@ -1,5 +1,6 @@
 //! Tests of packs, tag lists, saves and replays.
 
+mod gltf;
 mod packs;
 mod replays;
 mod saves;

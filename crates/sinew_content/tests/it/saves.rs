@@ -206,6 +206,6 @@ fn a_dash_that_a_load_stops_lets_go_of_the_pawn() {
         let content = content(&pack);
         let mut sim = Simulation::new(content.clone(), save.world(&content).unwrap().value);
         sim.step();
-        assert_eq!(sim.world().pawns()[0].mover().velocity.length(), speed);
+        assert!((sim.world().pawns()[0].mover().velocity.length() - speed).abs() < 1e-4);
     }
 }

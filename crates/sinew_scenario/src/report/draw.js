@@ -3,8 +3,9 @@
 const byId = id => document.getElementById(id);
 const runs = JSON.parse(byId('data').textContent);
 const PAWN_COLOURS = ['#1f6feb', '#d9480f', '#7b3fc4', '#0b8a78', '#b0811a', '#c2308a'];
-const LANE_COLOURS = { inputs: '#7a8699', abilities: '#1f6feb', effects: '#d9822b' };
-const LEFT = 170, WIDTH = 700, RIGHT = 60;
+const LANE_COLOURS = { inputs: '#7a8699', movement: '#0b8a78', abilities: '#1f6feb', effects: '#d9822b' };
+const FILLS = { water: '#4aa3df88', ladder: '#b0811a', volume: '#7b3fc422', cover: '#0b8a78' };
+const LEFT = 170, WIDTH = 700, RIGHT = 76;
 let run, updates, timer;
 
 function add(parent, name, attributes, text) {
@@ -30,19 +31,27 @@ function hull(points) {
   return [...half(sorted), ...half(sorted.reverse())];
 }
 
+function drawOutline(svg, { corners, top, kind, prop }, ground) {
+  const grey = `hsl(215 14% ${top < ground - 0.05 ? 98 : 94 - Math.min(top - ground, 6) * 7}%)`;
+  const fill = FILLS[kind] ?? (prop ? '#e0b070' : grey);
+  const shape = add(svg, 'polygon', { points: hull(corners).join(' '), fill, stroke: kind === 'solid' ? '#8b95a5' : fill });
+  add(shape, 'title', {}, `${prop ?? kind}, top at ${short(top)} m`);
+  if (prop) updates.push(tick => {
+    const on = (run.trace.props[prop] ?? []).some(([from, to]) => from <= tick && tick <= to);
+    const [, x, z, yaw, pivotX, pivotZ] = latest(run.trace.routes[prop] ?? [], tick) ?? [0, 0, 0, 0, 0, 0];
+    shape.setAttribute('fill-opacity', on ? 1 : 0.1);
+    shape.setAttribute('transform', `translate(${x} ${z}) rotate(${-yaw} ${pivotX} ${pivotZ})`);
+  });
+}
+
 function drawMap(svg) {
   const points = pawns().flatMap(pawn => pawn.path);
   const [[x0, x1], [z0, z1]] = [1, 3].map(axis => extent(points.map(point => point[axis])));
   const width = Math.max(x1 - x0 + 8, (z1 - z0 + 8) * 4 / 3), height = width * 3 / 4, unit = width / 50;
   const left = (x0 + x1 - width) / 2, top = (z0 + z1 - height) / 2;
   svg.setAttribute('viewBox', [left, top, width, height].join(' '));
-  for (const box of [...run.trace.boxes].sort((a, b) => a.top - b.top)) {
-    const fill = box.prop ? '#e0b070' : `hsl(215 14% ${95 - Math.min(Math.max(box.top, 0), 3) * 12}%)`;
-    const shape = add(svg, 'polygon', { points: hull(box.corners).join(' '), fill, stroke: '#8b95a5' });
-    add(shape, 'title', {}, box.prop ?? `top at ${short(box.top)} m`);
-    const on = tick => (run.trace.props[box.prop] ?? []).some(([from, to]) => from <= tick && tick <= to);
-    if (box.prop) updates.push(tick => shape.setAttribute('fill-opacity', on(tick) ? 1 : 0.1));
-  }
+  const ground = Math.min(...pawns().map(pawn => pawn.path[0][2]));
+  for (const outline of [...run.trace.outlines].sort((a, b) => a.top - b.top)) drawOutline(svg, outline, ground);
   const metres = 10 ** Math.floor(Math.log10(width / 3)), base = top + height - unit * 1.5;
   add(svg, 'line', { x1: left + unit, x2: left + unit + metres, y1: base, y2: base, stroke: '#1f2733', 'stroke-width': 2 });
   const label = (parent, x, y, text, fill) => add(parent, 'text', { transform: `translate(${x} ${y}) scale(${unit / 12})`, 'font-size': 14, fill }, text);
@@ -92,9 +101,10 @@ function drawLanes(svg) {
     add(svg, 'text', { x: 8, y: y + 16, fill: pawn.colour, 'font-weight': 700, 'font-size': 14 }, pawn.name);
     y += 24;
     for (const [group, fill] of Object.entries(LANE_COLOURS)) {
-      if (!Object.keys(pawn[group]).length) continue;
+      const lanes = Object.entries(pawn[group]).sort((a, b) => group === 'movement' ? a[1][0][0] - b[1][0][0] : 0);
+      if (lanes.length < (group === 'movement' ? 2 : 1)) continue;
       add(svg, 'text', { x: WIDTH - RIGHT + 6, y: y + 11, fill }, group);
-      for (const [name, stretches] of Object.entries(pawn[group])) {
+      for (const [name, stretches] of lanes) {
         add(svg, 'text', { x: 16, y: y + 11 }, name.length > 22 ? `${name.slice(0, 21)}…` : name);
         add(svg, 'rect', { x: LEFT, y, width: WIDTH - LEFT - RIGHT, height: 14, fill: '#f4f5f7' });
         for (const [from, to] of stretches) {
@@ -105,6 +115,8 @@ function drawLanes(svg) {
       }
       y += 5;
     }
+    const heights = pawn.path.map(point => [point[0], point[2]]), [low, high] = extent(heights.map(point => point[1]));
+    if (high - low > 0.05) y += drawPlot(svg, x, y, 'height', heights, pawn);
     // Many flat lines would bury the few that move.
     const all = Object.entries(pawn.attributes), flat = all.filter(([, series]) => series.length === 1);
     const folded = flat.length > 4 ? flat : [];

@@ -1,0 +1,83 @@
+//! A level from above, for the report's map.
+
+use serde::Serialize;
+use sinew_core::level::Filling;
+use sinew_core::{Vec3, math};
+use sinew_sim::{Content, LevelId, Shapes};
+
+/// The most triangles of meshes that are drawn, the largest first.
+const MAX_TRIANGLES: usize = 20_000;
+
+/// One convex shape.
+#[derive(Serialize)]
+pub(crate) struct Outline {
+    /// (x, z) of each corner.
+    corners: Vec<[f32; 2]>,
+    top: f32,
+    /// `solid`, `triangle`, `cover`, or the sort of volume.
+    kind: &'static str,
+    prop: Option<String>,
+}
+
+impl Outline {
+    fn new(kind: &'static str, corners: &[Vec3]) -> Self {
+        let short = |number: f32| (number * 100.0).round() / 100.0;
+        let top = short(corners.iter().map(|corner| corner.y).fold(f32::MIN, f32::max));
+        Self {
+            corners: corners.iter().map(|corner| [corner.x, corner.z].map(short)).collect(),
+            top,
+            kind,
+            prop: None,
+        }
+    }
+}
+
+fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
+    let area = |[a, b, c]: &[Vec3; 3]| (*b - *a).cross(*c - *a).y.abs();
+    let mut triangles: Vec<_> = shapes
+        .open_meshes()
+        .flat_map(|mesh| mesh.corners().filter(|corners| area(corners) > 1e-6).collect::<Vec<_>>())
+        .collect();
+    triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    let volumes = shapes.volumes.iter().map(|volume| {
+        let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]]
+            .map(|[x, z]| volume.at + volume.rotation() * (Vec3::new(x, 0.5, z) * volume.size));
+        let kind = match volume.is {
+            Filling::Water => "water",
+            Filling::Ladder => "ladder",
+            _ => "volume",
+        };
+        Outline::new(kind, &corners)
+    });
+    let solids = shapes.convex_meshes().map(|mesh| Outline::new("solid", &mesh.vertices));
+    solids
+        .chain(
+            triangles.iter().take(MAX_TRIANGLES).map(|corners| Outline::new("triangle", corners)),
+        )
+        .chain(volumes)
+        .collect()
+}
+
+pub(crate) fn outlines(content: &Content, level: Option<LevelId>) -> Vec<Outline> {
+    let Some(def) = level.map(|level| &content.levels()[level]) else { return Vec::new() };
+    let mut all = of_shapes(&def.shapes);
+    for (id, prop) in content.props().iter().filter(|(_, prop)| prop.level == level) {
+        all.extend(
+            of_shapes(&prop.shapes)
+                .into_iter()
+                .map(|outline| Outline { prop: Some(content.names().of(id).into()), ..outline }),
+        );
+    }
+    for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
+        let corner = |[x, z]: [f32; 2]| {
+            anchor.position
+                + math::rotation(math::yaw_of(-anchor.normal), 0.0)
+                    * Vec3::new(x * anchor.width, anchor.height, z)
+        };
+        all.push(Outline::new(
+            "cover",
+            &[[-0.5, 0.0], [0.5, 0.0], [0.5, 0.15], [-0.5, 0.15]].map(corner),
+        ));
+    }
+    all
+}

@@ -1,0 +1,92 @@
+//! How a platform moves: a function of its clock.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_core::data::{Loader, Value};
+use sinew_core::{Time, Vec3, math};
+
+/// A place that a prop goes to.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stop {
+    /// From where the prop is defined.
+    #[serde(default)]
+    #[schemars(with = "[f32; 3]")]
+    pub to: Vec3,
+    /// The degrees to the left that it has turned by then.
+    #[serde(default)]
+    pub yaw: f32,
+    /// How long it takes to get there.
+    pub time: Time,
+    /// How long it stays.
+    #[serde(default)]
+    pub wait: Time,
+}
+
+/// How a prop moves. It waits while it has a living pawn pinned.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Route {
+    /// Where it goes, in order. If the last is where it began, it goes round again; otherwise it stays there.
+    pub stops: Vec<Stop>,
+    /// Whether it speeds up and slows down on each leg.
+    pub ease: bool,
+    /// Degrees a second to the left, for ever.
+    pub spin: f32,
+    /// A point on the vertical that it turns about; the middle of its shapes by default.
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub pivot: Option<Vec3>,
+    /// Whether it waits for `run_prop` before it starts.
+    pub paused: bool,
+}
+
+impl Route {
+    /// The yaw and the shift after `clock`.
+    pub fn at(&self, clock: Time) -> (f32, Vec3) {
+        let spun = (f64::from(self.spin) * clock.exact_seconds()).rem_euclid(360.0) as f32;
+        let repeats =
+            self.stops.last().is_some_and(|last| last.to == Vec3::ZERO && last.yaw % 360.0 == 0.0);
+        let lap = self.stops.iter().fold(Time::ZERO, |lap, stop| lap + stop.time + stop.wait);
+        let (mut left, mut yaw, mut shift) =
+            (if repeats { clock % lap } else { clock }, 0.0, Vec3::ZERO);
+        for stop in &self.stops {
+            if left < stop.time {
+                let part = (left.exact_seconds() / stop.time.exact_seconds()) as f32;
+                let part = if self.ease { part * part * (3.0 - 2.0 * part) } else { part };
+                return (spun + yaw + (stop.yaw - yaw) * part, shift + (stop.to - shift) * part);
+            }
+            (yaw, shift) = (stop.yaw, stop.to);
+            if left <= stop.time + stop.wait {
+                break;
+            }
+            left = left - stop.time - stop.wait;
+        }
+        (spun + yaw, shift)
+    }
+
+    pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
+        loader.require_within(node, "spin", self.spin, -720.0..=720.0);
+        loader.require(self.stops.len() <= 256, node.at("stops"), "a route has at most 256 stops");
+        loader.require(
+            self.pivot.is_none_or(math::in_world),
+            node.at("pivot"),
+            "this is outside the world",
+        );
+        let (mut yaw, mut from) = (0.0, Vec3::ZERO);
+        for (stop, node) in self.stops.iter().zip(node.at("stops").items()) {
+            let seconds = stop.time.seconds();
+            let possible = seconds > 0.0
+                && stop.to.distance(from) <= 100.0 * seconds
+                && (stop.yaw - yaw).abs() <= 720.0 * seconds;
+            loader.require(
+                possible,
+                node.at("time"),
+                "a leg needs a time above 0, and goes at most 100 m and 720° a second",
+            );
+            loader.require(math::in_world(stop.to), node.at("to"), "this is outside the world");
+            (yaw, from) = (stop.yaw, stop.to);
+        }
+    }
+}

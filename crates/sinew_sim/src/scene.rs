@@ -1,0 +1,132 @@
+//! A level, its props and its pawns on one tick, as one collision.
+
+use serde::{Deserialize, Serialize};
+use sinew_collision::{Geometry, Placed};
+use sinew_core::collision::{Body, Capsule, Collision, Contact, Flat, Motion, RayHit};
+use sinew_core::cover::CoverGraph;
+use sinew_core::level::{Surface, SurfaceId, Volume};
+use sinew_core::{Id, Time, Vec3, math};
+use sinew_movement::{Crowd, Member};
+
+use crate::scenery::Scenery;
+use crate::{LevelId, PropId, PropPose};
+
+/// A prop that is on, at the start and at the end of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Placement {
+    prop: PropId,
+    from: PropPose,
+    to: PropPose,
+    /// Around it at the end, however it is turned.
+    bounds: [Vec3; 2],
+}
+
+impl Placement {
+    /// `None` for a prop with no shapes.
+    pub(crate) fn new(scenery: &Scenery, prop: PropId, clocks: [Time; 2]) -> Option<Self> {
+        let ([from, to], [least, most]) = (
+            clocks.map(|clock| scenery.pose(prop, clock)),
+            scenery.prop_geometry.get(prop)?.bounds()?,
+        );
+        let arm = (least - to.pivot).abs().max((most - to.pivot).abs()).with_y(0.0).length();
+        let bounds = if to.yaw == 0.0 {
+            [least, most]
+        } else {
+            [(to.pivot - arm).with_y(least.y), (to.pivot + arm).with_y(most.y)]
+        };
+        Some(Self { prop, from, to, bounds: bounds.map(|corner| corner + to.shift) })
+    }
+
+    fn number(&self) -> u32 {
+        self.prop.index() as u32
+    }
+
+    fn motion(&self, seconds: f32) -> Option<Motion> {
+        let (from, to) = (self.from, self.to);
+        (from != to).then(|| {
+            Motion::new(
+                from.pivot + from.shift,
+                to.shift - from.shift,
+                math::rotation(to.yaw - from.yaw, 0.0),
+                seconds,
+            )
+        })
+    }
+}
+
+/// With no level, the ground is a plane at height 0. Rays pass through pawns.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub scenery: &'a Scenery,
+    pub level: Option<LevelId>,
+    pub props: &'a [Placement],
+    /// The length of the tick.
+    pub seconds: f32,
+    /// The pawns that block the one that moves, and that one.
+    pub crowd: Option<(&'a Crowd, Member)>,
+}
+
+impl<'a> Scene<'a> {
+    fn fixed(&self) -> Option<&'a Geometry> {
+        self.scenery.level_geometry.get(self.level?)
+    }
+
+    fn props_within(&self, [least, most]: [Vec3; 2]) -> impl Iterator<Item = Placed<'a>> {
+        let near = self.props.iter().filter(move |prop| {
+            prop.bounds[0].cmple(most).all() && least.cmple(prop.bounds[1]).all()
+        });
+        near.filter_map(|placement| {
+            let (geometry, PropPose { pivot, yaw, shift }) =
+                (self.scenery.prop_geometry.get(placement.prop)?, placement.to);
+            Some(
+                Placed::new(geometry, Body::Moving(placement.number()), pivot, yaw, shift)
+                    .moving(placement.motion(self.seconds)),
+            )
+        })
+    }
+}
+
+impl Collision for Scene<'_> {
+    fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let (fixed, end) = (
+            self.fixed().map_or(&Flat as &dyn Collision, |fixed| fixed),
+            origin + direction * range,
+        );
+        let props = self
+            .props_within([origin.min(end), origin.max(end)])
+            .filter_map(|prop| prop.cast_ray(origin, direction, range));
+        fixed
+            .cast_ray(origin, direction, range)
+            .into_iter()
+            .chain(props)
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
+        match self.fixed() {
+            Some(fixed) => fixed.contacts(capsule, reach, found),
+            None => Flat.contacts(capsule, reach, found),
+        }
+        self.props_within(capsule.bounds(reach))
+            .for_each(|prop| prop.contacts(capsule, reach, found));
+        self.crowd.iter().for_each(|(crowd, own)| crowd.contacts(own, capsule, reach, found));
+    }
+
+    fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
+        self.fixed().inspect(|fixed| fixed.volumes(capsule, found));
+        self.props_within(capsule.bounds(0.0)).for_each(|prop| prop.volumes(capsule, found));
+    }
+
+    fn surface(&self, surface: SurfaceId) -> Surface {
+        self.scenery.surfaces.get(surface).copied().unwrap_or_default()
+    }
+
+    fn motion(&self, body: u32) -> Option<Motion> {
+        self.props[self.props.binary_search_by_key(&body, Placement::number).ok()?]
+            .motion(self.seconds)
+    }
+
+    fn cover(&self) -> Option<&CoverGraph> {
+        self.scenery.cover_graphs.get(self.scenery.levels.get(self.level?)?.cover?)
+    }
+}
