@@ -367,6 +367,14 @@ impl Actor {
         self.targets.iter().filter(move |target| target.0 == ability).map(|target| target.1)
     }
 
+    /// The most that an attribute can be now, if it has a limit. This is the full length of its bar.
+    pub fn max(&self, rules: &AbilityRules, attribute: AttributeId) -> Option<f32> {
+        match rules.attributes.get(attribute)?.max? {
+            crate::attribute::Limit::Number(number) => Some(number),
+            crate::attribute::Limit::Attribute(other) => self.value(other),
+        }
+    }
+
     /// An attribute or tag input, read from this actor whichever side it names.
     pub(crate) fn read(&self, input: Input) -> f32 {
         match input {

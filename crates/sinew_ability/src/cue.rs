@@ -54,6 +54,12 @@ impl CuePlayer {
     /// How many ticks back a burst is remembered, and so can be withdrawn.
     pub const MEMORY: u32 = 1024;
 
+    /// Forgets the bursts that it has played, so that they play again after a rewind. Loops go on.
+    pub fn forget_bursts(&mut self) {
+        self.bursts.clear();
+        self.fresh = 0;
+    }
+
     /// Takes the events of one tick. Bursts from this tick on are in doubt until they are seen again.
     pub fn observe(
         &mut self,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::level::{SurfaceId, Volume};
-use sinew_core::{Vec3, math};
+use sinew_core::{StateHash, Vec3, math};
 
 /// A box, or the box that a ramp fills half of.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
@@ -210,6 +210,17 @@ impl Shapes {
         self.meshes.extend(other.meshes);
         self.height_fields.extend(other.height_fields);
         self.volumes.extend(other.volumes);
+    }
+
+    /// A hash of all that a query can see.
+    pub fn hash(&self) -> StateHash {
+        let solid = |solid: &BoxDef| (solid.at, solid.size, solid.yaw, solid.pitch, solid.surface);
+        let [boxes, ramps] =
+            [&self.boxes, &self.ramps].map(|all| all.iter().map(solid).collect::<Vec<_>>());
+        let hulls: Vec<_> = self.hulls.iter().map(|hull| (&hull.points, hull.surface)).collect();
+        let meshes: Vec<_> =
+            self.open_meshes().map(|mesh| (mesh.vertices, mesh.triangles, mesh.surface)).collect();
+        StateHash::of(&(boxes, ramps, hulls, meshes, &self.volumes))
     }
 
     /// Each box, ramp and hull as triangles, to draw.

@@ -1,7 +1,8 @@
-//! Where a pack's files come from: a folder, or memory.
+//! Where a pack's files come from: a folder, memory, or a source of the game's own.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sinew_core::{Diagnostic, file};
 
@@ -13,6 +14,21 @@ pub(crate) const MANIFEST: &str = "pack.toml";
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 16;
 
+/// Files that something else keeps, such as an engine's assets. Paths have `/` between folders.
+pub trait PackSource: std::fmt::Debug + Send + Sync {
+    /// The bytes of a file.
+    ///
+    /// # Errors
+    /// Why it cannot be read.
+    fn read(&self, path: &str) -> Result<Vec<u8>, String>;
+
+    /// The path from `folder` of every file under it.
+    ///
+    /// # Errors
+    /// Why they cannot be listed.
+    fn list(&self, folder: &str) -> Result<Vec<String>, String>;
+}
+
 /// The files of one pack.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -21,9 +37,37 @@ pub enum Files {
     Folder(PathBuf),
     /// Paths within the pack, with `/` between folders, and their bytes.
     Memory(Vec<(String, Vec<u8>)>),
+    /// A folder of a source.
+    Source(Arc<dyn PackSource>, String),
 }
 
 impl Files {
+    /// What tells this pack from others, if it is in a folder.
+    pub(crate) fn identity(&self) -> Option<PathBuf> {
+        match self {
+            Self::Folder(folder) => Some(folder.canonicalize().unwrap_or_else(|_| folder.clone())),
+            Self::Memory(_) => None,
+            Self::Source(_, folder) => Some(tidy(folder).into()),
+        }
+    }
+
+    /// The pack at a path from this one, if there is one.
+    pub(crate) fn base(&self, path: &str) -> Option<Self> {
+        let base = match self {
+            Self::Folder(folder) => Self::Folder(folder.join(path)),
+            Self::Memory(_) => return None,
+            Self::Source(source, folder) => {
+                Self::Source(source.clone(), tidy(&format!("{folder}/{path}")))
+            }
+        };
+        let there = if let Self::Folder(folder) = &base {
+            folder.join(MANIFEST).is_file()
+        } else {
+            base.read_bytes(MANIFEST, u64::MAX).is_ok()
+        };
+        there.then_some(base)
+    }
+
     /// The name to show for a file of the pack, and its bytes.
     pub(crate) fn read_bytes(
         &self,
@@ -40,6 +84,21 @@ impl Files {
                 let found =
                     found.ok_or_else(|| Diagnostic::error(relative, "there is no such file"))?;
                 Ok((relative.to_owned(), found.1.clone()))
+            }
+            Self::Source(source, folder) => {
+                let path = tidy(&format!("{folder}/{relative}"));
+                let within = |bytes: Vec<u8>| {
+                    if bytes.len() as u64 <= limit {
+                        Ok(bytes)
+                    } else {
+                        Err(format!("it is over the limit of {} MiB", limit >> 20))
+                    }
+                };
+                let bytes = source
+                    .read(&path)
+                    .and_then(within)
+                    .map_err(|why| Diagnostic::error(&path, format!("cannot read it: {why}")))?;
+                Ok((path, bytes))
             }
         }
     }
@@ -64,6 +123,21 @@ impl Files {
                 .map(|file| file.0.clone())
                 .filter(|name| is_toml(Path::new(name)))
                 .collect(),
+            Self::Source(source, folder) => {
+                let all = source.list(&tidy(folder)).map_err(|why| {
+                    Diagnostic::error(folder, format!("cannot read this folder: {why}"))
+                })?;
+                let packs: Vec<_> = all
+                    .iter()
+                    .filter_map(|name| name.strip_suffix(MANIFEST))
+                    .filter(|inner| inner.ends_with('/'))
+                    .collect();
+                let own = |name: &&String| {
+                    !name.split('/').any(|part| part.starts_with('.'))
+                        && !packs.iter().any(|inner| name.starts_with(inner))
+                };
+                all.iter().filter(own).filter(|name| is_toml(Path::new(name))).cloned().collect()
+            }
         };
         names.retain(|name| {
             name != MANIFEST && !name.to_lowercase().starts_with(&format!("{SCENARIO_FOLDER}/"))
@@ -83,8 +157,8 @@ fn tidy(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {
-            "." => {}
-            ".." if !parts.is_empty() => drop(parts.pop()),
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
             _ => parts.push(part),
         }
     }

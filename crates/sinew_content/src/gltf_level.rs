@@ -5,7 +5,7 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Mesh, Node};
 use sinew_core::level::{Filling, Volume};
-use sinew_core::{Names, StateHash, Vec3, math};
+use sinew_core::{Names, Vec3, math};
 use sinew_sim::{HullDef, MeshDef, Shapes};
 
 use crate::gltf_file::GltfFile;
@@ -173,8 +173,8 @@ impl Model {
         Ok((!triangles.is_empty()).then(|| MeshDef::new(vertices, triangles)))
     }
 
-    /// Its shapes, each with the surface that is named as its material is, and a hash of them.
-    pub(crate) fn shapes(&self, names: &Names) -> (Shapes, StateHash) {
+    /// Its shapes, each with the surface that is named as its material is.
+    pub(crate) fn shapes(&self, names: &Names) -> Shapes {
         let surface = |material: &Option<String>| names.find(material.as_deref()?);
         let mut shapes = Shapes::default();
         for (mesh, material) in &self.meshes {
@@ -188,26 +188,7 @@ impl Model {
             shapes.hulls.push(hull);
         }
         shapes.volumes.clone_from(&self.volumes);
-        let meshes: Vec<_> = shapes
-            .meshes
-            .iter()
-            .map(|mesh| (&mesh.vertices, &mesh.triangles, mesh.surface))
-            .collect();
-        let hulls: Vec<_> = shapes.hulls.iter().map(|hull| (&hull.points, hull.surface)).collect();
-        let volumes: Vec<_> = shapes
-            .volumes
-            .iter()
-            .map(|volume| {
-                (
-                    volume.at,
-                    volume.size,
-                    volume.yaw,
-                    VOLUMES.iter().position(|kind| kind.1 == volume.is),
-                )
-            })
-            .collect();
-        let hash = StateHash::of(&(meshes, hulls, volumes));
-        (shapes, hash)
+        shapes
     }
 }
 

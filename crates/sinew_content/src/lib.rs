@@ -12,14 +12,16 @@ mod files;
 mod gltf_file;
 mod gltf_level;
 mod pack;
+mod reload;
 mod replay;
 mod rules;
 mod save;
 mod schema;
 mod unreal_tags;
 
-pub use files::{Files, SCENARIO_FOLDER, toml_files_under};
+pub use files::{Files, PackSource, SCENARIO_FOLDER, toml_files_under};
 pub use pack::Pack;
+pub use reload::reload;
 pub use replay::{Playback, Recorder, Replay};
 pub use save::{Loaded, Save};
 pub use schema::{pack_schema, schema_document};

@@ -135,21 +135,21 @@ struct Gather {
 
 impl Gather {
     fn pack(&mut self, files: &Files) -> Option<Manifest> {
-        if let Files::Folder(folder) = files {
-            if !Pack::is_in(folder) {
-                let message = if folder.is_dir() {
-                    "this folder has no pack.toml"
-                } else {
-                    "this is not a folder"
-                };
-                self.problems.push(
-                    Diagnostic::error(folder.display(), message)
-                        .with_help("`sinew new DIR` makes a pack"),
-                );
-                return None;
-            }
-            self.folders.push((folder.canonicalize().unwrap_or_else(|_| folder.clone()), true));
+        if let Files::Folder(folder) = files
+            && !Pack::is_in(folder)
+        {
+            let message = if folder.is_dir() {
+                "this folder has no pack.toml"
+            } else {
+                "this is not a folder"
+            };
+            self.problems.push(
+                Diagnostic::error(folder.display(), message)
+                    .with_help("`sinew new DIR` makes a pack"),
+            );
+            return None;
         }
+        self.folders.extend(files.identity().map(|folder| (folder, true)));
         let (own, first) = (self.folders.len().saturating_sub(1), self.document.is_empty());
         let mut root = self.parse(files, MANIFEST)?;
         let table =
@@ -182,24 +182,17 @@ impl Gather {
     }
 
     fn base(&mut self, files: &Files, base: &str, node: &Value) {
-        let folder = if let Files::Folder(folder) = files { Some(folder.join(base)) } else { None };
-        let real = folder
-            .as_ref()
-            .filter(|folder| Pack::is_in(folder))
-            .and_then(|folder| folder.canonicalize().ok());
-        let flaw = match (
-            folder,
-            real.map(|real| self.folders.iter().find(|met| met.0 == real).map(|met| met.1)),
-        ) {
-            (_, Some(Some(false))) => return,
-            (_, Some(Some(true))) => "packs extend each other in a circle".into(),
+        let found = files.base(base);
+        let identity = found.as_ref().and_then(Files::identity);
+        let flaw = match (found, self.folders.iter().find(|met| Some(&met.0) == identity.as_ref()))
+        {
+            (None, _) => format!("there is no pack at `{base}`"),
+            (_, Some((_, false))) => return,
+            (_, Some((_, true))) => "packs extend each other in a circle".into(),
             _ if self.folders.len() > MAX_BASES => {
                 format!("a pack can build on at most {MAX_BASES} others")
             }
-            (Some(folder), Some(None)) => {
-                return self.incomplete |= self.pack(&Files::Folder(folder)).is_none();
-            }
-            _ => format!("there is no pack at `{base}`"),
+            (Some(found), None) => return self.incomplete |= self.pack(&found).is_none(),
         };
         self.problems.error(node.span, flaw);
         self.incomplete = true;

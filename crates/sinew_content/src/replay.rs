@@ -122,6 +122,26 @@ impl Replay {
         self.pack_folder.as_deref()
     }
 
+    /// The world that it starts from. With [`Replay::inputs`], this plays it at a game's own pace.
+    ///
+    /// # Errors
+    /// If the content is not what it was recorded with.
+    pub fn start(&self, content: &Content) -> Result<World, Diagnostics> {
+        if content.hash() != self.header.content {
+            let problem = Diagnostic::error(
+                &self.name,
+                "the content has changed since this replay was recorded",
+            );
+            return Err(problem.with_help(self.changes(content)).into());
+        }
+        Ok(Save::from_json(&self.name, &self.header.start)?.world(content)?.value)
+    }
+
+    /// The inputs of each tick.
+    pub fn inputs(&self) -> impl Iterator<Item = &Inputs> {
+        self.stretches.iter().flat_map(|stretch| &stretch.inputs)
+    }
+
     /// Writes its file in one step.
     ///
     /// # Errors
@@ -190,12 +210,7 @@ impl Replay {
         mut watch: impl FnMut(&Simulation),
     ) -> Result<Playback, Diagnostics> {
         let problem = |message: String| Diagnostic::error(&self.name, message);
-        if content.hash() != self.header.content {
-            return Err(problem("the content has changed since this replay was recorded".into())
-                .with_help(self.changes(content))
-                .into());
-        }
-        let start = Save::from_json(&self.name, &self.header.start)?.world(content)?.value;
+        let start = self.start(content)?;
         let (mut simulation, mut ticks) = (Simulation::new(content.clone(), start), 0);
         for stretch in &self.stretches {
             let first = simulation.world().tick();

@@ -193,6 +193,10 @@ impl Save {
         })
     }
 
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     fn load<T>(
         &self,
         content: &Content,

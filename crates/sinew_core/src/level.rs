@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::data::Loader;
 use crate::{Table, Tag, math};
@@ -46,7 +46,7 @@ impl Surface {
 }
 
 /// What fills a [`Volume`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Filling {
@@ -66,7 +66,7 @@ pub enum Filling {
 }
 
 /// A box that pawns can enter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Volume {

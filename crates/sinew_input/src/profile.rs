@@ -232,3 +232,10 @@ impl ProfileDef {
         }
     }
 }
+
+impl ProfileDef {
+    /// Whether it has regions of a touch screen.
+    pub fn has_touch(&self) -> bool {
+        !self.touch.is_empty()
+    }
+}

@@ -241,9 +241,7 @@ impl Mover {
             && math::in_world(self.velocity)
             && unit(self.up)
             && (self.frame.length() - 1.0).abs() < 0.01
-            && self.ground.is_none_or(|ground| {
-                unit(ground.normal) && ground.point.distance(self.position) < 1e3
-            })
+            && self.ground.is_none_or(|ground| unit(ground.normal) && ground.point.is_finite())
             && self.size.is_none_or(|[radius, height]| {
                 radius >= 0.05 && (2.0 * radius..=50.0).contains(&height)
             })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
 use sinew_ability::{AbilityExtensions, AbilityId, AbilityRules};
+use sinew_core::collision::Collision;
 use sinew_core::cover::{CoverGraph, CoverGraphId};
 use sinew_core::data::{Loader, named_section};
 use sinew_core::level::{Surface, SurfaceId};
@@ -60,6 +61,7 @@ impl Extensions {
 }
 
 /// A pack, compiled. It never changes, and any number of worlds can share it.
+#[derive(Clone)]
 pub struct Content {
     tick_rate: TickRate,
     pub(crate) input: Arc<InputRules>,
@@ -68,7 +70,9 @@ pub struct Content {
     pub(crate) cells: Table<CellId, CellDef>,
     pub(crate) mobility: Table<PawnDefId, Mobility>,
     pub(crate) root_motions: Table<RootMotionId, RootMotion>,
-    pub(crate) scenery: Scenery,
+    pub(crate) scenery: Arc<Scenery>,
+    /// Fixed geometry that the game has added.
+    pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
     parts: BTreeMap<String, StateHash>,
     hash: StateHash,
 }
@@ -102,7 +106,8 @@ impl Content {
             abilities: Arc::new(AbilityRules::read(loader, &extensions.abilities)),
             cells: loader.read_all(),
             root_motions: RootMotion::read_all(loader),
-            scenery: Scenery::read(loader, import, &mut parts),
+            scenery: Arc::new(Scenery::read(loader, import, &mut parts)),
+            added: None,
             hash: StateHash::of(&parts),
             tick_rate,
             input,
@@ -111,6 +116,18 @@ impl Content {
         };
         content.check(loader);
         content
+    }
+
+    /// This content with fixed geometry of the game's own in every level, in place of any that was added before.
+    /// With no level, it takes the place of the plane. `hash` must change whenever the geometry does.
+    pub fn with_collision(
+        &self,
+        collision: Arc<dyn Collision + Send + Sync>,
+        hash: StateHash,
+    ) -> Self {
+        let mut parts = self.parts.clone();
+        parts.insert("colliders".into(), hash);
+        Self { added: Some(collision), hash: StateHash::of(&parts), parts, ..self.clone() }
     }
 
     fn check(&self, loader: &mut Loader<'_>) {

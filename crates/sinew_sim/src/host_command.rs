@@ -149,6 +149,12 @@ pub enum HostCommand {
     SetMovement { pawn: PawnId, custom: Option<u8> },
     /// Starts or stops a prop on its route.
     RunProp { prop: PropId, running: bool },
+    /// Says where the game's own physics has put a pawn. Unlike a teleport, it changes nothing else.
+    Place {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        at: Vec3,
+    },
 }
 
 impl HostCommand {

@@ -45,5 +45,6 @@ pub use scenery::Import;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
 pub use surroundings::{PawnView, Surroundings};
+pub use targeting::Sighting;
 pub use tick::PawnStep;
 pub use world::{ControllerId, World};

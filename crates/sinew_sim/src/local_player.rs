@@ -1,18 +1,22 @@
 //! A player at this machine: from their devices to their pawn's command.
 
-use sinew_core::{CellId, PawnId, Tick, Vec2, math};
+use sinew_core::{CellId, PawnId, Tick, Time, Vec2, math};
 use sinew_input::{
-    Command, Commander, DeviceEvent, DeviceId, InputConfigs, Miss, ModeId, PlayerInput,
+    Aim, Command, Commander, DeviceEvent, DeviceId, InputConfigs, Miss, ModeId, PlayerInput,
 };
 
 use crate::{Content, ControllerId, Pawn, PawnDefId, Simulation, World};
 
+type Place = (PawnDefId, Option<CellId>, Option<ModeId>);
+
 /// One local player. Their context stack follows their pawn's cell and mode, so it also follows a rollback.
+#[derive(Clone)]
 pub struct LocalPlayer {
     controller: ControllerId,
     input: PlayerInput,
     commander: Commander,
-    following: Option<(PawnDefId, Option<CellId>, Option<ModeId>)>,
+    /// What their stack was planned for, once it has been.
+    following: Option<Option<Place>>,
     /// The pawn whose aim was taken last, and when the game had set it.
     aimed: Option<(PawnId, Tick)>,
     on_rail: bool,
@@ -24,6 +28,39 @@ impl LocalPlayer {
         let (input, commander) =
             (PlayerInput::new(content.input.clone()), Commander::new(&content.input));
         Self { controller, input, commander, following: None, aimed: None, on_rail: false }
+    }
+
+    /// This player under other content, with their keys and the contexts that the game pushed.
+    pub fn under(&self, content: &Content) -> Self {
+        Self {
+            input: self.input.under(content.input.clone()),
+            ..Self::new(content, self.controller)
+        }
+    }
+
+    /// Makes their view start again from their pawn's aim, as after a rewind.
+    pub fn adopt_aim(&mut self) {
+        self.aimed = None;
+    }
+
+    /// Where they look at this moment, `since` their last command, with the input that no tick has taken yet.
+    /// A camera that uses this is never a tick late. It changes nothing, and it allocates.
+    pub fn view(&self, content: &Content, world: &World, since: Time) -> Aim {
+        let Some(pawn) = world.pawn_of(self.controller) else { return self.commander.aim() };
+        let (mut ahead, since) = (self.clone(), since.max(Time::from_seconds(1e-5)));
+        ahead.follow_aim(pawn);
+        ahead.commander.turn_left(
+            pawn.mover.turned() * since.seconds() / content.tick_rate().tick_length().seconds(),
+        );
+        ahead.input.tick(since);
+        ahead.commander.command(&ahead.input, &pawn.configs, since).aim
+    }
+
+    /// Takes the pawn's aim if the game has set it, or if the pawn is new to them.
+    fn follow_aim(&mut self, pawn: &Pawn) {
+        if self.aimed.replace((pawn.id(), pawn.turned_at)) != self.aimed {
+            self.commander.set_aim(pawn.aim);
+        }
     }
 
     /// Their controller.
@@ -55,15 +92,12 @@ impl LocalPlayer {
     pub fn command(&mut self, content: &Content, world: &World) -> Command {
         let pawn = world.pawn_of(self.controller);
         let following = pawn.map(|pawn| (pawn.pawn_type, pawn.actor.cell(), pawn.mode));
-        if std::mem::replace(&mut self.following, following) != following {
+        if self.following.replace(following) != Some(following) {
             let own =
                 following.map_or(&[][..], |(pawn_type, ..)| &content.pawns[pawn_type].contexts);
             self.input.follow(following.and_then(|f| f.1), following.and_then(|f| f.2), own);
         }
-        if let Some(pawn) = pawn.filter(|pawn| self.aimed != Some((pawn.id(), pawn.turned_at))) {
-            self.aimed = Some((pawn.id(), pawn.turned_at));
-            self.commander.set_aim(pawn.aim);
-        }
+        pawn.inspect(|pawn| self.follow_aim(pawn));
         self.commander.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
         // A game with cover of its own sets this itself, so it is left alone while the pawn has none.
         let rail = pawn.and_then(|pawn| self.rail(pawn));

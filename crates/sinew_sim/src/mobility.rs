@@ -29,6 +29,7 @@ enum Doing {
     Sprinting,
 }
 
+#[derive(Clone)]
 pub(crate) struct Mobility {
     pub features: Features,
     tags: Vec<(Doing, Tag)>,

@@ -164,6 +164,9 @@ impl Ticking<'_> {
                     .is_none_or(|mode| mode < first)
                     .then(|| mover.mode = custom.map_or(MoveMode::Falling, MoveMode::Custom))
             })?,
+            HostCommand::Place { pawn, at } => {
+                self.pawn(pawn).filter(|_| math::in_world(at))?.mover.position = at
+            }
             HostCommand::RunProp { prop, running } => {
                 content.scenery.props.get(prop)?.route.as_ref()?;
                 self.world.props.iter_mut().find(|state| state.prop == prop)?.running = running;

@@ -2,7 +2,7 @@
 
 use crate::presses::PreviousActions;
 use crate::steps::Requests;
-use crate::targeting::Seeker;
+use crate::targeting::{Seeker, Sighting};
 use crate::{Content, Event, EventKind, Flags, Pawn, Surroundings, WorldEvent};
 use crate::{Role, StepOutput};
 use sinew_ability::{Acting, Host, Stage, Target, TargetQuery};
@@ -21,6 +21,7 @@ struct PawnHost<'a> {
     turn: Turn<'a>,
     requests: &'a mut Requests,
     hits: &'a mut Vec<(f32, Target)>,
+    sightings: &'a mut Vec<Sighting>,
 }
 
 impl Host for PawnHost<'_> {
@@ -39,6 +40,19 @@ impl Host for PawnHost<'_> {
             self.hits,
         );
         self.hits.iter().all(|hit| found(hit.1));
+        let hits =
+            self.hits.iter().map(|hit| Some(hit.1)).chain(self.hits.is_empty().then_some(None));
+        let (body, direction, room) = (
+            seeker.body,
+            seeker.frame * seeker.aim.direction(),
+            self.sightings.capacity() - self.sightings.len(),
+        );
+        self.sightings.extend(hits.take(room).map(|hit| Sighting {
+            body,
+            direction,
+            shape: query.shape,
+            hit,
+        }));
     }
 
     fn position(&self) -> Vec3 {
@@ -131,6 +145,7 @@ impl Pawn {
             turn,
             requests: &mut out.requests,
             hits: &mut out.hits,
+            sightings: &mut out.sightings,
         };
         let hands = Hands {
             configs: &self.configs,

@@ -31,6 +31,7 @@ pub struct StepOutput {
     pub(crate) outbox: Outbox,
     pub(crate) requests: Requests,
     pub(crate) hits: Vec<(f32, Target)>,
+    pub(crate) sightings: Vec<crate::Sighting>,
 }
 
 impl StepOutput {
@@ -39,6 +40,7 @@ impl StepOutput {
         output.events.reserve(64 + 8 * pawns);
         output.requests.flags.reserve(8);
         output.hits.reserve(pawns);
+        output.sightings.reserve(64);
         output
     }
 

@@ -1,7 +1,7 @@
 //! A level, its props and its pawns on one tick, as one collision.
 
 use serde::{Deserialize, Serialize};
-use sinew_collision::{Geometry, Placed};
+use sinew_collision::Placed;
 use sinew_core::collision::{Body, Capsule, Collision, Contact, Flat, Motion, RayHit};
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
@@ -54,11 +54,12 @@ impl Placement {
     }
 }
 
-/// With no level, the ground is a plane at height 0. Rays pass through pawns.
+/// Rays pass through pawns.
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub scenery: &'a Scenery,
     pub level: Option<LevelId>,
+    pub added: Option<&'a (dyn Collision + Send + Sync)>,
     pub props: &'a [Placement],
     /// The length of the tick.
     pub seconds: f32,
@@ -67,8 +68,13 @@ pub(crate) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    fn fixed(&self) -> Option<&'a Geometry> {
-        self.scenery.level_geometry.get(self.level?)
+    /// The level and what the game has added, or else the plane.
+    fn fixed(&self) -> impl Iterator<Item = &'a dyn Collision> {
+        let level = self.level.and_then(|level| self.scenery.level_geometry.get(level));
+        let plane = (level.is_none() && self.added.is_none()).then_some(&Flat as &dyn Collision);
+        [level.map(|level| level as _).or(plane), self.added.map(|added| added as _)]
+            .into_iter()
+            .flatten()
     }
 
     fn props_within(&self, [least, most]: [Vec3; 2]) -> impl Iterator<Item = Placed<'a>> {
@@ -88,32 +94,25 @@ impl<'a> Scene<'a> {
 
 impl Collision for Scene<'_> {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        let (fixed, end) = (
-            self.fixed().map_or(&Flat as &dyn Collision, |fixed| fixed),
-            origin + direction * range,
-        );
+        let end = origin + direction * range;
         let props = self
             .props_within([origin.min(end), origin.max(end)])
             .filter_map(|prop| prop.cast_ray(origin, direction, range));
-        fixed
-            .cast_ray(origin, direction, range)
-            .into_iter()
+        self.fixed()
+            .filter_map(|fixed| fixed.cast_ray(origin, direction, range))
             .chain(props)
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
-        match self.fixed() {
-            Some(fixed) => fixed.contacts(capsule, reach, found),
-            None => Flat.contacts(capsule, reach, found),
-        }
+        self.fixed().for_each(|fixed| fixed.contacts(capsule, reach, found));
         self.props_within(capsule.bounds(reach))
             .for_each(|prop| prop.contacts(capsule, reach, found));
         self.crowd.iter().for_each(|(crowd, own)| crowd.contacts(own, capsule, reach, found));
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
-        self.fixed().inspect(|fixed| fixed.volumes(capsule, found));
+        self.fixed().for_each(|fixed| fixed.volumes(capsule, found));
         self.props_within(capsule.bounds(0.0)).for_each(|prop| prop.volumes(capsule, found));
     }
 

@@ -11,8 +11,8 @@ use sinew_core::{Id, StateHash, Table, Time, Vec3};
 
 use crate::{LevelDef, LevelId, PropDef, PropId, PropPose};
 
-/// Gives the shapes in the file that a `gltf` key names, with their hash; or reports why it cannot.
-pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value) -> Option<(Shapes, StateHash)> + 'i;
+/// Gives the shapes in the file that a `gltf` key names, or reports why it cannot.
+pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value) -> Option<Shapes> + 'i;
 
 pub(crate) struct Scenery {
     pub levels: Table<LevelId, LevelDef>,
@@ -102,11 +102,9 @@ fn add_imports<I: Id, T>(
     parts: &mut BTreeMap<String, StateHash>,
 ) {
     for id in (0..table.len()).map(I::from_index) {
-        if let Some((imported, hash)) =
-            loader.node(id).get("gltf").and_then(|path| import(loader, path))
-        {
+        if let Some(imported) = loader.node(id).get("gltf").and_then(|path| import(loader, path)) {
+            parts.insert(format!("{}.{}.gltf", I::SECTION, loader.names.of(id)), imported.hash());
             shapes(&mut table[id]).append(imported);
-            parts.insert(format!("{}.{}.gltf", I::SECTION, loader.names.of(id)), hash);
         }
     }
 }

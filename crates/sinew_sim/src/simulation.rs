@@ -7,8 +7,8 @@ use sinew_input::Command;
 
 use crate::tick::{Probe, Ticking};
 use crate::{
-    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Spawn, StepOutput, Surroundings,
-    World,
+    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Sighting, Spawn, StepOutput,
+    Surroundings, World,
 };
 
 /// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
@@ -35,6 +35,27 @@ impl Simulation {
     /// The definitions.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
+    }
+
+    /// Takes content that has the same definitions, such as [`Content::with_collision`] makes.
+    /// For any other change, use `sinew_content::reload`.
+    pub fn set_content(&mut self, content: Arc<Content>) {
+        self.content = content;
+    }
+
+    /// The host commands that wait for the next tick.
+    pub fn queued(&self) -> &[HostCommand] {
+        &self.queued.host
+    }
+
+    /// What the pawns saw on the latest tick, with the level to cast rays in.
+    pub fn surroundings(&self) -> &Surroundings {
+        &self.around
+    }
+
+    /// What abilities looked for on the latest tick, as far as there was room to note it.
+    pub fn sightings(&self) -> &[Sighting] {
+        &self.out.sightings
     }
 
     /// The state. Clone it to take a snapshot.

@@ -102,6 +102,7 @@ impl Surroundings {
         Scene {
             scenery: &content.scenery,
             level: self.level,
+            added: content.added.as_deref(),
             props: &self.props,
             seconds,
             crowd: None,

@@ -7,6 +7,20 @@ use sinew_input::Aim;
 
 use crate::PawnView;
 
+/// One `find`, for a debugger to draw. There is one for each hit, or one with none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// The pawn that looked, as it stood.
+    pub body: Capsule,
+    /// The unit vector that it looked along.
+    pub direction: Vec3,
+    /// Where it looked.
+    pub shape: Shape,
+    /// What it found.
+    pub hit: Option<Target>,
+}
+
 /// The pawn that looks.
 pub(crate) struct Seeker {
     pub id: PawnId,

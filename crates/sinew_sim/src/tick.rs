@@ -39,6 +39,7 @@ pub(crate) struct Ticking<'a> {
 impl Ticking<'_> {
     pub(crate) fn run(mut self, inputs: &Inputs, probe: Probe<'_>) {
         self.out.events.clear();
+        self.out.sightings.clear();
         self.obey_host(&inputs.host);
         self.around.look_at(self.content, self.world);
         self.step_pawns(inputs, probe);

@@ -13,7 +13,7 @@ use crate::{Calibration, Control, DeviceEvent, DeviceId, InputRules, ProfileDef,
 /// The most fingers that are followed on one device.
 const MAX_FINGERS: usize = 16;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Finger {
     id: u32,
     /// Its region of the profile, if it landed in one.
@@ -22,7 +22,7 @@ struct Finger {
     anchor: Vec2,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Device {
     id: DeviceId,
     profile: ProfileId,
@@ -35,7 +35,7 @@ struct Device {
     learning: Option<BTreeMap<u8, Calibration>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Devices {
     pub unfocused: bool,
     pub calibrations: Vec<(ProfileId, u8, Calibration)>,

@@ -34,6 +34,7 @@ pub(super) struct ActionMemory {
 }
 
 /// What each use of a modifier or a trigger remembers.
+#[derive(Clone)]
 pub(super) struct Memories {
     modifiers: Table<ModifierId, Vec3>,
     triggers: Table<TriggerId, TriggerMemory>,

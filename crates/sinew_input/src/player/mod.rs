@@ -27,6 +27,7 @@ use crate::{
 ///
 /// Call [`feed`](Self::feed) as events arrive and [`tick`](Self::tick) once for each simulation
 /// step. A press and a release in one frame take a tick each, so neither is lost.
+#[derive(Clone)]
 pub struct PlayerInput {
     rules: Arc<InputRules>,
     signals: Signals,

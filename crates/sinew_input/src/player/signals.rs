@@ -39,7 +39,7 @@ pub(super) enum Listening {
     Heard(Keys),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Signals {
     /// The signals that are above 0.
     pub active: SignalSet,

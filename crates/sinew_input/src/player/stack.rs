@@ -38,7 +38,7 @@ pub struct Swap {
     pub removed: Vec<ContextId>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Stack {
     /// Oldest first.
     entries: Vec<StackEntry>,
@@ -106,7 +106,7 @@ pub(super) struct LiveAction {
 }
 
 /// What is derived from the stack, with actions in the order that they are evaluated.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Applied {
     pub bindings: Vec<LiveBinding>,
     pub actions: Vec<LiveAction>,
@@ -137,6 +137,19 @@ impl PlayerInput {
     pub fn clear_contexts(&mut self) {
         self.stack.entries.clear();
         self.stack.changed = true;
+    }
+
+    /// This player under other rules: their settings, and the contexts that were pushed, by name.
+    /// Devices start afresh.
+    pub fn under(&self, rules: std::sync::Arc<crate::InputRules>) -> Self {
+        let mut player = Self::new(rules);
+        player.set_settings(self.settings.clone());
+        for entry in self.stack().iter().filter(|entry| entry.layer != PLANNED) {
+            if let Some(context) = player.rules.names().find(self.rules.names().of(entry.context)) {
+                player.push_context(context, entry.priority, entry.layer.clone());
+            }
+        }
+        player
     }
 
     /// The stack, oldest first.

@@ -1,7 +1,7 @@
 //! A [`Feature`] whose state is bytes.
 
 use sinew_core::Names;
-use sinew_core::data::{StateBytes, StateKind, describe, to_value};
+use sinew_core::data::{StateBytes, StateKind, Value, describe, to_value};
 
 use super::{Feature, Section};
 use crate::{MoveContext, MoveMode, Mover};
@@ -74,11 +74,29 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
 
     fn describe(&self, state: &StateBytes, names: &Names, section: &mut Section) {
         let state: F::State = state.get();
-        let fields = to_value(&state, names).unwrap_or_default();
-        fields.entries().iter().for_each(|field| section.add(&field.key, &field.value));
+        let [fields, idle] =
+            [state, F::State::default()].map(|state| to_value(&state, names).unwrap_or_default());
+        add_changed(&fields, &idle, section);
         if fields.entries().is_empty() && size_of::<F::State>() > 0 {
             section.add("state", describe(&state, names));
         }
         self.0.describe(&state, section);
+    }
+}
+
+/// Adds a line for each field that is not as it is at rest.
+fn add_changed(fields: &Value, idle: &Value, section: &mut Section) {
+    for field in fields
+        .entries()
+        .iter()
+        .filter(|field| field.value.fingerprint() != idle.at(&field.key).fingerprint())
+    {
+        match field.value.as_number() {
+            _ if !field.value.entries().is_empty() => {
+                add_changed(&field.value, idle.at(&field.key), section)
+            }
+            Some(number) => section.add(&field.key, (number * 100.0).round() / 100.0),
+            None => section.add(&field.key, &field.value),
+        }
     }
 }

@@ -161,6 +161,6 @@ pub trait Feature: Send + Sync + 'static {
         Self::State::default()
     }
 
-    /// Adds lines to its section of a snapshot, which already has the state's fields.
+    /// Adds lines to its section of a snapshot, which already has the state's fields that are not at their defaults.
     fn describe(&self, state: &Self::State, section: &mut Section) {}
 }

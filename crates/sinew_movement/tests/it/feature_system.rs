@@ -223,7 +223,7 @@ fn a_snapshot_lists_the_mode_and_a_section_for_each_feature() {
     let text = snapshot.to_string();
     assert!(
         text.starts_with("second (mode 15)\n")
-            && text.ends_with("spy\n  ticks: 1\n  pose: 0\n  fuel: 8\n  mood: wary\n"),
+            && text.ends_with("spy\n  ticks: 1\n  fuel: 8\n  mood: wary\n"),
         "{text}"
     );
 }
