@@ -1,0 +1,210 @@
+//! Packs as assets.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bevy::asset::io::{AssetSourceId, Reader};
+use bevy::asset::{AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext};
+use bevy::prelude::*;
+use bevy::tasks::futures_lite::StreamExt;
+use sinew::content::PackSource;
+use sinew::core::{Diagnostic, Diagnostics};
+use sinew::prelude::{Extensions, Files, Pack};
+
+use crate::{Players, Sinew, SinewSystems};
+
+/// The most files and folders under one pack.
+const MAX_ENTRIES: usize = 100_000;
+
+/// A pack, loaded by the path of its `pack.toml`. One with problems is an asset too, so that its files stay watched.
+#[derive(Asset, TypePath)]
+pub struct PackAsset(pub Result<Pack, Diagnostics>);
+
+/// The pack has loaded, or an edit has been taken. Ids from before are stale, and the level may have changed.
+#[derive(Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PackChanged;
+
+/// What has been fetched. A pack is read without waiting, so what it asks for and is not here is noted,
+/// fetched, and there on the next try.
+#[derive(Debug, Default)]
+struct Fetched(Mutex<Shelves>);
+
+#[derive(Debug, Default)]
+struct Shelves {
+    files: BTreeMap<String, Option<Result<Vec<u8>, String>>>,
+    folders: BTreeMap<String, Option<Result<Vec<String>, String>>>,
+}
+
+fn take<T: Clone>(
+    shelf: &mut BTreeMap<String, Option<Result<T, String>>>,
+    path: &str,
+) -> Result<T, String> {
+    shelf
+        .entry(path.into())
+        .or_default()
+        .clone()
+        .unwrap_or_else(|| Err("it has not been fetched".into()))
+}
+
+fn wanted<T>(shelf: &BTreeMap<String, Option<T>>) -> Vec<String> {
+    shelf.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()).collect()
+}
+
+impl Fetched {
+    fn shelves(&self) -> MutexGuard<'_, Shelves> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl PackSource for Fetched {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        take(&mut self.shelves().files, path)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        take(&mut self.shelves().folders, folder)
+    }
+}
+
+#[derive(TypePath)]
+struct PackLoader {
+    server: AssetServer,
+    extensions: Arc<Extensions>,
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+impl PackLoader {
+    async fn list(
+        &self,
+        source: AssetSourceId<'static>,
+        folder: &str,
+    ) -> Result<Vec<String>, String> {
+        let reader = self.server.get_source(source).map_err(|error| error.to_string())?.reader();
+        let (mut files, mut waiting, mut seen) = (Vec::new(), vec![PathBuf::from(folder)], 0);
+        while let Some(next) = waiting.pop() {
+            let mut entries =
+                reader.read_directory(&next).await.map_err(|error| error.to_string())?;
+            while let Some(path) = entries.next().await {
+                seen += 1;
+                if seen > MAX_ENTRIES {
+                    return Err(format!("a pack has at most {MAX_ENTRIES} files and folders"));
+                } else if reader.is_directory(&path).await.unwrap_or(false) {
+                    waiting.push(path);
+                } else {
+                    files.push(slashed(path.strip_prefix(folder).unwrap_or(&path)));
+                }
+            }
+        }
+        Ok(files)
+    }
+}
+
+impl AssetLoader for PackLoader {
+    type Asset = PackAsset;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> std::io::Result<PackAsset> {
+        let (own, fetched, mut manifest) =
+            (context.path().clone(), Arc::new(Fetched::default()), Vec::new());
+        reader.read_to_end(&mut manifest).await?;
+        fetched.shelves().files.insert(slashed(own.path()), Some(Ok(manifest)));
+        let (files, source) = (
+            Files::Source(fetched.clone(), own.path().parent().map(slashed).unwrap_or_default()),
+            own.source().clone_owned(),
+        );
+        loop {
+            let outcome = Pack::load_with(&files, &self.extensions);
+            let paths = wanted(&fetched.shelves().files);
+            let folders = wanted(&fetched.shelves().folders);
+            if paths.is_empty() && folders.is_empty() {
+                return Ok(PackAsset(outcome));
+            }
+            for path in paths {
+                let bytes = context
+                    .read_asset_bytes(
+                        AssetPath::from_path(Path::new(&path))
+                            .with_source(source.clone())
+                            .into_owned(),
+                    )
+                    .await;
+                fetched
+                    .shelves()
+                    .files
+                    .insert(path, Some(bytes.map_err(|error| error.to_string())));
+            }
+            for folder in folders {
+                let listed = self.list(source.clone(), &folder).await;
+                fetched.shelves().folders.insert(folder, Some(listed));
+            }
+        }
+    }
+}
+
+#[derive(Resource)]
+struct Watched(Handle<PackAsset>);
+
+pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>) {
+    let server = app
+        .world()
+        .get_resource::<AssetServer>()
+        .expect("add `SinewPlugin::new` after `AssetPlugin`, which `DefaultPlugins` has")
+        .clone();
+    app.init_asset::<PackAsset>()
+        .register_asset_loader(PackLoader { server: server.clone(), extensions });
+    let path = format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'));
+    app.insert_resource(Watched(server.load(path.trim_start_matches('/').to_owned())))
+        .add_systems(PreUpdate, watch.in_set(SinewSystems::Receive).before(crate::players::seat));
+}
+
+fn watch(
+    mut changes: MessageReader<AssetEvent<PackAsset>>,
+    mut failures: MessageReader<AssetLoadFailedEvent<PackAsset>>,
+    (watched, assets): (Res<Watched>, Res<Assets<PackAsset>>),
+    mut commands: Commands,
+) {
+    let changed = changes
+        .read()
+        .filter(|change| change.is_added(&watched.0) || change.is_modified(&watched.0))
+        .count()
+        > 0;
+    let failure = failures.read().filter(|failure| failure.id == watched.0.id()).last();
+    let failure = failure.map(|failure| {
+        Err(Diagnostic::error(&failure.path, failure.error.to_string())
+            .with_help("`sinew new DIR` makes a pack")
+            .into())
+    });
+    if let Some(outcome) =
+        assets.get(&watched.0).filter(|_| changed).map(|asset| asset.0.clone()).or(failure)
+    {
+        commands.queue(|world: &mut World| install(world, outcome));
+    }
+}
+
+/// Makes the world run a pack, or reports why it goes on as it was.
+pub(crate) fn install(world: &mut World, outcome: Result<Pack, Diagnostics>) {
+    let mut sinew = world.resource_mut::<Sinew>();
+    match outcome.and_then(|pack| sinew.take_pack(pack)) {
+        Ok(warnings) => warnings.iter().for_each(|warning| warn!("\n{warning}")),
+        Err(problems) => {
+            error!("\n{problems}");
+            return sinew.problems = Some(problems);
+        }
+    }
+    let content = sinew.content().clone();
+    let tick = Duration::from_secs_f64(content.tick_rate().tick_length().exact_seconds());
+    world.get_resource_or_init::<Time<Fixed>>().set_timestep(tick);
+    world.resource_mut::<Players>().follow(&content);
+    world.trigger(PackChanged);
+}

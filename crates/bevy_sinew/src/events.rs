@@ -1,0 +1,126 @@
+//! What observers are told.
+
+use bevy::prelude::*;
+use sinew::ability::CueAction;
+use sinew::core::Key;
+use sinew::input::Phase;
+use sinew::prelude::{EventKind, Tick, WorldEvent};
+
+use crate::{Sinew, ToBevy};
+
+/// Something happened to a pawn on a tick. [`Sinew::names`] has the names of its ids.
+///
+/// For sights and sounds use [`CueEvent`], which is not repeated when a tick is simulated again.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PawnEvent {
+    /// The pawn.
+    pub entity: Entity,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// Something happened that is no pawn's: a prop or a flag changed, or a host command was ignored.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct LevelEvent(pub WorldEvent);
+
+/// What a [`CueEvent`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CuePhase {
+    /// Play it once.
+    Play,
+    /// It was played, and a correction has shown that it never happened.
+    Withdraw,
+    /// Start a loop.
+    Start,
+    /// Stop the loop with this id.
+    Stop,
+}
+
+/// A sight or a sound. It comes once a frame, after transforms are interpolated.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CueEvent {
+    /// The pawn; a placeholder if its entity is gone, as it is for the loops that stop with it.
+    pub entity: Entity,
+    /// What to do.
+    pub phase: CuePhase,
+    /// The cue's tag.
+    pub name: String,
+    /// The same for a loop's start and its stop.
+    pub id: Key,
+    /// Where it happens, if not at the pawn.
+    pub at: Option<Vec3>,
+    /// How strong it is.
+    pub magnitude: f32,
+    /// The pawn that caused it.
+    pub source: Option<Entity>,
+}
+
+/// One of a local player's actions is not at rest on this tick. It comes while the world is paused too.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct ActionEvent {
+    /// The entity with the [`Player`](crate::Player).
+    pub entity: Entity,
+    /// The action's name.
+    pub action: String,
+    /// How far it has got.
+    pub phase: Phase,
+    /// Its value. Unused axes are 0.
+    pub value: Vec3,
+    pub(crate) began: bool,
+}
+
+impl ActionEvent {
+    /// Whether this is the first tick on which `action` fires: one for each press.
+    pub fn is_press_of(&self, action: &str) -> bool {
+        self.began && self.phase == Phase::Triggered && self.action.eq_ignore_ascii_case(action)
+    }
+}
+
+pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+    let Sinew { simulation, cues, entities, stepped: true, .. } = &mut *sinew else { return };
+    let tick = Tick(simulation.world().tick().0.wrapping_sub(1));
+    cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
+    for event in simulation.events() {
+        match (event.pawn.map(|pawn| entities.get(&pawn)), event.kind) {
+            (Some(Some(&entity)), kind) => commands.trigger(PawnEvent { entity, kind }),
+            (None, EventKind::World(event)) => commands.trigger(LevelEvent(event)),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+    let Sinew { simulation, cues, entities, cue_names, .. } = &mut *sinew;
+    cues.flush(simulation.world().looping_cues(), |action| {
+        let (phase, pawn, cue) = match action {
+            CueAction::Play(pawn, cue) => (CuePhase::Play, pawn, cue),
+            CueAction::Withdraw(pawn, cue) => (CuePhase::Withdraw, pawn, cue),
+            CueAction::Start(pawn, cue) => (CuePhase::Start, pawn, cue),
+            CueAction::Stop(pawn, cue) => (CuePhase::Stop, pawn, cue),
+            _ => return,
+        };
+        // A loop may outlast the content whose tag it has.
+        let started = cue_names.remove(&(pawn, cue.id)).filter(|_| phase == CuePhase::Stop);
+        let name =
+            started.unwrap_or_else(|| simulation.content().names().tags().name(cue.tag).to_owned());
+        cue_names.extend((phase == CuePhase::Start).then(|| ((pawn, cue.id), name.clone())));
+        let (entity, source) = (
+            entities.get(&pawn).copied(),
+            cue.source.and_then(|source| entities.get(&source).copied()),
+        );
+        let at = cue.at.map(ToBevy::to_bevy);
+        commands.trigger(CueEvent {
+            entity: entity.unwrap_or(Entity::PLACEHOLDER),
+            phase,
+            name,
+            id: cue.id,
+            at,
+            magnitude: cue.magnitude,
+            source,
+        });
+    });
+}

@@ -1,0 +1,87 @@
+//! Sinew in Bevy. Add the plugin, name a pack, spawn a pawn, and you have a character.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_sinew::prelude::*;
+//!
+//! // A game names a folder of its assets instead: `SinewPlugin::new("game")`.
+//! let pack = Pack::from_toml(r#"
+//!     attributes.Health = { default = 100, min = 0, max = 100 }
+//!     attribute_sets.Vitals = ["Health"]
+//!     effects.Burn.modifiers = [{ attribute = "Health", add = -5 }]
+//!     pawns.Hero.attribute_sets = ["Vitals"]
+//! "#)?;
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, SinewPlugin::from_pack(pack)));
+//!
+//! // Pawns are entities, and the game's own writes are commands on them.
+//! let hero = app.world_mut().commands().spawn((Pawn::new("Hero"), Player(1))).apply_effect("Burn").id();
+//! app.world_mut().flush();
+//!
+//! // The simulation steps on the fixed schedule, and fills in components.
+//! app.world_mut().run_schedule(FixedUpdate);
+//! assert_eq!(app.world().get::<Attributes>(hero).unwrap().get("Health"), Some(95.0));
+//! # Ok::<(), bevy_sinew::sinew::core::Diagnostics>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | make a character | [`Pawn`], and [`Player`] to give it to someone at this machine |
+//! | read it | `Transform`, [`Look`], [`Body`], [`Attributes`], [`Tags`] |
+//! | hear of what happens | observers of [`CueEvent`], [`PawnEvent`], [`ActionEvent`] and [`LevelEvent`] |
+//! | change it | [`PawnCommands`] |
+//! | build a level | the pack, or [`Collider`] |
+//! | pause, record, rewind | [`Sinew`] |
+//! | order your systems | [`SinewSystems`] |
+//!
+//! The plugin holds no rules, and needs no renderer.
+
+mod asset;
+mod collider;
+mod convert;
+mod devices;
+mod events;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod interpolation;
+#[cfg(feature = "mesh")]
+mod meshes;
+mod mirror;
+mod orders;
+mod pawn;
+mod players;
+mod plugin;
+mod prop;
+mod simulation;
+mod timeline;
+
+pub use asset::{PackAsset, PackChanged};
+pub use collider::{Collider, ColliderSurface};
+pub use convert::{ToBevy, ToSinew};
+pub use events::{ActionEvent, CueEvent, CuePhase, LevelEvent, PawnEvent};
+#[cfg(feature = "inspector")]
+pub use inspector::{Inspector, InspectorPlugin};
+pub use interpolation::Look;
+#[cfg(feature = "mesh")]
+pub use meshes::meshes_of;
+pub use mirror::{Attributes, Body, Tags};
+pub use orders::PawnCommands;
+pub use pawn::{OwnMovement, Pawn, Simulated};
+pub use players::{Player, Players};
+pub use plugin::{SinewPlugin, SinewSystems};
+pub use prop::Prop;
+pub use simulation::Sinew;
+pub use sinew;
+
+/// What most games need.
+pub mod prelude {
+    pub use sinew::prelude::{AbilityEvent, EventKind, Pack, WorldEvent};
+
+    pub use crate::{
+        ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase, LevelEvent,
+        Look, OwnMovement, PackChanged, Pawn, PawnCommands, PawnEvent, Player, Players, Prop,
+        Simulated, Sinew, SinewPlugin, SinewSystems, Tags,
+    };
+    #[cfg(feature = "inspector")]
+    pub use crate::{Inspector, InspectorPlugin};
+}

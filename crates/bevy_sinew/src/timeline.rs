@@ -1,0 +1,126 @@
+//! Recording, replaying and rewinding.
+
+use std::collections::VecDeque;
+
+use sinew::core::{Diagnostic, Diagnostics, Time};
+use sinew::prelude::{Recorder, Replay};
+use sinew::sim::{Inputs, World};
+
+use crate::Sinew;
+
+#[derive(Default)]
+pub(crate) struct Timeline {
+    /// The world before each of the latest ticks, oldest first.
+    past: VecDeque<World>,
+    kept: Time,
+    recorder: Option<Recorder>,
+    /// A recording that was ended by a change of content or a jump in time.
+    finished: Option<Replay>,
+    playing: VecDeque<Inputs>,
+    /// Whether the players' views must be taken from their pawns again.
+    pub aim_is_stale: bool,
+}
+
+impl Sinew {
+    /// Keeps so many seconds of the past, for [`Sinew::rewind`]. By default none are kept.
+    pub fn keep_history(&mut self, seconds: f32) {
+        self.timeline.kept = Time::from_seconds(seconds.into());
+    }
+
+    /// Goes back by up to `ticks`, and returns by how many. It ends a recording or a replay.
+    pub fn rewind(&mut self, ticks: usize) -> usize {
+        let had = self.timeline.past.len();
+        let Some(then) = self.timeline.past.drain(had.saturating_sub(ticks)..).next() else {
+            return 0;
+        };
+        self.jump_to(&then);
+        ticks.min(had)
+    }
+
+    /// Records from the next tick on.
+    ///
+    /// # Errors
+    /// If the world cannot be saved.
+    pub fn start_recording(&mut self) -> Result<(), Diagnostic> {
+        let mut pack = self.pack.clone();
+        pack.content = self.content().clone();
+        (self.timeline.recorder, self.timeline.finished) =
+            (Some(Recorder::new(&pack, self.simulation.world())?), None);
+        Ok(())
+    }
+
+    /// The recording, if one was started. A rewind, a replay or a change of content will have ended it there.
+    pub fn stop_recording(&mut self) -> Option<Replay> {
+        self.end_recording();
+        self.timeline.finished.take()
+    }
+
+    /// Whether ticks are being recorded.
+    pub fn is_recording(&self) -> bool {
+        self.timeline.recorder.is_some()
+    }
+
+    /// Goes to the start of a replay and plays it, a tick at a time. The players take over where it ends.
+    ///
+    /// # Errors
+    /// If it does not play back as it was recorded. Nothing has changed.
+    pub fn play(&mut self, replay: &Replay) -> Result<(), Diagnostics> {
+        replay.play(self.content(), |_| {})?;
+        self.jump_to(&replay.start(self.content())?);
+        self.timeline.past.clear();
+        self.timeline.playing = replay.inputs().cloned().collect();
+        Ok(())
+    }
+
+    /// Whether a replay is playing.
+    pub fn is_replaying(&self) -> bool {
+        !self.timeline.playing.is_empty()
+    }
+
+    fn end_recording(&mut self) {
+        if let Some(recorder) = self.timeline.recorder.take() {
+            self.timeline.finished = Some(recorder.finish(self.simulation.world()));
+        }
+    }
+
+    fn jump_to(&mut self, world: &World) {
+        self.end_recording();
+        self.simulation.restore(world);
+        self.timeline.playing.clear();
+        (self.jumped, self.timeline.aim_is_stale) = (true, true);
+        self.cues.forget_bursts();
+    }
+
+    /// Drops all that suits only the present content.
+    pub(crate) fn forget_the_past(&mut self) {
+        self.end_recording();
+        self.timeline.past.clear();
+        self.timeline.playing.clear();
+    }
+
+    pub(crate) fn advance(&mut self) {
+        let (room, timeline, simulation) = (
+            self.content().tick_rate().ticks(self.timeline.kept) as usize,
+            &mut self.timeline,
+            &mut self.simulation,
+        );
+        let excess = (timeline.past.len() + 1).saturating_sub(room).min(timeline.past.len());
+        let spare = timeline.past.drain(..excess).next_back();
+        match spare {
+            _ if room == 0 => {}
+            Some(mut spare) => {
+                spare.clone_from(simulation.world());
+                timeline.past.push_back(spare);
+            }
+            None => timeline.past.push_back(simulation.world().clone()),
+        }
+        match timeline.playing.pop_front() {
+            Some(inputs) => {
+                simulation.step_with(&inputs);
+                timeline.aim_is_stale = true;
+            }
+            None => _ = simulation.step(),
+        }
+        timeline.recorder.iter_mut().for_each(|recorder| recorder.record(simulation));
+    }
+}

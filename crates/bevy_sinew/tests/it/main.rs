@@ -1,0 +1,12 @@
+//! The plugin in an app with no window.
+
+mod colliders;
+mod devices;
+mod entities;
+mod frames;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod reload;
+mod rig;
+mod scenarios;
+mod timeline;

@@ -1,0 +1,149 @@
+//! Packs as assets, and edits while the game runs.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::input::{Control, OnConflict};
+use bevy_sinew::sinew::prelude::HostCommand;
+
+use crate::rig::*;
+
+const BASE: &str = r#"
+pack.version = 1
+tags.declare = ["Move"]
+actions.Move.kind = "2d"
+contexts.Walk.bindings = [{ action = "Move", keys = "W", toward = "up" }]
+contexts.Menu = {}
+input_configs.Own.native = [{ action = "Move", tag = "Move", handler = "move" }]
+attributes.Health = { default = 100, max = 100 }
+attribute_sets.Vitals = ["Health"]
+effects.Poison = { duration = 9, period = 1, modifiers = [{ attribute = "Health", add = -10 }] }
+effects.Wound.modifiers = [{ attribute = "Health", add = -1 }]
+"#;
+
+const HERO: &str = "[pawns.Hero]\nattribute_sets = ['Vitals']\ncontexts = ['Walk']\ninput_configs = ['Own']\nmovement.walk_speed = 6\n";
+
+fn start(assets: &Path, plugin: SinewPlugin) -> Game {
+    Game::new((
+        AssetPlugin {
+            file_path: assets.display().to_string(),
+            watch_for_changes_override: Some(false),
+            ..default()
+        },
+        plugin,
+    ))
+}
+
+/// Runs frames with no ticks until the loader's threads have done.
+#[track_caller]
+fn wait(game: &mut Game, done: impl Fn(&Sinew) -> bool) {
+    let finished = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(5));
+        done(&game.frame(0.0).sinew())
+    });
+    assert!(finished, "{:?}", game.sinew().problems());
+}
+
+fn write(assets: &Path, name: &str, text: &str) {
+    fs::create_dir_all(assets.join(name).parent().unwrap()).unwrap();
+    fs::write(assets.join(name), text).unwrap();
+}
+
+/// Does what Bevy's watcher would. The sandbox's window test edits a file under the real one.
+fn edit(game: &mut Game, assets: &Path, text: &str) {
+    write(assets, "game/pawns/hero.toml", text);
+    game.world().resource::<AssetServer>().reload("game/pack.toml");
+}
+
+#[test]
+fn an_edit_keeps_the_pawns_state_and_a_bad_one_keeps_the_old_content() {
+    let assets = tempfile::tempdir().unwrap();
+    let assets = assets.path();
+    write(assets, "base/pack.toml", BASE);
+    write(assets, "game/pack.toml", "pack = { version = 1, extends = ['../base'] }");
+    write(assets, "game/pawns/hero.toml", HERO);
+    write(assets, "game/scenarios/not-a-definition.toml", "script = []");
+    let mut game = start(assets, SinewPlugin::new("game"));
+    let hero = game.spawn((Pawn::new("Hero"), Player(1)));
+    game.order(hero, |hero| _ = hero.apply_effect("Poison"));
+    wait(&mut game, Sinew::is_ready);
+    let changes = game.watch(|_: &PackChanged| Some(()));
+    let mut players = game.ticks(1).world_mut().resource_mut::<Players>();
+    let input = players.get_mut(1).unwrap().input_mut();
+    let (binding, menu) =
+        (input.rules().bindings().next().unwrap().0, input.rules().names().find("Menu").unwrap());
+    input.rebind(binding, Some(Control::I.into()), OnConflict::Refuse).unwrap();
+    input.push_context(menu, 5, "menu");
+    game.order(hero, |hero| {
+        _ = hero.teleport_facing(Transform::default().looking_to(Vec3::X, Vec3::Y))
+    });
+    game.key(KeyCode::KeyI, true).ticks(89);
+
+    edit(&mut game, assets, &HERO.replace("walk_speed", "walk_sped"));
+    wait(&mut game, |sinew| sinew.problems().is_some());
+    let problem = game.sinew().problems().unwrap()[0].clone();
+    assert_eq!(
+        (problem.file.as_str(), problem.line, problem.help.as_deref()),
+        ("game/pawns/hero.toml", 5, Some("did you mean `walk_speed`?"))
+    );
+    assert_eq!((game.ticks(1).get::<Body>(hero).velocity, changes().len()), (Vec3::X * 6.0, 0));
+
+    // The new effect comes first by name, so the ids of the others change under a command that is waiting.
+    let (wound, pawn, at) = (
+        game.sinew().names().find("Wound").unwrap(),
+        game.get::<Simulated>(hero).id(),
+        game.at(hero),
+    );
+    game.sinew().simulation_mut().host(HostCommand::apply_effect(pawn, wound));
+    edit(&mut game, assets, &format!("effects.Aura = {{}}\n{}", HERO.replace("= 6", "= 2")));
+    wait(&mut game, |sinew| sinew.problems().is_none());
+    assert!(game.ticks(1).at(hero).distance(at) < 0.25 && changes().len() == 1);
+    // Poison hit at 0 s, 1 s and 2 s.
+    game.key(KeyCode::KeyI, true).ticks(40);
+    assert_eq!(
+        (game.get::<Attributes>(hero).get("Health"), game.get::<Body>(hero).velocity),
+        (Some(69.0), Vec3::X * 2.0)
+    );
+    assert!(
+        game.world()
+            .resource::<Players>()
+            .get(1)
+            .unwrap()
+            .input()
+            .stack()
+            .iter()
+            .any(|entry| entry.layer == "menu")
+    );
+}
+
+#[test]
+fn a_pack_through_the_asset_server_is_the_same_as_from_its_folder() {
+    for name in ["course", "seven-worlds"] {
+        let mut game = start(&packs(), SinewPlugin::new(name));
+        wait(&mut game, Sinew::is_ready);
+        assert_eq!(
+            game.sinew().content().hash(),
+            Pack::load(packs().join(name)).unwrap().content.hash()
+        );
+    }
+}
+
+#[test]
+fn a_missing_pack_or_level_says_so_and_nothing_runs() {
+    for (plugin, cause) in [
+        (SinewPlugin::new("nowhere"), "not found"),
+        (SinewPlugin::new("starter").with_level("Yart"), "did you mean `Yard`?"),
+    ] {
+        let mut game = start(&packs(), plugin);
+        wait(&mut game, |sinew| sinew.problems().is_some());
+        assert!(
+            game.sinew().problems().unwrap()[0].message.contains(cause),
+            "{:?}",
+            game.sinew().problems()
+        );
+        assert_eq!(game.ticks(3).tick(), 0);
+    }
+}
