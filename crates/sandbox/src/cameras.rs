@@ -1,0 +1,136 @@
+//! A camera for each player, side by side, placed as their cell's tag says.
+
+use bevy::camera::Viewport;
+use bevy::camera::visibility::RenderLayers;
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions};
+use bevy_sinew::prelude::*;
+
+use crate::Options;
+use crate::scenery::SKY;
+
+/// From the eyes, over the right shoulder.
+const BOOM: Vec3 = Vec3::new(0.9, 1.3, 5.6);
+/// The radians that it looks below the aim, to show more ground than sky.
+const DIP: f32 = 0.16;
+/// The distance at which the crosshair is true, if nothing is nearer.
+const FAR: f32 = 80.0;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Startup, overlay)
+        .add_observer(add_camera)
+        .add_systems(Update, (split, follow, grab_cursor));
+}
+
+/// The pawn that a camera or a HUD is for. It goes when the pawn does.
+#[derive(Component)]
+#[relationship(relationship_target = Views)]
+pub(crate) struct ViewOf(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = ViewOf, linked_spawn)]
+pub(crate) struct Views(Vec<Entity>);
+
+fn smoothing(options: &Options) -> Msaa {
+    if options.plain { Msaa::Off } else { Msaa::Sample4 }
+}
+
+/// Draws the interface over the whole window.
+fn overlay(options: Res<Options>, mut commands: Commands) {
+    let camera = Camera { order: 10, clear_color: ClearColorConfig::None, ..default() };
+    commands.spawn((
+        Camera2d,
+        camera,
+        IsDefaultUiCamera,
+        RenderLayers::none(),
+        smoothing(&options),
+    ));
+}
+
+fn add_camera(
+    added: On<Add, Player>,
+    players: Query<&Player>,
+    options: Res<Options>,
+    mut commands: Commands,
+) -> Result {
+    let player = players.get(added.entity)?.0;
+    let camera = Camera {
+        order: player as isize,
+        clear_color: if player == 1 { default() } else { ClearColorConfig::None },
+        ..default()
+    };
+    let fog = DistanceFog {
+        color: SKY,
+        falloff: FogFalloff::Linear { start: 40.0, end: 160.0 },
+        ..default()
+    };
+    let lens = Projection::from(PerspectiveProjection { fov: 55f32.to_radians(), ..default() });
+    commands.spawn((
+        Camera3d::default(),
+        camera,
+        lens,
+        fog,
+        smoothing(&options),
+        ViewOf(added.entity),
+    ));
+    Ok(())
+}
+
+fn split(
+    mut cameras: Query<(&mut Camera, &ViewOf)>,
+    players: Query<&Player>,
+    window: Single<&Window>,
+) {
+    let size = window.physical_size() / UVec2::new(players.iter().len().max(1) as u32, 1);
+    for (mut camera, of) in cameras.iter_mut().filter(|_| size.min_element() > 0) {
+        let Ok(own) = players.get(of.0) else { continue };
+        let place = players.iter().filter(|other| other.0 < own.0).count() as u32;
+        camera.viewport = Some(Viewport {
+            physical_position: UVec2::new(size.x * place, 0),
+            physical_size: size,
+            ..default()
+        });
+    }
+}
+
+/// Where a pawn's shot would land.
+pub(crate) fn aimed_at(look: &Look, sinew: &Sinew) -> Vec3 {
+    let ray = Ray3d::new(look.eyes, look.camera(Vec3::ZERO).forward());
+    ray.get_point(sinew.cast_ray(ray, FAR).unwrap_or(FAR))
+}
+
+pub(crate) fn follow(
+    mut cameras: Query<(&mut Transform, &ViewOf), With<Camera>>,
+    pawns: Query<(&Look, &Tags, &Body)>,
+    sinew: Res<Sinew>,
+) {
+    for (mut camera, of) in &mut cameras {
+        let Ok((look, tags, body)) = pawns.get(of.0) else { continue };
+        *camera = if tags.has("View.Side") {
+            Transform::from_translation(look.eyes + Vec3::new(0.0, 1.5, 13.0))
+                .looking_at(look.eyes + Vec3::Y, Vec3::Y)
+        } else if tags.has("View.Overhead") {
+            let ahead = (look.rotation * Vec3::X).cross(Vec3::NEG_Y);
+            Transform::from_translation(look.eyes + Vec3::Y * 13.0 - ahead * 4.0)
+                .looking_at(look.eyes + ahead * 2.0, ahead)
+        } else {
+            // Drawn in, so that no wall comes between it and the pawn.
+            let boom = BOOM * (body.radius / 0.34).max(1.0).sqrt();
+            let wall = Dir3::new(look.rotation * boom)
+                .ok()
+                .and_then(|way| sinew.cast_ray(Ray3d::new(look.eyes, way), boom.length() + 0.3));
+            let room = wall.map_or(f32::MAX, |distance| (distance - 0.3).max(0.0));
+            look.camera(boom.clamp_length_max(room))
+                * Transform::from_rotation(Quat::from_rotation_x(-DIP))
+        };
+    }
+}
+
+fn grab_cursor(window: Single<(&Window, &mut CursorOptions)>, sinew: Res<Sinew>) {
+    let (window, mut cursor) = window.into_inner();
+    let free = sinew.is_paused() || !window.focused || !sinew.is_ready();
+    if cursor.visible != free {
+        (cursor.visible, cursor.grab_mode) =
+            (free, if free { CursorGrabMode::None } else { CursorGrabMode::Locked });
+    }
+}

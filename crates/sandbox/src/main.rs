@@ -1,0 +1,71 @@
+//! A game to try Sinew in. It uses only what any game can. docs/sandbox.md lists its keys.
+
+mod bodies;
+mod cameras;
+mod hud;
+mod menu;
+mod roster;
+mod scenery;
+mod sparks;
+mod timeline;
+mod trace;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+use clap::Parser;
+
+/// Plays Sinew's obstacle course.
+#[derive(Parser, Resource, Clone)]
+struct Options {
+    /// The pack to play. It needs the course's pawns and menu, so make it a copy or an extension of that
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../packs/course"))]
+    pack: PathBuf,
+    /// Where keys and the replay are kept
+    #[arg(long, default_value = ".sandbox")]
+    data: PathBuf,
+    /// Leave out shadows and smoothing, for a slow machine
+    #[arg(long)]
+    plain: bool,
+    /// Print where the players are, and what they do
+    #[arg(long)]
+    trace: bool,
+}
+
+fn main() -> AppExit {
+    let options = Options::parse();
+    let Some(pack) = options.pack.canonicalize().ok().filter(|pack| Pack::is_in(pack)) else {
+        eprintln!("error: there is no pack at `{}`", options.pack.display());
+        return AppExit::from_code(2);
+    };
+    // The folder above is watched, so that an edit to a pack that this one extends is taken too.
+    let text =
+        |path: Option<&std::ffi::OsStr>| path.unwrap_or_default().to_string_lossy().into_owned();
+    let assets = AssetPlugin {
+        file_path: text(pack.parent().map(AsRef::as_ref)),
+        watch_for_changes_override: Some(true),
+        ..default()
+    };
+    let window = Window { title: "Sinew sandbox".into(), ..default() };
+    App::new()
+        .add_plugins(
+            DefaultPlugins
+                .set(assets)
+                .set(WindowPlugin { primary_window: Some(window), ..default() }),
+        )
+        .add_plugins((
+            SinewPlugin::new(text(pack.file_name())).with_level("Course"),
+            InspectorPlugin::default(),
+        ))
+        .insert_resource(options)
+        .add_plugins((
+            roster::plugin,
+            scenery::plugin,
+            bodies::plugin,
+            sparks::plugin,
+            cameras::plugin,
+        ))
+        .add_plugins((hud::plugin, menu::plugin, timeline::plugin, trace::plugin))
+        .run()
+}

@@ -1,0 +1,191 @@
+//! The pause menu. It is steered by the pack's UI context, so a pad works as keys do.
+
+mod draw;
+mod keys;
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::core::CellId;
+use bevy_sinew::sinew::input::{BindingRef, Family, Phase, PlayerInput};
+
+use crate::{Options, roster};
+
+const LAYER: &str = "menu";
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Menu>()
+        .add_observer(steer)
+        .add_observer(|_: On<PackChanged>, mut menu: ResMut<Menu>| {
+            menu.0.iter_mut().for_each(|open| open.listening = None)
+        })
+        .add_systems(Update, (keys::load, keys::finish_listening, draw::hover, draw::draw).chain());
+}
+
+/// The menu, if it is open.
+#[derive(Resource, Default)]
+struct Menu(Option<Open>);
+
+#[derive(Clone, PartialEq)]
+struct Open {
+    /// Who opened it, and their pawn.
+    player: u32,
+    pawn: Entity,
+    /// The sort of device whose keys are listed, on the rebinding screen.
+    rebinding: Option<Family>,
+    row: usize,
+    listening: Option<BindingRef>,
+    note: String,
+    /// The way that the stick was last pushed, so that one push is one step.
+    pushed: i8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Resume,
+    Cell(CellId),
+    Keys,
+    SecondPlayer,
+    Quit,
+    Binding(BindingRef),
+    ResetKeys,
+    Back,
+}
+
+impl Open {
+    fn items(&self, input: &PlayerInput, sinew: &Sinew) -> Vec<Item> {
+        let Some(family) = self.rebinding else {
+            let cells = sinew.content().cells().iter().map(|(cell, _)| Item::Cell(cell));
+            return [Item::Resume]
+                .into_iter()
+                .chain(cells)
+                .chain([Item::Keys, Item::SecondPlayer, Item::Quit])
+                .collect();
+        };
+        let in_play = |at: BindingRef| {
+            input.rules().contexts()[at.context].remappable
+                && input.stack().iter().any(|entry| entry.context == at.context)
+        };
+        let bindings = input
+            .rules()
+            .bindings()
+            .filter(|(at, def)| in_play(*at) && def.keys.control().family() == family);
+        bindings.map(|(at, _)| Item::Binding(at)).chain([Item::ResetKeys, Item::Back]).collect()
+    }
+
+    fn turn_to(&mut self, rebinding: Option<Family>) {
+        (self.rebinding, self.row, self.note) = (rebinding, 0, String::new());
+    }
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+struct Game<'w, 's> {
+    menu: ResMut<'w, Menu>,
+    sinew: ResMut<'w, Sinew>,
+    players: ResMut<'w, Players>,
+    options: Res<'w, Options>,
+    pawns: Query<'w, 's, (Entity, &'static Player)>,
+    commands: Commands<'w, 's>,
+}
+
+impl Game<'_, '_> {
+    fn open(&mut self, player: u32, pawn: Entity) -> Option<()> {
+        let context = self.sinew.names().find("IMC_UI")?;
+        self.players.get_mut(player)?.input_mut().push_context(
+            context,
+            self.sinew.content().input().contexts()[context].priority,
+            LAYER,
+        );
+        self.menu.0 = Some(Open {
+            player,
+            pawn,
+            rebinding: None,
+            row: 0,
+            listening: None,
+            note: String::new(),
+            pushed: 0,
+        });
+        self.sinew.set_paused(true);
+        Some(())
+    }
+
+    fn close(&mut self) -> Option<()> {
+        self.sinew.set_paused(false);
+        self.players.get_mut(self.menu.0.take()?.player)?.input_mut().pop_context(LAYER).map(drop)
+    }
+
+    fn choose(&mut self, item: Item) -> Option<()> {
+        let open = self.menu.0.as_mut()?;
+        let input = self.players.get_mut(open.player)?.input_mut();
+        match item {
+            Item::Resume => return self.close(),
+            Item::Cell(cell) => {
+                let name = self.sinew.names().of(cell);
+                self.commands
+                    .entity(open.pawn)
+                    .mount(name)
+                    .teleport_facing(roster::start(open.player, name));
+                return self.close();
+            }
+            Item::Keys => open.turn_to(Some(input.last_family())),
+            Item::SecondPlayer => {
+                self.close();
+                match self.pawns.iter().find(|(_, player)| player.0 == 2) {
+                    Some((second, _)) => {
+                        self.commands.entity(second).despawn();
+                        self.players.leave(2);
+                    }
+                    None => _ = self.commands.spawn(roster::athlete(2)),
+                }
+            }
+            Item::Quit => _ = self.commands.write_message(AppExit::Success),
+            Item::Binding(binding) => {
+                input.listen(binding);
+                (open.listening, open.note) =
+                    (Some(binding), "Press the new key, or Escape to keep this one.".into());
+            }
+            Item::ResetKeys => {
+                input.reset_bindings();
+                open.note = keys::save(input, open.player, &self.options)
+                    .err()
+                    .unwrap_or("The keys are as they were at first.".into());
+            }
+            Item::Back => open.turn_to(None),
+        }
+        Some(())
+    }
+}
+
+fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut game: Game) {
+    let Ok((_, &Player(player))) = game.pawns.get(event.entity) else { return };
+    let Some((open, own)) = game.menu.0.as_mut().zip(game.players.get(player)) else {
+        if event.is_press_of("IA_Menu") {
+            game.open(player, event.entity);
+        }
+        return;
+    };
+    if open.player != player || open.listening.is_some() {
+        return;
+    }
+    let items = open.items(own.input(), &game.sinew);
+    if event.action == "IA_MenuNavigate" {
+        let way = if event.phase == Phase::Completed || event.value.y.abs() < 0.5 {
+            0
+        } else {
+            -event.value.y.signum() as i8
+        };
+        if std::mem::replace(&mut open.pushed, way) != way {
+            open.row =
+                (open.row as isize + isize::from(way)).rem_euclid(items.len() as isize) as usize;
+        }
+    }
+    let clicked = rows
+        .iter()
+        .find(|row| *row.1 != Interaction::None && event.is_press_of("IA_MenuClick"))
+        .map(|row| row.0.0);
+    let back = (event.is_press_of("IA_Menu") || event.is_press_of("IA_MenuBack"))
+        .then_some(if open.rebinding.is_some() { Item::Back } else { Item::Resume });
+    let chosen = clicked
+        .or(event.is_press_of("IA_MenuConfirm").then_some(open.row))
+        .and_then(|row| items.get(row).copied());
+    chosen.or(back).and_then(|item| game.choose(item));
+}

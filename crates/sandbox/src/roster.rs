@@ -1,0 +1,71 @@
+//! Who is in the world, and whose keyboard it is.
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+
+const DUMMIES: [[f32; 3]; 6] = [
+    [-3.5, 0.0, -5.0],
+    [4.0, 0.0, -11.0],
+    [-2.0, 1.7, -56.0],
+    [0.5, 1.7, -58.0],
+    [33.5, 0.2, -5.0],
+    [16.0, 2.6, -23.0],
+];
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Startup, populate)
+        .add_systems(Update, pass_keyboard)
+        .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
+}
+
+/// Where a player starts in a cell. The side-on one has a lane of its own.
+pub(crate) fn start(player: u32, cell: &str) -> Transform {
+    let aside = 1.5 * (player - 1) as f32;
+    if cell == "Side" {
+        Transform::from_xyz(9.0 - aside, 0.0, 7.0).looking_to(Vec3::X, Vec3::Y)
+    } else {
+        Transform::from_xyz(aside, 0.0, 2.0)
+    }
+}
+
+pub(crate) fn athlete(player: u32) -> impl Bundle {
+    (Pawn::new("Athlete").in_team(1), Player(player), start(player, ""))
+}
+
+fn populate(mut commands: Commands) {
+    commands.spawn(athlete(1));
+    for at in DUMMIES {
+        commands.spawn((
+            Pawn::new("Dummy"),
+            Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y),
+        ));
+    }
+}
+
+/// With one keyboard and no pad, two players can still be tried.
+fn pass_keyboard(keys: Res<ButtonInput<KeyCode>>, sinew: Res<Sinew>, mut players: ResMut<Players>) {
+    if keys.just_pressed(KeyCode::F3) && !sinew.is_paused() {
+        let next = if players.owner(Players::KEYBOARD) == Some(1) { 2 } else { 1 };
+        players.assign(Players::KEYBOARD, next);
+    }
+}
+
+/// Brings back whoever has fallen off the world.
+fn rescue(
+    pawns: Query<(Entity, &Simulated, Option<&Player>)>,
+    sinew: Res<Sinew>,
+    mut commands: Commands,
+) {
+    for (entity, id, player) in pawns.iter().filter(|_| !sinew.is_replaying() && !sinew.is_paused())
+    {
+        if let Some(pawn) = sinew
+            .pawn(id.id())
+            .filter(|pawn| pawn.position().y < -25.0 || pawn.position().length() > 400.0)
+        {
+            let cell = pawn.actor().cell().map_or("", |cell| sinew.names().of(cell));
+            commands
+                .entity(entity)
+                .teleport_facing(start(player.map_or(3, |player| player.0), cell));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The keys that record, replay and rewind, and the line that says so.
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::prelude::Replay;
+
+use crate::Options;
+use crate::hud::{PANEL, label};
+
+const HELP: &str = "F1 inspect   F5 record   F6 replay   hold F7 to rewind";
+const FILE: &str = "last.replay";
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Startup, set_up)
+        .add_systems(Update, record_and_replay)
+        .add_systems(FixedUpdate, rewind.before(SinewSystems::Collect));
+}
+
+/// A message, and the seconds that it has left.
+#[derive(Component, Default)]
+struct Status(String, f32);
+
+fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+    sinew.keep_history(20.0);
+    let across = Node {
+        position_type: PositionType::Absolute,
+        bottom: px(6),
+        width: percent(100),
+        justify_content: JustifyContent::Center,
+        ..default()
+    };
+    let line = Node { padding: UiRect::axes(px(8), px(3)), ..default() };
+    commands.spawn((
+        across,
+        GlobalZIndex(1),
+        children![(Status::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
+    ));
+}
+
+/// Three ticks back and one on, which is backward at twice the speed.
+fn rewind(keys: Res<ButtonInput<KeyCode>>, mut sinew: ResMut<Sinew>) {
+    // Tick 0 is when the pawns were spawned, and is kept.
+    let ticks = sinew.simulation().world().tick().0.saturating_sub(1).min(3);
+    if keys.pressed(KeyCode::F7) && !sinew.is_paused() {
+        sinew.rewind(ticks as usize);
+    }
+}
+
+fn record_and_replay(
+    status: Single<(&mut Status, &mut Text)>,
+    (keys, time, options): (Res<ButtonInput<KeyCode>>, Res<Time>, Res<Options>),
+    mut sinew: ResMut<Sinew>,
+    mut recording: Local<bool>,
+) {
+    let ((mut status, mut text), file) = (status.into_inner(), options.data.join(FILE));
+    let pressed = |key| keys.just_pressed(key) && !sinew.is_paused();
+    let (record, replay) = (pressed(KeyCode::F5), pressed(KeyCode::F6));
+    let mut say = |outcome: Result<String, String>| {
+        let message = outcome.unwrap_or_else(|problem| problem);
+        info!("{message}");
+        *status = Status(message, 4.0);
+    };
+    // A rewind or an edit of the pack ends a recording too.
+    if *recording && (record || replay || !sinew.is_recording()) {
+        let saved = sinew.stop_recording().map_or(Ok(()), |replay| replay.write(&file));
+        say(saved.map(|()| format!("Saved {}", file.display())).map_err(|problem| problem.message));
+    } else if record {
+        say(sinew
+            .start_recording()
+            .map(|()| "Recording".into())
+            .map_err(|problem| problem.message));
+    }
+    if replay {
+        let played = Replay::read(&file).map_err(Into::into).and_then(|replay| sinew.play(&replay));
+        say(played
+            .map(|()| "Replaying".into())
+            .map_err(|problems| format!("{FILE}: {}", problems[0].message)));
+    }
+    *recording = sinew.is_recording();
+    status.1 -= time.delta_secs();
+    let line = match () {
+        () if keys.pressed(KeyCode::F7) => "<< Rewinding",
+        () if sinew.is_recording() => "Recording; F5 stops",
+        () if sinew.is_replaying() => "Replaying",
+        () if status.1 > 0.0 && status.0 != "Replaying" => &status.0,
+        () => HELP,
+    };
+    text.set_if_neq(Text(line.into()));
+}

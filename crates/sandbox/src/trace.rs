@@ -1,0 +1,33 @@
+//! `--trace`: lines for a script that plays the game to check.
+
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+
+use crate::Options;
+
+pub(crate) fn plugin(app: &mut App) {
+    if app.world().resource::<Options>().trace {
+        app.add_observer(abilities)
+            .add_observer(|_: On<PackChanged>| println!("pack taken"))
+            .add_systems(Update, places);
+    }
+}
+
+fn abilities(event: On<PawnEvent>, players: Query<&Player>, sinew: Res<Sinew>) {
+    if let (Ok(player), EventKind::Ability(AbilityEvent::Activated { ability, .. })) =
+        (players.get(event.entity), event.kind)
+    {
+        println!("player {} activated {}", player.0, sinew.names().of(ability));
+    }
+}
+
+/// One line a frame for each player: the tick, x, y, z, and whether the game is paused.
+fn places(pawns: Query<(&Player, &Transform), With<Simulated>>, sinew: Res<Sinew>) {
+    for (player, &Transform { translation: Vec3 { x, y, z }, .. }) in &pawns {
+        let (tick, state) = (
+            sinew.simulation().world().tick(),
+            if sinew.is_paused() { "paused" } else { "running" },
+        );
+        println!("player {} at {tick} {x:.2} {y:.2} {z:.2} {state}", player.0);
+    }
+}
