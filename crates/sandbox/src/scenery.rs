@@ -41,7 +41,7 @@ impl FromWorld for Grid {
     /// Squares of a metre, with each smaller copy that keeps them from shimmering far away.
     fn from_world(world: &mut World) -> Self {
         let shade = |x: u32, y: u32| match (
-            x % (TEXELS / 2) == 0 || y % (TEXELS / 2) == 0,
+            x.is_multiple_of(TEXELS / 2) || y.is_multiple_of(TEXELS / 2),
             (x * 2 / TEXELS + y * 2 / TEXELS) % 2,
         ) {
             (true, _) => 190,

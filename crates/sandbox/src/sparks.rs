@@ -23,7 +23,8 @@ struct Halo(Key);
 
 fn play(
     cue: On<CueEvent>,
-    (pawns, halos): (Query<(&Transform, &Look)>, Query<(Entity, &Halo)>),
+    pawns: Query<(&Transform, &Look)>,
+    halos: Query<(Entity, &Halo)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
@@ -47,7 +48,7 @@ fn play(
         (CuePhase::Stop, ..) => halos
             .iter()
             .filter(|halo| halo.1.0 == cue.id)
-            .for_each(|halo| _ = commands.entity(halo.0).try_despawn()),
+            .for_each(|halo| commands.entity(halo.0).try_despawn()),
         (CuePhase::Start, _, Ok(_)) => {
             commands.spawn((
                 glow(Torus::new(0.5, 0.58).into(), Color::srgb(0.3, 1.0, 0.9)),

@@ -55,7 +55,8 @@ fn caption(item: Item, open: &Open, input: &PlayerInput, sinew: &Sinew, players:
 type Page = (String, Vec<String>, String);
 
 pub(super) fn draw(
-    (screens, mut rows): (Query<Entity, With<Screen>>, Query<(&Row, &mut BackgroundColor)>),
+    screens: Query<Entity, With<Screen>>,
+    mut rows: Query<(&Row, &mut BackgroundColor)>,
     (menu, sinew, players): (Res<Menu>, Res<Sinew>, Res<Players>),
     mut shown: Local<Option<Page>>,
     mut commands: Commands,
