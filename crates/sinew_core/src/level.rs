@@ -25,11 +25,15 @@ pub struct Surface {
     pub climbable: bool,
     /// A tag that a pawn has while it stands on this.
     pub tag: Option<Tag>,
+    /// What 10 cm of it takes from a shot. With none, it stops every shot.
+    pub resistance: Option<f32>,
+    /// Whether it is hard cover.
+    pub hard: bool,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { grip: 1.0, speed: 1.0, climbable: false, tag: None }
+        Self { grip: 1.0, speed: 1.0, climbable: false, tag: None, resistance: None, hard: false }
     }
 }
 
@@ -40,6 +44,12 @@ impl Surface {
         loader.check_all(&surfaces, |loader, _, surface, node| {
             loader.require_within(node, "grip", surface.grip, 0.0..=100.0);
             loader.require_within(node, "speed", surface.speed, 0.0..=100.0);
+            loader.require_within(
+                node,
+                "resistance",
+                surface.resistance.unwrap_or(0.0),
+                0.0..=1000.0,
+            );
         });
         surfaces
     }

@@ -314,7 +314,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_, '_> {
     }
 }
 
-/// Reads a table's key, which may be the name of an id.
+/// Reads a table's key, which may be the name of an id or of a variant.
 struct KeyReader<'l, 'a> {
     loader: &'l Loader<'a>,
     key: &'a str,
@@ -342,9 +342,18 @@ impl<'de> Deserializer<'de> for KeyReader<'_, '_> {
         }
     }
 
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_enum(StrDeserializer::<Error>::new(self.key))
+    }
+
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
-        seq tuple tuple_struct map struct enum identifier ignored_any
+        seq tuple tuple_struct map struct identifier ignored_any
     }
 }
 

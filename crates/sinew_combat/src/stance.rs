@@ -1,0 +1,135 @@
+//! Stances, cover, and the parts of a body that they show.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_core::collision::Capsule;
+use sinew_core::{CellId, Vec3, math};
+
+use crate::CombatRules;
+
+/// How a pawn fights.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they are what their names say")]
+pub enum Posture {
+    #[default]
+    Standing,
+    Crouching,
+    Prone,
+    ZeroG,
+    Horseback,
+}
+
+/// What a stance multiplies.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StanceDef {
+    /// Spread is divided by this.
+    pub accuracy: f32,
+    /// Multiplies recoil.
+    pub recoil: f32,
+    /// The share of its standing outline that can be hit.
+    pub profile: f32,
+    /// Multiplies the mover's speeds, which already differ by stance.
+    pub speed: f32,
+    /// The only cells that have it; all by default. Elsewhere a pawn counts as standing.
+    #[serde(default)]
+    pub cells: Vec<CellId>,
+}
+
+const fn numbers(accuracy: f32, recoil: f32, profile: f32) -> StanceDef {
+    StanceDef { accuracy, recoil, profile, speed: 1.0, cells: Vec::new() }
+}
+
+static DEFAULTS: [StanceDef; 5] = [
+    numbers(1.0, 1.0, 1.0),
+    numbers(1.25, 0.8, 0.65),
+    numbers(1.6, 0.55, 0.32),
+    numbers(0.8, 1.5, 1.0),
+    numbers(0.7, 1.2, 1.4),
+];
+
+impl CombatRules {
+    /// A stance's numbers, for a pawn in a cell.
+    pub fn stance(&self, posture: Posture, cell: Option<CellId>) -> &StanceDef {
+        let of =
+            |posture: Posture| self.stances.get(&posture).unwrap_or(&DEFAULTS[posture as usize]);
+        let stance = of(posture);
+        if stance.cells.is_empty() || cell.is_some_and(|cell| stance.cells.contains(&cell)) {
+            stance
+        } else {
+            of(Posture::Standing)
+        }
+    }
+}
+
+impl StanceDef {
+    /// What can be hit of a body: narrowed, if its stance's profile is less than its height alone makes it.
+    pub fn target(&self, body: Capsule, standing_height: f32) -> Capsule {
+        Capsule {
+            radius: body.radius * math::at_most(self.profile * standing_height / body.height, 1.0),
+            ..body
+        }
+    }
+}
+
+/// How a pawn uses cover.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they are what their names say")]
+pub enum CoverState {
+    #[default]
+    Open,
+    Low,
+    High,
+    PeekLeft,
+    PeekRight,
+    PeekOver,
+    Moving,
+}
+
+impl CoverState {
+    /// Whether the pawn is tucked in, so that it shows no head and cannot fire.
+    pub fn is_hidden(self) -> bool {
+        matches!(self, Self::Low | Self::High)
+    }
+}
+
+/// A part of a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "they are what their names say")]
+pub enum Zone {
+    Head,
+    Body,
+    Legs,
+}
+
+impl Zone {
+    /// The part of a body at `point`. A prone pawn has its head toward `facing`.
+    pub fn at(
+        point: Vec3,
+        body: &Capsule,
+        facing: Vec3,
+        posture: Posture,
+        cover: CoverState,
+    ) -> Self {
+        let offset = point - body.feet;
+        let (along, legs, head) = match posture {
+            Posture::Prone => (offset.dot(facing) / body.radius, -0.5, 0.7),
+            Posture::Crouching => (offset.dot(body.up) / body.height, 0.3, 0.7),
+            Posture::Horseback => (offset.dot(body.up) / body.height, 0.55, 0.87),
+            _ => (offset.dot(body.up) / body.height, 0.45, 0.85),
+        };
+        match along {
+            _ if along >= head && !cover.is_hidden() => Self::Head,
+            _ if along < legs => Self::Legs,
+            _ => Self::Body,
+        }
+    }
+}

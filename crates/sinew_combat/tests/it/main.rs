@@ -1,0 +1,9 @@
+//! The rules of a fight, with no world.
+
+mod arms;
+mod hits;
+mod walls;
+
+fn near(actual: f32, expected: f32) {
+    assert!((actual - expected).abs() < 2e-3, "{actual} is not {expected}");
+}
