@@ -1,4 +1,4 @@
-//! The gameplay layer for Rust games: input, abilities and movement as one deterministic character.
+//! The gameplay layer for Rust games: input, abilities, movement and combat as one deterministic character.
 //!
 //! A tick is a pure function of the content, the world and the commands. So snapshots, rollback,
 //! replays, saves and tests are one mechanism.
@@ -33,6 +33,7 @@ pub mod cli;
 
 pub use sinew_ability as ability;
 pub use sinew_collision as collision;
+pub use sinew_combat as combat;
 pub use sinew_content as content;
 pub use sinew_core as core;
 pub use sinew_input as input;

@@ -172,6 +172,11 @@ impl StepContext<'_, '_> {
         self.acting.actor.targets_of(self.ability).nth(index)
     }
 
+    /// Whether the ability's input is held.
+    pub fn is_held(&self) -> bool {
+        self.actor().holds(&self.acting.stage.rules.abilities()[self.ability])
+    }
+
     /// The pawn whose event started the ability.
     pub fn instigator(&self) -> Option<PawnId> {
         self.acting.actor.runs.iter().find(|run| run.ability == self.ability)?.instigator

@@ -17,6 +17,7 @@ mod replay;
 mod rules;
 mod save;
 mod schema;
+mod table;
 mod unreal_tags;
 
 pub use files::{Files, PackSource, SCENARIO_FOLDER, toml_files_under};

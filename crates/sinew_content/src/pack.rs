@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_core::data::{Data, Document, Loader, Value, check_version, parse_toml};
+use sinew_core::data::{Data, Document, Entry, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Diagnostics, Names, Problems, Span, TickRate};
 use sinew_sim::{Content, Extensions};
 
 use crate::files::{MANIFEST, beside};
 use crate::gltf_file::{self, GltfFile};
 use crate::gltf_level::Model;
-use crate::{Files, UnrealTags};
+use crate::{Files, UnrealTags, table};
 
 const VERSION: u32 = 1;
 /// The most packs that one can build on, directly or not.
@@ -34,6 +34,14 @@ pub(crate) struct Manifest {
     /// Folders of packs to build on. A definition here replaces one of the same name there.
     #[serde(default)]
     extends: Vec<String>,
+}
+
+/// The `[tables]` section: CSV files, named from this file's folder.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tables {
+    /// Each row is a weapon.
+    weapons: Vec<String>,
 }
 
 /// A pack that has been loaded and checked.
@@ -77,7 +85,11 @@ impl Pack {
         let mut gather = Gather::default();
         let manifest = gather.pack(files);
         let Gather { document, mut problems, tick_rate, incomplete, models, .. } = gather;
-        let root = document.finish();
+        let mut root = document.finish();
+        if let Data::Table(sections) = &mut root.data {
+            let weapons = sections.iter_mut().filter(|section| section.key == "weapons");
+            weapons.for_each(|section| table::expand_families(&mut section.value, &mut problems));
+        }
         let content = manifest.is_some().then(|| {
             let mut loader = Loader::new(&root, Names::default(), &mut problems);
             if incomplete {
@@ -222,8 +234,45 @@ impl Gather {
         value
     }
 
-    /// Adds a file, and the Unreal tag lists that it imports, which are named from the file's own folder.
-    fn merge(&mut self, files: &Files, name: &str, file: Value) {
+    /// Reads a file that `path` names, from the folder of the file `from`.
+    fn import(&mut self, files: &Files, from: &str, path: &Value) -> Option<(String, String)> {
+        let failed = match self.read(files, &beside(from, path.as_text()?)) {
+            Ok(file) => return Some(file),
+            Err(problem) if problem.line > 0 => problem,
+            Err(problem) => {
+                self.problems.locate(path.span, format!("`{}`: {}", problem.file, problem.message))
+            }
+        };
+        self.fail(failed);
+        None
+    }
+
+    /// Adds the rows of the CSV files that a `[tables]` section names.
+    fn tables(&mut self, files: &Files, from: &str, tables: &Value) {
+        if Loader::new(tables, Names::default(), &mut self.problems)
+            .read::<Tables>(tables)
+            .is_none()
+        {
+            return self.incomplete = true;
+        }
+        for path in tables.get("weapons").map_or(&[][..], Value::items) {
+            let errors = self.problems.errors();
+            let rows = self
+                .import(files, from, path)
+                .and_then(|(name, text)| table::section(&name, &text, &mut self.problems));
+            self.incomplete |= self.problems.errors() > errors;
+            if let Some(value) = rows {
+                let (span, key) = (value.span, "weapons".into());
+                self.document.merge(
+                    Value { data: Data::Table(vec![Entry { key, span, value }]), span },
+                    &mut self.problems,
+                );
+            }
+        }
+    }
+
+    /// Adds a file, and the tables and Unreal tag lists that it imports, which are named from the file's own folder.
+    fn merge(&mut self, files: &Files, name: &str, mut file: Value) {
         if let Some(script) = ["script", "expect"].into_iter().find_map(|key| file.get(key)) {
             return self.problems.error(
                 script.span,
@@ -242,20 +291,14 @@ impl Gather {
             self.models
                 .extend(path.as_text().map(|text| (path.span, files.clone(), beside(name, text))));
         }
+        let tables = file.take("tables");
         self.document.merge(file, &mut self.problems);
         for import in imports {
-            let Some(path) = import.as_text() else { continue };
-            match self.read(files, &beside(name, path)) {
-                Ok((name, text)) => {
-                    let sections = UnrealTags::sections(&name, &text, &mut self.problems);
-                    self.document.merge(sections, &mut self.problems);
-                }
-                Err(problem) if problem.line > 0 => self.fail(problem),
-                Err(problem) => self.fail(
-                    self.problems
-                        .locate(import.span, format!("`{}`: {}", problem.file, problem.message)),
-                ),
+            if let Some((name, text)) = self.import(files, name, &import) {
+                let sections = UnrealTags::sections(&name, &text, &mut self.problems);
+                self.document.merge(sections, &mut self.problems);
             }
         }
+        tables.iter().for_each(|tables| self.tables(files, name, tables));
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use sinew_core::data::named_section;
 use sinew_sim::Extensions;
 
-use crate::pack::Manifest;
+use crate::pack::{Manifest, Tables};
 use crate::rules::Rule;
 
 /// The JSON Schema of any TOML file of a pack, with the settings of `extensions`.
@@ -14,6 +14,7 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
     schema_document("Sinew pack file", |generator| {
         let own = [
             ("pack", generator.subschema_for::<Manifest>()),
+            ("tables", generator.subschema_for::<Tables>()),
             ("rules", named_section::<Rule>(generator)),
         ];
         let sections = extensions.section_schemas(generator).into_iter().chain(own);

@@ -21,6 +21,14 @@ pub enum Handler {
     Game,
     /// Walks: x to the right and y forward, from where the pawn faces.
     Move,
+    /// The sideways part of `move`, from a 1D action: a wheel, or a strafe.
+    Steer,
+    /// The forward part of `move`, from a 1D action: a pedal or a lever.
+    Throttle,
+    /// The same, backward.
+    Reverse,
+    /// `move` from a 3D action, whose up and down are jump and crouch: for swimming, flying and floating.
+    Drift,
     /// Turns by the value, in degrees.
     LookMouse,
     /// Turns at the value, in degrees a second.
@@ -37,6 +45,9 @@ pub enum Handler {
     Jump,
     /// Feeds the stick to the motion parser.
     Motion,
+    /// Under a plane lock, aims along the nearest of eight ways.
+    #[serde(rename = "aim_8way")]
+    Aim8Way,
     /// Moves the plan cursor at its speed.
     CursorStick,
     /// Moves the plan cursor by the value, in metres.
@@ -72,6 +83,11 @@ impl Handler {
                 | Self::AutoRun
                 | Self::Jump
                 | Self::Motion
+                | Self::Aim8Way
+                | Self::Steer
+                | Self::Throttle
+                | Self::Reverse
+                | Self::Drift
         )
     }
 
@@ -82,6 +98,8 @@ impl Handler {
             Self::LookMouse
                 | Self::LookStick
                 | Self::Motion
+                | Self::Aim8Way
+                | Self::Drift
                 | Self::CursorStick
                 | Self::CursorMouse
                 | Self::CursorPoint

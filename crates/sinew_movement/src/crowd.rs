@@ -19,12 +19,14 @@ pub struct Member {
     pub capsule: Capsule,
     /// Its velocity.
     pub velocity: Vec3,
+    /// Whether others bump into it.
+    pub blocks: bool,
 }
 
 impl Member {
     /// A pawn with this shape and velocity.
     pub fn new(id: PawnId, capsule: Capsule, velocity: Vec3) -> Self {
-        Self { id, capsule, velocity }
+        Self { id, capsule, velocity, blocks: true }
     }
 }
 
@@ -96,9 +98,9 @@ impl Crowd {
         math::between(speed * self.seconds, 0.0, 0.5) + SURPRISE
     }
 
-    /// Calls `found` with each member that may be within `reach` of a capsule, in a fixed order.
-    pub fn near(&self, capsule: &Capsule, reach: f32, mut found: impl FnMut(&Member)) {
-        let [least, most] = capsule.bounds(reach + self.reach);
+    /// Calls `found` with each member that may reach into a box, at any height, in a fixed order.
+    pub fn within(&self, [least, most]: [Vec3; 2], mut found: impl FnMut(&Member)) {
+        let (least, most) = (least - self.reach, most + self.reach);
         let ([x0, z0], [x1, z1]) = (square(least), square(most));
         let inside = |member: &&Member| {
             let feet = member.capsule.feet;
@@ -127,9 +129,9 @@ impl Crowd {
         found: &mut dyn FnMut(Contact),
     ) {
         let mut nearby = arrayvec::ArrayVec::<_, 32>::new();
-        self.near(capsule, reach, |other| {
+        self.within(capsule.bounds(reach), |other| {
             if let Some(contact) = Some(other)
-                .filter(|other| other.id != own.id)
+                .filter(|other| other.blocks && other.id != own.id)
                 .and_then(|other| self.contact(own, other, capsule, reach))
             {
                 let _ = nearby.try_push((other.id, contact));

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, Refusal};
+use sinew_combat::{Denial, Jam, Reaction, WeaponId, Zone};
 use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
 use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
 use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
@@ -79,6 +80,11 @@ pub(crate) struct Pattern {
     magnitude: Option<f32>,
     range: Option<f32>,
     at: Option<Vec<f32>>,
+    weapon: Option<WeaponId>,
+    damage: Option<f32>,
+    zone: Option<Zone>,
+    reaction: Option<Reaction>,
+    critical: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -118,6 +124,12 @@ pub(crate) enum Check {
     Prompt { action: ActionId, is: Keys },
     /// A narrative flag is set, to this value if one is given.
     Flag { cell: CellId, name: Tag, is: Option<i32> },
+    /// The weapon in its hand.
+    Weapon(WeaponId),
+    /// The rounds in that weapon, and to spare.
+    Ammo { loaded: Option<u16>, reserve: Option<u16> },
+    /// How many living pawns its team has.
+    TeamSize(usize),
     /// A prop is on, or off.
     Prop { name: PropId, on: bool },
 }
@@ -178,6 +190,10 @@ impl Check {
                         loader.names.all(MoveReasonId::KIND).map(String::from).collect();
                     let known = if pattern.kind == "move_refused" {
                         of_features.iter().map(String::as_str).collect()
+                    } else if pattern.kind == "weapon_refused" {
+                        names_of::<Jam>()
+                    } else if pattern.kind == "hit_denied" {
+                        names_of::<Denial>()
                     } else if pattern.kind.ends_with("refused") {
                         names_of::<Refusal>()
                     } else {
@@ -242,6 +258,14 @@ impl Check {
                     self.observe_player(&seat.player, names)
                 })
             }
+            (Self::TeamSize(size), Some(pawn)) => {
+                let living = world
+                    .pawns()
+                    .iter()
+                    .filter(|other| other.team() == pawn.team() && !other.actor().is_dead())
+                    .count();
+                (living == *size, living.to_string())
+            }
             (_, Some(pawn)) => self.observe_pawn(pawn, moment.content, names),
         }
     }
@@ -278,6 +302,18 @@ impl Check {
                 actor.running().any(|running| running == ability),
                 show(&actor.running().collect::<Vec<_>>(), names),
             ),
+            Self::Weapon(weapon) => {
+                let held = pawn.arms().in_hand().map(|held| held.weapon);
+                (held == Some(weapon), show(&held, names))
+            }
+            Self::Ammo { loaded, reserve } => {
+                let held = pawn.arms().in_hand();
+                let fits = held.is_some_and(|held| {
+                    loaded.is_none_or(|loaded| loaded == held.loaded)
+                        && (reserve.is_none() || reserve == held.reserve)
+                });
+                (fits, show(&held, names))
+            }
             Self::Stacks { effect, is } => {
                 (actor.stacks(effect) == is, actor.stacks(effect).to_string())
             }

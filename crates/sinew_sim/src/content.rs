@@ -13,9 +13,11 @@ use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
 use sinew_input::{ContextId, InputExtensions, InputRules, ProfileId};
 use sinew_movement::{MovementExtensions, RootMotion, RootMotionId};
 
+use crate::combat::Armoury;
 use crate::mobility::Mobility;
 use crate::scenery::Scenery;
 use crate::{CellDef, Import, LevelDef, LevelId, PawnDef, PawnDefId, PropDef, PropId};
+use sinew_combat::{Arms, CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
 
 /// The Rust code that a pack can name. The default has all that is built in.
 #[non_exhaustive]
@@ -33,6 +35,9 @@ impl Default for Extensions {
         let mut abilities = AbilityExtensions::default();
         crate::steps::add_built_in(&mut abilities);
         crate::force_steps::add_built_in(&mut abilities);
+        crate::combat::add_built_in(&mut abilities);
+        crate::staff::add_built_in(&mut abilities);
+        crate::world_steps::add_built_in(&mut abilities);
         Self {
             input: InputExtensions::default(),
             abilities,
@@ -53,6 +58,7 @@ impl Extensions {
         [
             own,
             Scenery::section_schemas(generator),
+            Armoury::section_schemas(generator),
             self.input.section_schemas(generator),
             AbilityRules::section_schemas(&self.abilities, generator),
         ]
@@ -70,6 +76,7 @@ pub struct Content {
     pub(crate) cells: Table<CellId, CellDef>,
     pub(crate) mobility: Table<PawnDefId, Mobility>,
     pub(crate) root_motions: Table<RootMotionId, RootMotion>,
+    pub(crate) armoury: Arc<Armoury>,
     pub(crate) scenery: Arc<Scenery>,
     /// Fixed geometry that the game has added.
     pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
@@ -93,6 +100,7 @@ impl Content {
         loader.declare::<PawnDefId>();
         loader.declare::<RootMotionId>();
         Scenery::declare(loader);
+        Armoury::declare(loader);
         Mobility::declare(loader, &extensions.movement);
         InputRules::declare(loader);
         AbilityRules::declare(loader, &extensions.abilities);
@@ -102,11 +110,12 @@ impl Content {
         let pawns = loader.read_all();
         let content = Self {
             // Before the abilities, whose names are the content's, and so must know the features' states.
-            mobility: Mobility::link(loader, &pawns, &extensions.movement, &input),
+            mobility: Mobility::link(loader, &pawns, &extensions.movement),
             abilities: Arc::new(AbilityRules::read(loader, &extensions.abilities)),
             cells: loader.read_all(),
             root_motions: RootMotion::read_all(loader),
             scenery: Arc::new(Scenery::read(loader, import, &mut parts)),
+            armoury: Arc::new(Armoury::read(loader)),
             added: None,
             hash: StateHash::of(&parts),
             tick_rate,
@@ -133,6 +142,12 @@ impl Content {
     fn check(&self, loader: &mut Loader<'_>) {
         loader.check_all(&self.pawns, |loader, _, pawn, node| {
             pawn.movement.check(loader, node.at("movement"));
+            pawn.brain.iter().for_each(|brain| brain.check(loader, node.at("brain")));
+            loader.require(
+                pawn.weapons.len() <= Arms::MAX_CARRIED,
+                node.at("weapons"),
+                "a pawn carries at most 32 weapons",
+            );
             let normal = pawn
                 .speed_scale
                 .iter()
@@ -201,6 +216,21 @@ impl Content {
     /// The cells.
     pub fn cells(&self) -> &Table<CellId, CellDef> {
         &self.cells
+    }
+
+    /// The weapons.
+    pub fn weapons(&self) -> &Table<WeaponId, WeaponDef> {
+        &self.armoury.weapons
+    }
+
+    /// The recoil patterns.
+    pub fn recoil_patterns(&self) -> &Table<RecoilId, RecoilPattern> {
+        &self.armoury.patterns
+    }
+
+    /// The numbers that all weapons share.
+    pub fn combat_rules(&self) -> &CombatRules {
+        &self.armoury.def.rules
     }
 
     /// The levels.

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_ability::{AbilitySetId, Actor, AttributeId, AttributeSetId, EffectId};
+use sinew_combat::{FriendlyFire, WeaponId};
 use sinew_core::data::Shorthand;
-use sinew_core::{CellId, Tag};
+use sinew_core::{CellId, Tag, Time};
 use sinew_input::{ConfigId, ContextId, ModeId};
 use sinew_movement::{FeatureUse, MoverDef};
+
+use crate::BrainDef;
 
 sinew_core::define_id!(
     /// Names a [`PawnDef`].
@@ -84,6 +87,14 @@ pub struct PawnDef {
     pub(crate) speed_scale: Option<ScaleBy>,
     /// An attribute that scales its time, for slow motion and hit-stop.
     pub(crate) time_scale: Option<ScaleBy>,
+    /// The weapons that it carries in every cell.
+    pub weapons: Vec<WeaponId>,
+    /// Whether it takes no side, so that bots leave it alone and friendly-fire policies protect it.
+    pub civilian: bool,
+    /// How it plays while no player possesses it.
+    pub brain: Option<BrainDef>,
+    /// It starts again where it began, this long after it dies. By default it stays dead.
+    pub respawn: Option<Time>,
 }
 
 /// A rule set that a pawn is mounted in, as `[cells.NAME]` defines it. Contexts name their own cells.
@@ -103,4 +114,10 @@ pub struct CellDef {
     pub movement: Option<MoverDef>,
     /// The input configs that it brings.
     pub input_configs: Vec<ConfigId>,
+    /// The weapons that it brings. A pawn draws the first as it arrives.
+    pub weapons: Vec<WeaponId>,
+    /// Its friendly-fire policy, in place of that under `[combat]`.
+    pub friendly_fire: Option<FriendlyFire>,
+    /// Whether heavy hits here draw blood: the reaction `ko_bleed`.
+    pub bloody: bool,
 }

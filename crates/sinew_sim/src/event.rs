@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_ability::AbilityEvent;
+use sinew_combat::{Denial, Jam, Reaction, WeaponId, Zone};
 use sinew_core::data::{Value, to_value};
-use sinew_core::{CellId, Names, PawnId, Tag, Vec2};
+use sinew_core::{CellId, Names, PawnId, Tag, Vec2, Vec3};
 use sinew_input::ModeId;
 
-use crate::{MoveReasonId, MovementId, PawnDefId, PropId};
+use crate::{MoveReasonId, MovementId, Order, PawnDefId, PropId};
 
 /// Something that happened on a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -83,6 +84,45 @@ pub enum WorldEvent {
     /// The host command at this place in the tick's list could not be carried out.
     #[non_exhaustive]
     HostCommandIgnored { index: u32 },
+    /// The pawn fired one ray, which ended at `to`, or one projectile toward it.
+    #[non_exhaustive]
+    Fired { weapon: WeaponId, from: Vec3, to: Vec3 },
+    /// The pawn began a swing.
+    #[non_exhaustive]
+    Swung { weapon: WeaponId },
+    /// The pawn finished a reload.
+    #[non_exhaustive]
+    Reloaded { weapon: WeaponId },
+    /// The pawn has a weapon ready.
+    #[non_exhaustive]
+    Drawn { weapon: WeaponId },
+    /// The pawn's trigger did nothing.
+    #[non_exhaustive]
+    WeaponRefused { reason: Jam },
+    /// The pawn's projectile met a wall, or its shot exploded.
+    #[non_exhaustive]
+    Impact { weapon: WeaponId, at: Vec3 },
+    /// The pawn was hit. `damage` is what got past its guard and armour.
+    #[non_exhaustive]
+    Hit {
+        source: PawnId,
+        weapon: WeaponId,
+        damage: f32,
+        zone: Zone,
+        reaction: Reaction,
+        critical: bool,
+    },
+    /// A hit on the pawn did nothing.
+    #[non_exhaustive]
+    HitDenied { source: PawnId, weapon: WeaponId, reason: Denial },
+    /// The pawn was given an order.
+    #[non_exhaustive]
+    Ordered { order: Order },
+    /// The pawn entered a prop's trigger.
+    #[non_exhaustive]
+    Entered { prop: PropId },
+    /// The pawn started again where it began.
+    Respawned,
 }
 
 impl Event {

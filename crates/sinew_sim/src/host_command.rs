@@ -33,12 +33,14 @@ pub struct Spawn {
     pub controller: Option<ControllerId>,
     /// The cell to start in, if not its sort's.
     pub cell: Option<CellId>,
+    /// Its squad within its team.
+    pub squad: Option<u8>,
 }
 
 impl Spawn {
     /// A pawn of team 0 that faces −Z, with no controller.
     pub fn new(pawn_type: PawnDefId, at: Vec3) -> Self {
-        Self { pawn_type, at, yaw: 0.0, team: 0, controller: None, cell: None }
+        Self { pawn_type, at, yaw: 0.0, team: 0, controller: None, cell: None, squad: None }
     }
 
     /// Gives it a controller.
@@ -155,6 +157,8 @@ pub enum HostCommand {
         #[schemars(with = "[f32; 3]")]
         at: Vec3,
     },
+    /// Gives a pawn a weapon, which it draws if it may hold that in its cell.
+    GiveWeapon { pawn: PawnId, weapon: sinew_combat::WeaponId },
 }
 
 impl HostCommand {

@@ -2,9 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sinew_ability::EffectId;
 use sinew_collision::Shapes;
+use sinew_combat::WeaponId;
 use sinew_core::cover::CoverGraphId;
-use sinew_core::{Time, Vec3};
+use sinew_core::{Tag, TagQuery, Time, Vec3};
 
 use crate::Route;
 
@@ -49,6 +51,31 @@ pub struct PropDef {
     pub off: bool,
     /// How it moves.
     pub route: Option<Route>,
+    /// What it is, for the step `switch`.
+    pub tags: Vec<Tag>,
+    /// What happens to a pawn that enters one of its volumes.
+    pub trigger: Option<Trigger>,
+}
+
+/// What a prop does to a living pawn whose middle enters one of its volumes.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Trigger {
+    /// Effects that it applies.
+    pub effects: Vec<EffectId>,
+    /// A gameplay event that it sends.
+    pub event: Option<Tag>,
+    /// A weapon that it gives.
+    pub weapon: Option<WeaponId>,
+    /// Whether it fills the pawn's weapons.
+    pub restock: bool,
+    /// Whether the prop then goes off.
+    pub pickup: bool,
+    /// How long a pickup takes to come back. By default it never does.
+    pub respawn: Option<Time>,
+    /// Only for pawns whose tags pass this.
+    pub when: Option<TagQuery>,
 }
 
 /// One prop in a world.
@@ -60,6 +87,8 @@ pub(crate) struct PropState {
     pub running: bool,
     /// How far along its route it is.
     pub clock: Time,
+    /// Until a pickup that was taken comes back.
+    pub back_in: Option<Time>,
 }
 
 /// Where a prop is: turned about the vertical through `pivot`, and then shifted.

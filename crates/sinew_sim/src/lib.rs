@@ -4,7 +4,10 @@
 //! definitions, [`World`] is all the state, and [`Inputs`] holds the players' commands and the game's
 //! own. [`Simulation`] keeps the three together, and a [`LocalPlayer`] turns devices into commands.
 
+mod combat;
 mod content;
+mod crew;
+mod deeds;
 mod defs;
 mod event;
 mod flags;
@@ -12,6 +15,7 @@ mod force_steps;
 mod host_command;
 mod level;
 mod local_player;
+mod mind;
 mod mobility;
 mod obey;
 mod orders;
@@ -24,19 +28,22 @@ mod route;
 mod scene;
 mod scenery;
 mod simulation;
+mod staff;
 mod steps;
 mod surroundings;
 mod targeting;
 mod tick;
 mod world;
+mod world_steps;
 
 pub use content::{Content, Extensions};
 pub use defs::{CellDef, MovementEvents, PawnDef, PawnDefId};
 pub use event::{Event, EventKind, WorldEvent};
 pub use flags::{Flag, Flags};
 pub use host_command::{HostCommand, Inputs, Spawn};
-pub use level::{LevelDef, LevelId, PropDef, PropId, PropPose};
+pub use level::{LevelDef, LevelId, PropDef, PropId, PropPose, Trigger};
 pub use local_player::LocalPlayer;
+pub use mind::{BrainDef, Mind, Order};
 pub use mobility::{MoveReasonId, MovementId};
 pub use pawn::Pawn;
 pub use pawn_step::{Role, StepOutput};
@@ -44,6 +51,7 @@ pub use route::{Route, Stop};
 pub use scenery::Import;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
+pub use staff::Staff;
 pub use surroundings::{PawnView, Surroundings};
 pub use targeting::Sighting;
 pub use tick::PawnStep;

@@ -2,7 +2,6 @@
 
 use sinew_core::data::{Loader, Value};
 use sinew_core::{Id, Names, Severity, Table, Tag, did_you_mean};
-use sinew_input::InputRules;
 use sinew_movement::{Features, MoveMode, MovementExtensions, Mover, Stance};
 
 use crate::{PawnDef, PawnDefId};
@@ -50,7 +49,6 @@ impl Mobility {
         loader: &mut Loader<'_>,
         pawns: &Table<PawnDefId, PawnDef>,
         extensions: &MovementExtensions,
-        input: &InputRules,
     ) -> Table<PawnDefId, Self> {
         let errors = loader.problems.errors();
         let lists = extensions.link(loader, pawns, |pawn| {
@@ -62,7 +60,6 @@ impl Mobility {
                 (Self { features: features.clone(), tags: Vec::new() }, loader.node(id));
             if whole && loader.is_sound(id) {
                 own.read_tags(loader, &pawns[id], node.at("movement_tags"));
-                own.check_inputs(loader, input, node.at("features"));
             }
             own
         })
@@ -102,22 +99,6 @@ impl Mobility {
                     help,
                 );
             }
-        }
-    }
-
-    fn check_inputs(&self, loader: &mut Loader<'_>, input: &InputRules, node: &Value) {
-        let bound = |tag: &Tag| {
-            input
-                .configs()
-                .iter()
-                .any(|(_, config)| config.native.iter().any(|binding| binding.tag == *tag))
-        };
-        for tag in self.features.inputs().flatten().filter(|tag| !bound(tag)) {
-            let name = loader.names.tags().name(tag).to_owned();
-            loader.problems.warn(
-                node.span,
-                format!("no native action has the tag `{name}`, so no player can give this input"),
-            );
         }
     }
 

@@ -5,7 +5,7 @@ use crate::pawn_host::Turn;
 use crate::tick::Ticking;
 use crate::{Event, HostCommand, Pawn, Role, Spawn, StepOutput, WorldEvent};
 use sinew_ability::{EffectSpec, GameplayEvent, Removal};
-use sinew_core::{CellId, Key, PawnId, math};
+use sinew_core::{CellId, Key, PawnId, Time, math};
 use sinew_input::Aim;
 use sinew_movement::{Features, MoveMode, Mover};
 
@@ -13,7 +13,7 @@ use sinew_movement::{Features, MoveMode, Mover};
 const MAX_PAWNS: usize = 1 << 20;
 
 impl Ticking<'_> {
-    fn pawn(&mut self, id: PawnId) -> Option<&mut Pawn> {
+    pub(crate) fn pawn(&mut self, id: PawnId) -> Option<&mut Pawn> {
         self.world.index_of(id).map(|index| &mut self.world.pawns[index])
     }
 
@@ -50,11 +50,7 @@ impl Ticking<'_> {
                 is_cell(spawn.cell).and_then(|()| self.spawn(pawn, spawn, key))?
             }
             HostCommand::Despawn { pawn } => {
-                self.with(pawn, |pawn, turn, _| {
-                    let (features, def) = (pawn.features(content), pawn.movement(content));
-                    features.end(&mut pawn.mover, def, &turn.around.scene(content))
-                })?;
-                self.act(pawn, key, |acting| acting.retire())?;
+                self.retire(pawn, key)?;
                 self.world.pawns.retain(|other| other.id() != pawn);
                 self.out.events.push(Event::world(pawn, WorldEvent::Despawned));
             }
@@ -140,11 +136,9 @@ impl Ticking<'_> {
                 self.pawn(pawn)?.configs.remove(handle);
             }
             HostCommand::SetProp { prop, on } => {
-                if std::mem::replace(
-                    &mut self.world.props.iter_mut().find(|state| state.prop == prop)?.on,
-                    on,
-                ) != on
-                {
+                let state = self.world.props.iter_mut().find(|state| state.prop == prop)?;
+                state.back_in = state.back_in.filter(|_| !on);
+                if std::mem::replace(&mut state.on, on) != on {
                     self.out.events.push(Event::world(None, WorldEvent::PropChanged { prop, on }));
                 }
             }
@@ -166,6 +160,10 @@ impl Ticking<'_> {
             })?,
             HostCommand::Place { pawn, at } => {
                 self.pawn(pawn).filter(|_| math::in_world(at))?.mover.position = at
+            }
+            HostCommand::GiveWeapon { pawn, weapon } => {
+                content.weapons().get(weapon)?;
+                self.pawn(pawn)?.take_weapon(content, weapon);
             }
             HostCommand::RunProp { prop, running } => {
                 content.scenery.props.get(prop)?.route.as_ref()?;
@@ -203,13 +201,46 @@ impl Ticking<'_> {
     fn spawn(&mut self, id: PawnId, spawn: &Spawn, key: Key) -> Option<()> {
         let fresh =
             (self.world.next_pawn..u32::MAX).contains(&id.0) && self.world.pawns.len() < MAX_PAWNS;
-        let def = self
-            .content
-            .pawns
-            .get(spawn.pawn_type)
-            .filter(|_| fresh && math::in_world(spawn.at))?;
+        self.content.pawns.get(spawn.pawn_type).filter(|_| fresh && math::in_world(spawn.at))?;
         self.world.insert(Pawn::new(self.content, id, spawn, self.world.tick));
         self.out.events.push(Event::world(id, WorldEvent::Spawned { pawn_type: spawn.pawn_type }));
+        self.equip(id, spawn, key)
+    }
+
+    /// Makes each pawn that has been dead for long enough anew, with its id, its side, its cell and its player.
+    pub(crate) fn respawn(&mut self) {
+        let (content, tick) = (self.content, self.world.tick);
+        for at in 0..self.world.pawns.len() {
+            let pawn = &self.world.pawns[at];
+            if pawn.dead_for == Time::ZERO
+                || content.pawns[pawn.pawn_type].respawn.is_none_or(|wait| pawn.dead_for < wait)
+            {
+                continue;
+            }
+            let (id, mut spawn) =
+                (pawn.id(), Spawn::new(pawn.pawn_type, pawn.home).in_team(pawn.team));
+            (spawn.yaw, spawn.squad, spawn.controller, spawn.cell) =
+                (pawn.aim.yaw(), pawn.squad, pawn.controller, pawn.actor.cell());
+            let key = self.world.seed.at(id, tick).child(7 << 40);
+            self.retire(id, key);
+            self.world.pawns[at] = Pawn::new(content, id, &spawn, tick);
+            self.out.events.push(Event::world(id, WorldEvent::Respawned));
+            self.equip(id, &spawn, key.child(0));
+        }
+    }
+
+    /// Ends all that a pawn is doing, so that nothing of it is left behind.
+    fn retire(&mut self, id: PawnId, key: Key) -> Option<()> {
+        self.with(id, |pawn, turn, _| {
+            let (features, def) = (pawn.features(turn.content), pawn.movement(turn.content));
+            features.end(&mut pawn.mover, def, &turn.around.scene(turn.content))
+        })?;
+        self.act(id, key, |acting| acting.retire())
+    }
+
+    /// Gives a new pawn the tags, cell and effects of its sort.
+    fn equip(&mut self, id: PawnId, spawn: &Spawn, key: Key) -> Option<()> {
+        let def = &self.content.pawns[spawn.pawn_type];
         self.act(id, key, |acting| def.tags.iter().for_each(|&tag| acting.add_tag(tag)))?;
         self.mount(id, spawn.cell.or(def.cell), key)?;
         let rules = &self.content.abilities;

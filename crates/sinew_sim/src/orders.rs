@@ -35,9 +35,13 @@ impl Pawn {
         let (id, team, before) = (self.id(), self.team, out.events.len());
         let mut tell = |event| out.events.push(Event::world(id, event));
         match payload {
-            Payload::Waypoint(at) => tell(WorldEvent::Waypoint { at: at.into() }),
+            Payload::Waypoint(at) => {
+                self.staff.point = at.into();
+                tell(WorldEvent::Waypoint { at: at.into() })
+            }
             Payload::Cone(origin, end, half_angle) => {
                 let (origin, reach) = (origin.into(), Vec2::from(end) - Vec2::from(origin));
+                self.staff.cone = (end.into(), half_angle.clamp(1, 179).into());
                 tell(WorldEvent::Cone {
                     origin,
                     direction: reach.normalize_or(Vec2::X),
@@ -50,11 +54,10 @@ impl Pawn {
                 let inside = |body: sinew_core::collision::Capsule| {
                     area.touches(Vec2::new(body.feet.x, -body.feet.z), body.radius)
                 };
-                let own = turn
-                    .around
-                    .pawns
-                    .iter()
-                    .filter(|view| view.team == team && view.id != id && inside(view.capsule));
+                let own = turn.around.pawns.iter().filter(|view| {
+                    view.team == team && view.id != id && !view.dead && inside(view.capsule)
+                });
+                self.staff.select(own.clone().map(|view| view.id));
                 own.for_each(|view| tell(WorldEvent::Selected { target: view.id }));
             }
             Payload::Spoke(spoke) => tell(WorldEvent::Chose { spoke }),

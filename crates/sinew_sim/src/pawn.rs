@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, Acting, Activation, Actor, CellSwap, NoWorld, Outbox, Stage};
+use sinew_combat::Arms;
 use sinew_core::{CellId, Key, PawnId, Tick, Time, TimeScale, Vec3};
 use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
 use sinew_movement::Mover;
 
 use crate::pawn_move::PlaceTags;
 use crate::presses::PreviousActions;
-use crate::{Content, ControllerId, PawnDefId, Spawn};
+use crate::{Content, ControllerId, Mind, PawnDefId, Spawn, Staff};
 
 /// The most input configs that one pawn can have.
 pub(crate) const MAX_CONFIGS: usize = 64;
@@ -18,6 +19,11 @@ pub(crate) const MAX_CONFIGS: usize = 64;
 pub struct Pawn {
     pub(crate) pawn_type: PawnDefId,
     pub(crate) team: u8,
+    pub(crate) squad: Option<u8>,
+    /// Where it began.
+    pub(crate) home: Vec3,
+    /// How long it has been dead.
+    pub(crate) dead_for: Time,
     pub(crate) controller: Option<ControllerId>,
     pub(crate) mover: Mover,
     /// The tags that its movement and its place have given it.
@@ -39,11 +45,17 @@ pub struct Pawn {
     pub(crate) motions: MotionHistory,
     pub(crate) buffer: InputBuffer,
     pub(crate) actor: Actor,
+    pub(crate) arms: Arms,
+    pub(crate) mind: Mind,
+    pub(crate) staff: Staff,
 }
 
 sinew_core::clone_in_place!(Pawn {
     pawn_type,
     team,
+    squad,
+    home,
+    dead_for,
     controller,
     mover,
     place_tags,
@@ -60,7 +72,10 @@ sinew_core::clone_in_place!(Pawn {
     configs,
     motions,
     buffer,
-    actor
+    actor,
+    arms,
+    mind,
+    staff
 });
 
 impl Pawn {
@@ -68,6 +83,9 @@ impl Pawn {
         let mut pawn = Self {
             pawn_type: spawn.pawn_type,
             team: spawn.team,
+            squad: spawn.squad,
+            home: spawn.at,
+            dead_for: Time::ZERO,
             controller: spawn.controller,
             mover: Mover::at(spawn.at),
             place_tags: PlaceTags::new(),
@@ -85,6 +103,9 @@ impl Pawn {
             motions: MotionHistory::default(),
             buffer: InputBuffer::default(),
             actor: Actor::new(id),
+            arms: Arms::default(),
+            mind: Mind::default(),
+            staff: Staff::default(),
         };
         pawn.make_room(content);
         pawn
@@ -103,6 +124,16 @@ impl Pawn {
     /// Its team.
     pub fn team(&self) -> u8 {
         self.team
+    }
+
+    /// Its squad within its team.
+    pub fn squad(&self) -> Option<u8> {
+        self.squad
+    }
+
+    /// The units that it has selected, and its plan for them.
+    pub fn staff(&self) -> &Staff {
+        &self.staff
     }
 
     /// Who possesses it.
@@ -159,7 +190,10 @@ impl Pawn {
     }
 
     pub(crate) fn fits(&self, content: &Content) -> bool {
-        self.actor.fits(&content.abilities) && self.mover.is_sound()
+        self.actor.fits(&content.abilities)
+            && self.mover.is_sound()
+            && self.arms.is_sound()
+            && sinew_core::math::in_world(self.home)
     }
 
     /// Takes the input configs of its sort and of `cell`, in place of those of its last cell.
@@ -183,6 +217,11 @@ impl Pawn {
             self.mover.release(force, 0.0);
         }
         self.swap_configs(content, cell);
+        let held = self.arms.in_hand().map(|held| held.weapon);
+        self.stock(content);
+        if held.is_none_or(|held| !self.may_hold(content, held)) {
+            self.arm(content);
+        }
         self.dt = content.tick_rate().tick_length();
         self.actor.act(
             Stage::new(&content.abilities, &mut NoWorld, &mut Outbox::default(), key, self.dt),

@@ -4,8 +4,9 @@ use crate::presses::PreviousActions;
 use crate::steps::Requests;
 use crate::targeting::{Seeker, Sighting};
 use crate::{Content, Event, EventKind, Flags, Pawn, Surroundings, WorldEvent};
-use crate::{Role, StepOutput};
+use crate::{Role, Staff, StepOutput};
 use sinew_ability::{Acting, Host, Stage, Target, TargetQuery};
+use sinew_combat::Arms;
 use sinew_core::{CellId, Key, PawnId, Vec3};
 use sinew_input::{Aim, InputBuffer, InputConfigs, ModeId, MotionHistory};
 use sinew_movement::{Mover, MoverDef};
@@ -17,6 +18,8 @@ struct PawnHost<'a> {
     team: u8,
     aim: Aim,
     mover: &'a mut Mover,
+    arms: &'a mut Arms,
+    staff: &'a mut Staff,
     def: &'a MoverDef,
     turn: Turn<'a>,
     requests: &'a mut Requests,
@@ -64,7 +67,7 @@ impl Host for PawnHost<'_> {
     }
 
     fn part_mut(&mut self, part: TypeId) -> Option<&mut dyn Any> {
-        [self.mover as &mut dyn Any, self.requests]
+        [self.mover as &mut dyn Any, self.requests, self.arms, self.staff]
             .into_iter()
             .find(|own| (**own).type_id() == part)
     }
@@ -77,6 +80,9 @@ impl Host for PawnHost<'_> {
             flags,
             self.turn.around,
             &self.turn.content.root_motions,
+            &self.turn.content.armoury,
+            &self.turn.content.scenery,
+            &*self.arms,
         ]
         .into_iter()
         .find(|own| (**own).type_id() == part)
@@ -141,6 +147,8 @@ impl Pawn {
             team: self.team,
             aim: self.aim,
             mover: &mut self.mover,
+            arms: &mut self.arms,
+            staff: &mut self.staff,
             def,
             turn,
             requests: &mut out.requests,
@@ -163,6 +171,10 @@ impl Pawn {
                 .drain(..)
                 .map(|(pawn, event)| Event { pawn: Some(pawn), kind: EventKind::Ability(event) }),
         );
+        out.events.extend(out.requests.event.take().map(|event| Event::world(id, event)));
+        if let Some(aim) = out.requests.aim.take() {
+            (self.aim, self.turned_at) = (aim, turn.around.tick);
+        }
     }
 
     /// Swaps input configs, attributes and abilities. The player's contexts follow from the cell and mode.
@@ -173,7 +185,8 @@ impl Pawn {
         cell: Option<CellId>,
         out: &mut StepOutput,
     ) {
-        if cell != self.actor.cell() {
+        let arrives = cell != self.actor.cell();
+        if arrives {
             out.events.push(Event::world(self.id(), WorldEvent::Mounted { cell }));
             self.set_mode(cell.and_then(|cell| turn.content.cells[cell].mode), out);
             self.auto_run = false;
@@ -183,6 +196,9 @@ impl Pawn {
         self.act_once(turn, key, out, |acting, _| {
             crate::pawn::mount(acting, turn.content, pawn_type, cell)
         });
+        if arrives || self.arms.carried().is_empty() {
+            self.arm(turn.content);
+        }
     }
 
     pub(crate) fn set_mode(&mut self, mode: Option<ModeId>, out: &mut StepOutput) {

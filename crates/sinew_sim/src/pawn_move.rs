@@ -76,7 +76,8 @@ impl Pawn {
         let (def, mut input) = (&content.pawns[self.pawn_type], input);
         input.helpless = self.actor.is_dead() || def.immobile_when.iter().any(|&tag| tags.has(tag));
         input.fly = def.fly_when.iter().any(|&tag| tags.has(tag)) && !self.actor.is_dead();
-        (input.speed_scale, input.tags) = (ScaleBy::read(def.speed_scale, &self.actor), Some(tags));
+        (input.speed_scale, input.tags) =
+            (ScaleBy::read(def.speed_scale, &self.actor) * self.pace(content), Some(tags));
         let (features, numbers) = (self.features(content), self.movement(content));
         let moved = features.step(&mut self.mover, numbers, &input, &scene, self.dt);
         if self.controller.is_none() && self.mover.turned() != 0.0 {

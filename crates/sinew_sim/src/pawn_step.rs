@@ -30,6 +30,7 @@ pub struct StepOutput {
     pub hints: FeatureCommand,
     pub(crate) outbox: Outbox,
     pub(crate) requests: Requests,
+    pub(crate) strikes: Vec<crate::combat::Strike>,
     pub(crate) hits: Vec<(f32, Target)>,
     pub(crate) sightings: Vec<crate::Sighting>,
 }
@@ -39,6 +40,8 @@ impl StepOutput {
         let mut output = Self { outbox: Outbox::for_actors(pawns), ..Self::default() };
         output.events.reserve(64 + 8 * pawns);
         output.requests.flags.reserve(8);
+        output.requests.deeds.reserve(16);
+        output.strikes.reserve(16 + pawns);
         output.hits.reserve(pawns);
         output.sightings.reserve(64);
         output
@@ -55,6 +58,7 @@ impl StepOutput {
 struct Natives {
     stick: Vec2,
     motion: Vec2,
+    aim: Vec2,
     jump: bool,
     crouch: bool,
     prone: bool,
@@ -62,9 +66,9 @@ struct Natives {
 }
 
 impl Pawn {
-    /// Runs this pawn's part of one tick: its effects, then motions and buffered presses, abilities, and movement.
+    /// Runs this pawn's part of one tick: its effects, then motions and buffered presses, abilities, weapons and movement.
     ///
-    /// With no command it stands still and holds nothing. What it does to other pawns is left in `out`.
+    /// With no command it stands still and holds nothing, unless it is a bot. What it does to other pawns is left in `out`.
     /// Call [`Pawn::finish_tick`] before its next step.
     pub fn step(
         &mut self,
@@ -76,13 +80,19 @@ impl Pawn {
     ) {
         let (turn, key) = (Turn { content, around, role }, around.seed.at(self.id(), around.tick));
         let def = &content.pawns[self.pawn_type];
+        let is_bot = command.is_none() && self.controller.is_none() && def.brain.is_some();
+        let thought = if is_bot { self.think(content, around) } else { None };
+        let command = command.or(thought.as_ref());
         let tick_length = content.tick_rate().tick_length();
         self.dt = self.time_scale.advance(tick_length, ScaleBy::read(def.time_scale, &self.actor));
-        if let Some(command) = command.filter(|_| self.turned_at != around.tick) {
-            self.aim = command.aim;
-        }
         let (natives, mut scene) = (self.read_natives(content, command), around.scene(content));
-        scene.crowd = self.as_obstacle(content, &scene).map(|own| (&around.crowd, own));
+        scene.crowd = self
+            .as_obstacle(content, &scene)
+            .filter(|own| own.blocks)
+            .map(|own| (&around.crowd, own));
+        let commanded =
+            command.filter(|_| self.turned_at != around.tick).map(|command| command.aim);
+        self.aim = self.aim_in_plane(content, &natives).or(commanded).unwrap_or(self.aim);
         self.mover.wish = self.steer(self.movement(content), natives.stick).0;
         self.motions.record(
             Direction::of_stick(natives.motion, content.input.settings().motion_dead_zone),
@@ -105,6 +115,7 @@ impl Pawn {
                 out,
             );
         }
+        self.wield(turn, key.child(6 << 40), out);
         self.walk(
             turn,
             key.child(2 << 40),
@@ -126,7 +137,34 @@ impl Pawn {
     /// Moves its clocks on to the next tick.
     pub fn finish_tick(&mut self, content: &Content) {
         self.actor.pass_time(self.dt);
-        self.age += content.tick_rate().tick_length();
+        let tick_length = content.tick_rate().tick_length();
+        self.age += tick_length;
+        self.dead_for =
+            if self.actor.is_dead() { self.dead_for + tick_length } else { sinew_core::Time::ZERO };
+    }
+
+    /// With a plane lock, the `aim_8way` stick aims along the nearest of eight ways, and at rest straight ahead.
+    fn aim_in_plane(&self, content: &Content, natives: &Natives) -> Option<sinew_input::Aim> {
+        let def = self.movement(content);
+        let bound = || {
+            self.configs
+                .iter()
+                .flat_map(|config| &content.input.configs()[config].native)
+                .any(|binding| binding.handler == Handler::Aim8Way)
+        };
+        if def.plane_lock.is_none() || !bound() {
+            return None;
+        }
+        // sin 22.5°: halfway between two of the eight.
+        let way = natives
+            .aim
+            .normalize_or_zero()
+            .to_array()
+            .map(|part| if part.abs() < 0.3827 { 0.0 } else { part.signum() });
+        let ahead =
+            self.steer(def, Vec2::X * if way[0] == 0.0 { natives.stick.x } else { way[0] }).1;
+        let pitch = way[1] * if way[0] == 0.0 { 90.0 } else { 45.0 };
+        Some(self.aim_along(ahead, [0.0, pitch]))
     }
 
     fn move_input(
@@ -141,6 +179,11 @@ impl Pawn {
         (input.jump, input.crouch, input.prone, input.sprint) =
             (natives.jump, natives.crouch, natives.prone, natives.sprint);
         input.features = command.map(|command| command.features.clone()).unwrap_or_default();
+        for (tag, bit) in self.features(content).inputs().zip(0..) {
+            if tag.is_some_and(|tag| self.actor.tags().has_exact(tag)) {
+                input.features.bits |= 1 << bit;
+            }
+        }
         input
     }
 
@@ -155,7 +198,17 @@ impl Pawn {
             for binding in self.configs.native(&content.input, sample.action()) {
                 match binding.handler {
                     Handler::Move => natives.stick += sample.value().truncate(),
+                    Handler::Steer => natives.stick.x += sample.value().x,
+                    Handler::Throttle => natives.stick.y += sample.value().x,
+                    Handler::Reverse => natives.stick.y -= sample.value().x,
+                    Handler::Drift => {
+                        let way = sample.value();
+                        natives.stick += Vec2::new(way.x, -way.z);
+                        natives.jump |= way.y > 0.5;
+                        natives.crouch |= way.y < -0.5;
+                    }
                     Handler::Motion => natives.motion += sample.value().truncate(),
+                    Handler::Aim8Way => natives.aim += sample.value().truncate(),
                     Handler::Jump => natives.jump |= pressed || self.jumping,
                     Handler::Crouch => natives.crouch = true,
                     Handler::Prone => natives.prone = true,

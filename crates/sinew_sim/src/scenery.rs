@@ -7,7 +7,7 @@ use sinew_collision::{Geometry, Shapes};
 use sinew_core::cover::{CoverGraph, CoverGraphId};
 use sinew_core::data::{Loader, Value, named_section};
 use sinew_core::level::{Surface, SurfaceId};
-use sinew_core::{Id, StateHash, Table, Time, Vec3};
+use sinew_core::{Id, StateHash, Table, Time, Vec3, math};
 
 use crate::{LevelDef, LevelId, PropDef, PropId, PropPose};
 
@@ -55,6 +55,9 @@ impl Scenery {
         loader.check_all(&props, |loader, _, prop, node| {
             loader.require(prop.level.is_some(), node, "a prop needs a `level`");
             prop.shapes.check(loader, node);
+            let can_enter =
+                prop.trigger.is_none() || prop.gltf.is_some() || !prop.shapes.volumes.is_empty();
+            loader.require(can_enter, node.at("trigger"), "a trigger needs one or more `volumes`");
             prop.route.iter().for_each(|route| route.check(loader, node.at("route")));
         });
         add_imports(loader, &mut levels, |level| &mut level.shapes, import, parts);
@@ -86,11 +89,18 @@ impl Scenery {
         let Some(route) = self.props.get(prop).and_then(|prop| prop.route.as_ref()) else {
             return PropPose::default();
         };
-        let middle = self.prop_geometry[prop]
-            .bounds()
-            .map_or(Vec3::ZERO, |[least, most]| least.midpoint(most));
         let (yaw, shift) = route.at(clock);
-        PropPose { pivot: route.pivot.unwrap_or(middle), yaw, shift }
+        PropPose { pivot: route.pivot.unwrap_or(self.first_middle(prop)), yaw, shift }
+    }
+
+    fn first_middle(&self, prop: PropId) -> Vec3 {
+        self.prop_geometry[prop].bounds().map_or(Vec3::ZERO, |[least, most]| least.midpoint(most))
+    }
+
+    /// Where the middle of a prop is when its clock reads `clock`.
+    pub(crate) fn middle(&self, prop: PropId, clock: Time) -> Vec3 {
+        let PropPose { pivot, yaw, shift } = self.pose(prop, clock);
+        math::rotation(yaw, 0.0) * (self.first_middle(prop) - pivot) + pivot + shift
     }
 }
 

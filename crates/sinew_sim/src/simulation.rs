@@ -23,13 +23,32 @@ pub struct Simulation {
     room: usize,
     next_pawn: u32,
     handles: u64,
+    crew: Option<crate::crew::Crew>,
 }
 
 impl Simulation {
     /// Runs `world`, which must have been made or loaded with this content.
     pub fn new(content: Arc<Content>, world: World) -> Self {
         let (queued, latest, around, out) = Default::default();
-        Self { content, world, queued, latest, around, out, room: 0, next_pawn: 0, handles: 0 }
+        Self {
+            content,
+            world,
+            queued,
+            latest,
+            around,
+            out,
+            room: 0,
+            next_pawn: 0,
+            handles: 0,
+            crew: None,
+        }
+    }
+
+    /// Steps pawns on this many threads, up to 64. The result is the same bit for bit.
+    /// They are started on each tick, so this is for thousands of pawns, on a platform that has threads.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.crew =
+            Some(threads.min(64)).filter(|threads| *threads > 1).map(crate::crew::Crew::new);
     }
 
     /// The definitions.
@@ -145,6 +164,7 @@ impl Simulation {
             world: &mut self.world,
             around: &mut self.around,
             out: &mut self.out,
+            crew: self.crew.as_mut(),
         }
         .run(&self.latest, probe);
         &self.out.events

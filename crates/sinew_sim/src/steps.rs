@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
 use sinew_core::{CellId, Tag};
-use sinew_input::ModeId;
+use sinew_input::{Aim, ModeId};
 
-use crate::Flags;
+use crate::deeds::Deed;
+use crate::{Flags, WorldEvent};
 
 /// What steps ask of their pawn and of the world. It is carried out when the step's turn is over.
 #[derive(Debug, Default)]
@@ -14,6 +15,9 @@ pub(crate) struct Requests {
     pub cell: Option<CellId>,
     pub mode: Option<ModeId>,
     pub flags: Vec<(CellId, Tag, Option<i32>)>,
+    pub deeds: Vec<Deed>,
+    pub aim: Option<Aim>,
+    pub event: Option<WorldEvent>,
 }
 
 pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {

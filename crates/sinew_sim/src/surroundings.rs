@@ -1,10 +1,12 @@
 //! All that one pawn's step may read besides itself.
 
 use serde::{Deserialize, Serialize};
+use sinew_combat::{CoverState, Posture, Zone};
 use sinew_core::collision::{Body, Capsule, Collision};
-use sinew_core::{Id, Key, PawnId, TagCounts, Tick, Time};
+use sinew_core::{Id, Key, PawnId, Quat, TagCounts, Tick, Time, Vec3, math};
 use sinew_movement::{Crowd, Member};
 
+use crate::level::PropState;
 use crate::scene::{Placement, Scene};
 use crate::{Content, Flags, LevelId, Pawn, World};
 
@@ -15,12 +17,39 @@ pub struct PawnView {
     pub(crate) team: u8,
     pub(crate) capsule: Capsule,
     pub(crate) tags: TagCounts,
+    /// What of it can be hit.
+    pub(crate) target: Capsule,
+    pub(crate) posture: Posture,
+    pub(crate) cover: CoverState,
+    pub(crate) squad: Option<u8>,
+    /// Its yaw, in the frame of its own gravity.
+    yaw: f32,
+    frame: Quat,
+    pub(crate) dead: bool,
+    pub(crate) civilian: bool,
+    pub(crate) is_bot: bool,
 }
 
 impl PawnView {
     fn look_at(&mut self, content: &Content, pawn: &Pawn) {
         (self.id, self.team, self.capsule) = (pawn.id(), pawn.team, pawn.capsule(content));
         self.tags.clone_from(pawn.actor.tags());
+        let def = &content.pawns[pawn.pawn_type];
+        (self.posture, self.cover) = pawn.posture(content);
+        let stance = content.combat_rules().stance(self.posture, pawn.actor.cell());
+        self.target = stance.target(self.capsule, pawn.movement(content).height);
+        (self.squad, self.yaw, self.frame) = (pawn.squad, pawn.aim.yaw(), pawn.mover.frame());
+        (self.dead, self.civilian) = (pawn.actor.is_dead(), def.civilian);
+        self.is_bot = def.brain.is_some() && pawn.controller.is_none();
+    }
+
+    /// The level way that it faces.
+    pub(crate) fn facing(&self) -> Vec3 {
+        self.frame * math::direction(self.yaw, 0.0)
+    }
+
+    pub(crate) fn zone_at(&self, point: Vec3) -> Zone {
+        Zone::at(point, &self.target, self.facing(), self.posture, self.cover)
     }
 }
 
@@ -37,6 +66,8 @@ pub struct Surroundings {
     props: Vec<Placement>,
     /// For each of the world's props, its clock when this tick ends.
     pub(crate) clocks: Vec<Time>,
+    /// Every prop, on or off.
+    pub(crate) switches: Vec<PropState>,
     pub(crate) flags: Flags,
     /// In order of id.
     pub(crate) pawns: Vec<PawnView>,
@@ -48,6 +79,7 @@ impl Surroundings {
     pub fn look_at(&mut self, content: &Content, world: &World) {
         (self.tick, self.seed, self.level) = (world.tick, world.seed, world.level);
         self.flags.clone_from(&world.flags);
+        self.switches.clone_from(&world.props);
         self.place_props(content, world);
         self.pawns.resize_with(world.pawns.len(), PawnView::default);
         self.pawns
@@ -94,7 +126,15 @@ impl Surroundings {
 
     /// Another pawn's shape.
     pub fn capsule_of(&self, pawn: PawnId) -> Option<Capsule> {
-        Some(self.pawns[self.pawns.binary_search_by_key(&pawn, |view| view.id).ok()?].capsule)
+        self.view_of(pawn).map(|view| view.capsule)
+    }
+
+    pub(crate) fn view_of(&self, pawn: PawnId) -> Option<&PawnView> {
+        // Until a pawn has left, each is at the place of its id.
+        let direct = self.pawns.get(pawn.0 as usize).filter(|view| view.id == pawn);
+        direct.or_else(|| {
+            self.pawns.get(self.pawns.binary_search_by_key(&pawn, |view| view.id).ok()?)
+        })
     }
 
     pub(crate) fn scene<'a>(&'a self, content: &'a Content) -> Scene<'a> {
@@ -111,11 +151,11 @@ impl Surroundings {
 }
 
 impl Pawn {
-    /// It as others meet it on this tick: where its platform is about to take it. `None` if it blocks no one.
+    /// It as others meet it on this tick: where its platform is about to take it. `None` if it is dead.
     pub(crate) fn as_obstacle(&self, content: &Content, scene: &Scene<'_>) -> Option<Member> {
-        let def =
-            Some(self.movement(content)).filter(|def| def.blocks_pawns && !self.actor.is_dead())?;
+        let def = Some(self.movement(content)).filter(|_| !self.actor.is_dead())?;
         let mut member = Member::new(self.id(), self.mover.capsule(def), self.mover.velocity);
+        member.blocks = def.blocks_pawns;
         if let Some(Body::Moving(body)) = self.mover.ground().map(|ground| ground.body)
             && let Some(motion) = scene.motion(body)
         {

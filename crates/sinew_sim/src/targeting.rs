@@ -113,7 +113,7 @@ impl Seeker {
 }
 
 /// How far along the unit vector `direction` a ray meets a capsule; 0 if it starts inside.
-fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -> Option<f32> {
+pub(crate) fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -> Option<f32> {
     if capsule.nearest_on_axis(origin).distance(origin) <= capsule.radius {
         return Some(0.0);
     }

@@ -34,6 +34,7 @@ pub(crate) struct Ticking<'a> {
     pub world: &'a mut World,
     pub around: &'a mut Surroundings,
     pub out: &'a mut StepOutput,
+    pub crew: Option<&'a mut crate::crew::Crew>,
 }
 
 impl Ticking<'_> {
@@ -44,7 +45,13 @@ impl Ticking<'_> {
         self.around.look_at(self.content, self.world);
         self.step_pawns(inputs, probe);
         self.resolve_intents();
+        self.resolve_strikes();
+        self.do_deeds();
+        self.spring_triggers();
+        self.respawn();
+        self.resolve_intents();
         self.follow_sources();
+        self.do_deeds();
         self.write_requested_flags();
         self.world.pawns.iter_mut().for_each(|pawn| pawn.finish_tick(self.content));
         self.world
@@ -68,6 +75,9 @@ impl Ticking<'_> {
     }
 
     fn step_pawns(&mut self, inputs: &Inputs, mut probe: Probe<'_>) {
+        if let Some(crew) = self.crew.as_mut().filter(|_| probe.is_none()) {
+            return crew.step(&mut self.world.pawns, self.content, inputs, self.around, self.out);
+        }
         for pawn in self.world.pawns.iter_mut() {
             let command = pawn.controller.and_then(|controller| inputs.command(controller));
             let before = probe

@@ -192,7 +192,8 @@ impl World {
         let own =
             content.props().iter().filter(|(_, def)| def.level == self.level).map(|(prop, def)| {
                 let running = def.route.as_ref().is_some_and(|route| !route.paused);
-                let fresh = PropState { prop, on: !def.off, running, clock: Time::ZERO };
+                let fresh =
+                    PropState { prop, on: !def.off, running, clock: Time::ZERO, back_in: None };
                 self.prop_state(prop).unwrap_or(fresh)
             });
         *self.props = own.collect();
@@ -200,8 +201,12 @@ impl World {
 
     pub(crate) fn insert(&mut self, pawn: Pawn) -> usize {
         self.next_pawn = self.next_pawn.max(pawn.id().0.saturating_add(1));
-        self.pawns.retain(|other| other.id() != pawn.id());
-        self.release(pawn.controller);
+        if let Some(at) = self.index_of(pawn.id()) {
+            self.pawns.remove(at);
+        }
+        if pawn.controller.is_some() {
+            self.release(pawn.controller);
+        }
         let at = self.pawns.partition_point(|other| other.id() < pawn.id());
         self.pawns.insert(at, pawn);
         at

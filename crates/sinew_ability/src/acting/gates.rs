@@ -112,7 +112,7 @@ impl Actor {
         magnitude.evaluate(&Inputs { rules, level, read: &read })
     }
 
-    pub(super) fn holds(&self, def: &AbilityDef) -> bool {
+    pub(crate) fn holds(&self, def: &AbilityDef) -> bool {
         def.input.is_some_and(|input| self.held.contains(&input))
     }
 }

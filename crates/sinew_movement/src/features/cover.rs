@@ -16,6 +16,8 @@ const VAULT: u8 = 3;
 const TAKE_INPUT: u8 = 0;
 const PEEK_INPUT: u8 = 1;
 const ADVANCE_INPUT: u8 = 2;
+const LEFT_INPUT: u8 = 3;
+const RIGHT_INPUT: u8 = 4;
 
 /// The gap that a pawn keeps from its cover, in metres.
 const GAP: f32 = 0.05;
@@ -33,6 +35,10 @@ pub struct Cover {
     pub take: Option<Tag>,
     /// The input that is held to lean out at an end, or to stand up behind low cover.
     pub peek: Option<Tag>,
+    /// The input that is held to slide to the left end and lean out there.
+    pub peek_left: Option<Tag>,
+    /// The same for the right end.
+    pub peek_right: Option<Tag>,
     /// The input that runs to the linked anchor that the pawn heads for.
     pub advance: Option<Tag>,
     /// How far from cover it can be taken; 2 by default.
@@ -57,6 +63,8 @@ impl Default for Cover {
             when: None,
             take: None,
             peek: None,
+            peek_left: None,
+            peek_right: None,
             advance: None,
             reach: 2.0,
             min_approach: 0.2,
@@ -196,9 +204,11 @@ impl Cover {
                     + pawn.mover.wish.dot(spot.right)
                     + pawn.input.facing.dot(spot.right) * 0.1)
         };
+        let asked = i8::from(pawn.held(RIGHT_INPUT)) - i8::from(pawn.held(LEFT_INPUT));
         state.lean = open
+            .filter(|side| asked == 0 || *side == asked)
             .max_by(|a, b| toward(a).total_cmp(&toward(b)))
-            .filter(|_| pawn.held(PEEK_INPUT))
+            .filter(|_| asked != 0 || pawn.held(PEEK_INPUT))
             .unwrap_or(0);
         let over = low && state.lean == 0 && pawn.held(PEEK_INPUT);
         pawn.enter(if over || state.lean != 0 { PEEK } else { HIDE });
@@ -209,7 +219,8 @@ impl Cover {
         });
         (pawn.mover.facing, pawn.mover.rail) = (Some(-spot.out), Some(spot.right));
 
-        let slide = pawn.mover.wish.dot(spot.right) * self.slide_speed * pawn.speed_scale();
+        let push = if asked == 0 { pawn.mover.wish.dot(spot.right) } else { asked.into() };
+        let slide = push * self.slide_speed * pawn.speed_scale();
         let velocity = match state.lean {
             0 if spot.along.abs() <= spot.room + 0.005 => {
                 let slide = math::between(
@@ -353,7 +364,7 @@ impl Feature for Cover {
     type State = CoverState;
 
     fn inputs(&self) -> Vec<Option<Tag>> {
-        vec![self.take, self.peek, self.advance]
+        vec![self.take, self.peek, self.advance, self.peek_left, self.peek_right]
     }
 
     fn check(&self) -> Result<(), String> {

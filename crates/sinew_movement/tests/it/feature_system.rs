@@ -94,7 +94,7 @@ impl Feature for Spy {
     }
 }
 
-/// A pawn with cover, which takes three bits and four modes, and then a spy.
+/// A pawn with cover, which takes five bits and four modes, and then a spy.
 fn spied() -> (Run, Spy) {
     let spy = Spy { bits: 1, ..Spy::default() };
     (Run::new(Variant::PLAIN, &[floor()], Vec3::ZERO).with(Cover::default()).with(spy.clone()), spy)
@@ -128,9 +128,9 @@ fn there_are_32_input_bits() {
     let with = |bits| {
         Features::default().with(Cover::default()).unwrap().with(Spy { bits, ..Spy::default() })
     };
-    assert_eq!(with(29).unwrap().bit("spy", 28), Some(1 << 31));
+    assert_eq!(with(27).unwrap().bit("spy", 26), Some(1 << 31));
     assert_eq!(
-        with(30).err().as_deref(),
+        with(28).err().as_deref(),
         Some("with `spy`, these features ask for 33 input bits, and there are 32")
     );
 }
@@ -140,7 +140,7 @@ fn hooks_run_in_order_and_entering_a_mode_clears_the_jump() {
     let (mut run, spy) = spied();
     run.tick();
     assert_eq!(spy.take(), "begin 9, before, after");
-    run.input.features.bits = 0b1000;
+    run.input.features.bits = 0b10_0000;
     assert!(!run.jump().jumped);
     assert_eq!(spy.take(), "pressed, Walking to Custom(15), step 1 false, after");
     assert!(!run.tick().jumped && !run.tick().jumped);
@@ -182,7 +182,7 @@ fn a_command_is_combined_only_with_no_feature_input_data_or_counting() {
 fn a_correction_brings_the_state_with_the_position_and_then_tells_the_feature() {
     let ((mut client, spy), (mut server, _)) = (spied(), spied());
     server.mover.teleport(Vec3::X * 5.0);
-    server.input.features.bits = 0b1000;
+    server.input.features.bits = 0b10_0000;
     server.jump();
     client.wait(3);
     spy.take();
@@ -213,7 +213,7 @@ fn others_are_sent_only_the_shown_part_and_only_when_it_changes() {
 #[test]
 fn a_snapshot_lists_the_mode_and_a_section_for_each_feature() {
     let (mut run, _) = spied();
-    run.input.features.bits = 0b1000;
+    run.input.features.bits = 0b10_0000;
     run.jump();
     let snapshot = run.features.snapshot(&run.mover, &Names::default());
     assert_eq!(
