@@ -39,6 +39,11 @@ impl Pawn {
         Self { cell: Some(cell.into()), ..self }
     }
 
+    /// Its team.
+    pub fn team(&self) -> u8 {
+        self.team
+    }
+
     /// Its sort's name.
     pub fn sort(&self) -> &str {
         &self.sort

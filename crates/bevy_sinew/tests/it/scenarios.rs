@@ -23,6 +23,8 @@ fn switch(game: &mut Game, name: &Value, down: bool) {
         "Q" => KeyCode::KeyQ,
         "E" => KeyCode::KeyE,
         "Space" => KeyCode::Space,
+        "Tab" => KeyCode::Tab,
+        "R" => KeyCode::KeyR,
         "Shift" => KeyCode::ShiftLeft,
         other => panic!("add `{other}` to this test"),
     };

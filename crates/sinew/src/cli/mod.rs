@@ -1,7 +1,9 @@
 //! The `sinew` command. A game builds its own, with its extensions, by calling [`main`].
 
+mod balance;
 mod bench;
 mod check;
+mod plots;
 mod replay;
 mod run;
 mod starter;
@@ -52,6 +54,8 @@ enum Command {
         #[arg(long)]
         pack: Option<PathBuf>,
     },
+    /// Print how fast each weapon of a pack kills, by range
+    Balance(balance::Arguments),
     /// Read another engine's files
     #[command(subcommand)]
     Import(Import),
@@ -136,6 +140,7 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Check { pack }) => check::check(&pack, extensions),
         Some(Command::Run(arguments)) => run::run(&arguments, extensions),
         Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),
+        Some(Command::Balance(arguments)) => balance::balance(&arguments, extensions),
         Some(Command::Import(Import::Tags { file })) => import_tags(&file),
         Some(Command::Bench { names }) => Ok(bench::run(&names)),
         Some(Command::Schema { scenario }) => {

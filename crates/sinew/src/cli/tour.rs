@@ -54,6 +54,7 @@ fn tell(entry: &LogEntry) -> Option<String> {
     let number = |key| entry.fields.get(key)?.as_number();
     Some(match entry.kind.as_str() {
         "spawned" => format!("{who} spawns"),
+        "mounted" if entry.tick > 0 => format!("{who} enters the cell {}", field("cell")?),
         "jumped" => format!("{who} jumps"),
         "activated" => format!("{who} uses {}", field("ability")?),
         "refused" => format!("{who} is refused {} ({})", field("ability")?, field("reason")?),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::pack_folder;
 
 /// The exit status, standard output and standard error.
-fn sinew(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+pub(crate) fn sinew(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
     let output = std::process::Command::new(env!("CARGO_BIN_EXE_sinew"))
         .args(arguments)
         .current_dir(folder)
@@ -20,7 +20,7 @@ fn sinew(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
     )
 }
 
-fn sinew_json(folder: &Path, arguments: &[&str]) -> (i32, Value) {
+pub(crate) fn sinew_json(folder: &Path, arguments: &[&str]) -> (i32, Value) {
     let (status, out, _) = sinew(folder, &[arguments, &["--json"]].concat());
     (status, serde_json::from_str(&out).unwrap())
 }
@@ -54,7 +54,7 @@ fn a_new_pack_checks_runs_records_and_replays() {
     let (status, checked) = sinew_json(game.path(), &["check", "game"]);
     assert_eq!(
         (status, &checked["ok"], &checked["problems"], &checked["counts"]["abilities"]),
-        (0, &json!(true), &json!([]), &json!(2))
+        (0, &json!(true), &json!([]), &json!(4))
     );
     assert_eq!(
         sinew_json(&game.path().join("game"), &["run", "."]).1["scenarios"]
@@ -92,7 +92,7 @@ fn wrong_content_is_1_with_its_place() {
         let problem = &reply["problems"][0];
         assert_eq!(
             (status, &reply["ok"], &problem["severity"], &problem["line"], &problem["column"]),
-            (1, &json!(false), &json!("error"), &json!(2), &json!(29))
+            (1, &json!(false), &json!("error"), &json!(3), &json!(29))
         );
     }
 }

@@ -1,6 +1,8 @@
 //! Tests of the whole: the shipped packs, the simulation and the command.
 
 mod allocation;
+mod cells;
+mod combat;
 mod command;
 mod expectations;
 mod movement;
@@ -8,6 +10,7 @@ mod pack_rules;
 mod packs;
 #[path = "../../examples/custom_step/ramp.rs"]
 mod ramp;
+mod roster;
 mod schema;
 mod simulation;
 mod sync_test;

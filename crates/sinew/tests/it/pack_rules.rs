@@ -8,10 +8,12 @@ use crate::pack_folder;
 /// Replaces the first `old` in each file, and returns every error with its help.
 fn break_pack(name: &str, old: &str, new: &str) -> String {
     let folder = pack_folder(name);
-    let paths = toml_files_under(&folder)
-        .unwrap()
-        .into_iter()
-        .chain(Some(folder.join("DefaultGameplayTags.ini")).filter(|path| path.exists()));
+    let paths = toml_files_under(&folder).unwrap().into_iter().chain(
+        ["DefaultGameplayTags.ini", "weapons.csv"]
+            .into_iter()
+            .map(|name| folder.join(name))
+            .filter(|path| path.exists()),
+    );
     let edit = |path: std::path::PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap().replacen(old, new, 1);
         (

@@ -4,6 +4,7 @@
 mod effects;
 mod input;
 mod movement;
+mod tick;
 mod town;
 
 use std::time::Instant;
@@ -24,6 +25,8 @@ pub(super) enum Bench {
     Effects,
     /// A move of 1,000 and of 10,000 capsules among 1,000 boxes, on a floor and on terrain
     Movement,
+    /// A whole tick of 1,000 and of 10,000 bots that move and fight on that terrain
+    Tick,
 }
 
 /// A name, a value and its unit.
@@ -34,6 +37,7 @@ pub(super) fn run(names: &[Bench]) -> Reply {
         (Bench::Input, input::run as fn() -> Vec<Figure>),
         (Bench::Effects, effects::run),
         (Bench::Movement, movement::run),
+        (Bench::Tick, tick::run),
     ];
     let figures: Vec<_> = all
         .into_iter()
