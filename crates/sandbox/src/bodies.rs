@@ -28,12 +28,18 @@ pub(crate) fn color_of(player: Option<&Player>) -> Color {
 
 fn dress(
     added: On<Add, Pawn>,
-    players: Query<&Player>,
+    pawns: Query<(&Pawn, Option<&Player>)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    let (player, dark) = (players.get(added.entity).ok(), Color::srgb(0.08, 0.09, 0.12));
+    let Ok((pawn, player)) = pawns.get(added.entity) else { return };
+    let color = match (player, pawn.team()) {
+        (None, 1) => Color::srgb(0.2, 0.7, 0.8),
+        (None, 2..) => Color::srgb(0.85, 0.8, 0.55),
+        _ => color_of(player),
+    };
+    let dark = Color::srgb(0.08, 0.09, 0.12);
     let mut paint = |mesh: Mesh, material: StandardMaterial| {
         (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(material)))
     };
@@ -47,7 +53,7 @@ fn dress(
     );
     let figure = (
         Part::Figure,
-        paint(Capsule3d::new(RADIUS, HEIGHT - 2.0 * RADIUS).into(), color_of(player).into()),
+        paint(Capsule3d::new(RADIUS, HEIGHT - 2.0 * RADIUS).into(), color.into()),
         children![visor, pack],
     );
     let ride =

@@ -99,16 +99,38 @@ pub(crate) fn aimed_at(look: &Look, sinew: &Sinew) -> Vec3 {
     ray.get_point(sinew.cast_ray(ray, FAR).unwrap_or(FAR))
 }
 
+fn is_side_on(tags: &Tags) -> bool {
+    tags.has("View.Side") || tags.has("Cell.Arcade")
+}
+
+/// Whether the pawn gives orders from above, with the plan cursor.
+pub(crate) fn plans(tags: &Tags) -> bool {
+    tags.has("Cell.Tactics") || tags.has("Cell.RTS")
+}
+
+pub(crate) fn is_behind(tags: &Tags) -> bool {
+    !(is_side_on(tags) || plans(tags) || tags.has("View.Overhead"))
+}
+
 pub(crate) fn follow(
     mut cameras: Query<(&mut Transform, &ViewOf), With<Camera>>,
-    pawns: Query<(&Look, &Tags, &Body)>,
+    pawns: Query<(&Look, &Tags, &Body, &Player)>,
+    players: Res<Players>,
     sinew: Res<Sinew>,
 ) {
     for (mut camera, of) in &mut cameras {
-        let Ok((look, tags, body)) = pawns.get(of.0) else { continue };
-        *camera = if tags.has("View.Side") {
+        let Ok((look, tags, body, player)) = pawns.get(of.0) else { continue };
+        *camera = if is_side_on(tags) {
             Transform::from_translation(look.eyes + Vec3::new(0.0, 1.5, 13.0))
                 .looking_at(look.eyes + Vec3::Y, Vec3::Y)
+        } else if plans(tags) {
+            // North is up, as the plan cursor has it.
+            let cursor = players.get(player.0).map_or(Vec3::ZERO, |own| {
+                crate::marks::on_ground(own.commander().cursor().position())
+            });
+            let middle = cursor * 0.5 + Vec3::NEG_Z * 4.0;
+            Transform::from_translation(middle + Vec3::new(0.0, 30.0, 12.0))
+                .looking_at(middle, Vec3::NEG_Z)
         } else if tags.has("View.Overhead") {
             let ahead = (look.rotation * Vec3::X).cross(Vec3::NEG_Y);
             Transform::from_translation(look.eyes + Vec3::Y * 13.0 - ahead * 4.0)

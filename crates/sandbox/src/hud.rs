@@ -139,7 +139,7 @@ fn aim(
         let seen = looks
             .get(of.0)
             .ok()
-            .filter(|(_, tags)| !tags.has("View") && !sinew.is_paused())
+            .filter(|(_, tags)| cameras::is_behind(tags) && !sinew.is_paused())
             .zip(cameras.iter().find(|camera| camera.2.0 == of.0));
         let at = seen.and_then(|((look, _), (camera, place, _))| {
             camera.world_to_viewport(&(*place).into(), cameras::aimed_at(look, &sinew)).ok()
@@ -169,12 +169,15 @@ pub(crate) fn key_name(keys: Option<Keys>) -> String {
     })
 }
 
-/// All the keys of an action on the device used last.
+/// All the keys that an action has now, on the device used last.
 fn prompt(input: &PlayerInput, action: ActionId) -> Option<String> {
     let keys = input
         .rules()
         .bindings()
-        .filter(|(_, binding)| binding.action == action)
+        .filter(|(at, binding)| {
+            binding.action == action
+                && input.stack().iter().any(|entry| entry.context == at.context)
+        })
         .filter_map(|(at, _)| input.keys(at));
     let names: Vec<_> = keys
         .filter(|keys| keys.control().family() == input.last_family())
@@ -189,7 +192,11 @@ fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) -> Vec<Gauge>
         let ability = actor
             .abilities()
             .find(|ability| content.abilities().abilities()[*ability].input == Some(binding.tag))?;
-        let text = format!("{}\n{}", content.names().of(ability), prompt(input, binding.action)?);
+        let text = format!(
+            "{}\n{}",
+            content.names().of(ability).trim_start_matches("GA_"),
+            prompt(input, binding.action)?
+        );
         Some(match actor.cooldown(ability) {
             _ if actor.running().any(|running| running == ability) => {
                 Gauge { text, full: 1.0, color: BAR_COLORS[2] }
@@ -203,6 +210,23 @@ fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) -> Vec<Gauge>
         })
     });
     gauges.collect()
+}
+
+fn weapon(pawn: &sim::Pawn, sinew: &Sinew) -> Option<Gauge> {
+    let held = pawn.arms().in_hand()?;
+    let magazine = sinew.content().weapons()[held.weapon].magazine;
+    let rounds = match held.reserve {
+        _ if pawn.arms().is_reloading() => "reloading".into(),
+        _ if magazine == 0 => String::new(),
+        Some(reserve) => format!("{}+{reserve}", held.loaded),
+        None => held.loaded.to_string(),
+    };
+    let full = f32::from(held.loaded) / f32::from(magazine.max(1));
+    Some(Gauge {
+        text: format!("{:<12}{rounds:>9}", sinew.names().of(held.weapon)),
+        full,
+        color: Color::srgb(0.4, 0.4, 0.45),
+    })
 }
 
 fn effects(pawn: &sim::Pawn, sinew: &Sinew) -> Vec<Gauge> {
@@ -244,7 +268,7 @@ fn fill(
     shelves: Query<(Entity, &Shelf, &ViewOf)>,
     pawns: Query<(&Simulated, &Player, &Attributes, &Body)>,
     (children, mut fills, mut texts): Gauges,
-    (sinew, players): (Res<Sinew>, Res<Players>),
+    (sinew, players, game): (Res<Sinew>, Res<Players>, Res<crate::games::Game>),
     mut commands: Commands,
 ) {
     for (entity, &shelf, of) in &shelves {
@@ -258,7 +282,7 @@ fn fill(
             Shelf::Bars => {
                 let limited = attributes
                     .iter()
-                    .filter_map(|(name, value, most)| Some((name, value, most?)))
+                    .filter_map(|(name, value, most)| Some((name, value, game.bar(name, most)?)))
                     .zip(BAR_COLORS.into_iter().cycle());
                 limited
                     .map(|((name, value, most), color)| Gauge {
@@ -266,6 +290,7 @@ fn fill(
                         full: value / most,
                         color,
                     })
+                    .chain(weapon(pawn, &sinew))
                     .collect()
             }
             Shelf::Abilities => abilities(pawn, input, &sinew),

@@ -2,7 +2,9 @@
 
 mod bodies;
 mod cameras;
+mod games;
 mod hud;
+mod marks;
 mod menu;
 mod roster;
 mod scenery;
@@ -16,12 +18,15 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use clap::Parser;
 
-/// Plays Sinew's obstacle course.
+/// Plays Sinew's packs.
 #[derive(Parser, Resource, Clone)]
 struct Options {
-    /// The pack to play. It needs the course's pawns and menu, so make it a copy or an extension of that
-    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../packs/course"))]
-    pack: PathBuf,
+    /// Which
+    #[arg(default_value = "course")]
+    game: games::Game,
+    /// A copy or an extension of that game's pack, to play in its place
+    #[arg(long)]
+    pack: Option<PathBuf>,
     /// Where keys and the replay are kept
     #[arg(long, default_value = ".sandbox")]
     data: PathBuf,
@@ -35,8 +40,11 @@ struct Options {
 
 fn main() -> AppExit {
     let options = Options::parse();
-    let Some(pack) = options.pack.canonicalize().ok().filter(|pack| Pack::is_in(pack)) else {
-        eprintln!("error: there is no pack at `{}`", options.pack.display());
+    let cast = options.game.cast();
+    let shipped = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../packs").join(cast.pack);
+    let folder = options.pack.clone().unwrap_or_else(shipped);
+    let Some(pack) = folder.canonicalize().ok().filter(|pack| Pack::is_in(pack)) else {
+        eprintln!("error: there is no pack at `{}`", folder.display());
         return AppExit::from_code(2);
     };
     // The folder above is watched, so that an edit to a pack that this one extends is taken too.
@@ -55,15 +63,17 @@ fn main() -> AppExit {
                 .set(WindowPlugin { primary_window: Some(window), ..default() }),
         )
         .add_plugins((
-            SinewPlugin::new(text(pack.file_name())).with_level("Course"),
+            SinewPlugin::new(text(pack.file_name())).with_level(cast.level),
             InspectorPlugin::default(),
         ))
+        .insert_resource(options.game)
         .insert_resource(options)
         .add_plugins((
             roster::plugin,
             scenery::plugin,
             bodies::plugin,
             sparks::plugin,
+            marks::plugin,
             cameras::plugin,
         ))
         .add_plugins((hud::plugin, menu::plugin, timeline::plugin, trace::plugin))

@@ -3,14 +3,7 @@
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
-const DUMMIES: [[f32; 3]; 6] = [
-    [-3.5, 0.0, -5.0],
-    [4.0, 0.0, -11.0],
-    [-2.0, 1.7, -56.0],
-    [0.5, 1.7, -58.0],
-    [33.5, 0.2, -5.0],
-    [16.0, 2.6, -23.0],
-];
+use crate::games::Game;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, populate)
@@ -18,25 +11,25 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
 }
 
-/// Where a player starts in a cell. The side-on one has a lane of its own.
+/// Where a player starts in a cell. The side-on ones have a lane of their own.
 pub(crate) fn start(player: u32, cell: &str) -> Transform {
     let aside = 1.5 * (player - 1) as f32;
-    if cell == "Side" {
+    if ["Side", "Arcade"].contains(&cell) {
         Transform::from_xyz(9.0 - aside, 0.0, 7.0).looking_to(Vec3::X, Vec3::Y)
     } else {
         Transform::from_xyz(aside, 0.0, 2.0)
     }
 }
 
-pub(crate) fn athlete(player: u32) -> impl Bundle {
-    (Pawn::new("Athlete").in_team(1), Player(player), start(player, ""))
+pub(crate) fn hero(game: Game, player: u32) -> impl Bundle {
+    (Pawn::new(game.cast().hero).in_team(1), Player(player), start(player, ""))
 }
 
-fn populate(mut commands: Commands) {
-    commands.spawn(athlete(1));
-    for at in DUMMIES {
+fn populate(game: Res<Game>, mut commands: Commands) {
+    commands.spawn(hero(*game, 1));
+    for &(sort, team, at) in game.cast().extras {
         commands.spawn((
-            Pawn::new("Dummy"),
+            Pawn::new(sort).in_team(team),
             Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y),
         ));
     }

@@ -6,6 +6,7 @@ mod keys;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core::CellId;
+use bevy_sinew::sinew::input::ActionId;
 use bevy_sinew::sinew::input::{BindingRef, Family, Phase, PlayerInput};
 
 use crate::{Options, roster};
@@ -18,7 +19,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(|_: On<PackChanged>, mut menu: ResMut<Menu>| {
             menu.0.iter_mut().for_each(|open| open.listening = None)
         })
-        .add_systems(Update, (keys::load, keys::finish_listening, draw::hover, draw::draw).chain());
+        .add_systems(
+            Update,
+            (open_by_key, keys::load, keys::finish_listening, draw::hover, draw::draw).chain(),
+        );
 }
 
 /// The menu, if it is open.
@@ -134,7 +138,7 @@ impl Game<'_, '_> {
                         self.commands.entity(second).despawn();
                         self.players.leave(2);
                     }
-                    None => _ = self.commands.spawn(roster::athlete(2)),
+                    None => _ = self.commands.spawn(roster::hero(self.options.game, 2)),
                 }
             }
             Item::Quit => _ = self.commands.write_message(AppExit::Success),
@@ -152,6 +156,28 @@ impl Game<'_, '_> {
             Item::Back => open.turn_to(None),
         }
         Some(())
+    }
+}
+
+/// In a pack with no `IA_Menu`, Escape opens the menu as it comes up, so that the same press does not close it.
+fn open_by_key(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut armed: Local<bool>,
+    mut was_open: Local<bool>,
+    mut game: Game,
+) {
+    let open = game.menu.0.is_some();
+    *armed |= keys.just_pressed(KeyCode::Escape) && !open && !*was_open;
+    *was_open = open;
+    if !keys.pressed(KeyCode::Escape)
+        && std::mem::take(&mut *armed)
+        && game.sinew.is_ready()
+        && game.sinew.names().find::<ActionId>("IA_Menu").is_none()
+    {
+        let owner = game.players.owner(Players::KEYBOARD).unwrap_or(1);
+        if let Some((pawn, _)) = game.pawns.iter().find(|(_, player)| player.0 == owner) {
+            game.open(owner, pawn);
+        }
     }
 }
 
