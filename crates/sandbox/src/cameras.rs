@@ -13,13 +13,15 @@ use crate::scenery::SKY;
 const BOOM: Vec3 = Vec3::new(0.9, 1.3, 5.6);
 /// The radians that it looks below the aim, to show more ground than sky.
 const DIP: f32 = 0.16;
+/// Degrees from top to bottom, when not aiming.
+const FOV: f32 = 55.0;
 /// The distance at which the crosshair is true, if nothing is nearer.
 const FAR: f32 = 80.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, overlay)
         .add_observer(add_camera)
-        .add_systems(Update, (split, follow, grab_cursor));
+        .add_systems(Update, (split, follow, zoom, grab_cursor));
 }
 
 /// The pawn that a camera or a HUD is for. It goes when the pawn does.
@@ -64,7 +66,7 @@ fn add_camera(
         falloff: FogFalloff::Linear { start: 40.0, end: 160.0 },
         ..default()
     };
-    let lens = Projection::from(PerspectiveProjection { fov: 55f32.to_radians(), ..default() });
+    let lens = Projection::from(PerspectiveProjection { fov: FOV.to_radians(), ..default() });
     commands.spawn((
         Camera3d::default(),
         camera,
@@ -145,6 +147,22 @@ pub(crate) fn follow(
             look.camera(boom.clamp_length_max(room))
                 * Transform::from_rotation(Quat::from_rotation_x(-DIP))
         };
+    }
+}
+
+/// Narrows the view as its pawn aims.
+fn zoom(
+    mut lenses: Query<(&mut Projection, &ViewOf)>,
+    pawns: Query<&Simulated>,
+    sinew: Res<Sinew>,
+) {
+    for (mut lens, of) in &mut lenses {
+        let pawn = pawns.get(of.0).ok().and_then(|id| sinew.pawn(id.id()));
+        if let (Some(pawn), Projection::Perspective(lens)) = (pawn, &mut *lens) {
+            let rules = sinew.content().combat_rules();
+            lens.fov =
+                (FOV * pawn.arms().fov(rules) / rules.fov.max(1.0)).clamp(1.0, 170.0).to_radians();
+        }
     }
 }
 

@@ -242,6 +242,29 @@ fn effects(pawn: &sim::Pawn, sinew: &Sinew) -> Vec<Gauge> {
         .collect()
 }
 
+/// The pawn's mode, the spoke that its player points at, and the narrative flags.
+fn story(pawn: &sim::Pawn, spoke: Option<u8>, sinew: &Sinew) -> Vec<Gauge> {
+    let names = sinew.names();
+    let flag = |flag: sim::Flag| names.tags().name(flag.tag).rsplit('.').next().map(String::from);
+    let flags = sinew
+        .simulation()
+        .world()
+        .flags()
+        .iter()
+        .filter(|flag| flag.value.is_some())
+        .filter_map(flag);
+    let lines = [
+        pawn.mode().map(|mode| format!("Mode: {}", names.of(mode))),
+        spoke.map(|spoke| format!("Spoke {spoke}")),
+    ];
+    lines
+        .into_iter()
+        .flatten()
+        .chain(flags)
+        .map(|text| Gauge { text, full: 0.0, color: Color::NONE })
+        .collect()
+}
+
 fn keys(pawn: &sim::Pawn, heading: Gauge, input: &PlayerInput, sinew: &Sinew) -> Vec<Gauge> {
     let rules = sinew.content().input();
     let natives = pawn
@@ -250,7 +273,7 @@ fn keys(pawn: &sim::Pawn, heading: Gauge, input: &PlayerInput, sinew: &Sinew) ->
         .flat_map(|config| &rules.configs()[config].native)
         .map(|binding| binding.action);
     let lines = natives.chain(sinew.names().find("IA_Menu")).filter_map(|action| {
-        Some(format!("{:<16}{}", rules.actions()[action].name, prompt(input, action)?))
+        Some(format!("{:<15} {}", rules.actions()[action].name, prompt(input, action)?))
     });
     [heading]
         .into_iter()
@@ -294,7 +317,10 @@ fn fill(
                     .collect()
             }
             Shelf::Abilities => abilities(pawn, input, &sinew),
-            Shelf::Effects => effects(pawn, &sinew),
+            Shelf::Effects => {
+                let spoke = players.get(player.0).and_then(|own| own.commander().spoke());
+                effects(pawn, &sinew).into_iter().chain(story(pawn, spoke, &sinew)).collect()
+            }
             Shelf::Keys => {
                 let text = format!("Player {:<9}{}", player.0, body.mode.replace('_', " "));
                 keys(

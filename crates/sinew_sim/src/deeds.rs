@@ -8,6 +8,9 @@ use crate::pawn_host::Turn;
 use crate::tick::Ticking;
 use crate::{Event, HostCommand, Order, PropId, Role, Spawn, Trigger, WorldEvent};
 
+/// With this many pawns, abilities add no more, so those that spawn each other cannot fill the memory.
+const CROWDED: usize = 16_384;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Deed {
     Order {
@@ -37,6 +40,7 @@ impl Ticking<'_> {
         for index in 0..limit {
             let Some(&deed) = self.out.requests.deeds.get(index) else { break };
             match deed {
+                Deed::Spawn(_) if self.world.pawns.len() >= CROWDED => {}
                 Deed::Spawn(spawn) => {
                     _ = self.obey(
                         &HostCommand::Spawn { pawn: PawnId(self.world.next_pawn), spawn },

@@ -219,6 +219,7 @@ impl Pawn {
         self.swap_configs(content, cell);
         let held = self.arms.in_hand().map(|held| held.weapon);
         self.stock(content);
+        self.arms.aiming &= stopped.is_empty();
         if held.is_none_or(|held| !self.may_hold(content, held)) {
             self.arm(content);
         }

@@ -61,6 +61,11 @@ fn a_steady_tick_a_snapshot_and_a_restore_allocate_nothing() {
         allocations(&Pack::load(pack_folder("course")).unwrap(), "Athlete", |_, _| {}, &keys);
     assert!(count == 0 && events > 50, "course: {count} allocations, {events} events");
 
+    let pack = Pack::load(pack_folder("six-genres")).unwrap();
+    let (count, events) =
+        allocations(&pack, "Operative", |_, _| {}, &[MouseLeft, MouseRight, R, G, D]);
+    assert!(count == 0 && events > 50, "gunplay: {count} allocations, {events} events");
+
     let pack = Pack::load(pack_folder("seven-worlds")).unwrap();
     for cell in ["Hunter", "Urban"] {
         let enter = |sim: &mut Simulation, pawn| {

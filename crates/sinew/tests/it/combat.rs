@@ -202,6 +202,44 @@ fn the_game_can_give_a_weapon() {
 }
 
 #[test]
+fn aiming_slows_the_pawn_and_a_prone_one_is_under_a_level_shot() {
+    let aims = "abilities.Dash = { input = 'InputTag.Ability.Dash', steps = [{ aim = {} }] }";
+    let script = "{ tick = 3, press = 'W' }, { tick = 3, press = 'Shift' }, { tick = 61, release = 'Shift' }";
+    shot(
+        "damage = 1",
+        aims,
+        script,
+        "{ at = 60, velocity = { z = -3.6 } }, { at = 120, velocity = { z = -6 } }",
+        "",
+    );
+
+    let lies = "input_configs.Lying.native = [{ action = 'IA_Crouch', tag = 'InputTag.Crouch', handler = 'prone' }]
+        pawns.Sniper = { attribute_sets = ['Vitals'], contexts = ['IMC_Default'], input_configs = ['Lying'] }";
+    let sniper = "pawns.a = { type = 'Sniper', player = 2, at = [0, 0, -5], team = 1 }";
+    shot(
+        "damage = 20",
+        lies,
+        "{ tick = 1, player = 2, device = 1, press = 'C' }",
+        &health(2, "a", "100"),
+        sniper,
+    );
+}
+
+#[test]
+fn a_critical_hit_multiplies() {
+    let arena = ARENA.replace("combat = {", "combat = { crit_chance = 'Stamina',");
+    let expect =
+        health(2, "a", "70") + "{ at = 2, pawn = 'a', event = { kind = 'hit', critical = true } }";
+    holds(
+        &format!("{arena}weapons.Gun.draw = 0"),
+        &format!(
+            "script = [{{ tick = 2, tap = 'MouseLeft' }}]\nexpect = [{expect}]\n{}",
+            foe("a", [0.0, -5.0])
+        ),
+    );
+}
+
+#[test]
 fn a_pickup_is_taken_once_and_comes_back() {
     let props = "levels.Range.boxes = [{ at = [0, -0.5, 0], size = [40, 1, 40] }]
         weapons.Prize = {}

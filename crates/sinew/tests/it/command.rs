@@ -71,7 +71,7 @@ fn a_new_pack_checks_runs_records_and_replays() {
     .1["scenarios"][0];
     assert_eq!(
         (&ran["name"], &ran["passed"], &ran["failed"]),
-        (&json!("tour"), &json!(10), &json!(0))
+        (&json!("tour"), &json!(14), &json!(0))
     );
     let (status, replayed) = sinew_json(&game.path().join("out"), &["replay", "tour.replay"]);
     assert_eq!((status, &replayed["ticks"], &replayed["hash"]), (0, &json!(330), &ran["hash"]));

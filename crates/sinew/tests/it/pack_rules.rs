@@ -92,7 +92,7 @@ fn each_rule_of_six_genres_can_fail() {
 fn each_rule_of_seven_worlds_can_fail() {
     for (old, new, expected) in [
         ("contexts.IMC_Dialogue]", "contexts.IMC_Talk]", "`enough_contexts`"),
-        ("min_count = 25", "min_count = 27", "must have a length of 27 or more, not 26"),
+        ("min_count = 25", "min_count = 28", "must have a length of 28 or more, not 27"),
         ("devices = [", "devices = [] # ", "`contexts_name_devices`"),
         ("priority = 1000", "priority = 1000\nremappable = false", "`contexts_are_remappable`"),
         ("\"adaptive\", \"hotas\"", "\"adaptive\"", "`piloting_suits_a_hotas`"),
