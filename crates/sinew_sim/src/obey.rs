@@ -210,7 +210,10 @@ impl Ticking<'_> {
     /// Makes each pawn that has been dead for long enough anew, with its id, its side, its cell and its player.
     pub(crate) fn respawn(&mut self) {
         let (content, tick) = (self.content, self.world.tick);
-        for at in 0..self.world.pawns.len() {
+        for at in 0..self.around.pawns.len() {
+            if !self.around.pawns[at].dead {
+                continue;
+            }
             let pawn = &self.world.pawns[at];
             if pawn.dead_for == Time::ZERO
                 || content.pawns[pawn.pawn_type].respawn.is_none_or(|wait| pawn.dead_for < wait)

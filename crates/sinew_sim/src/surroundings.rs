@@ -81,17 +81,17 @@ impl Surroundings {
         self.flags.clone_from(&world.flags);
         self.switches.clone_from(&world.props);
         self.place_props(content, world);
-        self.pawns.resize_with(world.pawns.len(), PawnView::default);
-        self.pawns
-            .iter_mut()
-            .zip(&world.pawns)
-            .for_each(|(view, pawn)| view.look_at(content, pawn));
-        let mut crowd = std::mem::take(&mut self.crowd);
+        let (mut views, mut crowd) =
+            (std::mem::take(&mut self.pawns), std::mem::take(&mut self.crowd));
+        views.resize_with(world.pawns.len(), PawnView::default);
         let scene = self.scene(content);
-        crowd.gather(
-            world.pawns.iter().filter_map(|pawn| pawn.as_obstacle(content, &scene)),
-            scene.seconds,
-        );
+        // In one pass, since a large world's pawns do not fit in the cache.
+        let members = views.iter_mut().zip(&world.pawns).filter_map(|(view, pawn)| {
+            view.look_at(content, pawn);
+            pawn.as_obstacle(content, &scene)
+        });
+        crowd.gather(members, scene.seconds);
+        self.pawns = views;
         self.crowd = crowd;
     }
 
@@ -104,6 +104,7 @@ impl Surroundings {
         for body in world
             .pawns
             .iter()
+            .take_while(|_| !world.props.is_empty())
             .filter_map(|pawn| pawn.mover.crushed_by().filter(|_| !pawn.actor.is_dead()))
         {
             if let Ok(at) = world.props.binary_search_by_key(&body, |prop| prop.prop.index() as u32)

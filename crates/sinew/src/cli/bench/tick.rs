@@ -43,8 +43,13 @@ pub(super) fn run() -> Vec<Figure> {
     let (mut runs, mut hits) =
         ([(copy(&small, 1), 48), (copy(&large, 1), 8), (copy(&large, 2), 8), (packed, 48)], 0);
     // They take turns, so that a busy moment slows them all.
-    let rounds = [(); ROUNDS]
-        .map(|()| runs.each_mut().map(|(sim, ticks)| mean(*ticks, || _ = sim.step()) * 1e3));
+    let rounds = [(); ROUNDS].map(|()| {
+        runs.each_mut().map(|(sim, ticks)| {
+            // The others have had the cache.
+            sim.step();
+            mean(*ticks, || _ = sim.step()) * 1e3
+        })
+    });
     let [one, ten, shared, dense] = [0, 1, 2, 3].map(|run| median(rounds.map(|round| round[run])));
     for _ in 0..60 {
         hits += runs[0]
