@@ -59,9 +59,9 @@ fn check(call: &Arguments) -> Result<(), Diagnostic> {
 
 pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
     check(call)?;
-    let content =
+    let (content, warnings) =
         match Pack::load_with(&Files::Folder(existing(&call.pack)?.to_owned()), extensions) {
-            Ok(pack) => pack.content,
+            Ok(pack) => (pack.content, pack.warnings),
             Err(problems) => {
                 return Ok(Reply::failed(
                     problems,
@@ -115,7 +115,7 @@ pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
         .iter()
         .map(|row| json!({ "name": row.name, "cell": row.cell, "seconds": row.seconds }))
         .collect();
-    Ok(Reply::new(text, json!({ "ranges": call.ranges, "weapons": weapons })))
+    Ok(Reply::new(text, json!({ "ranges": call.ranges, "weapons": weapons })).with(warnings))
 }
 
 /// The headings and then each row, with `none` where a weapon cannot kill.
