@@ -166,6 +166,11 @@ impl WeaponDef {
         matches!(self.class, WeaponClass::Blade | WeaponClass::Blunt)
     }
 
+    /// Whether a pawn that is mounted in `cell` may hold it.
+    pub fn suits(&self, cell: Option<CellId>) -> bool {
+        self.cell.is_none_or(|only| Some(only) == cell)
+    }
+
     /// The time from one shot to the next, at `rate` times its own.
     pub fn interval(&self, rate: f32) -> Time {
         Time::from_seconds(60.0 / f64::from(math::between(self.rpm * rate, 0.1, 12_000.0)))

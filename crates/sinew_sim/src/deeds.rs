@@ -6,7 +6,7 @@ use sinew_core::{PawnId, Quat, Vec3, math};
 
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
-use crate::{Event, HostCommand, Order, PropId, Role, Spawn, Trigger, WorldEvent};
+use crate::{Event, HostCommand, Order, PropId, Spawn, Trigger, WorldEvent};
 
 /// With this many pawns, abilities add no more, so those that spawn each other cannot fill the memory.
 const CROWDED: usize = 16_384;
@@ -121,10 +121,7 @@ impl Ticking<'_> {
     }
 
     fn spring(&mut self, trigger: &Trigger, prop: PropId, at: usize, key: sinew_core::Key) {
-        let (turn, pawn) = (
-            Turn { content: self.content, around: self.around, role: Role::Authority },
-            &mut self.world.pawns[at],
-        );
+        let (turn, pawn) = (Turn::authority(self.content, self.around), &mut self.world.pawns[at]);
         self.out.events.push(Event::world(pawn.id(), WorldEvent::Entered { prop }));
         if trigger.restock {
             pawn.arms.restock(&self.content.armoury.weapons);

@@ -3,7 +3,7 @@
 use crate::pawn::MAX_CONFIGS;
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
-use crate::{Event, HostCommand, Pawn, Role, Spawn, StepOutput, WorldEvent};
+use crate::{Event, HostCommand, Pawn, Spawn, StepOutput, WorldEvent};
 use sinew_ability::{EffectSpec, GameplayEvent, Removal};
 use sinew_core::{CellId, Key, PawnId, Time, math};
 use sinew_input::Aim;
@@ -25,7 +25,7 @@ impl Ticking<'_> {
         let index = self.world.index_of(id)?;
         Some(change(
             &mut self.world.pawns[index],
-            Turn { content: self.content, around: self.around, role: Role::Authority },
+            Turn::authority(self.content, self.around),
             self.out,
         ))
     }

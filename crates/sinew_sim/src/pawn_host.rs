@@ -82,7 +82,6 @@ impl Host for PawnHost<'_> {
             &self.turn.content.root_motions,
             &self.turn.content.armoury,
             &self.turn.content.scenery,
-            &*self.arms,
         ]
         .into_iter()
         .find(|own| (**own).type_id() == part)
@@ -95,6 +94,13 @@ pub(crate) struct Turn<'a> {
     pub content: &'a Content,
     pub around: &'a Surroundings,
     pub role: Role,
+}
+
+impl<'a> Turn<'a> {
+    /// The world's own, in which nothing is a guess.
+    pub(crate) fn authority(content: &'a Content, around: &'a Surroundings) -> Self {
+        Self { content, around, role: Role::Authority }
+    }
 }
 
 /// The input state of a pawn whose actor is being changed.

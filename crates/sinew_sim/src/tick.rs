@@ -101,7 +101,7 @@ impl Ticking<'_> {
 
     /// Delivers what pawns did to each other, in pawn order, and then what that caused.
     fn resolve_intents(&mut self) {
-        let turn = Turn { content: self.content, around: self.around, role: Role::Authority };
+        let turn = Turn::authority(self.content, self.around);
         let (world, out) = (&mut *self.world, &mut *self.out);
         let mut outbox = std::mem::take(&mut out.outbox);
         outbox.deliver(|intent, outbox| {
@@ -118,7 +118,7 @@ impl Ticking<'_> {
         if !self.content.abilities.has_live_sources() {
             return;
         }
-        let turn = Turn { content: self.content, around: self.around, role: Role::Authority };
+        let turn = Turn::authority(self.content, self.around);
         for index in 0..self.world.pawns.len() {
             Actor::follow_sources(
                 &mut self.world.pawns,

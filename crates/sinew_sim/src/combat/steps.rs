@@ -141,7 +141,7 @@ impl CustomStep for Draw {
                 arms.in_hand().map(|carried| carried.weapon),
             );
             let usable = |weapon: &WeaponId| {
-                armoury.weapons[*weapon].cell.is_none_or(|only| Some(only) == cell)
+                armoury.weapons[*weapon].suits(cell)
                     && self.weapon.is_none_or(|named| named == *weapon)
             };
             let next = all

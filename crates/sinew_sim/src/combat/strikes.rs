@@ -7,7 +7,7 @@ use sinew_core::{Key, PawnId, Tag, Vec3, math};
 
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
-use crate::{Content, Event, Pawn, Role, WorldEvent};
+use crate::{Content, Event, Pawn, WorldEvent};
 
 /// A hit, as its attacker worked it out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -70,7 +70,7 @@ impl Ticking<'_> {
     ) {
         let Some(effect) = effect else { return };
         let (turn, key) = (
-            Turn { content: self.content, around: self.around, role: Role::Authority },
+            Turn::authority(self.content, self.around),
             key.child(sinew_core::Id::index(effect) as u64),
         );
         let spec = EffectSpec::new(effect, key)

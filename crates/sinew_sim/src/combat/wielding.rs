@@ -50,7 +50,7 @@ impl Pawn {
     }
 
     pub(crate) fn may_hold(&self, content: &Content, weapon: WeaponId) -> bool {
-        content.armoury.weapons[weapon].cell.is_none_or(|only| Some(only) == self.actor.cell())
+        content.armoury.weapons[weapon].suits(self.actor.cell())
     }
 
     /// The weapons of its cell, and then those of its sort.
