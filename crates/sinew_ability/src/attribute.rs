@@ -76,6 +76,16 @@ pub struct AttributeDef {
 }
 
 impl AttributeDef {
+    /// Whether the pawn is dead while this is at its minimum.
+    pub fn is_fatal(&self) -> bool {
+        self.fatal
+    }
+
+    /// The attribute that is its maximum, if one is.
+    pub fn max_attribute(&self) -> Option<AttributeId> {
+        self.max?.attribute()
+    }
+
     /// Whether it only passes what it gets on to other attributes.
     pub fn is_meta(&self) -> bool {
         !self.drains.is_empty() || !self.fills.is_empty()

@@ -40,6 +40,7 @@ mod formula;
 mod host;
 mod magnitude;
 mod rules;
+mod shown;
 mod step;
 mod troupe;
 

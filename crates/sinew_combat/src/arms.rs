@@ -154,6 +154,15 @@ impl Arms {
     /// The most projectiles that one pawn has in flight.
     pub const MAX_PROJECTILES: usize = 32;
 
+    /// Gives `shown`, which began empty, what others may see: the weapon in hand, with no ammunition, and
+    /// whether it is being aimed, drawn or reloaded.
+    pub fn show(&self, shown: &mut Self) {
+        let held = self.in_hand.map(|weapon| Carried { weapon, loaded: 0, reserve: None });
+        shown.carried.clear();
+        shown.carried.extend(held);
+        (shown.in_hand, shown.busy, shown.aiming) = (self.in_hand, self.busy, self.aiming);
+    }
+
     /// All that it carries.
     pub fn carried(&self) -> &[Carried] {
         &self.carried

@@ -132,7 +132,7 @@ impl Replay {
                 &self.name,
                 "the content has changed since this replay was recorded",
             );
-            return Err(problem.with_help(self.changes(content)).into());
+            return Err(problem.with_help(content.changes_since(&self.header.parts)).into());
         }
         Ok(Save::from_json(&self.name, &self.header.start)?.world(content)?.value)
     }
@@ -239,26 +239,6 @@ impl Replay {
             }
         }
         Ok(Playback { ticks, world: simulation.world().clone() })
-    }
-
-    fn changes(&self, content: &Content) -> String {
-        let (then, now) = (&self.header.parts, content.hashed_parts());
-        let differing = then.iter().filter(|(name, hash)| now.get(*name) != Some(hash));
-        let old = differing.map(|(name, _)| {
-            format!("`{name}` {}", if now.contains_key(name) { "changed" } else { "is gone" })
-        });
-        let mut all: Vec<_> = old
-            .chain(
-                now.keys()
-                    .filter(|name| !then.contains_key(*name))
-                    .map(|name| format!("`{name}` is new")),
-            )
-            .collect();
-        if all.len() > 8 {
-            all[8] = format!("and {} more", all.len() - 8);
-            all.truncate(9);
-        }
-        all.join(", ")
     }
 }
 

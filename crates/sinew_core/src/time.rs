@@ -61,7 +61,13 @@ impl Time {
         self.exact_seconds() as f32
     }
 
-    pub(crate) fn units(self) -> u64 {
+    /// So many units of 1/144,000 s.
+    pub const fn from_units(units: u64) -> Self {
+        Self(units)
+    }
+
+    /// This time in units of 1/144,000 s.
+    pub const fn units(self) -> u64 {
         self.0
     }
 

@@ -74,6 +74,10 @@ impl Crowd {
     pub fn gather(&mut self, members: impl IntoIterator<Item = Member>, seconds: f32) {
         self.members.clear();
         self.members.extend(members);
+        self.sort_into_squares(seconds);
+    }
+
+    fn sort_into_squares(&mut self, seconds: f32) {
         self.heads.clear();
         self.heads.resize((self.members.len() * 2).next_power_of_two(), 0);
         self.next.clear();
@@ -87,6 +91,13 @@ impl Crowd {
                 capsule.radius + lean + self.stride(member.velocity.length()),
             );
         }
+    }
+
+    /// Puts `member` in place of the pawn `id`, or takes that out. It reuses its memory.
+    pub fn replace(&mut self, id: PawnId, member: Option<Member>) {
+        self.members.retain(|other| other.id != id);
+        self.members.extend(member);
+        self.sort_into_squares(self.seconds);
     }
 
     fn bucket(&self, [x, z]: [i32; 2]) -> usize {

@@ -24,7 +24,9 @@
 mod check;
 mod expect;
 mod log;
+mod outcome;
 mod outline;
+mod over_net;
 mod report;
 mod run;
 mod scenario;
@@ -32,7 +34,9 @@ mod script;
 mod sync_test;
 
 pub use log::LogEntry;
+pub use outcome::{Failure, Outcome};
+pub use over_net::NetOutcome;
 pub use report::write_report;
-pub use run::{Failure, Options, Outcome};
+pub use run::Options;
 pub use scenario::{Scenario, scenario_schema};
 pub use sync_test::{Desync, SyncTest};

@@ -1,11 +1,12 @@
 //! Running a scenario.
 
-use std::fmt;
+use std::ops::Range;
 
-use sinew_content::{Recorder, Replay};
+use sinew_content::Recorder;
+use sinew_core::Diagnostic;
 use sinew_core::data::describe;
-use sinew_core::{Diagnostic, StateHash};
-use sinew_input::{DeviceEvent, Phase, Seats};
+use sinew_input::{DeviceEvent, Seats};
+use sinew_net::Conditions;
 use sinew_sim::{LocalPlayer, Simulation, World};
 
 use crate::check::Moment;
@@ -13,7 +14,7 @@ use crate::expect::Verdict;
 use crate::log::pawn_name;
 use crate::report::Trace;
 use crate::script::{Deed, Line, PlayerDeed, Seat};
-use crate::{Desync, LogEntry, Scenario, SyncTest};
+use crate::{Desync, Failure, LogEntry, Outcome, Scenario, SyncTest};
 
 /// What to do besides running a scenario.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Options {
     pub record: bool,
     /// Keep what [`write_report`](crate::write_report) draws.
     pub trace: bool,
+    /// Make each player a client, over a link like this. It takes the place of a scenario's own `net`.
+    pub net: Option<Conditions>,
 }
 
 impl Options {
@@ -34,80 +37,61 @@ impl Options {
     }
 }
 
-/// An expectation that did not hold.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// Where it is written.
-    pub place: Diagnostic,
-    /// What should have been.
-    pub expected: String,
-    /// The tick at which it failed.
-    pub tick: u32,
-    /// What was.
-    pub actual: String,
-    /// The events nearest to that tick.
-    pub nearby: Vec<LogEntry>,
+/// A line of the script, with the seats that it goes to.
+pub(crate) type Routed<'s> = (&'s Line<Deed>, Range<usize>);
+
+/// Steps the world that counts, and judges each tick.
+pub(crate) struct Referee<'s> {
+    scenario: &'s Scenario,
+    sync_test: Option<SyncTest>,
+    desync: Option<Desync>,
+    recorder: Option<Recorder>,
+    trace: Option<Trace>,
+    verdicts: Vec<Verdict>,
+    log: Vec<LogEntry>,
 }
 
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{}\n  expected: {}\n  actual:   {} (tick {})\n  nearby events:",
-            self.place, self.expected, self.actual, self.tick
-        )?;
-        self.nearby.iter().try_for_each(|entry| writeln!(f, "    {entry}"))
-    }
-}
+impl Referee<'_> {
+    /// Runs one tick. `seats` are as they were on it, and `actions` is what they did.
+    pub(crate) fn step(
+        &mut self,
+        simulation: &mut Simulation,
+        seats: &[Seat],
+        actions: Vec<LogEntry>,
+    ) {
+        let (scenario, tick, first) = (self.scenario, simulation.world().tick().0, self.log.len());
+        match self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
+            Some(test) => self.desync = test.step(simulation).err(),
+            None => drop(simulation.step()),
+        }
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(simulation));
+        let (names, content, world) = (&scenario.names, &scenario.pack.content, simulation.world());
+        self.log.extend(actions);
+        self.log
+            .extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
 
-/// The result of a run. It prints as a line, followed by any failures.
-#[non_exhaustive]
-pub struct Outcome {
-    /// The scenario's name.
-    pub name: String,
-    /// How many ticks ran.
-    pub ticks: u32,
-    /// The world's hash at the end.
-    pub hash: StateHash,
-    /// The world at the end.
-    pub world: World,
-    /// How many expectations held.
-    pub passed: usize,
-    /// Those that did not.
-    pub failures: Vec<Failure>,
-    /// The first difference that the sync test found.
-    pub desync: Option<Desync>,
-    /// Every event. Of an action's events, only changes are kept.
-    pub log: Vec<LogEntry>,
-    /// The recording, if one was asked for.
-    pub replay: Option<Replay>,
-    pub(crate) trace: Option<Trace>,
-}
-
-impl Outcome {
-    /// How many expectations failed, and one more for a difference in the sync test.
-    pub fn failed(&self) -> usize {
-        self.failures.len() + usize::from(self.desync.is_some())
+        let moment = Moment { tick, content, world, seats, log: &self.log[first..], names };
+        self.trace.iter_mut().for_each(|trace| trace.observe(&moment));
+        for ((expectation, _), verdict) in scenario.expectations.iter().zip(&mut self.verdicts) {
+            expectation.judge(verdict, &moment, scenario.ticks - 1);
+        }
     }
 
-    /// Whether everything held.
-    pub fn is_ok(&self) -> bool {
-        self.failed() == 0
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (verdict, all) =
-            (if self.is_ok() { "ok    " } else { "FAILED" }, self.passed + self.failures.len());
-        write!(
-            f,
-            "{verdict} {}: {} of {all} expectations held, {} ticks, hash {}",
-            self.name, self.passed, self.ticks, self.hash
-        )?;
-        self.desync.iter().try_for_each(|desync| write!(f, "\n\nerror: sync test: {desync}\n"))?;
-        self.failures.iter().try_for_each(|failure| write!(f, "\n\n{failure}"))
+    pub(crate) fn finish(self, world: World) -> Outcome {
+        let failures = self.scenario.failures(self.verdicts, &self.log);
+        Outcome {
+            name: self.scenario.name.clone(),
+            ticks: self.scenario.ticks,
+            hash: world.hash(),
+            passed: self.scenario.expectations.len() - failures.len(),
+            replay: self.recorder.map(|recorder| recorder.finish(&world)),
+            desync: self.desync,
+            log: self.log,
+            trace: self.trace,
+            net: None,
+            failures,
+            world,
+        }
     }
 }
 
@@ -117,106 +101,58 @@ impl Scenario {
         let content = &self.pack.content;
         let mut simulation =
             Simulation::new(content.clone(), World::new(content, self.level, self.seed));
-        let mut seats: Vec<_> = self
-            .players
-            .iter()
-            .map(|&player| Seat::new(LocalPlayer::new(content, player)))
-            .collect();
-        let mut devices = Seats::new(seats.len());
-        let mut sync_test = options.sync_test.then(|| SyncTest::new(&simulation));
-        let mut recorder =
-            options.record.then(|| Recorder::new(&self.pack, simulation.world()).ok()).flatten();
-        let mut trace = options.trace.then(|| Trace::new(self));
-        let mut verdicts = vec![Verdict::default(); self.expectations.len()];
-        let (mut script, mut log, mut desync) = (self.script.iter().peekable(), Vec::new(), None);
-
-        for tick in 0..self.ticks {
-            while let Some(line) = script.next_if(|line| line.tick == tick) {
-                self.perform(line, &mut simulation, &mut seats, &mut devices);
+        let seats = self.players.iter().map(|&player| Seat::new(LocalPlayer::new(content, player)));
+        let mut seats: Vec<_> = seats.collect();
+        let mut referee = Referee {
+            scenario: self,
+            sync_test: options.sync_test.then(|| SyncTest::new(&simulation)),
+            desync: None,
+            recorder: options
+                .record
+                .then(|| Recorder::new(&self.pack, simulation.world()).ok())
+                .flatten(),
+            trace: options.trace.then(|| Trace::new(self)),
+            verdicts: vec![Verdict::default(); self.expectations.len()],
+            log: Vec::new(),
+        };
+        let (routed, net) = (self.route(), options.net.or(self.net));
+        let mut script = &routed[..];
+        // Tick 0 makes the world that clients join.
+        for tick in 0..if net.is_some() { 1 } else { self.ticks } {
+            for (line, to) in take_due(&mut script, tick) {
+                match &line.what {
+                    Deed::Host(command) => simulation.host(command.clone()),
+                    _ => seats[to.clone()].iter_mut().for_each(|seat| seat.perform(line)),
+                }
             }
-            let first = log.len();
+            let mut actions = Vec::new();
             for seat in &mut seats {
-                seat.player.drive(&mut simulation);
-                seat.finish_rebinding();
-                let (input, pawn) = (
-                    seat.player.input(),
-                    simulation.world().pawn_of(seat.player.controller()).map(|pawn| pawn.id()),
-                );
-                let changed = input.events().filter(|event| {
-                    event.phase != Phase::Ongoing
-                        && input.action(event.action).firing != input.action(event.action).before
-                });
-                log.extend(
-                    changed.map(|event| LogEntry::of_action(tick, pawn, &event, &self.names)),
-                );
+                let command = seat.command(content, simulation.world(), &self.names, &mut actions);
+                simulation.command(seat.player.controller(), command);
             }
-            match sync_test.as_mut().filter(|_| desync.is_none()) {
-                Some(test) => desync = test.step(&mut simulation).err(),
-                None => drop(simulation.step()),
-            }
-            recorder.iter_mut().for_each(|recorder| recorder.record(&simulation));
-            log.extend(
-                simulation
-                    .events()
-                    .iter()
-                    .map(|event| LogEntry::of_event(tick, event, &self.names)),
-            );
-
-            let moment = Moment {
-                tick,
-                content,
-                world: simulation.world(),
-                seats: &seats,
-                log: &log[first..],
-                names: &self.names,
-            };
-            trace.iter_mut().for_each(|trace| trace.observe(&moment));
-            for ((expectation, _), verdict) in self.expectations.iter().zip(&mut verdicts) {
-                expectation.judge(verdict, &moment, self.ticks - 1);
-            }
+            referee.step(&mut simulation, &seats, actions);
         }
-
-        let world = simulation.world().clone();
-        let failures = self.failures(verdicts, &log);
-        let (passed, replay) = (
-            self.expectations.len() - failures.len(),
-            recorder.map(|recorder| recorder.finish(&world)),
-        );
-        Outcome {
-            name: self.name.clone(),
-            ticks: self.ticks,
-            hash: world.hash(),
-            world,
-            passed,
-            failures,
-            desync,
-            log,
-            replay,
-            trace,
+        match net {
+            Some(conditions) => self.run_over(conditions, simulation, seats, script, referee),
+            None => referee.finish(simulation.world().clone()),
         }
     }
 
-    fn perform(
-        &self,
-        line: &Line<Deed>,
-        simulation: &mut Simulation,
-        seats: &mut [Seat],
-        devices: &mut Seats,
-    ) {
-        let named = line.player.and_then(|player| self.players.binary_search(&player).ok());
-        let mut route =
-            |event| named.map_or_else(|| devices.route(line.device, &event), |seat| seat..seat + 1);
-        match &line.what {
-            Deed::Host(command) => simulation.host(command.clone()),
-            Deed::Device(event) => seats[route(*event)]
-                .iter_mut()
-                .for_each(|seat| seat.player.feed(line.device, *event)),
-            Deed::Player(deed @ PlayerDeed::Tap(control)) => seats
-                [route(DeviceEvent::Press(*control))]
-            .iter_mut()
-            .for_each(|seat| seat.perform(deed, line.device)),
-            Deed::Player(deed) => seats[named.unwrap_or(0)].perform(deed, line.device),
-        }
+    fn route(&self) -> Vec<Routed<'_>> {
+        let mut devices = Seats::new(self.players.len());
+        let route = |line: &Line<Deed>| {
+            let named = line.player.and_then(|player| self.players.binary_search(&player).ok());
+            match (&line.what, named) {
+                (Deed::Host(_), _) => 0..0,
+                (_, Some(seat)) => seat..seat + 1,
+                (Deed::Device(event), None) => devices.route(line.device, event),
+                (Deed::Player(PlayerDeed::Tap(control)), None) => {
+                    devices.route(line.device, &DeviceEvent::Press(*control))
+                }
+                (Deed::Player(_), None) => 0..1,
+            }
+        };
+        self.script.iter().zip(self.script.iter().map(route)).collect()
     }
 
     fn failures(&self, verdicts: Vec<Verdict>, log: &[LogEntry]) -> Vec<Failure> {
@@ -248,4 +184,12 @@ impl Scenario {
         };
         failed.map(describe).collect()
     }
+}
+
+/// Takes the lines up to `tick` off the front of `script`.
+pub(crate) fn take_due<'a, 's>(script: &mut &'a [Routed<'s>], tick: u32) -> &'a [Routed<'s>] {
+    let due;
+    (due, *script) =
+        script.split_at(script.iter().take_while(|(line, _)| line.tick <= tick).count());
+    due
 }

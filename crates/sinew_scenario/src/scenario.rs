@@ -9,6 +9,7 @@ use sinew_content::{Pack, schema_document};
 use sinew_core::data::{Data, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, file, math};
 use sinew_input::DeviceEvent;
+use sinew_net::Conditions;
 use sinew_sim::{ControllerId, HostCommand, LevelId, Spawn};
 
 use crate::expect::Expectation;
@@ -35,6 +36,10 @@ struct Head {
     seed: u64,
     /// How many ticks to run; by default, up to the last one named.
     ticks: Option<u32>,
+    /// Makes each player a client over a link like this, as in "rtt=150,jitter=20,loss=5".
+    net: Option<String>,
+    /// It fails with more corrections than this, when it runs over a link.
+    max_corrections: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,6 +62,8 @@ pub struct Scenario {
     pub(crate) level: Option<LevelId>,
     pub(crate) seed: u64,
     pub(crate) ticks: u32,
+    pub(crate) net: Option<Conditions>,
+    pub(crate) max_corrections: Option<usize>,
     /// In order of tick, with each pawn's spawn first.
     pub(crate) script: Vec<Line<Deed>>,
     /// Each with its place in the file.
@@ -145,6 +152,9 @@ impl Scenario {
             return None;
         }
 
+        let net = head.net.as_deref().and_then(|text| {
+            text.parse().map_err(|why: String| loader.error(root.at("net"), why)).ok()
+        });
         let mut lines = Vec::new();
         for (entry, id) in cast.iter().zip(0..) {
             let Some(Cast { tick, spawn }) = loader.read(&entry.value) else { continue };
@@ -233,6 +243,8 @@ impl Scenario {
             level: head.level,
             seed: head.seed,
             ticks,
+            net,
+            max_corrections: head.max_corrections,
             script,
             expectations,
             players,

@@ -4,12 +4,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sinew_core::data::{Loader, Value, variants_of};
-use sinew_core::{Severity, Vec2, did_you_mean};
+use sinew_core::{Names, Severity, Vec2, did_you_mean};
 use sinew_input::{
-    ActionId, ActionSettings, BindingRef, ContextId, Control, DeviceEvent, DeviceId, Keys,
-    OnConflict,
+    ActionId, ActionSettings, BindingRef, Command, ContextId, Control, DeviceEvent, DeviceId, Keys,
+    OnConflict, Phase,
 };
-use sinew_sim::{ControllerId, HostCommand, LocalPlayer};
+use sinew_sim::{Content, ControllerId, HostCommand, LocalPlayer, Pawn, World};
+
+use crate::LogEntry;
 
 /// One line of a script.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -127,6 +129,7 @@ pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<
 }
 
 /// A local player, and a rebinding that waits for their next input.
+#[derive(Clone)]
 pub(crate) struct Seat {
     pub player: LocalPlayer,
     listening: Option<(BindingRef, OnConflict)>,
@@ -137,7 +140,36 @@ impl Seat {
         Self { player, listening: None }
     }
 
-    pub(crate) fn perform(&mut self, deed: &PlayerDeed, device: DeviceId) {
+    /// Does a line that is not the host's.
+    pub(crate) fn perform(&mut self, line: &Line<Deed>) {
+        match &line.what {
+            Deed::Device(event) => self.player.feed(line.device, *event),
+            Deed::Player(deed) => self.act(deed, line.device),
+            Deed::Host(_) => {}
+        }
+    }
+
+    /// Makes their command for the next tick of `world`, and logs the actions that change on it.
+    pub(crate) fn command(
+        &mut self,
+        content: &Content,
+        world: &World,
+        names: &Names,
+        log: &mut Vec<LogEntry>,
+    ) -> Command {
+        let command = self.player.command(content, world);
+        self.finish_rebinding();
+        let (input, pawn) =
+            (self.player.input(), world.pawn_of(self.player.controller()).map(Pawn::id));
+        let changed = input.events().filter(|event| {
+            let state = input.action(event.action);
+            event.phase != Phase::Ongoing && state.firing != state.before
+        });
+        log.extend(changed.map(|event| LogEntry::of_action(world.tick().0, pawn, &event, names)));
+        command
+    }
+
+    fn act(&mut self, deed: &PlayerDeed, device: DeviceId) {
         let input = self.player.input_mut();
         match *deed {
             PlayerDeed::Tap(control) => {
@@ -175,7 +207,7 @@ impl Seat {
     }
 
     /// Finishes a rebinding whose input has come.
-    pub(crate) fn finish_rebinding(&mut self) {
+    fn finish_rebinding(&mut self) {
         let input = self.player.input_mut();
         if let Some((keys, (binding, policy))) =
             input.take_heard().and_then(|keys| Some((keys, self.listening.take()?)))

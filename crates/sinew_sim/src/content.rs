@@ -11,12 +11,12 @@ use sinew_core::data::{Loader, named_section};
 use sinew_core::level::{Surface, SurfaceId};
 use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
 use sinew_input::{ContextId, InputExtensions, InputRules, ProfileId};
-use sinew_movement::{MovementExtensions, RootMotion, RootMotionId};
+use sinew_movement::{Features, MovementExtensions, RootMotion, RootMotionId};
 
 use crate::combat::Armoury;
 use crate::mobility::Mobility;
 use crate::scenery::Scenery;
-use crate::{CellDef, Import, LevelDef, LevelId, PawnDef, PawnDefId, PropDef, PropId};
+use crate::{CellDef, Import, LevelDef, LevelId, NetDef, PawnDef, PawnDefId, PropDef, PropId};
 use sinew_combat::{Arms, CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
 
 /// The Rust code that a pack can name. The default has all that is built in.
@@ -52,6 +52,7 @@ impl Extensions {
         let own = vec![
             (PawnDefId::SECTION, named_section::<PawnDef>(generator)),
             (CellId::SECTION, named_section::<CellDef>(generator)),
+            (NetDef::SECTION, generator.subschema_for::<NetDef>()),
             (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
         ];
         self.movement.define(generator);
@@ -78,6 +79,7 @@ pub struct Content {
     pub(crate) root_motions: Table<RootMotionId, RootMotion>,
     pub(crate) armoury: Arc<Armoury>,
     pub(crate) scenery: Arc<Scenery>,
+    pub(crate) net: Arc<NetDef>,
     /// Fixed geometry that the game has added.
     pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
     parts: BTreeMap<String, StateHash>,
@@ -108,10 +110,13 @@ impl Content {
         let mut parts = hash_parts(loader, tick_rate, extensions);
         let input = Arc::new(InputRules::read(loader, &extensions.input));
         let pawns = loader.read_all();
+        // Before the abilities, whose names are the content's, and so must know the features' states.
+        let mobility = Mobility::link(loader, &pawns, &extensions.movement);
+        let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
         let content = Self {
-            // Before the abilities, whose names are the content's, and so must know the features' states.
-            mobility: Mobility::link(loader, &pawns, &extensions.movement),
-            abilities: Arc::new(AbilityRules::read(loader, &extensions.abilities)),
+            net: Arc::new(NetDef::read(loader, &abilities)),
+            mobility,
+            abilities,
             cells: loader.read_all(),
             root_motions: RootMotion::read_all(loader),
             scenery: Arc::new(Scenery::read(loader, import, &mut parts)),
@@ -233,6 +238,16 @@ impl Content {
         &self.armoury.def.rules
     }
 
+    /// How it is played over a network.
+    pub fn net(&self) -> &NetDef {
+        &self.net
+    }
+
+    /// The movement features of a sort of pawn.
+    pub fn features(&self, pawn_type: PawnDefId) -> &Features {
+        &self.mobility[pawn_type].features
+    }
+
     /// The levels.
     pub fn levels(&self) -> &Table<LevelId, LevelDef> {
         &self.scenery.levels
@@ -258,6 +273,22 @@ impl Content {
         self.hash
     }
 
+    /// Says which definitions differ from those that `then` has the hashes of.
+    pub fn changes_since(&self, then: &BTreeMap<String, StateHash>) -> String {
+        let now = &self.parts;
+        let differing = then.iter().filter(|(name, hash)| now.get(*name) != Some(hash));
+        let old = differing.map(|(name, _)| {
+            format!("`{name}` {}", if now.contains_key(name) { "changed" } else { "is gone" })
+        });
+        let new = now.keys().filter(|name| !then.contains_key(*name));
+        let mut all: Vec<_> = old.chain(new.map(|name| format!("`{name}` is new"))).collect();
+        if all.len() > 8 {
+            all[8] = format!("and {} more", all.len() - 8);
+            all.truncate(9);
+        }
+        all.join(", ")
+    }
+
     /// The hash of each definition, as `section.name`, so that two contents can say where they differ.
     pub fn hashed_parts(&self) -> &BTreeMap<String, StateHash> {
         &self.parts
@@ -269,8 +300,16 @@ fn hash_parts(
     tick_rate: TickRate,
     extensions: &Extensions,
 ) -> BTreeMap<String, StateHash> {
-    // These act before a command is made, or only at load.
-    let outside = ["pack", "tags", "redirects", "rules", ContextId::SECTION, ProfileId::SECTION];
+    // These act before a command is made, after a tick, or only at load.
+    let outside = [
+        "pack",
+        "tags",
+        "redirects",
+        "rules",
+        NetDef::SECTION,
+        ContextId::SECTION,
+        ProfileId::SECTION,
+    ];
     let sections =
         loader.root().entries().iter().filter(|section| !outside.contains(&section.key.as_str()));
     let definitions =

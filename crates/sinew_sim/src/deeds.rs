@@ -6,7 +6,7 @@ use sinew_core::{PawnId, Quat, Vec3, math};
 
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
-use crate::{Event, HostCommand, Order, PropId, Spawn, Trigger, WorldEvent};
+use crate::{Event, HostCommand, Order, PropId, Role, Spawn, Trigger, WorldEvent};
 
 /// With this many pawns, abilities add no more, so those that spawn each other cannot fill the memory.
 const CROWDED: usize = 16_384;
@@ -40,7 +40,8 @@ impl Ticking<'_> {
         for index in 0..limit {
             let Some(&deed) = self.out.requests.deeds.get(index) else { break };
             match deed {
-                Deed::Spawn(_) if self.world.pawns.len() >= CROWDED => {}
+                Deed::Spawn(_)
+                    if self.world.pawns.len() >= CROWDED || self.role == Role::Prediction => {}
                 Deed::Spawn(spawn) => {
                     _ = self.obey(
                         &HostCommand::Spawn { pawn: PawnId(self.world.next_pawn), spawn },
@@ -121,7 +122,8 @@ impl Ticking<'_> {
     }
 
     fn spring(&mut self, trigger: &Trigger, prop: PropId, at: usize, key: sinew_core::Key) {
-        let (turn, pawn) = (Turn::authority(self.content, self.around), &mut self.world.pawns[at]);
+        let (turn, pawn) =
+            (Turn::new(self.content, self.around, self.role), &mut self.world.pawns[at]);
         self.out.events.push(Event::world(pawn.id(), WorldEvent::Entered { prop }));
         if trigger.restock {
             pawn.arms.restock(&self.content.armoury.weapons);

@@ -50,6 +50,10 @@ impl Flags {
         self.all.iter().copied().filter(|flag| flag.value.is_some())
     }
 
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&Flag) -> bool) {
+        self.all.retain(keep);
+    }
+
     /// False if it would clear a flag that is not set.
     pub(crate) fn write(
         &mut self,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, AbilitySetId, AttributeId, EffectId};
-use sinew_core::{CellId, Key, List, PawnId, Tag, Vec3};
+use sinew_core::{CellId, Key, List, PawnId, Tag, Time, Vec3};
 use sinew_input::{Command, ConfigId, Facing, ModeId};
 
 use crate::{ControllerId, PawnDefId, PropId};
@@ -159,6 +159,11 @@ pub enum HostCommand {
     },
     /// Gives a pawn a weapon, which it draws if it may hold that in its cell.
     GiveWeapon { pawn: PawnId, weapon: sinew_combat::WeaponId },
+    /// From now on, a player's shots, swings and searches meet other pawns where they were a command's
+    /// `view_delay` ago, up to `limit` (2 s at most). It forgets the past that was kept. A server gives it.
+    CompensateLag { limit: Time },
+    /// Says that what a pawn's next command holds was down already, and so is no press.
+    ForgetPresses { pawn: PawnId },
 }
 
 impl HostCommand {

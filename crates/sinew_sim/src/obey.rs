@@ -1,5 +1,6 @@
 //! Carrying out host commands.
 
+use crate::past::Past;
 use crate::pawn::MAX_CONFIGS;
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
@@ -25,7 +26,7 @@ impl Ticking<'_> {
         let index = self.world.index_of(id)?;
         Some(change(
             &mut self.world.pawns[index],
-            Turn::authority(self.content, self.around),
+            Turn::new(self.content, self.around, self.role),
             self.out,
         ))
     }
@@ -59,9 +60,10 @@ impl Ticking<'_> {
                 self.world.release(player);
                 let pawn = self.pawn(pawn)?;
                 (pawn.controller, pawn.turned_at) = (player, tick);
-                pawn.previous.forget();
-                pawn.mover.forget_presses();
+                pawn.forget_presses();
             }
+            HostCommand::ForgetPresses { pawn } => self.pawn(pawn)?.forget_presses(),
+            HostCommand::CompensateLag { limit } => self.around.past = Past::up_to(limit),
             HostCommand::Teleport { pawn, to, yaw } => {
                 self.move_by(pawn, |mover, _| math::in_world(to).then(|| mover.teleport(to)))?;
                 let moved = self.pawn(pawn)?;
@@ -214,6 +216,8 @@ impl Ticking<'_> {
             if !self.around.pawns[at].dead {
                 continue;
             }
+            // A client's world has only its own pawn.
+            let Some(at) = self.world.index_of(self.around.pawns[at].id) else { continue };
             let pawn = &self.world.pawns[at];
             if pawn.dead_for == Time::ZERO
                 || content.pawns[pawn.pawn_type].respawn.is_none_or(|wait| pawn.dead_for < wait)

@@ -54,9 +54,10 @@ impl Pawn {
                 let inside = |body: sinew_core::collision::Capsule| {
                     area.touches(Vec2::new(body.feet.x, -body.feet.z), body.radius)
                 };
-                let own = turn.around.pawns.iter().filter(|view| {
-                    view.team == team && view.id != id && !view.dead && inside(view.capsule)
-                });
+                let own = turn.around.all_seen().filter(|seen| inside(seen.capsule()));
+                let own = own
+                    .map(|seen| seen.view)
+                    .filter(|view| view.team == team && view.id != id && !view.dead);
                 self.staff.select(own.clone().map(|view| view.id));
                 own.for_each(|view| tell(WorldEvent::Selected { target: view.id }));
             }

@@ -38,7 +38,7 @@ impl Host for PawnHost<'_> {
         };
         seeker.find(
             query,
-            &self.turn.around.pawns,
+            self.turn.around.all_seen(),
             &self.turn.around.scene(self.turn.content),
             self.hits,
         );
@@ -97,9 +97,8 @@ pub(crate) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    /// The world's own, in which nothing is a guess.
-    pub(crate) fn authority(content: &'a Content, around: &'a Surroundings) -> Self {
-        Self { content, around, role: Role::Authority }
+    pub(crate) fn new(content: &'a Content, around: &'a Surroundings, role: Role) -> Self {
+        Self { content, around, role }
     }
 }
 

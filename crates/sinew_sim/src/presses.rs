@@ -24,10 +24,6 @@ impl PreviousActions {
         self.actions.make_room(Command::MAX_ACTIONS);
     }
 
-    pub(crate) fn forget(&mut self) {
-        self.unknown = true;
-    }
-
     pub(crate) fn remember(&mut self, command: Option<&Command>) {
         self.unknown = false;
         self.actions.clear();
@@ -50,6 +46,11 @@ impl PreviousActions {
 }
 
 impl Pawn {
+    pub(crate) fn forget_presses(&mut self) {
+        self.previous.unknown = true;
+        self.mover.forget_presses();
+    }
+
     pub(crate) fn use_abilities(
         &mut self,
         turn: Turn<'_>,

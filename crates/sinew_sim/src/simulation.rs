@@ -7,18 +7,18 @@ use sinew_input::Command;
 
 use crate::tick::{Probe, Ticking};
 use crate::{
-    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Sighting, Spawn, StepOutput,
+    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Role, Sighting, Spawn, StepOutput,
     Surroundings, World,
 };
 
 /// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
 pub struct Simulation {
     content: Arc<Content>,
-    world: World,
+    pub(crate) world: World,
     queued: Inputs,
     latest: Inputs,
-    around: Surroundings,
-    out: StepOutput,
+    pub(crate) around: Surroundings,
+    pub(crate) out: StepOutput,
     /// How many pawns `out` has room for.
     room: usize,
     next_pawn: u32,
@@ -46,6 +46,7 @@ impl Simulation {
 
     /// Steps pawns on this many threads, up to 64. The result is the same bit for bit.
     /// They are started on each tick, so this is for thousands of pawns, on a platform that has threads.
+    /// A world that compensates for lag uses one.
     pub fn set_threads(&mut self, threads: usize) {
         self.crew =
             Some(threads.min(64)).filter(|threads| *threads > 1).map(crate::crew::Crew::new);
@@ -164,6 +165,7 @@ impl Simulation {
             world: &mut self.world,
             around: &mut self.around,
             out: &mut self.out,
+            role: Role::Authority,
             crew: self.crew.as_mut(),
         }
         .run(&self.latest, probe);

@@ -1,17 +1,18 @@
 //! All that one pawn's step may read besides itself.
 
 use serde::{Deserialize, Serialize};
-use sinew_combat::{CoverState, Posture, Zone};
+use sinew_combat::{CoverState, Posture};
 use sinew_core::collision::{Body, Capsule, Collision};
 use sinew_core::{Id, Key, PawnId, Quat, TagCounts, Tick, Time, Vec3, math};
 use sinew_movement::{Crowd, Member};
 
 use crate::level::PropState;
+use crate::past::{Past, Rewind};
 use crate::scene::{Placement, Scene};
 use crate::{Content, Flags, LevelId, Pawn, World};
 
 /// What others can know of a pawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PawnView {
     pub(crate) id: PawnId,
     pub(crate) team: u8,
@@ -23,15 +24,31 @@ pub struct PawnView {
     pub(crate) cover: CoverState,
     pub(crate) squad: Option<u8>,
     /// Its yaw, in the frame of its own gravity.
-    yaw: f32,
-    frame: Quat,
+    pub(crate) yaw: f32,
+    pub(crate) frame: Quat,
     pub(crate) dead: bool,
     pub(crate) civilian: bool,
     pub(crate) is_bot: bool,
 }
 
+sinew_core::clone_in_place!(PawnView {
+    id,
+    team,
+    capsule,
+    tags,
+    target,
+    posture,
+    cover,
+    squad,
+    yaw,
+    frame,
+    dead,
+    civilian,
+    is_bot
+});
+
 impl PawnView {
-    fn look_at(&mut self, content: &Content, pawn: &Pawn) {
+    pub(crate) fn look_at(&mut self, content: &Content, pawn: &Pawn) {
         (self.id, self.team, self.capsule) = (pawn.id(), pawn.team, pawn.capsule(content));
         self.tags.clone_from(pawn.actor.tags());
         let def = &content.pawns[pawn.pawn_type];
@@ -46,10 +63,6 @@ impl PawnView {
     /// The level way that it faces.
     pub(crate) fn facing(&self) -> Vec3 {
         self.frame * math::direction(self.yaw, 0.0)
-    }
-
-    pub(crate) fn zone_at(&self, point: Vec3) -> Zone {
-        Zone::at(point, &self.target, self.facing(), self.posture, self.cover)
     }
 }
 
@@ -72,15 +85,19 @@ pub struct Surroundings {
     /// In order of id.
     pub(crate) pawns: Vec<PawnView>,
     pub(crate) crowd: Crowd,
+    /// On a client, pawns are seen in the past, and bumped into where they have probably got to.
+    pub(crate) crowd_is_ahead: bool,
+    /// The world's, while its tick runs.
+    pub(crate) past: Past,
+    /// Set for each pawn in turn.
+    pub(crate) rewind: Option<Rewind>,
 }
 
 impl Surroundings {
     /// Becomes the view of `world`, reusing its memory.
     pub fn look_at(&mut self, content: &Content, world: &World) {
-        (self.tick, self.seed, self.level) = (world.tick, world.seed, world.level);
-        self.flags.clone_from(&world.flags);
-        self.switches.clone_from(&world.props);
-        self.place_props(content, world);
+        self.look_at_level(content, world);
+        self.crowd_is_ahead = false;
         let (mut views, mut crowd) =
             (std::mem::take(&mut self.pawns), std::mem::take(&mut self.crowd));
         views.resize_with(world.pawns.len(), PawnView::default);
@@ -95,7 +112,11 @@ impl Surroundings {
         self.crowd = crowd;
     }
 
-    fn place_props(&mut self, content: &Content, world: &World) {
+    /// Takes all but the pawns.
+    pub(crate) fn look_at_level(&mut self, content: &Content, world: &World) {
+        (self.tick, self.seed, self.level) = (world.tick, world.seed, world.level);
+        self.flags.clone_from(&world.flags);
+        self.switches.clone_from(&world.props);
         let dt = content.tick_rate().tick_length();
         self.clocks.clear();
         self.clocks.extend(
@@ -125,17 +146,9 @@ impl Surroundings {
         self.scene(content)
     }
 
-    /// Another pawn's shape.
+    /// Another pawn's shape. In a player's step it is where that player saw it, if the world compensates for lag.
     pub fn capsule_of(&self, pawn: PawnId) -> Option<Capsule> {
-        self.view_of(pawn).map(|view| view.capsule)
-    }
-
-    pub(crate) fn view_of(&self, pawn: PawnId) -> Option<&PawnView> {
-        // Until a pawn has left, each is at the place of its id.
-        let direct = self.pawns.get(pawn.0 as usize).filter(|view| view.id == pawn);
-        direct.or_else(|| {
-            self.pawns.get(self.pawns.binary_search_by_key(&pawn, |view| view.id).ok()?)
-        })
+        self.seen(pawn).map(|seen| seen.capsule())
     }
 
     pub(crate) fn scene<'a>(&'a self, content: &'a Content) -> Scene<'a> {

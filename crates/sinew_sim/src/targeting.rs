@@ -5,7 +5,7 @@ use sinew_core::collision::{Capsule, Collision};
 use sinew_core::{PawnId, Quat, Vec2, Vec3, math};
 use sinew_input::Aim;
 
-use crate::PawnView;
+use crate::past::Seen;
 
 /// One `find`, for a debugger to draw. There is one for each hit, or one with none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,28 +38,27 @@ impl Seeker {
     }
 
     /// Puts what `query` hits in `hits`, each with its distance, nearest first.
-    pub(crate) fn find(
+    pub(crate) fn find<'a>(
         &self,
         query: &TargetQuery,
-        pawns: &[PawnView],
+        pawns: impl Iterator<Item = Seen<'a>>,
         level: &dyn Collision,
         hits: &mut Vec<(f32, Target)>,
     ) {
         hits.clear();
-        let wanted = |view: &&PawnView| {
+        let wanted = |Seen { view, .. }: &Seen<'_>| {
             let team = query.team == Teams::Any
                 || (view.team == self.team) == (query.team == Teams::Allies);
             view.id != self.id
                 && team
                 && query.tags.as_ref().is_none_or(|tags| tags.matches(view.tags.iter()))
         };
-        let others = pawns.iter().filter(wanted);
+        let others = pawns.filter(wanted).map(|seen| (seen.view.id, seen.capsule()));
         let (eyes, forward) = (self.eyes(), self.frame * self.aim.direction());
         if let Shape::Ray(range) = query.shape {
             let wall = level.cast_ray(eyes, forward, range).map(|hit| (hit.distance, None));
-            let struck = others.filter_map(|view| {
-                Some((ray_to_capsule(eyes, forward, &view.capsule)?, Some(view.id)))
-            });
+            let struck = others
+                .filter_map(|(id, body)| Some((ray_to_capsule(eyes, forward, &body)?, Some(id))));
             let nearest = wall
                 .into_iter()
                 .chain(struck.filter(|hit| hit.0 <= range))
@@ -70,13 +69,13 @@ impl Seeker {
                 }),
             );
         }
-        for view in others.filter(|view| self.covers(query.shape, &view.capsule)) {
-            let point = view.capsule.nearest_on_axis(eyes);
+        for (id, body) in others.filter(|(_, body)| self.covers(query.shape, body)) {
+            let point = body.nearest_on_axis(eyes);
             let distance = point.distance(eyes);
             if query.through_walls
                 || level.cast_ray(eyes, (point - eyes).normalize_or(forward), distance).is_none()
             {
-                hits.push((distance, Target::new(Some(view.id), point)));
+                hits.push((distance, Target::new(Some(id), point)));
             }
         }
         hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.pawn.cmp(&b.1.pawn)));

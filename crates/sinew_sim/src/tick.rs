@@ -1,7 +1,7 @@
 //! The order of a tick.
 
 use sinew_ability::{Actor, Intent};
-use sinew_core::{CellId, PawnId, Tag};
+use sinew_core::{CellId, PawnId, Tag, Time};
 use sinew_input::Command;
 
 use crate::pawn_host::Turn;
@@ -34,6 +34,7 @@ pub(crate) struct Ticking<'a> {
     pub world: &'a mut World,
     pub around: &'a mut Surroundings,
     pub out: &'a mut StepOutput,
+    pub role: Role,
     pub crew: Option<&'a mut crate::crew::Crew>,
 }
 
@@ -41,9 +42,17 @@ impl Ticking<'_> {
     pub(crate) fn run(mut self, inputs: &Inputs, probe: Probe<'_>) {
         self.out.events.clear();
         self.out.sightings.clear();
+        std::mem::swap(&mut self.around.past, &mut self.world.past);
         self.obey_host(&inputs.host);
         self.around.look_at(self.content, self.world);
         self.step_pawns(inputs, probe);
+        self.settle();
+        std::mem::swap(&mut self.around.past, &mut self.world.past);
+        self.world.past.remember(&self.around.pawns, self.content.tick_rate());
+    }
+
+    /// All that follows the pawns' own steps.
+    pub(crate) fn settle(&mut self) {
         self.resolve_intents();
         self.resolve_strikes();
         self.do_deeds();
@@ -75,11 +84,16 @@ impl Ticking<'_> {
     }
 
     fn step_pawns(&mut self, inputs: &Inputs, mut probe: Probe<'_>) {
-        if let Some(crew) = self.crew.as_mut().filter(|_| probe.is_none()) {
+        // Threads share one view, and each player who is behind has their own.
+        let shared = probe.is_none() && self.around.past.limit == Time::ZERO;
+        if let Some(crew) = self.crew.as_mut().filter(|_| shared) {
             return crew.step(&mut self.world.pawns, self.content, inputs, self.around, self.out);
         }
         for pawn in self.world.pawns.iter_mut() {
             let command = pawn.controller.and_then(|controller| inputs.command(controller));
+            self.around.rewind = command.and_then(|command| {
+                self.around.past.rewind(pawn.id(), command.view_delay, self.content.tick_rate())
+            });
             let before = probe
                 .is_some()
                 .then(|| (pawn.clone(), self.out.events.len(), self.out.intents().len()));
@@ -97,11 +111,12 @@ impl Ticking<'_> {
                 });
             }
         }
+        self.around.rewind = None;
     }
 
     /// Delivers what pawns did to each other, in pawn order, and then what that caused.
     fn resolve_intents(&mut self) {
-        let turn = Turn::authority(self.content, self.around);
+        let turn = Turn::new(self.content, self.around, self.role);
         let (world, out) = (&mut *self.world, &mut *self.out);
         let mut outbox = std::mem::take(&mut out.outbox);
         outbox.deliver(|intent, outbox| {
@@ -118,7 +133,7 @@ impl Ticking<'_> {
         if !self.content.abilities.has_live_sources() {
             return;
         }
-        let turn = Turn::authority(self.content, self.around);
+        let turn = Turn::new(self.content, self.around, self.role);
         for index in 0..self.world.pawns.len() {
             Actor::follow_sources(
                 &mut self.world.pawns,

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, Cue};
-use sinew_core::data::to_value;
+use sinew_core::data::check_state;
 use sinew_core::{Key, List, PawnId, StateHash, Tick, Time};
 
 use crate::level::PropState;
+use crate::past::Past;
 use crate::{Content, Flags, LevelId, Pawn, PropId, PropPose};
 
 /// A player or a bot. It sends commands to the pawn that it possesses.
@@ -44,14 +45,27 @@ pub struct World {
     pub(crate) flags: Flags,
     /// In order of id.
     pub(crate) pawns: List<Pawn>,
+    /// Copies of what earlier ticks held, so it is in no hash and no save.
+    #[serde(skip)]
+    pub(crate) past: Past,
 }
 
-sinew_core::clone_in_place!(World { tick, seed, level, unix_time, next_pawn, props, flags, pawns });
+sinew_core::clone_in_place!(World {
+    tick,
+    seed,
+    level,
+    unix_time,
+    next_pawn,
+    props,
+    flags,
+    pawns,
+    past
+});
 
 impl World {
     /// A world with no pawns. With no level, the ground is a plane at height 0.
     pub fn new(content: &Content, level: Option<LevelId>, seed: u64) -> Self {
-        let (props, flags, pawns) = Default::default();
+        let (props, flags, pawns, past) = Default::default();
         let mut world = Self {
             tick: Tick(0),
             seed: Key::seed(seed),
@@ -61,6 +75,7 @@ impl World {
             props,
             flags,
             pawns,
+            past,
         };
         world.fit_props(content);
         world
@@ -105,6 +120,11 @@ impl World {
         self.props.iter().copied().find(|state| state.prop == prop)
     }
 
+    /// How far back [`HostCommand::CompensateLag`](crate::HostCommand::CompensateLag) lets a player see.
+    pub fn rewind_limit(&self) -> Time {
+        self.past.limit
+    }
+
     /// The narrative flags.
     pub fn flags(&self) -> &Flags {
         &self.flags
@@ -130,7 +150,7 @@ impl World {
     /// Replaces `bytes` with its serialised form. That holds ids, so it suits only this content and this release.
     pub fn write_bytes(&self, bytes: &mut Vec<u8>) {
         bytes.clear();
-        postcard::to_io(self, bytes).expect("a world is plain data");
+        postcard::to_io(&(self, &self.past), bytes).expect("a world is plain data");
     }
 
     /// Reads what [`World::write_bytes`] wrote, and checks that `content` can run it.
@@ -138,13 +158,16 @@ impl World {
     /// # Errors
     /// What is wrong with the bytes.
     pub fn from_bytes(content: &Content, bytes: &[u8]) -> Result<Self, String> {
-        let world: Self = postcard::from_bytes(bytes)
-            .map_err(|error| format!("this is not a snapshot: {error}"))?;
-        to_value(&world, content.names())?;
+        let unreadable = |error| format!("this is not a snapshot: {error}");
+        let (mut world, rest) = postcard::take_from_bytes::<Self>(bytes).map_err(unreadable)?;
+        if !rest.is_empty() {
+            world.past = postcard::from_bytes(rest).map_err(unreadable)?;
+        }
+        check_state(&(&world, &world.past), content.names())?;
         world.check(content).map(|()| world)
     }
 
-    fn check(&self, content: &Content) -> Result<(), String> {
+    pub(crate) fn check(&self, content: &Content) -> Result<(), String> {
         let in_order = self.pawns.is_sorted_by(|a, b| a.id() < b.id())
             && self.pawns.last().is_none_or(|last| last.id().0 < self.next_pawn);
         match self.pawns.iter().find(|pawn| !pawn.fits(content)) {

@@ -159,7 +159,10 @@ impl CustomStep for Face {
         let aim = (|| {
             let (around, target) = (step.part::<Surroundings>()?, step.target(0)?);
             let point: Vec3 = target.pawn.map_or(Some(target.point), |pawn| {
-                around.view_of(pawn).filter(|view| !view.dead).map(|view| view.capsule.axis()[1])
+                around
+                    .seen(pawn)
+                    .filter(|seen| !seen.view.dead)
+                    .map(|seen| seen.capsule().axis()[1])
             })?;
             let look = step.part::<Mover>()?.frame().conjugate()
                 * (point - around.capsule_of(step.actor().id())?.axis()[1]);

@@ -19,6 +19,9 @@ pub(super) struct Arguments {
     /// Roll back and simulate again on every tick, and name the first field that differs
     #[arg(long)]
     sync_test: bool,
+    /// Make each player a client over a simulated link, as in rtt=150,jitter=20,loss=5 (also duplicate and reorder)
+    #[arg(long, value_name = "LINK")]
+    net: Option<sinew_net::Conditions>,
     /// Record the one scenario as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -81,6 +84,7 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     let mut options = Options::default();
     (options.sync_test, options.record, options.trace) =
         (arguments.sync_test, arguments.record.is_some(), arguments.report.is_some());
+    options.net = arguments.net;
     let (scenarios, mut problems) = load(&files, extensions);
     let outcomes: Vec<_> = scenarios.iter().map(|scenario| scenario.run(&options)).collect();
     let mut text: String = outcomes.iter().map(|outcome| format!("{outcome}\n")).collect();
@@ -136,6 +140,13 @@ pub(super) fn summary(outcome: &Outcome) -> Value {
         "failed": outcome.failed(),
         "failures": failures.collect::<Vec<_>>(),
         "desync": outcome.desync.as_ref().map(ToString::to_string),
-        "net": null,
+        "net": outcome.net.as_ref().map(|net| json!({
+            "corrections": net.corrections,
+            "bytes_up_per_second": net.bytes_up_per_second.round(),
+            "bytes_down_per_second": net.bytes_down_per_second.round(),
+            "link": net.conditions.to_string(),
+            "described": net.described,
+            "fault": net.fault,
+        })),
     })
 }

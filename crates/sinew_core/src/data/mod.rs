@@ -17,6 +17,7 @@
 //!
 //! serde's `untagged`, `tag` and `flatten` hide types from the reader, so names do not resolve under them.
 
+mod check;
 mod difference;
 mod document;
 mod error;
@@ -29,6 +30,7 @@ mod state;
 mod value;
 mod write;
 
+pub use check::check_state;
 pub use difference::{Difference, first_difference};
 pub use document::{Document, check_version, parse_toml};
 pub use extension::Registry;

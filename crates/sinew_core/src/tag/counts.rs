@@ -58,6 +58,11 @@ impl TagCounts {
         });
     }
 
+    /// Drops every count of the tags that are not to be kept.
+    pub fn retain(&mut self, keep: impl Fn(Tag) -> bool) {
+        self.held.retain(|held| keep(held.0));
+    }
+
     /// Drops every tag.
     pub fn clear(&mut self) {
         self.held.clear();

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use sinew_core::collision::Body;
 use sinew_core::data::StateBytes;
-use sinew_core::{FeatureCommand, List};
+use sinew_core::{FeatureCommand, List, Vec3};
 
-use super::Feature;
-use crate::{Features, Mover};
+use super::{Feature, Slot};
+use crate::{Features, Ground, Mover};
 
 pub(super) fn start_slot(feature: u8) -> u8 {
     feature * 2
@@ -103,6 +104,26 @@ impl Features {
         shown.states.clear();
         shown.states.extend(self.entries.iter().map(|entry| {
             self.slot(entry, mover).map(|slot| entry.feature.shown(&slot.state)).unwrap_or_default()
+        }));
+    }
+
+    /// Gives `shown`, which began as [`Mover::at`], how a mover holds itself: its mode, stance, size and gravity,
+    /// whether it is on the ground, and what its features show. Its place and speed are left as they are.
+    pub fn show_mover(&self, mover: &Mover, shown: &mut Mover) {
+        (shown.mode, shown.stance, shown.sprinting) = (mover.mode, mover.stance, mover.sprinting);
+        (shown.size, shown.up, shown.frame) = (mover.size, mover.up, mover.frame);
+        shown.facing = mover.facing;
+        shown.ground = mover.ground.map(|_| Ground {
+            point: Vec3::ZERO,
+            normal: mover.up,
+            surface: None,
+            body: Body::Fixed,
+        });
+        shown.features.clear();
+        shown.features.extend(self.entries.iter().map(|entry| {
+            let slot = self.slot(entry, mover);
+            let state = slot.map(|slot| entry.feature.shown(&slot.state)).unwrap_or_default();
+            Slot { state, mode: slot.and_then(|slot| slot.mode) }
         }));
     }
 

@@ -1,4 +1,4 @@
-//! What rays, projectiles, blasts and swings hit, among pawns as they were when the tick began.
+//! What rays, projectiles, blasts and swings hit, among pawns as the attacker sees them.
 
 use sinew_combat::{Passage, Projectile, Swing, WeaponId, Zone};
 use sinew_core::collision::{Capsule, Collision};
@@ -6,10 +6,11 @@ use sinew_core::{Key, PawnId, Time, Vec3, math};
 
 use super::Strike;
 use crate::defs::ScaleBy;
+use crate::past::Seen;
 use crate::pawn_host::Turn;
 use crate::scene::Scene;
 use crate::targeting::ray_to_capsule;
-use crate::{Content, Event, Pawn, PawnView, StepOutput, Surroundings, WorldEvent};
+use crate::{Content, Event, Pawn, StepOutput, Surroundings, WorldEvent};
 
 /// How much of a ray is looked up in the grid at once, in metres.
 const STRETCH: f32 = 4.0;
@@ -52,7 +53,7 @@ impl<'a> Gunner<'a> {
     fn strike(
         &self,
         weapon: WeaponId,
-        (view, zone): (&PawnView, Zone),
+        (Seen { view, .. }, zone): (Seen<'_>, Zone),
         damage: f32,
         direction: Vec3,
         key: Key,
@@ -76,28 +77,27 @@ impl<'a> Gunner<'a> {
     }
 
     /// The nearest other pawn along a ray, and how far it is.
-    fn first_pawn(&self, origin: Vec3, way: Vec3, range: f32) -> Option<(&'a PawnView, f32)> {
-        let mut nearest: Option<(&PawnView, f32)> = None;
-        let mut gone = 0.0;
+    fn first_pawn(&self, origin: Vec3, way: Vec3, range: f32) -> Option<(Seen<'a>, f32)> {
+        let mut nearest: Option<(Seen<'a>, f32)> = None;
+        let (mut gone, stretch) = (0.0, if self.around.sees_crowd() { STRETCH } else { range });
         while gone < nearest.map_or(range, |nearest| nearest.1) {
-            let [a, b] = [gone, math::at_most(gone + STRETCH, range)]
+            let [a, b] = [gone, math::at_most(gone + stretch, range)]
                 .map(|distance| origin + way * distance);
-            self.around.crowd.within([a.min(b), a.max(b)], |member| {
-                let close = (member.capsule.centre() - origin).reject_from_normalized(way).length()
-                    <= member.capsule.height + 1.0;
-                let view = Some(member.id)
-                    .filter(|id| close && *id != self.id)
-                    .and_then(|id| self.around.view_of(id));
-                if let Some((view, distance)) =
-                    view.and_then(|view| Some((view, ray_to_capsule(origin, way, &view.target)?)))
+            self.around.seen_within([a.min(b), a.max(b)], |seen| {
+                let (id, body) = (seen.view.id, seen.capsule());
+                let close = (body.centre() - origin).reject_from_normalized(way).length()
+                    <= body.height + 1.0;
+                if close
+                    && id != self.id
+                    && let Some(distance) = ray_to_capsule(origin, way, &seen.target())
                     && nearest.map_or(distance <= range, |(other, least)| {
-                        (distance, view.id) < (least, other.id)
+                        (distance, id) < (least, other.view.id)
                     })
                 {
-                    nearest = Some((view, distance));
+                    nearest = Some((seen, distance));
                 }
             });
-            gone += STRETCH;
+            gone += stretch;
         }
         nearest
     }
@@ -123,9 +123,9 @@ impl<'a> Gunner<'a> {
         let end = self.eyes + way * passage.length;
         match pawn.filter(|pawn| pawn.1 <= passage.length) {
             _ if def.blast > 0.0 => self.explode(weapon, end - way * 0.05, key, out),
-            Some((view, distance)) => self.strike(
+            Some((seen, distance)) => self.strike(
                 weapon,
-                (view, view.zone_at(end)),
+                (seen, seen.zone_at(end)),
                 def.damage_at(distance) * passage.share_at(distance),
                 way,
                 key,
@@ -164,9 +164,9 @@ impl<'a> Gunner<'a> {
             _ if spent && def.blast > 0.0 => {
                 self.explode(weapon, projectile.position - way * 0.01, projectile.key, out)
             }
-            Some((view, _)) => self.strike(
+            Some((seen, _)) => self.strike(
                 weapon,
-                (view, view.zone_at(projectile.position)),
+                (seen, seen.zone_at(projectile.position)),
                 def.damage_at(projectile.travelled),
                 way,
                 projectile.key,
@@ -192,25 +192,23 @@ impl<'a> Gunner<'a> {
         at: Vec3,
         reach: f32,
         out: &mut StepOutput,
-        mut found: impl FnMut(&PawnView, &mut StepOutput),
+        mut found: impl FnMut(Seen<'a>, &mut StepOutput),
     ) {
         let first = out.strikes.len();
-        self.around.crowd.within([at - reach, at + reach], |member| {
-            self.around.view_of(member.id).into_iter().for_each(|view| found(view, out))
-        });
+        self.around.seen_within([at - reach, at + reach], |seen| found(seen, out));
         out.strikes[first..].sort_unstable_by_key(|strike| strike.target);
     }
 
     fn explode(&self, weapon: WeaponId, at: Vec3, key: Key, out: &mut StepOutput) {
         let def = &self.content.armoury.weapons[weapon];
         out.events.push(Event::world(self.id, WorldEvent::Impact { weapon, at }));
-        self.near(at, def.blast, out, |view, out| {
-            let body = &view.capsule;
+        self.near(at, def.blast, out, |seen, out| {
+            let body = seen.capsule();
             let gap = body.nearest_on_axis(at).distance(at) - body.radius;
             if gap < def.blast && body.axis().into_iter().any(|part| self.sees(at, part)) {
                 self.strike(
                     weapon,
-                    (view, Zone::Body),
+                    (seen, Zone::Body),
                     def.blast_at(gap),
                     (body.centre() - at).normalize_or(body.up),
                     key,
@@ -231,18 +229,18 @@ impl<'a> Gunner<'a> {
     ) -> bool {
         let (def, middle) = (&self.content.armoury.weapons[swing.weapon], self.body.centre());
         if let Some(angles) = swing.advance(def, dt) {
-            self.near(middle, def.range, out, |view, out| {
-                let reached = view.id != self.id
-                    && Swing::reaches(def, angles, &self.body, front, &view.capsule);
-                if reached
-                    && self.sees(self.eyes, view.capsule.nearest_on_axis(self.eyes))
-                    && swing.strike(view.id)
+            self.near(middle, def.range, out, |seen, out| {
+                let (id, body) = (seen.view.id, seen.capsule());
+                if id != self.id
+                    && Swing::reaches(def, angles, &self.body, front, &body)
+                    && self.sees(self.eyes, body.nearest_on_axis(self.eyes))
+                    && swing.strike(id)
                 {
                     self.strike(
                         swing.weapon,
-                        (view, Zone::Body),
+                        (seen, Zone::Body),
                         def.damage,
-                        (view.capsule.centre() - middle).normalize_or(front),
+                        (body.centre() - middle).normalize_or(front),
                         key,
                         out,
                     );

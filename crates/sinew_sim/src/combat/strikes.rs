@@ -70,7 +70,7 @@ impl Ticking<'_> {
     ) {
         let Some(effect) = effect else { return };
         let (turn, key) = (
-            Turn::authority(self.content, self.around),
+            Turn::new(self.content, self.around, self.role),
             key.child(sinew_core::Id::index(effect) as u64),
         );
         let spec = EffectSpec::new(effect, key)

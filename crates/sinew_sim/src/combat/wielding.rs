@@ -149,6 +149,16 @@ impl Pawn {
     }
 }
 
+impl Pawn {
+    /// Moves its projectiles for a tick, for the eye alone.
+    pub(crate) fn fly_shown(&mut self, turn: Turn<'_>, out: &mut StepOutput) {
+        if !self.arms.projectiles.is_empty() {
+            let (gunner, dt) = (Gunner::new(self, turn), turn.content.tick_rate().tick_length());
+            self.arms.projectiles.retain_mut(|projectile| gunner.fly(projectile, dt, out));
+        }
+    }
+}
+
 impl Gunner<'_> {
     fn fire(
         &self,

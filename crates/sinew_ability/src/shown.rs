@@ -1,0 +1,65 @@
+//! An actor with its secrets left out, for other machines.
+
+use sinew_core::{Tag, Time};
+
+use crate::actor::Slot;
+use crate::{AbilityEvent, AbilityRules, Actor, AttributeId, EffectId};
+
+impl Actor {
+    /// Gives `shown`, which began as [`Actor::new`], what others may see of this one: its cell, whether it is
+    /// dead, its loops that are not local, and the current values and the tags that are asked for.
+    pub fn show(
+        &self,
+        shown: &mut Self,
+        attribute: impl Fn(AttributeId) -> bool,
+        tag: impl Fn(Tag) -> bool,
+    ) {
+        (shown.id, shown.cell, shown.dead) = (self.id, self.cell, self.dead);
+        let slots = self.attributes.iter().filter(|slot| slot.mounted && attribute(slot.attribute));
+        shown.attributes.clear();
+        shown.attributes.extend(slots.map(|slot| Slot { base: slot.current, ..*slot }));
+        shown.tags.clear();
+        shown.tags.extend(self.tags.iter().filter(|held| tag(*held)));
+        shown.loops.clear();
+        shown.loops.extend(self.loops.iter().filter(|cue| !cue.local));
+    }
+
+    /// Drops every trace of some attributes, tags and effects. The attributes are left at their defaults.
+    pub fn conceal(
+        &mut self,
+        rules: &AbilityRules,
+        attribute: impl Fn(AttributeId) -> bool,
+        tag: impl Fn(Tag) -> bool,
+        effect: impl Fn(EffectId) -> bool,
+    ) {
+        for slot in self.attributes.iter_mut().filter(|slot| attribute(slot.attribute)) {
+            let default = rules.attributes[slot.attribute].default;
+            (slot.base, slot.current) = (default, default);
+        }
+        self.effects.retain(|active| !effect(active.effect));
+        let effects = &self.effects;
+        self.captures.retain(|capture| {
+            let secret =
+                matches!(capture.input, crate::Input::Attribute { attribute: read, .. } if attribute(read));
+            !secret && effects.iter().any(|active| active.handle == capture.handle)
+        });
+        for tags in [&mut self.tags, &mut self.loose_tags] {
+            tags.retain(|held| !tag(held));
+        }
+        // It would tell when a concealed effect is next due.
+        self.due = Time::ZERO;
+    }
+
+    /// Reports how its attributes and tags differ from those of `before`, with no source.
+    pub fn changes_since(&self, before: &Self, mut report: impl FnMut(AbilityEvent)) {
+        for (attribute, new) in self.attributes() {
+            if let Some(old) = before.value(attribute).filter(|old| *old != new) {
+                report(AbilityEvent::AttributeChanged { attribute, old, new, source: None });
+            }
+        }
+        let removed = before.tags.iter().filter(|tag| !self.tags.has_exact(*tag));
+        removed.for_each(|tag| report(AbilityEvent::TagRemoved { tag }));
+        let added = self.tags.iter().filter(|tag| !before.tags.has_exact(*tag));
+        added.for_each(|tag| report(AbilityEvent::TagAdded { tag }));
+    }
+}

@@ -1,0 +1,110 @@
+//! A client's packets, in and out.
+
+use std::time::Duration;
+
+use super::{Client, Status};
+use crate::wire::{
+    Downward, Hello, Malformed, Mismatch, OVERHEAD, Reader, Upward, decode, encode, kind,
+};
+use crate::{Parting, duration};
+
+/// With no commands to send, a packet goes this often.
+const KEEP_ALIVE: Duration = Duration::from_millis(100);
+
+impl Client {
+    /// Takes a packet from the server.
+    pub fn receive(&mut self, now: Duration, packet: &[u8]) {
+        if !matches!(self.status, Status::Ended(_)) {
+            self.stats.bytes_down += (packet.len() + OVERHEAD) as u64;
+            self.heard_at = Some(now);
+            if let Err(reason) = self.read(now, packet, true) {
+                self.end(reason);
+            }
+        }
+    }
+
+    fn read(&mut self, now: Duration, packet: &[u8], may_be_piece: bool) -> Result<(), Parting> {
+        match packet.split_first().ok_or(Malformed)? {
+            (&kind::SNAPSHOT, body) => self.read_snapshot(now, body),
+            (&kind::PIECE, body) if may_be_piece => {
+                self.assembly.add(body)?.map_or(Ok(()), |whole| self.read(now, &whole, false))
+            }
+            (&kind::MISMATCH, body) => Err(decode::<Mismatch>(body)?.against(&self.content)),
+            (&kind::BYE, body) => Err(decode(body)?),
+            (&kind::HELLO, body) => Hello::check_protocol(body).and(Err(Parting::Malformed)),
+            _ => Err(Parting::Malformed),
+        }
+    }
+
+    fn read_snapshot(&mut self, now: Duration, body: &[u8]) -> Result<(), Parting> {
+        let mut read = Reader::new(body);
+        let header = Downward::read(&mut read)?;
+        let Some(skipped) = header.number.checked_sub(self.intake.ack.latest.saturating_add(1))
+        else {
+            return Ok(());
+        };
+        self.intake.read(&self.content, &header, &mut read)?;
+        self.tracks.read(&self.content, [header.number, header.frame], &mut read)?;
+        self.outbox.acknowledge(header.through);
+        // A long gap is an outage, which says little of the link after it.
+        let skipped = f64::from(skipped.min(4));
+        self.clock.loss_down.add(skipped, skipped + 1.0);
+        let time = self.ticks(now);
+        header.echo.inspect(|&echo| self.clock.hear(time, header.frame, echo));
+        (self.unread, self.snapshot_at) = (true, now);
+        Ok(())
+    }
+
+    /// Holds off its time-out, while a transport is still connecting.
+    #[cfg(feature = "udp")]
+    pub(crate) fn wait(&mut self, now: Duration) {
+        self.heard_at = Some(now);
+    }
+
+    pub(super) fn time_out(&mut self, now: Duration) {
+        if now > *self.heard_at.get_or_insert(now) + duration(self.content.net().timeout) {
+            self.end(Parting::TimedOut);
+        }
+    }
+
+    /// Ends its connection. Only the first reason is kept. A transport calls this when it fails.
+    pub fn end(&mut self, reason: Parting) {
+        if !matches!(self.status, Status::Ended(_)) {
+            // After an accident the server should keep its seat.
+            self.farewells = if reason.is_accident() { 0 } else { 3 };
+            self.status = Status::Ended(reason);
+        }
+    }
+
+    /// Leaves the match. Send its last packets, and the server frees its seat at once.
+    pub fn leave(&mut self) {
+        self.end(Parting::Left);
+    }
+
+    /// The next packet to send. Call it until it gives none.
+    pub fn poll_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let is_time = self.sent_at.is_none_or(|sent| now >= sent + KEEP_ALIVE);
+        let packet = if let Status::Ended(_) = self.status {
+            self.farewells = self.farewells.checked_sub(1)?;
+            vec![kind::BYE]
+        } else if !is_time && !self.outbox.is_due(self.send_interval()) {
+            return None;
+        } else if self.intake.ack.latest == 0 {
+            let (number, content) = (self.clock.stamp(self.ticks(now)), Hello::hash(&self.content));
+            encode(&Hello::start(), &Hello { number, content, spectator: self.local.is_none() })
+        } else {
+            let (number, focus) =
+                (self.clock.stamp(self.ticks(now)), self.local.is_none().then_some(self.focus));
+            self.outbox.packet(Upward {
+                number,
+                ack: self.intake.ack,
+                focus,
+                first_frame: 0,
+                count: 0,
+            })
+        };
+        self.sent_at = Some(now);
+        self.stats.bytes_up += (packet.len() + OVERHEAD) as u64;
+        Some(packet)
+    }
+}

@@ -1,0 +1,70 @@
+//! The commands that the server may lack, and when to send them.
+
+use std::collections::VecDeque;
+
+use crate::wire::{Input, MAX_PACKET, Upward};
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    /// The frame of the first.
+    first: u32,
+    /// Each with whether it may be merged with the one before.
+    inputs: VecDeque<(Input, bool)>,
+    pub latest: Option<Input>,
+    /// How many have been added since the latest packet.
+    unsent: u32,
+    /// For how many more ticks nothing is held back.
+    urgent: u32,
+}
+
+impl Outbox {
+    /// Adds the input of `frame`. One that acts goes at once, and on the next ticks, in `copies` packets.
+    pub(super) fn push(
+        &mut self,
+        frame: u32,
+        input: Input,
+        may_combine: bool,
+        copies: u32,
+        room: u32,
+    ) {
+        if frame != self.first + self.inputs.len() as u32 {
+            self.inputs.clear();
+            self.first = frame;
+        }
+        let acts = self.latest.as_ref().is_none_or(|latest| input.acts_after(latest));
+        self.urgent = if acts { copies.min(3) } else { self.urgent.max((!may_combine).into()) };
+        self.unsent += 1;
+        self.latest = Some(input.clone());
+        self.inputs.push_back((input, may_combine));
+        self.acknowledge((frame + 1).saturating_sub(room));
+    }
+
+    /// Drops those before `through`.
+    pub(super) fn acknowledge(&mut self, through: u32) {
+        let done = (through.saturating_sub(self.first) as usize).min(self.inputs.len());
+        self.inputs.drain(..done);
+        self.first += done as u32;
+    }
+
+    pub(super) fn is_due(&self, interval: u32) -> bool {
+        self.unsent >= if self.urgent > 0 { 1 } else { interval }
+    }
+
+    /// A packet of all of them, or of the newest that fit.
+    pub(super) fn packet(&mut self, mut header: Upward) -> Vec<u8> {
+        (self.unsent, self.urgent) = (0, self.urgent.saturating_sub(1));
+        let mut skipped = 0;
+        loop {
+            (header.first_frame, header.count) =
+                (self.first + skipped as u32, (self.inputs.len() - skipped) as u32);
+            let (mut out, mut before) = (header.write(), &Input::default());
+            for (input, merge) in self.inputs.range(skipped..) {
+                input.write(std::mem::replace(&mut before, input), *merge, &mut out);
+            }
+            if out.len() < MAX_PACKET {
+                return out.finish();
+            }
+            skipped += (self.inputs.len() - skipped).div_ceil(4);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Multiplayer: a server that owns the world, and clients that each predict their own pawn whole.
+//!
+//! [`Server`] and [`Client`] are state machines that take packets and the time, and give packets. Those may be lost,
+//! doubled or reordered on the way. [`Network`] joins them in one process for tests, and with the feature `udp`,
+//! the module of that name carries them over encrypted UDP.
+
+mod client;
+mod link;
+mod network;
+mod parting;
+mod server;
+#[cfg(feature = "udp")]
+pub mod udp;
+mod wire;
+
+pub use client::{Client, ClientStats, Correction, Status};
+pub use link::{Conditions, Link};
+pub use network::{Network, Peer};
+pub use parting::Parting;
+pub use server::{ClientId, Server, ServerEvent, ServerOptions, ServerStats};
+use sinew_core::Time;
+pub use wire::MAX_PACKET;
+
+/// The version of the protocol. It rises with any change to packets, to state, or to what a tick does.
+pub const PROTOCOL: u32 = 1;
+
+/// For how long held input is repeated when no command comes, and how late a press may be.
+const GRACE: Time = Time::from_millis(250);
+/// How far ahead of the server a client may be.
+const AHEAD: Time = Time::from_millis(2000);
+
+fn duration(time: Time) -> std::time::Duration {
+    std::time::Duration::from_secs_f64(time.exact_seconds())
+}

@@ -1,0 +1,118 @@
+//! One connection: its handshake, its limits, and its packets.
+
+use std::time::Duration;
+
+use sinew_core::PawnId;
+use sinew_sim::{Content, ControllerId};
+
+use super::feed::Feed;
+use super::inbox::Inbox;
+use super::interest::Viewer;
+use crate::wire::{Echo, Input, Malformed, Pieces, Read, Reader, Upward};
+use crate::{AHEAD, Parting, ServerStats};
+
+/// A client may send so many packets for each tick, and may save them up for this long.
+const PACKETS_PER_TICK: f32 = 4.0;
+const SAVED_UP: f32 = 4.0;
+
+pub(super) enum Stage {
+    /// Since this time.
+    Greeting(Duration),
+    /// It is told what the server runs, from this time on.
+    Refused(Duration),
+    Joined(Box<Member>),
+}
+
+pub(super) struct Session {
+    pub stage: Stage,
+    pub heard_at: Duration,
+    /// A message that outgrew a packet. Nothing else is sent until it has arrived.
+    pub pieces: Option<Pieces>,
+    /// How many packets it may still send.
+    allowed: f32,
+}
+
+impl Session {
+    pub(super) fn new(now: Duration) -> Self {
+        Self { stage: Stage::Greeting(now), heard_at: now, pieces: None, allowed: f32::MAX }
+    }
+
+    pub(super) fn member(&self) -> Option<&Member> {
+        if let Stage::Joined(member) = &self.stage { Some(member) } else { None }
+    }
+
+    /// Counts a packet against its rate.
+    pub(super) fn admit(&mut self, now: Duration, content: &Content) -> Result<(), Parting> {
+        let rate = PACKETS_PER_TICK * content.tick_rate().hertz().max(30) as f32;
+        let waited = now.saturating_sub(std::mem::replace(&mut self.heard_at, now)).as_secs_f32();
+        // After a pause of the server's, all that was sent in it comes at once.
+        self.allowed = (self.allowed + waited * rate).min(rate * SAVED_UP.max(waited)) - 1.0;
+        if self.allowed >= 0.0 { Ok(()) } else { Err(Parting::Flooding) }
+    }
+}
+
+/// A player or a spectator.
+pub(super) struct Member {
+    /// `None` for a spectator.
+    pub controller: Option<ControllerId>,
+    pub inbox: Inbox,
+    pub feed: Feed,
+    pub viewer: Viewer,
+    /// Its pawn as the latest tick began.
+    pub pawn: Option<PawnId>,
+    /// Of the first packet to come since the latest snapshot.
+    pub echo: Option<Echo>,
+    /// The lowest number of its packets, the highest, and how many have come.
+    packets: Option<[u32; 3]>,
+    /// The numbers that have come, back from the highest.
+    recent: u64,
+}
+
+impl Member {
+    pub(super) fn new(controller: Option<ControllerId>, frame: u32) -> Self {
+        let (inbox, viewer, pawn, echo, packets, recent) = Default::default();
+        Self { controller, inbox, feed: Feed::new(frame), viewer, pawn, echo, packets, recent }
+    }
+
+    /// Notes that packet `number` has come in time for `frame`. False if it has come before.
+    pub(super) fn count(&mut self, number: u32, frame: u32) -> bool {
+        let [first, highest, come] = self.packets.get_or_insert([number, number, 0]);
+        self.recent = self.recent.checked_shl(number.saturating_sub(*highest)).unwrap_or(0);
+        (*first, *highest) = (number.min(*first), number.max(*highest));
+        let Some(bit) = 1_u64.checked_shl(*highest - number).filter(|bit| self.recent & bit == 0)
+        else {
+            return false;
+        };
+        (self.recent, *come) = (self.recent | bit, come.wrapping_add(1));
+        let lost = (*highest - *first).wrapping_add(1).wrapping_sub(*come) as u8;
+        self.echo.get_or_insert(Echo { number, frame, lost }).lost = lost;
+        true
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        body: &[u8],
+        frame: u32,
+        content: &Content,
+        stats: &mut ServerStats,
+    ) -> Read<()> {
+        let mut read = Reader::new(body);
+        let header = Upward::read(&mut read)?;
+        if header.count > 2 * content.tick_rate().ticks(AHEAD) {
+            return Err(Malformed);
+        } else if !self.count(header.number, frame) {
+            return Ok(());
+        }
+        self.feed.acknowledge(header.ack)?;
+        if self.controller.is_none() {
+            self.viewer.at = header.focus.unwrap_or(self.viewer.at);
+            return Ok(());
+        }
+        let mut input = Input::default();
+        for own in header.first_frame..header.first_frame + header.count {
+            input = Input::read(&input, content, &mut read)?;
+            self.inbox.receive(frame, own, &input, content.tick_rate(), stats);
+        }
+        Ok(())
+    }
+}

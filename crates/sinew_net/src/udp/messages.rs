@@ -1,0 +1,80 @@
+//! A game's own messages, on a reliable and ordered channel of renet's.
+
+use std::time::Duration;
+
+use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
+
+/// The most bytes in one of a game's own messages.
+pub const MAX_MESSAGE: usize = 1024;
+/// The first byte of a payload that is renet's. No packet of Sinew's starts with it.
+const MARK: u8 = 0xFF;
+/// How often acknowledgements go, and lost messages go again.
+const ROUND: Duration = Duration::from_millis(200);
+const CHANNEL: u8 = 0;
+
+pub(super) struct Messages {
+    connection: RenetClient,
+    updated_at: Duration,
+    next_round: Duration,
+    /// How many more payloads it takes in this round.
+    allowed: u32,
+}
+
+impl Messages {
+    pub(super) fn new(now: Duration) -> Self {
+        let send_type = SendType::ReliableOrdered { resend_time: ROUND * 3 / 2 };
+        let channels =
+            vec![ChannelConfig { channel_id: CHANNEL, max_memory_usage_bytes: 1 << 16, send_type }];
+        let mut connection = RenetClient::new(ConnectionConfig {
+            available_bytes_per_tick: 1 << 13,
+            server_channels_config: channels.clone(),
+            client_channels_config: channels,
+        });
+        connection.set_connected();
+        Self { connection, updated_at: now, next_round: now, allowed: 64 }
+    }
+
+    /// False if the message is too long, or 64 KiB of them have not arrived yet.
+    pub(super) fn queue(&mut self, message: &[u8]) -> bool {
+        let fits = message.len() <= MAX_MESSAGE
+            && self.connection.can_send_message(CHANNEL, message.len());
+        if fits {
+            self.connection.send_message(CHANNEL, message.to_vec());
+            self.next_round = Duration::ZERO;
+        }
+        fits
+    }
+
+    /// False if the payload is not one of its own.
+    pub(super) fn take(&mut self, payload: &[u8]) -> bool {
+        let Some(packet) = payload.strip_prefix(&[MARK]) else { return false };
+        // Only whole messages (0) and acknowledgements (4): renet trusts the index in a slice of a long one.
+        if matches!(packet.first(), Some(0 | 4)) && self.allowed > 0 {
+            self.allowed -= 1;
+            self.connection.process_packet(packet);
+        }
+        true
+    }
+
+    pub(super) fn is_broken(&self) -> bool {
+        self.connection.is_disconnected()
+    }
+
+    pub(super) fn next(&mut self) -> Option<Vec<u8>> {
+        self.connection.receive_message(CHANNEL).map(Vec::from)
+    }
+
+    /// The payloads that are due.
+    pub(super) fn payloads(&mut self, now: Duration) -> Vec<Vec<u8>> {
+        if now < self.next_round {
+            return Vec::new();
+        }
+        self.connection.update(now.saturating_sub(self.updated_at));
+        (self.updated_at, self.next_round, self.allowed) = (now, now + ROUND, 64);
+        self.connection
+            .get_packets_to_send()
+            .iter()
+            .map(|packet| [&[MARK], &packet[..]].concat())
+            .collect()
+    }
+}

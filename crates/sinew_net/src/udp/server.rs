@@ -1,0 +1,162 @@
+//! A server's socket.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, UdpSocket};
+use std::time::Duration;
+
+use renetcode::{
+    NETCODE_MAX_PACKET_BYTES, NetcodeServer, ServerAuthentication, ServerConfig, ServerResult,
+};
+
+use super::messages::Messages;
+use super::{PROTOCOL_ID, SecretKey, unix_time};
+use crate::{ClientId, Parting, Server};
+
+/// netcode's most.
+const CONNECTIONS: usize = 1024;
+/// The most datagrams that one call reads, so that a flood cannot hold up a tick.
+const MAX_READS: usize = 4096;
+
+/// Who may connect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Access {
+    /// Anyone who can reach the port, as any id. For development: its key is public, so it hides nothing.
+    Open,
+    /// Those with a [`Token`](super::Token) that was issued with this key, for this address.
+    /// That is where clients reach the server, which may not be where it listens.
+    Tokens(SecretKey, SocketAddr),
+}
+
+/// Carries a [`Server`]'s packets. Call [`UdpServer::receive`] before each tick and [`UdpServer::send`] after it.
+pub struct UdpServer {
+    socket: UdpSocket,
+    address: SocketAddr,
+    netcode: NetcodeServer,
+    updated_at: Option<Duration>,
+    connections: BTreeMap<ClientId, Messages>,
+}
+
+impl UdpServer {
+    /// Listens on an address. With port 0 the system chooses one.
+    ///
+    /// # Errors
+    /// If the address cannot be bound.
+    pub fn bind(address: SocketAddr, access: Access) -> io::Result<Self> {
+        let socket = UdpSocket::bind(address)?;
+        socket.set_nonblocking(true)?;
+        let address = socket.local_addr()?;
+        let (authentication, mut public) = match access {
+            Access::Open => (ServerAuthentication::Unsecure, address),
+            Access::Tokens(key, public) => {
+                (ServerAuthentication::Secure { private_key: key.0 }, public)
+            }
+        };
+        if public.port() == 0 {
+            public.set_port(address.port());
+        }
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: unix_time(),
+            max_clients: CONNECTIONS,
+            protocol_id: PROTOCOL_ID,
+            public_addresses: vec![public],
+            authentication,
+        });
+        Ok(Self { socket, address, netcode, updated_at: None, connections: BTreeMap::new() })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Gives the server what has come. It never waits. Call it between ticks too, if many clients fill the socket.
+    pub fn receive(&mut self, now: Duration, server: &mut Server) {
+        self.netcode.update(now.saturating_sub(self.updated_at.replace(now).unwrap_or(now)));
+        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
+        for _ in 0..MAX_READS {
+            match self.socket.recv_from(&mut buffer) {
+                Ok((length, from)) => {
+                    let result = self.netcode.process_packet(from, &mut buffer[..length]);
+                    act(result, &self.socket, &mut self.connections, now, server);
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                // Such as word that an earlier datagram found no one.
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Sends what the server has, and closes the connections that it has ended.
+    pub fn send(&mut self, now: Duration, server: &mut Server) {
+        let mut post = |client: ClientId, payload: &[u8]| {
+            if let Ok((to, datagram)) = self.netcode.generate_payload_packet(client.0, payload) {
+                // A datagram that cannot go is one more that is lost.
+                let _ = self.socket.send_to(datagram, to);
+            }
+        };
+        for (&client, messages) in &mut self.connections {
+            messages.payloads(now).iter().for_each(|payload| post(client, payload));
+            if messages.is_broken() {
+                server.disconnect(now, client, Parting::Malformed);
+            }
+        }
+        while let Some((client, packet)) = server.poll_packet() {
+            post(client, &packet);
+        }
+        for client in self.connections.keys().copied().collect::<Vec<_>>() {
+            let result = match server.is_connected(client) {
+                true => self.netcode.update_client(client.0),
+                false => self.netcode.disconnect(client.0),
+            };
+            act(result, &self.socket, &mut self.connections, now, server);
+        }
+    }
+
+    /// Queues one of the game's own messages, which arrive once and in order.
+    /// False if it is over [`MAX_MESSAGE`](super::MAX_MESSAGE), the client is not there, or 64 KiB wait for them.
+    pub fn send_message(&mut self, client: ClientId, message: &[u8]) -> bool {
+        self.connections.get_mut(&client).is_some_and(|messages| messages.queue(message))
+    }
+
+    /// The next of the game's own messages, and who sent it. A client is dropped once 64 KiB of theirs are unread.
+    pub fn poll_message(&mut self) -> Option<(ClientId, Vec<u8>)> {
+        self.connections.iter_mut().find_map(|(&client, messages)| Some((client, messages.next()?)))
+    }
+}
+
+fn act(
+    result: ServerResult<'_, '_>,
+    socket: &UdpSocket,
+    connections: &mut BTreeMap<ClientId, Messages>,
+    now: Duration,
+    server: &mut Server,
+) {
+    let reply = match result {
+        ServerResult::None => None,
+        ServerResult::PacketToSend { addr, payload } => Some((payload, addr)),
+        ServerResult::Payload { client_id, payload } => {
+            let client = ClientId(client_id);
+            if connections.get_mut(&client).is_some_and(|messages| !messages.take(payload)) {
+                server.receive(now, client, payload);
+            }
+            None
+        }
+        ServerResult::ClientConnected { client_id, addr, payload, .. } => {
+            connections.insert(ClientId(client_id), Messages::new(now));
+            server.connect(now, ClientId(client_id));
+            Some((payload, addr))
+        }
+        ServerResult::ClientDisconnected { client_id, addr, payload } => {
+            connections.remove(&ClientId(client_id));
+            server.disconnect(
+                now,
+                ClientId(client_id),
+                Parting::Transport("the connection closed".into()),
+            );
+            payload.zip(Some(addr))
+        }
+    };
+    reply.inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
+}

@@ -1,0 +1,181 @@
+//! Bits in and out. Small numbers take few.
+
+/// Bytes that no Sinew sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Malformed;
+
+pub(crate) type Read<T> = Result<T, Malformed>;
+
+/// Writes from the low bit of each byte up.
+#[derive(Default)]
+pub(crate) struct Writer {
+    bytes: Vec<u8>,
+    pending: u64,
+    /// How many bits of `pending` are in use: fewer than 8.
+    used: u32,
+}
+
+impl Writer {
+    /// Starts a packet with its first byte.
+    pub(crate) fn packet(kind: u8) -> Self {
+        let mut bytes = Vec::with_capacity(640);
+        bytes.push(kind);
+        Self { bytes, ..Self::default() }
+    }
+
+    /// The whole bytes so far.
+    pub(crate) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The low `count` bits of `value`; at most 56.
+    #[inline]
+    pub(crate) fn bits(&mut self, value: u64, count: u32) {
+        self.pending |= (value & ((1 << count) - 1)) << self.used;
+        self.used += count;
+        while self.used >= 8 {
+            self.bytes.push(self.pending as u8);
+            (self.pending, self.used) = (self.pending >> 8, self.used - 8);
+        }
+    }
+
+    /// Returns `value`, so that it can be a condition.
+    #[inline]
+    pub(crate) fn flag(&mut self, value: bool) -> bool {
+        self.bits(value.into(), 1);
+        value
+    }
+
+    /// An exponential Golomb code: `order + 1` bits below 2^`order`, and two more for each doubling.
+    #[inline]
+    pub(crate) fn number(&mut self, value: u32, order: u32) {
+        let shifted = u64::from(value) + (1 << order);
+        let width = shifted.ilog2();
+        self.bits(1 << (width - order), width - order + 1);
+        self.bits(shifted, width);
+    }
+
+    #[inline]
+    pub(crate) fn signed(&mut self, value: i32, order: u32) {
+        self.number((value << 1 ^ value >> 31) as u32, order);
+    }
+
+    /// One bit if it is zero.
+    #[inline]
+    pub(crate) fn change(&mut self, value: i32, order: u32) {
+        if self.flag(value != 0) {
+            self.signed(value, order);
+        }
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u32, 4);
+        bytes.iter().for_each(|&byte| self.bits(byte.into(), 8));
+    }
+
+    /// Bytes of which many are zero.
+    pub(crate) fn sparse(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u32, 4);
+        for &byte in bytes {
+            if self.flag(byte != 0) {
+                self.bits(byte.into(), 8);
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<u8> {
+        self.bits(0, 7);
+        self.bytes
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    bytes: &'a [u8],
+    /// In bits.
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    /// The next 56 bits or more, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
+        let word = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut word = [0; 8];
+            word[..rest.len()].copy_from_slice(rest);
+            word
+        });
+        u64::from_le_bytes(word) >> (self.at % 8)
+    }
+
+    #[inline]
+    pub(crate) fn bits(&mut self, count: u32) -> Read<u64> {
+        let value = self.peek() & ((1 << count) - 1);
+        self.at += count as usize;
+        if self.at <= self.bytes.len() * 8 { Ok(value) } else { Err(Malformed) }
+    }
+
+    #[inline]
+    pub(crate) fn flag(&mut self) -> Read<bool> {
+        Ok(self.bits(1)? == 1)
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self, order: u32) -> Read<u32> {
+        let zeros = self.peek().trailing_zeros();
+        if zeros + order > 32 {
+            return Err(Malformed);
+        }
+        self.bits(zeros + 1)?;
+        let shifted = 1 << (zeros + order) | self.bits(zeros + order)?;
+        u32::try_from(shifted - (1 << order)).map_err(|_| Malformed)
+    }
+
+    #[inline]
+    pub(crate) fn signed(&mut self, order: u32) -> Read<i32> {
+        self.number(order).map(|folded| (folded >> 1) as i32 ^ -(folded as i32 & 1))
+    }
+
+    #[inline]
+    pub(crate) fn change(&mut self, order: u32) -> Read<i32> {
+        if self.flag()? { self.signed(order) } else { Ok(0) }
+    }
+
+    pub(crate) fn bytes(&mut self) -> Read<Vec<u8>> {
+        (0..self.number(4)?).map(|_| self.bits(8).map(|byte| byte as u8)).collect()
+    }
+
+    pub(crate) fn sparse(&mut self) -> Read<Vec<u8>> {
+        let length = self.number(4)?;
+        (0..length).map(|_| Ok(if self.flag()? { self.bits(8)? as u8 } else { 0 })).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_come_back_and_small_ones_are_short() {
+        let values = [0, 1, -1, 7, 65_536, i32::MAX, i32::MIN];
+        let mut out = Writer::default();
+        for order in [0, 3, 16] {
+            values.iter().for_each(|&value| out.signed(value, order));
+        }
+        let bytes = out.finish();
+        let mut read = Reader::new(&bytes);
+        for order in [0, 3, 16] {
+            assert_eq!(values.map(|_| read.signed(order)), values.map(Ok));
+        }
+        assert_eq!(read.bits(8), Err(Malformed));
+
+        // Eight numbers of 3 + 1 bits.
+        let mut out = Writer::default();
+        (0..8).for_each(|value| out.number(value, 3));
+        assert_eq!(out.finish().len(), 4);
+    }
+}

@@ -1,0 +1,160 @@
+//! Commands on the wire: each as its difference from the one before.
+
+use sinew_core::data::check_state;
+use sinew_core::{Id, Time, Vec3};
+use sinew_input::{ActionId, ActionSample, Aim, Command, Firing, Payload};
+use sinew_sim::{Content, Pawn};
+
+use super::{Malformed, Read, Reader, Writer};
+
+/// One tick's command, as a client sends it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Input {
+    pub command: Command,
+    /// The low bits of the tick on which the pawn was last turned, as the client knew it.
+    pub turn: u16,
+}
+
+/// Yaw and pitch, in 1/65,536 of a turn.
+pub(super) fn steps_of(aim: Aim) -> [i16; 2] {
+    [aim.yaw(), aim.pitch()].map(|degrees| (degrees * (65_536.0 / 360.0)).round() as i32 as i16)
+}
+
+pub(super) fn aim_of([yaw, pitch]: [i16; 2]) -> Aim {
+    Aim::new(f32::from(yaw) * (360.0 / 65_536.0), f32::from(pitch) * (360.0 / 65_536.0))
+}
+
+fn value_steps(sample: &ActionSample) -> [i32; 3] {
+    (sample.value() * 1024.0).to_array().map(|steps| steps as i32)
+}
+
+fn buttons(command: &Command) -> impl Iterator<Item = (ActionId, bool)> {
+    command.actions().iter().map(|sample| (sample.action(), sample.is_triggered()))
+}
+
+impl Input {
+    /// A command for `pawn`, within the limits that the server holds it to.
+    pub(crate) fn new(content: &Content, command: Command, pawn: Option<&Pawn>) -> Self {
+        Self { command, turn: pawn.map_or(0, |pawn| pawn.turned_at().0 as u16) }.limited(content)
+    }
+
+    fn limited(mut self, content: &Content) -> Self {
+        let (aim, limit) = (self.command.aim, content.input().settings().pitch_limit.abs());
+        self.command.aim = Aim::new(aim.yaw(), aim.pitch().clamp(-limit, limit));
+        self.command.view_delay = self.command.view_delay.min(Time::from_millis(60_000));
+        self
+    }
+
+    /// The command that `pawn` obeys. One that was made before its player knew of a turn does not undo that.
+    pub(crate) fn for_pawn(&self, pawn: Option<&Pawn>) -> Command {
+        let mut command = self.command.clone();
+        if let Some(pawn) = pawn.filter(|pawn| pawn.turned_at().0 as u16 != self.turn) {
+            command.aim = pawn.aim();
+        }
+        command
+    }
+
+    /// What it holds down, without what is to happen once.
+    pub(crate) fn held(&self) -> Self {
+        let mut command = Command::looking(self.command.aim);
+        (command.view_delay, command.features.bits) =
+            (self.command.view_delay, self.command.features.bits);
+        self.command.actions().iter().for_each(|sample| Self::put(&mut command, sample));
+        Self { command, turn: self.turn }
+    }
+
+    pub(crate) fn put(command: &mut Command, sample: &ActionSample) {
+        let firing = if sample.is_triggered() { Firing::Triggered } else { Firing::Ongoing };
+        command.set(sample.action(), firing, sample.value());
+    }
+
+    /// Whether it presses, lets go of or sends anything.
+    pub(crate) fn acts_after(&self, before: &Self) -> bool {
+        !buttons(&self.command).eq(buttons(&before.command))
+            || !self.command.payloads().is_empty()
+            || self.command.features != before.command.features
+    }
+
+    /// With `merge`, a command that equals the one before takes one bit.
+    pub(crate) fn write(&self, before: &Self, merge: bool, out: &mut Writer) {
+        let (new, old) = (&self.command, &before.command);
+        if out.flag(merge && self == before) {
+            return;
+        }
+        for (new, old) in steps_of(new.aim).into_iter().zip(steps_of(old.aim)) {
+            out.change(new.wrapping_sub(old).into(), 7);
+        }
+        out.change(new.view_delay.units() as i32 - old.view_delay.units() as i32, 9);
+        let rare = (self.turn, &new.features, new.payloads());
+        if out.flag(rare != (before.turn, &old.features, &[][..])) {
+            out.sparse(&postcard::to_stdvec(&rare).expect("a command is plain data"));
+        }
+        if out.flag(!buttons(new).eq(buttons(old))) {
+            out.number(new.actions().len() as u32, 1);
+            for (action, triggered) in buttons(new) {
+                out.number(action.index() as u32, 4);
+                out.flag(triggered);
+            }
+        }
+        for sample in new.actions() {
+            let (now, was) = (value_steps(sample), Self::expected(old, sample.action()));
+            if out.flag(now != was) {
+                now.into_iter().zip(was).for_each(|(now, was)| out.change(now - was, 7));
+            }
+        }
+    }
+
+    /// An action's value in the command before; or else that of a button.
+    fn expected(before: &Command, action: ActionId) -> [i32; 3] {
+        before
+            .actions()
+            .iter()
+            .find(|sample| sample.action() == action)
+            .map_or([1024, 0, 0], value_steps)
+    }
+
+    pub(crate) fn read(before: &Self, content: &Content, read: &mut Reader<'_>) -> Read<Self> {
+        if read.flag()? {
+            return Ok(before.clone());
+        }
+        let (old, [yaw, pitch]) = (&before.command, steps_of(before.command.aim));
+        let turns = [read.change(7)? as i16, read.change(7)? as i16];
+        let mut command =
+            Command::looking(aim_of([yaw.wrapping_add(turns[0]), pitch.wrapping_add(turns[1])]));
+        let delay = old.view_delay.units().checked_add_signed(read.change(9)?.into());
+        command.view_delay = Time::from_units(delay.ok_or(Malformed)?);
+        let mut turn = before.turn;
+        command.features = old.features.clone();
+        if read.flag()? {
+            let payloads: Vec<(ActionId, Payload)>;
+            (turn, command.features, payloads) =
+                postcard::from_bytes(&read.sparse()?).map_err(|_| Malformed)?;
+            check_state(&payloads, content.names()).map_err(|_| Malformed)?;
+            if !payloads.into_iter().all(|(action, payload)| command.attach(action, payload)) {
+                return Err(Malformed);
+            }
+        }
+        let mut named: Vec<_> = buttons(old).collect();
+        if read.flag()? {
+            named.clear();
+            for _ in 0..read.number(1)? {
+                let index = read.number(4)? as usize;
+                if index >= content.input().actions().len() || named.len() == Command::MAX_ACTIONS {
+                    return Err(Malformed);
+                }
+                named.push((ActionId::from_index(index), read.flag()?));
+            }
+        }
+        for (action, triggered) in named {
+            let mut steps = Self::expected(old, action);
+            if read.flag()? {
+                for steps in &mut steps {
+                    *steps = steps.saturating_add(read.change(7)?);
+                }
+            }
+            let firing = if triggered { Firing::Triggered } else { Firing::Ongoing };
+            command.set(action, firing, Vec3::from_array(steps.map(|steps| steps as f32)) / 1024.0);
+        }
+        Ok(Self { command, turn }.limited(content))
+    }
+}

@@ -1,0 +1,15 @@
+//! What travels, bit by bit.
+
+mod bits;
+mod commands;
+pub(crate) mod delta;
+mod packet;
+mod pieces;
+mod sample;
+
+pub(crate) use bits::{Malformed, Read, Reader, Writer};
+pub(crate) use commands::Input;
+pub use packet::MAX_PACKET;
+pub(crate) use packet::*;
+pub(crate) use pieces::{Assembly, Pieces};
+pub(crate) use sample::Sample;

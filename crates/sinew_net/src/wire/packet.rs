@@ -1,0 +1,232 @@
+//! The kinds of packet, and what each starts with.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sinew_core::{StateHash, Vec3};
+use sinew_sim::{Content, ControllerId};
+
+use super::{Malformed, Read, Reader, Writer};
+use crate::{PROTOCOL, Parting};
+
+/// The most bytes in a packet that a [`Client`](crate::Client) or a [`Server`](crate::Server) gives.
+pub const MAX_PACKET: usize = 1200;
+/// What IPv4, UDP and netcode add to each packet. Budgets and statistics count it.
+pub(crate) const OVERHEAD: usize = 48;
+/// The most bytes in a message that comes in pieces.
+pub(crate) const MAX_MESSAGE: usize = 1 << 20;
+/// A snapshot is a baseline until so many more have been sent.
+pub(crate) const BASELINES: u32 = 64;
+
+/// A packet's first byte. In every release `HELLO` is 0, and the protocol's number follows it in four bytes.
+pub(crate) mod kind {
+    pub(crate) const HELLO: u8 = 0;
+    pub(crate) const BYE: u8 = 1;
+    pub(crate) const COMMANDS: u8 = 2;
+    pub(crate) const SNAPSHOT: u8 = 3;
+    pub(crate) const PIECE: u8 = 4;
+    pub(crate) const MISMATCH: u8 = 5;
+}
+
+pub(crate) fn encode(start: &[u8], body: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(body, start.to_vec()).expect("a message is plain data")
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Read<T> {
+    postcard::from_bytes(bytes).map_err(|_| Malformed)
+}
+
+/// A client's first packet. A server that speaks another protocol answers with the start of one.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub number: u32,
+    pub content: StateHash,
+    pub spectator: bool,
+}
+
+impl Hello {
+    pub(crate) fn start() -> Vec<u8> {
+        [&[kind::HELLO][..], &PROTOCOL.to_le_bytes()].concat()
+    }
+
+    /// The rest of a `HELLO` packet, after its protocol.
+    pub(crate) fn check_protocol(body: &[u8]) -> Result<&[u8], Parting> {
+        let (protocol, rest) = body.split_first_chunk().ok_or(Malformed)?;
+        match u32::from_le_bytes(*protocol) {
+            PROTOCOL => Ok(rest),
+            theirs => Err(Parting::Protocol { theirs }),
+        }
+    }
+
+    pub(crate) fn hash(content: &Content) -> StateHash {
+        StateHash::of(&(content.hash(), content.net().hash(), feature_lists(content)))
+    }
+}
+
+fn feature_lists(content: &Content) -> BTreeMap<String, Vec<String>> {
+    let list = |sort| content.features(sort).names().map(Into::into).collect();
+    content.pawns().iter().map(|(sort, _)| (content.names().of(sort).into(), list(sort))).collect()
+}
+
+/// What a server runs, so that a client that it refuses can say what differs.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Mismatch {
+    pack: String,
+    parts: BTreeMap<String, StateHash>,
+    features: BTreeMap<String, Vec<String>>,
+}
+
+impl Mismatch {
+    pub(crate) fn of(content: &Content, pack: &str) -> Self {
+        let parts = content.hashed_parts().clone();
+        Self { pack: pack.into(), parts, features: feature_lists(content) }
+    }
+
+    pub(crate) fn against(self, content: &Content) -> Parting {
+        let features = content.pawns().iter().find_map(|(sort, _)| {
+            let name = content.names().of(sort);
+            let mismatch = content.features(sort).compare(self.features.get(name)?).err()?;
+            Some(format!("for `{name}`, {mismatch}"))
+        });
+        let difference = features.unwrap_or_else(|| match content.changes_since(&self.parts) {
+            none if none.is_empty() => "the `server_` lists of `[net]` changed".into(),
+            changes => format!("beside the server's, {changes}"),
+        });
+        Parting::Content { pack: self.pack, difference }
+    }
+}
+
+/// Which snapshots a client has taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Ack {
+    /// The number of the latest. They start at 1.
+    pub latest: u32,
+    /// Bit 0 is set if it lacks the one before that, and so on.
+    pub lacking: u32,
+}
+
+impl Ack {
+    pub(crate) fn advance(&mut self, number: u32) {
+        let gap = (number - self.latest).min(33);
+        self.lacking = ((u64::from(self.lacking) << gap.min(32) << (gap / 33))
+            | ((1 << (gap - 1)) - 1)) as u32;
+        self.latest = number;
+    }
+
+    /// Whether a snapshot up to the latest was taken; `None` if it is too old to say.
+    pub(crate) fn has(self, number: u32) -> Option<bool> {
+        match self.latest - number {
+            0 => Some(true),
+            age => self.lacking.checked_shr(age - 1).map(|bits| bits & 1 == 0),
+        }
+    }
+}
+
+/// The start of a `COMMANDS` packet. `count` commands follow.
+pub(crate) struct Upward {
+    pub number: u32,
+    pub ack: Ack,
+    /// Where a spectator looks from.
+    pub focus: Option<Vec3>,
+    pub first_frame: u32,
+    pub count: u32,
+}
+
+impl Upward {
+    pub(crate) fn write(&self) -> Writer {
+        let mut out = Writer::packet(kind::COMMANDS);
+        [self.number, self.ack.latest, self.first_frame]
+            .into_iter()
+            .for_each(|value| out.number(value, 14));
+        out.number(self.count, 3);
+        if out.flag(self.ack.lacking != 0) {
+            out.bits(self.ack.lacking.into(), 32);
+        }
+        if out.flag(self.focus.is_some()) {
+            self.focus
+                .unwrap_or_default()
+                .to_array()
+                .into_iter()
+                .for_each(|part| out.signed(part as i32, 6));
+        }
+        out
+    }
+
+    pub(crate) fn read(read: &mut Reader<'_>) -> Read<Self> {
+        let [number, latest, first_frame] = [read.number(14)?, read.number(14)?, read.number(14)?];
+        let count = read.number(3)?;
+        first_frame.checked_add(count).ok_or(Malformed)?;
+        let lacking = if read.flag()? { read.bits(32)? as u32 } else { 0 };
+        let focus = match read.flag()? {
+            true => Some([read.signed(6)?, read.signed(6)?, read.signed(6)?]),
+            false => None,
+        };
+        let focus = focus.map(|parts| Vec3::from_array(parts.map(|part| part as f32)));
+        Ok(Self { number, ack: Ack { latest, lacking }, focus, first_frame, count })
+    }
+}
+
+/// How one of a client's packets fared.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Echo {
+    pub number: u32,
+    /// The first frame that it was in time for.
+    pub frame: u32,
+    /// The low bits of the highest number so far, less how many have come.
+    pub lost: u8,
+}
+
+/// The start of a snapshot. The share follows, then reports, news and pawns, each after a set bit.
+pub(crate) struct Downward {
+    pub number: u32,
+    /// It is the world as this frame began.
+    pub frame: u32,
+    /// The number of the snapshot whose share this one's is a delta from, or 0.
+    pub baseline: u32,
+    /// The first frame that the server has had no command for.
+    pub through: u32,
+    pub echo: Option<Echo>,
+}
+
+impl Downward {
+    pub(crate) fn write(&self) -> Writer {
+        let mut out = Writer::packet(kind::SNAPSHOT);
+        out.number(self.number, 14);
+        out.number(self.frame, 14);
+        out.number(self.number - self.baseline, 3);
+        out.signed(self.through.wrapping_sub(self.frame) as i32, 4);
+        out.flag(self.echo.is_some());
+        if let Some(echo) = self.echo {
+            out.number(echo.number, 14);
+            out.number(self.frame - echo.frame, 1);
+            out.bits(echo.lost.into(), 8);
+        }
+        out
+    }
+
+    pub(crate) fn read(read: &mut Reader<'_>) -> Read<Self> {
+        let (number, frame) = (read.number(14)?, read.number(14)?);
+        let baseline = number.checked_sub(read.number(3)?).ok_or(Malformed)?;
+        let through = frame.wrapping_add_signed(read.signed(4)?);
+        let mut echo = None;
+        if read.flag()? {
+            let (number, frame) = (read.number(14)?, frame.saturating_sub(read.number(1)?));
+            echo = Some(Echo { number, frame, lost: read.bits(8)? as u8 });
+        }
+        // With room for a client to run ahead of it.
+        (frame < u32::MAX - (1 << 20))
+            .then_some(Self { number, frame, baseline, through, echo })
+            .ok_or(Malformed)
+    }
+}
+
+/// What a client is told of the match. It comes before each share, where it costs nothing until it changes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub controller: Option<ControllerId>,
+    /// The first frame on which the world ticks.
+    pub start: u32,
+    /// The frames from one snapshot to the next.
+    pub interval: u8,
+}

@@ -1,0 +1,126 @@
+//! Another pawn's place, speed and aim, quantised.
+
+use sinew_core::{Vec3, math};
+use sinew_input::Aim;
+
+use super::commands::{aim_of, steps_of};
+use super::{Malformed, Read, Reader, Writer};
+
+/// Steps of a place in one metre.
+const PLACE: f32 = 1024.0;
+/// How much finer the move of one tick is.
+const FINER: i32 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sample {
+    at: [i32; 3],
+    /// Its move on the latest tick.
+    stride: [i32; 3],
+    aim: [i16; 2],
+    /// Whether it has not moved by a bit. Its place is then exact, so bumping into it is predicted exactly.
+    pub resting: bool,
+    /// What the bits of that place lack.
+    remainder: [i32; 3],
+    /// The first frame on which it was at rest, or the last.
+    pub since: u32,
+    /// The first frame after its latest teleport.
+    pub jumped: u32,
+    /// The first frame on which it had its likeness.
+    pub changed: u32,
+}
+
+impl Sample {
+    /// Moves on to `frame`, on which the pawn is at `at`. `from` is where it was on the one before.
+    pub(crate) fn advance(&mut self, frame: u32, from: Vec3, at: Vec3, aim: Aim) {
+        let steps =
+            |vector: Vec3, scale: f32| vector.to_array().map(|part| (part * scale).round() as i32);
+        if std::mem::replace(&mut self.resting, from == at) != self.resting {
+            self.since = frame.saturating_sub(1);
+        }
+        (self.at, self.remainder, self.aim) = (steps(at, PLACE), [0; 3], steps_of(aim));
+        self.stride = steps(at - from, PLACE * FINER as f32);
+        if self.resting {
+            let rounded = self.at();
+            self.remainder = [0, 1, 2]
+                .map(|axis| at[axis].to_bits().wrapping_sub(rounded[axis].to_bits()) as i32);
+        }
+    }
+
+    pub(crate) fn at(&self) -> Vec3 {
+        Vec3::from_array([0, 1, 2].map(|axis| {
+            let rounded = self.at[axis] as f32 / PLACE;
+            f32::from_bits(rounded.to_bits().wrapping_add_signed(self.remainder[axis]))
+        }))
+    }
+
+    /// Metres a tick.
+    pub(crate) fn stride(&self) -> Vec3 {
+        Vec3::from_array(self.stride.map(|steps| steps as f32)) / (PLACE * FINER as f32)
+    }
+
+    pub(crate) fn aim(&self) -> Aim {
+        aim_of(self.aim)
+    }
+
+    /// Its aim on the short way to that of `next`.
+    pub(crate) fn aim_toward(&self, next: &Self, share: f32) -> Aim {
+        aim_of([0, 1].map(|axis| {
+            let turn = f32::from(next.aim[axis].wrapping_sub(self.aim[axis])) * share;
+            self.aim[axis].wrapping_add(turn.round() as i16)
+        }))
+    }
+
+    /// Where it is after so many frames, if it keeps its stride.
+    fn expected(&self, axis: usize, frames: u32) -> i32 {
+        self.at[axis].wrapping_add(self.stride[axis].wrapping_mul(frames.min(64) as i32) / FINER)
+    }
+
+    fn rare(&self) -> (bool, [i32; 3], [u32; 3]) {
+        (self.resting, self.remainder, [self.since, self.jumped, self.changed])
+    }
+
+    /// Writes it as it is on `frame`, against `base` as that was `age` frames before.
+    pub(crate) fn write(&self, frame: u32, base: &Self, age: u32, out: &mut Writer) {
+        for axis in 0..3 {
+            out.change(self.at[axis].wrapping_sub(base.expected(axis, age)), 4);
+            out.change(self.stride[axis].wrapping_sub(base.stride[axis]), 5);
+        }
+        (0..2).for_each(|axis| out.change(self.aim[axis].wrapping_sub(base.aim[axis]).into(), 9));
+        if out.flag(self.rare() != base.rare()) {
+            if out.flag(self.resting) {
+                (0..3).for_each(|axis| {
+                    out.change(self.remainder[axis].wrapping_sub(base.remainder[axis]), 8)
+                });
+            }
+            for (stamp, old) in self.rare().2.into_iter().zip(base.rare().2) {
+                if out.flag(stamp != old) {
+                    out.number(frame - stamp, 3);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn read(frame: u32, base: &Self, age: u32, read: &mut Reader<'_>) -> Read<Self> {
+        let mut own = *base;
+        for axis in 0..3 {
+            own.at[axis] = base.expected(axis, age).wrapping_add(read.change(4)?);
+            own.stride[axis] = base.stride[axis].wrapping_add(read.change(5)?);
+        }
+        for angle in &mut own.aim {
+            *angle = angle.wrapping_add(read.change(9)? as i16);
+        }
+        if read.flag()? {
+            own.resting = read.flag()?;
+            for part in &mut own.remainder {
+                *part = if own.resting { part.wrapping_add(read.change(8)?) } else { 0 };
+            }
+            for stamp in [&mut own.since, &mut own.jumped, &mut own.changed] {
+                if read.flag()? {
+                    *stamp = frame.checked_sub(read.number(3)?).ok_or(Malformed)?;
+                }
+            }
+        }
+        // Halved, since a pawn at the world's edge may be rounded past it.
+        math::in_world(own.at() / 2.0).then_some(own).ok_or(Malformed)
+    }
+}
