@@ -12,6 +12,7 @@ mod files;
 mod gltf_file;
 mod gltf_level;
 mod pack;
+mod recorder;
 mod reload;
 mod replay;
 mod rules;
@@ -22,8 +23,9 @@ mod unreal_tags;
 
 pub use files::{Files, PackSource, SCENARIO_FOLDER, toml_files_under};
 pub use pack::Pack;
+pub use recorder::{FileRecorder, Recorder};
 pub use reload::reload;
-pub use replay::{Playback, Recorder, Replay};
+pub use replay::{Playback, Replay};
 pub use save::{Loaded, Save};
 pub use schema::{pack_schema, schema_document};
 pub use unreal_tags::UnrealTags;

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
-use sinew_core::data::to_value;
+use sinew_core::data::check_state;
 use sinew_core::{Diagnostic, Diagnostics, StateHash, file};
 use sinew_sim::{Content, Inputs, Simulation, World};
 
@@ -16,9 +16,7 @@ use crate::{Pack, Save};
 
 const MAGIC: &[u8] = b"SINEWRPL";
 const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 1 << 30;
-/// How many ticks there are from one state hash to the next.
-const TICKS_PER_HASH: usize = 60;
+pub(crate) const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
@@ -38,57 +36,23 @@ struct Stretch {
     hash: StateHash,
 }
 
-/// Records a simulation from any tick on.
-pub struct Recorder {
-    replay: Replay,
-    open: Vec<Inputs>,
+/// A [`Stretch`] as its block holds it, which is a fifteenth of its size in memory.
+#[derive(Clone)]
+pub(crate) struct Packed {
+    pub body: Vec<u8>,
+    opened: OnceLock<Stretch>,
 }
 
-impl Recorder {
-    /// Starts from `world` as it is.
-    ///
-    /// # Errors
-    /// If the world is not of this pack.
-    pub fn new(pack: &Pack, world: &World) -> Result<Self, Diagnostic> {
-        let (content, start) = (&pack.content, Save::of_world(&pack.content, world)?.to_json());
-        let header = Header {
-            pack_name: pack.name.clone(),
-            pack_folder: None,
-            content: content.hash(),
-            parts: content.hashed_parts().clone(),
-            start,
-        };
-        Ok(Self {
-            replay: Replay {
-                name: "replay".into(),
-                pack_folder: pack.folder.clone(),
-                header,
-                stretches: Vec::new(),
-            },
-            open: Vec::new(),
-        })
+impl Packed {
+    pub(crate) fn new(inputs: Vec<Inputs>, hash: StateHash) -> Self {
+        Self { body: body_of(&Some(Stretch { inputs, hash })), opened: OnceLock::new() }
     }
 
-    /// Adds the tick that `simulation` has just made.
-    pub fn record(&mut self, simulation: &Simulation) {
-        self.open.push(simulation.latest_inputs().clone());
-        if self.open.len() == TICKS_PER_HASH {
-            self.close(simulation.world());
-        }
-    }
-
-    /// Ends the recording. `world` is the world after the last tick recorded.
-    pub fn finish(mut self, world: &World) -> Replay {
-        self.close(world);
-        self.replay
-    }
-
-    fn close(&mut self, world: &World) {
-        if !self.open.is_empty() {
-            self.replay
-                .stretches
-                .push(Stretch { inputs: std::mem::take(&mut self.open), hash: world.hash() });
-        }
+    fn open(&self) -> Stretch {
+        postcard::from_bytes::<Option<_>>(&self.body)
+            .ok()
+            .flatten()
+            .expect("it has been read before")
     }
 }
 
@@ -108,10 +72,28 @@ pub struct Replay {
     name: String,
     pack_folder: Option<PathBuf>,
     header: Header,
-    stretches: Vec<Stretch>,
+    pub(crate) stretches: Vec<Packed>,
 }
 
 impl Replay {
+    /// One that starts from `world`, and has no ticks yet.
+    pub(crate) fn starting(pack: &Pack, world: &World) -> Result<Self, Diagnostic> {
+        let (content, start) = (&pack.content, Save::of_world(&pack.content, world)?.to_json());
+        let header = Header {
+            pack_name: pack.name.clone(),
+            pack_folder: None,
+            content: content.hash(),
+            parts: content.hashed_parts().clone(),
+            start,
+        };
+        Ok(Self {
+            name: "replay".into(),
+            pack_folder: pack.folder.clone(),
+            header,
+            stretches: Vec::new(),
+        })
+    }
+
     /// The name of the pack that it was recorded with.
     pub fn pack_name(&self) -> &str {
         &self.header.pack_name
@@ -139,7 +121,7 @@ impl Replay {
 
     /// The inputs of each tick.
     pub fn inputs(&self) -> impl Iterator<Item = &Inputs> {
-        self.stretches.iter().flat_map(|stretch| &stretch.inputs)
+        self.stretches.iter().flat_map(|packed| &packed.opened.get_or_init(|| packed.open()).inputs)
     }
 
     /// Writes its file in one step.
@@ -150,12 +132,9 @@ impl Replay {
         let pack_folder =
             self.pack_folder.as_deref().and_then(|pack| way_from(path.as_ref(), pack));
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
-        put_block(&mut bytes, &Header { pack_folder, ..self.header.clone() });
-        self.stretches
-            .iter()
-            .map(Some)
-            .chain([None])
-            .for_each(|stretch| put_block(&mut bytes, &stretch));
+        put_block(&mut bytes, &body_of(&Header { pack_folder, ..self.header.clone() }));
+        self.stretches.iter().for_each(|packed| put_block(&mut bytes, &packed.body));
+        put_block(&mut bytes, END);
         file::write_readable(path.as_ref(), &bytes, MAX_BYTES)
     }
 
@@ -186,14 +165,14 @@ impl Replay {
                 "this replay has version {version}, and this release of Sinew reads up to {VERSION}; upgrade Sinew"
             )));
         }
-        let header: Header = take_block(&mut rest)
+        let (header, _): (Header, _) = take_block(&mut rest)
             .map_err(|flaw| problem(format!("this replay is {flaw} in its header")))?;
         let (mut stretches, mut ticks) = (Vec::new(), 0);
-        while let Some(stretch) = take_block::<Option<Stretch>>(&mut rest)
+        while let (Some(stretch), body) = take_block::<Option<Stretch>>(&mut rest)
             .map_err(|flaw| problem(format!("this replay is {flaw} after {ticks} ticks")))?
         {
             ticks += stretch.inputs.len();
-            stretches.push(stretch);
+            stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
         }
         let pack_folder =
             header.pack_folder.as_ref().map(|folder| path.with_file_name("").join(folder));
@@ -212,12 +191,12 @@ impl Replay {
         let problem = |message: String| Diagnostic::error(&self.name, message);
         let start = self.start(content)?;
         let (mut simulation, mut ticks) = (Simulation::new(content.clone(), start), 0);
-        for stretch in &self.stretches {
+        for stretch in self.stretches.iter().map(Packed::open) {
             let first = simulation.world().tick();
             for inputs in &stretch.inputs {
                 // The simulation ignores a host command with a bad number, but an id must be in range.
                 if let Some(flaw) =
-                    to_value(inputs, content.names()).err().filter(|flaw| flaw.contains(" id "))
+                    check_state(inputs, content.names()).err().filter(|flaw| flaw.contains(" id "))
                 {
                     return Err(problem(format!(
                         "this replay is damaged after {ticks} ticks: {flaw}"
@@ -242,14 +221,23 @@ impl Replay {
     }
 }
 
-fn put_block(bytes: &mut Vec<u8>, block: &impl Serialize) {
-    let body = postcard::to_stdvec(block).expect("a block is plain data");
-    bytes.extend((body.len() as u32).to_le_bytes());
-    bytes.extend(&body);
-    bytes.extend(StateHash::of(&body).0.to_le_bytes());
+/// The body of the last block: no stretch.
+pub(crate) const END: &[u8] = &[0];
+
+fn body_of(block: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(block).expect("a block is plain data")
 }
 
-fn take_block<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, &'static str> {
+pub(crate) fn put_block(bytes: &mut Vec<u8>, body: &[u8]) {
+    bytes.extend((body.len() as u32).to_le_bytes());
+    bytes.extend(body);
+    bytes.extend(StateHash::of(body).0.to_le_bytes());
+}
+
+/// A block's value and its body.
+fn take_block<'a, T: serde::de::DeserializeOwned>(
+    bytes: &mut &'a [u8],
+) -> Result<(T, &'a [u8]), &'static str> {
     let (length, rest) = bytes.split_first_chunk().ok_or("cut off")?;
     let (body, rest) =
         rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or("cut off")?;
@@ -258,6 +246,7 @@ fn take_block<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, &'
     postcard::from_bytes(body)
         .ok()
         .filter(|_| StateHash::of(body).0 == u64::from_le_bytes(*hash))
+        .zip(Some(body))
         .ok_or("damaged")
 }
 

@@ -115,7 +115,7 @@ impl Scenario {
             verdicts: vec![Verdict::default(); self.expectations.len()],
             log: Vec::new(),
         };
-        let (routed, net) = (self.route(), options.net.or(self.net));
+        let (routed, net) = (self.route(), options.net.or(self.net).filter(|_| !self.offline));
         let mut script = &routed[..];
         // Tick 0 makes the world that clients join.
         for tick in 0..if net.is_some() { 1 } else { self.ticks } {

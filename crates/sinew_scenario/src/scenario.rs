@@ -38,6 +38,8 @@ struct Head {
     ticks: Option<u32>,
     /// Makes each player a client over a link like this, as in "rtt=150,jitter=20,loss=5".
     net: Option<String>,
+    /// Keeps it off the link of `--net`, since it expects a player to know at once what the game has done.
+    offline: bool,
     /// It fails with more corrections than this, when it runs over a link.
     max_corrections: Option<usize>,
 }
@@ -63,6 +65,7 @@ pub struct Scenario {
     pub(crate) seed: u64,
     pub(crate) ticks: u32,
     pub(crate) net: Option<Conditions>,
+    pub(crate) offline: bool,
     pub(crate) max_corrections: Option<usize>,
     /// In order of tick, with each pawn's spawn first.
     pub(crate) script: Vec<Line<Deed>>,
@@ -155,6 +158,11 @@ impl Scenario {
         let net = head.net.as_deref().and_then(|text| {
             text.parse().map_err(|why: String| loader.error(root.at("net"), why)).ok()
         });
+        loader.require(
+            !head.offline || head.net.is_none(),
+            root.at("offline"),
+            "a scenario with `net` cannot be offline",
+        );
         let mut lines = Vec::new();
         for (entry, id) in cast.iter().zip(0..) {
             let Some(Cast { tick, spawn }) = loader.read(&entry.value) else { continue };
@@ -244,6 +252,7 @@ impl Scenario {
             seed: head.seed,
             ticks,
             net,
+            offline: head.offline,
             max_corrections: head.max_corrections,
             script,
             expectations,

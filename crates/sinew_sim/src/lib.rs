@@ -28,6 +28,7 @@ mod pawn_step;
 mod presses;
 #[doc(hidden)]
 pub mod replica;
+mod riding;
 mod route;
 mod scene;
 mod scenery;

@@ -7,7 +7,8 @@ use sinew_combat::Zone;
 use sinew_core::collision::Capsule;
 use sinew_core::{PawnId, TickRate, Time, Vec3, math};
 
-use crate::{PawnView, Surroundings};
+use crate::riding::Carry;
+use crate::{Content, PawnView, Surroundings};
 
 /// The longest limit that a world takes.
 pub(crate) const MAX_REWIND: Time = Time::from_millis(2000);
@@ -42,11 +43,16 @@ impl Past {
         let full = self.ticks.len() >= rate.ticks(self.limit) as usize;
         let mut views = full.then(|| self.ticks.pop_back()).flatten().unwrap_or_default();
         pawns.clone_into(&mut views);
+        let (before, seconds) = (self.ticks.front(), rate.tick_length().seconds());
+        for view in &mut views {
+            let ride = before.and_then(|before| find(before, view.id)).map(|view| view.ride);
+            view.ride = ride.unwrap_or_default().after(view.ground, seconds);
+        }
         self.ticks.push_front(views);
     }
 
     /// `None` if `delay` leaves the viewer in the present.
-    pub(crate) fn rewind(&self, viewer: PawnId, delay: Time, rate: TickRate) -> Option<Rewind> {
+    fn rewind(&self, viewer: PawnId, delay: Time, rate: TickRate) -> Option<Rewind> {
         let tick = rate.tick_length().units();
         let delay = delay.min(self.limit).units().min(self.ticks.len() as u64 * tick);
         let whole = delay.div_ceil(tick);
@@ -90,6 +96,18 @@ fn find(views: &[PawnView], pawn: PawnId) -> Option<&PawnView> {
 }
 
 impl Surroundings {
+    /// Shows the others to `viewer` as they were `delay` ago, as far as the past that is kept allows.
+    pub(crate) fn rewind_for(&mut self, content: &Content, viewer: PawnId, delay: Time) {
+        self.rewind = self.past.rewind(viewer, delay, content.tick_rate());
+        self.carries.clear();
+        let Some((_, before, _)) = self.around_view().filter(|_| !self.switches.is_empty()) else {
+            return;
+        };
+        if before.iter().any(|view| view.ride.is_carried()) {
+            self.carries.extend(Carry::of(content, &self.switches, delay.min(self.past.limit)));
+        }
+    }
+
     /// A pawn as it is now, whoever asks.
     pub(crate) fn view_of(&self, pawn: PawnId) -> Option<&PawnView> {
         find(&self.pawns, pawn)
@@ -115,6 +133,7 @@ impl Surroundings {
         };
         let turn = (next.yaw - view.yaw + 540.0) % 360.0 - 180.0;
         let feet = view.capsule.feet + way(next) * rewind.share;
+        let feet = view.ride.carry(feet, self.carries.iter().copied());
         Seen { view, feet, yaw: view.yaw + turn * rewind.share }
     }
 

@@ -8,6 +8,7 @@ use sinew_movement::{Crowd, Member};
 
 use crate::level::PropState;
 use crate::past::{Past, Rewind};
+use crate::riding::{Carry, Ride};
 use crate::scene::{Placement, Scene};
 use crate::{Content, Flags, LevelId, Pawn, World};
 
@@ -29,6 +30,9 @@ pub struct PawnView {
     pub(crate) dead: bool,
     pub(crate) civilian: bool,
     pub(crate) is_bot: bool,
+    pub(crate) ground: Option<Body>,
+    /// Kept only in the past.
+    pub(crate) ride: Ride,
 }
 
 sinew_core::clone_in_place!(PawnView {
@@ -44,7 +48,9 @@ sinew_core::clone_in_place!(PawnView {
     frame,
     dead,
     civilian,
-    is_bot
+    is_bot,
+    ground,
+    ride
 });
 
 impl PawnView {
@@ -57,6 +63,7 @@ impl PawnView {
         self.target = stance.target(self.capsule, pawn.movement(content).height);
         (self.squad, self.yaw, self.frame) = (pawn.squad, pawn.aim.yaw(), pawn.mover.frame());
         (self.dead, self.civilian) = (pawn.actor.is_dead(), def.civilian);
+        self.ground = pawn.mover.ground().map(|ground| ground.body);
         self.is_bot = def.brain.is_some() && pawn.controller.is_none();
     }
 
@@ -91,6 +98,7 @@ pub struct Surroundings {
     pub(crate) past: Past,
     /// Set for each pawn in turn.
     pub(crate) rewind: Option<Rewind>,
+    pub(crate) carries: Vec<Carry>,
 }
 
 impl Surroundings {

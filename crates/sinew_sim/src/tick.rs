@@ -91,9 +91,8 @@ impl Ticking<'_> {
         }
         for pawn in self.world.pawns.iter_mut() {
             let command = pawn.controller.and_then(|controller| inputs.command(controller));
-            self.around.rewind = command.and_then(|command| {
-                self.around.past.rewind(pawn.id(), command.view_delay, self.content.tick_rate())
-            });
+            let delay = command.map_or(Time::ZERO, |command| command.view_delay);
+            self.around.rewind_for(self.content, pawn.id(), delay);
             let before = probe
                 .is_some()
                 .then(|| (pawn.clone(), self.out.events.len(), self.out.intents().len()));

@@ -3,6 +3,7 @@
 mod balance;
 mod bench;
 mod check;
+mod online;
 mod plots;
 mod replay;
 mod run;
@@ -19,7 +20,7 @@ use sinew_content::UnrealTags;
 use sinew_core::{Diagnostic, Diagnostics};
 use sinew_sim::Extensions;
 
-/// Checks, runs and replays Sinew packs. With no command, it plays a short tour.
+/// Checks, runs, replays and serves Sinew packs. With no command, it plays a short tour.
 ///
 /// Exit status: 0 if all held, 1 if the content or an expectation is wrong, 2 if the call is wrong.
 #[derive(Parser)]
@@ -54,6 +55,14 @@ enum Command {
         #[arg(long)]
         pack: Option<PathBuf>,
     },
+    /// Run a match for clients, over UDP
+    Serve(online::serve::Arguments),
+    /// Play on a server with many clients, to load it
+    Bots(online::bots::Arguments),
+    /// Print a new secret key for a server
+    Key,
+    /// Print a token that lets one client into a server
+    Token(online::access::Arguments),
     /// Print how fast each weapon of a pack kills, by range
     Balance(balance::Arguments),
     /// Read another engine's files
@@ -140,6 +149,10 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Check { pack }) => check::check(&pack, extensions),
         Some(Command::Run(arguments)) => run::run(&arguments, extensions),
         Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),
+        Some(Command::Serve(arguments)) => online::serve::serve(&arguments, extensions),
+        Some(Command::Bots(arguments)) => online::bots::play(&arguments, extensions),
+        Some(Command::Key) => Ok(online::access::key()),
+        Some(Command::Token(arguments)) => online::access::token(&arguments),
         Some(Command::Balance(arguments)) => balance::balance(&arguments, extensions),
         Some(Command::Import(Import::Tags { file })) => import_tags(&file),
         Some(Command::Bench { names }) => Ok(bench::run(&names)),

@@ -87,7 +87,12 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     options.net = arguments.net;
     let (scenarios, mut problems) = load(&files, extensions);
     let outcomes: Vec<_> = scenarios.iter().map(|scenario| scenario.run(&options)).collect();
-    let mut text: String = outcomes.iter().map(|outcome| format!("{outcome}\n")).collect();
+    let offline = |outcome: &Outcome| match (options.net, &outcome.net) {
+        (Some(_), None) => "       with no link, since it is `offline`\n",
+        _ => "",
+    };
+    let mut text: String =
+        outcomes.iter().map(|outcome| format!("{outcome}\n{}", offline(outcome))).collect();
     if let Some((path, replay)) =
         arguments.record.as_ref().zip(outcomes.first().and_then(|outcome| outcome.replay.as_ref()))
     {

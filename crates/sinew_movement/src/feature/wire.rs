@@ -108,16 +108,16 @@ impl Features {
     }
 
     /// Gives `shown`, which began as [`Mover::at`], how a mover holds itself: its mode, stance, size and gravity,
-    /// whether it is on the ground, and what its features show. Its place and speed are left as they are.
+    /// what it stands on, and what its features show. Its place and speed are left as they are.
     pub fn show_mover(&self, mover: &Mover, shown: &mut Mover) {
         (shown.mode, shown.stance, shown.sprinting) = (mover.mode, mover.stance, mover.sprinting);
         (shown.size, shown.up, shown.frame) = (mover.size, mover.up, mover.frame);
         shown.facing = mover.facing;
-        shown.ground = mover.ground.map(|_| Ground {
+        shown.ground = mover.ground.map(|ground| Ground {
             point: Vec3::ZERO,
             normal: mover.up,
             surface: None,
-            body: Body::Fixed,
+            body: if let Body::Pawn(_) = ground.body { Body::Fixed } else { ground.body },
         });
         shown.features.clear();
         shown.features.extend(self.entries.iter().map(|entry| {

@@ -23,7 +23,7 @@ use self::clock::Clock;
 use self::intake::Intake;
 use self::outbox::Outbox;
 use self::predictor::Predictor;
-use self::tracks::Tracks;
+use self::tracks::{Tracks, View};
 use crate::wire::{Assembly, Input, Read, Welcome};
 use crate::{AHEAD, GRACE, Parting};
 
@@ -103,6 +103,8 @@ pub struct Client {
     delay: [u32; 2],
     /// Whether the server has had no command for the latest frame.
     absent: bool,
+    /// Whether a snapshot has come for a frame that it has not reached.
+    overtaken: bool,
     loops: CuePlayer,
     bursts: VecDeque<CueAction>,
     corrections: VecDeque<Correction>,
@@ -129,6 +131,7 @@ impl Client {
             predictor: Predictor::new(&content),
             tracks: Tracks::new(&content),
             absent: true,
+            overtaken: true,
             content,
             welcome,
             heard_at,
@@ -240,9 +243,10 @@ impl Client {
         )
     }
 
-    /// The frame that the others are shown on, when they are so far behind.
-    fn view(&self, delay: Time) -> f64 {
-        f64::from(self.predictor.frame) - delay.exact_seconds() * self.hertz()
+    /// The others, so far behind `frame`.
+    fn view(&self, frame: u32, delay: Time) -> View {
+        let frame = f64::from(frame) - delay.exact_seconds() * self.hertz();
+        View { frame, delay, own: self.pawn(), controller: self.local }
     }
 
     fn send_interval(&self) -> u32 {
@@ -273,6 +277,7 @@ impl Client {
         let (welcome, share) = self.intake.latest()?;
         (self.welcome, self.predictor.start) = (Some(welcome), welcome.start);
         if frame > self.predictor.frame {
+            self.overtaken = true;
             self.absent |= frame - self.predictor.frame > self.content.tick_rate().ticks(GRACE);
         }
         if let Some(correction) = self.predictor.reconcile(&self.content, frame, share)? {
@@ -307,7 +312,7 @@ impl Client {
         };
         let step = elapsed.min(second / 2.0);
         let behind = frame - (f64::from(self.predictor.frame) + self.owed + step);
-        let jumps = self.status == Status::Joining || behind > second / 4.0;
+        let jumps = std::mem::take(&mut self.overtaken) || behind > second / 4.0;
         let wanted =
             |position: f64| ((position - view).clamp(0.0, 2.0 * second) * f64::from(PARTS)) as u32;
         if jumps {
@@ -330,10 +335,9 @@ impl Client {
 
     /// Predicts the frames before `frame` as the server will run them, with no command of the client's.
     fn skip_to(&mut self, frame: u32, simulation: &mut Simulation) -> Read<()> {
-        let (view, own) =
-            (f64::from(frame) - f64::from(self.delay[0]) / f64::from(PARTS), self.pawn());
-        let mut picture = Picture(simulation);
-        self.tracks.show(&mut picture, view, own, self.local)?;
+        let (mut picture, view) =
+            (Picture(simulation), self.view(frame, self.time_of(self.delay[0])));
+        self.tracks.show(&mut picture, view, 0.0)?;
         let held_until = self.predictor.frame + self.content.tick_rate().ticks(GRACE);
         while self.predictor.frame < frame {
             self.absent |= self.predictor.frame >= held_until;
@@ -385,8 +389,7 @@ impl Client {
         });
         command.view_delay = self.time_of(self.delay[0]) + if aims { older } else { Time::ZERO };
         if aims && older > Time::ZERO {
-            let view = self.view(command.view_delay);
-            self.tracks.show(picture, view, own, self.local)?;
+            self.tracks.show(picture, self.view(frame, command.view_delay), 0.0)?;
         }
         let input =
             self.local.map(|_| Input::new(&self.content, command, self.predictor.forecast.pawn()));
@@ -401,8 +404,7 @@ impl Client {
         self.ease();
         picture.show_own(&self.predictor.forecast, self.local);
         self.predictor.ledger.fresh.drain(..).for_each(|event| picture.tell(event));
-        let (view, own) = (self.view(self.time_of(self.delay[0])), self.pawn());
-        self.tracks.play(picture, view, own, self.local)?;
+        self.tracks.play(picture, self.view(frame + 1, self.time_of(self.delay[0])))?;
         self.predictor.around().inspect(|around| picture.finish(around, own, &mut self.scratch));
         for event in picture.0.events() {
             if let Some((pawn, AbilityEvent::Cue(cue))) = event.ability() {

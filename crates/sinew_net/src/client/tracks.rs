@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use sinew_core::{Key, PawnId, Vec3};
-use sinew_sim::replica::{Likeness, Picture, Pose, Telling};
+use sinew_core::{Key, PawnId, Time, Vec3};
+use sinew_sim::replica::{Likeness, Picture, Pose, Ride, Telling};
 use sinew_sim::{Content, ControllerId, Event};
 
 use crate::wire::{BASELINES, Malformed, Read, Reader, Sample, delta};
@@ -29,6 +29,18 @@ struct Track {
     baseline: u32,
     /// The `changed` and `jumped` of what is shown.
     shown: Option<[u32; 2]>,
+    ride: Ride,
+}
+
+/// When the others are shown, and to whom.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub frame: f64,
+    /// How long that is before the client's own frame.
+    pub delay: Time,
+    pub own: Option<PawnId>,
+    /// No other pawn is given to this.
+    pub controller: Option<ControllerId>,
 }
 
 /// A pawn at one moment.
@@ -145,8 +157,16 @@ impl Tracks {
                 Err(_) if state.is_none() => continue,
                 Err(_) if self.tracks.len() >= MAX_TRACKS => return Err(Malformed),
                 Err(at) => {
-                    self.tracks
-                        .insert(at, Track { id, marks: VecDeque::new(), baseline: 0, shown: None });
+                    self.tracks.insert(
+                        at,
+                        Track {
+                            id,
+                            marks: VecDeque::new(),
+                            baseline: 0,
+                            shown: None,
+                            ride: Ride::default(),
+                        },
+                    );
                     at
                 }
             };
@@ -182,43 +202,35 @@ impl Tracks {
         }
     }
 
-    /// Shows every pawn but `own` as it was at `view`. None is given to `controller`.
-    pub(super) fn show(
-        &mut self,
-        picture: &mut Picture<'_>,
-        view: f64,
-        own: Option<PawnId>,
-        controller: Option<ControllerId>,
-    ) -> Read<()> {
-        let coast = self.coast();
+    /// Shows every pawn but the client's own, `seconds` after it last did.
+    pub(super) fn show(&mut self, picture: &mut Picture<'_>, view: View, seconds: f32) -> Read<()> {
+        let (View { delay, own, controller, .. }, coast) = (view, self.coast());
         for track in &mut self.tracks {
-            let Some(sight) = track.see(view, coast).filter(|_| Some(track.id) != own) else {
+            let Some(sight) = track.see(view.frame, coast).filter(|_| Some(track.id) != own) else {
                 track.shown = None;
                 continue;
             };
             if track.shown.is_none_or(|shown| shown[0] != sight.stamps[0]) {
                 picture.show_other(track.id, sight.likeness, controller).map_err(|_| Malformed)?;
             }
-            let pose = Pose { at: sight.at, velocity: sight.stride * self.hertz, aim: sight.aim };
-            picture.pose(
-                track.id,
-                pose,
-                track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]),
-            );
+            let jumped = track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]);
+            let pose = Pose {
+                at: sight.at,
+                velocity: sight.stride * self.hertz,
+                aim: sight.aim,
+                delay,
+                jumped,
+            };
             track.shown = Some(sight.stamps);
+            picture.pose(track.id, pose, &mut track.ride, seconds);
         }
         Ok(())
     }
 
-    /// Shows them, tells the events up to `view`, and drops what is not needed any more.
-    pub(super) fn play(
-        &mut self,
-        picture: &mut Picture<'_>,
-        view: f64,
-        own: Option<PawnId>,
-        controller: Option<ControllerId>,
-    ) -> Read<()> {
-        self.show(picture, view, own, controller)?;
+    /// Shows them a tick on, tells the events up to then, and drops what is not needed any more.
+    pub(super) fn play(&mut self, picture: &mut Picture<'_>, view: View) -> Read<()> {
+        self.show(picture, view, 1.0 / self.hertz)?;
+        let View { frame: view, own, .. } = view;
         self.news.sort_by_key(|news| news.0);
         let due = self.news.partition_point(|news| f64::from(news.0) + 1.0 <= view);
         for (frame, event) in self.news.drain(..due) {

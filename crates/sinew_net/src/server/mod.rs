@@ -1,6 +1,8 @@
 //! The side that owns the world.
 
 mod census;
+#[cfg(test)]
+mod cheats;
 mod feed;
 mod inbox;
 mod interest;

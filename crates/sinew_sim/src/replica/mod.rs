@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use sinew_core::data::check_state;
 
 use crate::Content;
+pub use crate::riding::Ride;
 
 /// Adds a value's bytes to `bytes`.
 fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {

@@ -1,11 +1,12 @@
 //! The world that a client shows: its own pawn as predicted, among likenesses of the others.
 
 use sinew_combat::{Arms, Projectile};
-use sinew_core::{Key, PawnId, Vec3};
+use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_input::Aim;
 
 use super::{Forecast, Likeness};
 use crate::pawn_host::Turn;
+use crate::riding::{Carry, Ride};
 use crate::{
     ControllerId, Event, EventKind, Pawn, Role, Simulation, StepOutput, Surroundings, WorldEvent,
 };
@@ -19,6 +20,10 @@ pub struct Pose {
     pub velocity: Vec3,
     /// Where it looks.
     pub aim: Aim,
+    /// How long ago that was.
+    pub delay: Time,
+    /// Whether it did not travel there.
+    pub jumped: bool,
 }
 
 /// Writes into a simulation that is never stepped, so that a game reads a client's world as it reads any.
@@ -115,9 +120,18 @@ impl Picture<'_> {
         Ok(())
     }
 
-    /// Puts another pawn in its place. With `jumped`, it did not travel there.
-    pub fn pose(&mut self, id: PawnId, pose: Pose, jumped: bool) {
-        let Some(at) = self.0.world.index_of(id) else { return };
+    /// Puts another pawn in its place, `seconds` after it was last put there.
+    pub fn pose(&mut self, id: PawnId, mut pose: Pose, ride: &mut Ride, seconds: f32) {
+        let (content, world) = (self.0.content(), &self.0.world);
+        let Some(at) = world.index_of(id) else { return };
+        *ride = ride.after(world.pawns[at].mover.ground().map(|ground| ground.body), seconds);
+        pose.at = ride.carry(pose.at, Carry::of(content, &world.props, pose.delay));
+        if ride.is_carried() && world.pawns[at].mover.ground().is_some() {
+            // On the ground a velocity is relative to it.
+            let tick = content.tick_rate().tick_length();
+            let own = ride.carry(pose.at, Carry::of(content, &world.props, tick)) - pose.at;
+            pose.velocity -= own / tick.seconds();
+        }
         let pawn = &mut self.0.world.pawns[at];
         let (mover, level) =
             (&mut pawn.mover, |mover: &sinew_movement::Mover| mover.level(pose.velocity));
@@ -128,7 +142,7 @@ impl Picture<'_> {
             Vec3::ZERO
         };
         (mover.position, pawn.aim) = (pose.at, pose.aim);
-        if jumped {
+        if pose.jumped {
             self.tell(Event::world(id, WorldEvent::Teleported));
         }
     }

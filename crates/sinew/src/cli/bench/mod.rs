@@ -4,6 +4,7 @@
 mod effects;
 mod input;
 mod movement;
+mod rollback;
 mod tick;
 mod town;
 
@@ -27,6 +28,8 @@ pub(super) enum Bench {
     Movement,
     /// A whole tick of 1,000 and of 10,000 bots that move and fight on that terrain
     Tick,
+    /// A correction with 10 ticks replayed, and the bytes of a client among 64 others
+    Rollback,
 }
 
 /// A name, a value and its unit.
@@ -38,6 +41,7 @@ pub(super) fn run(names: &[Bench]) -> Reply {
         (Bench::Effects, effects::run),
         (Bench::Movement, movement::run),
         (Bench::Tick, tick::run),
+        (Bench::Rollback, rollback::run),
     ];
     let figures: Vec<_> = all
         .into_iter()

@@ -1,0 +1,113 @@
+//! `sinew bench rollback`.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use sinew_collision::Geometry;
+use sinew_content::Pack;
+use sinew_core::collision::Collision;
+use sinew_core::{StateHash, Vec3};
+use sinew_input::Command;
+use sinew_net::{Client, Network, Peer, Server, ServerOptions};
+use sinew_sim::{ControllerId, Simulation, Spawn, World};
+
+use super::Figure;
+use super::town::{Walker, town};
+use crate::cli::online::hand::Hand;
+
+const OTHERS: u64 = 64;
+const LOCAL: ControllerId = ControllerId(1);
+
+/// A client and 64 other players, who run and shoot in the middle 50 m of the town.
+struct Brawl {
+    network: Network,
+    hands: Vec<Hand>,
+}
+
+impl Brawl {
+    fn new(link: &str) -> Self {
+        let pack = Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid");
+        let level = Arc::new(Geometry::new(&town(true)));
+        let content: Arc<_> =
+            pack.content.with_collision(level.clone(), StateHash::of(&"town")).into();
+        let mut sim = Simulation::new(content.clone(), World::new(&content, None, 1));
+        for (walker, number) in Walker::scatter(OTHERS + 1, &level).iter().zip(0..) {
+            let above = (walker.start * 0.28).with_y(20.0);
+            let fall =
+                level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance - 0.5);
+            let spawn = Spawn::new(
+                content.names().find("Soldier").expect("the pack defines it"),
+                above - Vec3::Y * fall,
+            );
+            sim.spawn(spawn.in_team(number as u8 % 2).possessed_by(ControllerId(number)));
+        }
+        let mut server = Server::new(content.clone(), ServerOptions::of(&content));
+        server.reserve(sinew_net::ClientId(0), ControllerId(0));
+        let mut network = Network::new(server, sim, link.parse().expect("the link is valid"), 1);
+        network.join(Client::new(content, LOCAL));
+        let mut own = Self { network, hands: (0..=OTHERS).map(Hand::new).collect() };
+        (0..600).for_each(|_| own.tick());
+        own
+    }
+
+    fn tick(&mut self) {
+        let sim = &mut self.network.simulation;
+        for (hand, number) in self.hands.iter_mut().zip(0..).skip(1) {
+            let command = sim
+                .world()
+                .pawn_of(ControllerId(number))
+                .map(|pawn| hand.command(sim.content(), pawn));
+            sim.command(ControllerId(number), command.unwrap_or_default());
+        }
+        self.network.tick(|_, peer| play(&mut self.hands[0], peer));
+    }
+}
+
+fn play(hand: &mut Hand, peer: &Peer) -> Command {
+    let pawn = peer.simulation.world().pawn_of(LOCAL);
+    pawn.map_or_else(Command::default, |pawn| hand.command(peer.simulation.content(), pawn))
+}
+
+/// The microseconds of each whole `Client::update` that corrected the pawn and replayed `depth` ticks, sorted.
+fn corrections(depth: u32) -> Vec<f64> {
+    let (mut brawl, mut times) = (Brawl::new("rtt=90,jitter=10"), Vec::new());
+    for _ in 0..6000 {
+        brawl.network.peers[0].client.displace(Vec3::X * 1e-3);
+        brawl.tick();
+        let now = brawl.network.now();
+        let Peer { client, simulation, down, .. } = &mut brawl.network.peers[0];
+        while let Some(packet) = down.receive(now) {
+            client.receive(now, &packet);
+        }
+        let (before, start) = (client.stats().corrections, Instant::now());
+        client.update(now, simulation);
+        let (time, stats) = (start.elapsed(), client.stats());
+        times.extend(
+            (stats.corrections > before && stats.predicted == depth)
+                .then_some(time.as_secs_f64() * 1e6),
+        );
+    }
+    times.sort_by(f64::total_cmp);
+    times
+}
+
+pub(super) fn run() -> Vec<Figure> {
+    let times = corrections(10);
+    let at =
+        |share: f64| times.get((times.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN);
+    let mut brawl = Brawl::new("rtt=150,jitter=20,loss=5");
+    let before = brawl.network.peers[0].client.stats();
+    (0..3600).for_each(|_| brawl.tick());
+    let after = brawl.network.peers[0].client.stats();
+    vec![
+        ("rollback.10_ticks".into(), at(0.5), "µs"),
+        ("rollback.10_ticks.p90".into(), at(0.9), "µs"),
+        ("rollback.10_ticks.samples".into(), times.len() as f64, "corrections"),
+        (
+            "rollback.64_in_view.down".into(),
+            (after.bytes_down - before.bytes_down) as f64 / 60.0,
+            "B/s",
+        ),
+        ("rollback.64_in_view.up".into(), (after.bytes_up - before.bytes_up) as f64 / 60.0, "B/s"),
+    ]
+}

@@ -1,0 +1,210 @@
+//! `sinew bots`: whole clients, which predict and interpolate as a game's do.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+use sinew_content::{Files, Pack};
+use sinew_core::{Diagnostic, Diagnostics};
+use sinew_input::Command;
+use sinew_net::udp::{SecretKey, Token, UdpClient, parse_address};
+use sinew_net::{Client, ClientId, ClientStats, Conditions, Parting, Status};
+use sinew_sim::{Content, ControllerId, Extensions, Simulation, World};
+use tracing::{info, warn};
+
+use super::hand::Hand;
+use super::metrics::resident_bytes;
+use super::{Metronome, Stop, access, seconds};
+use crate::cli::{Answer, Reply, counted, existing, starter};
+
+const LOCAL: ControllerId = ControllerId(1);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// The server's address, or its port on this machine
+    #[arg(value_parser = parse_address)]
+    address: SocketAddr,
+    /// How many
+    #[arg(long, short = 'n', default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=900))]
+    count: u16,
+    /// The server's pack. By default it is looked for where a server on this machine has it, and under packs/
+    #[arg(long, value_name = "DIR")]
+    pack: Option<PathBuf>,
+    /// A file with the server's key, to make tokens with
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The first bot's id; random by default
+    #[arg(long, value_name = "NUMBER")]
+    client: Option<u32>,
+    /// Add this to the real link, as in rtt=150,jitter=20,loss=5
+    #[arg(long, value_name = "LINK")]
+    net: Option<Conditions>,
+    /// Leave after so many seconds. By default they play until they or the server are stopped
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<Duration>,
+}
+
+struct Bot {
+    client: Client,
+    line: UdpClient,
+    simulation: Simulation,
+    hand: Hand,
+    /// When it joined, and its figures then.
+    joined: Option<(Duration, ClientStats)>,
+    /// Its bytes up and down in each second since.
+    rates: [f64; 2],
+}
+
+impl Bot {
+    fn ending(&self) -> Option<&Parting> {
+        if let Status::Ended(reason) = self.client.status() { Some(reason) } else { None }
+    }
+
+    fn run(&mut self, now: Duration) {
+        self.line.receive(now, &mut self.client);
+        for _ in 0..self.client.update(now, &mut self.simulation) {
+            let (content, pawn) =
+                (self.simulation.content(), self.simulation.world().pawn_of(LOCAL));
+            let command =
+                pawn.map_or_else(Command::default, |pawn| self.hand.command(content, pawn));
+            self.client.step(&mut self.simulation, command);
+        }
+        self.line.send(now, &mut self.client);
+        while self.client.poll_correction().is_some() || self.line.poll_message().is_some() {}
+        if self.client.status() == &Status::Joined {
+            let (stats, &mut (since, first)) =
+                (self.client.stats(), self.joined.get_or_insert((now, self.client.stats())));
+            let bytes = [stats.bytes_up - first.bytes_up, stats.bytes_down - first.bytes_down];
+            self.rates = bytes.map(|bytes| bytes as f64 / (now - since).as_secs_f64().max(1.0));
+        }
+    }
+}
+
+struct Party<'a> {
+    arguments: &'a Arguments,
+    key: Option<SecretKey>,
+    first: u64,
+    stop: Stop,
+}
+
+impl Party<'_> {
+    fn bot(&self, content: &Arc<Content>, number: usize) -> Result<Bot, Diagnostic> {
+        let (address, id) = (self.arguments.address, ClientId(self.first + number as u64));
+        let token = match &self.key {
+            Some(key) => Token::issue(key, address, id, Duration::from_secs(300)),
+            None => Token::open(address, id),
+        };
+        let unopened = |error| {
+            Diagnostic::error(address, format!("there is no socket for bot {number}: {error}"))
+        };
+        let mut line = UdpClient::connect(&token).map_err(unopened)?;
+        line.set_conditions(self.arguments.net.unwrap_or_default());
+        let (client, world) = (Client::new(content.clone(), LOCAL), World::new(content, None, 0));
+        let simulation = Simulation::new(content.clone(), world);
+        Ok(Bot { client, line, simulation, hand: Hand::new(id.0), joined: None, rates: [0.0; 2] })
+    }
+
+    /// The rest follow once the first is in, a few on each tick.
+    fn play(&self, content: &Arc<Content>) -> Result<Vec<Bot>, Diagnostic> {
+        let (mut time, count) =
+            (Metronome::new(content.tick_rate().hertz()), self.arguments.count.into());
+        let mut bots = vec![self.bot(content, 0)?];
+        let is_over = |bots: &[Bot], now| {
+            let limit =
+                self.arguments.seconds.zip(bots[0].joined).map(|(limit, joined)| joined.0 + limit);
+            self.stop.is_set()
+                || limit.is_some_and(|limit| now >= limit)
+                || bots.iter().all(|bot| bot.ending().is_some())
+        };
+        while !is_over(&bots, time.now()) {
+            time.wait(Duration::MAX);
+            for bot in bots.iter_mut().filter(|bot| bot.ending().is_none()) {
+                bot.run(time.now());
+                if let Some(reason) = bot
+                    .ending()
+                    .filter(|reason| bot.joined.is_some() && **reason != Parting::ShutDown)
+                {
+                    warn!("a bot was dropped: {reason}");
+                }
+            }
+            for number in (bots.len()..count).take(if bots[0].joined.is_some() { 4 } else { 0 }) {
+                bots.push(self.bot(content, number)?);
+            }
+        }
+        for bot in &mut bots {
+            bot.client.leave();
+            bot.line.send(time.now(), &mut bot.client);
+        }
+        Ok(bots)
+    }
+
+    /// Where the pack that a server named may be. Only this machine's server is trusted with a path.
+    fn find(&self, named: &str) -> Option<PathBuf> {
+        let own = self.arguments.address.ip().is_loopback().then(|| PathBuf::from(named));
+        let name = Path::new(named).file_name()?;
+        let near = [Path::new("packs").join(name), name.into(), ".".into()];
+        own.into_iter().chain(near).find(|folder| Pack::is_in(folder))
+    }
+}
+
+pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> Answer {
+    let key = arguments.key.as_deref().map(access::read_key).transpose()?;
+    let first =
+        arguments.client.map_or_else(|| Token::anonymous(arguments.address).client().0, u64::from);
+    let load = |folder: &Path| Pack::load_with(&Files::Folder(folder.into()), extensions);
+    let given = arguments.pack.as_deref().map(existing).transpose()?;
+    let (mut pack, mut may_look) =
+        (given.map_or_else(|| starter::load(extensions), load), given.is_none());
+    super::start_logging();
+    let party = Party { arguments, key, first, stop: Stop::on_signals() };
+    loop {
+        let bots = match &pack {
+            Ok(pack) => party.play(&pack.content)?,
+            Err(problems) => return Ok(Reply::failed(problems.clone(), json!({}))),
+        };
+        let named = if let Some(Parting::Content { pack, .. }) = bots[0].ending() {
+            party.find(pack)
+        } else {
+            None
+        };
+        let Some(folder) = named.filter(|_| std::mem::take(&mut may_look)) else {
+            return Ok(report(arguments, &bots));
+        };
+        info!("using the server's pack, at {}", folder.display());
+        pack = load(&folder);
+    }
+}
+
+fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
+    let is_fault = |reason: &&Parting| !matches!(reason, Parting::Left | Parting::ShutDown);
+    let faults: Vec<_> = bots.iter().filter_map(Bot::ending).filter(is_fault).collect();
+    let joined = bots.iter().filter(|bot| bot.joined.is_some()).count();
+    let corrections: u64 = bots.iter().map(|bot| bot.client.stats().corrections).sum();
+    let [up, down] =
+        [0, 1].map(|way| bots.iter().map(|bot| bot.rates[way]).fold(0.0, f64::max).round());
+    let text = format!(
+        "{joined} of {} joined, and {} dropped or refused. {corrections} corrections in all. At most {up} B/s up and {down} B/s down.\n",
+        counted(arguments.count.into(), "bot", "bots"),
+        faults.len(),
+    );
+    let json = json!({
+        "bots": arguments.count,
+        "joined": joined,
+        "dropped": faults.len(),
+        "corrections": corrections,
+        "bytes_up_per_second": up,
+        "bytes_down_per_second": down,
+        "resident_bytes": resident_bytes(),
+    });
+    let mut problems = Diagnostics::default();
+    problems.extend(faults.first().map(|reason| {
+        let problem = Diagnostic::error(arguments.address, reason.to_string());
+        match reason {
+            Parting::Content { .. } => problem.with_help("give the server's pack with --pack"),
+            _ => problem,
+        }
+    }));
+    Reply::new(text, json).with(problems)
+}

@@ -1,0 +1,166 @@
+//! A server's figures, for Prometheus and for its last words.
+
+use std::io::{self, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::time::{Duration, Instant};
+
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+use sinew_net::{Parting, Server, ServerStats};
+use sinew_sim::World;
+
+/// The width of a bin of tick times.
+const BIN: Duration = Duration::from_micros(20);
+const BINS: usize = 12_500;
+/// How long a scraper has to ask, and to take the answer.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+type Total = (&'static str, &'static str, fn(&ServerStats) -> u64);
+
+/// Each has this name in `--json`, and in Prometheus it is `sinew_NAME_total`.
+pub(super) const TOTALS: [Total; 7] = [
+    ("received_bytes", "From clients, with headers", |stats| stats.bytes_in),
+    ("sent_bytes", "To clients, with headers", |stats| stats.bytes_out),
+    ("missed_commands", "Ticks for which a player's command had not come", |stats| {
+        stats.missed_commands
+    }),
+    ("late_presses", "Presses that ran on a later tick", |stats| stats.late_presses),
+    ("discarded_presses", "Presses that came over 250 ms late", |stats| stats.discarded_presses),
+    ("full_states", "Snapshots with no baseline", |stats| stats.full_states),
+    ("dropped_events", "Others' events that a budget had no room for", |stats| {
+        stats.dropped_events
+    }),
+];
+
+pub(super) struct Metrics {
+    totals: [Counter; TOTALS.len()],
+    /// Players, spectators, pawns, and memory.
+    gauges: [Gauge; 4],
+    tick: Histogram,
+    partings: Family<[(&'static str, &'static str); 1], Counter>,
+    /// How many ticks took each length of time.
+    bins: Vec<u64>,
+}
+
+/// The bytes of this process that are in memory, on Linux.
+pub(super) fn resident_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? * 1024)
+}
+
+impl Metrics {
+    pub(super) fn new() -> Self {
+        let tick =
+            Histogram::new([0.0005, 0.001, 0.002, 0.004, 0.006, 0.008, 0.012, 0.016, 0.033, 0.1]);
+        let (totals, gauges, partings) = Default::default();
+        Self { totals, gauges, tick, partings, bins: vec![0; BINS] }
+    }
+
+    pub(super) fn note_tick(&mut self, work: Duration, server: &Server, world: &World) {
+        self.tick.observe(work.as_secs_f64());
+        self.bins[(work.div_duration_f64(BIN) as usize).min(BINS - 1)] += 1;
+        for (counter, (_, _, read)) in self.totals.iter().zip(TOTALS) {
+            counter.inc_by(read(&server.stats()) - counter.get());
+        }
+        let players = server.members().filter(|member| member.1.is_some()).count();
+        for (gauge, count) in self.gauges.iter().zip([
+            players,
+            server.members().count() - players,
+            world.pawns().len(),
+        ]) {
+            gauge.set(count as i64);
+        }
+    }
+
+    pub(super) fn note_parting(&self, reason: &Parting) {
+        let reason = match reason {
+            Parting::Left => "left",
+            Parting::ShutDown => "shut_down",
+            Parting::TimedOut => "timed_out",
+            Parting::Full => "full",
+            Parting::Malformed => "malformed",
+            Parting::Flooding => "flooding",
+            Parting::Protocol { .. } | Parting::Content { .. } => "mismatch",
+            _ => "other",
+        };
+        self.partings.get_or_create(&[("reason", reason)]).inc();
+    }
+
+    /// The milliseconds that this share of the ticks took at most, to the next 0.02.
+    pub(super) fn tick_ms(&self, share: f64) -> f64 {
+        let (wanted, mut seen) = ((self.bins.iter().sum::<u64>() as f64 * share).ceil() as u64, 0);
+        let bin = self.bins.iter().position(|count| (seen += count, seen >= wanted).1).unwrap_or(0);
+        (BIN * (bin as u32 + 1)).as_micros() as f64 / 1000.0
+    }
+
+    /// Answers `GET /metrics` on a thread of its own, and returns where.
+    pub(super) fn publish(&self, address: SocketAddr) -> io::Result<SocketAddr> {
+        let mut registry = Registry::with_prefix("sinew");
+        for (counter, (name, help, _)) in self.totals.iter().zip(TOTALS) {
+            registry.register(name, help, counter.clone());
+        }
+        let gauges = [
+            ("players", "Players in the match"),
+            ("spectators", "Spectators of it"),
+            ("pawns", "Pawns in the world"),
+            ("resident_bytes", "The process's memory, on Linux"),
+        ];
+        self.gauges
+            .iter()
+            .zip(gauges)
+            .for_each(|(gauge, (name, help))| registry.register(name, help, gauge.clone()));
+        registry.register(
+            "tick_seconds",
+            "The work of a tick, with its receiving and sending",
+            self.tick.clone(),
+        );
+        registry.register("partings", "Connections that have ended", self.partings.clone());
+        let (listener, memory) = (TcpListener::bind(address)?, self.gauges[3].clone());
+        let address = listener.local_addr();
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                memory.set(resident_bytes().unwrap_or(0) as i64);
+                let _ = answer(stream, &registry);
+            }
+        });
+        address
+    }
+}
+
+fn answer(mut stream: TcpStream, registry: &Registry) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    let (mut bytes, mut length, start) = ([0; 8192], 0, Instant::now());
+    let wanted = loop {
+        let read = stream.read(&mut bytes[length..])?;
+        length += read;
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&bytes[..length]) {
+            Ok(status) if status.is_complete() => {
+                let path = request.path.and_then(|path| path.split('?').next());
+                break (request.method, path) == (Some("GET"), Some("/metrics"));
+            }
+            Ok(_) if read > 0 && start.elapsed() < PATIENCE => {}
+            _ => return Ok(()),
+        }
+    };
+    let mut body = String::new();
+    let (status, sort) = if wanted && encode(&mut body, registry).is_ok() {
+        ("200 OK", "application/openmetrics-text; version=1.0.0; charset=utf-8")
+    } else {
+        body = "The metrics are at /metrics.\n".into();
+        ("404 Not Found", "text/plain")
+    };
+    let length = body.len();
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {sort}\r\nContent-Length: {length}\r\nConnection: close"
+    );
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+}

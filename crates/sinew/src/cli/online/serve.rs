@@ -1,0 +1,315 @@
+//! `sinew serve`.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use sinew_content::{FileRecorder, Files, Pack};
+use sinew_core::{Diagnostic, Diagnostics, Id, did_you_mean};
+use sinew_net::udp::{Access, UdpServer, parse_address};
+use sinew_net::{Parting, Server, ServerEvent, ServerOptions};
+use sinew_sim::{Content, Extensions, Simulation, World};
+use tracing::{error, info, warn};
+
+use super::agones::Sidecar;
+use super::metrics::{Metrics, TOTALS, resident_bytes};
+use super::{Metronome, Stop, access, seconds};
+use crate::cli::{Answer, Reply, counted, existing};
+
+/// The socket is emptied this often between ticks, since it holds only a few hundred datagrams.
+const GLANCE: Duration = Duration::from_millis(5);
+/// How often the log says how the match is doing.
+const BULLETIN: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// The pack's folder
+    pack: PathBuf,
+    /// A port of this machine's loopback, or an address such as 0.0.0.0:7777
+    #[arg(long, visible_alias = "port", default_value = "127.0.0.1:7777", value_parser = parse_address, value_name = "ADDRESS")]
+    listen: SocketAddr,
+    /// A file from `sinew key`. Clients then need tokens; with none, anyone who can reach the port can join
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The address in those tokens, if it is not that of --listen. Under Agones it is asked for
+    #[arg(long, requires = "key", value_parser = parse_address, value_name = "ADDRESS")]
+    public: Option<SocketAddr>,
+    /// The level, in place of `net.level`
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// The sort of pawn that players get, in place of `net.player`
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The most players, in place of `net.players`
+    #[arg(long, value_parser = clap::value_parser!(u16).range(0..=900), value_name = "COUNT")]
+    players: Option<u16>,
+    /// The seed of all random draws
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Serve Prometheus metrics at /metrics on this port or address
+    #[arg(long, value_parser = parse_address, value_name = "ADDRESS")]
+    metrics: Option<SocketAddr>,
+    /// Record the match as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Stop after so many seconds
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Stop once everyone has been gone for so many seconds
+    #[arg(long, value_parser = seconds, value_name = "SECONDS")]
+    idle: Option<Duration>,
+}
+
+fn named<I: Id>(
+    content: &Content,
+    option: &str,
+    name: Option<&String>,
+) -> Result<Option<I>, Diagnostic> {
+    let unknown = |name| {
+        let problem = Diagnostic::error(option, format!("the pack has no {} `{name}`", I::KIND));
+        did_you_mean(name, content.names().all(I::KIND))
+            .into_iter()
+            .fold(problem, Diagnostic::with_help)
+    };
+    name.map(|name| content.names().find(name).ok_or_else(|| unknown(name))).transpose()
+}
+
+/// The only one, if there is only one.
+fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
+}
+
+/// What the options and the pack say of the match, or else the only choice that there is.
+fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOptions), Diagnostic> {
+    let (content, mut options) = (&pack.content, ServerOptions::of(&pack.content));
+    let level = named(content, "--level", arguments.level.as_ref())?.or(content.net().level);
+    let level = level.or_else(|| only(content.levels().iter().map(|level| level.0)));
+    if level.is_none() && !content.levels().is_empty() {
+        let problem = Diagnostic::error(arguments.pack.display(), "this pack has several levels");
+        return Err(problem.with_help("choose one with --level, or with `level` under [net]"));
+    }
+    let playable = content
+        .pawns()
+        .iter()
+        .filter(|(_, def)| !def.input_configs.is_empty() && def.brain.is_none());
+    options.player = named(content, "--player", arguments.player.as_ref())?.or(options.player);
+    options.player =
+        Some(options.player.or_else(|| only(playable.map(|own| own.0))).ok_or_else(|| {
+            Diagnostic::error(
+                arguments.pack.display(),
+                "this pack does not say which pawn a player gets",
+            )
+            .with_help("name it with --player, or with `player` under [net]")
+        })?);
+    options.players = arguments.players.map_or(options.players, usize::from);
+    // Only this machine is told where the pack is.
+    let folder = arguments.pack.canonicalize().ok().filter(|_| arguments.listen.ip().is_loopback());
+    options.pack = folder.map_or(pack.name.clone(), |folder| folder.display().to_string());
+    let mut simulation =
+        Simulation::new(content.clone(), World::new(content, level, arguments.seed));
+    let extras = content
+        .net()
+        .extras
+        .iter()
+        .filter(|_| content.net().level.is_none_or(|own| Some(own) == level));
+    extras.for_each(|&spawn| _ = simulation.spawn(spawn));
+    Ok((simulation, options))
+}
+
+/// `None` if it is stopped before it knows its address.
+fn access(
+    arguments: &Arguments,
+    sidecar: Option<&Sidecar>,
+    stop: &Stop,
+) -> Result<Option<Access>, Diagnostic> {
+    let Some(key) = arguments.key.as_deref().map(access::read_key).transpose()? else {
+        if !arguments.listen.ip().is_loopback() {
+            warn!("with no --key, anyone who can reach this port can join, as any player");
+        }
+        return Ok(Some(Access::Open));
+    };
+    let public = match (arguments.public, sidecar) {
+        (Some(public), _) => Some(public),
+        (None, Some(sidecar)) => sidecar.public_address(stop),
+        (None, None) if arguments.listen.ip().is_unspecified() => {
+            let problem = Diagnostic::error("--listen", "a token cannot name this address");
+            return Err(problem.with_help("say where clients reach the server, with --public"));
+        }
+        (None, None) => Some(arguments.listen),
+    };
+    Ok(public.map(|public| Access::Tokens(key, public)))
+}
+
+pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> Answer {
+    let pack = match Pack::load_with(&Files::Folder(existing(&arguments.pack)?.into()), extensions)
+    {
+        Ok(pack) => pack,
+        Err(problems) => return Ok(Reply::failed(problems, json!({}))),
+    };
+    let ((simulation, options), sidecar) = (arrange(arguments, &pack)?, Sidecar::find()?);
+    if let Some(path) =
+        arguments.record.as_ref().filter(|path| path.extension().is_some_and(|end| end == "toml"))
+    {
+        return Err(Diagnostic::error(
+            path.display(),
+            "this would be written over; give the replay its own name",
+        ));
+    }
+    super::start_logging();
+    let stop = Stop::on_signals();
+    let Some(access) = access(arguments, sidecar.as_ref(), &stop)? else {
+        return Ok(Reply::new(String::new(), json!({ "ticks": 0 })));
+    };
+    let unbound = |address: SocketAddr| {
+        move |error| Diagnostic::error(address, format!("cannot listen here: {error}"))
+    };
+    let socket = UdpServer::bind(arguments.listen, access).map_err(unbound(arguments.listen))?;
+    let metrics = Metrics::new();
+    if let Some(address) = arguments.metrics {
+        info!(
+            "metrics are at http://{}/metrics",
+            metrics.publish(address).map_err(unbound(address))?
+        );
+    }
+    let recorder =
+        arguments.record.as_ref().map(|path| FileRecorder::create(path, &pack, simulation.world()));
+    let mut game = Match {
+        server: Server::new(pack.content.clone(), options),
+        recorder: recorder.transpose()?,
+        problems: Diagnostics::default(),
+        counts: [0; 2],
+        simulation,
+        socket,
+        metrics,
+    };
+    info!("serving `{}` (content {}) on {}", pack.name, pack.content.hash(), game.socket.address());
+    let attendant = sidecar.map(Sidecar::attend);
+    game.run(arguments, &stop, || attendant.iter().for_each(|attendant| attendant.beat()));
+    let reply = game.finish();
+    attendant.into_iter().for_each(|attendant| attendant.shut_down());
+    Ok(reply)
+}
+
+struct Match {
+    server: Server,
+    simulation: Simulation,
+    socket: UdpServer,
+    recorder: Option<FileRecorder>,
+    metrics: Metrics,
+    problems: Diagnostics,
+    /// How many clients have joined, and how many have been dropped.
+    counts: [usize; 2],
+}
+
+impl Match {
+    fn run(&mut self, arguments: &Arguments, stop: &Stop, beat: impl Fn()) {
+        let mut time = Metronome::new(self.simulation.content().tick_rate().hertz());
+        let (mut work, mut bulletin, mut occupied) = (Duration::ZERO, BULLETIN, None);
+        let why = loop {
+            let (due, began, now) = (time.wait(GLANCE), Instant::now(), time.now());
+            self.socket.receive(now, &mut self.server);
+            let Some(lost) = due else {
+                work += began.elapsed();
+                continue;
+            };
+            if !lost.is_zero() {
+                warn!("the server stood still for {lost:.2?}");
+            }
+            self.tick(now);
+            self.metrics.note_tick(
+                std::mem::take(&mut work) + began.elapsed(),
+                &self.server,
+                self.simulation.world(),
+            );
+            beat();
+            let members = self.server.members().count();
+            if now >= bulletin {
+                bulletin = now + BULLETIN;
+                let megabytes = resident_bytes().map(|bytes| bytes as f64 / 1e6);
+                info!(
+                    clients = members,
+                    tick_ms_p99 = self.metrics.tick_ms(0.99),
+                    megabytes,
+                    "running"
+                );
+            }
+            occupied = if members > 0 { Some(now) } else { occupied };
+            match () {
+                () if stop.is_set() => break "it was asked to",
+                () if arguments.seconds.is_some_and(|limit| now >= limit) => break "its time is up",
+                () if occupied
+                    .zip(arguments.idle)
+                    .is_some_and(|(last, idle)| now > last + idle) =>
+                {
+                    break "everyone has gone";
+                }
+                () => {}
+            }
+        };
+        info!("stopping, since {why}");
+        self.server.shut_down(time.now());
+        self.socket.send(time.now(), &mut self.server);
+    }
+
+    fn tick(&mut self, now: Duration) {
+        self.server.step(now, &mut self.simulation);
+        self.socket.send(now, &mut self.server);
+        // This server has no use for a game's own messages.
+        while self.socket.poll_message().is_some() {}
+        if let Some(Err(problem)) =
+            self.recorder.as_mut().map(|recorder| recorder.record(&self.simulation))
+        {
+            error!("the recording has ended: {}", problem.message);
+            self.problems.extend([problem]);
+            self.recorder = None;
+        }
+        while let Some(event) = self.server.poll_event() {
+            match event {
+                ServerEvent::Joined { client, controller, returned, .. } => {
+                    self.counts[0] += 1;
+                    let what = if returned {
+                        "came back"
+                    } else if controller.is_some() {
+                        "joined"
+                    } else {
+                        "watches"
+                    };
+                    info!(client = client.0, controller = controller.map(|own| own.0), "{what}");
+                }
+                ServerEvent::Left { client, reason, .. } => {
+                    self.metrics.note_parting(&reason);
+                    if reason == Parting::Left {
+                        info!(client = client.0, "left");
+                    } else {
+                        self.counts[1] += 1;
+                        warn!(client = client.0, "dropped: {reason}");
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn finish(mut self) -> Reply {
+        let (world, [joined, dropped]) = (self.simulation.world(), self.counts);
+        self.problems.extend(self.recorder.and_then(|recorder| recorder.finish(world).err()));
+        let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| self.metrics.tick_ms(share));
+        let text = format!(
+            "{} ticks, hash {}. {} joined and {dropped} dropped. A tick took {median} ms, and {p99} ms at the 99th percentile.\n",
+            world.tick(),
+            world.hash(),
+            counted(joined, "client", "clients"),
+        );
+        let mut json = json!({
+            "address": self.socket.address().to_string(),
+            "ticks": world.tick().0,
+            "hash": world.hash().to_string(),
+            "joined": joined,
+            "dropped": dropped,
+            "tick_ms": { "median": median, "p99": p99, "max": most },
+        });
+        TOTALS.iter().for_each(|(name, _, read)| json[name] = read(&self.server.stats()).into());
+        Reply::new(text, json).with(self.problems)
+    }
+}

@@ -1,0 +1,12 @@
+//! Matches over simulated links, on the arena pack. Unless a test says otherwise, the link is `rig::BAD`.
+
+mod commands;
+mod connections;
+mod others;
+mod prediction;
+mod rewinding;
+mod rig;
+mod secrets;
+mod timing;
+#[cfg(feature = "udp")]
+mod udp;
