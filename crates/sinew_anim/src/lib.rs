@@ -1,0 +1,1 @@
+//! Clips, motion matching, IK and retargeting.
