@@ -22,7 +22,7 @@ const MAX_ENTRIES: usize = 100_000;
 #[derive(Asset, TypePath)]
 pub struct PackAsset(pub Result<Pack, Diagnostics>);
 
-/// The pack has loaded, or an edit has been taken. Ids from before are stale, and the level may have changed.
+/// The pack has loaded, an edit has been taken, or a server has another level. Ids from before are stale, and the level may have changed.
 #[derive(Event, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct PackChanged;

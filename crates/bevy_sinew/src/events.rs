@@ -81,9 +81,11 @@ impl ActionEvent {
 }
 
 pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, stepped: true, .. } = &mut *sinew else { return };
+    let Sinew { simulation, cues, entities, role, stepped: true, .. } = &mut *sinew else { return };
     let tick = Tick(simulation.world().tick().0.wrapping_sub(1));
-    cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
+    if role.guest().is_none() {
+        cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
+    }
     for event in simulation.events() {
         match (event.pawn.map(|pawn| entities.get(&pawn)), event.kind) {
             (Some(Some(&entity)), kind) => commands.trigger(PawnEvent { entity, kind }),
@@ -94,8 +96,8 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
 }
 
 pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, cue_names, .. } = &mut *sinew;
-    cues.flush(simulation.world().looping_cues(), |action| {
+    let Sinew { simulation, cues, entities, cue_names, role, .. } = &mut *sinew;
+    let mut act = |action| {
         let (phase, pawn, cue) = match action {
             CueAction::Play(pawn, cue) => (CuePhase::Play, pawn, cue),
             CueAction::Withdraw(pawn, cue) => (CuePhase::Withdraw, pawn, cue),
@@ -122,5 +124,7 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             magnitude: cue.magnitude,
             source,
         });
-    });
+    };
+    role.guest_mut().into_iter().flat_map(|guest| guest.bursts.drain(..)).for_each(&mut act);
+    cues.flush(simulation.world().looping_cues(), act);
 }

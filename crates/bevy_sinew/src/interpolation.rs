@@ -75,10 +75,9 @@ fn turned(yaw: f32, pitch: f32) -> Quat {
 
 pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, sinew: Res<Sinew>) {
     let (content, simulation) = (sinew.content(), &sinew.simulation);
-    let teleports = simulation
-        .events()
-        .iter()
-        .filter(|event| event.kind == EventKind::World(WorldEvent::Teleported));
+    let teleports = simulation.events().iter().filter(|event| {
+        matches!(event.kind, EventKind::World(WorldEvent::Teleported | WorldEvent::Respawned))
+    });
     let teleported: Vec<_> = teleports.filter_map(|event| event.pawn).collect();
     for (mut trail, (id, prop)) in &mut trails {
         if let Some(pose) = prop.and_then(|prop| simulation.world().prop_pose(content, prop.id)) {
@@ -105,6 +104,8 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
                 (None, None) => frame * turned(pawn.aim().yaw(), 0.0),
             };
             let (at, eyes) = (capsule.feet.to_bevy(), (capsule.axis()[1] - capsule.feet).to_bevy());
+            let own = sinew.role.guest().filter(|guest| guest.pawn == Some(pawn.id()));
+            let at = at + own.map_or(Vec3::ZERO, |guest| guest.smoothing);
             trail.faces_aim = facing.is_none() && !side_on;
             trail.push(
                 Mark { at, body, frame, aim: turned(pawn.aim().yaw(), pawn.aim().pitch()), eyes },
@@ -123,10 +124,14 @@ pub(crate) fn interpolate(
     players: Res<Players>,
     time: Res<Time<Fixed>>,
 ) {
-    let share = if sinew.stepped { time.overstep_fraction().min(1.0) } else { 1.0 };
+    let (share, since) = match sinew.role.guest() {
+        Some(guest) => (guest.share, time.timestep().mul_f32(guest.share)),
+        None if sinew.stepped => (time.overstep_fraction().min(1.0), time.overstep()),
+        None => (1.0, time.overstep()),
+    };
     let view = |player: &Player| -> Option<Aim> {
         let live = sinew.is_running() && !sinew.is_replaying() && !sinew.timeline.aim_is_stale;
-        let since = sinew::core::Time::from_seconds(time.overstep().as_secs_f64());
+        let since = sinew::core::Time::from_seconds(since.as_secs_f64());
         Some(players.get(player.0).filter(|_| live)?.view(
             sinew.content(),
             sinew.simulation.world(),

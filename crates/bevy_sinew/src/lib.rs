@@ -32,6 +32,7 @@
 //! | change it | [`PawnCommands`] |
 //! | build a level | the pack, or [`Collider`] |
 //! | pause, record, rewind | [`Sinew`] |
+//! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
 //! | order your systems | [`SinewSystems`] |
 //!
 //! The plugin holds no rules, and needs no renderer.
@@ -47,11 +48,14 @@ mod interpolation;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod mirror;
+#[cfg(feature = "udp")]
+mod online;
 mod orders;
 mod pawn;
 mod players;
 mod plugin;
 mod prop;
+mod role;
 mod simulation;
 mod timeline;
 
@@ -65,6 +69,8 @@ pub use interpolation::Look;
 #[cfg(feature = "mesh")]
 pub use meshes::meshes_of;
 pub use mirror::{Attributes, Body, Tags};
+#[cfg(feature = "udp")]
+pub use online::MatchEvent;
 pub use orders::PawnCommands;
 pub use pawn::{OwnMovement, Pawn, Simulated};
 pub use players::{Player, Players};
@@ -75,8 +81,12 @@ pub use sinew;
 
 /// What most games need.
 pub mod prelude {
+    #[cfg(feature = "udp")]
+    pub use sinew::net::udp::{Access, Token};
     pub use sinew::prelude::{AbilityEvent, EventKind, Pack, WorldEvent};
 
+    #[cfg(feature = "udp")]
+    pub use crate::MatchEvent;
     pub use crate::{
         ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase, LevelEvent,
         Look, OwnMovement, PackChanged, Pawn, PawnCommands, PawnEvent, Player, Players, Prop,

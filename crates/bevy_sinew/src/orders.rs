@@ -162,3 +162,13 @@ pub(crate) fn send(ids: Query<Option<&Simulated>>, mut sinew: ResMut<Sinew>) {
         }
     }
 }
+
+/// A client owns nothing.
+pub(crate) fn refuse(mut sinew: ResMut<Sinew>) {
+    if sinew.role.guest().is_some() && !(sinew.orders.is_empty() && sinew.unborn.is_empty()) {
+        warn_once!(
+            "only a server spawns pawns and gives them host commands, so a client's are ignored"
+        );
+        sinew.orders.clear();
+    }
+}

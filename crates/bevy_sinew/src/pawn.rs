@@ -164,27 +164,53 @@ pub(crate) fn place(
     }
 }
 
-/// Gives an entity to each pawn that came from a host command, a rewind or a replay.
+/// Gives an entity to each pawn that came from a host command, a rewind, a replay or a server.
 pub(crate) fn adopt(
     mut sinew: ResMut<Sinew>,
     players: Res<crate::Players>,
     mut commands: Commands,
 ) {
-    let Sinew { simulation, entities, orphans, .. } = &mut *sinew;
+    let Sinew { simulation, entities, orphans, role, .. } = &mut *sinew;
     let unknown = simulation.world().pawns().iter().filter(|pawn| !orphans.contains(&pawn.id()));
     for pawn in unknown {
         entities.entry(pawn.id()).or_insert_with(|| {
             let sort = simulation.content().names().of(pawn.pawn_type()).to_owned();
-            let mut entity =
-                commands.spawn((Pawn::new(sort).in_team(pawn.team()), Simulated(pawn.id())));
-            if let Some(player) =
-                pawn.controller().filter(|controller| players.get(controller.0).is_some())
-            {
-                entity.insert(Player(player.0));
+            let parts = (Pawn::new(sort).in_team(pawn.team()), Simulated(pawn.id()));
+            let player = match role.guest() {
+                Some(guest) => guest.player.filter(|_| guest.pawn == Some(pawn.id())),
+                None => {
+                    pawn.controller().map(|own| own.0).filter(|own| players.get(*own).is_some())
+                }
+            };
+            // In one bundle, so that an observer of `Add<Pawn>` sees whose it is.
+            match player {
+                Some(number) => commands.spawn((parts, Player(number))).id(),
+                None => commands.spawn(parts).id(),
             }
-            entity.id()
         });
     }
+}
+
+/// On a client, moves `Player` to the pawn that the server has given them.
+pub(crate) fn follow_server(
+    pawns: Query<(Entity, &Simulated, Has<Player>)>,
+    sinew: Res<Sinew>,
+    mut commands: Commands,
+) {
+    let Some((guest, number)) = sinew.role.guest().and_then(|own| Some((own, own.player?))) else {
+        return;
+    };
+    for (entity, id, played) in &pawns {
+        match (guest.pawn == Some(id.0), played) {
+            (true, false) => _ = commands.entity(entity).insert(Player(number)),
+            (false, true) => _ = commands.entity(entity).remove::<Player>(),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn clear_away(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+    sinew.abandoned.drain(..).for_each(|entity| commands.entity(entity).try_despawn());
 }
 
 /// Despawns the entities of pawns that have left the world. It runs after their last events.

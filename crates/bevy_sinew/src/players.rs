@@ -147,10 +147,13 @@ pub(crate) fn drive(
         if stale {
             player.adopt_aim();
         }
-        if live {
-            player.drive(&mut sinew.simulation);
-        } else {
-            player.input_mut().tick(sinew.content().tick_rate().tick_length());
+        let Sinew { simulation, role, .. } = &mut *sinew;
+        match role.guest_mut() {
+            None if live => player.drive(simulation),
+            Some(guest) if live && guest.player == Some(player.controller().0) => {
+                guest.command = player.command(simulation.content(), simulation.world());
+            }
+            _ => player.input_mut().tick(simulation.content().tick_rate().tick_length()),
         }
         for (entity, _) in entities.iter().filter(|(_, owner)| owner.0 == player.controller().0) {
             for event in player.input().events() {

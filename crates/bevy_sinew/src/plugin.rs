@@ -82,22 +82,27 @@ impl Plugin for SinewPlugin {
             .configure_sets(PreUpdate, Receive.after(InputSystems))
             .configure_sets(
                 FixedUpdate,
-                (Collect, Step, Publish).chain().run_if(simulation::is_ready),
+                (Collect, Step, Publish).chain().run_if(simulation::has_turn),
             )
             .configure_sets(
                 RunFixedMainLoop,
                 Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             )
-            .add_systems(PreUpdate, (players::seat, devices::receive).chain().in_set(Receive))
+            .add_systems(
+                PreUpdate,
+                (pawn::clear_away, players::seat, devices::receive).chain().in_set(Receive),
+            )
             .add_systems(
                 FixedUpdate,
                 (
                     (
+                        pawn::clear_away,
                         collider::gather,
                         players::seat,
                         (pawn::spawn, pawn::possess, pawn::place, orders::send)
                             .chain()
                             .run_if(simulation::takes_orders),
+                        orders::refuse,
                         players::drive,
                     )
                         .chain()
@@ -105,6 +110,7 @@ impl Plugin for SinewPlugin {
                     simulation::step.in_set(Step),
                     (
                         pawn::adopt,
+                        pawn::follow_server,
                         prop::adopt,
                         mirror::update,
                         interpolation::mark,
@@ -124,6 +130,8 @@ impl Plugin for SinewPlugin {
             .add_observer(pawn::on_remove)
             .add_observer(collider::on_remove);
         devices::register(app);
+        #[cfg(feature = "udp")]
+        crate::online::register(app);
         match &self.origin {
             Origin::Asset(folder) => asset::register(app, folder, self.extensions.clone()),
             Origin::Loaded(pack) => asset::install(app.world_mut(), Ok(pack.clone())),

@@ -1,12 +1,12 @@
 //! Props as entities.
 
 use bevy::prelude::*;
-use sinew::sim::PropId;
+use sinew::sim::{LevelId, PropId};
 
 use crate::Sinew;
 use crate::interpolation::Trail;
 
-/// One prop of the level. The plugin spawns these, and spawns them again when the pack changes.
+/// One prop of the level. The plugin spawns these, and spawns them again when the pack or the level changes.
 ///
 /// Its `Transform` takes the prop from where it is defined to where it is, so give it children in the
 /// coordinates of its definition.
@@ -23,21 +23,20 @@ pub struct Prop {
 pub(crate) fn adopt(
     mut props: Query<(Entity, &mut Prop)>,
     sinew: Res<Sinew>,
-    mut spawned_for: Local<Option<sinew::prelude::Pack>>,
+    mut spawned_for: Local<Option<(sinew::prelude::Pack, Option<LevelId>)>>,
     mut commands: Commands,
 ) {
     let world = sinew.simulation.world();
-    if spawned_for
-        .as_ref()
-        .is_some_and(|pack| std::sync::Arc::ptr_eq(&pack.content, &sinew.pack.content))
-    {
+    if spawned_for.as_ref().is_some_and(|(pack, level)| {
+        std::sync::Arc::ptr_eq(&pack.content, &sinew.pack.content) && *level == world.level()
+    }) {
         for (_, mut prop) in &mut props {
             let now = Prop { id: prop.id, on: world.prop(prop.id) == Some(true) };
             prop.set_if_neq(now);
         }
         return;
     }
-    *spawned_for = Some(sinew.pack.clone());
+    *spawned_for = Some((sinew.pack.clone(), world.level()));
     props.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
     for (id, on) in sinew.content().props().iter().filter_map(|(id, _)| Some((id, world.prop(id)?)))
     {

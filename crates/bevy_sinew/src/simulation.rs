@@ -11,6 +11,7 @@ use sinew::prelude::{Content, Pack, PawnId, Simulation};
 use sinew::sim;
 
 use crate::orders::Order;
+use crate::role::{Role, Turn};
 use crate::timeline::Timeline;
 use crate::{ToSinew, collider};
 
@@ -40,6 +41,11 @@ pub struct Sinew {
     pub(crate) stepped: bool,
     /// Whether the world has been replaced since it was last published.
     pub(crate) jumped: bool,
+    /// The entities of a world that has been given up.
+    pub(crate) abandoned: Vec<Entity>,
+    pub(crate) role: Role,
+    #[cfg(feature = "udp")]
+    pub(crate) online: crate::online::Online,
 }
 
 /// The id of a name, or a message that suggests one.
@@ -78,6 +84,10 @@ impl Sinew {
             orders: default(),
             stepped: false,
             jumped: false,
+            abandoned: default(),
+            role: default(),
+            #[cfg(feature = "udp")]
+            online: default(),
         }
     }
 
@@ -102,6 +112,19 @@ impl Sinew {
         (self.pack, self.simulation, self.problems) = (pack, simulation, None);
         (self.ready, self.jumped, self.colliders.stale) = (true, true, true);
         Ok(warnings)
+    }
+
+    /// Gives up the world for an empty one in the same level.
+    #[cfg(feature = "udp")]
+    pub(crate) fn start_afresh(&mut self) {
+        self.forget_the_past();
+        let content = self.content().clone();
+        let world = sim::World::new(&content, self.simulation.world().level(), self.seed);
+        (self.simulation, self.jumped) = (Simulation::new(content, world), true);
+        self.abandoned.extend(std::mem::take(&mut self.entities).into_values());
+        self.abandoned.append(&mut self.unborn);
+        self.orphans.clear();
+        self.cues.forget_bursts();
     }
 
     /// Whether a pack has loaded.
@@ -144,12 +167,12 @@ impl Sinew {
         self.entities.get(&id).copied()
     }
 
-    /// Stops or starts the world. Players' actions go on, so that a menu can read them.
+    /// Stops or starts the world. Players' actions go on, so that a menu can read them. A match does not stop.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
     }
 
-    /// Whether the world is stopped.
+    /// Whether [`Sinew::set_paused`] is in force.
     pub fn is_paused(&self) -> bool {
         self.paused
     }
@@ -164,17 +187,20 @@ impl Sinew {
 
     /// Whether the next turn of the fixed schedule simulates a tick.
     pub(crate) fn is_running(&self) -> bool {
-        self.ready && !self.paused && !self.colliders.loading
+        match &self.role {
+            Role::Guest(guest) => guest.turn != Turn::Stalled,
+            role => self.ready && !(self.paused && role.is_alone()) && !self.colliders.loading,
+        }
     }
 }
 
-pub(crate) fn is_ready(sinew: Res<Sinew>) -> bool {
-    sinew.ready
+pub(crate) fn has_turn(sinew: Res<Sinew>) -> bool {
+    sinew.ready && sinew.role.guest().is_none_or(|guest| guest.turn != Turn::Rest)
 }
 
 /// A replay has its own inputs, so the game's wait until it is over.
 pub(crate) fn takes_orders(sinew: Res<Sinew>) -> bool {
-    sinew.is_running() && !sinew.is_replaying()
+    sinew.is_running() && !sinew.is_replaying() && sinew.role.guest().is_none()
 }
 
 pub(crate) fn has_changed(sinew: Res<Sinew>) -> bool {
@@ -182,7 +208,7 @@ pub(crate) fn has_changed(sinew: Res<Sinew>) -> bool {
 }
 
 pub(crate) fn step(mut sinew: ResMut<Sinew>) {
-    sinew.stepped = sinew.is_running();
+    sinew.stepped = sinew.is_running() && sinew.role.guest().is_none();
     if sinew.stepped {
         sinew.advance();
     }

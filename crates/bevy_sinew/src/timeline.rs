@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use sinew::core::{Diagnostic, Diagnostics, Time};
-use sinew::prelude::{Recorder, Replay};
+use sinew::prelude::{HostCommand, Recorder, Replay};
 use sinew::sim::{Inputs, World};
 
 use crate::Sinew;
@@ -27,8 +27,9 @@ impl Sinew {
         self.timeline.kept = Time::from_seconds(seconds.into());
     }
 
-    /// Goes back by up to `ticks`, and returns by how many. It ends a recording or a replay.
+    /// Goes back by up to `ticks`, and returns by how many. It ends a recording or a replay. A match does not go back.
     pub fn rewind(&mut self, ticks: usize) -> usize {
+        let ticks = if self.role.is_alone() { ticks } else { 0 };
         let had = self.timeline.past.len();
         let Some(then) = self.timeline.past.drain(had.saturating_sub(ticks)..).next() else {
             return 0;
@@ -40,8 +41,16 @@ impl Sinew {
     /// Records from the next tick on.
     ///
     /// # Errors
-    /// If the world cannot be saved.
+    /// If the world cannot be saved, or is a client's.
     pub fn start_recording(&mut self) -> Result<(), Diagnostic> {
+        if self.role.guest().is_some() {
+            return Err(Diagnostic::error(&self.pack.name, "only the server can record a match"));
+        }
+        // A replay starts with no past to compensate for lag in, so the match does too.
+        let limit = self.simulation.world().rewind_limit();
+        if limit > Time::ZERO {
+            self.simulation.host(HostCommand::CompensateLag { limit });
+        }
         let mut pack = self.pack.clone();
         pack.content = self.content().clone();
         (self.timeline.recorder, self.timeline.finished) =
@@ -63,8 +72,13 @@ impl Sinew {
     /// Goes to the start of a replay and plays it, a tick at a time. The players take over where it ends.
     ///
     /// # Errors
-    /// If it does not play back as it was recorded. Nothing has changed.
+    /// If it does not play back as it was recorded, or this is a match. Nothing has changed.
     pub fn play(&mut self, replay: &Replay) -> Result<(), Diagnostics> {
+        if !self.role.is_alone() {
+            return Err(
+                Diagnostic::error(&self.pack.name, "a replay cannot play in a match").into()
+            );
+        }
         replay.play(self.content(), |_| {})?;
         self.jump_to(&replay.start(self.content())?);
         self.timeline.past.clear();
@@ -94,13 +108,21 @@ impl Sinew {
     /// Drops all that suits only the present content.
     pub(crate) fn forget_the_past(&mut self) {
         self.end_recording();
+        self.stop_replaying();
+    }
+
+    pub(crate) fn stop_replaying(&mut self) {
         self.timeline.past.clear();
         self.timeline.playing.clear();
     }
 
     pub(crate) fn advance(&mut self) {
         let (room, timeline, simulation) = (
-            self.content().tick_rate().ticks(self.timeline.kept) as usize,
+            if self.role.is_alone() {
+                self.content().tick_rate().ticks(self.timeline.kept) as usize
+            } else {
+                0
+            },
             &mut self.timeline,
             &mut self.simulation,
         );

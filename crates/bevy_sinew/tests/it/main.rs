@@ -6,6 +6,8 @@ mod entities;
 mod frames;
 #[cfg(feature = "inspector")]
 mod inspector;
+#[cfg(feature = "udp")]
+mod online;
 mod reload;
 mod rig;
 mod scenarios;
