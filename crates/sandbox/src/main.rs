@@ -6,16 +6,21 @@ mod games;
 mod hud;
 mod marks;
 mod menu;
+mod net_graph;
+mod online;
 mod roster;
 mod scenery;
 mod sparks;
 mod timeline;
 mod trace;
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::net::Conditions;
+use bevy_sinew::sinew::net::udp::parse_address;
 use clap::Parser;
 
 /// Plays Sinew's packs.
@@ -27,6 +32,15 @@ struct Options {
     /// A copy or an extension of that game's pack, to play in its place
     #[arg(long)]
     pack: Option<PathBuf>,
+    /// Let others join, on a port of this machine's loopback, or on an address such as 0.0.0.0:7777
+    #[arg(long, num_args = 0..=1, default_missing_value = "7777", value_parser = parse_address, value_name = "ADDRESS")]
+    host: Option<SocketAddr>,
+    /// Join a sandbox that hosts, or `sinew serve`
+    #[arg(long, num_args = 0..=1, default_missing_value = "7777", value_parser = parse_address, value_name = "ADDRESS", conflicts_with = "host")]
+    join: Option<SocketAddr>,
+    /// Where the lag sliders start, as in rtt=150,jitter=20,loss=5
+    #[arg(long, requires = "join", value_name = "LINK")]
+    net: Option<Conditions>,
     /// Where keys and the replay are kept
     #[arg(long, default_value = ".sandbox")]
     data: PathBuf,
@@ -77,5 +91,6 @@ fn main() -> AppExit {
             cameras::plugin,
         ))
         .add_plugins((hud::plugin, menu::plugin, timeline::plugin, trace::plugin))
+        .add_plugins((online::plugin, net_graph::plugin))
         .run()
 }

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
+use crate::Options;
 use crate::games::Game;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, populate)
+    app.add_systems(Startup, populate.run_if(|options: Res<Options>| options.join.is_none()))
         .add_systems(Update, pass_keyboard)
         .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
 }
@@ -49,8 +50,8 @@ fn rescue(
     sinew: Res<Sinew>,
     mut commands: Commands,
 ) {
-    for (entity, id, player) in pawns.iter().filter(|_| !sinew.is_replaying() && !sinew.is_paused())
-    {
+    let runs_here = sinew.client().is_none() && (!sinew.is_paused() || sinew.server().is_some());
+    for (entity, id, player) in pawns.iter().filter(|_| runs_here && !sinew.is_replaying()) {
         if let Some(pawn) = sinew
             .pawn(id.id())
             .filter(|pawn| pawn.position().y < -25.0 || pawn.position().length() > 400.0)

@@ -9,7 +9,7 @@ pub(crate) fn plugin(app: &mut App) {
     if app.world().resource::<Options>().trace {
         app.add_observer(abilities)
             .add_observer(|_: On<PackChanged>| println!("pack taken"))
-            .add_systems(Update, places);
+            .add_systems(Update, (places, others));
     }
 }
 
@@ -29,5 +29,15 @@ fn places(pawns: Query<(&Player, &Transform), With<Simulated>>, sinew: Res<Sinew
             if sinew.is_paused() { "paused" } else { "running" },
         );
         println!("player {} at {tick} {x:.2} {y:.2} {z:.2} {state}", player.0);
+    }
+}
+
+/// The same for each pawn that someone at another machine plays.
+fn others(pawns: Query<(&Simulated, &Transform), Without<Player>>, sinew: Res<Sinew>) {
+    for (id, &Transform { translation: Vec3 { x, y, z }, .. }) in &pawns {
+        if let Some(controller) = sinew.pawn(id.id()).and_then(|pawn| pawn.controller()) {
+            let tick = sinew.simulation().world().tick();
+            println!("player {} at {tick} {x:.2} {y:.2} {z:.2} remote", controller.0);
+        }
     }
 }

@@ -9,7 +9,7 @@ use bevy_sinew::sinew::core::CellId;
 use bevy_sinew::sinew::input::ActionId;
 use bevy_sinew::sinew::input::{BindingRef, Family, Phase, PlayerInput};
 
-use crate::{Options, roster};
+use crate::{Options, online, roster};
 
 const LAYER: &str = "menu";
 
@@ -62,7 +62,9 @@ impl Open {
             return [Item::Resume]
                 .into_iter()
                 .chain(cells)
-                .chain([Item::Keys, Item::SecondPlayer, Item::Quit])
+                .chain([Item::Keys])
+                .chain(sinew.client().is_none().then_some(Item::SecondPlayer))
+                .chain([Item::Quit])
                 .collect();
         };
         let in_play = |at: BindingRef| {
@@ -123,11 +125,13 @@ impl Game<'_, '_> {
         match item {
             Item::Resume => return self.close(),
             Item::Cell(cell) => {
-                let name = self.sinew.names().of(cell);
-                self.commands
-                    .entity(open.pawn)
-                    .mount(name)
-                    .teleport_facing(roster::start(open.player, name));
+                let name = self.sinew.names().of(cell).to_owned();
+                online::enter_cell(
+                    &mut self.commands.entity(open.pawn),
+                    open.player,
+                    &name,
+                    &mut self.sinew,
+                );
                 return self.close();
             }
             Item::Keys => open.turn_to(Some(input.last_family())),
