@@ -61,7 +61,7 @@ fn a_new_pack_checks_runs_records_and_replays() {
             .as_array()
             .unwrap()
             .len(),
-        5
+        4
     );
 
     let ran = &sinew_json(

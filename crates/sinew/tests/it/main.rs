@@ -6,12 +6,15 @@ mod combat;
 mod command;
 mod expectations;
 mod movement;
+mod over_net;
 mod pack_rules;
 mod packs;
 #[path = "../../examples/custom_step/ramp.rs"]
 mod ramp;
 mod roster;
 mod schema;
+#[cfg(unix)]
+mod serve;
 mod simulation;
 mod sync_test;
 #[path = "../../examples/wall_run/wall_run.rs"]

@@ -1,0 +1,229 @@
+//! `sinew serve` and `sinew bots` as real processes, on loopback.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::command::{sinew, sinew_json};
+use crate::pack_folder;
+
+/// Only so that a test that fails does not hang.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Process {
+    child: Child,
+    log: Receiver<String>,
+}
+
+impl Process {
+    fn start(arguments: &[&str], sidecar: Option<u16>) -> Self {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_sinew"))
+            .args(arguments)
+            .arg("--json")
+            .env("AGONES_SDK_HTTP_PORT", sidecar.map_or(String::new(), |port| port.to_string()))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let ((lines, log), errors) = (channel(), BufReader::new(child.stderr.take().unwrap()));
+        std::thread::spawn(move || {
+            errors.lines().map_while(Result::ok).for_each(|line| _ = lines.send(line))
+        });
+        Self { child, log }
+    }
+
+    fn serve(more: &[&str], sidecar: Option<u16>) -> Self {
+        let pack = pack_folder("starter");
+        Self::start(&[&["serve", pack.to_str().unwrap(), "--listen", "0"], more].concat(), sidecar)
+    }
+
+    /// The last word of the next line of its log that has this text.
+    fn hear(&self, text: &str) -> String {
+        let mut lines = std::iter::from_fn(|| self.log.recv_timeout(PATIENCE).ok());
+        let line = lines
+            .find(|line| line.contains(text))
+            .unwrap_or_else(|| panic!("it never said `{text}`"));
+        line.rsplit(' ').next().unwrap().into()
+    }
+
+    fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+
+    fn result(mut self) -> Value {
+        let result: Value = serde_json::from_reader(self.child.stdout.take().unwrap()).unwrap();
+        assert_eq!(self.child.wait().unwrap().success(), result["ok"] == true);
+        result
+    }
+
+    fn stop(self) -> Value {
+        self.signal("TERM");
+        self.result()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+fn counts(result: &Value) -> [&Value; 3] {
+    [&result["ok"], &result["joined"], &result["dropped"]]
+}
+
+#[test]
+fn a_match_has_metrics_stops_cleanly_and_replays_to_its_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("match.replay");
+    let server = Process::serve(&["--metrics", "0", "--record", replay.to_str().unwrap()], None);
+    let (metrics, address) = (server.hear("metrics are at"), server.hear("serving"));
+    let bots = Process::start(&["bots", &address, "-n", "3"], None);
+    (0..3).for_each(|_| _ = server.hear("joined"));
+    std::thread::sleep(Duration::from_secs(2));
+
+    let (mut stream, mut page) =
+        (TcpStream::connect(metrics.split('/').nth(2).unwrap()).unwrap(), String::new());
+    stream.write_all(b"GET /metrics HTTP/1.1\r\n\r\n").unwrap();
+    stream.read_to_string(&mut page).unwrap();
+    assert!(
+        page.contains("\nsinew_players 3\n") && page.contains("sinew_tick_seconds_bucket"),
+        "{page}"
+    );
+
+    let (served, played) = (server.stop(), bots.result());
+    assert_eq!(json!([counts(&served), counts(&played)]), json!([[true, 3, 0], [true, 3, 0]]));
+    let (status, replayed) = sinew_json(folder.path(), &["replay", "match.replay"]);
+    assert_eq!(
+        (status, &replayed["ticks"], &replayed["hash"]),
+        (0, &served["ticks"], &served["hash"])
+    );
+}
+
+#[test]
+fn a_killed_client_and_a_paused_server_harm_no_one_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("match.replay");
+    let server = Process::serve(&["--record", replay.to_str().unwrap()], None);
+    let address = server.hear("serving");
+    let [stays, killed] = [(); 2].map(|()| Process::start(&["bots", &address, "-n", "2"], None));
+    (0..4).for_each(|_| _ = server.hear("joined"));
+    drop(killed);
+    server.signal("STOP");
+    std::thread::sleep(Duration::from_secs(2));
+    server.signal("CONT");
+    server.hear("stood still");
+    (0..2).for_each(|_| _ = server.hear("dropped"));
+    assert_eq!(json!(counts(&stays.stop())), json!([true, 2, 0]));
+
+    // A server that is killed leaves a whole replay.
+    drop(server);
+    let (status, replayed) = sinew_json(folder.path(), &["replay", "match.replay"]);
+    assert!(status == 0 && replayed["ticks"].as_u64().unwrap() >= 60, "{replayed}");
+}
+
+#[test]
+fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told() {
+    let folder = tempfile::tempdir().unwrap();
+    let key = folder.path().join("key");
+    std::fs::write(&key, sinew(folder.path(), &["key"]).1).unwrap();
+    let key = key.to_str().unwrap();
+    let server = Process::serve(&["--key", key, "--idle", "30"], None);
+    let address = server.hear("serving");
+    let (_, issued) =
+        sinew_json(folder.path(), &["token", &address, "--key", key, "--client", "42"]);
+    let token: sinew::net::udp::Token = issued["token"].as_str().unwrap().parse().unwrap();
+    assert_eq!((token.client().0, token.address().to_string()), (42, address.clone()));
+
+    let bots = |more: &[&str]| {
+        Process::start(
+            &[&["bots", &address, "-n", "1", "--key", key, "--seconds", "0.2"], more].concat(),
+            None,
+        )
+        .result()
+    };
+    assert_eq!(json!(counts(&bots(&[]))), json!([true, 1, 0]));
+    let refused = bots(&["--pack", pack_folder("arena").to_str().unwrap()]);
+    assert!(
+        refused["problems"][0]["message"].as_str().unwrap().contains("the content differs"),
+        "{refused}"
+    );
+}
+
+/// Answers as Agones's sidecar does, and gives each request's method and path.
+fn stand_in(port: u16) -> Receiver<String> {
+    let (listener, (calls, heard)) = (TcpListener::bind(("127.0.0.1", port)).unwrap(), channel());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut reader = BufReader::new(&stream);
+            let head: Vec<_> = (&mut reader)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let Some((call, _)) = head.first().and_then(|line| line.rsplit_once(' ')) else {
+                continue;
+            };
+            let _ = call.starts_with("POST").then(|| reader.read_exact(&mut [0; 2]));
+            let body = json!({ "status": { "address": "127.0.0.1", "ports": [{ "port": 7001 }] } })
+                .to_string();
+            let _ = calls.send(call.to_owned());
+            let _ = write!(
+                stream,
+                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            );
+        }
+    });
+    heard
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+#[test]
+fn agones_hears_ready_health_and_shutdown_though_its_sidecar_starts_late() {
+    let port = free_port();
+    let server = Process::serve(&[], Some(port));
+    server.hear("will be asked again");
+    let calls = stand_in(port);
+    let next = || calls.recv_timeout(PATIENCE).unwrap();
+    assert_eq!([next(), next(), next()], ["POST /ready", "POST /health", "POST /health"]);
+    assert_eq!(server.stop()["ok"], true);
+    assert_eq!(calls.try_iter().last().unwrap(), "POST /shutdown");
+}
+
+#[test]
+fn under_agones_a_server_with_a_key_asks_for_its_address_first() {
+    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let key = folder.path().join("key");
+    std::fs::write(&key, sinew(folder.path(), &["key"]).1).unwrap();
+    let (calls, server) =
+        (stand_in(port), Process::serve(&["--key", key.to_str().unwrap()], Some(port)));
+    let next = || calls.recv_timeout(PATIENCE).unwrap();
+    assert_eq!([next(), next()], ["GET /gameserver", "POST /ready"]);
+    assert_eq!(server.stop()["ok"], true);
+}
+
+#[test]
+fn a_wrong_call_is_2_and_says_why() {
+    let (pack, taken) = (pack_folder("starter"), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let taken = taken.local_addr().unwrap().to_string();
+    for (more, why) in [
+        (["--level", "Yrad"], "Yard"),
+        (["--listen", "70000"], "65,535"),
+        (["--listen", &taken], "cannot listen here"),
+        (["--key", "pack.toml"], "64"),
+        (["--record", "pack.toml"], "written over"),
+    ] {
+        let (status, _, error) = sinew(Path::new(&pack), &[&["serve", "."], &more[..]].concat());
+        assert!(status == 2 && error.contains(why), "{more:?}: {error}");
+    }
+}
