@@ -89,6 +89,7 @@ pub struct Client {
     /// How many more times it says that it has left.
     farewells: u8,
     focus: Vec3,
+    horizon: f32,
     assembly: Assembly,
     intake: Intake,
     /// Whether a snapshot has come since the last update.
@@ -130,6 +131,7 @@ impl Client {
             clock: Clock::new(content.tick_rate().hertz()),
             predictor: Predictor::new(&content),
             tracks: Tracks::new(&content),
+            horizon: f32::INFINITY,
             absent: true,
             overtaken: true,
             content,
@@ -177,6 +179,12 @@ impl Client {
     /// Says where a spectator looks from, which decides the pawns that they are told of.
     pub fn watch(&mut self, from: Vec3) {
         self.focus = from;
+    }
+
+    /// Leaves pawns that are further off than this out of its simulation, which saves their cost on each tick.
+    /// It is still told of them. By default it shows all that it is told of.
+    pub fn set_horizon(&mut self, metres: f32) {
+        self.horizon = metres;
     }
 
     /// Whether the server's countdown is still running on the frame that it predicts next.
@@ -246,7 +254,14 @@ impl Client {
     /// The others, so far behind `frame`.
     fn view(&self, frame: u32, delay: Time) -> View {
         let frame = f64::from(frame) - delay.exact_seconds() * self.hertz();
-        View { frame, delay, own: self.pawn(), controller: self.local }
+        let middle = self.predictor.forecast.pawn().map_or(self.focus, |pawn| pawn.position());
+        View {
+            frame,
+            delay,
+            own: self.pawn(),
+            controller: self.local,
+            horizon: (self.horizon, middle),
+        }
     }
 
     fn send_interval(&self) -> u32 {

@@ -12,6 +12,8 @@ use crate::wire::{BASELINES, Malformed, Read, Reader, Sample, delta};
 /// The most pawns that a client keeps, and the most events that wait for their time.
 const MAX_TRACKS: usize = 16_384;
 const MAX_NEWS: usize = 4096;
+/// Old samples of a pawn are dropped once in so many ticks.
+const TIDYING: u64 = 8;
 
 struct Mark {
     /// Of its snapshot.
@@ -25,6 +27,8 @@ struct Track {
     id: PawnId,
     /// Oldest first, and never empty.
     marks: VecDeque<Mark>,
+    /// The frame, place and stride of the last of those. It is read on each tick, and here it is in the cache.
+    latest: Option<(u32, Vec3, Vec3)>,
     /// The snapshot that the server last used as its baseline. It will use none before it.
     baseline: u32,
     /// The `changed` and `jumped` of what is shown.
@@ -41,6 +45,8 @@ pub(super) struct View {
     pub own: Option<PawnId>,
     /// No other pawn is given to this.
     pub controller: Option<ControllerId>,
+    /// Only those within this distance of this place are shown.
+    pub horizon: (f32, Vec3),
 }
 
 /// A pawn at one moment.
@@ -119,13 +125,14 @@ pub(super) struct Tracks {
     /// Each with the frame that it happened on.
     news: Vec<(u32, Event)>,
     told: u64,
+    plays: u64,
     hertz: f32,
 }
 
 impl Tracks {
     pub(super) fn new(content: &Content) -> Self {
         let (blank, hertz) = (Likeness::blank(content).into(), content.tick_rate().hertz() as f32);
-        Self { tracks: Vec::new(), blank, news: Vec::new(), told: 0, hertz }
+        Self { tracks: Vec::new(), blank, news: Vec::new(), told: 0, plays: 0, hertz }
     }
 
     /// A quarter of a second.
@@ -162,6 +169,7 @@ impl Tracks {
                         Track {
                             id,
                             marks: VecDeque::new(),
+                            latest: None,
                             baseline: 0,
                             shown: None,
                             ride: Ride::default(),
@@ -170,7 +178,8 @@ impl Tracks {
                     at
                 }
             };
-            let marks = &mut self.tracks[at].marks;
+            let Track { marks, latest, .. } = &mut self.tracks[at];
+            *latest = state.as_ref().map(|(sample, _)| (frame, sample.at(), sample.stride()));
             if marks.len() >= BASELINES as usize {
                 marks.pop_front();
             }
@@ -206,7 +215,11 @@ impl Tracks {
     pub(super) fn show(&mut self, picture: &mut Picture<'_>, view: View, seconds: f32) -> Read<()> {
         let (View { delay, own, controller, .. }, coast) = (view, self.coast());
         for track in &mut self.tracks {
-            let Some(sight) = track.see(view.frame, coast).filter(|_| Some(track.id) != own) else {
+            // One that is shown may go a little further, so that none flickers at the edge.
+            let reach = view.horizon.0 * if track.shown.is_some() { 1.1 } else { 1.0 };
+            let is_far = track.latest.is_some_and(|own| own.1.distance(view.horizon.1) > reach);
+            let seen = (Some(track.id) != own && !is_far).then(|| track.see(view.frame, coast));
+            let Some(sight) = seen.flatten() else {
                 track.shown = None;
                 continue;
             };
@@ -246,7 +259,11 @@ impl Tracks {
             found.is_ok_and(|at| tracks[at].shown.is_some())
         };
         picture.retain(|id| Some(id) == own || is_shown(id));
-        self.tracks.retain_mut(|Track { marks, baseline, .. }| {
+        self.plays += 1;
+        self.tracks.retain_mut(|Track { id, marks, baseline, .. }| {
+            if !(u64::from(id.0) + self.plays).is_multiple_of(TIDYING) {
+                return true;
+            }
             // A command may look back by up to two frames more.
             let passed = |mark: &Mark| f64::from(mark.frame) + 2.0 <= view;
             while marks.get(1).is_some_and(passed) && marks[0].number < *baseline {
@@ -260,12 +277,8 @@ impl Tracks {
     /// Where a pawn has probably got to by `frame`, and its velocity.
     pub(super) fn ahead(&self, id: PawnId, frame: u32) -> Option<(Vec3, Vec3)> {
         let track = &self.tracks[self.tracks.binary_search_by_key(&id, |track| track.id).ok()?];
-        let mark = track.marks.back()?;
-        let (sample, _) = mark.state.as_ref()?;
-        let frames = frame.saturating_sub(mark.frame) as f32;
-        Some((
-            sample.at() + sample.stride() * frames.min(self.hertz / 2.0),
-            sample.stride() * self.hertz,
-        ))
+        let (then, at, stride) = track.latest?;
+        let frames = frame.saturating_sub(then) as f32;
+        Some((at + stride * frames.min(self.hertz / 2.0), stride * self.hertz))
     }
 }

@@ -58,7 +58,11 @@ pub(super) struct Interest {
 
 impl Interest {
     fn find(&self, id: PawnId) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&id, |entry| entry.id)
+        // Ids mostly have no gap but the client's own, and each step of a search misses the cache.
+        let guess = id.0.wrapping_sub(self.entries.first().map_or(0, |first| first.id.0)) as usize;
+        let is_at = |at: &usize| self.entries.get(*at).is_some_and(|entry| entry.id == id);
+        let guessed = [guess, guess.wrapping_sub(1)].into_iter().find(is_at);
+        guessed.map_or_else(|| self.entries.binary_search_by_key(&id, |entry| entry.id), Ok)
     }
 
     /// How far off a pawn is, if the client is told of it.

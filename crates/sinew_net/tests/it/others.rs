@@ -197,3 +197,22 @@ fn with_64_pawns_in_view_a_client_keeps_to_its_bytes_and_the_nearest_are_best() 
         mean(false)
     );
 }
+
+#[test]
+fn a_horizon_leaves_far_pawns_out_until_they_come_near() {
+    let mut game = Match::of("", "rtt=50", &[[-40.0, 20.0, 0.0], [-30.0, 20.0, 0.0]]);
+    game.net.peers[0].client.set_horizon(10.0);
+    for (apart, shown) in [(12.0, false), (9.0, true), (10.5, true), (12.0, false)] {
+        game.host(HostCommand::Teleport {
+            pawn: PawnId(1),
+            to: Vec3::new(apart - 40.0, 0.0, 20.0),
+            yaw: None,
+        });
+        game.run(40);
+        assert_eq!(
+            game.net.peers[0].simulation.world().pawn(PawnId(1)).is_some(),
+            shown,
+            "{apart}"
+        );
+    }
+}

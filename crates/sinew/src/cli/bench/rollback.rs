@@ -70,8 +70,12 @@ fn play(hand: &mut Hand, peer: &Peer) -> Command {
 
 /// The microseconds of each whole `Client::update` that corrected the pawn and replayed `depth` ticks, sorted.
 fn corrections(depth: u32) -> Vec<f64> {
-    let (mut brawl, mut times) = (Brawl::new("rtt=90,jitter=10"), Vec::new());
-    for _ in 0..6000 {
+    let (mut brawl, mut times) = (Brawl::new("rtt=40,jitter=10"), Vec::new());
+    for tick in 0..12_000 {
+        // The delay rises slowly, so that some corrections have each depth.
+        let peer = &mut brawl.network.peers[0];
+        let rtt = 40.0 + tick as f32 / 100.0;
+        (peer.up.conditions.rtt, peer.down.conditions.rtt) = (rtt, rtt);
         brawl.network.peers[0].client.displace(Vec3::X * 1e-3);
         brawl.tick();
         let now = brawl.network.now();

@@ -41,6 +41,9 @@ pub(in crate::cli) struct Arguments {
     /// Add this to the real link, as in rtt=150,jitter=20,loss=5
     #[arg(long, value_name = "LINK")]
     net: Option<Conditions>,
+    /// Each reads all that it is sent, but keeps in its world only the pawns within so many metres
+    #[arg(long, default_value_t = 8.0, value_name = "METRES")]
+    horizon: f32,
     /// Leave after so many seconds. By default they play until they or the server are stopped
     #[arg(long, value_parser = seconds)]
     seconds: Option<Duration>,
@@ -101,7 +104,9 @@ impl Party<'_> {
         };
         let mut line = UdpClient::connect(&token).map_err(unopened)?;
         line.set_conditions(self.arguments.net.unwrap_or_default());
-        let (client, world) = (Client::new(content.clone(), LOCAL), World::new(content, None, 0));
+        let (mut client, world) =
+            (Client::new(content.clone(), LOCAL), World::new(content, None, 0));
+        client.set_horizon(self.arguments.horizon);
         let simulation = Simulation::new(content.clone(), world);
         Ok(Bot { client, line, simulation, hand: Hand::new(id.0), joined: None, rates: [0.0; 2] })
     }
@@ -133,9 +138,11 @@ impl Party<'_> {
                 bots.push(self.bot(content, number)?);
             }
         }
+        // All at once, their farewells would overflow the server's socket.
         for bot in &mut bots {
             bot.client.leave();
             bot.line.send(time.now(), &mut bot.client);
+            std::thread::sleep(Duration::from_millis(1));
         }
         Ok(bots)
     }

@@ -279,11 +279,15 @@ impl Match {
                 }
                 ServerEvent::Left { client, reason, .. } => {
                     self.metrics.note_parting(&reason);
-                    if reason == Parting::Left {
-                        info!(client = client.0, "left");
-                    } else {
-                        self.counts[1] += 1;
-                        warn!(client = client.0, "dropped: {reason}");
+                    match reason {
+                        Parting::Left => info!(client = client.0, "left"),
+                        Parting::Full | Parting::Content { .. } | Parting::Protocol { .. } => {
+                            warn!(client = client.0, "refused: {reason}");
+                        }
+                        _ => {
+                            self.counts[1] += 1;
+                            warn!(client = client.0, "dropped: {reason}");
+                        }
                     }
                 }
                 _ => {}
