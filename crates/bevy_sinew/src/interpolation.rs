@@ -124,11 +124,8 @@ pub(crate) fn interpolate(
     players: Res<Players>,
     time: Res<Time<Fixed>>,
 ) {
-    let (share, since) = match sinew.role.guest() {
-        Some(guest) => (guest.share, time.timestep().mul_f32(guest.share)),
-        None if sinew.stepped => (time.overstep_fraction().min(1.0), time.overstep()),
-        None => (1.0, time.overstep()),
-    };
+    let share = sinew.share(&time);
+    let since = sinew.role.guest().map_or(time.overstep(), |_| time.timestep().mul_f32(share));
     let view = |player: &Player| -> Option<Aim> {
         let live = sinew.is_running() && !sinew.is_replaying() && !sinew.timeline.aim_is_stale;
         let since = sinew::core::Time::from_seconds(since.as_secs_f64());

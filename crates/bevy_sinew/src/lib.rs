@@ -30,6 +30,7 @@
 //! | read it | `Transform`, [`Look`], [`Body`], [`Attributes`], [`Tags`] |
 //! | hear of what happens | observers of [`CueEvent`], [`PawnEvent`], [`ActionEvent`] and [`LevelEvent`] |
 //! | change it | [`PawnCommands`] |
+//! | animate it | `Animated`, with the feature `animation`; or [`ActionClips`] for your own graph |
 //! | build a level | the pack, or [`Collider`] |
 //! | pause, record, rewind | [`Sinew`] |
 //! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
@@ -37,6 +38,9 @@
 //!
 //! The plugin holds no rules, and needs no renderer.
 
+mod action_clips;
+#[cfg(feature = "animation")]
+mod animation;
 mod asset;
 mod collider;
 mod convert;
@@ -59,6 +63,9 @@ mod role;
 mod simulation;
 mod timeline;
 
+pub use action_clips::{ActionClips, ClipTime, NotifyEvent};
+#[cfg(feature = "animation")]
+pub use animation::{Animated, DefaultClips};
 pub use asset::{PackAsset, PackChanged};
 pub use collider::{Collider, ColliderSurface};
 pub use convert::{ToBevy, ToSinew};
@@ -85,12 +92,14 @@ pub mod prelude {
     pub use sinew::net::udp::{Access, Token};
     pub use sinew::prelude::{AbilityEvent, EventKind, Pack, WorldEvent};
 
+    #[cfg(feature = "animation")]
+    pub use crate::Animated;
     #[cfg(feature = "udp")]
     pub use crate::MatchEvent;
     pub use crate::{
-        ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase, LevelEvent,
-        Look, OwnMovement, PackChanged, Pawn, PawnCommands, PawnEvent, Player, Players, Prop,
-        Simulated, Sinew, SinewPlugin, SinewSystems, Tags,
+        ActionClips, ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase,
+        LevelEvent, Look, NotifyEvent, OwnMovement, PackChanged, Pawn, PawnCommands, PawnEvent,
+        Player, Players, Prop, Simulated, Sinew, SinewPlugin, SinewSystems, Tags,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspector, InspectorPlugin};

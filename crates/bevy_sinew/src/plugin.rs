@@ -26,6 +26,8 @@ pub enum SinewSystems {
     Publish,
     /// After the fixed loop and before `Update`: `Transform` and [`Look`](crate::Look) for this frame.
     Interpolate,
+    /// After that: action clips, their notifies, and the joints of animated pawns.
+    Animate,
 }
 
 enum Origin {
@@ -86,7 +88,7 @@ impl Plugin for SinewPlugin {
             )
             .configure_sets(
                 RunFixedMainLoop,
-                Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                (Interpolate, Animate).chain().in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
             )
             .add_systems(
                 PreUpdate,
@@ -130,6 +132,9 @@ impl Plugin for SinewPlugin {
             .add_observer(pawn::on_remove)
             .add_observer(collider::on_remove);
         devices::register(app);
+        crate::action_clips::register(app);
+        #[cfg(feature = "animation")]
+        crate::animation::register(app);
         #[cfg(feature = "udp")]
         crate::online::register(app);
         match &self.origin {

@@ -142,6 +142,11 @@ impl Sinew {
         self.simulation.content()
     }
 
+    /// The pack's animation.
+    pub fn repertoire(&self) -> &Arc<sinew::anim::Repertoire> {
+        &self.pack.repertoire
+    }
+
     /// The names behind the ids in events.
     pub fn names(&self) -> &Names {
         self.content().names()
@@ -183,6 +188,15 @@ impl Sinew {
         level
             .cast_ray(ray.origin.to_sinew(), ray.direction.as_vec3().to_sinew(), range)
             .map(|hit| hit.distance)
+    }
+
+    /// How far this frame's picture is from the tick before the latest to the latest.
+    pub(crate) fn share(&self, time: &Time<Fixed>) -> f32 {
+        match self.role.guest() {
+            Some(guest) => guest.share,
+            None if self.stepped => time.overstep_fraction().min(1.0),
+            None => 1.0,
+        }
     }
 
     /// Whether the next turn of the fixed schedule simulates a tick.

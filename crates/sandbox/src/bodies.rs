@@ -4,8 +4,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
-const HEIGHT: f32 = 1.76;
-const RADIUS: f32 = 0.34;
+use crate::figure::{self, Model};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(dress).add_systems(Update, pose);
@@ -13,7 +12,6 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Component, Clone, Copy)]
 enum Part {
-    Figure,
     Ride,
     HealthBar,
 }
@@ -31,6 +29,7 @@ fn dress(
     pawns: Query<(&Pawn, Option<&Player>)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
+    (model, assets): (Option<Res<Model>>, Res<AssetServer>),
     mut commands: Commands,
 ) {
     let Ok((pawn, player)) = pawns.get(added.entity) else { return };
@@ -43,22 +42,18 @@ fn dress(
     let mut paint = |mesh: Mesh, material: StandardMaterial| {
         (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(material)))
     };
-    let visor = (
-        paint(Cuboid::new(0.46, 0.16, 0.3).into(), dark.into()),
-        Transform::from_xyz(0.0, 0.54, -0.22),
-    );
-    let pack = (
-        paint(Cuboid::new(0.42, 0.5, 0.2).into(), Color::srgb(0.92, 0.92, 0.88).into()),
-        Transform::from_xyz(0.0, 0.15, 0.33),
-    );
-    let figure = (
-        Part::Figure,
-        paint(Capsule3d::new(RADIUS, HEIGHT - 2.0 * RADIUS).into(), color.into()),
-        children![visor, pack],
-    );
     let ride =
         (Part::Ride, paint(Cuboid::from_length(1.0).into(), Color::srgb(0.3, 0.25, 0.22).into()));
-    commands.entity(added.entity).insert(Visibility::default()).with_child(figure).with_child(ride);
+    commands.entity(added.entity).insert(Visibility::default()).with_child(ride);
+    match model {
+        Some(model) => model.wear(&mut commands.entity(added.entity), &assets),
+        None => figure::build(
+            added.entity,
+            &mut commands,
+            [color, Color::srgb(0.92, 0.92, 0.88), dark],
+            |mesh, color| paint(mesh, color.into()),
+        ),
+    }
     if player.is_none() {
         let bar = paint(
             Cuboid::new(0.8, 0.07, 0.07).into(),
@@ -71,26 +66,11 @@ fn dress(
 /// The width, height and length of what is ridden in a mode.
 fn ride_size(mode: &str) -> Option<Vec3> {
     match mode {
-        "riding" => Some(Vec3::new(0.6, 1.2, 1.9)),
+        "riding" => Some(Vec3::new(0.5, 1.35, 1.9)),
         "driving" => Some(Vec3::new(1.6, 0.8, 2.8)),
         "sailing" => Some(Vec3::new(1.4, 0.7, 3.0)),
         "piloting" => Some(Vec3::new(3.0, 1.4, 2.6)),
         _ => None,
-    }
-}
-
-fn figure(body: &Body) -> Transform {
-    let leaning = |degrees: f32, height: f32| {
-        Transform::from_xyz(0.0, height, 0.0)
-            .with_rotation(Quat::from_rotation_x(-degrees.to_radians()))
-    };
-    match body.mode {
-        _ if body.dead => leaning(-90.0, RADIUS),
-        "swimming" | "diving" => leaning((body.velocity.length() * 25.0).min(70.0), 1.1),
-        mode if ride_size(mode).is_some() => leaning(0.0, body.height - HEIGHT / 2.0 + 0.1),
-        _ if body.height < 0.9 => leaning(90.0, RADIUS),
-        _ => leaning(body.velocity.with_y(0.0).length().min(12.0), body.height / 2.0)
-            .with_scale(Vec3::new(1.0, body.height / HEIGHT, 1.0)),
     }
 }
 
@@ -103,7 +83,6 @@ fn pose(
     for (part, parent, mut transform) in &mut parts {
         let Ok((body, attributes)) = pawns.get(parent.parent()) else { continue };
         let goal = match part {
-            Part::Figure => figure(body),
             Part::Ride => ride_size(body.mode).map_or(Transform::from_scale(Vec3::ZERO), |size| {
                 Transform::from_xyz(0.0, size.y / 2.0, 0.0).with_scale(size)
             }),

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod cameras;
+mod figure;
 mod games;
 mod hud;
 mod marks;
@@ -41,6 +42,15 @@ struct Options {
     /// Where the lag sliders start, as in rtt=150,jitter=20,loss=5
     #[arg(long, requires = "join", value_name = "LINK")]
     net: Option<Conditions>,
+    /// Match the captures in this folder, or a database, in place of the built-in clips
+    #[arg(long, value_name = "DIR")]
+    clips: Option<PathBuf>,
+    /// Of those, leave out the clips with names like these, as in "*Box*,*Skip*"
+    #[arg(long, requires = "clips", value_delimiter = ',', value_name = "PATTERNS")]
+    skip: Vec<String>,
+    /// Dress pawns in this skinned .glb or .gltf
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     /// Where keys and the replay are kept
     #[arg(long, default_value = ".sandbox")]
     data: PathBuf,
@@ -70,27 +80,29 @@ fn main() -> AppExit {
         ..default()
     };
     let window = Window { title: "Sinew sandbox".into(), ..default() };
-    App::new()
-        .add_plugins(
-            DefaultPlugins
-                .set(assets)
-                .set(WindowPlugin { primary_window: Some(window), ..default() }),
-        )
-        .add_plugins((
-            SinewPlugin::new(text(pack.file_name())).with_level(cast.level),
-            InspectorPlugin::default(),
-        ))
-        .insert_resource(options.game)
-        .insert_resource(options)
-        .add_plugins((
-            roster::plugin,
-            scenery::plugin,
-            bodies::plugin,
-            sparks::plugin,
-            marks::plugin,
-            cameras::plugin,
-        ))
-        .add_plugins((hud::plugin, menu::plugin, timeline::plugin, trace::plugin))
-        .add_plugins((online::plugin, net_graph::plugin))
-        .run()
+    let mut app = App::new();
+    if let Err(problems) = figure::prepare(&mut app, &options) {
+        eprint!("{problems}");
+        return AppExit::from_code(2);
+    }
+    app.add_plugins(
+        DefaultPlugins.set(assets).set(WindowPlugin { primary_window: Some(window), ..default() }),
+    )
+    .add_plugins((
+        SinewPlugin::new(text(pack.file_name())).with_level(cast.level),
+        InspectorPlugin::default(),
+    ))
+    .insert_resource(options.game)
+    .insert_resource(options)
+    .add_plugins((
+        roster::plugin,
+        scenery::plugin,
+        bodies::plugin,
+        sparks::plugin,
+        marks::plugin,
+        cameras::plugin,
+    ))
+    .add_plugins((hud::plugin, menu::plugin, timeline::plugin, trace::plugin))
+    .add_plugins((online::plugin, net_graph::plugin, figure::plugin))
+    .run()
 }

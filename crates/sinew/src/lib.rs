@@ -32,6 +32,7 @@
 pub mod cli;
 
 pub use sinew_ability as ability;
+pub use sinew_anim as anim;
 pub use sinew_collision as collision;
 pub use sinew_combat as combat;
 pub use sinew_content as content;
@@ -41,6 +42,7 @@ pub use sinew_movement as movement;
 pub use sinew_net as net;
 pub use sinew_scenario as scenario;
 pub use sinew_sim as sim;
+pub use sinew_stage as stage;
 
 /// What most games need.
 pub mod prelude {

@@ -291,6 +291,12 @@ impl Actor {
         self.runs.iter().map(|run| run.ability)
     }
 
+    /// How long an ability has been running, by the pawn's own clock. Another player's copy of a pawn has no clock,
+    /// and says zero.
+    pub fn elapsed(&self, ability: AbilityId) -> Option<Time> {
+        self.run(ability).map(|run| self.clock.max(run.started) - run.started)
+    }
+
     /// Whether the step with this [key](crate::StepContext::key) is under way.
     pub fn has_step(&self, key: Key) -> bool {
         self.frames.iter().any(|frame| frame.key == key)

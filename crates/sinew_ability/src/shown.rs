@@ -2,18 +2,25 @@
 
 use sinew_core::{Tag, Time};
 
-use crate::actor::Slot;
-use crate::{AbilityEvent, AbilityRules, Actor, AttributeId, EffectId};
+use crate::actor::{Run, Slot};
+use crate::{AbilityEvent, AbilityId, AbilityRules, Actor, AttributeId, EffectId};
 
 impl Actor {
     /// Gives `shown`, which began as [`Actor::new`], what others may see of this one: its cell, whether it is
-    /// dead, its loops that are not local, and the current values and the tags that are asked for.
+    /// dead, its loops that are not local, and the current values, the tags and the running abilities that are asked for.
     pub fn show(
         &self,
         shown: &mut Self,
         attribute: impl Fn(AttributeId) -> bool,
         tag: impl Fn(Tag) -> bool,
+        ability: impl Fn(AbilityId) -> bool,
     ) {
+        let bare = |run: &Run| {
+            let (key, derived, level, started, instigator, event) = Default::default();
+            Run { key, derived, level, started, instigator, event, ..*run }
+        };
+        shown.runs.clear();
+        shown.runs.extend(self.runs.iter().filter(|run| ability(run.ability)).map(bare));
         (shown.id, shown.cell, shown.dead) = (self.id, self.cell, self.dead);
         let slots = self.attributes.iter().filter(|slot| slot.mounted && attribute(slot.attribute));
         shown.attributes.clear();

@@ -1,1 +1,74 @@
-//! Clips, motion matching, IK and retargeting.
+//! Clips, motion matching, IK and retargeting. It needs no engine and nothing else of Sinew's but the core.
+//!
+//! Animation is cosmetic: nothing here reaches a tick. Units are metres, seconds and degrees. Y is up, a body faces
+//! −Z, and yaw grows to the left.
+//!
+//! ```
+//! use sinew_anim::{Database, Drive, Flat, Matcher, Side};
+//! use sinew_core::Vec3;
+//!
+//! // Or `BuildSettings::default().build(folder, …)`, or `Database::read(file)`.
+//! let database = Database::built_in();
+//! let mut matcher = Matcher::new(database.clone(), Default::default(), 0);
+//!
+//! let mut pawn = Drive::at(Vec3::ZERO);
+//! pawn.filter = database.filter(["crouch"], []);
+//! for _ in 0..60 {
+//!     matcher.update(&pawn, &Flat, 1.0 / 60.0);
+//! }
+//! let hips = database.skeleton().place(matcher.pose(), 0);
+//! assert!(hips.translation.y < 0.7 && matcher.is_locked(Side::Left));
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | read BVH and glTF | [`Capture`], [`import`] |
+//! | sample, blend, mask, add and mirror | [`Clip`], [`Pose`], [`Mask`] |
+//! | match motion | [`BuildSettings`], [`Database`], [`Matcher`]; [`Index`] is the search alone |
+//! | bend a pose to the world | [`ik`], [`Warp`] |
+//! | use another body | [`Retarget`] |
+//! | play and choose actions | [`Repertoire`], [`Actions`], [`Traversal`] |
+//! | check a studio's clips | [`Catalog`] |
+#![expect(
+    clippy::disallowed_methods,
+    reason = "no pose reaches a tick, so the platform's sines will do"
+)]
+
+mod action;
+mod catalog;
+mod chooser;
+mod clip;
+mod footing;
+mod gait;
+pub mod ik;
+mod import;
+mod matching;
+mod mirror;
+mod pose;
+mod repertoire;
+mod retarget;
+mod rig;
+mod search;
+mod skeleton;
+mod transform;
+mod traversal;
+
+pub use action::{ActionClip, ActionClipId, Actions, Layer, Notify, Playing, Section};
+pub use catalog::{Catalog, CatalogProfile, CatalogProfileId, Entry};
+pub use chooser::{Chooser, ChooserId, Facts};
+pub use clip::{Clip, Root};
+#[doc(hidden)]
+pub use import::gltf_file;
+pub use import::{Capture, ImportOptions, Imported, Take, Up, import};
+pub use matching::{
+    BuildSettings, Built, Choice, Database, Drive, Flat, Ground, MatchSettings, Matcher, Schema,
+    Steering, Weights,
+};
+pub use pose::{Mask, Pose};
+pub use repertoire::{BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch, Repertoire};
+pub use retarget::{Build, Retarget};
+pub use rig::{Limb, Rig, RigNames, Side};
+pub use search::{Filter, Index, Nearest, Query};
+pub use skeleton::{Joint, Skeleton};
+pub use transform::Transform;
+pub use traversal::{Approach, Ledge, Pace, Traversal, TraversalMatch, Warp};

@@ -1,14 +1,13 @@
 //! A level's shapes from the nodes of a glTF scene.
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DVec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Mesh, Node};
+use sinew_anim::gltf_file::{GltfFile, parts_of};
 use sinew_core::level::{Filling, Volume};
 use sinew_core::{Names, Vec3, math};
 use sinew_sim::{HullDef, MeshDef, Shapes};
-
-use crate::gltf_file::GltfFile;
 
 /// The most triangles in a scene, with each copy of a mesh counted.
 const MAX_TRIANGLES: usize = 2_000_000;
@@ -32,17 +31,11 @@ fn name_of(node: &Node) -> String {
 }
 
 fn transform_of(node: &Node) -> DAffine3 {
-    let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
-    let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| {
-        DQuat::from_array(rotation.0.map(f64::from)).normalize()
-    });
+    let (scale, rotation, translation) = parts_of(node);
     match node.matrix {
+        // A matrix may shear, which its parts cannot.
         Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(&matrix.map(f64::from))),
-        None => DAffine3::from_scale_rotation_translation(
-            node.scale.map_or(DVec3::ONE, wide),
-            rotation,
-            node.translation.map_or(DVec3::ZERO, wide),
-        ),
+        None => DAffine3::from_scale_rotation_translation(scale, rotation, translation),
     }
 }
 

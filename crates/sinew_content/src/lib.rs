@@ -8,8 +8,8 @@
 //! assert_eq!(problems[0].help.as_deref(), Some("did you mean `min`?"));
 //! ```
 
+mod animation;
 mod files;
-mod gltf_file;
 mod gltf_level;
 mod pack;
 mod recorder;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sinew_anim::Repertoire;
+use sinew_anim::gltf_file::{self, GltfFile};
 use sinew_core::data::{Data, Document, Entry, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Diagnostics, Names, Problems, Span, TickRate};
 use sinew_sim::{Content, Extensions};
 
 use crate::files::{MANIFEST, beside};
-use crate::gltf_file::{self, GltfFile};
 use crate::gltf_level::Model;
 use crate::{Files, UnrealTags, table};
 
@@ -52,6 +53,10 @@ pub struct Pack {
     pub name: String,
     /// Its definitions.
     pub content: Arc<Content>,
+    /// Its animation.
+    pub repertoire: Arc<Repertoire>,
+    /// For each database with `clips` in a folder on disk: where those are, and where its file goes.
+    pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
     /// What is probably wrong, though it loads.
     pub warnings: Diagnostics,
     /// Its folder, if it came from one.
@@ -103,14 +108,22 @@ impl Pack {
             };
             let content =
                 Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions, &mut import);
+            let animation = crate::animation::read(&mut loader, &models);
             crate::rules::check(&mut loader);
             loader.refuse_unknown_sections();
-            content
+            (content, animation)
         });
-        let (content, warnings) = problems.into_result(content)?;
+        let ((content, (repertoire, database_paths)), warnings) = problems.into_result(content)?;
         let folder = if let Files::Folder(folder) = files { Some(folder.clone()) } else { None };
         let name = manifest.and_then(|manifest| manifest.name).unwrap_or_else(|| "unnamed".into());
-        Ok(Self { name, content: Arc::new(content), warnings, folder })
+        Ok(Self {
+            name,
+            content: Arc::new(content),
+            repertoire: Arc::new(repertoire),
+            database_paths,
+            warnings,
+            folder,
+        })
     }
 
     /// Whether a folder is a pack.
@@ -139,7 +152,7 @@ struct Gather {
     /// The folders met so far, each with whether it is still being gathered.
     folders: Vec<(PathBuf, bool)>,
     bytes: usize,
-    /// Each `gltf` key by its place, with the pack and the file that it names.
+    /// Each key that names a model, a database or clips, by its place, with the pack and the file that it names.
     models: Vec<(Span, Files, String)>,
     /// Whether some file could not be read, so that names may be missing through no fault of their users.
     incomplete: bool,
@@ -173,9 +186,13 @@ impl Gather {
             Loader::new(&table, Names::default(), &mut self.problems).read(&table)?;
         if first {
             self.document.next_layer();
-            let built_in =
-                parse_toml("built-in motions", sinew_sim::Content::BUILT_IN, &mut self.problems)?;
-            self.document.merge(built_in, &mut self.problems);
+            for (name, text) in [
+                ("built-in motions", Content::BUILT_IN),
+                ("built-in animation", Repertoire::BUILT_IN),
+            ] {
+                let built_in = parse_toml(name, text, &mut self.problems)?;
+                self.document.merge(built_in, &mut self.problems);
+            }
         }
         for (base, node) in manifest.extends.iter().zip(table.at("extends").items()) {
             self.base(files, base, node);
@@ -283,11 +300,15 @@ impl Gather {
             .get("tags")
             .and_then(|tags| tags.get("import"))
             .map_or(Vec::new(), |list| list.items().to_vec());
-        let scenery = ["levels", "props"]
-            .into_iter()
-            .filter_map(|section| file.get(section))
-            .flat_map(Value::entries);
-        for path in scenery.filter_map(|entry| entry.value.get("gltf")) {
+        let keys =
+            [("levels", "gltf"), ("props", "gltf"), ("databases", "file"), ("databases", "clips")];
+        let paths = keys.into_iter().flat_map(|(section, key)| {
+            file.get(section)
+                .into_iter()
+                .flat_map(Value::entries)
+                .filter_map(move |entry| entry.value.get(key))
+        });
+        for path in paths {
             self.models
                 .extend(path.as_text().map(|text| (path.span, files.clone(), beside(name, text))));
         }

@@ -17,7 +17,11 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
             ("tables", generator.subschema_for::<Tables>()),
             ("rules", named_section::<Rule>(generator)),
         ];
-        let sections = extensions.section_schemas(generator).into_iter().chain(own);
+        let sections = extensions
+            .section_schemas(generator)
+            .into_iter()
+            .chain(own)
+            .chain(sinew_anim::Repertoire::section_schemas(generator));
         let mut properties: Map<_, _> =
             sections.map(|(name, schema)| (name.to_owned(), schema.to_value())).collect();
         let list = |description| json!({ "description": description, "type": "array", "items": { "type": "string" } });

@@ -9,8 +9,10 @@ use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mea
 use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
 use sinew_movement::Stance;
 use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, World, WorldEvent};
+use sinew_stage::Director;
 
 use crate::LogEntry;
+use crate::animation::Showing;
 use crate::log::rounded;
 use crate::script::Seat;
 
@@ -20,6 +22,8 @@ pub(crate) struct Moment<'a> {
     pub content: &'a Content,
     pub world: &'a World,
     pub seats: &'a [Seat],
+    /// One for each pawn whose animation is looked at.
+    pub directors: &'a [Director],
     /// The events of this tick.
     pub log: &'a [LogEntry],
     pub names: &'a Names,
@@ -33,7 +37,7 @@ pub(crate) enum Near {
     Between([f32; 2]),
 }
 
-fn all_near<const N: usize>(wanted: [Option<Near>; N], actual: [f32; N]) -> bool {
+pub(crate) fn all_near<const N: usize>(wanted: [Option<Near>; N], actual: [f32; N]) -> bool {
     wanted.iter().zip(actual).all(|(wanted, actual)| match *wanted {
         Some(Near::Number(number)) => (actual - number).abs() <= 0.01,
         Some(Near::Between([least, most])) => (least..=most).contains(&actual),
@@ -124,6 +128,8 @@ pub(crate) enum Check {
     Prompt { action: ActionId, is: Keys },
     /// A narrative flag is set, to this value if one is given.
     Flag { cell: CellId, name: Tag, is: Option<i32> },
+    /// What its animation is doing.
+    Animation(Showing),
     /// The weapon in its hand.
     Weapon(WeaponId),
     /// The rounds in that weapon, and to spare.
@@ -157,6 +163,7 @@ impl Check {
             Self::Why { is, .. } => {
                 require_known(loader, node.at("why").at("is"), "reason", is, &names_of::<Why>())
             }
+            Self::Animation(showing) => showing.validate(loader, node),
             Self::Position(axes) | Self::Velocity(axes) => {
                 loader.require(axes.x.or(axes.y).or(axes.z).is_some(), node, "give `x`, `y` or `z`")
             }
@@ -242,6 +249,7 @@ impl Check {
                 let value = world.flags().get(*cell, *name).and_then(|flag| flag.value);
                 (value.is_some() && (is.is_none() || *is == value), show(&value, names))
             }
+            (Self::Animation(showing), Some(pawn)) => showing.observe(pawn, moment),
             (Self::Prop { name, on }, _) => {
                 (world.prop(*name) == Some(*on), show(&world.prop(*name), names))
             }

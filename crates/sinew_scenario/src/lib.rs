@@ -21,6 +21,7 @@
 //! # Ok::<(), sinew_core::Diagnostics>(())
 //! ```
 
+mod animation;
 mod check;
 mod expect;
 mod log;

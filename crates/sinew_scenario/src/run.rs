@@ -1,5 +1,6 @@
 //! Running a scenario.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sinew_content::Recorder;
@@ -8,8 +9,9 @@ use sinew_core::data::describe;
 use sinew_input::{DeviceEvent, Seats};
 use sinew_net::Conditions;
 use sinew_sim::{LocalPlayer, Simulation, World};
+use sinew_stage::Director;
 
-use crate::check::Moment;
+use crate::check::{Check, Moment};
 use crate::expect::Verdict;
 use crate::log::pawn_name;
 use crate::report::Trace;
@@ -47,6 +49,7 @@ pub(crate) struct Referee<'s> {
     desync: Option<Desync>,
     recorder: Option<Recorder>,
     trace: Option<Trace>,
+    directors: Vec<Director>,
     verdicts: Vec<Verdict>,
     log: Vec<LogEntry>,
 }
@@ -70,7 +73,19 @@ impl Referee<'_> {
         self.log
             .extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
 
-        let moment = Moment { tick, content, world, seats, log: &self.log[first..], names };
+        for director in &mut self.directors {
+            simulation.events().iter().for_each(|event| director.hear(simulation, event));
+            director.update(simulation, content.tick_rate().tick_length().seconds(), 1.0);
+        }
+        let moment = Moment {
+            tick,
+            content,
+            world,
+            seats,
+            directors: &self.directors,
+            log: &self.log[first..],
+            names,
+        };
         self.trace.iter_mut().for_each(|trace| trace.observe(&moment));
         for ((expectation, _), verdict) in scenario.expectations.iter().zip(&mut self.verdicts) {
             expectation.judge(verdict, &moment, scenario.ticks - 1);
@@ -103,7 +118,14 @@ impl Scenario {
             Simulation::new(content.clone(), World::new(content, self.level, self.seed));
         let seats = self.players.iter().map(|&player| Seat::new(LocalPlayer::new(content, player)));
         let mut seats: Vec<_> = seats.collect();
+        let watched =
+            self.expectations.iter().filter(|own| matches!(own.0.check, Check::Animation(_)));
+        let watched: BTreeSet<_> = watched.map(|own| own.0.pawn.unwrap_or_default()).collect();
         let mut referee = Referee {
+            directors: watched
+                .into_iter()
+                .map(|pawn| Director::new(self.pack.repertoire.clone(), pawn))
+                .collect(),
             scenario: self,
             sync_test: options.sync_test.then(|| SyncTest::new(&simulation)),
             desync: None,

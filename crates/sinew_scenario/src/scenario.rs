@@ -137,7 +137,7 @@ impl Scenario {
         cast.sort_by_key(|entry| {
             entry.value.get("tick").and_then(Value::as_number).unwrap_or(0.0) as u32
         });
-        let mut names = pack.content.names().clone();
+        let mut names = pack.repertoire.names().clone();
         names.declare("pawn", cast.iter().map(|entry| entry.key.clone()).collect());
         let mut loader = Loader::new(&root, names, problems);
         let head: Head = loader.read(&root).unwrap_or_default();

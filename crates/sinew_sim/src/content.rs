@@ -309,6 +309,11 @@ fn hash_parts(
         NetDef::SECTION,
         ContextId::SECTION,
         ProfileId::SECTION,
+        "action_clips",
+        "bodies",
+        "catalog_profiles",
+        "choosers",
+        "databases",
     ];
     let sections =
         loader.root().entries().iter().filter(|section| !outside.contains(&section.key.as_str()));

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityRules, AttributeId, EffectId};
+use sinew_ability::{AbilityId, AbilityRules, AttributeId, EffectId};
 use sinew_core::data::Loader;
 use sinew_core::{StateHash, Tag, Time, Vec3, math};
 
@@ -66,6 +66,9 @@ pub struct NetDef {
     pub(crate) server_effects: Vec<EffectId>,
     /// While a pawn has one of these tags, only its own team is told of it.
     pub hidden_when: Vec<Tag>,
+    /// The abilities that have action clips. Other players are told when these run, and of no others.
+    #[serde(skip)]
+    pub(crate) animated: Vec<AbilityId>,
 }
 
 impl Default for NetDef {
@@ -90,6 +93,7 @@ impl Default for NetDef {
             server_tags: Vec::new(),
             server_effects: Vec::new(),
             hidden_when: Vec::new(),
+            animated: Vec::new(),
         }
     }
 }
@@ -124,6 +128,11 @@ impl NetDef {
             node.at("server_attributes"),
             "an attribute cannot be in `public_attributes` too",
         );
+        let clips =
+            loader.root().get("action_clips").into_iter().flat_map(|section| section.entries());
+        own.animated = clips
+            .filter_map(|clip| loader.names.find(clip.value.get("ability")?.as_text()?))
+            .collect();
         let fatal = rules.attributes().iter().filter(|(_, def)| def.is_fatal());
         let vital = fatal.flat_map(|(id, def)| [Some(id), def.max_attribute()]).flatten();
         own.public_attributes.get_or_insert(vital.filter(|id| !secret(id)).collect());

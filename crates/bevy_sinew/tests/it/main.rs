@@ -1,5 +1,7 @@
 //! The plugin in an app with no window.
 
+#[cfg(feature = "animation")]
+mod animation;
 mod colliders;
 mod devices;
 mod entities;

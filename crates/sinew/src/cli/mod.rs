@@ -1,5 +1,6 @@
 //! The `sinew` command. A game builds its own, with its extensions, by calling [`main`].
 
+mod anim;
 mod balance;
 mod bench;
 mod check;
@@ -65,6 +66,9 @@ enum Command {
     Token(online::access::Arguments),
     /// Print how fast each weapon of a pack kills, by range
     Balance(balance::Arguments),
+    /// Read captures, and build, preview and check animation
+    #[command(subcommand)]
+    Anim(anim::Call),
     /// Read another engine's files
     #[command(subcommand)]
     Import(Import),
@@ -75,10 +79,7 @@ enum Command {
         scenario: bool,
     },
     /// Time parts of Sinew on one core
-    Bench {
-        /// Which; all by default
-        names: Vec<bench::Bench>,
-    },
+    Bench(bench::Arguments),
 }
 
 #[derive(Subcommand)]
@@ -155,7 +156,8 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Token(arguments)) => online::access::token(&arguments),
         Some(Command::Balance(arguments)) => balance::balance(&arguments, extensions),
         Some(Command::Import(Import::Tags { file })) => import_tags(&file),
-        Some(Command::Bench { names }) => Ok(bench::run(&names)),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Anim(call)) => anim::answer(&call, extensions),
         Some(Command::Schema { scenario }) => {
             let schema = if scenario {
                 sinew_scenario::scenario_schema()

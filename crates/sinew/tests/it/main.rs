@@ -1,6 +1,8 @@
 //! Tests of the whole: the shipped packs, the simulation and the command.
 
 mod allocation;
+mod anim_command;
+mod animation;
 mod cells;
 mod combat;
 mod command;

@@ -113,7 +113,7 @@ impl Census {
                 News { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
             };
             self.private.extend(tell_owner(content, event).map(&mut news));
-            self.public.extend(tell_others(event).map(&mut news));
+            self.public.extend(tell_others(content, event).map(&mut news));
         }
         let jumps = [WorldEvent::Teleported, WorldEvent::Respawned].map(EventKind::World);
         events

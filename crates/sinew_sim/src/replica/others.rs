@@ -30,7 +30,12 @@ impl Likeness {
         (shown.pawn_type, shown.team, shown.squad) = (pawn.pawn_type, pawn.team, pawn.squad);
         (shown.controller, shown.mode) = (pawn.controller, pawn.mode);
         pawn.features(content).show_mover(&pawn.mover, &mut shown.mover);
-        pawn.actor.show(&mut shown.actor, |id| net.is_public(id), |tag| net.is_public_tag(tag));
+        pawn.actor.show(
+            &mut shown.actor,
+            |id| net.is_public(id),
+            |tag| net.is_public_tag(tag),
+            |id| net.animated.contains(&id),
+        );
         pawn.arms.show(&mut shown.arms);
         bytes.clear();
         super::append(shown, bytes);
@@ -117,7 +122,7 @@ fn coarse(vector: Vec3, dropped_bits: u32) -> Vec3 {
 }
 
 /// An event as other players hear it. A cue loses its id, and a shot is told from the shooter's eyes.
-pub fn tell_others(event: &Event) -> Option<Telling> {
+pub fn tell_others(content: &Content, event: &Event) -> Option<Telling> {
     use WorldEvent::*;
     Some(match event.kind {
         EventKind::Ability(AbilityEvent::Cue(mut cue)) if !cue.local => {
@@ -127,6 +132,9 @@ pub fn tell_others(event: &Event) -> Option<Telling> {
         EventKind::Ability(what @ (AbilityEvent::Died { .. } | AbilityEvent::Revived { .. })) => {
             Telling::Ability(what)
         }
+        EventKind::Ability(
+            what @ (AbilityEvent::Activated { ability, .. } | AbilityEvent::Ended { ability, .. }),
+        ) if content.net().animated.contains(&ability) => Telling::Ability(what),
         EventKind::World(Fired { weapon, from, to }) => {
             Telling::Body(Fired { weapon, from: Vec3::ZERO, to: coarse(to - from, 16) })
         }

@@ -1,19 +1,23 @@
 //! `sinew bench`. docs/performance.md gives the method.
 #![expect(clippy::disallowed_types, reason = "a benchmark reads the clock, outside any tick")]
 
+mod anim;
+mod boxes;
 mod effects;
 mod input;
 mod movement;
 mod rollback;
+mod search;
 mod tick;
 mod town;
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use serde_json::json;
 use sinew_core::Time;
 
-use super::Reply;
+use super::{Answer, Reply};
 
 const TICK: Time = Time::from_frames(1);
 const ROUNDS: usize = 9;
@@ -30,24 +34,44 @@ pub(super) enum Bench {
     Tick,
     /// A correction with 10 ticks replayed, and the bytes of a client among 64 others
     Rollback,
+    /// A search of 100,000 poses, beside the usual search by runs of 16 and 64 frames
+    Search,
+    /// A frame of 1,000 matched characters, and how well one follows a path
+    Anim,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Which; all by default
+    names: Vec<Bench>,
+    /// A folder of captures for `search` and `anim`, in place of the built-in clips
+    #[arg(long, value_name = "DIR")]
+    clips: Option<PathBuf>,
+    /// How many poses `search` has
+    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1000..=2_000_000))]
+    poses: u32,
+    /// A folder for the rows, queries and answers of `search`, so that other searches can be tried on them
+    #[arg(long, value_name = "DIR")]
+    dump: Option<PathBuf>,
 }
 
 /// A name, a value and its unit.
 type Figure = (String, f64, &'static str);
 
-pub(super) fn run(names: &[Bench]) -> Reply {
-    let all = [
-        (Bench::Input, input::run as fn() -> Vec<Figure>),
-        (Bench::Effects, effects::run),
-        (Bench::Movement, movement::run),
-        (Bench::Tick, tick::run),
-        (Bench::Rollback, rollback::run),
-    ];
-    let figures: Vec<_> = all
-        .into_iter()
-        .filter(|bench| names.is_empty() || names.contains(&bench.0))
-        .flat_map(|bench| bench.1())
-        .collect();
+pub(super) fn run(arguments: &Arguments) -> Answer {
+    let mut figures = Vec::new();
+    let all = <Bench as clap::ValueEnum>::value_variants().iter();
+    for bench in all.filter(|bench| arguments.names.is_empty() || arguments.names.contains(bench)) {
+        figures.extend(match bench {
+            Bench::Input => input::run(),
+            Bench::Effects => effects::run(),
+            Bench::Movement => movement::run(),
+            Bench::Tick => tick::run(),
+            Bench::Rollback => rollback::run(),
+            Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
+            Bench::Anim => anim::run(&anim::clips(arguments)?),
+        });
+    }
     let mut text: String = figures
         .iter()
         .map(|(name, value, unit)| format!("{name:<40}{value:>12.3} {unit}\n"))
@@ -55,10 +79,10 @@ pub(super) fn run(names: &[Bench]) -> Reply {
     if cfg!(debug_assertions) {
         text += "This is a debug build; use --release for real figures.\n";
     }
-    Reply::new(
+    Ok(Reply::new(
         text,
         json!({ "results": figures.iter().map(|(name, value, unit)| json!({ "name": name, "value": value, "unit": unit })).collect::<Vec<_>>() }),
-    )
+    ))
 }
 
 /// The mean seconds that one call takes.

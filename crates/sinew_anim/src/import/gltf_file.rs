@@ -1,13 +1,14 @@
 //! A glTF file's buffers and accessors. Every index and range is checked, which the `gltf` crate's own reader leaves to panics.
 
 use base64::Engine;
+use glam::{DMat4, DQuat, DVec3};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Root};
+use gltf::json::{Accessor, Index, Node, Root};
 use sinew_core::{Vec3, file};
 
 /// The most bytes in a file and its buffers.
-pub(crate) const MAX_BYTES: u64 = 256 << 20;
+pub const MAX_BYTES: u64 = 256 << 20;
 
 /// Extensions that hide a mesh's positions from a plain reader.
 const UNREADABLE: [&str; 4] = [
@@ -17,15 +18,33 @@ const UNREADABLE: [&str; 4] = [
     "EXT_mesh_gpu_instancing",
 ];
 
-pub(crate) struct GltfFile {
+/// A file that has been parsed.
+pub struct GltfFile {
+    /// Its JSON.
     pub root: Root,
     buffers: Vec<Vec<u8>>,
 }
 
 impl GltfFile {
     /// Reads a `.gltf` or a `.glb`. `beside` gives the bytes of a file in the same folder.
-    pub(crate) fn parse(
+    pub fn parse(
         bytes: &[u8],
+        beside: impl Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Self, String> {
+        Self::read(bytes, &UNREADABLE, beside)
+    }
+
+    /// The same, for one whose meshes may be packed in any way that leaves its other data plain.
+    pub(crate) fn parse_without_meshes(
+        bytes: &[u8],
+        beside: impl Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Self, String> {
+        Self::read(bytes, &["EXT_meshopt_compression"], beside)
+    }
+
+    fn read(
+        bytes: &[u8],
+        unreadable: &[&str],
         beside: impl Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, String> {
         let (json, mut binary) = if bytes.starts_with(b"glTF") {
@@ -50,7 +69,7 @@ impl GltfFile {
         };
         let root = Root::from_slice(&json).map_err(|error| format!("it is not glTF 2: {error}"))?;
         if let Some(extension) =
-            root.extensions_required.iter().find(|name| UNREADABLE.contains(&name.as_str()))
+            root.extensions_required.iter().find(|name| unreadable.contains(&name.as_str()))
         {
             return Err(format!("it needs `{extension}`; export it without that"));
         }
@@ -96,7 +115,7 @@ impl GltfFile {
             .and_then(|view| self.root.get(view))
             .filter(|_| accessor.sparse.is_none());
         let view = view.ok_or_else(|| {
-            format!("accessor {index} is sparse or has no data; export plain meshes")
+            format!("accessor {index} is sparse or has no data; export it plainly")
         })?;
         let size = component.size() * shape.multiplicity();
         let (stride, count) = (
@@ -122,7 +141,30 @@ impl GltfFile {
         Ok((component, bytes.chunks(stride).map(move |element| &element[..size])))
     }
 
-    pub(crate) fn points(&self, index: Index<Accessor>) -> Result<Vec<Vec3>, String> {
+    /// Elements of up to four numbers. Whole numbers are taken as normalised.
+    pub(crate) fn numbers(
+        &self,
+        index: Index<Accessor>,
+        shape: Type,
+    ) -> Result<Vec<[f32; 4]>, String> {
+        let (component, elements) = self.elements(index, shape)?;
+        let number = |bytes: &[u8]| match (component, bytes) {
+            (ComponentType::F32, &[a, b, c, d]) => f32::from_le_bytes([a, b, c, d]),
+            (ComponentType::I16, &[a, b]) => f32::from(i16::from_le_bytes([a, b])) / 32767.0,
+            (ComponentType::U16, &[a, b]) => f32::from(u16::from_le_bytes([a, b])) / 65535.0,
+            (ComponentType::I8, &[a]) => f32::from(a.cast_signed()) / 127.0,
+            (ComponentType::U8, &[a]) => f32::from(a) / 255.0,
+            _ => f32::NAN,
+        };
+        let element = |bytes: &[u8]| {
+            let mut numbers = bytes.chunks(component.size()).map(number);
+            std::array::from_fn(|_| numbers.next().unwrap_or(0.0))
+        };
+        Ok(elements.map(element).collect())
+    }
+
+    /// The places in an accessor.
+    pub fn points(&self, index: Index<Accessor>) -> Result<Vec<Vec3>, String> {
         let (ComponentType::F32, elements) = self.elements(index, Type::Vec3)? else {
             return Err(format!("accessor {index} does not hold floats"));
         };
@@ -135,7 +177,8 @@ impl GltfFile {
             .collect())
     }
 
-    pub(crate) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
+    /// The whole numbers in an accessor.
+    pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>, String> {
         let (ComponentType::U8 | ComponentType::U16 | ComponentType::U32, elements) =
             self.elements(index, Type::Scalar)?
         else {
@@ -144,5 +187,23 @@ impl GltfFile {
         Ok(elements
             .map(|bytes| bytes.iter().rev().fold(0, |number, byte| number << 8 | u32::from(*byte)))
             .collect())
+    }
+}
+
+/// A node's scale, rotation and translation.
+pub fn parts_of(node: &Node) -> (DVec3, DQuat, DVec3) {
+    let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
+    let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| {
+        DQuat::from_array(rotation.0.map(f64::from)).normalize()
+    });
+    match node.matrix {
+        Some(matrix) => {
+            DMat4::from_cols_array(&matrix.map(f64::from)).to_scale_rotation_translation()
+        }
+        None => (
+            node.scale.map_or(DVec3::ONE, wide),
+            rotation,
+            node.translation.map_or(DVec3::ZERO, wide),
+        ),
     }
 }

@@ -1,0 +1,173 @@
+//! The body that is animated: a figure of the built-in skeleton, or a model.
+
+use bevy::asset::io::AssetSourceBuilder;
+use bevy::prelude::*;
+use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::anim::{BuildSettings, Capture, Database, ImportOptions, import};
+use bevy_sinew::sinew::core::{Diagnostic, Diagnostics, math};
+use bevy_sinew::{DefaultClips, ToBevy};
+
+use crate::Options;
+
+const SOURCE: &str = "model";
+
+/// A model's asset, and what it is scaled by to be in metres.
+#[derive(Resource)]
+pub(crate) struct Model(String, f32);
+
+/// Reads what the options name. It goes before Bevy's own plugins, since it adds a source of assets.
+pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostics> {
+    if let Some(path) = &options.clips {
+        let mut settings = BuildSettings::default();
+        settings.skip.clone_from(&options.skip);
+        let database = match path.is_dir() || Capture::is_named(path) {
+            true => {
+                settings
+                    .build(path, |_, _| {})
+                    .inspect(|built| eprint!("{}", built.warnings))?
+                    .database
+            }
+            false => Database::read(path)?,
+        };
+        app.insert_resource(DefaultClips(database.into()));
+    }
+    let Some(path) = &options.model else { return Ok(()) };
+    let unfit = |why: &str| Diagnostic::error(path.display(), why);
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bvh")) {
+        return Err(unfit("a model is a .glb or .gltf file")
+            .with_help("give captures with --clips")
+            .into());
+    }
+    let captures = [Capture::read(path)?];
+    let leg = |units: Option<f32>| {
+        let mut options = ImportOptions::default();
+        options.units = units;
+        import(&captures, &options, |_| {})?[0].skeleton.rig().map(|rig| rig.leg()).map_err(unfit)
+    };
+    let whole = path.canonicalize().map_err(|error| unfit(&error.to_string()))?;
+    let [folder, file] = [whole.parent().map(AsRef::as_ref), whole.file_name()]
+        .map(|part| part.unwrap_or_default().to_string_lossy());
+    app.register_asset_source(SOURCE, AssetSourceBuilder::platform_default(&folder, None));
+    app.insert_resource(Model(format!("{SOURCE}://{file}#Scene0"), leg(None)? / leg(Some(1.0))?));
+    Ok(())
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, draw_trajectories);
+}
+
+impl Model {
+    pub(crate) fn wear(&self, pawn: &mut EntityCommands, assets: &AssetServer) {
+        pawn.insert(Animated::default()).with_child((
+            WorldAssetRoot(assets.load(&self.0)),
+            Transform::from_scale(Vec3::splat(self.1)),
+        ));
+    }
+}
+
+/// A capsule for each bone, in the first colour; a head and feet in the second, and a visor in the third.
+pub(crate) fn build<B: Bundle>(
+    pawn: Entity,
+    commands: &mut Commands,
+    colors: [Color; 3],
+    mut paint: impl FnMut(Mesh, Color) -> B,
+) {
+    let (database, mut joints) = (Database::built_in(), Vec::new());
+    for joint in database.skeleton().joints() {
+        let (offset, name) = (
+            joint.rest.translation.to_bevy(),
+            joint.name.trim_start_matches("Left").trim_start_matches("Right"),
+        );
+        let parent = joint.parent.map_or(pawn, |parent| joints[parent]);
+        let own = commands
+            .spawn((
+                Name::new(joint.name.clone()),
+                Transform::from_translation(offset),
+                Visibility::default(),
+                ChildOf(parent),
+            ))
+            .id();
+        joints.push(own);
+        let mut add = |on: Entity, mesh: Mesh, color: usize, place: Transform| {
+            _ = commands.spawn((paint(mesh, colors[color]), place, ChildOf(on)))
+        };
+        // The bone that ends here: its radius, and how much wider it is than deep.
+        let (radius, width) = match name {
+            "Spine" => (0.1, 1.35),
+            "Chest" => (0.1, 1.25),
+            "Neck" => (0.115, 1.45),
+            "Leg" => (0.075, 1.0),
+            "Foot" => (0.055, 1.0),
+            "Head" | "Arm" | "ForeArm" | "Hand" => (0.047, 1.0),
+            _ => (0.0, 0.0),
+        };
+        if radius > 0.0 {
+            let length = if name == "Neck" { 0.06 } else { offset.length() };
+            let along = Transform::from_translation(offset / 2.0)
+                .with_rotation(Quat::from_rotation_arc(Vec3::Y, offset.normalize()));
+            add(
+                parent,
+                Capsule3d::new(radius, length).into(),
+                0,
+                along.with_scale(Vec3::new(width, 1.0, 1.0)),
+            );
+        }
+        match name {
+            "Head" => {
+                add(own, Sphere::new(0.115).into(), 1, Transform::from_xyz(0.0, 0.08, 0.0));
+                add(
+                    own,
+                    Cuboid::new(0.17, 0.06, 0.1).into(),
+                    2,
+                    Transform::from_xyz(0.0, 0.09, -0.075),
+                );
+            }
+            "Hand" => add(own, Sphere::new(0.055).into(), 1, Transform::from_xyz(0.0, -0.04, 0.0)),
+            "Foot" => add(
+                own,
+                Cuboid::new(0.1, 0.07, 0.24).into(),
+                1,
+                Transform::from_xyz(0.0, -0.045, -0.06),
+            ),
+            _ => {}
+        }
+    }
+    commands.entity(pawn).insert(Animated::with_joints(joints));
+}
+
+/// With F4, what each player's matching looks at: the path behind and ahead, and the feet that are held.
+fn draw_trajectories(
+    pawns: Query<&Animated, With<Player>>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut shown: Local<bool>,
+    mut gizmos: Gizmos,
+) {
+    *shown ^= keys.just_pressed(KeyCode::F4);
+    for performer in pawns.iter().filter(|_| *shown).filter_map(Animated::performer) {
+        let (matcher, skeleton, green) =
+            (performer.matcher(), performer.skeleton(), Color::srgb(0.0, 0.55, 0.1));
+        let to_world = performer.root() * matcher.root().transform().inverse();
+        for sample in matcher.trajectory() {
+            let [from, to] = [0.0, 0.3].map(|ahead| {
+                to_world.point(sample.at + math::direction(sample.yaw, 0.0) * ahead).to_bevy()
+                    + Vec3::Y * 0.03
+            });
+            gizmos.arrow(from, to, green);
+        }
+        let legs = skeleton
+            .rig()
+            .into_iter()
+            .flat_map(|rig| rig.legs)
+            .zip(bevy_sinew::sinew::anim::Side::BOTH);
+        for (limb, _) in legs.filter(|own| matcher.is_locked(own.1)) {
+            gizmos.sphere(
+                performer
+                    .root()
+                    .point(skeleton.place(performer.pose(), limb.sole()).translation)
+                    .to_bevy(),
+                0.08,
+                green,
+            );
+        }
+    }
+}

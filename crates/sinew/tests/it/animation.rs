@@ -1,0 +1,241 @@
+//! Pawns with whole bodies.
+
+use std::sync::Arc;
+
+use sinew::anim::{Database, Schema, Side};
+use sinew::net::{Client, Network, Server, ServerOptions};
+use sinew::prelude::*;
+use sinew::stage::{ClipSet, Director, Frame, Performer};
+
+use crate::pack_folder;
+
+const PLAYER: ControllerId = ControllerId(1);
+
+/// A pack over a shipped one, with these files beside it.
+fn pack(base: &str, text: &str, files: &[(&str, Vec<u8>)]) -> Result<Pack, Diagnostics> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("pack.toml"),
+        format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder(base)),
+    )
+    .unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    Pack::load(folder.path())
+}
+
+struct Play {
+    sim: Simulation,
+    player: LocalPlayer,
+    performer: Performer,
+}
+
+impl Play {
+    fn new(pack: &Pack, at: [f32; 3], body: Option<&str>) -> Self {
+        let content = &pack.content;
+        let mut sim = Simulation::new(content.clone(), World::new(content, content.net().level, 0));
+        let pawn =
+            sim.spawn(Spawn::new(content.net().player.unwrap(), at.into()).possessed_by(PLAYER));
+        let clips = ClipSet::new(
+            &pack.repertoire,
+            None,
+            body.and_then(|body| pack.repertoire.names().find(body)),
+            None,
+        )
+        .unwrap();
+        let mut own = Self {
+            sim,
+            player: LocalPlayer::new(content, PLAYER),
+            performer: Performer::new(clips, pawn),
+        };
+        own.run(30);
+        own
+    }
+
+    fn pawn(&self) -> &Pawn {
+        &self.sim.world().pawns()[0]
+    }
+
+    fn run(&mut self, ticks: u32) -> &mut Self {
+        for _ in 0..ticks {
+            self.player.drive(&mut self.sim);
+            self.sim.step();
+            self.sim
+                .events()
+                .iter()
+                .for_each(|event| self.performer.director.hear(&self.sim, event));
+            self.performer.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
+        }
+        self
+    }
+
+    fn press(&mut self, key: Control) -> &mut Self {
+        self.player.feed(DeviceId(0), DeviceEvent::Press(key));
+        self
+    }
+
+    fn joint(&self, name: &str) -> Vec3 {
+        let skeleton = self.performer.skeleton();
+        self.performer
+            .root()
+            .point(skeleton.place(self.performer.pose(), skeleton.find(name).unwrap()).translation)
+    }
+}
+
+#[test]
+fn a_vault_puts_the_hands_on_the_edge_and_no_joint_jumps() {
+    // A wall 1.3 m high, whose near face is at z = −3.
+    let level = "net.level = 'Wall'\nlevels.Wall.boxes = [{ at = [0, -0.5, 0], size = [40, 1, 40] }, { at = [0, 0.65, -3.3], size = [6, 1.3, 0.6] }]";
+    let mut play = Play::new(&pack("course", level, &[]).unwrap(), [0.0, 0.0, -2.3], None);
+    let (mut nearest, mut before) = (f32::MAX, play.joint("Hips"));
+    play.press(Control::W).press(Control::Space);
+    for _ in 0..90 {
+        nearest =
+            nearest.min(play.run(1).joint("RightHand").distance(Vec3::new(0.22, 1.34, -3.04)));
+        let hips = play.joint("Hips");
+        assert!(
+            hips.distance(std::mem::replace(&mut before, hips)) < 0.25
+                && (hips.y > 1.3 || !(-3.6..-3.0).contains(&hips.z)),
+            "{hips}"
+        );
+    }
+    assert!(nearest < 0.03 && play.pawn().position().z < -4.0, "{nearest}");
+}
+
+#[test]
+fn feet_stay_on_a_turntable_and_on_a_lift() {
+    let course = Pack::load(pack_folder("course")).unwrap();
+    for at in [[34.0, 0.2, -5.0], [28.0, 0.2, -28.0]] {
+        let mut play = Play::new(&course, at, None);
+        let from_pawn = |play: &Play| {
+            sinew::core::math::rotation(-play.pawn().aim().yaw(), 0.0)
+                * (play.joint("LeftToe") - play.pawn().position())
+        };
+        let first = from_pawn(&play);
+        for _ in 0..90 {
+            assert!(
+                from_pawn(play.run(1)).distance(first) < 0.02
+                    && play.performer.matcher().is_locked(Side::Left),
+                "{at:?}"
+            );
+        }
+        assert!(play.pawn().position().distance(at.into()) > 1.0);
+    }
+}
+
+#[test]
+fn a_database_is_chosen_by_cell_and_mode_and_its_poses_by_tag() {
+    let file = |names: [&str; 2]| {
+        let mut clips = names.map(|name| Database::built_in().clip(name).unwrap().clone());
+        clips[1].tags.push("hasty".into());
+        Database::new(Database::built_in().skeleton().clone(), clips.into(), Schema::default())
+            .unwrap()
+            .to_bytes()
+    };
+    let files = [
+        ("a.animdb", file(["stand idle", "stand 0.7 m/s at 0"])),
+        ("b.animdb", file(["stand 6 m/s at 0", "stand 9 m/s at 0"])),
+    ];
+    let text = "databases.Any = { file = 'a.animdb', tagged.hasty = 'State.Stunned' }
+        databases.Running = { file = 'b.animdb', cells = ['Free'], modes = ['run'] }
+        databases.Elsewhere = { cells = ['Side'] }";
+    let mut play = Play::new(&pack("course", text, &files).unwrap(), [56.0, 0.0, 0.0], None);
+    let playing = |play: &mut Play| play.performer.matcher().playing().0.name.clone();
+    assert_eq!(playing(&mut play), "stand idle");
+    assert_eq!(playing(play.press(Control::W).run(60)), "stand 6 m/s at 0");
+    play.sim.host(HostCommand::apply_effect(
+        PawnId(0),
+        play.sim.content().names().find("Stun").unwrap(),
+    ));
+    assert_eq!(
+        (playing(play.run(40)), play.performer.warning()),
+        ("stand 0.7 m/s at 0".into(), None)
+    );
+    // Neither file has a crouch.
+    assert!(
+        play.run(30).press(Control::C).run(30).performer.warning().unwrap().contains("`crouch`")
+    );
+}
+
+#[test]
+fn animation_is_in_no_hash_and_its_mistakes_are_told() {
+    let hash = |text: &str| pack("course", text, &[]).unwrap().content.hash();
+    assert_eq!(
+        hash(
+            "action_clips.X = { ability = 'Dash', clip = 'swing' }\ndatabases.X = {}\nchoosers.X.rows = []"
+        ),
+        hash("")
+    );
+    assert!(
+        pack("course", "databases.X.file = 'x.animdb'", &[]).unwrap().warnings[0]
+            .message
+            .contains("there is no `x.animdb`")
+    );
+    for (text, message) in [
+        ("action_clips.X = { ability = 'Dsh', clip = 'swing' }", "unknown ability `Dsh`"),
+        ("databases.X.modes = ['runing']", "`runing`"),
+        ("databases.X.file = 'junk'", "not an animation database"),
+    ] {
+        let problems = pack("course", text, &[("junk", b"junk".into())]).err().unwrap();
+        assert!(problems[0].line == 2 && problems[0].message.contains(message), "{problems}");
+    }
+}
+
+#[test]
+fn an_alien_is_animated_in_scifi_alone() {
+    let seven = Pack::load(pack_folder("seven-worlds")).unwrap();
+    let mut play = Play::new(&seven, [0.0, 0.0, 2.0], Some("Alien"));
+    assert!(
+        play.performer.warning().is_some()
+            && play.performer.pose() == play.performer.skeleton().rest()
+    );
+    play.sim
+        .host(HostCommand::Mount { pawn: PawnId(0), cell: seven.content.names().find("SciFi") });
+    assert!(
+        play.run(30).performer.warning().is_none()
+            && play.performer.pose() != play.performer.skeleton().rest()
+    );
+    assert!(
+        pack("seven-worlds", "bodies.Alien = { build = 'alien', cells = ['Urban'] }", &[]).is_err()
+    );
+}
+
+#[test]
+fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
+    let course = Pack::load(pack_folder("course")).unwrap();
+    let content: &Arc<Content> = &course.content;
+    let mut sim = Simulation::new(content.clone(), World::new(content, content.net().level, 0));
+    let other = sim.spawn(Spawn::new(content.net().player.unwrap(), Vec3::new(56.0, 0.0, 0.0)));
+    let mut net = Network::new(
+        Server::new(content.clone(), ServerOptions::of(content)),
+        sim,
+        "rtt=150,jitter=20,loss=5".parse().unwrap(),
+        1,
+    );
+    net.join(Client::new(content.clone(), PLAYER));
+    let (mut director, mut notifies, mut seen) =
+        (Director::new(course.repertoire.clone(), other), Vec::new(), Vec::new());
+    for tick in 0..420 {
+        for ability in ["Lunge", "Fly"].into_iter().filter(|_| tick == 300) {
+            net.simulation.host(HostCommand::Activate {
+                pawn: other,
+                ability: content.names().find(ability).unwrap(),
+                source_tags: Vec::new(),
+            });
+        }
+        net.tick(|_, _| Command::default());
+        let peer = &mut net.peers[0];
+        peer.events.drain(..).for_each(|(_, event)| director.hear(&peer.simulation, &event));
+        director.update(&peer.simulation, 1.0 / 60.0, 1.0);
+        notifies.extend_from_slice(director.notifies());
+        seen.extend(
+            peer.simulation
+                .world()
+                .pawn(other)
+                .into_iter()
+                .flat_map(|pawn| pawn.actor().running())
+                .map(|own| content.names().of(own)),
+        );
+    }
+    seen.dedup();
+    assert_eq!((notifies, seen), (vec!["Whoosh".to_owned()], vec!["Lunge"]));
+}

@@ -1,0 +1,181 @@
+//! Making a query, and choosing among what it finds.
+
+use super::{Choice, Matcher};
+use crate::matching::schema::POSE;
+use crate::matching::tags::{BRIEF, CALM, CLOSED, DOWN, LIVELY};
+use crate::transform::{level, turn};
+use crate::{Database, Filter, Index, Nearest, Query, Root, Side};
+
+/// No transition goes so many seconds back, or on, in the clip that is playing.
+const NEARBY: [f32; 2] = [0.6, 0.3];
+/// Nor within so many rows of where the one before went.
+const AGAIN: usize = 8;
+/// When a clip must be left, a pose with a while to run may cost so many times the best, and so much more.
+const PATIENCE: [f32; 2] = [1.5, 0.3];
+
+/// A pawn that has been at rest for so many seconds is given a calm pose, and not the rest of some errand.
+const SETTLED: f32 = 0.8;
+
+impl Matcher {
+    pub(super) fn row(&self) -> usize {
+        self.database.rows(self.clip).start + self.playing().0.nearest_frame(self.time)
+    }
+
+    /// The filter that some pose of a database passes, whether that is the pawn's own, and such poses' top speed.
+    fn usable_filter(&self, database: &Database) -> (Filter, bool, f32) {
+        let asked = Filter::new(self.drive.filter.with, self.drive.filter.without | CLOSED);
+        let usable = |filter: Filter| {
+            let passing = database.features().sorts.iter().filter(|sort| filter.passes(sort.0));
+            Some((filter, filter == asked, passing.map(|sort| sort.1).reduce(f32::max)?))
+        };
+        let fallbacks = || {
+            [Filter::new(1, CLOSED), Filter::new(0, CLOSED), Filter::default()]
+                .into_iter()
+                .find_map(usable)
+        };
+        usable(asked).or_else(fallbacks).unwrap_or_default()
+    }
+
+    /// Makes the query for a database. `posed` is false before there is any pose to go on from.
+    fn ask(&mut self, database: &Database, top_speed: f32, posed: bool) {
+        let (schema, mut query) = (database.schema(), std::mem::take(&mut self.query));
+        query.resize(schema.width(), 0.0);
+        let (from, row) = (self.database.features(), self.row());
+        for ((value, own), scale) in
+            query[..POSE].iter_mut().zip(from.index.row(row)).zip(&from.scales)
+        {
+            *value = if *scale > 0.0 { own / scale } else { 0.0 };
+        }
+        let home = turn(-self.root.yaw);
+        if !posed {
+            let ankles =
+                database.rig().legs.map(|limb| database.rig().upright[limb.end].translation);
+            let vectors = ankles.into_iter().chain([home * level(self.drive.velocity); 3]);
+            query[..POSE]
+                .iter_mut()
+                .zip(vectors.flat_map(|own| own.to_array()))
+                .for_each(|(value, own)| *value = own);
+        }
+        // A pawn that outruns every clip is matched as if it did not, and its clip is played faster.
+        let slowed = (top_speed
+            / level(self.drive.wish).length().max(level(self.drive.velocity).length()).max(1e-3))
+        .min(1.0);
+        let (past, future) =
+            schema.trajectory.split_at(schema.trajectory.partition_point(|time| *time < 0.0));
+        let behind = past
+            .iter()
+            .map(|time| self.history.at(-time))
+            .map(|own| Root::new(own.at - self.drive.position, own.yaw));
+        for (sample, own) in behind.chain(self.drive.foresee(self.root.yaw, future)).enumerate() {
+            schema.write_sample(
+                &mut query,
+                sample,
+                Root::new(home * own.at * slowed, own.yaw - self.root.yaw),
+            );
+        }
+        query
+            .iter_mut()
+            .zip(&database.features().scales)
+            .for_each(|(value, scale)| *value *= scale);
+        self.query = query;
+    }
+
+    /// The best pose that is not where the last transition went, so that it does not circle on one stretch.
+    fn fresh(&self, index: &Index, query: &Query<'_>) -> Option<Nearest> {
+        let found = index.nearest(query)?;
+        let Some(last) = self.entered.filter(|last| last.abs_diff(found.row) <= AGAIN) else {
+            return Some(found);
+        };
+        let (around, nearby) = (last.saturating_sub(AGAIN)..last + AGAIN + 1, query.except.clone());
+        let is_here = self.database.rows(self.clip).contains(&last);
+        let except = if is_here {
+            around.start.min(nearby.start)..around.end.max(nearby.end)
+        } else {
+            around
+        };
+        index.nearest(&Query { except, ..query.clone() }).filter(|own| !nearby.contains(&own.row))
+    }
+
+    /// Where to go, if anywhere is better than the pose that plays, which costs `staying`.
+    fn choose(&self, index: &Index, mut query: Query<'_>, staying: f32) -> Option<Nearest> {
+        let without = |bits: u64, query: &Query<'_>| {
+            Filter::new(query.filter.with, query.filter.without | bits)
+        };
+        // A foot that is being dragged is better lifted by a clip than torn from its lock.
+        let stays_down =
+            |side: &usize| self.playing().0.is_planted(Side::BOTH[*side], self.time + 0.04);
+        let lifted = self.planting.restless().filter(stays_down).and_then(|side| {
+            index.nearest(&Query {
+                filter: without(DOWN[side], &query),
+                except: 0..0,
+                ..query.clone()
+            })
+        });
+        let is_busy = !staying.is_finite()
+            || index.tags(self.row()) & LIVELY != 0
+                && self.rested >= SETTLED
+                && self.calm_for <= 0.0;
+        let calm = || {
+            (is_busy && self.rested > 0.0).then(|| {
+                self.fresh(
+                    index,
+                    &Query { filter: without(BRIEF | LIVELY, &query), ..query.clone() },
+                )
+            })?
+        };
+        if let Some(found) = lifted.or_else(calm) {
+            return Some(found);
+        } else if staying.is_finite() {
+            query.under =
+                staying * (1.0 - self.settings.continue_bias) - self.settings.continue_margin;
+            return (query.under > 0.0 && self.rested < SETTLED)
+                .then(|| self.fresh(index, &query))
+                .flatten();
+        }
+        let best = self
+            .fresh(index, &query)
+            .or_else(|| index.nearest(&query))
+            .or_else(|| index.nearest(&Query { except: 0..0, ..query.clone() }))?;
+        (query.filter, query.under) =
+            (without(BRIEF, &query), best.cost * PATIENCE[0] + PATIENCE[1]);
+        self.fresh(index, &query).or(Some(best))
+    }
+
+    /// `posed` is false before there is any pose to go on from.
+    pub(super) fn search(&mut self, must_leave: bool, posed: bool) -> Choice {
+        let next = self.next.take();
+        let database = next.clone().unwrap_or_else(|| self.database.clone());
+        let (filter, passed, top_speed) = self.usable_filter(&database);
+        self.ask(&database, top_speed, posed);
+        let (index, mut query, mut staying) =
+            (database.index(), Query { filter, ..Query::new(&self.query) }, f32::INFINITY);
+        if next.is_none() && posed {
+            let (row, rows) = (self.row(), database.rows(self.clip));
+            let [back, on] = NEARBY.map(|seconds| (seconds * self.playing().0.rate) as usize);
+            query.except = row.saturating_sub(back).max(rows.start)..(row + on).min(rows.end);
+            if !must_leave && filter.passes(index.tags(row) & !CLOSED) {
+                staying = index.cost(row, &self.query);
+            }
+        }
+        self.entered = self.entered.filter(|_| next.is_none());
+        let found = self.choose(index, query, staying);
+        if let Some(found) = found {
+            self.calm_for = if index.tags(found.row) & LIVELY == 0 { CALM - 0.3 } else { 0.0 };
+            let ((clip, start), moment) = (database.locate(found.row), 1.0 / 120.0);
+            let from = [0.0, moment]
+                .map(|later| self.database.clips[self.clip].between(self.time + later * self.pace));
+            self.inertia.begin(
+                from,
+                [0.0, moment].map(|later| database.clips[clip].between(start + later * self.pace)),
+                moment,
+            );
+            (self.clip, self.time, self.entered, self.database) =
+                (clip, start, Some(found.row), database.clone());
+        }
+        Choice {
+            jumped: found.is_some(),
+            cost: found.map_or(staying, |found| found.cost),
+            fell_back: !passed,
+        }
+    }
+}

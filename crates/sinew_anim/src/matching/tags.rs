@@ -1,0 +1,90 @@
+//! The tags that poses get by themselves.
+
+use crate::footing::in_world;
+use crate::{Clip, Rig, Skeleton, Transform};
+
+/// In the order of their bits. The first three are the stances.
+pub(super) const OWN_TAGS: [&str; 9] =
+    ["stand", "crouch", "prone", "air", "ending", "left_down", "right_down", "brief", "lively"];
+const STANCES: u64 = 0b111;
+const AIR: u64 = 1 << 3;
+/// Its clip ends too soon for any search to find it.
+pub(super) const CLOSED: u64 = 1 << 4;
+/// A foot is down, or is about to be.
+pub(super) const DOWN: [u64; 2] = [1 << 5, 1 << 6];
+/// Its clip or its stance ends within [`LASTING`]; its clip ends, or some joint moves briskly, within [`CALM`].
+pub(super) const BRIEF: u64 = 1 << 7;
+pub(super) const LIVELY: u64 = 1 << 8;
+/// Those that only steer a search, and that no filter of a pawn's has.
+pub(super) const PASSING: u64 = DOWN[0] | DOWN[1] | BRIEF | LIVELY;
+
+/// Seconds.
+const LASTING: f32 = 2.0;
+pub(super) const CALM: f32 = 3.5;
+const ENDING: f32 = 0.35;
+/// A stance is the one that the body has so many seconds on, so that getting down counts as crouching.
+const SETTLING: [f32; 2] = [0.2, 0.6];
+/// The seconds with neither foot down that make a leap, and those before it that lead up to it.
+const LEAP: [f32; 2] = [0.4, 0.3];
+/// Legs a second.
+const BRISK: f32 = 0.7;
+
+/// Each frame's tags, with those that its clip is `given`.
+pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) -> Vec<u64> {
+    let (world, count) = (in_world(clip, skeleton), clip.frames());
+    let frames = |seconds: f32| ((seconds * clip.rate) as usize).max(1);
+    let ahead = |frame: usize, seconds: f32| frame..count.min(frame + frames(seconds));
+    let tall = |places: &[Transform], joint: usize| {
+        places[joint].translation.y / rig.upright[joint].translation.y
+    };
+    let heights: Vec<_> = world
+        .iter()
+        .map(|own| tall(own, rig.hips).min(tall(own, *rig.neck.last().unwrap_or(&rig.hips))))
+        .collect();
+    let stance = |frame: usize| {
+        let soon = &heights
+            [ahead((frame + frames(SETTLING[0])).min(count - 1), SETTLING[1] - SETTLING[0])];
+        match soon.iter().sum::<f32>() / soon.len() as f32 {
+            _ if given & STANCES != 0 => given & STANCES,
+            0.74.. => 1,
+            0.33.. => 2,
+            _ => 4,
+        }
+    };
+    let is_brisk = |pair: &[Vec<Transform>]| {
+        pair[0]
+            .iter()
+            .zip(&pair[1])
+            .any(|(a, b)| a.translation.distance(b.translation) * clip.rate > BRISK * rig.leg())
+    };
+    let (stances, brisk): (Vec<_>, Vec<_>) =
+        ((0..count).map(stance).collect(), world.windows(2).map(is_brisk).chain([false]).collect());
+    let mut leaping = vec![false; count];
+    for (start, run) in
+        clip.contacts.windows(frames(LEAP[0])).enumerate().filter(|_| given & STANCES == 0)
+    {
+        if run.iter().all(|contacts| *contacts == [false; 2]) {
+            leaping[start.saturating_sub(frames(LEAP[1]))..start + run.len()].fill(true);
+        }
+    }
+    let open = if clip.looping { count - 1 } else { count.saturating_sub(frames(ENDING)).max(1) };
+    let tags = |frame: usize| {
+        let is_down =
+            |foot: usize| clip.contacts[ahead(frame, 0.15)].iter().any(|contacts| contacts[foot]);
+        let ends = |seconds: f32| !clip.looping && frame + frames(seconds) > count;
+        let own = [
+            (AIR, leaping[frame]),
+            (CLOSED, frame >= open),
+            (DOWN[0], is_down(0)),
+            (DOWN[1], is_down(1)),
+            (
+                BRIEF,
+                ends(LASTING)
+                    || stances[ahead(frame, LASTING)].iter().any(|own| *own != stances[frame]),
+            ),
+            (LIVELY, ends(CALM) || brisk[ahead(frame, CALM)].contains(&true)),
+        ];
+        own.into_iter().filter(|own| own.1).fold(given | stances[frame], |bits, own| bits | own.0)
+    };
+    (0..count).map(tags).collect()
+}

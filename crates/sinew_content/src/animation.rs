@@ -1,0 +1,70 @@
+//! A pack's animation: its database files, and the names that it borrows from the simulation.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use sinew_anim::{Database, DatabaseId, Repertoire};
+use sinew_core::data::{Loader, Value};
+use sinew_core::{Id, Severity, Span};
+use sinew_sim::MovementId;
+
+use crate::Files;
+
+/// A key's place, with its pack and the path that it names there.
+type Named = (Span, Files, String);
+
+fn require_known(loader: &mut Loader<'_>, kind: &str, name: &str, node: &Value) {
+    if !loader.doubts_names() && !loader.names.all(kind).any(|own| own.eq_ignore_ascii_case(name)) {
+        let help = loader.suggest(kind, name);
+        loader.problems.report(
+            Severity::Error,
+            node.span,
+            format!("unknown {kind} `{name}`"),
+            help,
+        );
+    }
+}
+
+pub(crate) fn read(
+    loader: &mut Loader<'_>,
+    paths: &[Named],
+) -> (Repertoire, Vec<(DatabaseId, [PathBuf; 2])>) {
+    let (named, mut read) =
+        (|key: &Value| paths.iter().find(|own| own.0 == key.span), BTreeMap::new());
+    let repertoire = Repertoire::read(loader, &mut |key| {
+        let Some((_, files, name)) = named(key) else { return Ok(None) };
+        let once = || match files.read_bytes(name, Database::MAX_BYTES) {
+            Ok((shown, bytes)) => Database::from_bytes(&bytes)
+                .map(|own| Some(Arc::new(own)))
+                .map_err(|why| format!("`{shown}`: {why}")),
+            Err(problem) if matches!(files, Files::Folder(folder) if folder.join(name).exists()) => {
+                Err(problem.message)
+            }
+            Err(_) => Ok(None),
+        };
+        read.entry((files.identity(), name)).or_insert_with(once).clone()
+    });
+    loader.check_all(repertoire.action_clips(), |loader, _, def, node| {
+        def.ability
+            .iter()
+            .for_each(|name| require_known(loader, "ability", name, node.at("ability")));
+    });
+    loader.check_all(repertoire.databases(), |loader, _, def, node| {
+        for (mode, node) in def.modes.iter().zip(node.at("modes").items()) {
+            if !["run", "walk", "crouch"].iter().any(|pace| pace.eq_ignore_ascii_case(mode)) {
+                require_known(loader, MovementId::KIND, mode, node);
+            }
+        }
+    });
+    let on_disk = |id: DatabaseId, key: &str| match named(loader.node(id).get(key)?)? {
+        (_, Files::Folder(folder), name) => Some(folder.join(name)),
+        _ => None,
+    };
+    let paths = repertoire
+        .databases()
+        .iter()
+        .filter_map(|(id, _)| Some((id, [on_disk(id, "clips")?, on_disk(id, "file")?])))
+        .collect();
+    (repertoire, paths)
+}

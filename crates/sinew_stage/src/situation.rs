@@ -1,0 +1,76 @@
+//! A pawn in the words that choosers and databases use.
+
+use sinew_anim::Pace;
+use sinew_combat::WeaponId;
+use sinew_core::{Vec3, math};
+use sinew_movement::Stance;
+use sinew_sim::{Content, Pawn};
+
+pub(crate) struct Situation<'a> {
+    pub mode: &'static str,
+    pub stance: &'static str,
+    pub pace: Pace,
+    pub speed: f32,
+    content: &'a Content,
+    pawn: &'a Pawn,
+}
+
+/// Degrees from −180 to 180.
+pub(crate) fn wrap(degrees: f32) -> f32 {
+    degrees - 360.0 * (degrees / 360.0).round()
+}
+
+/// The yaw of a vector in the frame of a pawn's gravity.
+pub(crate) fn yaw_for(pawn: &Pawn, way: Vec3) -> f32 {
+    math::yaw_of(pawn.mover().frame().conjugate() * way)
+}
+
+impl<'a> Situation<'a> {
+    pub(crate) fn of(content: &'a Content, pawn: &'a Pawn) -> Self {
+        let (mover, speed) = (pawn.mover(), pawn.mover().velocity.length());
+        let stance = match mover.stance() {
+            Stance::Crouching => "crouch",
+            Stance::Prone => "prone",
+            _ => "stand",
+        };
+        let (mode, pace) =
+            (pawn.features(content).mode_name(mover.mode), Pace::of(speed, stance != "stand"));
+        Self { mode, stance, pace, speed, content, pawn }
+    }
+
+    /// With the weapon in its hand, unless another is given. `more` is two facts of the moment.
+    pub(crate) fn words<'b>(
+        &self,
+        weapon: Option<WeaponId>,
+        more: [(&'b str, &'b str); 2],
+    ) -> [(&'b str, &'b str); 11]
+    where
+        'a: 'b,
+    {
+        let (names, pawn) = (self.content.names(), self.pawn);
+        let weapon = weapon.or(pawn.arms().in_hand().map(|held| held.weapon));
+        let def = weapon.and_then(|weapon| self.content.weapons().get(weapon));
+        let name = weapon.map_or("none", |weapon| names.of(weapon));
+        [
+            ("cell", pawn.actor().cell().map_or("none", |cell| names.of(cell))),
+            ("pawn", names.of(pawn.pawn_type())),
+            ("mode", self.mode),
+            ("stance", self.stance),
+            ("pace", self.pace.name()),
+            ("life", if pawn.actor().is_dead() { "dead" } else { "alive" }),
+            ("weapon", name),
+            (
+                "weapon_kind",
+                def.map_or("none", |def| if def.is_melee() { "melee" } else { "ranged" }),
+            ),
+            (
+                "reload_animation",
+                def.map(|def| def.reload_animation.as_str())
+                    .filter(|own| !own.is_empty())
+                    .unwrap_or(name),
+            ),
+            more[0],
+            more[1],
+        ]
+    }
+}
