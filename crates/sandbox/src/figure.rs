@@ -1,6 +1,14 @@
 //! The body that is animated: a figure of the built-in skeleton, or a model.
 
 use bevy::asset::io::AssetSourceBuilder;
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{DynamicSkinnedMeshBounds, NoFrustumCulling, VisibilityClass};
+use bevy::gltf::{
+    GltfLoaderSettings, GltfMaterialExtras, GltfMaterialName, GltfMeshExtras, GltfMeshName,
+    GltfSceneExtras, GltfSceneName,
+};
+use bevy::mesh::morph::{MeshMorphWeights, MorphWeights};
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::anim::{BuildSettings, Capture, Database, ImportOptions, import};
@@ -54,14 +62,22 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, draw_trajectories);
+    // A scene is spawned by reflection. Bevy's `reflect_auto_register` would do this, and add minutes to the build.
+    app.register_type::<(Transform, GlobalTransform, TransformTreeChanged, Name, ChildOf, Children)>()
+        .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Aabb, NoFrustumCulling)>()
+        .register_type::<(Mesh3d, MeshMaterial3d<StandardMaterial>, SkinnedMesh, DynamicSkinnedMeshBounds)>()
+        .register_type::<(MorphWeights, MeshMorphWeights, GltfSceneName, GltfMeshName, GltfMaterialName)>()
+        .register_type::<(GltfExtras, GltfSceneExtras, GltfMeshExtras, GltfMaterialExtras)>();
 }
 
 impl Model {
     pub(crate) fn wear(&self, pawn: &mut EntityCommands, assets: &AssetServer) {
-        pawn.insert(Animated::default()).with_child((
-            WorldAssetRoot(assets.load(&self.0)),
-            Transform::from_scale(Vec3::splat(self.1)),
-        ));
+        let bare = |settings: &mut GltfLoaderSettings| {
+            (settings.load_cameras, settings.load_lights) = (false, false)
+        };
+        let scene = assets.load_builder().with_settings(bare).load(&self.0);
+        pawn.insert(Animated::default())
+            .with_child((WorldAssetRoot(scene), Transform::from_scale(Vec3::splat(self.1))));
     }
 }
 

@@ -7,7 +7,7 @@ use bevy_sinew::sinew::prelude::Replay;
 use crate::Options;
 use crate::hud::{PANEL, label};
 
-const HELP: &str = "F1 inspect   F5 record   F6 replay   hold F7 to rewind";
+const HELP: &str = "F1 inspect   F4 trajectory   F5 record   F6 replay   hold F7 to rewind";
 const FILE: &str = "last.replay";
 
 pub(crate) fn plugin(app: &mut App) {

@@ -144,8 +144,10 @@ impl Performer {
         }
         let (level, now) =
             (simulation.surroundings().collision(content), Situation::of(content, pawn));
+        let is_new = self.director.teleported || self.director.facing.is_none();
         self.ride(pawn, &level, frame);
         let mut drive = self.drive(content, pawn, simulation.world().tick());
+        drive.facing = drive.facing.or(is_new.then(|| pawn.aim().yaw()));
         drive.filter = self.choose_poses(pawn, &now);
         self.matcher.animate(&drive, frame.seconds);
         self.director.facing = Some(self.matcher.root().yaw);

@@ -141,9 +141,9 @@ fn cast(
                 own.performer.insert(Performer::new(set, id.id())).strafes = strafes;
             }
             Err(why) => {
- error!("{entity} cannot be animated: {why}");
- own.problem = Some(why);
- }
+                error!("{entity} cannot be animated: {why}");
+                own.problem = Some(why);
+            }
         }
     }
 }

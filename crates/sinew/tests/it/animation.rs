@@ -239,3 +239,14 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
     seen.dedup();
     assert_eq!((notifies, seen), (vec!["Whoosh".to_owned()], vec!["Lunge"]));
 }
+
+#[test]
+fn a_body_that_is_put_somewhere_faces_as_its_pawn_does() {
+    let mut play = Play::new(&Pack::load(pack_folder("course")).unwrap(), [56.0, 0.0, 0.0], None);
+    play.sim.host(HostCommand::Teleport {
+        pawn: PawnId(0),
+        to: Vec3::new(56.0, 0.0, 0.5),
+        yaw: Some(140.0),
+    });
+    assert!((play.run(20).performer.matcher().root().yaw - 140.0).abs() < 1.0);
+}

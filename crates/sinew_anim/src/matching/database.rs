@@ -10,7 +10,7 @@ use crate::{Build, Clip, Filter, Index, Retarget, Rig, Schema, Skeleton};
 /// A skeleton, its clips, and the features of their poses.
 ///
 /// A pose has its clip's tags. It also has `stand`, `crouch` or `prone` by how tall the body is about to be, unless its
-/// clip says which, and `air` around a leap.
+/// clip says which, and `air` around a leap or a hop.
 #[derive(Debug)]
 pub struct Database {
     pub(super) skeleton: Skeleton,
@@ -40,7 +40,7 @@ impl Database {
     ///
     /// # Errors
     /// If the skeleton has no rig, the schema is wrong, a clip is another skeleton's, none is to be matched, or
-    /// there are too many frames, or over 55 tags.
+    /// there are too many frames, or over 54 tags.
     pub fn new(skeleton: Skeleton, clips: Vec<Clip>, schema: Schema) -> Result<Self, String> {
         let rig = skeleton.rig().map_err(|why| format!("the skeleton has no rig: {why}"))?.clone();
         schema.check()?;
@@ -63,7 +63,7 @@ impl Database {
                 Err(format!("there are {frames} frames, and at most {}", Self::MAX_FRAMES))
             }
             () if tags.len() > 64 => {
-                Err(format!("there are {} tags, and at most 55", tags.len() - OWN_TAGS.len()))
+                Err(format!("there are {} tags, and at most 54", tags.len() - OWN_TAGS.len()))
             }
             () => {
                 Ok(Self { skeleton, clips, schema, rig, tags, starts, features: OnceLock::new() })

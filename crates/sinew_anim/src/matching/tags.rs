@@ -4,30 +4,60 @@ use crate::footing::in_world;
 use crate::{Clip, Rig, Skeleton, Transform};
 
 /// In the order of their bits. The first three are the stances.
-pub(super) const OWN_TAGS: [&str; 9] =
-    ["stand", "crouch", "prone", "air", "ending", "left_down", "right_down", "brief", "lively"];
+pub(super) const OWN_TAGS: [&str; 10] = [
+    "stand",
+    "crouch",
+    "prone",
+    "air",
+    "ending",
+    "left_down",
+    "right_down",
+    "brief",
+    "lively",
+    "changing",
+];
 const STANCES: u64 = 0b111;
 const AIR: u64 = 1 << 3;
 /// Its clip ends too soon for any search to find it.
 pub(super) const CLOSED: u64 = 1 << 4;
 /// A foot is down, or is about to be.
 pub(super) const DOWN: [u64; 2] = [1 << 5, 1 << 6];
-/// Its clip or its stance ends within [`LASTING`]; its clip ends, or some joint moves briskly, within [`CALM`].
+/// Its clip ends within [`LASTING`]; its clip ends, or some joint moves briskly, within [`CALM`].
 pub(super) const BRIEF: u64 = 1 << 7;
 pub(super) const LIVELY: u64 = 1 << 8;
+/// Its stance changes within [`CHANGE`].
+pub(super) const CHANGING: u64 = 1 << 9;
 /// Those that only steer a search, and that no filter of a pawn's has.
-pub(super) const PASSING: u64 = DOWN[0] | DOWN[1] | BRIEF | LIVELY;
+pub(super) const PASSING: u64 = DOWN[0] | DOWN[1] | BRIEF | LIVELY | CHANGING;
 
 /// Seconds.
 const LASTING: f32 = 2.0;
 pub(super) const CALM: f32 = 3.5;
+const CHANGE: f32 = 0.8;
 const ENDING: f32 = 0.35;
 /// A stance is the one that the body has so many seconds on, so that getting down counts as crouching.
 const SETTLING: [f32; 2] = [0.2, 0.6];
-/// The seconds with neither foot down that make a leap, and those before it that lead up to it.
-const LEAP: [f32; 2] = [0.4, 0.3];
+/// The seconds with neither foot down that make a leap, and those that make a hop, which lands on the foot that it left.
+const FLIGHT: [f32; 2] = [0.4, 0.13];
+/// The seconds that lead up to either.
+const RUN_UP: f32 = 0.5;
 /// Legs a second.
 const BRISK: f32 = 0.7;
+
+/// Whether each frame is in a leap or a hop, or leads up to one.
+fn leaps(clip: &Clip) -> Vec<bool> {
+    let (mut leaping, mut start) = (vec![false; clip.frames()], 0usize);
+    for run in clip.contacts.chunk_by(|a, b| a == b) {
+        let (end, seconds) = (start + run.len(), run.len() as f32 / clip.rate);
+        let left_from = start.checked_sub(1).map(|before| clip.contacts[before]);
+        let hops = left_from.is_some() && left_from == clip.contacts.get(end).copied();
+        if run[0] == [false; 2] && seconds >= FLIGHT[usize::from(hops)] {
+            leaping[start.saturating_sub((RUN_UP * clip.rate) as usize)..end].fill(true);
+        }
+        start = end;
+    }
+    leaping
+}
 
 /// Each frame's tags, with those that its clip is `given`.
 pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) -> Vec<u64> {
@@ -59,14 +89,7 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
     };
     let (stances, brisk): (Vec<_>, Vec<_>) =
         ((0..count).map(stance).collect(), world.windows(2).map(is_brisk).chain([false]).collect());
-    let mut leaping = vec![false; count];
-    for (start, run) in
-        clip.contacts.windows(frames(LEAP[0])).enumerate().filter(|_| given & STANCES == 0)
-    {
-        if run.iter().all(|contacts| *contacts == [false; 2]) {
-            leaping[start.saturating_sub(frames(LEAP[1]))..start + run.len()].fill(true);
-        }
-    }
+    let leaping = if given & STANCES == 0 { leaps(clip) } else { vec![false; count] };
     let open = if clip.looping { count - 1 } else { count.saturating_sub(frames(ENDING)).max(1) };
     let tags = |frame: usize| {
         let is_down =
@@ -77,11 +100,8 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
             (CLOSED, frame >= open),
             (DOWN[0], is_down(0)),
             (DOWN[1], is_down(1)),
-            (
-                BRIEF,
-                ends(LASTING)
-                    || stances[ahead(frame, LASTING)].iter().any(|own| *own != stances[frame]),
-            ),
+            (BRIEF, ends(LASTING)),
+            (CHANGING, stances[ahead(frame, CHANGE)].iter().any(|own| *own != stances[frame])),
             (LIVELY, ends(CALM) || brisk[ahead(frame, CALM)].contains(&true)),
         ];
         own.into_iter().filter(|own| own.1).fold(given | stances[frame], |bits, own| bits | own.0)

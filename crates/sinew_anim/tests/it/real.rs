@@ -292,3 +292,31 @@ fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keep
         assert!(slid / down < 0.02 && down > 50.0);
     }
 }
+
+#[test]
+fn a_body_turns_round_to_go_back_and_neither_skips_nor_stoops_on_a_plain_walk() {
+    let Some(database) = locomotion() else { return };
+    let (mut walker, head) = (Walker::new(database), database.skeleton().find("Head").unwrap());
+    for heading in [0.0, 170.0, -20.0, -160.0, 60.0, -120.0] {
+        let yaw = walker
+            .go(Vec3::ZERO, 0.5)
+            .go(math::direction(heading, 0.0) * 1.5, 2.0)
+            .matcher
+            .root()
+            .yaw;
+        assert!(
+            math::direction(yaw, 0.0).dot(math::direction(heading, 0.0)) > 0.9,
+            "{heading}: {yaw}"
+        );
+        for frame in 0..240 {
+            walker.pawn.wish *= f32::from(frame < 120);
+            // The actor's head is 1.72 m up at rest.
+            assert!(
+                (1.5..1.8).contains(&walker.step(DT).joints()[head].y),
+                "{heading}: {} {:?}",
+                walker.joints()[head].y,
+                walker.jumps.last()
+            );
+        }
+    }
+}

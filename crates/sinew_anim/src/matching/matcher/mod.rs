@@ -89,8 +89,8 @@ pub struct Matcher {
     clip: usize,
     time: f32,
     pace: f32,
-    /// The row that the latest transition went to.
-    entered: Option<usize>,
+    /// The rows that the latest transitions went to.
+    entered: [Option<usize>; 4],
     /// The seconds that the pawn has been at rest and facing as it should, and that the clip is known to stay calm.
     rested: f32,
     calm_for: f32,
@@ -128,7 +128,7 @@ impl Matcher {
             time: 0.0,
             pace: 1.0,
             wait: None,
-            entered: None,
+            entered: [None; 4],
             rested: 0.0,
             calm_for: 0.0,
             stepped: false,
@@ -326,16 +326,16 @@ impl Matcher {
             .clamp(0.1, 4.0);
         self.pace += (pace - self.pace) * closing(0.08, seconds);
         let mut yaw = self.root.yaw + self.step.yaw;
+        // One that is far from facing as it should is turned toward that, or it might back away for ever.
+        let off = self.drive.goal().map_or(0.0, |goal| wrap(goal - yaw));
         if moving > 0.0 {
             yaw += wrap(yaw_of(velocity) - yaw_of(own) - yaw).clamp(-45.0, 45.0)
                 * moving
                 * closing(0.12, seconds);
         }
-        if let Some(goal) = self.drive.facing {
-            let (off, slack) = (wrap(goal - yaw), 25.0 - 15.0 * moving);
-            yaw += (off - off.clamp(-slack, slack)).clamp(-45.0, 45.0)
-                * closing(0.25 - 0.17 * moving, seconds);
-        }
+        let slack = if self.drive.facing.is_some() { 25.0 - 15.0 * moving } else { 50.0 };
+        yaw += (off - off.clamp(-slack, slack)).clamp(-60.0, 60.0)
+            * closing(0.25 - 0.17 * moving, seconds);
         self.error *= 1.0 - closing(0.1, seconds);
         self.root = Root::new(self.drive.position + self.error, wrap(yaw));
         self.history.note(Root::new(self.drive.position, self.root.yaw), seconds);

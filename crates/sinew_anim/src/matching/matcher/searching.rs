@@ -2,13 +2,13 @@
 
 use super::{Choice, Matcher};
 use crate::matching::schema::POSE;
-use crate::matching::tags::{BRIEF, CALM, CLOSED, DOWN, LIVELY};
+use crate::matching::tags::{BRIEF, CALM, CHANGING, CLOSED, DOWN, LIVELY};
 use crate::transform::{level, turn};
 use crate::{Database, Filter, Index, Nearest, Query, Root, Side};
 
 /// No transition goes so many seconds back, or on, in the clip that is playing.
 const NEARBY: [f32; 2] = [0.6, 0.3];
-/// Nor within so many rows of where the one before went.
+/// Nor within so many rows of where the last few went.
 const AGAIN: usize = 8;
 /// When a clip must be left, a pose with a while to run may cost so many times the best, and so much more.
 const PATIENCE: [f32; 2] = [1.5, 0.3];
@@ -80,12 +80,13 @@ impl Matcher {
         self.query = query;
     }
 
-    /// The best pose that is not where the last transition went, so that it does not circle on one stretch.
+    /// The best pose that is not where the last few transitions went, so that it does not circle on one stretch.
     fn fresh(&self, index: &Index, query: &Query<'_>) -> Option<Nearest> {
         let found = index.nearest(query)?;
-        let Some(last) = self.entered.filter(|last| last.abs_diff(found.row) <= AGAIN) else {
-            return Some(found);
+        let visited = |row: usize| {
+            self.entered.into_iter().flatten().find(|last| last.abs_diff(row) <= AGAIN)
         };
+        let Some(last) = visited(found.row) else { return Some(found) };
         let (around, nearby) = (last.saturating_sub(AGAIN)..last + AGAIN + 1, query.except.clone());
         let is_here = self.database.rows(self.clip).contains(&last);
         let except = if is_here {
@@ -93,7 +94,9 @@ impl Matcher {
         } else {
             around
         };
-        index.nearest(&Query { except, ..query.clone() }).filter(|own| !nearby.contains(&own.row))
+        index
+            .nearest(&Query { except, ..query.clone() })
+            .filter(|own| !nearby.contains(&own.row) && visited(own.row).is_none())
     }
 
     /// Where to go, if anywhere is better than the pose that plays, which costs `staying`.
@@ -101,6 +104,8 @@ impl Matcher {
         let without = |bits: u64, query: &Query<'_>| {
             Filter::new(query.filter.with, query.filter.without | bits)
         };
+        let plain = query.clone();
+        query.filter = without(CHANGING, &query);
         // A foot that is being dragged is better lifted by a clip than torn from its lock.
         let stays_down =
             |side: &usize| self.playing().0.is_planted(Side::BOTH[*side], self.time + 0.04);
@@ -134,8 +139,8 @@ impl Matcher {
         }
         let best = self
             .fresh(index, &query)
-            .or_else(|| index.nearest(&query))
-            .or_else(|| index.nearest(&Query { except: 0..0, ..query.clone() }))?;
+            .or_else(|| index.nearest(&plain))
+            .or_else(|| index.nearest(&Query { except: 0..0, ..plain }))?;
         (query.filter, query.under) =
             (without(BRIEF, &query), best.cost * PATIENCE[0] + PATIENCE[1]);
         self.fresh(index, &query).or(Some(best))
@@ -157,7 +162,7 @@ impl Matcher {
                 staying = index.cost(row, &self.query);
             }
         }
-        self.entered = self.entered.filter(|_| next.is_none());
+        self.entered = self.entered.map(|row| row.filter(|_| next.is_none()));
         let found = self.choose(index, query, staying);
         if let Some(found) = found {
             self.calm_for = if index.tags(found.row) & LIVELY == 0 { CALM - 0.3 } else { 0.0 };
@@ -169,7 +174,8 @@ impl Matcher {
                 [0.0, moment].map(|later| database.clips[clip].between(start + later * self.pace)),
                 moment,
             );
-            (self.clip, self.time, self.entered, self.database) =
+            self.entered.rotate_right(1);
+            (self.clip, self.time, self.entered[0], self.database) =
                 (clip, start, Some(found.row), database.clone());
         }
         Choice {
