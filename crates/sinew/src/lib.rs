@@ -1,4 +1,4 @@
-//! The gameplay layer for Rust games: input, abilities, movement and combat as one deterministic character.
+//! The gameplay layer for Rust games: input, abilities, movement, combat and animation as one deterministic character.
 //!
 //! A tick is a pure function of the content, the world and the commands. So snapshots, rollback,
 //! replays, saves and tests are one mechanism.
