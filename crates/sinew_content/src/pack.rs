@@ -56,6 +56,7 @@ pub struct Pack {
     /// Its animation.
     pub repertoire: Arc<Repertoire>,
     /// For each database with `clips` in a folder on disk: where those are, and where its file goes.
+    #[doc(hidden)]
     pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
     /// What is probably wrong, though it loads.
     pub warnings: Diagnostics,

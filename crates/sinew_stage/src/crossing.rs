@@ -2,7 +2,7 @@
 
 use sinew_anim::{Approach, Pace, Transform};
 use sinew_core::{Vec3, math};
-use sinew_movement::features::{Crossing, Traversal};
+use sinew_movement::features::{Climbing, Cover, Crossing, Swimming, Traversal};
 use sinew_sim::{Content, Pawn};
 
 use crate::situation::{wrap, yaw_for};
@@ -26,9 +26,14 @@ impl Passage {
         [seconds, behind]: [f32; 2],
     ) -> Option<Self> {
         let features = pawn.features(content);
-        let crosses =
-            ["vaulting", "hurdling", "mantling"].contains(&features.mode_name(pawn.mover().mode));
-        let path = crosses.then(|| features.state::<Traversal>(pawn.mover()))??.crossing;
+        let mover = pawn.mover();
+        let path = match features.mode_name(mover.mode) {
+            "vaulting" | "hurdling" | "mantling" => features.state::<Traversal>(mover)?.crossing,
+            "vaulting_cover" => features.state::<Cover>(mover)?.crossing,
+            "topping_out" => features.state::<Climbing>(mover)?.crossing,
+            "climbing_out" => features.state::<Swimming>(mover)?.crossing,
+            _ => return None,
+        };
         let counted = before.map_or(0.0, |before| before.travelled + path.speed * seconds);
         let travelled =
             if path.travelled > 0.0 { path.travelled - path.speed * behind } else { counted };

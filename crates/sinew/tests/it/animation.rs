@@ -250,3 +250,35 @@ fn a_body_that_is_put_somewhere_faces_as_its_pawn_does() {
     });
     assert!((play.run(20).performer.matcher().root().yaw - 140.0).abs() < 1.0);
 }
+
+/// A block of this height, whose near face is at z = −3, with a ladder on its left and cover on its right.
+fn block(height: f32) -> Pack {
+    let middle = height / 2.0;
+    let text = format!(
+        "net.level = 'Block'
+        cover_graphs.Face.anchors = [{{ name = 'A', position = [3, 0, -3], normal = [0, 0, 1], width = 3, height = {height} }}]
+        [levels.Block]
+        cover = 'Face'
+        boxes = [{{ at = [0, -0.5, 0], size = [40, 1, 40] }}, {{ at = [0, {middle}, -6], size = [12, {height}, 6] }}]
+        volumes = [{{ is = 'ladder', at = [-3, {middle}, -2.8], size = [1, {height}, 0.4] }}]"
+    );
+    pack("course", &text, &[]).unwrap()
+}
+
+#[test]
+fn hands_take_a_ladders_rungs_and_the_top_is_mantled() {
+    let mut play = Play::new(&block(5.0), [-3.0, 0.0, -2.0], None);
+    play.press(Control::W).run(50);
+    let rungs = (0..40).map(|_| play.run(1).joint("LeftHand").y / 0.3);
+    assert!(rungs.filter(|rung| (rung - rung.round()).abs() < 0.02).count() > 20);
+    assert!((0..200).any(|_| play.run(1).performer.director.chosen() == ["mode.mantling"]));
+    assert!((play.run(90).joint("Hips").y - 5.85).abs() < 0.15);
+}
+
+#[test]
+fn a_hand_rests_on_cover() {
+    let mut play = Play::new(&block(2.5), [3.0, 0.0, -2.0], None);
+    play.press(Control::Q).run(90);
+    let gaps = ["LeftHand", "RightHand"].map(|hand| play.joint(hand).z + 3.0);
+    assert!(gaps.iter().any(|gap| (gap - 0.08).abs() < 0.02), "{gaps:?}");
+}

@@ -231,4 +231,8 @@ impl Feature for Climbing {
     fn is_counting(&self, state: &ClimbingState) -> bool {
         state.rest > 0.0
     }
+
+    fn shown(&self, state: &ClimbingState) -> ClimbingState {
+        ClimbingState { crossing: state.crossing.shown(), ..ClimbingState::default() }
+    }
 }

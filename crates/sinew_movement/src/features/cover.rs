@@ -411,6 +411,11 @@ impl Feature for Cover {
     }
 
     fn shown(&self, state: &CoverState) -> CoverState {
-        CoverState { anchor: state.anchor, lean: state.lean, ..CoverState::default() }
+        CoverState {
+            anchor: state.anchor,
+            lean: state.lean,
+            crossing: state.crossing.shown(),
+            from: 0,
+        }
     }
 }

@@ -56,6 +56,11 @@ impl Crossing {
         }
     }
 
+    /// What other players see of it. It does not change as it is followed, so it is sent once.
+    pub(super) fn shown(self) -> Self {
+        Self { travelled: 0.0, ..self }
+    }
+
     /// For a capsule of this radius: the degrees at which it joins the arc, and the lengths of the line and the arc.
     fn shape(&self, radius: f32) -> (f32, f32, f32) {
         let above = math::between((radius - self.rise) / (radius + CLEARANCE), 0.0, 1.0);

@@ -196,4 +196,8 @@ impl Feature for Swimming {
             format_args!("{:.1} s", math::at_least(self.breath - state.held, 0.0)),
         );
     }
+
+    fn shown(&self, state: &SwimmingState) -> SwimmingState {
+        SwimmingState { crossing: state.crossing.shown(), ..SwimmingState::default() }
+    }
 }

@@ -286,8 +286,6 @@ impl Feature for Traversal {
 
     /// The shape of the path, which stays the same while it is followed.
     fn shown(&self, state: &TraversalState) -> TraversalState {
-        let mut shown = TraversalState { crossing: state.crossing, rest: 0.0 };
-        shown.crossing.travelled = 0.0;
-        shown
+        TraversalState { crossing: state.crossing.shown(), rest: 0.0 }
     }
 }

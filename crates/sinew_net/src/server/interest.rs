@@ -23,14 +23,16 @@ pub(super) struct Told {
     /// How many times the pawn had been sent.
     count: u32,
     /// `None` says that it has gone.
-    state: Option<(Sample, Bytes)>,
+    sample: Option<Sample>,
+    /// Until it is delivered, this is `None` if the client had that likeness already. Counting a reference stalls the
+    /// processor, which would otherwise fetch many entries at once.
+    likeness: Option<Bytes>,
 }
 
 struct Entry {
     id: PawnId,
     /// Its place in the census, while it is relevant.
     place: Option<usize>,
-    distance: f32,
     /// It grows while the pawn has news, until that is sent.
     priority: f32,
     /// Snapshots before this one were sent before it last came or went, and say nothing of it now.
@@ -54,6 +56,8 @@ pub(super) struct Interest {
     /// In order of id.
     entries: Vec<Entry>,
     order: Vec<(f32, usize)>,
+    /// Of the pawns that are relevant, in order of id. It is small enough to stay in the cache.
+    distances: Vec<(PawnId, f32)>,
 }
 
 impl Interest {
@@ -67,13 +71,13 @@ impl Interest {
 
     /// How far off a pawn is, if the client is told of it.
     pub(super) fn distance(&self, id: PawnId) -> Option<f32> {
-        let entry = &self.entries[self.find(id).ok()?];
-        entry.place.map(|_| entry.distance)
+        Some(self.distances[self.distances.binary_search_by_key(&id, |own| own.0).ok()?].1)
     }
 
     /// Says what is relevant for snapshot `number`.
     pub(super) fn update(&mut self, census: &Census, viewer: Viewer, range: f32, number: u32) {
         let mut at = 0;
+        self.distances.clear();
         let leave = |entry: &mut Entry| {
             if entry.place.take().is_some() {
                 (entry.floor, entry.known, entry.sent) = (number, None, None);
@@ -99,7 +103,6 @@ impl Interest {
                 let fresh = Entry {
                     id,
                     place: None,
-                    distance,
                     priority,
                     floor: number,
                     count,
@@ -110,7 +113,8 @@ impl Interest {
                 self.entries.splice(at..at + usize::from(listed), [fresh]);
             }
             let entry = &mut self.entries[at];
-            (entry.place, entry.distance) = (Some(place), distance);
+            entry.place = Some(place);
+            self.distances.push((id, distance));
             let stamps = |sample: &Sample| (sample.changed, sample.jumped, sample.resting);
             let striking = entry.sent.is_none_or(|sent| stamps(&sent) != stamps(&public.sample));
             let ahead = offset.dot(viewer.forward) >= 0.0;
@@ -146,13 +150,15 @@ impl Interest {
             out.flag(true);
             out.number(entry.id.0, 6);
             out.flag(entry.place.is_some());
-            let state = entry.place.map(|place| {
-                let public = &mut census.pawns[place];
+            let (mut sample, mut likeness) = (None, None);
+            if let Some(public) = entry.place.map(|place| &mut census.pawns[place]) {
                 write_pawn(entry, public, &census.blank, [number, frame], out);
-                (public.sample, public.likeness.clone())
-            });
+                let had = entry.known.as_ref().and_then(|known| known.sample);
+                let is_new = had.is_none_or(|had| had.changed != public.sample.changed);
+                (sample, likeness) = (Some(public.sample), is_new.then(|| public.likeness.clone()));
+            }
             (entry.priority, entry.count) = (0.0, entry.count + 1);
-            told.push(Told { id: entry.id, number, frame, count: entry.count, state });
+            told.push(Told { id: entry.id, number, frame, count: entry.count, sample, likeness });
         }
         out.flag(false);
         told
@@ -161,8 +167,12 @@ impl Interest {
     /// The client has taken this.
     pub(super) fn delivered(&mut self, told: Told) {
         let Ok(at) = self.find(told.id) else { return };
-        match (told.number >= self.entries[at].floor, &told.state) {
-            (true, Some(_)) => self.entries[at].known = Some(told),
+        match (told.number >= self.entries[at].floor, told.sample) {
+            (true, Some(_)) => {
+                let known = &mut self.entries[at].known;
+                let likeness = told.likeness.or_else(|| known.as_mut()?.likeness.take());
+                *known = likeness.is_some().then_some(Told { likeness, ..told });
+            }
             (true, None) => drop(self.entries.remove(at)),
             (false, _) => {}
         }
@@ -178,10 +188,10 @@ fn write_pawn(
 ) {
     // A client keeps only so many of a pawn's samples.
     let known = entry.known.as_ref().filter(|known| entry.count - known.count < BASELINES - 1);
-    let base = known.and_then(|known| known.state.as_ref());
+    let base = known.and_then(|known| known.sample.as_ref().zip(known.likeness.as_ref()));
     out.number(known.map_or(0, |known| number - known.number), 2);
     let age = known.map_or(0, |known| frame - known.frame);
-    public.sample.write(frame, &base.map(|base| base.0).unwrap_or_default(), age, out);
+    public.sample.write(frame, &base.map(|base| *base.0).unwrap_or_default(), age, out);
     match base {
         Some((old, _)) if old.changed == public.sample.changed => {}
         Some((old, likeness)) => out.bytes(public.delta(Some(old.changed), likeness)),

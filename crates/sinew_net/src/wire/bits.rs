@@ -33,10 +33,11 @@ impl Writer {
     pub(crate) fn bits(&mut self, value: u64, count: u32) {
         self.pending |= (value & ((1 << count) - 1)) << self.used;
         self.used += count;
-        while self.used >= 8 {
-            self.bytes.push(self.pending as u8);
-            (self.pending, self.used) = (self.pending >> 8, self.used - 8);
-        }
+        // All eight bytes are written and the spare ones taken back, which needs no loop.
+        let (length, whole) = (self.bytes.len(), self.used / 8);
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+        self.bytes.truncate(length + whole as usize);
+        (self.pending, self.used) = (self.pending >> (8 * whole), self.used % 8);
     }
 
     /// Returns `value`, so that it can be a condition.

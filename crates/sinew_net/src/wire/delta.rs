@@ -14,7 +14,9 @@ fn slot(window: &[u8; 4]) -> usize {
 }
 
 fn common(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
 }
 
 pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
