@@ -71,4 +71,6 @@ pub use rig::{Limb, Rig, RigNames, Side};
 pub use search::{Filter, Index, Nearest, Query};
 pub use skeleton::{Joint, Skeleton};
 pub use transform::Transform;
+#[doc(hidden)]
+pub use transform::wrap;
 pub use traversal::{Approach, Ledge, Pace, Traversal, TraversalMatch, Warp};

@@ -73,7 +73,7 @@ pub(crate) fn turn(yaw: f32) -> Quat {
 }
 
 /// The same angle, from −180° to 180°.
-pub(crate) fn wrap(degrees: f32) -> f32 {
+pub fn wrap(degrees: f32) -> f32 {
     degrees - 360.0 * (degrees / 360.0).round()
 }
 

@@ -9,7 +9,6 @@ use sinew_anim::{
 use sinew_core::Table;
 
 /// A database on the set's skeleton, and what its distances were multiplied by.
-#[derive(Clone)]
 struct Fitted {
     source: Arc<Database>,
     database: Arc<Database>,

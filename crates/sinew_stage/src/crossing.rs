@@ -1,11 +1,11 @@
 //! Where a pawn is in a vault or a mantle.
 
-use sinew_anim::{Approach, Pace, Transform};
+use sinew_anim::{Approach, Pace, Transform, wrap};
 use sinew_core::{Vec3, math};
 use sinew_movement::features::{Climbing, Cover, Crossing, Swimming, Traversal};
 use sinew_sim::{Content, Pawn};
 
-use crate::situation::{wrap, yaw_for};
+use crate::situation::yaw_for;
 
 /// The mover's own path over an edge, and how far along it the pawn is shown.
 #[derive(Clone, Copy)]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use sinew_ability::{AbilityEvent, AbilityId, EndReason};
-use sinew_anim::{ActionClipId, Actions, Facts, Pace, Repertoire};
+use sinew_anim::{ActionClipId, Actions, Facts, Pace, Repertoire, wrap};
 use sinew_combat::WeaponId;
 use sinew_core::data::to_value;
 use sinew_core::{Names, PawnId};
 use sinew_sim::{Event, EventKind, Pawn, Simulation, WorldEvent};
 
 use crate::crossing::Passage;
-use crate::situation::{Situation, wrap, yaw_for};
+use crate::situation::{Situation, yaw_for};
 
 /// A blow that waits for the frame, since a weapon's hit and its damage are two events.
 #[derive(Clone, Default)]

@@ -146,7 +146,7 @@ impl Performer {
             (simulation.surroundings().collision(content), Situation::of(content, pawn));
         let is_new = self.director.teleported || self.director.facing.is_none();
         self.ride(pawn, &level, frame);
-        let mut drive = self.drive(content, pawn, simulation.world().tick());
+        let mut drive = self.drive(content, pawn, now.mode, simulation.world().tick());
         drive.facing = drive.facing.or(is_new.then(|| pawn.aim().yaw()));
         drive.filter = self.choose_poses(pawn, &now);
         self.matcher.animate(&drive, frame.seconds);
@@ -209,7 +209,7 @@ impl Performer {
         }
     }
 
-    fn drive(&mut self, content: &Content, pawn: &Pawn, tick: Tick) -> Drive {
+    fn drive(&mut self, content: &Content, pawn: &Pawn, mode: &str, tick: Tick) -> Drive {
         let (mover, def, home) =
             (pawn.mover(), pawn.movement(content), self.space.frame.conjugate());
         if tick != self.last.0 {
@@ -245,11 +245,11 @@ impl Performer {
             own.weight > 0.3
                 && self.clips.repertoire.action_clips()[own.action].layer == Layer::Body
         };
-        let mode = pawn.features(content).mode_name(mover.mode);
+        let seated = Touches::seat(mode).is_some();
         drive.aloft = mover.ground().is_none()
-            || Touches::seat(mode).is_some()
+            || seated
             || self.director.actions.playing().iter().any(takes_all);
-        if Touches::seat(mode).is_some() {
+        if seated {
             (drive.velocity, drive.wish) = (Vec3::ZERO, Vec3::ZERO);
         }
         drive

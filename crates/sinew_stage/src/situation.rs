@@ -15,11 +15,6 @@ pub(crate) struct Situation<'a> {
     pawn: &'a Pawn,
 }
 
-/// Degrees from −180 to 180.
-pub(crate) fn wrap(degrees: f32) -> f32 {
-    degrees - 360.0 * (degrees / 360.0).round()
-}
-
 /// The yaw of a vector in the frame of a pawn's gravity.
 pub(crate) fn yaw_for(pawn: &Pawn, way: Vec3) -> f32 {
     math::yaw_of(pawn.mover().frame().conjugate() * way)

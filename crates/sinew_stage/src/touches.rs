@@ -1,13 +1,13 @@
 //! The IK that fits a pose to what is around its pawn.
 
 use sinew_anim::ik::{self, Gaze, Ladder, Seat};
-use sinew_anim::{Pose, Side, Skeleton, Transform};
+use sinew_anim::{Pose, Side, Skeleton, Transform, wrap};
 use sinew_core::collision::Collision;
 use sinew_core::{Vec3, math};
 use sinew_sim::{Content, Pawn};
 
 use crate::performer::Space;
-use crate::situation::{Situation, wrap};
+use crate::situation::Situation;
 
 /// The most degrees that the spine twists, and that it bends, toward the aim.
 const TWIST: f32 = 60.0;
