@@ -144,12 +144,24 @@ impl Replay {
     /// If it is not a replay, is from a later release, or is cut off or damaged.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let bytes = file::read_bytes(path, MAX_BYTES)?;
-        let problem = |message: String| Diagnostic::error(&name, message);
+        let replay = Self::from_bytes(&name, &file::read_bytes(path, MAX_BYTES)?)?;
+        let folder = replay.header.pack_folder.as_ref();
+        Ok(Self {
+            pack_folder: folder.map(|folder| path.with_file_name("").join(folder)),
+            ..replay
+        })
+    }
+
+    /// Reads the bytes of a file. `name` names it in messages.
+    ///
+    /// # Errors
+    /// As [`Replay::read`].
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let problem = |message: String| Diagnostic::error(name, message);
         let Some((version, mut rest)) =
             bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk)
         else {
-            let cut = !bytes.is_empty() && (MAGIC.starts_with(&bytes) || bytes.starts_with(MAGIC));
+            let cut = !bytes.is_empty() && (MAGIC.starts_with(bytes) || bytes.starts_with(MAGIC));
             return Err(problem(
                 if cut {
                     "this replay is cut off in its header"
@@ -174,9 +186,7 @@ impl Replay {
             ticks += stretch.inputs.len();
             stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
         }
-        let pack_folder =
-            header.pack_folder.as_ref().map(|folder| path.with_file_name("").join(folder));
-        Ok(Self { name, pack_folder, header, stretches })
+        Ok(Self { name: name.into(), pack_folder: None, header, stretches })
     }
 
     /// Simulates it again, calling `watch` after each tick.

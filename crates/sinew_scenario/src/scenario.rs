@@ -130,6 +130,11 @@ impl Scenario {
         &self.name
     }
 
+    /// How many ticks it runs for.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
     fn read(file: &str, mut root: Value, pack: &Pack, problems: &mut Problems) -> Option<Self> {
         let [pawns, script, expect] = ["pawns", "script", "expect"].map(|key| root.take(key));
         let mut cast: Vec<_> = pawns.iter().flat_map(Value::entries).collect();

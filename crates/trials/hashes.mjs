@@ -1,0 +1,12 @@
+// Runs the WebAssembly build of `hashes`, and prints the text that it leaves in its memory.
+import { readFileSync } from "node:fs";
+
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
+process.exitCode = instance.exports.main(0, 0);
+const [memory, mark] = [Buffer.from(instance.exports.memory.buffer), "\u0002HASHES"];
+const texts = [];
+for (let at = memory.indexOf(mark); at >= 0; at = memory.indexOf(mark, at + 1)) {
+    texts.push(memory.toString("utf8", at + mark.length, memory.indexOf(0, at)));
+}
+// The mark may also be left in memory that has been freed.
+process.stdout.write(texts.reduce((a, b) => (b.length > a.length ? b : a)));

@@ -1,0 +1,95 @@
+//! A table of hashes that must be the same on every platform.
+
+use std::error::Error;
+
+use sinew::anim::{Index, Query};
+use sinew::core::{Rng, StateHash};
+use sinew::prelude::*;
+use sinew::scenario::{Options, Scenario};
+
+use crate::monkey::Monkey;
+use crate::shelf;
+
+const LINK: &str = "rtt=150,jitter=20,loss=5";
+const RANDOM_TICKS: u32 = 600;
+
+/// A line for each scenario of each pack, with these hashes:
+///
+/// - `end`, of its last world, as `sinew run` prints it;
+/// - `ticks`, of its world and events on every tick;
+/// - `random`, the same of 600 ticks of random play from its middle;
+/// - `net`, for a pack's first scenario, of its last world and its traffic over a bad link.
+///
+/// # Errors
+/// If a pack does not load, a scenario fails, or the pose search is wrong.
+pub fn table() -> Result<String, Box<dyn Error>> {
+    let mut table = String::new();
+    for folder in shelf::packs() {
+        let pack = shelf::load(&folder)?;
+        for ((name, text), place) in
+            shelf::files(&format!("{folder}/scenarios")).into_iter().zip(0..)
+        {
+            let name = format!("{folder}/scenarios/{name}");
+            let scenario = Scenario::from_toml(&name, str::from_utf8(text)?, &pack)?;
+            let net =
+                if place == 0 { format!(" net {}", linked(&scenario)?) } else { String::new() };
+            table += &format!("{name} {}{net}\n", hashes(&scenario, &pack)?);
+        }
+    }
+    check_search()?;
+    Ok(table)
+}
+
+fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
+    let mut recorded = Options::default();
+    recorded.record = true;
+    let outcome = scenario.run(&recorded);
+    let replay = outcome.replay.as_ref().filter(|_| outcome.is_ok()).ok_or(outcome.to_string())?;
+    let (mut ticks, mut middle) = (StateHash(0), outcome.world.clone());
+    replay.play(&pack.content, |simulation| {
+        follow(&mut ticks, simulation);
+        if simulation.world().tick() == Tick(outcome.ticks / 2) {
+            middle.clone_from(simulation.world());
+        }
+    })?;
+
+    let (mut simulation, mut random) = (Simulation::new(pack.content.clone(), middle), ticks);
+    let mut monkey = Monkey::new(&mut simulation, outcome.ticks.into());
+    for _ in 0..RANDOM_TICKS {
+        monkey.step(&mut simulation);
+        follow(&mut random, &simulation);
+    }
+    Ok(format!("end {} ticks {ticks} random {random}", outcome.hash))
+}
+
+fn linked(scenario: &Scenario) -> Result<StateHash, String> {
+    let mut options = Options::default();
+    options.net = Some(LINK.parse()?);
+    let outcome = scenario.run(&options);
+    let traffic = outcome.net.map(|net| (net.bytes_up_per_second, net.bytes_down_per_second));
+    Ok(StateHash::of(&(outcome.hash, traffic)))
+}
+
+fn follow(hash: &mut StateHash, simulation: &Simulation) {
+    *hash = StateHash::of(&(*hash, simulation.world(), simulation.events()));
+}
+
+/// The search has vector code for each processor, and all must find what a plain scan does.
+fn check_search() -> Result<(), String> {
+    const WIDTH: usize = 19;
+    const ROWS: usize = 600;
+    let mut rng = Rng::new(1);
+    let mut numbers = |count| (0..count).map(|_| rng.between(-1.0, 1.0)).collect::<Vec<_>>();
+    let index = Index::new(WIDTH, &numbers(WIDTH * ROWS), &[0; ROWS])?;
+    for features in numbers(WIDTH * 50).chunks(WIDTH) {
+        let cost = |row: &usize| {
+            index.row(*row).iter().zip(features).map(|(a, b)| (a - b) * (a - b)).sum::<f32>()
+        };
+        let scanned = (0..ROWS).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let found = index.nearest(&Query::new(features)).map(|nearest| nearest.row);
+        if found != scanned {
+            return Err(format!("the pose search found row {found:?}, and a scan {scanned:?}"));
+        }
+    }
+    Ok(())
+}

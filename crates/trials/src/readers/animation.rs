@@ -1,0 +1,69 @@
+//! What an animator exports, and what is built from it.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use sinew::anim::{BuildSettings, Capture, Catalog, Database, Drive, Flat, Matcher};
+use sinew::core::Vec3;
+use xxhash_rust::xxh64::xxh64;
+
+use super::packs::load_and_play;
+use super::{PACK, taken};
+use crate::shelf;
+
+fn walk_with(database: Database) {
+    Catalog::default().add(&database, "", "", "");
+    let (mut matcher, mut pawn) =
+        (Matcher::new(Arc::new(database), Default::default(), 1), Drive::at(Vec3::ZERO));
+    pawn.wish = Vec3::X;
+    for _ in 0..8 {
+        pawn.advance(0.1);
+        matcher.update(&pawn, &Flat, 0.1);
+    }
+}
+
+fn capture(name: &str, bytes: &[u8]) -> bool {
+    let Some(capture) = taken(Capture::parse(name, bytes, |_| Err("it is alone".into()))) else {
+        return false;
+    };
+    capture.takes().iter().for_each(|take| _ = black_box(capture.positions(Some(take), 0.3)));
+    // An hour's take is allowed, and is no hang.
+    if capture.takes().iter().map(|take| take.seconds).sum::<f64>() < 10.0
+        && let Some(built) = taken(BuildSettings::default().build_from(name, &[capture], |_| {}))
+    {
+        walk_with(built.database);
+    }
+    true
+}
+
+pub(super) fn bvh(bytes: &[u8]) -> bool {
+    capture("input.bvh", bytes)
+}
+
+pub(super) fn bvh_seeds() -> Vec<Vec<u8>> {
+    vec![include_bytes!("../../seeds/walk.bvh").into()]
+}
+
+/// As a capture, and as a level.
+pub(super) fn gltf(bytes: &[u8]) -> bool {
+    let manifest = b"pack.version = 1\nlevels.L.gltf = 'level.gltf'\npawns.P = {}";
+    capture("input.gltf", bytes)
+        | load_and_play(&[("pack.toml", manifest), ("level.gltf", bytes)], 5)
+}
+
+pub(super) fn gltf_seeds() -> Vec<Vec<u8>> {
+    let level = shelf::file("packs/course/levels/ruin.gltf").expect("the course has it");
+    vec![include_bytes!("../../seeds/turn.gltf").into(), level]
+}
+
+pub(super) fn database(bytes: &[u8]) -> bool {
+    let body = bytes.split_last_chunk::<8>().map_or(bytes, |(body, _)| body);
+    let sealed = [body, &xxh64(body, 0).to_le_bytes()].concat();
+    Database::from_bytes(&sealed).map(walk_with).is_ok()
+}
+
+pub(super) fn catalog(bytes: &[u8]) -> bool {
+    let Some(catalog) = taken(Catalog::from_json("input", bytes)) else { return false };
+    PACK.repertoire.catalog_profiles().iter().for_each(|(_, profile)| _ = profile.judge(&catalog));
+    true
+}

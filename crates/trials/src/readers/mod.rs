@@ -1,0 +1,79 @@
+//! Each of Sinew's readers, as a function of bytes that must not panic, hang or fill memory.
+//!
+//! Each goes on to use what it has read, since a bad number does its harm later. Checksums are made right first,
+//! or a fuzzer would never get past them.
+
+mod animation;
+mod packets;
+mod packs;
+mod stored;
+
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use sinew::prelude::*;
+
+use crate::monkey::Monkey;
+use crate::shelf::{self, FIXTURES};
+
+/// One reader.
+pub struct Reader {
+    /// That of its fuzz target.
+    pub name: &'static str,
+    /// Returns whether it took the bytes.
+    pub read: fn(&[u8]) -> bool,
+    /// Inputs that it takes.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+}
+
+/// All of them.
+pub const ALL: [Reader; 13] = [
+    Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
+    Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
+    Reader { name: "pack", read: packs::pack, seeds: packs::pack_seeds },
+    Reader { name: "table", read: packs::table, seeds: packs::table_seeds },
+    Reader { name: "scenario", read: packs::scenario, seeds: packs::scenario_seeds },
+    Reader { name: "bvh", read: animation::bvh, seeds: animation::bvh_seeds },
+    Reader { name: "gltf", read: animation::gltf, seeds: animation::gltf_seeds },
+    Reader {
+        name: "database",
+        read: animation::database,
+        seeds: || vec![fixture("pack/walk.animdb")],
+    },
+    Reader { name: "catalog", read: animation::catalog, seeds: || vec![fixture("catalog.json")] },
+    Reader { name: "replay", read: stored::replay, seeds: || vec![fixture("duel.replay")] },
+    Reader { name: "save", read: stored::save, seeds: stored::save_seeds },
+    Reader { name: "settings", read: stored::settings, seeds: || vec![fixture("settings.toml")] },
+    Reader { name: "packets", read: packets::packets, seeds: packets::seeds },
+];
+
+/// Gives bytes to the reader with this name, and returns whether it took them.
+///
+/// # Panics
+/// If there is no such reader, or it has a fault.
+pub fn read(name: &str, bytes: &[u8]) -> bool {
+    (ALL.iter().find(|reader| reader.name == name).expect("a reader has this name").read)(bytes)
+}
+
+static PACK: LazyLock<Pack> =
+    LazyLock::new(|| shelf::load(&format!("{FIXTURES}/1/pack")).expect("a fixture opens"));
+
+fn fixture(path: &str) -> Vec<u8> {
+    shelf::file(&format!("{FIXTURES}/1/{path}")).expect("it is a fixture")
+}
+
+/// What was read. A problem is printed, to nowhere, since its source line is the input's too.
+fn taken<T>(read: Result<T, impl ToString>) -> Option<T> {
+    read.map_err(|problem| black_box(problem.to_string())).ok()
+}
+
+fn text(bytes: &[u8]) -> Option<String> {
+    taken(sinew::core::file::decode("input", bytes))
+}
+
+fn play(mut simulation: Simulation, ticks: u32) {
+    simulation.step();
+    let mut monkey = Monkey::new(&mut simulation, 1);
+    (0..ticks).for_each(|_| monkey.step(&mut simulation));
+    black_box(simulation.world().hash());
+}

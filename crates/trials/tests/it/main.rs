@@ -1,0 +1,4 @@
+//! Trials of Sinew as a whole.
+
+mod fixtures;
+mod readers;
