@@ -17,7 +17,7 @@ fn main() {
         .add_systems(Startup, |mut commands: Commands| {
             commands
                 .spawn(Pawn::new("Hero"))
-                .host(|pawn, _| Ok(HostCommand::Possess { pawn, player: Some(BOT) }));
+                .host(|pawn, _| Ok(HostCommand::Possess { pawn, controller: Some(BOT) }));
         })
         .add_systems(FixedUpdate, think.before(SinewSystems::Collect))
         .add_systems(Update, report)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::component::Mutable;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use sinew::anim::Layer;
+use sinew::anim::ClipLayer;
 use sinew::stage::Director;
 
 use crate::{Simulated, Sinew, SinewSystems};
@@ -23,7 +23,7 @@ pub struct ClipTime<'a> {
     /// How much of it to show.
     pub weight: f32,
     /// The joints that it is for.
-    pub layer: Layer,
+    pub layer: ClipLayer,
 }
 
 /// Add this to a pawn to read its action clips, and to hear their [`NotifyEvent`]s. With [`Body`](crate::Body)'s mode and

@@ -125,7 +125,7 @@ impl AssetLoader for PackLoader {
             own.source().clone_owned(),
         );
         loop {
-            let outcome = Pack::load_with(&files, &self.extensions);
+            let outcome = Pack::load_with(files.clone(), &self.extensions);
             let paths = wanted(&fetched.shelves().files);
             let folders = wanted(&fetched.shelves().folders);
             if paths.is_empty() && folders.is_empty() {

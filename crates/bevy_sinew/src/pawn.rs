@@ -45,7 +45,7 @@ impl Pawn {
     }
 
     /// Its sort's name.
-    pub fn sort(&self) -> &str {
+    pub fn pawn_type(&self) -> &str {
         &self.sort
     }
 
@@ -147,7 +147,7 @@ pub(crate) fn possess(
         taken.chain(given.iter().map(|(id, player)| (id, Some(ControllerId(player.0)))))
     {
         if sinew.pawn(pawn).is_some_and(|pawn| pawn.controller() != player) {
-            sinew.simulation.host(HostCommand::Possess { pawn, player });
+            sinew.simulation.host(HostCommand::Possess { pawn, controller: player });
         }
     }
 }

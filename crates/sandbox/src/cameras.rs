@@ -159,7 +159,7 @@ fn zoom(
     for (mut lens, of) in &mut lenses {
         let pawn = pawns.get(of.0).ok().and_then(|id| sinew.pawn(id.id()));
         if let (Some(pawn), Projection::Perspective(lens)) = (pawn, &mut *lens) {
-            let rules = sinew.content().combat_rules();
+            let rules = sinew.content().combat();
             lens.fov =
                 (FOV * pawn.arms().fov(rules) / rules.fov.max(1.0)).clamp(1.0, 170.0).to_radians();
         }

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-/// A sort of pawn, its team and its place. The players are team 1.
-pub(crate) type Extra = (&'static str, u8, [f32; 3]);
+use bevy_sinew::sinew::sim::{Content, LevelId, PawnDefId};
 
 #[derive(Clone, Copy, PartialEq, Resource, clap::ValueEnum)]
 pub(crate) enum Game {
@@ -15,11 +14,52 @@ pub(crate) enum Game {
     SevenWorlds,
 }
 
+/// Who plays, and where.
+#[derive(Resource)]
 pub(crate) struct Cast {
-    pub pack: &'static str,
-    pub level: &'static str,
-    pub hero: &'static str,
-    pub extras: &'static [Extra],
+    pub level: Option<String>,
+    pub hero: String,
+    /// Each player's team and place, in turn. The shipped games have none, and choose by the cell.
+    pub starts: Vec<(u8, Transform)>,
+    /// Each other pawn's sort, team and place.
+    pub extras: Vec<(String, u8, Transform)>,
+}
+
+impl Cast {
+    /// That of `game`, if the content has its level and its hero, and else what `[net]` says.
+    pub(crate) fn of(game: Game, content: &Content) -> Option<Self> {
+        let (shipped, names, net) = (game.cast(), content.names(), content.net());
+        let level = shipped.level.as_ref().and_then(|level| names.find::<LevelId>(level));
+        if level.is_some() && names.find::<PawnDefId>(&shipped.hero).is_some() {
+            return Some(shipped);
+        }
+        let placed = |at: bevy_sinew::sinew::core::Vec3, yaw: f32| {
+            Transform::from_translation(at.to_array().into())
+                .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
+        };
+        let extras = net
+            .extras
+            .iter()
+            .map(|own| (names.of(own.pawn_type).into(), own.team, placed(own.at, own.yaw)));
+        Some(Self {
+            level: net.level.map(|level| names.of(level).into()),
+            hero: names.of(net.player?).into(),
+            starts: net.starts.iter().map(|own| (own.team, placed(own.at, own.yaw))).collect(),
+            extras: extras.collect(),
+        })
+    }
+
+    /// A player's team, and where they start in a cell. The side-on ones have a lane of their own.
+    pub(crate) fn start(&self, player: u32, cell: &str) -> (u8, Transform) {
+        let aside = 1.5 * (player - 1) as f32;
+        match self.starts.iter().cycle().nth(player as usize - 1) {
+            Some(start) => *start,
+            None if ["Side", "Arcade"].contains(&cell) => {
+                (1, Transform::from_xyz(9.0 - aside, 0.0, 7.0).looking_to(Vec3::X, Vec3::Y))
+            }
+            None => (1, Transform::from_xyz(aside, 0.0, 2.0)),
+        }
+    }
 }
 
 impl Game {
@@ -34,10 +74,15 @@ impl Game {
         }
     }
 
-    pub(crate) fn cast(self) -> Cast {
-        let (pack, level, hero, extras): (_, _, _, &[Extra]) = match self {
+    /// The folder of its pack.
+    pub(crate) fn folder(self) -> std::path::PathBuf {
+        let name = clap::ValueEnum::to_possible_value(&self).unwrap_or_else(|| "".into());
+        [env!("CARGO_MANIFEST_DIR"), "../../packs", name.get_name()].iter().collect()
+    }
+
+    fn cast(self) -> Cast {
+        let (level, hero, extras): (_, _, &[(&str, u8, [f32; 3])]) = match self {
             Self::Course => (
-                "course",
                 "Course",
                 "Athlete",
                 &[
@@ -50,7 +95,6 @@ impl Game {
                 ],
             ),
             Self::SixGenres => (
-                "six-genres",
                 "Embassy",
                 "Operative",
                 &[
@@ -65,7 +109,6 @@ impl Game {
                 ],
             ),
             Self::SevenWorlds => (
-                "seven-worlds",
                 "Crossroads",
                 "Traveller",
                 &[
@@ -76,6 +119,14 @@ impl Game {
                 ],
             ),
         };
-        Cast { pack, level, hero, extras }
+        let extras = extras.iter().map(|&(sort, team, at)| {
+            (sort.into(), team, Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y))
+        });
+        Cast {
+            level: Some(String::from(level)),
+            hero: String::from(hero),
+            starts: Vec::new(),
+            extras: extras.collect(),
+        }
     }
 }

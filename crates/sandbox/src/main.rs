@@ -20,7 +20,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::net::Conditions;
+use bevy_sinew::sinew::net::LinkConditions;
 use bevy_sinew::sinew::net::udp::parse_address;
 use clap::Parser;
 
@@ -30,7 +30,7 @@ struct Options {
     /// Which
     #[arg(default_value = "course")]
     game: games::Game,
-    /// A copy or an extension of that game's pack, to play in its place
+    /// A pack to play in its place. One without that game's level and hero is played as its `[net]` says
     #[arg(long)]
     pack: Option<PathBuf>,
     /// Let others join, on a port of this machine's loopback, or on an address such as 0.0.0.0:7777
@@ -41,7 +41,7 @@ struct Options {
     join: Option<SocketAddr>,
     /// Where the lag sliders start, as in rtt=150,jitter=20,loss=5
     #[arg(long, requires = "join", value_name = "LINK")]
-    net: Option<Conditions>,
+    net: Option<LinkConditions>,
     /// Match the captures in this folder, or a database, in place of the built-in clips
     #[arg(long, value_name = "DIR")]
     clips: Option<PathBuf>,
@@ -64,12 +64,21 @@ struct Options {
 
 fn main() -> AppExit {
     let options = Options::parse();
-    let cast = options.game.cast();
-    let shipped = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../packs").join(cast.pack);
-    let folder = options.pack.clone().unwrap_or_else(shipped);
+    let folder = options.pack.clone().unwrap_or_else(|| options.game.folder());
     let Some(pack) = folder.canonicalize().ok().filter(|pack| Pack::is_in(pack)) else {
         eprintln!("error: there is no pack at `{}`", folder.display());
         return AppExit::from_code(2);
+    };
+    let cast = match Pack::load(&folder).map(|pack| games::Cast::of(options.game, &pack.content)) {
+        Ok(Some(cast)) => cast,
+        Ok(None) => {
+            eprintln!("error: name the pawn to play as, with `player` under the pack's `[net]`");
+            return AppExit::error();
+        }
+        Err(problems) => {
+            eprint!("{problems}");
+            return AppExit::error();
+        }
     };
     // The folder above is watched, so that an edit to a pack that this one extends is taken too.
     let text =
@@ -89,9 +98,10 @@ fn main() -> AppExit {
         DefaultPlugins.set(assets).set(WindowPlugin { primary_window: Some(window), ..default() }),
     )
     .add_plugins((
-        SinewPlugin::new(text(pack.file_name())).with_level(cast.level),
+        cast.level.iter().fold(SinewPlugin::new(text(pack.file_name())), SinewPlugin::with_level),
         InspectorPlugin::default(),
     ))
+    .insert_resource(cast)
     .insert_resource(options.game)
     .insert_resource(options)
     .add_plugins((

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use bevy::ui::RelativeCursorPosition;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::net::{ClientStats, Conditions, Status};
+use bevy_sinew::sinew::net::{ClientStats, ClientStatus, LinkConditions};
 
 use crate::Options;
 use crate::hud::{PANEL, label};
@@ -19,7 +19,7 @@ const BLUE: Color = Color::srgb(0.25, 0.45, 0.85);
 const LETTERS: usize = 36;
 
 /// A name, a unit, the most, the key that raises it, and what it sets.
-type Knob = (&'static str, &'static str, f32, KeyCode, fn(&mut Conditions) -> &mut f32);
+type Knob = (&'static str, &'static str, f32, KeyCode, fn(&mut LinkConditions) -> &mut f32);
 
 const KNOBS: [Knob; 3] = [
     ("F8  delay", "ms", 400.0, KeyCode::F8, |link| &mut link.rtt),
@@ -39,7 +39,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Graph {
-    lag: Conditions,
+    lag: LinkConditions,
     /// Each with its time, oldest first.
     samples: VecDeque<(f32, ClientStats)>,
     /// The field of the latest correction.
@@ -147,8 +147,8 @@ fn describe(mut text: Single<&mut Text, With<Figures>>, sinew: Res<Sinew>, graph
             server.stats().late_presses,
             server.stats().discarded_presses
         ),
-        (_, Some(Status::Ended(reason)), _) => format!("The match is over: {reason}."),
-        (_, Some(Status::Joined), Some(((since, first), (now, last)))) => {
+        (_, Some(ClientStatus::Ended(reason)), _) => format!("The match is over: {reason}."),
+        (_, Some(ClientStatus::Joined), Some(((since, first), (now, last)))) => {
             let rate = |bytes: u64| bytes as f32 / 1000.0 / (now - since).max(PERIOD);
             format!(
                 "round trip {} ms, {} ticks ahead\nothers {:.0} ms behind\nup   {:>4.1} KB/s, {:>2.0}% lost\ndown {:>4.1} KB/s, {:>2.0}% lost\ncorrections {}\n{:.LETTERS$}",

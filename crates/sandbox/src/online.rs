@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_sinew::ToBevy;
 use bevy_sinew::prelude::*;
 
-use crate::{Options, roster};
+use crate::Options;
+use crate::games::Cast;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, start).add_observer(hear).add_systems(Update, draw_ghost);
@@ -26,20 +27,26 @@ fn start(options: Res<Options>, mut sinew: ResMut<Sinew>, mut exit: MessageWrite
 }
 
 /// Puts a pawn at the start of a cell. A client has to ask, and its message is the cell's name.
-pub(crate) fn enter_cell(pawn: &mut EntityCommands, player: u32, cell: &str, sinew: &mut Sinew) {
+pub(crate) fn enter_cell(
+    pawn: &mut EntityCommands,
+    player: u32,
+    cell: &str,
+    sinew: &mut Sinew,
+    cast: &Cast,
+) {
     if !sinew.send_to_server(cell.as_bytes()) {
-        pawn.mount(cell).teleport_facing(roster::start(player, cell));
+        pawn.mount(cell).teleport_facing(cast.start(player, cell).1);
     }
 }
 
-fn hear(event: On<MatchEvent>, mut sinew: ResMut<Sinew>, mut commands: Commands) {
+fn hear(event: On<MatchEvent>, mut sinew: ResMut<Sinew>, cast: Res<Cast>, mut commands: Commands) {
     match &*event {
         MatchEvent::FromClient(client, cell) => {
             let member = sinew.server().and_then(|own| own.members().find(|own| own.0 == *client));
             let pawn = member.and_then(|own| sinew.simulation().world().pawn_of(own.1?));
             let cell = String::from_utf8_lossy(cell);
             if let Some(entity) = pawn.and_then(|pawn| sinew.entity(pawn.id())) {
-                enter_cell(&mut commands.entity(entity), 2, &cell, &mut sinew);
+                enter_cell(&mut commands.entity(entity), 2, &cell, &mut sinew, &cast);
             }
         }
         MatchEvent::Server(event) => info!("{event:?}"),

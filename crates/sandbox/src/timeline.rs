@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// A message, and the seconds that it has left.
 #[derive(Component, Default)]
-struct Status(String, f32);
+struct ClientStatus(String, f32);
 
 fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     sinew.keep_history(20.0);
@@ -33,7 +33,7 @@ fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     commands.spawn((
         across,
         GlobalZIndex(1),
-        children![(Status::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
+        children![(ClientStatus::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
     ));
 }
 
@@ -47,7 +47,7 @@ fn rewind(keys: Res<ButtonInput<KeyCode>>, mut sinew: ResMut<Sinew>) {
 }
 
 fn record_and_replay(
-    status: Single<(&mut Status, &mut Text)>,
+    status: Single<(&mut ClientStatus, &mut Text)>,
     (keys, time, options): (Res<ButtonInput<KeyCode>>, Res<Time>, Res<Options>),
     mut sinew: ResMut<Sinew>,
     mut recording: Local<bool>,
@@ -58,7 +58,7 @@ fn record_and_replay(
     let mut say = |outcome: Result<String, String>| {
         let message = outcome.unwrap_or_else(|problem| problem);
         info!("{message}");
-        *status = Status(message, 4.0);
+        *status = ClientStatus(message, 4.0);
     };
     // A rewind or an edit of the pack ends a recording too.
     if *recording && (record || replay || !sinew.is_recording()) {

@@ -59,9 +59,3 @@ pub mod prelude {
         Simulation, Spawn, World, WorldEvent,
     };
 }
-
-/// Compiles and runs the Rust in the manual.
-#[cfg(doctest)]
-#[doc = concat!(include_str!("../../../docs/embedding.md"), include_str!("../../../docs/extending.md"))]
-#[doc = concat!(include_str!("../../../docs/input.md"), include_str!("../../../docs/saves-and-replays.md"))]
-struct Manual;

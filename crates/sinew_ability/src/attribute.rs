@@ -87,7 +87,7 @@ impl AttributeDef {
     }
 
     /// Whether it only passes what it gets on to other attributes.
-    pub fn is_meta(&self) -> bool {
+    pub(crate) fn is_meta(&self) -> bool {
         !self.drains.is_empty() || !self.fills.is_empty()
     }
 }

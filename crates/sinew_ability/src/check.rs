@@ -7,8 +7,8 @@ use crate::attribute::{Limit, OnMaxChange};
 use crate::magnitude::MAX_INPUTS;
 use crate::step::{MAX_STEPS, Step, Wait, Whom};
 use crate::{
-    AbilityDef, AbilityId, AbilityRules, Activation, AttributeDef, EffectDef, EffectId, Input,
-    NetPolicy, Operation, Shape,
+    AbilityDef, AbilityId, AbilityRules, Activation, AttributeDef, EffectDef, EffectId,
+    MagnitudeInput, NetPolicy, Operation, Shape,
 };
 
 impl AbilityRules {
@@ -81,7 +81,7 @@ impl AbilityRules {
             .derived
             .iter()
             .flat_map(|magnitude| magnitude.inputs(self))
-            .all(|input| matches!(input, Input::Attribute { .. }));
+            .all(|input| matches!(input, MagnitudeInput::Attribute { .. }));
         loader.require(
             own,
             node.at("derived"),
@@ -218,9 +218,9 @@ impl AbilityRules {
         let foreign = |input| {
             matches!(
                 input,
-                Input::Attribute { source: false, .. }
-                    | Input::Tag { source: false, .. }
-                    | Input::Caller(_)
+                MagnitudeInput::Attribute { source: false, .. }
+                    | MagnitudeInput::Tag { source: false, .. }
+                    | MagnitudeInput::Caller(_)
             )
         };
         let reads_own = !magnitudes.flat_map(|magnitude| magnitude.inputs(self)).any(foreign);
@@ -262,8 +262,8 @@ impl AbilityRules {
                 "`while_active` is for an effect on the ability's own pawn"
             }
             Step::Apply(apply) if loader.is_sound(apply.effect) => {
-                let unset = |input: &Input| {
-                    if let Input::Caller(tag) = input {
+                let unset = |input: &MagnitudeInput| {
+                    if let MagnitudeInput::Caller(tag) = input {
                         Some(*tag).filter(|tag| !apply.set.contains_key(tag))
                     } else {
                         None

@@ -6,7 +6,7 @@ use sinew_core::data::Shorthand;
 use sinew_core::{Key, PawnId, Tag, TagQuery, Time};
 
 use crate::magnitude::Captured;
-use crate::{AbilityId, AbilityRules, Actor, AttributeId, Input, Magnitude, Operation};
+use crate::{AbilityId, AbilityRules, Actor, AttributeId, Magnitude, MagnitudeInput, Operation};
 
 sinew_core::define_id!(
     /// Names an [`EffectDef`].
@@ -28,6 +28,7 @@ pub(crate) enum Change {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ModifierDef {
+    /// What it changes.
     pub attribute: AttributeId,
     /// It counts only while the target's tags pass this.
     pub when: Option<TagQuery>,
@@ -88,6 +89,7 @@ pub(crate) enum Expiry {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Stacking {
+    /// Whose applications share a pile.
     pub by: StackBy,
     /// The most stacks in a pile.
     pub limit: Option<u16>,
@@ -95,6 +97,7 @@ pub(crate) struct Stacking {
     pub refresh: Refresh,
     /// Whether a new stack starts the period again; true by default.
     pub reset_period: Option<bool>,
+    /// What the end of its time does to the pile.
     pub expiry: Expiry,
     /// Effects to apply when the pile is full.
     pub overflow: Vec<FollowOn>,
@@ -241,7 +244,8 @@ impl EffectSpec {
         for &input in rules.effect_facts.get(self.effect).map_or(&[][..], |facts| &facts.inputs) {
             if matches!(
                 input,
-                Input::Attribute { source: true, .. } | Input::Tag { source: true, .. }
+                MagnitudeInput::Attribute { source: true, .. }
+                    | MagnitudeInput::Tag { source: true, .. }
             ) {
                 self.set(input, source.read(input));
             }
@@ -251,17 +255,17 @@ impl EffectSpec {
 
     /// Sets the caller's number under `tag`.
     pub fn with(mut self, tag: Tag, value: f32) -> Self {
-        self.set(Input::Caller(tag), value);
+        self.set(MagnitudeInput::Caller(tag), value);
         self
     }
 
-    pub(crate) fn set(&mut self, input: Input, value: f32) {
+    pub(crate) fn set(&mut self, input: MagnitudeInput, value: f32) {
         self.captured.retain(|old| old.0 != input);
         // Load checks that the inputs of an effect fit, so only numbers that it ignores can be over.
         let _ = self.captured.try_push((input, value));
     }
 
-    pub(crate) fn get(&self, input: Input) -> Option<f32> {
+    pub(crate) fn get(&self, input: MagnitudeInput) -> Option<f32> {
         self.captured.iter().find(|captured| captured.0 == input).map(|captured| captured.1)
     }
 }

@@ -235,6 +235,7 @@ pub struct Outbox {
 
 impl Outbox {
     /// An outbox with room for a busy tick of this many actors.
+    #[doc(hidden)]
     pub fn for_actors(actors: usize) -> Self {
         let mut outbox = Self::default();
         outbox.events.reserve(64 + 8 * actors);

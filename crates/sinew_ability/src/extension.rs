@@ -8,7 +8,8 @@ use sinew_core::data::{PlainState, Registry, StateBytes, StateKind};
 use sinew_core::{Key, PawnId, Tag, Time};
 
 use crate::{
-    AbilityId, Acting, Actor, EffectId, EffectSpec, GameplayEvent, Input, Inputs, Magnitude, Target,
+    AbilityId, Acting, Actor, EffectId, EffectSpec, GameplayEvent, Magnitude, MagnitudeInput,
+    MagnitudeInputs, Target,
 };
 
 /// What a step says after an update.
@@ -75,10 +76,10 @@ pub trait CustomStep: Send + Sync + 'static {
 /// A magnitude written in Rust. The type holds its settings, which a pack gives.
 pub trait CustomMagnitude: Send + Sync + 'static {
     /// All that [`evaluate`](Self::evaluate) reads, so that an effect can capture it.
-    fn inputs(&self) -> Vec<Input>;
+    fn inputs(&self) -> Vec<MagnitudeInput>;
 
     /// The number.
-    fn evaluate(&self, inputs: &Inputs<'_>) -> f32;
+    fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32;
 }
 
 /// A [`CustomStep`] whose state is bytes.
@@ -134,6 +135,7 @@ impl AbilityExtensions {
     }
 
     /// The registered names.
+    #[doc(hidden)]
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.steps.names().chain(self.magnitudes.names())
     }

@@ -2,7 +2,7 @@
 
 use sinew_core::{Id, Names, did_you_mean, math};
 
-use crate::{AttributeId, CurveId, Input, Inputs};
+use crate::{AttributeId, CurveId, MagnitudeInput, MagnitudeInputs};
 
 const MAX_BYTES: usize = 2000;
 const MAX_DEPTH: usize = 32;
@@ -45,18 +45,18 @@ const FUNCTIONS: &[(&str, usize, Function)] = &[
 
 const VARIABLES: &[(&str, Op)] = &[
     ("level", Op::Level),
-    ("random", Op::Input(Input::Random)),
-    ("elapsed", Op::Input(Input::Elapsed)),
-    ("event", Op::Input(Input::Event)),
-    ("targets", Op::Input(Input::Targets)),
-    ("held", Op::Input(Input::Held)),
+    ("random", Op::Input(MagnitudeInput::Random)),
+    ("elapsed", Op::Input(MagnitudeInput::Elapsed)),
+    ("event", Op::Input(MagnitudeInput::Event)),
+    ("targets", Op::Input(MagnitudeInput::Targets)),
+    ("held", Op::Input(MagnitudeInput::Held)),
 ];
 
 #[derive(Clone, Copy, Debug)]
 enum Op {
     Number(f32),
     Level,
-    Input(Input),
+    Input(MagnitudeInput),
     Curve(CurveId),
     Call(usize, Function),
     /// `if(test, then, otherwise)`. The side not chosen may be undefined.
@@ -84,12 +84,12 @@ impl Formula {
         }
     }
 
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = Input> {
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = MagnitudeInput> {
         self.0.iter().filter_map(|op| if let Op::Input(input) = op { Some(*input) } else { None })
     }
 
     /// The value, or NaN if any part that counts is not finite: `min(1 / 0, 5)` is not 5.
-    pub(crate) fn evaluate(&self, inputs: &Inputs<'_>) -> f32 {
+    pub(crate) fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
         // Each level of nesting leaves at most two arguments waiting.
         let (mut stack, mut top) = ([f32::NAN; MAX_DEPTH * 2 + 4], 0);
         for op in &self.0 {
@@ -227,7 +227,12 @@ impl<'a> Parser<'a> {
         }
         let (source, name) = side_of(word);
         let attribute: AttributeId = self.find(name)?;
-        Ok(Op::Input(Input::Attribute { attribute, source, base: self.base, live: self.live }))
+        Ok(Op::Input(MagnitudeInput::Attribute {
+            attribute,
+            source,
+            base: self.base,
+            live: self.live,
+        }))
     }
 
     fn call(&mut self, name: &str) -> Result<(), Flaw> {
@@ -238,9 +243,9 @@ impl<'a> Parser<'a> {
                 (
                     0,
                     Op::Input(if function == "has" {
-                        Input::Tag { tag, source }
+                        MagnitudeInput::Tag { tag, source }
                     } else {
-                        Input::Caller(tag)
+                        MagnitudeInput::Caller(tag)
                     }),
                 )
             }

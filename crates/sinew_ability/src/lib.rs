@@ -54,6 +54,6 @@ pub use effect::{EffectDef, EffectId, EffectSpec};
 pub use event::{AbilityEvent, EndReason, GameplayEvent, Intent, Outbox, Refusal, Removal};
 pub use extension::{AbilityExtensions, CustomMagnitude, CustomStep, Flow, StepContext};
 pub use host::{Host, NoWorld, Shape, Target, TargetQuery, Teams};
-pub use magnitude::{CurveId, Input, Inputs, Magnitude};
+pub use magnitude::{CurveId, Magnitude, MagnitudeInput, MagnitudeInputs};
 pub use rules::{AbilityRules, Capacities};
 pub use troupe::Troupe;

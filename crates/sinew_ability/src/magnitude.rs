@@ -28,7 +28,7 @@ pub(crate) const MAX_INPUTS: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Input {
+pub enum MagnitudeInput {
     /// An attribute.
     Attribute {
         /// Which.
@@ -61,7 +61,7 @@ pub enum Input {
     Held,
 }
 
-impl Input {
+impl MagnitudeInput {
     /// The attribute that it follows live, if that is the source's or the target's as asked.
     pub(crate) fn follows(self, of_source: bool) -> Option<AttributeId> {
         match self {
@@ -78,24 +78,24 @@ impl Input {
 }
 
 /// Inputs with their values.
-pub(crate) type Captured = ArrayVec<(Input, f32), MAX_INPUTS>;
+pub(crate) type Captured = ArrayVec<(MagnitudeInput, f32), MAX_INPUTS>;
 
 /// What a magnitude is worked out from.
 #[derive(Clone, Copy)]
-pub struct Inputs<'a> {
+pub struct MagnitudeInputs<'a> {
     pub(crate) rules: &'a AbilityRules,
     pub(crate) level: f32,
-    pub(crate) read: &'a dyn Fn(Input) -> f32,
+    pub(crate) read: &'a dyn Fn(MagnitudeInput) -> f32,
 }
 
-impl Inputs<'_> {
+impl MagnitudeInputs<'_> {
     /// The level of the effect or ability.
     pub fn level(&self) -> f32 {
         self.level
     }
 
     /// The value of an input. It is NaN if a caller left it unset, and 0 for an attribute that the pawn lacks.
-    pub fn get(&self, input: Input) -> f32 {
+    pub fn get(&self, input: MagnitudeInput) -> f32 {
         (self.read)(input)
     }
 }
@@ -133,8 +133,8 @@ pub(crate) struct FromAttribute {
 }
 
 impl FromAttribute {
-    fn input(&self) -> Input {
-        Input::Attribute {
+    fn input(&self) -> MagnitudeInput {
+        MagnitudeInput::Attribute {
             attribute: self.name,
             source: self.of == Side::Source,
             base: self.base,
@@ -182,7 +182,7 @@ impl JsonSchema for Magnitude {
 impl Magnitude {
     /// The number. It may be NaN or infinite, which whatever uses it refuses.
     #[inline]
-    pub fn evaluate(&self, inputs: &Inputs<'_>) -> f32 {
+    pub fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
         match &self.0 {
             Form::Constant(number) => *number,
             Form::Formula(id) => inputs.rules.formulas[*id].evaluate(inputs),
@@ -190,19 +190,19 @@ impl Magnitude {
             Form::Attribute(from) => {
                 from.coefficient.unwrap_or(1.0) * (inputs.get(from.input()) + from.pre) + from.post
             }
-            Form::Caller(tag) => inputs.get(Input::Caller(*tag)),
+            Form::Caller(tag) => inputs.get(MagnitudeInput::Caller(*tag)),
             Form::Custom(id) => inputs.rules.magnitudes[*id]
                 .as_ref()
                 .map_or(f32::NAN, |custom| custom.evaluate(inputs)),
         }
     }
 
-    pub(crate) fn inputs(&self, rules: &AbilityRules) -> Vec<Input> {
+    pub(crate) fn inputs(&self, rules: &AbilityRules) -> Vec<MagnitudeInput> {
         match &self.0 {
             Form::Constant(_) | Form::Curve(_) => Vec::new(),
             Form::Formula(id) => rules.formulas[*id].inputs().collect(),
             Form::Attribute(from) => vec![from.input()],
-            Form::Caller(tag) => vec![Input::Caller(*tag)],
+            Form::Caller(tag) => vec![MagnitudeInput::Caller(*tag)],
             Form::Custom(id) => {
                 rules.magnitudes[*id].as_ref().map_or(Vec::new(), |custom| custom.inputs())
             }

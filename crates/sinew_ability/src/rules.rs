@@ -17,7 +17,7 @@ use crate::magnitude::{CustomMagnitudeId, FormulaId};
 use crate::step::{CustomStepId, Node, Step, flatten};
 use crate::{
     AbilityDef, AbilityExtensions, AbilityId, AbilitySetId, AttributeDef, AttributeId,
-    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, Input,
+    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, MagnitudeInput,
 };
 
 /// How much one pawn can have, as `[capacities]` sets it. Past one, the refusal is the same everywhere.
@@ -64,9 +64,9 @@ pub(crate) struct EffectFacts {
     /// The attributes whose current value it holds up.
     pub holds: u64,
     /// All that it and its follow-ons read.
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<MagnitudeInput>,
     /// The part of that which it reads itself.
-    pub own_inputs: Vec<Input>,
+    pub own_inputs: Vec<MagnitudeInput>,
 }
 
 #[derive(Debug)]
@@ -127,6 +127,7 @@ impl AbilityRules {
     }
 
     /// The first pass of a load: gives ids to the names in the ability sections.
+    #[doc(hidden)]
     pub fn declare(loader: &mut Loader<'_>, extensions: &AbilityExtensions) {
         loader.declare::<AttributeId>();
         loader.declare::<AttributeSetId>();
@@ -139,6 +140,7 @@ impl AbilityRules {
     }
 
     /// The second pass of a load. The result is fit for use only if no error was reported.
+    #[doc(hidden)]
     pub fn read(loader: &mut Loader<'_>, extensions: &AbilityExtensions) -> Self {
         let cells = (0..loader.names.all(CellId::KIND).count())
             .map(|cell| loader.node(CellId::from_index(cell)));
@@ -184,6 +186,7 @@ impl AbilityRules {
     }
 
     /// The JSON Schema of each ability section, by the section's name.
+    #[doc(hidden)]
     pub fn section_schemas(
         extensions: &AbilityExtensions,
         generator: &mut SchemaGenerator,
@@ -254,9 +257,9 @@ impl AbilityRules {
             for input in member.magnitudes().flat_map(|magnitude| magnitude.inputs(self)) {
                 let inherited = matches!(
                     input,
-                    Input::Attribute { source: true, .. }
-                        | Input::Tag { source: true, .. }
-                        | Input::Caller(_)
+                    MagnitudeInput::Attribute { source: true, .. }
+                        | MagnitudeInput::Tag { source: true, .. }
+                        | MagnitudeInput::Caller(_)
                 );
                 if !facts.inputs.contains(&input) && (next == 0 || inherited) {
                     facts.inputs.push(input);
@@ -280,7 +283,11 @@ impl AbilityRules {
         for (id, def) in self.attributes.iter() {
             let derived = def.derived.iter().flat_map(|magnitude| magnitude.inputs(self));
             let derived = derived.filter_map(|input| {
-                if let Input::Attribute { attribute, .. } = input { Some(attribute) } else { None }
+                if let MagnitudeInput::Attribute { attribute, .. } = input {
+                    Some(attribute)
+                } else {
+                    None
+                }
             });
             needs[id.index()].extend(
                 def.min
@@ -305,7 +312,7 @@ impl AbilityRules {
         {
             for modifier in &effect.modifiers {
                 for input in modifier.change().1.inputs(self) {
-                    let own_base = matches!(input, Input::Attribute { attribute, base: true, .. } if attribute == modifier.attribute);
+                    let own_base = matches!(input, MagnitudeInput::Attribute { attribute, base: true, .. } if attribute == modifier.attribute);
                     needs[modifier.attribute.index()]
                         .extend(input.follows(false).filter(|_| !own_base).map(Id::index));
                 }

@@ -8,6 +8,7 @@ use crate::{AbilityEvent, AbilityId, AbilityRules, Actor, AttributeId, EffectId}
 impl Actor {
     /// Gives `shown`, which began as [`Actor::new`], what others may see of this one: its cell, whether it is
     /// dead, its loops that are not local, and the current values, the tags and the running abilities that are asked for.
+    #[doc(hidden)]
     pub fn show(
         &self,
         shown: &mut Self,
@@ -32,6 +33,7 @@ impl Actor {
     }
 
     /// Drops every trace of some attributes, tags and effects. The attributes are left at their defaults.
+    #[doc(hidden)]
     pub fn conceal(
         &mut self,
         rules: &AbilityRules,
@@ -47,7 +49,7 @@ impl Actor {
         let effects = &self.effects;
         self.captures.retain(|capture| {
             let secret =
-                matches!(capture.input, crate::Input::Attribute { attribute: read, .. } if attribute(read));
+                matches!(capture.input, crate::MagnitudeInput::Attribute { attribute: read, .. } if attribute(read));
             !secret && effects.iter().any(|active| active.handle == capture.handle)
         });
         for tags in [&mut self.tags, &mut self.loose_tags] {
@@ -58,6 +60,7 @@ impl Actor {
     }
 
     /// Reports how its attributes and tags differ from those of `before`, with no source.
+    #[doc(hidden)]
     pub fn changes_since(&self, before: &Self, mut report: impl FnMut(AbilityEvent)) {
         for (attribute, new) in self.attributes() {
             if let Some(old) = before.value(attribute).filter(|old| *old != new) {

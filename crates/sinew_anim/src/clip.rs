@@ -259,6 +259,7 @@ impl Clip {
     }
 
     /// What the name of a mirror image ends with.
+    #[doc(hidden)]
     pub const MIRRORED: &str = " (mirrored)";
 
     /// What comes between a clip's name and its pace, in the name of a copy at another.

@@ -27,7 +27,7 @@
 //! | match motion | [`BuildSettings`], [`Database`], [`Matcher`]; [`Index`] is the search alone |
 //! | bend a pose to the world | [`ik`], [`Warp`] |
 //! | use another body | [`Retarget`] |
-//! | play and choose actions | [`Repertoire`], [`Actions`], [`Traversal`] |
+//! | play and choose actions | [`Repertoire`], [`Actions`], [`TraversalWeights`] |
 //! | check a studio's clips | [`Catalog`] |
 #![expect(
     clippy::disallowed_methods,
@@ -53,24 +53,24 @@ mod skeleton;
 mod transform;
 mod traversal;
 
-pub use action::{ActionClip, ActionClipId, Actions, Layer, Notify, Playing, Section};
-pub use catalog::{Catalog, CatalogProfile, CatalogProfileId, Entry};
+pub use action::{ActionClip, ActionClipId, Actions, ClipLayer, ClipSection, Notify, Playing};
+pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};
 #[doc(hidden)]
 pub use import::gltf_file;
 pub use import::{Capture, ImportOptions, Imported, Take, Up, import};
 pub use matching::{
-    BuildSettings, Built, Choice, Database, Drive, Flat, Ground, MatchSettings, Matcher, Schema,
-    Steering, Weights,
+    BuildSettings, Built, Choice, Database, Drive, Flat, MatchSettings, Matcher, Schema, Terrain,
+    Weights,
 };
 pub use pose::{Mask, Pose};
 pub use repertoire::{BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch, Repertoire};
-pub use retarget::{Build, Retarget};
+pub use retarget::{Physique, Retarget};
 pub use rig::{Limb, Rig, RigNames, Side};
 pub use search::{Filter, Index, Nearest, Query};
 pub use skeleton::{Joint, Skeleton};
 pub use transform::Transform;
 #[doc(hidden)]
 pub use transform::wrap;
-pub use traversal::{Approach, Ledge, Pace, Traversal, TraversalMatch, Warp};
+pub use traversal::{Approach, ClipLedge, Pace, TraversalMatch, TraversalWeights, Warp};

@@ -12,8 +12,8 @@ use sinew_core::{
 
 use crate::chooser::{self, fits};
 use crate::{
-    ActionClip, ActionClipId, Approach, Build, BuildSettings, CatalogProfile, CatalogProfileId,
-    Chooser, ChooserId, Clip, Database, Facts, MatchSettings, RigNames, Section, gait,
+    ActionClip, ActionClipId, Approach, BuildSettings, CatalogProfile, CatalogProfileId, Chooser,
+    ChooserId, Clip, ClipSection, Database, Facts, MatchSettings, Physique, RigNames, gait,
 };
 
 sinew_core::define_id!(
@@ -70,7 +70,7 @@ impl DatabaseDef {
 #[non_exhaustive]
 pub struct BodyDef {
     /// By default a humanoid, or wildlife if it stands on four legs.
-    pub build: Option<Build>,
+    pub build: Option<Physique>,
     /// It is animated only in these cells; in any by default.
     pub cells: Vec<CellId>,
     /// Joints that are not named by any convention.
@@ -104,10 +104,12 @@ pub struct Repertoire {
 }
 
 /// Gives the database that a `file` key names: `Ok(None)` if there is no such file.
+#[doc(hidden)]
 pub type Fetch<'a> = dyn FnMut(&Value) -> Result<Option<Arc<Database>>, String> + 'a;
 
 impl Repertoire {
     /// The built-in choosers and action clips, as a TOML layer that goes under a pack's own files.
+    #[doc(hidden)]
     pub const BUILT_IN: &str = include_str!("built_in.toml");
 
     /// Reads the sections alone. They may have `[tags]`, and `[cells]` with no keys. No file is read.
@@ -129,6 +131,7 @@ impl Repertoire {
     }
 
     /// The JSON Schema of each section, by its name.
+    #[doc(hidden)]
     pub fn section_schemas(
         generator: &mut SchemaGenerator,
     ) -> Vec<(&'static str, schemars::Schema)> {
@@ -142,6 +145,7 @@ impl Repertoire {
     }
 
     /// Reads the sections as part of a pack, whose tags and cells have been declared.
+    #[doc(hidden)]
     pub fn read(loader: &mut Loader<'_>, fetch: &mut Fetch<'_>) -> Self {
         loader.declare::<DatabaseId>();
         loader.declare::<ActionClipId>();
@@ -179,10 +183,10 @@ impl Repertoire {
         let unbuilt =
             self.databases.iter().any(|own| own.1.file.is_some() && own.1.loaded.is_none());
         match clips().find(|clip: &&Clip| clip.name.eq_ignore_ascii_case(&def.clip)) {
-            Some(clip) if def.sections.is_empty() => def.sections.push(Section {
+            Some(clip) if def.sections.is_empty() => def.sections.push(ClipSection {
                 to: clip.seconds(),
                 repeat: clip.looping,
-                ..Section::default()
+                ..ClipSection::default()
             }),
             None if def.sections.is_empty() && !unbuilt && loader.is_sound(id) => {
                 let help = did_you_mean(&def.clip, clips().map(|clip| clip.name.as_str()));

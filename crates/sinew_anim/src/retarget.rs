@@ -13,7 +13,7 @@ use crate::{Clip, Limb, Pose, Rig, Skeleton, Transform};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Build {
+pub enum Physique {
     /// It takes the source's posture, whatever its own rest pose.
     #[default]
     Humanoid,
@@ -25,7 +25,7 @@ pub enum Build {
     Alien,
 }
 
-impl Build {
+impl Physique {
     /// A humanoid, or wildlife if the skeleton stands on four legs.
     pub fn of(skeleton: &Skeleton) -> Self {
         if skeleton.rig().is_ok_and(|rig| rig.four_legged) {
@@ -40,7 +40,7 @@ impl Build {
 /// they do not slide however the legs are proportioned.
 ///
 /// ```
-/// use sinew_anim::{Build, Database, Joint, Retarget, RigNames, Skeleton};
+/// use sinew_anim::{Physique, Database, Joint, Retarget, RigNames, Skeleton};
 ///
 /// let database = Database::built_in();
 /// let mut joints = database.skeleton().joints().to_vec();
@@ -48,7 +48,7 @@ impl Build {
 /// let child = Skeleton::new(joints, &RigNames::default())?;
 ///
 /// let walk = database.clip("stand 1.5 m/s at 0").unwrap();
-/// let small = Retarget::new(database.skeleton(), &child, Build::Humanoid)?.clip(walk);
+/// let small = Retarget::new(database.skeleton(), &child, Physique::Humanoid)?.clip(walk);
 /// assert!((small.speed() - 0.75).abs() < 1e-3);
 /// # Ok::<(), String>(())
 /// ```
@@ -68,11 +68,11 @@ impl<'a> Retarget<'a> {
     ///
     /// # Errors
     /// If either has no rig, or the target has the wrong number of legs for its build.
-    pub fn new(from: &'a Skeleton, to: &'a Skeleton, build: Build) -> Result<Self, String> {
+    pub fn new(from: &'a Skeleton, to: &'a Skeleton, build: Physique) -> Result<Self, String> {
         let source = from.rig().map_err(|why| format!("the source has no rig: {why}"))?;
         let target = to.rig().map_err(|why| format!("the target has no rig: {why}"))?;
-        let on_four = matches!(build, Build::Quadruped | Build::Wildlife);
-        if on_four != target.four_legged && build != Build::Alien {
+        let on_four = matches!(build, Physique::Quadruped | Physique::Wildlife);
+        if on_four != target.four_legged && build != Physique::Alien {
             let legs = if target.four_legged { "four" } else { "two" };
             return Err(format!(
                 "the target stands on {legs} legs, which does not suit the build {build:?}"
@@ -99,7 +99,7 @@ impl<'a> Retarget<'a> {
             pairs.filter_map(|(ours, theirs)| Some(ours?.into_iter().zip(theirs?))).flatten()
         {
             // Legs that bend another way are left to their feet.
-            if build != Build::Alien || ours.tip.is_none() {
+            if build != Physique::Alien || ours.tip.is_none() {
                 follow(&joints(&ours), &joints(&theirs), 1.0);
             }
             follow(ours.tip.as_slice(), theirs.tip.as_slice(), 1.0);
@@ -130,14 +130,14 @@ impl<'a> Retarget<'a> {
             let name = Name::read(&to.joints()[joint].name);
             *leader = names.iter().position(|own| *own == name).map(|own| (own, 1.0));
         }
-        let base = if build == Build::Alien { to.rest() } else { &target.neutral };
-        let (least, most) = if build == Build::Quadruped { (0.5, 2.0) } else { (0.0, f32::MAX) };
+        let base = if build == Physique::Alien { to.rest() } else { &target.neutral };
+        let (least, most) = if build == Physique::Quadruped { (0.5, 2.0) } else { (0.0, f32::MAX) };
         let height = |rig: &Rig, places: &[Transform]| {
             places[rig.legs[0].upper].translation.distance(places[rig.legs[0].end].translation)
         };
         let base = (base.clone(), to.all_places(base));
         // A leg that stands bent has less stride in it than its length says.
-        let legs = if build == Build::Humanoid {
+        let legs = if build == Physique::Humanoid {
             target.leg() / source.leg()
         } else {
             height(target, &base.1) / height(source, &source.upright)

@@ -73,7 +73,7 @@ impl Approach {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Traversal {
+pub struct TraversalWeights {
     /// Metres a second; 4.8 by default.
     pub speed: f32,
     /// Degrees to the left of square on.
@@ -82,7 +82,7 @@ pub struct Traversal {
     pub window: [f32; 2],
 }
 
-impl Default for Traversal {
+impl Default for TraversalWeights {
     fn default() -> Self {
         Self { speed: Pace::Run.speed(), heading: 0.0, window: [0.0, 1.5] }
     }
@@ -109,7 +109,7 @@ impl TraversalMatch {
     }
 }
 
-impl Traversal {
+impl TraversalWeights {
     /// Alignment is the cosine between the headings. Speed is 1 less the clip's miss of the ideal speed, as a share of
     /// that. Window is 1 within the clip's, and falls to 0 at a metre outside it.
     pub fn score(&self, approach: &Approach) -> TraversalMatch {
@@ -129,7 +129,7 @@ impl Traversal {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Ledge {
+pub struct ClipLedge {
     /// The metres ahead of where the clip starts.
     pub ahead: f32,
     /// The metres above it.
@@ -138,7 +138,7 @@ pub struct Ledge {
     pub hands: [f32; 2],
 }
 
-impl Ledge {
+impl ClipLedge {
     /// From its parts.
     pub fn new(ahead: f32, height: f32, hands: [f32; 2]) -> Self {
         Self { ahead, height, hands }
@@ -154,14 +154,14 @@ impl Ledge {
 /// are there, and ends where the pawn will. Places are in the space of the start, with the obstacle along −Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Warp {
-    ledge: Ledge,
+    ledge: ClipLedge,
     /// What is added to the path at the edge, and at the end.
     shifts: [Vec3; 2],
 }
 
 impl Warp {
     /// For a clip with its `ledge`, a real `edge`, and the place where the feet should `end`.
-    pub fn new(clip: &Clip, skeleton: &Skeleton, ledge: Ledge, edge: Vec3, end: Vec3) -> Self {
+    pub fn new(clip: &Clip, skeleton: &Skeleton, ledge: ClipLedge, edge: Vec3, end: Vec3) -> Self {
         let last = clip.frame(clip.frames() - 1);
         let lift = |rig: &crate::Rig, joint: usize| {
             skeleton.place(last, joint).translation.y - rig.upright[joint].translation.y

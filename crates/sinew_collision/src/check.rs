@@ -44,6 +44,7 @@ fn check_height_field(field: &HeightFieldDef, loader: &mut Loader<'_>, node: &Va
 
 impl Shapes {
     /// Reports each shape that cannot be built. `node` is where they were written.
+    #[doc(hidden)]
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
         let nodes = |key| node.get(key).map_or(&[][..], Value::items);
         for (solid, node) in self.boxes.iter().zip(nodes("boxes")) {

@@ -1,6 +1,6 @@
 //! Geometry that has been moved from where it was built.
 
-use sinew_core::collision::{Body, Capsule, Collision, Contact, Motion, RayHit};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit};
 use sinew_core::level::{Filling, Surface, SurfaceId, Volume};
 use sinew_core::{Quat, Vec3, math};
 
@@ -15,7 +15,7 @@ pub struct Placed<'a> {
     shift: Vec3,
     yaw: f32,
     turn: Quat,
-    motion: Option<Motion>,
+    motion: Option<BodyMotion>,
 }
 
 impl<'a> Placed<'a> {
@@ -26,7 +26,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Says how it got there, which gives its contacts their velocity.
-    pub fn moving(self, motion: Option<Motion>) -> Self {
+    pub fn moving(self, motion: Option<BodyMotion>) -> Self {
         Self { motion, ..self }
     }
 
@@ -82,7 +82,7 @@ impl Collision for Placed<'_> {
         });
     }
 
-    fn motion(&self, body: u32) -> Option<Motion> {
+    fn motion(&self, body: u32) -> Option<BodyMotion> {
         self.motion.filter(|_| self.body == Body::Moving(body))
     }
 

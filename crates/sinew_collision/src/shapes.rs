@@ -203,6 +203,7 @@ pub struct Shapes {
 
 impl Shapes {
     /// Adds all of `other`.
+    #[doc(hidden)]
     pub fn append(&mut self, other: Self) {
         self.boxes.extend(other.boxes);
         self.ramps.extend(other.ramps);
@@ -213,6 +214,7 @@ impl Shapes {
     }
 
     /// A hash of all that a query can see.
+    #[doc(hidden)]
     pub fn hash(&self) -> StateHash {
         let solid = |solid: &BoxDef| (solid.at, solid.size, solid.yaw, solid.pitch, solid.surface);
         let [boxes, ramps] =

@@ -156,6 +156,7 @@ impl Arms {
 
     /// Gives `shown`, which began empty, what others may see: the weapon in hand, with no ammunition, and
     /// whether it is being aimed, drawn or reloaded.
+    #[doc(hidden)]
     pub fn show(&self, shown: &mut Self) {
         let held = self.in_hand.map(|weapon| Carried { weapon, loaded: 0, reserve: None });
         shown.carried.clear();
@@ -205,6 +206,7 @@ impl Arms {
     }
 
     /// Whether ticks can reach this state. Check one that comes from a file or a socket.
+    #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         let flies = |projectile: &Projectile| {
             math::in_world(projectile.position)

@@ -27,6 +27,6 @@ pub use flight::{Projectile, Swing, scatter};
 pub use penetration::{Layer, Passage, penetrate};
 pub use reaction::{Blow, Reaction};
 pub use rules::CombatRules;
-pub use stance::{CoverState, Posture, StanceDef, Zone};
+pub use stance::{Posture, Shelter, StanceDef, Zone};
 pub use weapon::{FireMode, RecoilId, RecoilPattern, WeaponClass, WeaponDef, WeaponId};
 pub use wound::{Denial, FriendlyFire, Guard, Relation, Wound};

@@ -82,7 +82,7 @@ impl StanceDef {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "they are what their names say")]
-pub enum CoverState {
+pub enum Shelter {
     #[default]
     Open,
     Low,
@@ -93,7 +93,7 @@ pub enum CoverState {
     Moving,
 }
 
-impl CoverState {
+impl Shelter {
     /// Whether the pawn is tucked in, so that it shows no head and cannot fire.
     pub fn is_hidden(self) -> bool {
         matches!(self, Self::Low | Self::High)
@@ -104,6 +104,7 @@ impl CoverState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "they are what their names say")]
+#[non_exhaustive]
 pub enum Zone {
     Head,
     Body,
@@ -112,13 +113,7 @@ pub enum Zone {
 
 impl Zone {
     /// The part of a body at `point`. A prone pawn has its head toward `facing`.
-    pub fn at(
-        point: Vec3,
-        body: &Capsule,
-        facing: Vec3,
-        posture: Posture,
-        cover: CoverState,
-    ) -> Self {
+    pub fn at(point: Vec3, body: &Capsule, facing: Vec3, posture: Posture, cover: Shelter) -> Self {
         let offset = point - body.feet;
         let (along, legs, head) = match posture {
             Posture::Prone => (offset.dot(facing) / body.radius, -0.5, 0.7),

@@ -35,9 +35,9 @@ pub(crate) fn read(
     let repertoire = Repertoire::read(loader, &mut |key| {
         let Some((_, files, name)) = named(key) else { return Ok(None) };
         let once = || match files.read_bytes(name, Database::MAX_BYTES) {
-            Ok((shown, bytes)) => Database::from_bytes(&bytes)
+            Ok((shown, bytes)) => Database::from_bytes(&shown, &bytes)
                 .map(|own| Some(Arc::new(own)))
-                .map_err(|why| format!("`{shown}`: {why}")),
+                .map_err(|problem| format!("`{shown}`: {}", problem.message)),
             Err(problem) if matches!(files, Files::Folder(folder) if folder.join(name).exists()) => {
                 Err(problem.message)
             }

@@ -1,18 +1,15 @@
 //! Where a pack's files come from: a folder, memory, or a source of the game's own.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sinew_core::{Diagnostic, file};
 
 /// The folder of a pack that holds its scenarios, and no definitions.
+#[doc(hidden)]
 pub const SCENARIO_FOLDER: &str = "scenarios";
 /// The file that makes a folder a pack.
 pub(crate) const MANIFEST: &str = "pack.toml";
-
-const MAX_ENTRIES: usize = 100_000;
-const MAX_DEPTH: usize = 16;
 
 /// Files that something else keeps, such as an engine's assets. Paths have `/` between folders.
 pub trait PackSource: std::fmt::Debug + Send + Sync {
@@ -39,6 +36,12 @@ pub enum Files {
     Memory(Vec<(String, Vec<u8>)>),
     /// A folder of a source.
     Source(Arc<dyn PackSource>, String),
+}
+
+impl<P: AsRef<Path>> From<P> for Files {
+    fn from(folder: P) -> Self {
+        Self::Folder(folder.as_ref().to_owned())
+    }
 }
 
 impl Files {
@@ -173,35 +176,7 @@ fn is_toml(path: &Path) -> bool {
 ///
 /// # Errors
 /// If a folder cannot be read, nests more than 16 deep, or there are more than 100,000 entries.
+#[doc(hidden)]
 pub fn toml_files_under(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let (mut found, mut waiting, mut seen) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
-    while let Some((folder, depth)) = waiting.pop() {
-        let unreadable = |error| {
-            Diagnostic::error(folder.display(), format!("cannot read this folder: {error}"))
-        };
-        if depth > MAX_DEPTH {
-            return Err(Diagnostic::error(
-                folder.display(),
-                format!("folders nest more than {MAX_DEPTH} deep; is a link in a circle?"),
-            ));
-        }
-        for entry in fs::read_dir(&folder).map_err(unreadable)? {
-            let path = entry.map_err(unreadable)?.path();
-            seen += 1;
-            if seen > MAX_ENTRIES {
-                return Err(Diagnostic::error(
-                    folder.display(),
-                    format!("a pack has at most {MAX_ENTRIES} files and folders"),
-                ));
-            } else if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')) {
-                continue;
-            } else if !path.is_dir() {
-                found.extend(Some(path).filter(|path| is_toml(path)));
-            } else if !path.join(MANIFEST).exists() {
-                waiting.push((path, depth + 1));
-            }
-        }
-    }
-    found.sort();
-    Ok(found)
+    file::files_under(folder, is_toml, |inner| !inner.join(MANIFEST).exists())
 }

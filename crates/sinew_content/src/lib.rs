@@ -10,6 +10,7 @@
 
 mod animation;
 mod files;
+mod gather;
 mod gltf_level;
 mod pack;
 mod recorder;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use sinew_core::data::named_section;
 use sinew_sim::Extensions;
 
-use crate::pack::{Manifest, Tables};
+use crate::gather::{Manifest, Tables};
 use crate::rules::Rule;
 
 /// The JSON Schema of any TOML file of a pack, with the settings of `extensions`.
@@ -41,6 +41,7 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
 }
 
 /// A whole schema document around the object schema that `root` makes.
+#[doc(hidden)]
 pub fn schema_document(title: &str, root: impl FnOnce(&mut SchemaGenerator) -> Value) -> Value {
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let mut document = root(&mut generator);

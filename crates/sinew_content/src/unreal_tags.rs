@@ -23,7 +23,7 @@ impl UnrealTags {
     ///
     /// # Errors
     /// Every problem in the file.
-    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Diagnostics), Diagnostics> {
+    pub fn read(path: impl AsRef<Path>) -> Result<(Self, Diagnostics), Diagnostics> {
         Self::from_ini(&path.as_ref().display().to_string(), &file::read_text(path.as_ref())?)
     }
 

@@ -132,7 +132,7 @@ impl Contact {
 /// How a moving body got to where it is, over the latest tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Motion {
+pub struct BodyMotion {
     /// The point that it turned about, where that was when the tick began.
     pub pivot: Vec3,
     /// How far the pivot went.
@@ -143,7 +143,7 @@ pub struct Motion {
     pub seconds: f32,
 }
 
-impl Motion {
+impl BodyMotion {
     /// A turn about `pivot` and a shift, in so many seconds.
     pub fn new(pivot: Vec3, shift: Vec3, turn: Quat, seconds: f32) -> Self {
         Self { pivot, shift, turn, seconds }
@@ -182,7 +182,7 @@ pub trait Collision {
     }
 
     /// How [`Body::Moving`] with this number moved on this tick; `None` if it stood still.
-    fn motion(&self, body: u32) -> Option<Motion> {
+    fn motion(&self, body: u32) -> Option<BodyMotion> {
         let _ = body;
         None
     }

@@ -60,6 +60,7 @@ pub struct CoverGraph {
 
 impl CoverGraph {
     /// Reads and checks `[cover_graphs]`.
+    #[doc(hidden)]
     pub fn read_all(loader: &mut Loader<'_>) -> Table<CoverGraphId, Self> {
         let graphs = loader.read_all::<CoverGraphId, Self>();
         loader.check_all(&graphs, |loader, _, graph, node| graph.check(loader, node));

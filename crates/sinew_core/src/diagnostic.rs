@@ -35,7 +35,7 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The source line, and the bytes of it to underline.
     #[serde(skip)]
-    excerpt: Option<Box<(String, Range<usize>)>>,
+    pub(crate) excerpt: Option<Box<(String, Range<usize>)>>,
 }
 
 impl Diagnostic {
@@ -53,6 +53,11 @@ impl Diagnostic {
         }
     }
 
+    /// A warning about a whole file.
+    pub fn warning(file: impl ToString, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(file, message) }
+    }
+
     /// Places it at a line and column.
     pub fn at(self, line: usize, column: usize) -> Self {
         Self { line, column, ..self }
@@ -61,6 +66,11 @@ impl Diagnostic {
     /// Adds the way out.
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds as the way out the candidate nearest to `word`, or a list if there are only a few.
+    pub fn suggesting<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { help: did_you_mean(word, candidates), ..self }
     }
 }
 
@@ -88,7 +98,7 @@ impl std::error::Error for Diagnostic {}
 
 /// Every problem of one load, in file order.
 #[derive(Clone, Default, PartialEq, Serialize)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics(pub(crate) Vec<Diagnostic>);
 
 impl Diagnostics {
     /// Whether any of them stops the load.
@@ -131,162 +141,8 @@ impl fmt::Debug for Diagnostics {
 
 impl std::error::Error for Diagnostics {}
 
-/// A file known to a [`Problems`]. The default is its first file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FileId(u32);
-
-impl FileId {
-    /// The place of `bytes` in this file.
-    pub fn span(self, bytes: Range<usize>) -> Span {
-        Span { file: self, start: bytes.start as u32, end: bytes.end as u32 }
-    }
-}
-
-/// Bytes of a file. The default is the first file as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    file: FileId,
-    start: u32,
-    end: u32,
-}
-
-impl Span {
-    pub(crate) const NOWHERE: Self = Self { file: FileId(0), start: 0, end: 0 };
-
-    /// The file that it is in.
-    pub fn file(self) -> FileId {
-        self.file
-    }
-}
-
-/// Collects the problems of a load, with the text of its files.
-#[derive(Debug, Default)]
-pub struct Problems {
-    files: Vec<(String, String)>,
-    found: Vec<Diagnostic>,
-    errors: usize,
-    unlisted: usize,
-}
-
-impl Problems {
-    /// How many errors, and how many warnings, are listed. More are only counted.
-    pub const MAX_LISTED: usize = 200;
-
-    /// Remembers a file, so that spans in it can be shown.
-    pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        self.files.push((name.into(), text.into()));
-        FileId(self.files.len() as u32 - 1)
-    }
-
-    /// The name of a file.
-    pub fn file_name(&self, file: FileId) -> &str {
-        self.files.get(file.0 as usize).map_or("", |file| &file.0)
-    }
-
-    /// How many errors there have been.
-    pub fn errors(&self) -> usize {
-        self.errors
-    }
-
-    /// Whether further errors are only counted, so that a search for suggestions is wasted.
-    pub fn is_full(&self) -> bool {
-        self.errors >= Self::MAX_LISTED
-    }
-
-    /// Reports an error.
-    pub fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.report(Severity::Error, span, message, None);
-    }
-
-    /// Reports a warning.
-    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
-        self.report(Severity::Warning, span, message, None);
-    }
-
-    /// Reports a problem, with the way out if one is known.
-    pub fn report(
-        &mut self,
-        severity: Severity,
-        span: Span,
-        message: impl Into<String>,
-        help: Option<String>,
-    ) {
-        if self.admit(severity) {
-            self.found.push(Diagnostic { severity, help, ..self.locate(span, message.into()) });
-        }
-    }
-
-    /// Adds a problem found elsewhere.
-    pub fn push(&mut self, problem: Diagnostic) {
-        if self.admit(problem.severity) {
-            self.found.push(problem);
-        }
-    }
-
-    fn admit(&mut self, severity: Severity) -> bool {
-        let listed = match severity {
-            Severity::Error => self.errors,
-            Severity::Warning => self.found.len() - self.errors.min(Self::MAX_LISTED),
-        };
-        self.errors += usize::from(severity == Severity::Error);
-        self.unlisted += usize::from(listed >= Self::MAX_LISTED);
-        listed < Self::MAX_LISTED
-    }
-
-    /// `file:line` of a span.
-    pub fn place(&self, span: Span) -> String {
-        let place = self.locate(span, String::new());
-        format!("{}:{}", place.file, place.line)
-    }
-
-    /// An error at `span` that is not counted among these problems.
-    pub fn locate(&self, span: Span, message: String) -> Diagnostic {
-        let mut problem = Diagnostic::error(self.file_name(span.file), message);
-        let Some((_, text)) = self.files.get(span.file.0 as usize) else { return problem };
-        if span.end == 0 {
-            return problem;
-        }
-        let start = text.floor_char_boundary(span.start as usize);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
-        problem.line = text[..start].matches('\n').count() + 1;
-        problem.column = text[line_start..start].chars().count() + 1;
-        // A line of megabytes would be copied for each problem in it.
-        if line_end - line_start <= 4096 {
-            let line = text[line_start..line_end].to_owned();
-            problem.excerpt = Some(Box::new((line, start - line_start..end - line_start)));
-        }
-        problem
-    }
-
-    /// All that was found.
-    pub fn finish(mut self) -> Diagnostics {
-        self.found.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-        self.found.dedup();
-        if let (1.., Some(last)) = (self.unlisted, self.found.last()) {
-            let note = Diagnostic::error(
-                &last.file,
-                format!("{} more problems are not listed", self.unlisted),
-            );
-            self.found.push(Diagnostic { severity: Severity::Warning, ..note });
-        }
-        Diagnostics(self.found)
-    }
-
-    /// `value` with the warnings, or everything found if there was an error or there is no value.
-    ///
-    /// # Errors
-    /// All problems, if any is an error.
-    pub fn into_result<T>(self, value: Option<T>) -> Result<(T, Diagnostics), Diagnostics> {
-        match (value.filter(|_| self.errors == 0), self.finish()) {
-            (Some(value), warnings) => Ok((value, warnings)),
-            (None, problems) => Err(problems),
-        }
-    }
-}
-
 /// "did you mean …?" for the candidate nearest to `word`, or a list if there are only a few.
+#[doc(hidden)]
 pub fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -64,6 +64,7 @@ impl FeatureCommand {
     }
 
     /// Takes on the data of `other`, as far as there is room.
+    #[doc(hidden)]
     pub fn absorb(&mut self, other: &Self) {
         for (slot, value) in other.records() {
             self.put(slot, value);

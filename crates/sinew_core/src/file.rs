@@ -2,12 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Diagnostic;
 
 /// The largest pack, scenario, tag or settings file.
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+const MAX_ENTRIES: usize = 100_000;
+const MAX_DEPTH: usize = 16;
 
 /// The bytes of a file of at most `limit` bytes.
 ///
@@ -36,6 +39,47 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
 /// As [`read_bytes`] and [`decode`].
 pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     decode(&path.display().to_string(), &read_bytes(path, MAX_TEXT_BYTES)?)
+}
+
+/// The files under a folder that `keep` passes, in order. Hidden ones are left out, and folders that `enter` refuses.
+///
+/// # Errors
+/// If a folder cannot be read, nests more than 16 deep, or there are more than 100,000 entries.
+pub fn files_under(
+    folder: &Path,
+    keep: impl Fn(&Path) -> bool,
+    enter: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let (mut found, mut waiting, mut seen) = (Vec::new(), vec![(folder.to_owned(), 0)], 0);
+    while let Some((folder, depth)) = waiting.pop() {
+        let unreadable = |error| {
+            Diagnostic::error(folder.display(), format!("cannot read this folder: {error}"))
+        };
+        if depth > MAX_DEPTH {
+            return Err(Diagnostic::error(
+                folder.display(),
+                format!("folders nest more than {MAX_DEPTH} deep; is a link in a circle?"),
+            ));
+        }
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let path = entry.map_err(unreadable)?.path();
+            seen += 1;
+            if seen > MAX_ENTRIES {
+                return Err(Diagnostic::error(
+                    folder.display(),
+                    format!("a folder may hold at most {MAX_ENTRIES} files and folders"),
+                ));
+            } else if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.')) {
+                continue;
+            } else if !path.is_dir() {
+                found.extend(Some(path).filter(|path| keep(path)));
+            } else if enter(&path) {
+                waiting.push((path, depth + 1));
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends every line with `\n`.
@@ -118,7 +162,7 @@ pub fn write_readable(path: &Path, bytes: &[u8], limit: u64) -> Result<(), Diagn
 }
 
 /// A new file beside `path` that no other writer has.
-fn create_draft(path: &Path) -> io::Result<(std::path::PathBuf, File)> {
+fn create_draft(path: &Path) -> io::Result<(PathBuf, File)> {
     for attempt in 0..1000 {
         let draft = path.with_added_extension(format!("{attempt}.tmp"));
         match File::create_new(&draft) {

@@ -39,6 +39,7 @@ impl Default for Surface {
 
 impl Surface {
     /// Reads and checks `[surfaces]`.
+    #[doc(hidden)]
     pub fn read_all(loader: &mut Loader<'_>) -> Table<SurfaceId, Self> {
         let surfaces = loader.read_all::<SurfaceId, Self>();
         loader.check_all(&surfaces, |loader, _, surface, node| {

@@ -19,7 +19,9 @@ pub mod cover;
 pub mod data;
 mod diagnostic;
 mod feature_command;
+#[doc(hidden)]
 pub mod file;
+#[doc(hidden)]
 pub mod graph;
 mod hash;
 mod id;
@@ -27,18 +29,22 @@ pub mod level;
 mod list;
 pub mod math;
 mod names;
+mod problems;
 mod random;
+mod steering;
 mod tag;
 mod time;
 
-pub use diagnostic::{Diagnostic, Diagnostics, FileId, Problems, Severity, Span, did_you_mean};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, did_you_mean};
 pub use feature_command::FeatureCommand;
 pub use glam::{Quat, Vec2, Vec3};
 pub use hash::StateHash;
 pub use id::{CellId, Id, MotionId, PawnId, Table};
 pub use list::List;
 pub use names::Names;
+pub use problems::{FileId, Problems, Span};
 pub use random::{Key, Rng};
+pub use steering::Steering;
 pub use tag::{Tag, TagCounts, TagError, TagQuery, TagTree};
 pub use time::{Tick, TickRate, Time, TimeScale};
 pub use {schemars, serde};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A `Vec` whose copies keep its capacity, so that a snapshot has room for all that its world has.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
+#[doc(hidden)]
 pub struct List<T>(Vec<T>);
 
 impl<T> List<T> {

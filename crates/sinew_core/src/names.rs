@@ -42,6 +42,7 @@ impl Names {
     }
 
     /// Gives `names` the ids 0, 1, 2… of `kind`, in place of any that it had.
+    #[doc(hidden)]
     pub fn declare(&mut self, kind: &'static str, names: Vec<String>) {
         let lookup = names.iter().zip(0..).map(|(name, id)| (name.to_lowercase(), id)).collect();
         self.kinds.insert(kind, Kind { names, lookup });

@@ -164,6 +164,7 @@ impl ActionState {
 /// The events of an action, as in Unreal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Phase {
     /// It left rest.
     Started,

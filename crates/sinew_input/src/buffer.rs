@@ -42,6 +42,7 @@ impl InputBuffer {
     pub const LENGTH: usize = 8;
 
     /// Makes room for a full buffer.
+    #[doc(hidden)]
     pub fn make_room(&mut self) {
         self.waiting.make_room(Self::LENGTH);
     }

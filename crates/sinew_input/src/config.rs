@@ -165,6 +165,7 @@ pub struct ConfigDef {
 
 /// What a search by tag does when it finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Miss {
     /// Nothing.
     Silent,
@@ -191,6 +192,7 @@ impl InputConfigs {
     }
 
     /// Adds a config under a handle that the caller derived, as predicted code must.
+    #[doc(hidden)]
     pub fn add_as(&mut self, config: ConfigId, handle: Key) {
         self.active.push((handle, config));
     }
@@ -201,6 +203,7 @@ impl InputConfigs {
     }
 
     /// Makes room for `total` configs.
+    #[doc(hidden)]
     pub fn make_room(&mut self, total: usize) {
         self.active.make_room(total);
     }

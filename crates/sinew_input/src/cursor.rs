@@ -109,7 +109,7 @@ impl PlanCursor {
     }
 
     /// Moves to a place given from −1 to 1 across its bounds.
-    pub fn point_at(&mut self, place: Vec2) {
+    pub(crate) fn point_at(&mut self, place: Vec2) {
         self.move_to(self.def.min + (self.def.max - self.def.min) * (place + 1.0) / 2.0);
     }
 

@@ -49,6 +49,7 @@ impl InputExtensions {
     }
 
     /// The JSON Schema of each input section, by the section's name.
+    #[doc(hidden)]
     pub fn section_schemas(&self, generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
         let sections = vec![
             ("input", generator.subschema_for::<InputSettings>()),

@@ -141,6 +141,7 @@ impl MotionHistory {
     pub const LENGTH: usize = 32;
 
     /// Makes room for a full history.
+    #[doc(hidden)]
     pub fn make_room(&mut self) {
         self.samples.make_room(Self::LENGTH);
     }

@@ -54,14 +54,14 @@ pub struct Calibration {
 
 impl Calibration {
     /// From −1 through 0 at the centre to 1, with each side scaled by its own travel.
-    pub fn signed(&self, raw: f32) -> f32 {
+    pub(crate) fn signed(&self, raw: f32) -> f32 {
         let centre = self.centre.unwrap_or(self.min.midpoint(self.max));
         let travel = if raw < centre { centre - self.min } else { self.max - centre };
         if travel > 0.0 { ((raw - centre) / travel).clamp(-1.0, 1.0) } else { 0.0 }
     }
 
     /// From 0 to 1 over the whole travel.
-    pub fn unsigned(&self, raw: f32) -> f32 {
+    pub(crate) fn unsigned(&self, raw: f32) -> f32 {
         ((raw - self.min) / (self.max - self.min)).clamp(0.0, 1.0)
     }
 
@@ -185,7 +185,7 @@ pub struct ProfileDef {
 
 impl ProfileDef {
     /// Whether it works in `cell`.
-    pub fn works_in(&self, cell: Option<CellId>) -> bool {
+    pub(crate) fn works_in(&self, cell: Option<CellId>) -> bool {
         self.cells.is_empty() || cell.is_some_and(|cell| self.cells.contains(&cell))
     }
 

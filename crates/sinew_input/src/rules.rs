@@ -76,6 +76,7 @@ pub struct InputRules {
 
 impl InputRules {
     /// The built-in motion commands, as a TOML layer that goes under a pack's own files.
+    #[doc(hidden)]
     pub const BUILT_IN: &str = include_str!("motions.toml");
 
     /// Reads the input sections of one TOML text, with `[tags]` and `[redirects]`.
@@ -110,6 +111,7 @@ impl InputRules {
     }
 
     /// The first pass of a load: gives ids to the names in the input sections.
+    #[doc(hidden)]
     pub fn declare(loader: &mut Loader<'_>) {
         loader.declare::<ActionId>();
         loader.declare::<ContextId>();
@@ -120,6 +122,7 @@ impl InputRules {
     }
 
     /// The second pass of a load. The result is fit for use only if no error was reported.
+    #[doc(hidden)]
     pub fn read(loader: &mut Loader<'_>, extensions: &InputExtensions) -> Self {
         let mut rules = Self {
             settings: loader.read_section("input"),

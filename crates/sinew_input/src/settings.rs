@@ -114,7 +114,7 @@ impl PlayerSettings {
     ///
     /// # Errors
     /// If the file is there but cannot be read or has problems. It is left as it is.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         let path = path.as_ref();
         if matches!(path.try_exists(), Ok(false)) {
             return Ok(Self::default());
@@ -126,7 +126,7 @@ impl PlayerSettings {
     ///
     /// # Errors
     /// If it cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         file::write_atomically(path.as_ref(), self.to_toml().as_bytes())
     }
 }

@@ -139,6 +139,26 @@ impl MoverDef {
     /// The fastest that a pawn can go, in metres a second.
     pub const MAX_SPEED: f32 = 200.0;
 
+    /// How it speeds up and slows down.
+    pub fn steering(&self) -> sinew_core::Steering {
+        sinew_core::Steering::new(
+            self.acceleration,
+            self.braking,
+            self.friction,
+            self.braking_friction,
+        )
+    }
+
+    /// The top speed on foot, before surfaces, attributes and features change it.
+    pub fn speed_in(&self, stance: Stance, sprinting: bool) -> f32 {
+        match stance {
+            Stance::Standing if sprinting => self.sprint_speed,
+            Stance::Standing => self.walk_speed,
+            Stance::Crouching => self.crouch_speed,
+            Stance::Prone => self.prone_speed,
+        }
+    }
+
     /// The capsule's height in a stance.
     pub fn height_in(&self, stance: Stance) -> f32 {
         let wanted = match stance {

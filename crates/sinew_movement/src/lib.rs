@@ -35,7 +35,7 @@ pub use crowd::{Crowd, Member};
 pub use def::{Ledges, MoverDef};
 pub use feature::{
     Feature, FeatureMismatch, FeatureUse, Features, Mode, MoveContext, MoveSnapshot,
-    MovementExtensions, Section, Shown,
+    MovementExtensions, Shown, SnapshotSection,
 };
 pub use force::{Force, ForceKind};
 pub use input::{MoveInput, MoveRefusal, Moved};

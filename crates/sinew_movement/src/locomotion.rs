@@ -22,13 +22,9 @@ impl MoveContext<'_> {
 
     /// The speed that full input asks for.
     fn top_speed(&mut self, features: &Features, surface: f32) -> f32 {
-        let def = self.def;
-        let speed = match (self.mover.mode, self.mover.stance) {
-            (MoveMode::Flying, _) => def.fly_speed,
-            (_, Stance::Standing) if self.mover.sprinting => def.sprint_speed,
-            (_, Stance::Standing) => def.walk_speed,
-            (_, Stance::Crouching) => def.crouch_speed,
-            (_, Stance::Prone) => def.prone_speed,
+        let speed = match self.mover.mode {
+            MoveMode::Flying => self.def.fly_speed,
+            _ => self.def.speed_in(self.mover.stance, self.mover.sprinting),
         };
         self.speed = speed * surface * self.speed_scale();
         features.any(self, Hook::MaxSpeed);
@@ -37,16 +33,7 @@ impl MoveContext<'_> {
 
     /// `velocity` after a tick of speeding up, turning or braking toward `goal`.
     fn steer(&self, velocity: Vec3, goal: Vec3, grip: f32) -> Vec3 {
-        let def = self.def;
-        let rate = match goal.try_normalize() {
-            Some(way) => {
-                def.acceleration
-                    + def.friction
-                        * (velocity - way * math::at_least(velocity.dot(way), 0.0)).length()
-            }
-            None => def.braking + def.braking_friction * velocity.length(),
-        };
-        velocity.move_towards(goal, rate * grip * self.seconds())
+        self.def.steering().steer(velocity, goal, grip, self.seconds())
     }
 
     pub(crate) fn run(&mut self, features: &Features) {

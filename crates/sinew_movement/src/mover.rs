@@ -167,6 +167,7 @@ impl Mover {
     }
 
     /// Says that it has changed hands, so that nothing that is held on its next step is a press.
+    #[doc(hidden)]
     pub fn forget_presses(&mut self) {
         (self.feature_bits, self.jump.waiting) = (u32::MAX, None);
     }
@@ -235,6 +236,7 @@ impl Mover {
     }
 
     /// Whether a state that was read from a file or a socket is one that a step can start from.
+    #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         let unit = |vector: Vec3| (vector.length() - 1.0).abs() < 0.01;
         math::in_world(self.position)

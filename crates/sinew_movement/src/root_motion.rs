@@ -25,6 +25,7 @@ pub struct RootMotion {
 
 impl RootMotion {
     /// Reads and checks `[root_motions]`.
+    #[doc(hidden)]
     pub fn read_all(loader: &mut Loader<'_>) -> Table<RootMotionId, Self> {
         let motions = loader.read_all::<RootMotionId, Self>();
         loader.check_all(&motions, |loader, _, motion, node| {

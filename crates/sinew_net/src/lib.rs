@@ -13,8 +13,8 @@ mod server;
 pub mod udp;
 mod wire;
 
-pub use client::{Client, ClientStats, Correction, Status};
-pub use link::{Conditions, Link};
+pub use client::{Client, ClientStats, ClientStatus, Correction};
+pub use link::{Link, LinkConditions};
 pub use network::{Network, Peer};
 pub use parting::Parting;
 pub use server::{ClientId, Server, ServerEvent, ServerOptions, ServerStats};

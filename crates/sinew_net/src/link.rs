@@ -13,13 +13,13 @@ const HELD_BACK: f32 = 50.0;
 /// What a [`Link`] does to packets. The default does nothing.
 ///
 /// ```
-/// let bad: sinew_net::Conditions = "rtt=150,jitter=20,loss=5".parse()?;
+/// let bad: sinew_net::LinkConditions = "rtt=150,jitter=20,loss=5".parse()?;
 /// assert_eq!((bad.rtt, bad.duplicate), (150.0, 0.0));
 /// # Ok::<(), String>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Conditions {
+pub struct LinkConditions {
     /// Milliseconds there and back. Each way takes half.
     pub rtt: f32,
     /// Each packet is early or late by up to so many milliseconds.
@@ -32,7 +32,7 @@ pub struct Conditions {
     pub reorder: f32,
 }
 
-impl Conditions {
+impl LinkConditions {
     /// Each setting with its name and its highest value.
     fn settings(&mut self) -> [(&'static str, &mut f32, f32); 5] {
         [
@@ -45,7 +45,7 @@ impl Conditions {
     }
 }
 
-impl FromStr for Conditions {
+impl FromStr for LinkConditions {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -74,7 +74,7 @@ impl FromStr for Conditions {
     }
 }
 
-impl fmt::Display for Conditions {
+impl fmt::Display for LinkConditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut own = *self;
         let given =
@@ -88,7 +88,7 @@ impl fmt::Display for Conditions {
 /// One way of a network. The same seed gives the same faults.
 pub struct Link<T = Vec<u8>> {
     /// What it does to the packets that are sent from now on.
-    pub conditions: Conditions,
+    pub conditions: LinkConditions,
     rng: Rng,
     /// In order of arrival.
     flying: VecDeque<(Duration, T)>,
@@ -96,7 +96,7 @@ pub struct Link<T = Vec<u8>> {
 
 impl<T: Clone> Link<T> {
     /// One with nothing in flight.
-    pub fn new(conditions: Conditions, seed: u64) -> Self {
+    pub fn new(conditions: LinkConditions, seed: u64) -> Self {
         Self { conditions, rng: Rng::new(seed), flying: VecDeque::new() }
     }
 
@@ -109,7 +109,7 @@ impl<T: Clone> Link<T> {
     }
 
     fn launch(&mut self, now: Duration, packet: T) {
-        let Conditions { rtt, jitter, loss, reorder, .. } = self.conditions;
+        let LinkConditions { rtt, jitter, loss, reorder, .. } = self.conditions;
         let held = if self.rng.chance(reorder / 100.0) { HELD_BACK } else { 0.0 };
         let delay = rtt / 2.0 + self.rng.between(-jitter, jitter) + held;
         if !self.rng.chance(loss / 100.0) {

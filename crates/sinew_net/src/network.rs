@@ -7,7 +7,7 @@ use sinew_core::Tick;
 use sinew_input::Command;
 use sinew_sim::{Event, Simulation, World};
 
-use crate::{Client, ClientId, Conditions, Link, Server};
+use crate::{Client, ClientId, Link, LinkConditions, Server};
 
 /// One client of a [`Network`], with its links and a record of what it has told its game.
 #[non_exhaustive]
@@ -73,14 +73,19 @@ pub struct Network {
     pub peers: Vec<Peer>,
     /// While this is set the server does nothing, and its packets wait.
     pub paused: bool,
-    conditions: Conditions,
+    conditions: LinkConditions,
     seed: u64,
     ticks: u64,
 }
 
 impl Network {
     /// One with no clients. Their links will have `conditions`.
-    pub fn new(server: Server, simulation: Simulation, conditions: Conditions, seed: u64) -> Self {
+    pub fn new(
+        server: Server,
+        simulation: Simulation,
+        conditions: LinkConditions,
+        seed: u64,
+    ) -> Self {
         Self { server, simulation, peers: Vec::new(), paused: false, conditions, seed, ticks: 0 }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use sinew_content::Pack;
-//! use sinew_scenario::{Options, Scenario};
+//! use sinew_scenario::{RunOptions, Scenario};
 //!
 //! let pack = Pack::from_toml(r#"
 //!     attributes.Health = 100
@@ -16,7 +16,7 @@
 //!     script = [{ tick = 5, apply_effect = { pawn = "dummy", effect = "Hit" } }]
 //!     expect = [{ at = 5, attribute = { name = "Health", is = 80 } }]
 //! "#, &pack)?;
-//! let outcome = scenario.run(&Options::sync_test());
+//! let outcome = scenario.run(&RunOptions::sync_test());
 //! assert!(outcome.is_ok(), "{outcome}");
 //! # Ok::<(), sinew_core::Diagnostics>(())
 //! ```
@@ -38,6 +38,6 @@ pub use log::LogEntry;
 pub use outcome::{Failure, Outcome};
 pub use over_net::NetOutcome;
 pub use report::write_report;
-pub use run::Options;
+pub use run::RunOptions;
 pub use scenario::{Scenario, scenario_schema};
 pub use sync_test::{Desync, SyncTest};

@@ -8,7 +8,9 @@ use std::fmt;
 
 use sinew_core::Time;
 use sinew_input::Command;
-use sinew_net::{Client, ClientId, Conditions, Network, Peer, Server, ServerOptions, Status};
+use sinew_net::{
+    Client, ClientId, ClientStatus, LinkConditions, Network, Peer, Server, ServerOptions,
+};
 use sinew_sim::Simulation;
 
 use crate::run::{Referee, Routed, take_due};
@@ -24,7 +26,7 @@ const DESCRIBED: usize = 3;
 #[non_exhaustive]
 pub struct NetOutcome {
     /// The link.
-    pub conditions: Conditions,
+    pub conditions: LinkConditions,
     /// How often a client's own pawn was not as it had predicted, over all clients.
     pub corrections: usize,
     /// The first of those: each one's tick, player and first field.
@@ -83,7 +85,7 @@ impl Remote<'_, '_> {
 impl Scenario {
     pub(crate) fn run_over(
         &self,
-        conditions: Conditions,
+        conditions: LinkConditions,
         simulation: Simulation,
         mut seats: Vec<Seat>,
         mut script: &[Routed<'_>],
@@ -167,7 +169,7 @@ impl Scenario {
     }
 
     /// With a client for each player; or with none, one that watches.
-    fn network(&self, conditions: Conditions, simulation: Simulation) -> Network {
+    fn network(&self, conditions: LinkConditions, simulation: Simulation) -> Network {
         let (content, mut options) = (&self.pack.content, ServerOptions::of(&self.pack.content));
         (options.player, options.countdown) = (None, COUNTDOWN);
         let server = Server::new(content.clone(), options);
@@ -184,8 +186,8 @@ impl Scenario {
 
     fn fault(&self, network: &Network, corrections: usize) -> Option<String> {
         let absent = network.peers.iter().find_map(|peer| match peer.client.status() {
-            Status::Joined => None,
-            Status::Ended(reason) => Some(format!("a client's connection ended: {reason}")),
+            ClientStatus::Joined => None,
+            ClientStatus::Ended(reason) => Some(format!("a client's connection ended: {reason}")),
             _ => Some("a client never joined".into()),
         });
         let most = self.max_corrections.filter(|most| corrections > *most);

@@ -137,7 +137,7 @@ impl Trace {
     }
 }
 
-/// Writes one page for these runs, which must have had [`Options::trace`](crate::Options::trace) on.
+/// Writes one page for these runs, which must have had [`RunOptions::trace`](crate::RunOptions::trace) on.
 ///
 /// # Errors
 /// If the file cannot be written.

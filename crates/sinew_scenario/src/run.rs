@@ -7,7 +7,7 @@ use sinew_content::Recorder;
 use sinew_core::Diagnostic;
 use sinew_core::data::describe;
 use sinew_input::{DeviceEvent, Seats};
-use sinew_net::Conditions;
+use sinew_net::LinkConditions;
 use sinew_sim::{LocalPlayer, Simulation, World};
 use sinew_stage::Director;
 
@@ -21,7 +21,7 @@ use crate::{Desync, Failure, LogEntry, Outcome, Scenario, SyncTest};
 /// What to do besides running a scenario.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct Options {
+pub struct RunOptions {
     /// Check every tick with a [`SyncTest`].
     pub sync_test: bool,
     /// Record a replay.
@@ -29,10 +29,10 @@ pub struct Options {
     /// Keep what [`write_report`](crate::write_report) draws.
     pub trace: bool,
     /// Make each player a client, over a link like this. It takes the place of a scenario's own `net`.
-    pub net: Option<Conditions>,
+    pub net: Option<LinkConditions>,
 }
 
-impl Options {
+impl RunOptions {
     /// With the sync test on.
     pub fn sync_test() -> Self {
         Self { sync_test: true, ..Self::default() }
@@ -112,7 +112,7 @@ impl Referee<'_> {
 
 impl Scenario {
     /// Runs it.
-    pub fn run(&self, options: &Options) -> Outcome {
+    pub fn run(&self, options: &RunOptions) -> Outcome {
         let content = &self.pack.content;
         let mut simulation =
             Simulation::new(content.clone(), World::new(content, self.level, self.seed));

@@ -9,7 +9,7 @@ use sinew_content::{Pack, schema_document};
 use sinew_core::data::{Data, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, file, math};
 use sinew_input::DeviceEvent;
-use sinew_net::Conditions;
+use sinew_net::LinkConditions;
 use sinew_sim::{ControllerId, HostCommand, LevelId, Spawn};
 
 use crate::expect::Expectation;
@@ -64,7 +64,7 @@ pub struct Scenario {
     pub(crate) level: Option<LevelId>,
     pub(crate) seed: u64,
     pub(crate) ticks: u32,
-    pub(crate) net: Option<Conditions>,
+    pub(crate) net: Option<LinkConditions>,
     pub(crate) offline: bool,
     pub(crate) max_corrections: Option<usize>,
     /// In order of tick, with each pawn's spawn first.
@@ -269,7 +269,7 @@ impl Scenario {
 fn player_named_by(deed: &Deed) -> Option<ControllerId> {
     match deed {
         Deed::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
-        Deed::Host(HostCommand::Possess { player, .. }) => *player,
+        Deed::Host(HostCommand::Possess { controller, .. }) => *controller,
         _ => None,
     }
 }

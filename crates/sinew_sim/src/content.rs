@@ -3,69 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use schemars::{Schema, SchemaGenerator};
-use sinew_ability::{AbilityExtensions, AbilityId, AbilityRules};
+use sinew_ability::{AbilityId, AbilityRules};
 use sinew_core::collision::Collision;
 use sinew_core::cover::{CoverGraph, CoverGraphId};
-use sinew_core::data::{Loader, named_section};
+use sinew_core::data::Loader;
 use sinew_core::level::{Surface, SurfaceId};
 use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
-use sinew_input::{ContextId, InputExtensions, InputRules, ProfileId};
-use sinew_movement::{Features, MovementExtensions, RootMotion, RootMotionId};
+use sinew_input::{ContextId, InputRules, ProfileId};
+use sinew_movement::{Features, RootMotion, RootMotionId};
 
+use crate::Extensions;
 use crate::combat::Armoury;
 use crate::mobility::Mobility;
 use crate::scenery::Scenery;
 use crate::{CellDef, Import, LevelDef, LevelId, NetDef, PawnDef, PawnDefId, PropDef, PropId};
 use sinew_combat::{Arms, CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
-
-/// The Rust code that a pack can name. The default has all that is built in.
-#[non_exhaustive]
-pub struct Extensions {
-    /// Modifiers and triggers.
-    pub input: InputExtensions,
-    /// Steps and magnitudes.
-    pub abilities: AbilityExtensions,
-    /// Movement features.
-    pub movement: MovementExtensions,
-}
-
-impl Default for Extensions {
-    fn default() -> Self {
-        let mut abilities = AbilityExtensions::default();
-        crate::steps::add_built_in(&mut abilities);
-        crate::force_steps::add_built_in(&mut abilities);
-        crate::combat::add_built_in(&mut abilities);
-        crate::staff::add_built_in(&mut abilities);
-        crate::world_steps::add_built_in(&mut abilities);
-        Self {
-            input: InputExtensions::default(),
-            abilities,
-            movement: MovementExtensions::default(),
-        }
-    }
-}
-
-impl Extensions {
-    /// The JSON Schema of each section that [`Content::read`] reads, by the section's name.
-    pub fn section_schemas(&self, generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
-        let own = vec![
-            (PawnDefId::SECTION, named_section::<PawnDef>(generator)),
-            (CellId::SECTION, named_section::<CellDef>(generator)),
-            (NetDef::SECTION, generator.subschema_for::<NetDef>()),
-            (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
-        ];
-        self.movement.define(generator);
-        [
-            own,
-            Scenery::section_schemas(generator),
-            Armoury::section_schemas(generator),
-            self.input.section_schemas(generator),
-            AbilityRules::section_schemas(&self.abilities, generator),
-        ]
-        .concat()
-    }
-}
 
 /// A pack, compiled. It never changes, and any number of worlds can share it.
 #[derive(Clone)]
@@ -88,9 +40,11 @@ pub struct Content {
 
 impl Content {
     /// The built-in definitions, as a TOML layer that goes under a pack's own files.
+    #[doc(hidden)]
     pub const BUILT_IN: &str = InputRules::BUILT_IN;
 
     /// Reads every section that a simulation needs. The result is fit for use only if no error was reported.
+    #[doc(hidden)]
     pub fn read(
         loader: &mut Loader<'_>,
         tick_rate: TickRate,
@@ -234,7 +188,7 @@ impl Content {
     }
 
     /// The numbers that all weapons share.
-    pub fn combat_rules(&self) -> &CombatRules {
+    pub fn combat(&self) -> &CombatRules {
         &self.armoury.def.rules
     }
 
@@ -274,6 +228,7 @@ impl Content {
     }
 
     /// Says which definitions differ from those that `then` has the hashes of.
+    #[doc(hidden)]
     pub fn changes_since(&self, then: &BTreeMap<String, StateHash>) -> String {
         let now = &self.parts;
         let differing = then.iter().filter(|(name, hash)| now.get(*name) != Some(hash));
@@ -290,6 +245,7 @@ impl Content {
     }
 
     /// The hash of each definition, as `section.name`, so that two contents can say where they differ.
+    #[doc(hidden)]
     pub fn hashed_parts(&self) -> &BTreeMap<String, StateHash> {
         &self.parts
     }

@@ -6,7 +6,7 @@ use sinew_core::{PawnId, Quat, Vec3, math};
 
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
-use crate::{Event, HostCommand, Order, PropId, Role, Spawn, Trigger, WorldEvent};
+use crate::{Event, HostCommand, Order, PropId, Role, Spawn, TriggerDef, WorldEvent};
 
 /// With this many pawns, abilities add no more, so those that spawn each other cannot fill the memory.
 const CROWDED: usize = 16_384;
@@ -121,7 +121,7 @@ impl Ticking<'_> {
         }
     }
 
-    fn spring(&mut self, trigger: &Trigger, prop: PropId, at: usize, key: sinew_core::Key) {
+    fn spring(&mut self, trigger: &TriggerDef, prop: PropId, at: usize, key: sinew_core::Key) {
         let (turn, pawn) =
             (Turn::new(self.content, self.around, self.role), &mut self.world.pawns[at]);
         self.out.events.push(Event::world(pawn.id(), WorldEvent::Entered { prop }));

@@ -146,7 +146,9 @@ fn check_speeds(time: Time, speeds: &[f32]) -> Result<(), String> {
 struct Dash {
     /// In metres.
     distance: f32,
+    /// How long it takes.
     time: Time,
+    /// Which way it goes.
     #[serde(default)]
     toward: Heading,
     /// Whether gravity waits until it is over.
@@ -190,6 +192,7 @@ impl CustomStep for Dash {
 struct KnockBack {
     /// In metres.
     distance: f32,
+    /// How long it takes.
     time: Time,
     /// The upward speed that it is given; none by default.
     #[serde(default)]
@@ -238,16 +241,20 @@ impl CustomStep for KnockBack {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct MoveTo {
+    /// Where it goes.
     #[serde(default)]
     to: Place,
+    /// How long it takes.
     time: Time,
     /// How many metres before the place it stops.
     #[serde(default)]
     stop_short: f32,
     /// It goes through the air, this many metres above the straight line at its middle. By default it follows the ground.
     arc: Option<f32>,
+    /// The most speed that it keeps afterwards; none by default.
     #[serde(default)]
     exit_speed: f32,
+    /// As that of a dash.
     #[serde(default)]
     priority: i8,
 }
@@ -352,6 +359,7 @@ struct Launch {
     /// The level speed that it gains.
     #[serde(default)]
     speed: f32,
+    /// Which way that is.
     #[serde(default)]
     toward: Heading,
 }

@@ -68,7 +68,11 @@ pub enum HostCommand {
     /// Removes a pawn.
     Despawn { pawn: PawnId },
     /// Gives a pawn to a controller, which lets go of any other; or to none.
-    Possess { pawn: PawnId, player: Option<ControllerId> },
+    Possess {
+        pawn: PawnId,
+        #[serde(rename = "player")]
+        controller: Option<ControllerId>,
+    },
     /// Puts a pawn somewhere, at rest, and turns it if `yaw` is given.
     Teleport {
         pawn: PawnId,

@@ -54,14 +54,14 @@ pub struct PropDef {
     /// What it is, for the step `switch`.
     pub tags: Vec<Tag>,
     /// What happens to a pawn that enters one of its volumes.
-    pub trigger: Option<Trigger>,
+    pub trigger: Option<TriggerDef>,
 }
 
 /// What a prop does to a living pawn whose middle enters one of its volumes.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Trigger {
+pub struct TriggerDef {
     /// Effects that it applies.
     pub effects: Vec<EffectId>,
     /// A gameplay event that it sends.

@@ -130,6 +130,7 @@ impl Pawn {
     /// The command that its brain gives for this tick; `None` if it has no brain, or is dead.
     ///
     /// A pawn with no controller does this itself. A program can also call it on a copy, to play as a client would.
+    #[doc(hidden)]
     pub fn think(&mut self, content: &Content, around: &Surroundings) -> Option<Command> {
         let brain =
             content.pawns[self.pawn_type].brain.as_ref().filter(|_| !self.actor.is_dead())?;

@@ -140,6 +140,7 @@ impl NetDef {
     }
 
     /// A hash of what a client must agree on with its server.
+    #[doc(hidden)]
     pub fn hash(&self) -> StateHash {
         StateHash::of(&(&self.server_attributes, &self.server_tags, &self.server_effects))
     }

@@ -55,11 +55,11 @@ impl Ticking<'_> {
                 self.world.pawns.retain(|other| other.id() != pawn);
                 self.out.events.push(Event::world(pawn, WorldEvent::Despawned));
             }
-            HostCommand::Possess { pawn, player } => {
+            HostCommand::Possess { pawn, controller } => {
                 self.world.index_of(pawn)?;
-                self.world.release(player);
+                self.world.release(controller);
                 let pawn = self.pawn(pawn)?;
-                (pawn.controller, pawn.turned_at) = (player, tick);
+                (pawn.controller, pawn.turned_at) = (controller, tick);
                 pawn.forget_presses();
             }
             HostCommand::ForgetPresses { pawn } => self.pawn(pawn)?.forget_presses(),

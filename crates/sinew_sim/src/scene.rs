@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_collision::Placed;
-use sinew_core::collision::{Body, Capsule, Collision, Contact, Flat, Motion, RayHit};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat, RayHit};
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Id, Time, Vec3, math};
@@ -41,10 +41,10 @@ impl Placement {
         self.prop.index() as u32
     }
 
-    fn motion(&self, seconds: f32) -> Option<Motion> {
+    fn motion(&self, seconds: f32) -> Option<BodyMotion> {
         let (from, to) = (self.from, self.to);
         (from != to).then(|| {
-            Motion::new(
+            BodyMotion::new(
                 from.pivot + from.shift,
                 to.shift - from.shift,
                 math::rotation(to.yaw - from.yaw, 0.0),
@@ -120,7 +120,7 @@ impl Collision for Scene<'_> {
         self.scenery.surfaces.get(surface).copied().unwrap_or_default()
     }
 
-    fn motion(&self, body: u32) -> Option<Motion> {
+    fn motion(&self, body: u32) -> Option<BodyMotion> {
         self.props[self.props.binary_search_by_key(&body, Placement::number).ok()?]
             .motion(self.seconds)
     }

@@ -12,6 +12,7 @@ use sinew_core::{Id, StateHash, Table, Time, Vec3, math};
 use crate::{LevelDef, LevelId, PropDef, PropId, PropPose};
 
 /// Gives the shapes in the file that a `gltf` key names, or reports why it cannot.
+#[doc(hidden)]
 pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value) -> Option<Shapes> + 'i;
 
 pub(crate) struct Scenery {

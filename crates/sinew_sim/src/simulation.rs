@@ -64,6 +64,7 @@ impl Simulation {
     }
 
     /// The host commands that wait for the next tick.
+    #[doc(hidden)]
     pub fn queued(&self) -> &[HostCommand] {
         &self.queued.host
     }

@@ -60,7 +60,9 @@ impl CustomStep for SetMode {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct SetFlag {
+    /// The cell whose namespace it is in.
     cell: CellId,
+    /// The flag.
     flag: Tag,
     /// 1 by default.
     value: Option<i32>,
@@ -79,7 +81,9 @@ impl CustomStep for SetFlag {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ClearFlag {
+    /// The cell whose namespace it is in.
     cell: CellId,
+    /// The flag.
     flag: Tag,
 }
 
@@ -94,7 +98,9 @@ impl CustomStep for ClearFlag {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct NeedFlag {
+    /// The cell whose namespace it is in.
     cell: CellId,
+    /// The flag.
     flag: Tag,
     /// The value that it must have; any by default.
     value: Option<i32>,

@@ -1,7 +1,7 @@
 //! All that one pawn's step may read besides itself.
 
 use serde::{Deserialize, Serialize};
-use sinew_combat::{CoverState, Posture};
+use sinew_combat::{Posture, Shelter};
 use sinew_core::collision::{Body, Capsule, Collision};
 use sinew_core::{Id, Key, PawnId, Quat, TagCounts, Tick, Time, Vec3, math};
 use sinew_movement::{Crowd, Member};
@@ -22,7 +22,7 @@ pub struct PawnView {
     /// What of it can be hit.
     pub(crate) target: Capsule,
     pub(crate) posture: Posture,
-    pub(crate) cover: CoverState,
+    pub(crate) cover: Shelter,
     pub(crate) squad: Option<u8>,
     /// Its yaw, in the frame of its own gravity.
     pub(crate) yaw: f32,
@@ -59,7 +59,7 @@ impl PawnView {
         self.tags.clone_from(pawn.actor.tags());
         let def = &content.pawns[pawn.pawn_type];
         (self.posture, self.cover) = pawn.posture(content);
-        let stance = content.combat_rules().stance(self.posture, pawn.actor.cell());
+        let stance = content.combat().stance(self.posture, pawn.actor.cell());
         self.target = stance.target(self.capsule, pawn.movement(content).height);
         (self.squad, self.yaw, self.frame) = (pawn.squad, pawn.aim.yaw(), pawn.mover.frame());
         (self.dead, self.civilian) = (pawn.actor.is_dead(), def.civilian);

@@ -180,6 +180,7 @@ impl World {
     }
 
     /// Takes its pawns out, so that a save can hold and read each alone.
+    #[doc(hidden)]
     pub fn take_pawns(&mut self) -> Vec<Pawn> {
         std::mem::take(&mut self.pawns)
     }
@@ -191,6 +192,7 @@ impl World {
     ///
     /// # Errors
     /// If the pawn's state is not one that the content can run.
+    #[doc(hidden)]
     pub fn admit(
         &mut self,
         content: &Content,
@@ -211,6 +213,7 @@ impl World {
     }
 
     /// Gives the world the props that its level has now. Those that it had keep their state.
+    #[doc(hidden)]
     pub fn fit_props(&mut self, content: &Content) {
         let own =
             content.props().iter().filter(|(_, def)| def.level == self.level).map(|(prop, def)| {

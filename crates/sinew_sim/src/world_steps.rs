@@ -76,6 +76,7 @@ impl CustomStep for Switch {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Summon {
+    /// Its sort.
     #[serde(rename = "type")]
     pawn_type: PawnDefId,
     /// How far in front; 0 by default.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sinew_anim::{
-    ActionClipId, BodyId, Build, Clip, Database, DatabaseId, Layer, Mask, Pose, Repertoire,
+    ActionClipId, BodyId, Clip, ClipLayer, Database, DatabaseId, Mask, Physique, Pose, Repertoire,
     Skeleton,
 };
 use sinew_core::Table;
@@ -67,7 +67,7 @@ impl ClipSet {
         let rig = skeleton.rig().map_err(|why| format!("the skeleton has no rig: {why}"))?;
         let build = body
             .and_then(|body| repertoire.bodies().get(body)?.build)
-            .unwrap_or(Build::of(skeleton));
+            .unwrap_or(Physique::of(skeleton));
         let mut fitted = Vec::<Fitted>::new();
         for source in &all {
             if !fitted.iter().any(|own| Arc::ptr_eq(&own.source, source)) {
@@ -120,10 +120,10 @@ impl ClipSet {
         self.fallback.skeleton()
     }
 
-    pub(crate) fn mask(&self, layer: Layer) -> Option<&Mask> {
+    pub(crate) fn mask(&self, layer: ClipLayer) -> Option<&Mask> {
         match layer {
-            Layer::UpperBody => Some(&self.upper_body),
-            Layer::Arms => Some(&self.arms),
+            ClipLayer::UpperBody => Some(&self.upper_body),
+            ClipLayer::Arms => Some(&self.arms),
             _ => None,
         }
     }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use sinew_anim::{Database, Drive, Layer, Matcher, Pose, Skeleton, Transform, Warp};
+use sinew_anim::{ClipLayer, Database, Drive, Matcher, Pose, Skeleton, Transform, Warp};
 use sinew_core::collision::{Body, Collision};
 use sinew_core::{PawnId, Quat, Tick, Vec3};
-use sinew_movement::Stance;
 use sinew_sim::{Content, Pawn, Simulation};
 
 use crate::situation::{Situation, yaw_for};
@@ -215,13 +214,7 @@ impl Performer {
         if tick != self.last.0 {
             self.last = (tick, mover.velocity, mover.velocity.distance(self.last.1) < 0.03);
         }
-        let nominal = mover.wish
-            * match mover.stance() {
-                Stance::Crouching => def.crouch_speed,
-                Stance::Prone => def.prone_speed,
-                _ if mover.is_sprinting() => def.sprint_speed,
-                _ => def.walk_speed,
-            };
+        let nominal = mover.wish * def.speed_in(mover.stance(), mover.is_sprinting());
         // Mud, a buff or a wall may stand between the wish and the speed. Once that is steady, it tells the truth.
         let steady = self.last.2 && mover.ground().is_some();
         if steady && mover.wall().is_none() && mover.velocity.dot(nominal) > 0.1 {
@@ -238,12 +231,10 @@ impl Performer {
         let aims = (self.strafes || self.director.is_aiming()) && def.plane_lock.is_none();
         drive.facing =
             mover.facing.map(|way| yaw_for(pawn, way)).or(aims.then(|| pawn.aim().yaw()));
-        let steering = &mut drive.steering;
-        (steering.acceleration, steering.braking, steering.friction, steering.braking_friction) =
-            (def.acceleration, def.braking, def.friction, def.braking_friction);
+        drive.steering = def.steering();
         let takes_all = |own: &sinew_anim::Playing| {
             own.weight > 0.3
-                && self.clips.repertoire.action_clips()[own.action].layer == Layer::Body
+                && self.clips.repertoire.action_clips()[own.action].layer == ClipLayer::Body
         };
         let seated = Touches::seat(mode).is_some();
         drive.aloft = mover.ground().is_none()
@@ -286,7 +277,7 @@ impl Performer {
             (self.clips.skeleton(), self.matcher.root().transform().inverse(), None);
         let defs = self.clips.repertoire.action_clips();
         // What moves the whole body goes under what moves a part, and what is added goes last.
-        let order = [Layer::Body, Layer::Arms, Layer::UpperBody, Layer::Additive];
+        let order = [ClipLayer::Body, ClipLayer::Arms, ClipLayer::UpperBody, ClipLayer::Additive];
         let playing = order.into_iter().flat_map(|layer| {
             self.director
                 .actions
@@ -313,7 +304,7 @@ impl Performer {
                 skeleton.shift(&mut self.scratch, self.astride);
             }
             match def.layer {
-                Layer::Additive => {
+                ClipLayer::Additive => {
                     self.matcher.pose_mut().add(&self.scratch, &source.base, own.weight, None)
                 }
                 layer => {

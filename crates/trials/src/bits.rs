@@ -5,7 +5,7 @@ use std::error::Error;
 use sinew::anim::{Index, Query};
 use sinew::core::{Rng, StateHash};
 use sinew::prelude::*;
-use sinew::scenario::{Options, Scenario};
+use sinew::scenario::{RunOptions, Scenario};
 
 use crate::monkey::Monkey;
 use crate::shelf;
@@ -41,7 +41,7 @@ pub fn table() -> Result<String, Box<dyn Error>> {
 }
 
 fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
-    let mut recorded = Options::default();
+    let mut recorded = RunOptions::default();
     recorded.record = true;
     let outcome = scenario.run(&recorded);
     let replay = outcome.replay.as_ref().filter(|_| outcome.is_ok()).ok_or(outcome.to_string())?;
@@ -63,7 +63,7 @@ fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
 }
 
 fn linked(scenario: &Scenario) -> Result<StateHash, String> {
-    let mut options = Options::default();
+    let mut options = RunOptions::default();
     options.net = Some(LINK.parse()?);
     let outcome = scenario.run(&options);
     let traffic = outcome.net.map(|net| (net.bytes_up_per_second, net.bytes_down_per_second));

@@ -11,3 +11,11 @@ mod monkey;
 #[cfg(feature = "readers")]
 pub mod readers;
 mod shelf;
+
+/// Compiles and runs the manual's Rust that needs no Bevy.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+#[doc = include_str!("../../../docs/extending.md")]
+#[doc = include_str!("../../../docs/input.md")]
+#[doc = include_str!("../../../docs/saves-and-replays.md")]
+struct Manual;

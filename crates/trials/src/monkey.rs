@@ -18,7 +18,7 @@ impl Monkey {
         let content = simulation.content().clone();
         let pawns: Vec<_> = simulation.world().pawns().iter().take(HANDS).map(Pawn::id).collect();
         let seat = |(pawn, number)| {
-            simulation.host(HostCommand::Possess { pawn, player: Some(ControllerId(number)) });
+            simulation.host(HostCommand::Possess { pawn, controller: Some(ControllerId(number)) });
             LocalPlayer::new(&content, ControllerId(number))
         };
         let bindings = content.input().contexts().iter().flat_map(|(_, context)| &context.bindings);

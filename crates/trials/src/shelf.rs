@@ -25,7 +25,7 @@ static FOLDERS: [(&str, Dir<'_>); 3] = [
 pub(crate) fn extensions() -> Extensions {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<ramp::Ramp>("ramp");
-    extensions.movement.add::<wall_run::WallRun>();
+    extensions.movement.add_feature::<wall_run::WallRun>();
     extensions
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn packs() -> Vec<String> {
 pub(crate) fn load(folder: &str) -> Result<Pack, Diagnostics> {
     // Extensions are part of the content's hash.
     let extensions = if folder.starts_with(EXAMPLES) { extensions() } else { Default::default() };
-    Pack::load_with(&Files::Source(Arc::new(Shelf), folder.into()), &extensions)
+    Pack::load_with(Files::Source(Arc::new(Shelf), folder.into()), &extensions)
 }
 
 /// Each file under a folder of the repository, with its path from there, in order.

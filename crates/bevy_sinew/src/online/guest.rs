@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use sinew::core::Time as Span;
 use sinew::net::udp::{Token, UdpClient};
-use sinew::net::{Client, Parting, Status};
+use sinew::net::{Client, ClientStatus, Parting};
 use sinew::prelude::{ControllerId, CueAction};
 
 use super::MatchEvent;
@@ -27,7 +27,7 @@ pub(super) struct Line {
     /// By how many ticks the picture on the screen is behind the world.
     age: f32,
     /// As the game was last told it.
-    told: Status,
+    told: ClientStatus,
 }
 
 impl Line {
@@ -40,7 +40,7 @@ impl Line {
             due: 0,
             ticked_at: None,
             age: 0.0,
-            told: Status::Joining,
+            told: ClientStatus::Joining,
         })
     }
 
@@ -140,7 +140,7 @@ pub(super) fn send(mut sinew: ResMut<Sinew>) {
     if *client.status() != line.told {
         line.told = client.status().clone();
         online.events.push(match &line.told {
-            Status::Ended(reason) => MatchEvent::Ended(reason.clone()),
+            ClientStatus::Ended(reason) => MatchEvent::Ended(reason.clone()),
             _ => MatchEvent::Joined,
         });
     }

@@ -63,7 +63,7 @@ impl Listener {
             };
             simulation.host(match server.content().net().player {
                 Some(_) => HostCommand::Despawn { pawn },
-                None => HostCommand::Possess { pawn, player: None },
+                None => HostCommand::Possess { pawn, controller: None },
             });
         }
         simulation.host(HostCommand::CompensateLag { limit: default() });

@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 
 use bevy::prelude::*;
 use sinew::net::udp::{Access, Token};
-use sinew::net::{Client, ClientId, Conditions, Correction, Parting, Server, ServerEvent};
+use sinew::net::{Client, ClientId, Correction, LinkConditions, Parting, Server, ServerEvent};
 
 use self::guest::Line;
 use self::host::Listener;
@@ -133,7 +133,7 @@ impl Sinew {
     }
 
     /// On a client, adds delay, jitter and loss to the real ones.
-    pub fn set_lag(&mut self, conditions: Conditions) {
+    pub fn set_lag(&mut self, conditions: LinkConditions) {
         self.online.line.iter_mut().for_each(|line| line.socket.set_conditions(conditions));
     }
 

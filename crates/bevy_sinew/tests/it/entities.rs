@@ -123,7 +123,7 @@ fn a_pawn_from_a_host_command_gets_an_entity_and_a_player_can_move_to_it() {
     let sort = game.sinew().names().find("Hero").unwrap();
     let id = game.sinew().simulation_mut().spawn(Spawn::new(sort, [5.0, 0.0, 0.0].into()));
     let twin = game.ticks(1).sinew().entity(id).unwrap();
-    assert_eq!(game.get::<Pawn>(twin).sort(), "Hero");
+    assert_eq!(game.get::<Pawn>(twin).pawn_type(), "Hero");
 
     game.world_mut().entity_mut(hero).remove::<Player>();
     game.world_mut().entity_mut(twin).insert(Player(1));

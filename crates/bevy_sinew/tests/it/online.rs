@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::net::{Parting, ServerEvent, Status};
+use bevy_sinew::sinew::net::{ClientStatus, Parting, ServerEvent};
 use bevy_sinew::sinew::prelude::{ControllerId, HostCommand};
 
 use crate::rig::{Game, near, plugin_for};
@@ -164,7 +164,7 @@ fn joining_replaces_a_world_and_leaving_empties_it() {
     pair.host.sinew().leave_match();
     assert_eq!(
         pair.run(5).guest.sinew().client().unwrap().status(),
-        &Status::Ended(Parting::ShutDown)
+        &ClientStatus::Ended(Parting::ShutDown)
     );
 }
 
@@ -173,7 +173,8 @@ fn the_player_follows_the_pawn_that_the_server_gives_them() {
     let mut pair = Pair::joined("rtt=50");
     let spare = pair.host.spawn((Pawn::new("Hero"), Transform::from_xyz(-14.0, 0.0, -8.0)));
     pair.run(30).host.order(spare, |spare| {
-        spare.host(|pawn, _| Ok(HostCommand::Possess { pawn, player: Some(ControllerId(100)) }));
+        spare
+            .host(|pawn, _| Ok(HostCommand::Possess { pawn, controller: Some(ControllerId(100)) }));
     });
     let own = pawns(&mut pair.run(60).guest, true);
     assert_eq!((own.len(), pawns(&mut pair.guest, false).len()), (1, 2));
@@ -205,7 +206,7 @@ fn other_colliders_are_other_content() {
     pair.guest.spawn(Collider::Cuboid(Vec3::ONE));
     let status = pair.run(60).guest.sinew().client().unwrap().status().clone();
     assert!(
-        matches!(&status, Status::Ended(why) if why.to_string().contains("colliders")),
+        matches!(&status, ClientStatus::Ended(why) if why.to_string().contains("colliders")),
         "{status:?}"
     );
 }

@@ -3,7 +3,7 @@
 use bevy::input::gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent};
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::scenario::{Options, Scenario};
+use bevy_sinew::sinew::scenario::{RunOptions, Scenario};
 use toml::{Table, Value};
 
 use crate::rig::*;
@@ -56,7 +56,7 @@ fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
             Pack::load(packs().join(name)).unwrap(),
             packs().join(format!("{name}/scenarios/{file}.toml")),
         );
-        let expected = Scenario::load(&path, &pack).unwrap().run(&Options::default());
+        let expected = Scenario::load(&path, &pack).unwrap().run(&RunOptions::default());
         let scenario: Table = std::fs::read_to_string(path).unwrap().parse().unwrap();
         let script: Vec<_> = scenario["script"]
             .as_array()
@@ -96,11 +96,4 @@ fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
             );
         }
     }
-}
-
-#[test]
-fn the_manual_prints_the_first_example_whole() {
-    let [manual, example] = ["../docs/bevy.md", "../crates/sandbox/examples/first.rs"]
-        .map(|path| std::fs::read_to_string(packs().join(path)).unwrap());
-    assert!(manual.contains(&example) && example.lines().count() < 50);
 }

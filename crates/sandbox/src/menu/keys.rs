@@ -15,11 +15,11 @@ fn file(player: u32, options: &Options) -> PathBuf {
 
 pub(super) fn save(input: &PlayerInput, player: u32, options: &Options) -> Result<(), String> {
     // A file that cannot be read is someone's work, and is left for them to mend.
-    PlayerSettings::load(file(player, options))
+    PlayerSettings::read(file(player, options))
         .map_err(|_| format!("Not saved: {} has problems.", file(player, options).display()))?;
     input
         .settings()
-        .save(file(player, options))
+        .write(file(player, options))
         .map_err(|problem| format!("Not saved: {}", problem.message))
 }
 
@@ -33,7 +33,7 @@ pub(super) fn load(
     let present: Vec<_> =
         players.iter().map(|player| player.controller().0).filter(|_| sinew.is_ready()).collect();
     for &number in present.iter().filter(|number| !loaded.contains(number)) {
-        match (PlayerSettings::load(file(number, &options)), players.get_mut(number)) {
+        match (PlayerSettings::read(file(number, &options)), players.get_mut(number)) {
             (Ok(settings), Some(player)) => {
                 player.input_mut().set_settings(settings).iter().for_each(|note| warn!("{note}"))
             }

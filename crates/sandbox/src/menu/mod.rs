@@ -85,6 +85,7 @@ impl Open {
 
 #[derive(bevy::ecs::system::SystemParam)]
 struct Game<'w, 's> {
+    cast: Res<'w, crate::games::Cast>,
     menu: ResMut<'w, Menu>,
     sinew: ResMut<'w, Sinew>,
     players: ResMut<'w, Players>,
@@ -131,6 +132,7 @@ impl Game<'_, '_> {
                     open.player,
                     &name,
                     &mut self.sinew,
+                    &self.cast,
                 );
                 return self.close();
             }
@@ -142,7 +144,7 @@ impl Game<'_, '_> {
                         self.commands.entity(second).despawn();
                         self.players.leave(2);
                     }
-                    None => _ = self.commands.spawn(roster::hero(self.options.game, 2)),
+                    None => _ = self.commands.spawn(roster::hero(&self.cast, 2)),
                 }
             }
             Item::Quit => _ = self.commands.write_message(AppExit::Success),

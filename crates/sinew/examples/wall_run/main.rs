@@ -8,6 +8,6 @@ mod wall_run;
 
 fn main() -> std::process::ExitCode {
     let mut extensions = sinew::sim::Extensions::default();
-    extensions.movement.add::<wall_run::WallRun>();
+    extensions.movement.add_feature::<wall_run::WallRun>();
     sinew::cli::main(&extensions)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use sinew_combat::{WeaponDef, Zone, time_to_kill};
-use sinew_content::{Files, Pack};
+use sinew_content::Pack;
 use sinew_core::{Diagnostic, file};
 use sinew_sim::Extensions;
 
@@ -59,19 +59,15 @@ fn check(call: &Arguments) -> Result<(), Diagnostic> {
 
 pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
     check(call)?;
-    let (content, warnings) =
-        match Pack::load_with(&Files::Folder(existing(&call.pack)?.to_owned()), extensions) {
-            Ok(pack) => (pack.content, pack.warnings),
-            Err(problems) => {
-                return Ok(Reply::failed(
-                    problems,
-                    json!({ "ranges": call.ranges, "weapons": [] }),
-                ));
-            }
-        };
+    let (content, warnings) = match Pack::load_with(existing(&call.pack)?, extensions) {
+        Ok(pack) => (pack.content, pack.warnings),
+        Err(problems) => {
+            return Ok(Reply::failed(problems, json!({ "ranges": call.ranges, "weapons": [] })));
+        }
+    };
     let (names, zone) = (content.names(), if call.head { Zone::Head } else { Zone::Body });
     let kill = |weapon: &WeaponDef, range| {
-        time_to_kill(weapon, range, zone, [call.health, call.armor], content.combat_rules())
+        time_to_kill(weapon, range, zone, [call.health, call.armor], content.combat())
     };
     let mut rows: Vec<_> = content
         .weapons()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Map, json};
-use sinew_content::{Files, Pack};
+use sinew_content::Pack;
 use sinew_core::Severity;
 use sinew_scenario::Scenario;
 use sinew_sim::{Content, Extensions};
@@ -35,7 +35,7 @@ const COUNTS: [Count; 11] = [
 pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
     let is_manifest = existing(path)?.file_name().is_some_and(|name| name == "pack.toml");
     let folder = if is_manifest { path.with_file_name(".") } else { path.to_owned() };
-    let loaded = Pack::load_with(&Files::Folder(folder.clone()), extensions);
+    let loaded = Pack::load_with(&folder, extensions);
     let mut problems = loaded.as_ref().map_or_else(Clone::clone, |pack| pack.warnings.clone());
     let counts = COUNTS.map(|(key, one, count)| {
         (key, one, loaded.as_ref().map_or(0, |pack| count(&pack.content)))

@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod online;
 mod plots;
+mod reference;
 mod replay;
 mod run;
 mod starter;
@@ -77,6 +78,9 @@ enum Command {
         /// Print that of scenario files instead
         #[arg(long)]
         scenario: bool,
+        /// Print it as a page of tables
+        #[arg(long)]
+        markdown: bool,
     },
     /// Time parts of Sinew on one core
     Bench(bench::Arguments),
@@ -158,13 +162,15 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Import(Import::Tags { file })) => import_tags(&file),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Anim(call)) => anim::answer(&call, extensions),
-        Some(Command::Schema { scenario }) => {
+        Some(Command::Schema { scenario, markdown }) => {
             let schema = if scenario {
                 sinew_scenario::scenario_schema()
             } else {
                 sinew_content::pack_schema(extensions)
             };
-            let _ = writeln!(std::io::stdout(), "{schema:#}");
+            let text =
+                if markdown { reference::markdown(&schema) } else { format!("{schema:#}\n") };
+            let _ = write!(std::io::stdout(), "{text}");
             return ExitCode::SUCCESS;
         }
     };
@@ -186,7 +192,7 @@ fn finish(answer: Answer, as_json: bool) -> ExitCode {
 }
 
 fn import_tags(file: &Path) -> Answer {
-    let (found, warnings) = match UnrealTags::load(existing(file)?) {
+    let (found, warnings) = match UnrealTags::read(existing(file)?) {
         Ok(loaded) => loaded,
         Err(problems) => {
             return Ok(Reply::failed(problems, json!({ "tags": [], "redirects": {} })));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use sinew_content::{Files, Pack, Playback, Replay};
+use sinew_content::{Pack, Playback, Replay};
 use sinew_core::{Diagnostic, Diagnostics};
 use sinew_sim::Extensions;
 
@@ -36,5 +36,5 @@ fn play(
             );
             Diagnostic::error(file.display(), message).with_help("name its folder with --pack")
         })?;
-    replay.play(&Pack::load_with(&Files::Folder(folder.to_owned()), extensions)?.content, |_| {})
+    replay.play(&Pack::load_with(folder, extensions)?.content, |_| {})
 }

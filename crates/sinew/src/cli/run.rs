@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use sinew_content::{Files, Pack, SCENARIO_FOLDER, toml_files_under};
+use sinew_content::{Pack, SCENARIO_FOLDER, toml_files_under};
 use sinew_core::{Diagnostic, Diagnostics, Severity};
-use sinew_scenario::{Options, Outcome, Scenario, write_report};
+use sinew_scenario::{Outcome, RunOptions, Scenario, write_report};
 use sinew_sim::Extensions;
 
 use super::{Answer, Reply, counted, existing};
@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     sync_test: bool,
     /// Make each player a client over a simulated link, as in rtt=150,jitter=20,loss=5 (also duplicate and reorder)
     #[arg(long, value_name = "LINK")]
-    net: Option<sinew_net::Conditions>,
+    net: Option<sinew_net::LinkConditions>,
     /// Record the one scenario as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -81,7 +81,7 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
         ));
     }
 
-    let mut options = Options::default();
+    let mut options = RunOptions::default();
     (options.sync_test, options.record, options.trace) =
         (arguments.sync_test, arguments.record.is_some(), arguments.report.is_some());
     options.net = arguments.net;
@@ -125,9 +125,9 @@ fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, Diagnosti
     };
     let mut load_one = |file: &PathBuf| {
         let folder = Scenario::pack_folder(file).map_err(&mut note).ok()?;
-        let pack = packs.entry(folder.clone()).or_insert_with(|| {
-            Pack::load_with(&Files::Folder(folder), extensions).map_err(&mut note).ok()
-        });
+        let pack = packs
+            .entry(folder.clone())
+            .or_insert_with(|| Pack::load_with(&folder, extensions).map_err(&mut note).ok());
         Scenario::load(file, pack.as_ref()?).map_err(&mut note).ok()
     };
     (files.iter().filter_map(&mut load_one).collect(), problems)

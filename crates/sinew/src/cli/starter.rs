@@ -10,7 +10,7 @@ use sinew_sim::Extensions;
 
 use super::{Answer, Reply};
 
-static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../packs/starter");
+static STARTER: Dir<'_> = include_dir!("$SINEW_STARTER");
 
 fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
     let expand = |entry: &DirEntry<'static>| match entry {
@@ -23,7 +23,7 @@ fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
 }
 
 pub(super) fn load(extensions: &Extensions) -> Result<Pack, Diagnostics> {
-    Pack::load_with(&Files::Memory(files(&STARTER)), extensions)
+    Pack::load_with(Files::Memory(files(&STARTER)), extensions)
 }
 
 /// The text of one of its files.

@@ -1,7 +1,7 @@
 //! `sinew` with no arguments: the starter pack's tour, told from its events.
 
 use serde_json::json;
-use sinew_scenario::{LogEntry, Options, Scenario, write_report};
+use sinew_scenario::{LogEntry, RunOptions, Scenario, write_report};
 use sinew_sim::Extensions;
 
 use super::{Answer, Reply, starter};
@@ -17,7 +17,7 @@ pub(super) fn play(extensions: &Extensions) -> Answer {
         Ok(loaded) => loaded,
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };
-    let mut options = Options::sync_test();
+    let mut options = RunOptions::sync_test();
     options.trace = true;
     let outcomes = [scenario.run(&options)];
     let (outcome, hertz) = (&outcomes[0], pack.content.tick_rate().hertz());

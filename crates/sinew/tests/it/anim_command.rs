@@ -1,7 +1,7 @@
 //! `sinew anim`.
 
 use serde_json::json;
-use sinew::anim::{Catalog, Entry};
+use sinew::anim::{Catalog, CatalogEntry};
 
 use crate::command::{sinew, sinew_json};
 use crate::pack_folder;
@@ -113,7 +113,7 @@ fn synthetic() -> Catalog {
         .flat_map(|cell| ["run", "walk", "crouch"].map(|mode| (cell, mode)))
     {
         catalog.clips.extend((0..2000).map(|number| {
-            let mut clip = Entry::default();
+            let mut clip = CatalogEntry::default();
             (clip.name, clip.database, clip.cell, clip.mode) =
                 (format!("synthetic {number}"), format!("{cell}.{mode}"), cell.into(), mode.into());
             (clip.pose_coverage, clip.quality, clip.trajectory_samples) =
@@ -138,7 +138,7 @@ fn a_synthetic_catalog_of_30000_clips_meets_the_production_profile_until_any_fig
     );
 
     let repertoire = sinew::prelude::Pack::load(seven).unwrap().repertoire;
-    let faults = |change: fn(&mut Vec<Entry>)| {
+    let faults = |change: fn(&mut Vec<CatalogEntry>)| {
         let mut own = catalog.clone();
         change(&mut own.clips);
         repertoire.catalog_profiles().iter().next().unwrap().1.judge(&own).join("; ")

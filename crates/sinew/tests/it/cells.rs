@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use sinew::content::toml_files_under;
 use sinew::prelude::*;
-use sinew::scenario::{Options, Scenario};
+use sinew::scenario::{RunOptions, Scenario};
 
-use crate::command::sinew;
-use crate::{pack_folder, repository};
+use crate::{pack_folder};
 
 /// An ability as a file defines it, with its steps gone.
 fn without_steps(text: &str, ability: &str) -> Option<toml::Value> {
@@ -18,7 +17,7 @@ fn without_steps(text: &str, ability: &str) -> Option<toml::Value> {
 
 /// What happened in a scenario, less the abilities' own comings and goings, and where each pawn ended.
 fn story(file: &std::path::Path, pack: &Pack) -> (Vec<String>, BTreeSet<String>) {
-    let outcome = Scenario::load(file, pack).unwrap().run(&Options::default());
+    let outcome = Scenario::load(file, pack).unwrap().run(&RunOptions::default());
     let activated = outcome
         .log
         .iter()
@@ -70,25 +69,4 @@ fn every_ability_activates_in_a_scenario_and_its_steps_change_what_happens() {
         }
     }
     assert!(idle.is_empty(), "{idle:?}");
-}
-
-#[test]
-fn the_manual_adds_a_cell_with_no_rust() {
-    let (folder, page) = (
-        tempfile::tempdir().unwrap(),
-        std::fs::read_to_string(repository().join("docs/new-cell.md")).unwrap(),
-    );
-    for block in page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-        let path = folder.path().join(block.lines().next().unwrap().trim_start_matches("# "));
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(
-            path,
-            block.replace("\"../seven-worlds\"", &format!("{:?}", pack_folder("seven-worlds"))),
-        )
-        .unwrap();
-    }
-    let (status, out, problems) = sinew(folder.path(), &["check", "heist"]);
-    assert!(status == 0 && out.contains("8 cells") && problems.is_empty(), "{out}{problems}");
-    let (status, out, problems) = sinew(folder.path(), &["run", "heist", "--sync-test"]);
-    assert!(status == 0 && out.contains("3 expectations"), "{out}{problems}");
 }

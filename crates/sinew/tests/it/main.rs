@@ -7,6 +7,7 @@ mod cells;
 mod combat;
 mod command;
 mod expectations;
+mod manual;
 mod movement;
 mod over_net;
 mod pack_rules;
@@ -25,7 +26,7 @@ mod wall_run;
 use std::path::{Path, PathBuf};
 
 use sinew::prelude::*;
-use sinew::scenario::{Options, Outcome, Scenario};
+use sinew::scenario::{Outcome, RunOptions, Scenario};
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -43,13 +44,13 @@ fn starter_with(text: &str, extensions: &Extensions) -> Pack {
         format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder("starter")),
     )
     .unwrap();
-    Pack::load_with(&Files::Folder(folder.path().into()), extensions).unwrap()
+    Pack::load_with(folder.path(), extensions).unwrap()
 }
 
 /// Runs a scenario under the sync test. It has a `hero` with a player.
 fn run(pack: &Pack, text: &str) -> Outcome {
     let text = format!("version = 1\npawns.hero = {{ type = 'Hero', player = 1 }}\n{text}");
-    Scenario::from_toml("test.toml", &text, pack).unwrap().run(&Options::sync_test())
+    Scenario::from_toml("test.toml", &text, pack).unwrap().run(&RunOptions::sync_test())
 }
 
 /// Runs a scenario on the starter pack with more definitions, and requires all to hold.

@@ -22,7 +22,7 @@ fn break_pack(name: &str, old: &str, new: &str) -> String {
         )
     };
     let problems =
-        Pack::load_with(&Files::Memory(paths.map(edit).collect()), &Extensions::default())
+        Pack::load_with(Files::Memory(paths.map(edit).collect()), &Extensions::default())
             .err()
             .unwrap_or_default();
     problems

@@ -1,7 +1,7 @@
 use sinew::content::toml_files_under;
 use sinew::input::{ContextId, DeviceKind, PlayerInput};
 use sinew::prelude::*;
-use sinew::scenario::{Options, Scenario};
+use sinew::scenario::{RunOptions, Scenario};
 
 use crate::{pack_folder, repository};
 
@@ -9,15 +9,15 @@ use crate::{pack_folder, repository};
 fn every_scenario_passes_the_sync_test_and_replays() {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<crate::ramp::Ramp>("ramp");
-    extensions.movement.add::<crate::wall_run::WallRun>();
+    extensions.movement.add_feature::<crate::wall_run::WallRun>();
     let examples = ["custom_step", "wall_run"]
         .map(|name| repository().join(format!("crates/sinew/examples/{name}/pack")));
     let shipped =
         std::fs::read_dir(repository().join("packs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut options = Options::sync_test();
+    let mut options = RunOptions::sync_test();
     options.record = true;
     for folder in shipped.chain(examples) {
-        let pack = Pack::load_with(&Files::Folder(folder.clone()), &extensions).unwrap();
+        let pack = Pack::load_with(&folder, &extensions).unwrap();
         let files = toml_files_under(&folder.join("scenarios")).unwrap();
         assert!(!files.is_empty());
         for file in files {
@@ -83,7 +83,7 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
         assert_eq!(rules.attributes()[names.find(attribute).unwrap()].default, default);
     }
     assert_eq!(
-        sinew::content::UnrealTags::load(folder.join("DefaultGameplayTags.ini"))
+        sinew::content::UnrealTags::read(folder.join("DefaultGameplayTags.ini"))
             .unwrap()
             .0
             .tags

@@ -8,7 +8,7 @@ use crate::pack_folder;
 fn load(csv: &[u8]) -> Result<Pack, Diagnostics> {
     let manifest = "pack.version = 1\ntables.weapons = ['w.csv']\ntags.declare = ['A']\neffects.E = {}\ncombat = { damage = 'E', amount = 'A' }";
     Pack::load_with(
-        &Files::Memory(vec![("pack.toml".into(), manifest.into()), ("w.csv".into(), csv.into())]),
+        Files::Memory(vec![("pack.toml".into(), manifest.into()), ("w.csv".into(), csv.into())]),
         &Extensions::default(),
     )
 }

@@ -17,6 +17,7 @@ impl Acting<'_> {
     }
 
     /// Runs one tick of each running ability.
+    #[doc(hidden)]
     pub fn tick_running(&mut self) {
         if !self.actor.runs.is_empty() {
             self.poll_all();
@@ -25,6 +26,7 @@ impl Acting<'_> {
     }
 
     /// Starts the abilities that repeat while their input is held.
+    #[doc(hidden)]
     pub fn repeat_held(&mut self) {
         let mut index = 0;
         while let Some(ability) = self

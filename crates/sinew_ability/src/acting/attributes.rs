@@ -9,7 +9,7 @@ use crate::attribute::{Limit, OnMaxChange};
 use crate::rules::bit;
 use crate::{
     AbilityEvent, AbilityRules, Actor, AttributeDef, AttributeId, AttributeSetId, GameplayEvent,
-    Inputs,
+    MagnitudeInputs,
 };
 
 impl Actor {
@@ -136,7 +136,7 @@ impl Acting<'_> {
         let slot = &self.actor.attributes[index];
         let derived = self.rules.attributes[slot.attribute].derived.as_ref();
         let value = derived.map(|formula| {
-            formula.evaluate(&Inputs {
+            formula.evaluate(&MagnitudeInputs {
                 rules: self.rules,
                 level: 1.0,
                 read: &|input| self.actor.read(input),
@@ -204,6 +204,7 @@ impl Acting<'_> {
 
 impl AbilityRules {
     /// Whether any effect follows an attribute of its source, so that [`Actor::follow_sources`] has work.
+    #[doc(hidden)]
     pub fn has_live_sources(&self) -> bool {
         self.live_sources
     }
@@ -212,6 +213,7 @@ impl AbilityRules {
 impl Actor {
     /// Brings up to date the values that the effects on `all[index]` follow on their sources. `all` is
     /// in order of id. An effect whose source is gone keeps the last value.
+    #[doc(hidden)]
     pub fn follow_sources<T>(
         all: &mut [T],
         index: usize,

@@ -1,4 +1,4 @@
-//! Applying, stacking, running and removing effects.
+//! Applying, stacking and executing effects.
 
 use arrayvec::ArrayVec;
 use sinew_core::{Key, Time};
@@ -6,11 +6,11 @@ use sinew_core::{Key, Time};
 use super::{Acting, Reaction};
 use crate::actor::Capture;
 use crate::aggregate::Sums;
-use crate::effect::{Expiry, FollowOn, Refresh, StackBy, Stacking};
+use crate::effect::{FollowOn, Refresh, StackBy, Stacking};
 use crate::event::Deed;
 use crate::{
-    AbilityEvent, ActiveEffect, Cue, EffectDef, EffectSpec, EndReason, Input, Inputs, Magnitude,
-    Operation, Refusal, Removal,
+    AbilityEvent, ActiveEffect, Cue, EffectDef, EffectSpec, EndReason, Magnitude, MagnitudeInput,
+    MagnitudeInputs, Operation, Refusal,
 };
 
 /// The children of an application's key, so that each use draws apart from the others.
@@ -31,13 +31,6 @@ impl Acting<'_> {
         let result = self.apply_now(spec);
         self.react();
         result
-    }
-
-    /// Removes effects, or so many `stacks` of each. Returns how many effects it touched.
-    pub fn remove(&mut self, which: Removal<'_>, stacks: Option<u16>) -> usize {
-        let count = self.remove_now(which, stacks);
-        self.react();
-        count
     }
 
     pub(super) fn apply_now(&mut self, mut spec: EffectSpec) -> Result<Key, Refusal> {
@@ -77,17 +70,19 @@ impl Acting<'_> {
         spec.captured.retain(|captured| facts.inputs.contains(&captured.0));
         for &input in &facts.own_inputs {
             let value = match input {
-                Input::Attribute { source: false, .. } | Input::Tag { source: false, .. } => {
-                    actor.read(input)
-                }
-                Input::Random => spec.key.child(RANDOM).rng().unit(),
-                Input::Caller(tag) => spec.get(input).ok_or(Refusal::Unset(tag))?,
+                MagnitudeInput::Attribute { source: false, .. }
+                | MagnitudeInput::Tag { source: false, .. } => actor.read(input),
+                MagnitudeInput::Random => spec.key.child(RANDOM).rng().unit(),
+                MagnitudeInput::Caller(tag) => spec.get(input).ok_or(Refusal::Unset(tag))?,
                 _ => spec.get(input).unwrap_or(0.0),
             };
             spec.set(input, value);
         }
-        let inputs =
-            Inputs { rules, level: spec.level, read: &|input| spec.get(input).unwrap_or(f32::NAN) };
+        let inputs = MagnitudeInputs {
+            rules,
+            level: spec.level,
+            read: &|input| spec.get(input).unwrap_or(f32::NAN),
+        };
         let finite = |magnitude: &Magnitude| {
             Some(magnitude.evaluate(&inputs))
                 .filter(|value| value.is_finite())
@@ -248,12 +243,13 @@ impl Acting<'_> {
         level: f32,
         stacks: u16,
         key: Key,
-        read: &dyn Fn(&crate::Actor, Input) -> f32,
+        read: &dyn Fn(&crate::Actor, MagnitudeInput) -> f32,
     ) {
         let mut first = None;
         for batch in def.modifiers.chunks(BATCH) {
             let actor = &*self.actor;
-            let inputs = Inputs { rules: self.rules, level, read: &|input| read(actor, input) };
+            let inputs =
+                MagnitudeInputs { rules: self.rules, level, read: &|input| read(actor, input) };
             let mut changes = ArrayVec::<_, BATCH>::new();
             for modifier in batch.iter().filter(|modifier| actor.passes(modifier)) {
                 let (operation, magnitude) = modifier.change();
@@ -279,7 +275,7 @@ impl Acting<'_> {
         self.execute_keyed(index, self.actor.effects[index].handle.at_time(when));
     }
 
-    fn execute_keyed(&mut self, index: usize, key: Key) {
+    pub(super) fn execute_keyed(&mut self, index: usize, key: Key) {
         let active = self.actor.effects[index];
         if !active.inhibited {
             self.source = active.source;
@@ -307,7 +303,7 @@ impl Acting<'_> {
         }
     }
 
-    fn follow_on(&mut self, follow_ons: &[FollowOn], cause: &EffectSpec, list: u64) {
+    pub(super) fn follow_on(&mut self, follow_ons: &[FollowOn], cause: &EffectSpec, list: u64) {
         for (follow_on, index) in follow_ons.iter().zip(FOLLOW_ON + (list << 16)..) {
             if follow_on.when.as_ref().is_some_and(|query| !query.matches(self.actor.tags.iter())) {
                 continue;
@@ -331,117 +327,9 @@ impl Acting<'_> {
             }
         }
     }
-
-    pub(super) fn remove_now(&mut self, which: Removal<'_>, stacks: Option<u16>) -> usize {
-        let rules = self.rules;
-        let chosen = |active: &ActiveEffect| match which {
-            Removal::Handle(handle) => active.handle == handle,
-            Removal::Effect(effect) => active.effect == effect,
-            Removal::Tag(tag) => {
-                rules.effects[active.effect].all_tags().any(|own| own.matches(tag))
-            }
-            Removal::Query(query) => query.matches(rules.effects[active.effect].all_tags()),
-        };
-        self.remove_where(chosen, stacks)
-    }
-
-    pub(super) fn remove_where(
-        &mut self,
-        chosen: impl Fn(&ActiveEffect) -> bool,
-        stacks: Option<u16>,
-    ) -> usize {
-        let (mut index, mut count) = (0, 0);
-        while let Some(active) = self.actor.effects.get(index) {
-            let take = chosen(active) && stacks != Some(0);
-            count += usize::from(take);
-            index += usize::from(
-                !(take && self.remove_at(index, stacks.unwrap_or(u16::MAX), EndReason::Cancelled)),
-            );
-        }
-        count
-    }
-
-    /// Takes stacks from one effect. True if it is gone.
-    pub(super) fn remove_at(&mut self, index: usize, stacks: u16, reason: EndReason) -> bool {
-        let active = &mut self.actor.effects[index];
-        active.stacks = active.stacks.saturating_sub(stacks);
-        let ActiveEffect { effect, handle, stacks, source, level, .. } = *active;
-        self.emit(AbilityEvent::EffectRemoved { effect, handle, stacks, reason });
-        self.stale |= self.rules.effect_facts[effect].holds;
-        (self.source, self.unsettled) = (source, true);
-        if stacks == 0 {
-            self.actor.effects.remove(index);
-            let mut cause = EffectSpec { source, level, ..EffectSpec::new(effect, handle) };
-            self.actor
-                .captures
-                .extract_if(.., |capture| capture.handle == handle)
-                .for_each(|capture| cause.set(capture.input, capture.value));
-            let def = &self.rules.effects[effect];
-            self.follow_on(
-                if reason == EndReason::Finished { &def.on_expire } else { &def.on_remove },
-                &cause,
-                2,
-            );
-        }
-        stacks == 0
-    }
-
-    /// Runs periods, expiries and recharges that are due, earliest first. A period due at expiry still fires.
-    #[inline]
-    pub(super) fn catch_up(&mut self) {
-        if self.actor.is_idle() {
-            return;
-        }
-        self.stale |= std::mem::take(&mut self.actor.outdated);
-        self.recharge();
-        let now = self.actor.clock;
-        // More than this many can be due only in state that did not come from these rules.
-        for _ in 0..100_000 {
-            let due = |(index, active): (usize, &ActiveEffect)| {
-                (active.next_period.min(active.expires), active.next_period > active.expires, index)
-            };
-            let Some((when, expires, index)) =
-                self.actor.effects.iter().enumerate().map(due).filter(|due| due.0 <= now).min()
-            else {
-                break;
-            };
-            if expires {
-                self.expire(index);
-            } else {
-                let active = &mut self.actor.effects[index];
-                active.next_period +=
-                    self.rules.effects[active.effect].period.unwrap_or(Time::NEVER);
-                self.execute_active(index, when);
-            }
-            self.settle();
-        }
-        self.react();
-    }
-
-    fn expire(&mut self, index: usize) {
-        let active = self.actor.effects[index];
-        let def = &self.rules.effects[active.effect];
-        let lost = match def.stacking.as_ref().map_or(Expiry::Clear, |stacking| stacking.expiry) {
-            Expiry::Clear => u16::MAX,
-            Expiry::RemoveOne => 1,
-            Expiry::Restart => 0,
-        };
-        if lost == 0 || !self.remove_at(index, lost, EndReason::Finished) {
-            let inputs = Inputs {
-                rules: self.rules,
-                level: active.level,
-                read: &|input| self.actor.read_for(active.handle, input),
-            };
-            let again = def
-                .duration
-                .as_ref()
-                .map_or(Time::NEVER, |seconds| duration(seconds.evaluate(&inputs)));
-            self.actor.effects[index].expires += again;
-        }
-    }
 }
 
 /// At least a millisecond, so that an effect that restarts always moves on.
-fn duration(seconds: f32) -> Time {
+pub(super) fn duration(seconds: f32) -> Time {
     Time::from_seconds(seconds.into()).max(Time::from_millis(1))
 }

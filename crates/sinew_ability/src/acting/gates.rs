@@ -1,6 +1,8 @@
 //! Whether an ability may start, and can be paid for.
 
-use crate::{AbilityDef, AbilityId, AbilityRules, Actor, Input, Inputs, Magnitude, Refusal};
+use crate::{
+    AbilityDef, AbilityId, AbilityRules, Actor, Magnitude, MagnitudeInput, MagnitudeInputs, Refusal,
+};
 use sinew_core::{Tag, math};
 
 fn any_matches(tags: &[Tag], patterns: &[Tag]) -> bool {
@@ -99,17 +101,17 @@ impl Actor {
     ) -> f32 {
         let run = self.run(ability);
         let read = |input| match input {
-            Input::Random => random,
-            Input::Elapsed => run.map_or(0.0, |run| (self.clock - run.started).seconds()),
-            Input::Event => run.map_or(0.0, |run| run.event),
-            Input::Targets => {
+            MagnitudeInput::Random => random,
+            MagnitudeInput::Elapsed => run.map_or(0.0, |run| (self.clock - run.started).seconds()),
+            MagnitudeInput::Event => run.map_or(0.0, |run| run.event),
+            MagnitudeInput::Targets => {
                 self.targets_of(ability).filter(|target| target.pawn.is_some()).count() as f32
             }
-            Input::Held => f32::from(self.holds(&rules.abilities[ability])),
+            MagnitudeInput::Held => f32::from(self.holds(&rules.abilities[ability])),
             _ => self.read(input),
         };
         let level = run.map(|run| run.level).or_else(|| self.level_of(ability)).unwrap_or(1.0);
-        magnitude.evaluate(&Inputs { rules, level, read: &read })
+        magnitude.evaluate(&MagnitudeInputs { rules, level, read: &read })
     }
 
     pub(crate) fn holds(&self, def: &AbilityDef) -> bool {

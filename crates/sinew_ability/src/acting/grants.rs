@@ -10,6 +10,7 @@ use crate::{
 
 /// All that changes when a pawn mounts a cell.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct CellSwap<'a> {
     /// The new cell.
     pub cell: Option<CellId>,
@@ -57,6 +58,7 @@ impl Acting<'_> {
 
     /// Swaps the cell's attributes and abilities in one step, and ends what no longer belongs.
     /// Attributes that leave keep their values for the pawn's return.
+    #[doc(hidden)]
     pub fn mount(&mut self, swap: CellSwap<'_>) {
         let moved = std::mem::replace(&mut self.actor.cell, swap.cell) != swap.cell;
         self.actor.attributes.iter_mut().for_each(|slot| slot.mounted = false);
@@ -133,6 +135,7 @@ impl Acting<'_> {
 impl Actor {
     /// Fits state that was saved under other rules to these. Returns the abilities that were running
     /// and whose steps have changed, which are stopped. Follow it with [`Acting::mount`].
+    #[doc(hidden)]
     pub fn adapt(&mut self, rules: &AbilityRules) -> Vec<AbilityId> {
         let nodes = |ability| rules.bodies[ability].nodes.len();
         let frames = &self.frames;

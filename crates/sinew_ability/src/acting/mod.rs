@@ -8,6 +8,7 @@ mod activation;
 mod attributes;
 mod body;
 mod effects;
+mod expiry;
 mod gates;
 mod grants;
 mod settle;
@@ -151,6 +152,7 @@ impl Acting<'_> {
     }
 
     /// Ends every ability and effect with no follow-on, before the actor is dropped.
+    #[doc(hidden)]
     pub fn retire(&mut self) {
         self.actor.grants.clear();
         self.actor.effects.clear();

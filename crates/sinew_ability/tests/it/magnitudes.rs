@@ -1,5 +1,6 @@
 use sinew_ability::{
-    AbilityExtensions, AttributeId, CustomMagnitude, EffectSpec, Input, Inputs, Refusal,
+    AbilityExtensions, AttributeId, CustomMagnitude, EffectSpec, MagnitudeInput, MagnitudeInputs,
+    Refusal,
 };
 
 use crate::rig::{FOE, HERO, Rig, lasting};
@@ -80,10 +81,15 @@ fn a_magnitude_from_outside_is_named_in_a_pack() {
     #[derive(serde::Deserialize, schemars::JsonSchema)]
     struct Squared(AttributeId);
     impl CustomMagnitude for Squared {
-        fn inputs(&self) -> Vec<Input> {
-            vec![Input::Attribute { attribute: self.0, source: true, base: false, live: false }]
+        fn inputs(&self) -> Vec<MagnitudeInput> {
+            vec![MagnitudeInput::Attribute {
+                attribute: self.0,
+                source: true,
+                base: false,
+                live: false,
+            }]
         }
-        fn evaluate(&self, inputs: &Inputs<'_>) -> f32 {
+        fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
             inputs.get(self.inputs()[0]) * inputs.get(self.inputs()[0])
         }
     }

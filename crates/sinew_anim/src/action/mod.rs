@@ -7,7 +7,7 @@ use serde::Deserialize;
 use sinew_core::data::{Loader, Value};
 
 pub use self::player::{Actions, Playing};
-use crate::{Ledge, Traversal};
+use crate::{ClipLedge, TraversalWeights};
 
 sinew_core::define_id!(
     /// Names an [`ActionClip`].
@@ -18,7 +18,7 @@ sinew_core::define_id!(
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Layer {
+pub enum ClipLayer {
     /// All of them, and the feet are not held.
     #[default]
     Body,
@@ -34,7 +34,7 @@ pub enum Layer {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Section {
+pub struct ClipSection {
     /// Its name.
     #[serde(default)]
     pub name: String,
@@ -70,9 +70,9 @@ pub struct ActionClip {
     /// Patterns of the choosers' results that it answers, where `*` is any text. It answers its own name too.
     pub answers: Vec<String>,
     /// The joints that it moves.
-    pub layer: Layer,
+    pub layer: ClipLayer,
     /// The parts that are played, in order. By default it is the whole clip, which repeats if it loops.
-    pub sections: Vec<Section>,
+    pub sections: Vec<ClipSection>,
     /// Each is told once each time that it is passed.
     pub notifies: Vec<Notify>,
     /// The seconds of the clip in each of the action's; 1 by default.
@@ -86,9 +86,9 @@ pub struct ActionClip {
     /// If the chooser `movement` plays it, the metres that the pawn goes in one second of it. It then stops when the pawn does.
     pub stride: Option<f32>,
     /// Where its edge is, if it crosses one. It is then warped to the real one.
-    pub ledge: Option<Ledge>,
+    pub ledge: Option<ClipLedge>,
     /// How it comes to that edge, which chooses among clips that answer the same result.
-    pub approach: Traversal,
+    pub approach: TraversalWeights,
 }
 
 impl Default for ActionClip {
@@ -115,7 +115,7 @@ impl Default for ActionClip {
 
 impl ActionClip {
     pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
-        let most = if self.layer == Layer::Additive { 4.0 } else { 1.0 };
+        let most = if self.layer == ClipLayer::Additive { 4.0 } else { 1.0 };
         loader.require_within(node, "pace", self.pace, 0.01..=100.0);
         loader.require_within(node, "weight", self.weight, 0.0..=most);
         loader.require_within(node, "stride", self.stride.unwrap_or(1.0), 0.01..=100.0);
@@ -157,7 +157,7 @@ impl ActionClip {
     }
 
     /// Each section, with how far into the playing it starts and ends. One that repeats ends at `released`.
-    fn spans(&self, released: f32) -> impl Iterator<Item = (&Section, f32, f32)> {
+    fn spans(&self, released: f32) -> impl Iterator<Item = (&ClipSection, f32, f32)> {
         self.sections.iter().scan(0.0, move |start: &mut f32, own| {
             let end = if own.repeat { released.max(*start) } else { *start + own.to - own.from };
             Some((own, std::mem::replace(start, end), end))

@@ -14,7 +14,7 @@ const VERSION: u32 = 1;
 /// One clip of a [`Catalog`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct CatalogEntry {
     /// Its name, which no other clip of its database has.
     pub name: String,
     /// Its pose database.
@@ -50,7 +50,7 @@ pub struct Catalog {
     #[serde(default)]
     pub synthetic: bool,
     /// Its clips.
-    pub clips: Vec<Entry>,
+    pub clips: Vec<CatalogEntry>,
 }
 
 impl Default for Catalog {
@@ -66,14 +66,16 @@ impl Catalog {
     /// Measures the clips of a database that can be matched, and adds them. Mirror images and other paces of a take
     /// are not more clips, so they are left out.
     pub fn add(&mut self, database: &Database, name: &str, cell: &str, mode: &str) {
-        self.clips.extend(measure::all(database).map(|(clip, pose_coverage, quality)| Entry {
-            name: clip.name.clone(),
-            database: name.into(),
-            cell: cell.into(),
-            mode: mode.into(),
-            pose_coverage,
-            quality,
-            trajectory_samples: database.schema().trajectory.len() as u32,
+        self.clips.extend(measure::all(database).map(|(clip, pose_coverage, quality)| {
+            CatalogEntry {
+                name: clip.name.clone(),
+                database: name.into(),
+                cell: cell.into(),
+                mode: mode.into(),
+                pose_coverage,
+                quality,
+                trajectory_samples: database.schema().trajectory.len() as u32,
+            }
         }));
     }
 

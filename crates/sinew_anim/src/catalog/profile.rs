@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Catalog, Entry};
+use super::{Catalog, CatalogEntry};
 
 sinew_core::define_id!(
     /// Names a [`CatalogProfile`].
@@ -42,7 +42,7 @@ pub struct CatalogProfile {
 impl CatalogProfile {
     /// Every way in which a catalog falls short: of the whole first, then of each database, then of each clip.
     pub fn judge(&self, catalog: &Catalog) -> Vec<String> {
-        let (mut faults, mut databases) = (Vec::new(), BTreeMap::<_, Vec<&Entry>>::new());
+        let (mut faults, mut databases) = (Vec::new(), BTreeMap::<_, Vec<&CatalogEntry>>::new());
         catalog
             .clips
             .iter()
@@ -72,7 +72,7 @@ impl CatalogProfile {
         }
         for clips in databases.values() {
             let whose = || format!("the database `{}`", clips[0].database);
-            let mean = |figure: fn(&Entry) -> f32| {
+            let mean = |figure: fn(&CatalogEntry) -> f32| {
                 (clips.iter().map(|clip| f64::from(figure(clip))).sum::<f64>() / clips.len() as f64)
                     as f32
             };

@@ -2,12 +2,13 @@
 
 use std::f32::consts::{PI, TAU};
 
+use sinew_core::Steering;
 use sinew_core::{Vec3, math};
 
 use super::RATE;
 use super::figure::{Posture, both};
 use crate::transform::{closing, ease, turn, wrap, yaw_of};
-use crate::{Clip, Drive, Root, Skeleton, Steering};
+use crate::{Clip, Drive, Root, Skeleton};
 
 /// The seconds of two steps, by speed.
 const CYCLE: [[f32; 2]; 6] =
@@ -61,7 +62,8 @@ fn cycle(speed: f32) -> f32 {
 }
 
 fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
-    let steering = Steering { acceleration: 12.0, braking: 12.0, ..Steering::default() };
+    let mut steering = Steering::default();
+    (steering.acceleration, steering.braking) = (12.0, 12.0);
     let mut drive = Drive { velocity: legs[0].1.velocity, steering, ..Drive::default() };
     let (mut yaw, mut spin, mut smooth, mut push) = (0.0, 0.0, drive.velocity, Vec3::ZERO);
     let frames = legs

@@ -1,5 +1,6 @@
 //! Reading BVH and glTF. A [`Capture`] is a file as it is, and [`import`] makes skeletons and clips of some.
 
+mod body;
 mod bvh;
 mod convert;
 mod gltf;
@@ -10,7 +11,7 @@ mod track;
 use std::path::Path;
 
 use glam::{DAffine3, DQuat, DVec3};
-use sinew_core::{Diagnostic, Vec3, did_you_mean, file};
+use sinew_core::{Diagnostic, Vec3, file};
 
 pub use self::convert::{ImportOptions, Imported, Up, import};
 use self::track::Track;
@@ -57,7 +58,7 @@ pub struct Take {
 ///     Frames: 1
 ///     Frame Time: 0.04
 ///     90 -90";
-/// let capture = Capture::parse("bow.bvh", text.as_bytes(), |_| Err("no other files".into()))?;
+/// let capture = Capture::from_bytes("bow.bvh", text.as_bytes(), |_| Err("no other files".into()))?;
 /// let (name, at) = capture.positions(capture.takes().first(), 0.0)[1];
 /// assert!(name == "Head" && at.distance([50.0, 90.0, 0.0].into()) < 1e-4);
 /// # Ok::<(), sinew_core::Diagnostic>(())
@@ -81,7 +82,7 @@ impl Capture {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let read = |path: &Path| file::read_bytes(path, MAX_BYTES);
         let path = path.as_ref();
-        Self::parse(&path.display().to_string(), &read(path)?, |name| {
+        Self::from_bytes(&path.display().to_string(), &read(path)?, |name| {
             let beside = path.parent().unwrap_or(path).join(name);
             read(&beside).map_err(|problem| format!("`{}`: {}", problem.file, problem.message))
         })
@@ -91,7 +92,7 @@ impl Capture {
     ///
     /// # Errors
     /// As [`Capture::read`].
-    pub fn parse(
+    pub fn from_bytes(
         file: &str,
         bytes: &[u8],
         beside: impl Fn(&str) -> Result<Vec<u8>, String>,
@@ -132,11 +133,8 @@ impl Capture {
     pub fn take(&self, name: &str) -> Result<&Take, Diagnostic> {
         let named = self.takes.iter().find(|take| take.name.eq_ignore_ascii_case(name));
         named.or_else(|| self.takes.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
-            let help = did_you_mean(name, self.takes.iter().map(|take| take.name.as_str()));
-            help.into_iter().fold(
-                Diagnostic::error(&self.file, format!("it has no clip `{name}`")),
-                Diagnostic::with_help,
-            )
+            Diagnostic::error(&self.file, format!("it has no clip `{name}`"))
+                .suggesting(name, self.takes.iter().map(|take| take.name.as_str()))
         })
     }
 

@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_core::{Diagnostic, Diagnostics, Severity};
+use sinew_core::{Diagnostic, Diagnostics};
 
 use crate::chooser::fits;
 use crate::{
-    Build, Capture, Clip, Database, ImportOptions, Retarget, RigNames, Schema, Up, import,
+    Capture, Clip, Database, ImportOptions, Physique, Retarget, RigNames, Schema, Up, import,
 };
-
-/// The most files and folders that are looked through.
-const MAX_ENTRIES: usize = 100_000;
 
 /// How clips become a database. A pattern is a clip's name, in any letter case, in which `*` is any text.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -64,28 +61,7 @@ fn captures_under(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let (mut found, mut waiting, mut seen) = (Vec::new(), vec![path.to_owned()], 0);
-    while let Some(folder) = waiting.pop() {
-        let unread = |error: std::io::Error| {
-            Diagnostic::error(folder.display(), format!("this cannot be read: {error}"))
-        };
-        for entry in std::fs::read_dir(&folder).map_err(unread)? {
-            let entry = entry.map_err(unread)?;
-            seen += 1;
-            match entry.file_type().map_err(unread)?.is_dir() {
-                _ if seen > MAX_ENTRIES => {
-                    return Err(Diagnostic::error(
-                        path.display(),
-                        format!("this has over {MAX_ENTRIES} files and folders"),
-                    ));
-                }
-                _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
-                true => waiting.push(entry.path()),
-                false => found.extend(Some(entry.path()).filter(|path| Capture::is_named(path))),
-            }
-        }
-    }
-    found.sort();
+    let found = sinew_core::file::files_under(path, Capture::is_named, |_| true)?;
     if found.is_empty() {
         Err(Diagnostic::error(path.display(), "this has no .bvh, .gltf or .glb file"))
     } else {
@@ -173,8 +149,8 @@ impl BuildSettings {
             let unfit = |why| Diagnostic::error(&group.file, why);
             group.skeleton.rig().map_err(|why| unfit(format!("its skeleton has no rig: {why}")))?;
             warnings.extend(group.warnings.iter().cloned());
-            let retarget =
-                Retarget::new(&group.skeleton, &skeleton, Build::of(&skeleton)).map_err(unfit)?;
+            let retarget = Retarget::new(&group.skeleton, &skeleton, Physique::of(&skeleton))
+                .map_err(unfit)?;
             // A taller actor goes no faster for being put on shorter legs.
             let carry = |clip: &Clip| match retarget.clip(clip) {
                 own if (retarget.scale() - 1.0).abs() < 1e-3 => own,
@@ -193,9 +169,8 @@ impl BuildSettings {
         for pattern in
             patterns.filter(|pattern| !clips.iter().any(|clip| fits(pattern, &clip.name)))
         {
-            let mut warning = whole(format!("no clip is named like `{pattern}`"));
-            warning.severity = Severity::Warning;
-            warnings.extend([warning]);
+            warnings
+                .extend([Diagnostic::warning(name, format!("no clip is named like `{pattern}`"))]);
         }
         let database = Database::new(
             skeleton.clone(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::tags::{self, CLOSED, OWN_TAGS, PASSING};
-use crate::{Build, Clip, Filter, Index, Retarget, Rig, Schema, Skeleton};
+use crate::{Clip, Filter, Index, Physique, Retarget, Rig, Schema, Skeleton};
 
 /// A skeleton, its clips, and the features of their poses.
 ///
@@ -81,7 +81,7 @@ impl Database {
     ///
     /// # Errors
     /// As [`Retarget::new`].
-    pub fn retargeted(&self, skeleton: &Skeleton, build: Build) -> Result<Self, String> {
+    pub fn retargeted(&self, skeleton: &Skeleton, build: Physique) -> Result<Self, String> {
         let retarget = Retarget::new(&self.skeleton, skeleton, build)?;
         Self::new(
             skeleton.clone(),

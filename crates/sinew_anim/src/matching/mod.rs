@@ -14,6 +14,6 @@ pub use builder::{BuildSettings, Built};
 pub use database::Database;
 pub(crate) use matcher::frame_length;
 pub use matcher::{Choice, MatchSettings, Matcher};
-pub use planting::{Flat, Ground};
+pub use planting::{Flat, Terrain};
 pub use schema::{Schema, Weights};
-pub use trajectory::{Drive, Steering};
+pub use trajectory::Drive;

@@ -19,12 +19,12 @@ const LETTING_GO: [f32; 2] = [0.06, 0.08];
 const TIPTOE: f32 = 35.0;
 
 /// What feet stand on.
-pub trait Ground {
+pub trait Terrain {
     /// The height and the normal of the ground near a place, if any is within half a metre or so of its height.
     fn under(&self, place: Vec3) -> Option<(f32, Vec3)>;
 }
 
-impl<F: Fn(Vec3) -> Option<(f32, Vec3)>> Ground for F {
+impl<F: Fn(Vec3) -> Option<(f32, Vec3)>> Terrain for F {
     fn under(&self, place: Vec3) -> Option<(f32, Vec3)> {
         self(place)
     }
@@ -34,7 +34,7 @@ impl<F: Fn(Vec3) -> Option<(f32, Vec3)>> Ground for F {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flat;
 
-impl Ground for Flat {
+impl Terrain for Flat {
     fn under(&self, _: Vec3) -> Option<(f32, Vec3)> {
         None
     }
@@ -131,7 +131,7 @@ impl Planting {
         self.feet[foot].anchor.is_some()
     }
 
-    pub(super) fn apply<G: Ground + ?Sized>(
+    pub(super) fn apply<G: Terrain + ?Sized>(
         &mut self,
         skeleton: &Skeleton,
         rig: &Rig,

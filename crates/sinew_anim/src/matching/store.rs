@@ -24,11 +24,15 @@ impl Database {
         bytes
     }
 
-    /// Reads those.
+    /// Reads those. `name` names them in messages.
     ///
     /// # Errors
     /// If they are not a database, are of a later release, or are damaged.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Self::decode(bytes).map_err(|why| Diagnostic::error(name, why))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, String> {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err("it is a Git LFS pointer; run `git lfs pull`".into());
         }
@@ -63,7 +67,6 @@ impl Database {
     /// As [`Database::from_bytes`], or if it cannot be read.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let path = path.as_ref();
-        Self::from_bytes(&file::read_bytes(path, Self::MAX_BYTES)?)
-            .map_err(|why| Diagnostic::error(path.display(), why))
+        Self::from_bytes(&path.display().to_string(), &file::read_bytes(path, Self::MAX_BYTES)?)
     }
 }

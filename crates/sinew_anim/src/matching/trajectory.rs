@@ -1,5 +1,6 @@
 //! Where a body has been, and where it is going.
 
+use sinew_core::Steering;
 use sinew_core::Vec3;
 
 use crate::transform::{closing, level, wrap, yaw_of};
@@ -10,40 +11,6 @@ const STRIDE: f32 = 1.0 / 30.0;
 const REMEMBERED: usize = 17;
 /// The seconds in which a body is expected to turn half of the way to its goal.
 const TURNING: f32 = 0.18;
-
-/// How a mover speeds up and slows down, as Sinew's own has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Steering {
-    /// Metres a second, each second, toward the velocity that is wished for.
-    pub acceleration: f32,
-    /// The same with no wish.
-    pub braking: f32,
-    /// More acceleration for each metre a second that is going the wrong way.
-    pub friction: f32,
-    /// More braking for each metre a second.
-    pub braking_friction: f32,
-}
-
-impl Default for Steering {
-    fn default() -> Self {
-        Self { acceleration: 20.48, braking: 20.48, friction: 8.0, braking_friction: 0.0 }
-    }
-}
-
-impl Steering {
-    /// A velocity after some seconds of steering toward `wish`.
-    pub fn steer(&self, velocity: Vec3, wish: Vec3, seconds: f32) -> Vec3 {
-        let rate = match wish.try_normalize() {
-            Some(way) => {
-                self.acceleration
-                    + self.friction * (velocity - way * velocity.dot(way).max(0.0)).length()
-            }
-            None => self.braking + self.braking_friction * velocity.length(),
-        };
-        velocity.move_towards(wish, rate * seconds)
-    }
-}
 
 /// What a pawn is doing on one frame, in a world with Y up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,12 +41,12 @@ impl Drive {
     /// Steers and moves it for some seconds over open ground, for trying clips with no mover.
     pub fn advance(&mut self, seconds: f32) {
         let before = self.velocity;
-        self.velocity = self.steering.steer(before, self.wish, seconds);
+        self.velocity = self.steering.steer(before, self.wish, 1.0, seconds);
         self.position += before.midpoint(self.velocity) * seconds;
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let Steering { acceleration, braking, friction, braking_friction } = self.steering;
+        let Steering { acceleration, braking, friction, braking_friction, .. } = self.steering;
         let numbers =
             [acceleration, braking, friction, braking_friction, self.facing.unwrap_or(0.0)];
         [self.position, self.velocity, self.wish].iter().all(|own| own.length() < 1e7)

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use sinew_anim::{
-    ActionClipId, Actions, Approach, Facts, Ledge, Pace, Repertoire, Traversal, TraversalMatch,
-    Warp,
+    ActionClipId, Actions, Approach, ClipLedge, Facts, Pace, Repertoire, TraversalMatch,
+    TraversalWeights, Warp,
 };
 use sinew_core::Vec3;
 
@@ -131,7 +131,7 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
     );
     assert_eq!([Pace::Run, Pace::Walk, Pace::Crouch].map(Pace::speed), [4.8, 1.5, 0.9]);
     // 0.5 × cos 60° + 0.3 × (1 − 1.2 ÷ 4.8) + 0.2 × (1 − 0.5).
-    let mut clip = Traversal::default();
+    let mut clip = TraversalWeights::default();
     clip.speed = 3.6;
     assert_eq!(rounded(clip.score(&Approach::new(Pace::Run, 60.0, 2.0))), (575.0, false, 111.0));
 
@@ -151,7 +151,7 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
 fn a_warped_vault_starts_at_the_pawn_meets_the_real_edge_and_ends_at_the_end() {
     let (skeleton, clip) = (figure(), built_in("vault"));
     let (edge, end) = (Vec3::new(0.0, 1.4, -1.1), Vec3::new(0.0, 1.45, -2.5));
-    let warp = Warp::new(&clip, &skeleton, Ledge::new(0.7, 1.0, [0.2, 0.36]), edge, end);
+    let warp = Warp::new(&clip, &skeleton, ClipLedge::new(0.7, 1.0, [0.2, 0.36]), edge, end);
     assert_eq!(warp.root(&clip, 0.0).translation, Vec3::ZERO);
     for time in [0.2, 0.3, 0.36] {
         // The real edge is 0.4 m higher and 0.4 m further than the clip's.

@@ -77,7 +77,7 @@ fn files_read_the_same_however_they_are_saved() {
     let wide: Vec<_> =
         [0xfeff].into_iter().chain(ARM.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     assert_eq!(
-        last_frame(&Capture::parse("ARM.BVH", &wide, |_| Err(String::new())).unwrap()),
+        last_frame(&Capture::from_bytes("ARM.BVH", &wide, |_| Err(String::new())).unwrap()),
         last_frame(&clean)
     );
 }

@@ -35,7 +35,7 @@ fn a_file_comes_back_whole_and_one_that_is_damaged_or_later_is_refused() {
     let database =
         Database::new(figure(), vec![built_in(WALK), built_in("die")], Schema::default()).unwrap();
     let bytes = database.to_bytes();
-    let read = Database::from_bytes(&bytes).unwrap();
+    let read = Database::from_bytes("walk.animdb", &bytes).unwrap();
     assert!(
         read.clips() == database.clips()
             && read.skeleton() == database.skeleton()
@@ -48,7 +48,10 @@ fn a_file_comes_back_whole_and_one_that_is_damaged_or_later_is_refused() {
         (changed(999), "damaged"),
         (bytes[..500].into(), "cut short"),
     ] {
-        assert!(Database::from_bytes(&bytes).unwrap_err().contains(why), "{why}");
+        assert!(
+            Database::from_bytes("walk.animdb", &bytes).unwrap_err().message.contains(why),
+            "{why}"
+        );
     }
 }
 

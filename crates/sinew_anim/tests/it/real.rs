@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use sinew_anim::{
-    Build, BuildSettings, Capture, Database, ImportOptions, Imported, Retarget, Side, import,
+    BuildSettings, Capture, Database, ImportOptions, Imported, Physique, Retarget, Side, import,
 };
 use sinew_core::{Vec3, math};
 
@@ -129,11 +129,11 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
             rig.legs[0].tip.is_none()
                 || slide(
                     &skeleton,
-                    &Retarget::new(&figure, &skeleton, Build::Humanoid).unwrap().clip(&walk)
+                    &Retarget::new(&figure, &skeleton, Physique::Humanoid).unwrap().clip(&walk)
                 ) < 0.02,
             "{file}"
         );
-        let back = Retarget::new(&skeleton, &figure, Build::Humanoid).unwrap().pose(&pose);
+        let back = Retarget::new(&skeleton, &figure, Physique::Humanoid).unwrap().pose(&pose);
         assert!(
             back.iter().all(|own| own.rotation.is_normalized() && own.translation.is_finite()),
             "{file}"
@@ -188,7 +188,7 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
             pairs.map(|(ours, theirs)| ours.angle_between(theirs).to_degrees()).sum::<f32>() / 720.0
         };
         let carried =
-            Retarget::new(&from.skeleton, &to.skeleton, Build::Humanoid).unwrap().clip(clip);
+            Retarget::new(&from.skeleton, &to.skeleton, Physique::Humanoid).unwrap().clip(clip);
         let (retargeted, unchanged) = (apart(&to.skeleton, &carried), apart(&from.skeleton, clip));
         println!(
             "{retargeted:.1}° from the other conversion, which is {unchanged:.1}° from this one"
@@ -217,7 +217,7 @@ fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
     let rig = fox.skeleton.rig().unwrap();
     assert!(rig.four_legged && (0.2..0.6).contains(&rig.leg()));
     let mut walker =
-        Walker::new(&database.retargeted(&fox.skeleton, Build::Wildlife).unwrap().into());
+        Walker::new(&database.retargeted(&fox.skeleton, Physique::Wildlife).unwrap().into());
     walker.go(Vec3::X * 0.5, 3.0);
     let frames: Vec<_> = (0..240).map(|_| walker.step(DT).joints()).collect();
     for paw in [rig.legs, rig.arms.unwrap()].concat().iter().map(|limb| limb.sole()) {

@@ -1,4 +1,4 @@
-use sinew_anim::{Build, Joint, Retarget, RigNames, Skeleton, Transform};
+use sinew_anim::{Joint, Physique, Retarget, RigNames, Skeleton, Transform};
 use sinew_core::{Quat, Vec3};
 
 use crate::rig::{WALK, altered, built_in, figure, furthest, in_world, slide};
@@ -9,7 +9,7 @@ fn on_legs_half_as_long_the_path_is_halved_and_the_feet_do_not_slide() {
         joint.rest.translation *=
             if joint.name.ends_with("tLeg") || joint.name.ends_with("Foot") { 0.5 } else { 1.0 }
     });
-    let walk = Retarget::new(&figure(), &short, Build::Humanoid).unwrap().clip(&built_in(WALK));
+    let walk = Retarget::new(&figure(), &short, Physique::Humanoid).unwrap().clip(&built_in(WALK));
     assert!(
         (walk.speed() - 0.75).abs() < 1e-3 && slide(&short, &walk) < 0.01,
         "{}",
@@ -28,7 +28,7 @@ fn a_t_pose_that_faces_another_way_moves_as_the_source_does() {
         };
     });
     let (from, run) = (figure(), built_in("stand turn 90 at 6 m/s"));
-    let own = Retarget::new(&from, &spread, Build::Humanoid).unwrap().clip(&run);
+    let own = Retarget::new(&from, &spread, Physique::Humanoid).unwrap().clip(&run);
     assert!((0..24).all(|tenth| furthest(
         &in_world(&from, &run, tenth as f32 / 10.0),
         &in_world(&spread, &own, tenth as f32 / 10.0)
@@ -137,14 +137,16 @@ fn a_quadruped_trots_and_its_scale_is_held_where_wildlifes_is_not() {
     let scale = |size, build| {
         (Retarget::new(&figure(), &beast(size), build).unwrap().scale() * 100.0).round() / 100.0
     };
-    assert_eq!([0.2, 1.3, 3.0].map(|size| scale(size, Build::Quadruped)), [0.5, 1.3, 2.0]);
-    assert_eq!([0.2, 3.0].map(|size| scale(size, Build::Wildlife)), [0.2, 3.0]);
+    assert_eq!([0.2, 1.3, 3.0].map(|size| scale(size, Physique::Quadruped)), [0.5, 1.3, 2.0]);
+    assert_eq!([0.2, 3.0].map(|size| scale(size, Physique::Wildlife)), [0.2, 3.0]);
     assert!(
-        Retarget::new(&figure(), &beast(1.0), Build::Humanoid).unwrap_err().contains("four legs")
+        Retarget::new(&figure(), &beast(1.0), Physique::Humanoid)
+            .unwrap_err()
+            .contains("four legs")
     );
 
     let horse = beast(1.3);
-    let walk = Retarget::new(&figure(), &horse, Build::Quadruped).unwrap().clip(&built_in(WALK));
+    let walk = Retarget::new(&figure(), &horse, Physique::Quadruped).unwrap().clip(&built_in(WALK));
     let [hind, front] = ["LeftFoot", "RightHand"].map(|name| horse.find(name).unwrap());
     assert!(slide(&horse, &walk) < 0.02, "{}", slide(&horse, &walk));
     for places in (0..10).map(|tenth| in_world(&horse, &walk, tenth as f32 / 10.0)) {
@@ -164,7 +166,7 @@ fn an_aliens_knees_go_on_bending_backward() {
         }
     });
     let (walk, leg) = (
-        Retarget::new(&figure(), &alien, Build::Alien).unwrap().clip(&built_in(WALK)),
+        Retarget::new(&figure(), &alien, Physique::Alien).unwrap().clip(&built_in(WALK)),
         alien.rig().unwrap().legs[0],
     );
     assert!(slide(&alien, &walk) < 0.01);

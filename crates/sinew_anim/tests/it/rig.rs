@@ -27,7 +27,7 @@ pub(crate) fn motion() -> Option<PathBuf> {
 }
 
 pub(crate) fn parse(name: &str, text: &str) -> Result<Capture, Diagnostic> {
-    Capture::parse(name, text.as_bytes(), |name| Err(format!("there is no `{name}`")))
+    Capture::from_bytes(name, text.as_bytes(), |name| Err(format!("there is no `{name}`")))
 }
 
 pub(crate) fn figure() -> Skeleton {

@@ -60,7 +60,7 @@ fn load(model: Vec<u8>) -> Result<Pack, Diagnostics> {
         ("art/my data.bin", buffer()),
     ];
     Pack::load_with(
-        &Files::Memory(files.map(|(name, bytes)| (name.into(), bytes)).into()),
+        Files::Memory(files.map(|(name, bytes)| (name.into(), bytes)).into()),
         &Extensions::default(),
     )
 }

@@ -21,7 +21,7 @@ fn the_files_of_real_projects_give_their_tags_alone_and_in_a_pack() {
         serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
     assert!(!expected.as_object().unwrap().is_empty());
     for (file, expected) in expected.as_object().unwrap() {
-        let (found, _) = UnrealTags::load(data.join(file)).unwrap();
+        let (found, _) = UnrealTags::read(data.join(file)).unwrap();
         assert_eq!(&serde_json::to_value(&found).unwrap(), expected, "{file}");
 
         let folder = tempfile::tempdir().unwrap();

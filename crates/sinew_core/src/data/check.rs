@@ -10,6 +10,7 @@ use crate::Names;
 ///
 /// # Errors
 /// If `state` holds an id that `names` does not know, or a number that is not finite.
+#[doc(hidden)]
 pub fn check_state<T: Serialize + ?Sized>(state: &T, names: &Names) -> Result<(), String> {
     state.serialize(Checker { names, kind: None }).map_err(|error| error.to_string())
 }

@@ -12,6 +12,7 @@ use crate::{FileId, Problems, Severity};
 const MAX_DEPTH: usize = 64;
 
 /// Parses one TOML file. Syntax errors go to `problems`, and then there is no value.
+#[doc(hidden)]
 pub fn parse_toml(name: &str, text: &str, problems: &mut Problems) -> Option<Value> {
     let file = problems.add_file(name, text);
     let (table, errors) = DeTable::parse_recoverable(text);
@@ -97,6 +98,7 @@ fn convert(
 }
 
 /// Checks that `table` has a `version` that this release reads. `format` names the sort of file.
+#[doc(hidden)]
 pub fn check_version(table: &Value, format: &str, newest: u32, problems: &mut Problems) -> bool {
     let message = match table.get("version").map(|version| &version.data) {
         Some(Data::Int(version)) if (1..=newest.into()).contains(version) => return true,
@@ -114,6 +116,7 @@ pub fn check_version(table: &Value, format: &str, newest: u32, problems: &mut Pr
 /// Within a layer, a name may be defined once. A later layer replaces the definitions of earlier
 /// ones, whole. Lists under `[tags]` and entries under `[redirects]` add up.
 #[derive(Debug, Default)]
+#[doc(hidden)]
 pub struct Document {
     sections: Vec<Entry>,
     /// For each section and lower-case name: its layer, and its place in the section.

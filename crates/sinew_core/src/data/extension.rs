@@ -28,6 +28,7 @@ struct Entry<T: ?Sized> {
 }
 
 /// The extensions of one kind, by name. `T` is the trait object that they become.
+#[doc(hidden)]
 pub struct Registry<T: ?Sized> {
     entries: BTreeMap<String, Entry<T>>,
 }

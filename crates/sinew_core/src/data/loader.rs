@@ -32,6 +32,7 @@ use crate::{Id, Names, Problems, Severity, Table, TagTree, did_you_mean};
 /// let found = problems.finish();
 /// assert_eq!((found[0].line, found[0].help.as_deref()), (3, Some("did you mean `Venom`?")));
 /// ```
+#[doc(hidden)]
 pub struct Loader<'a> {
     root: &'a Value,
     /// The names declared so far.

@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 /// Write `#[schemars(transform = Shorthand("time"))]` on a type whose `time` has a `$` alias.
 /// Separate several names with spaces.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Shorthand(pub &'static str);
 
 impl Transform for Shorthand {
@@ -31,6 +32,7 @@ impl Transform for Shorthand {
 }
 
 /// The schema of a section whose entries are each a `T`, by name.
+#[doc(hidden)]
 pub fn named_section<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
 }

@@ -6,6 +6,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as 
 type Keys = &'static [&'static str];
 
 /// Each variant of the enum `T` by its serde name, with the names of its fields if it has any.
+#[doc(hidden)]
 pub fn variants_of<T: DeserializeOwned>() -> Vec<(&'static str, Keys)> {
     let probe = |variant| {
         let mut found: Keys = &[];

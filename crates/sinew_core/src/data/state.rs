@@ -18,11 +18,13 @@ impl<T: Copy + Default + Serialize + DeserializeOwned + 'static> PlainState for 
 
 /// Which extension's state some [`StateBytes`] hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct StateKind(u16);
 
 /// A [`PlainState`] in its snapshot form, after its kind. Empty means the default state.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "$state:")]
+#[doc(hidden)]
 pub struct StateBytes(ArrayVec<u8, 64>);
 
 impl StateBytes {
@@ -60,6 +62,7 @@ pub(crate) struct StateCodec {
 
 impl Names {
     /// Registers `S` as the state of the extension called `name`.
+    #[doc(hidden)]
     pub fn declare_state<S: PlainState>(&mut self, name: &str) -> StateKind {
         let known = self.states.iter().position(|codec| codec.name == name);
         let index = known.unwrap_or_else(|| {

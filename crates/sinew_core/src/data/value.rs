@@ -13,6 +13,7 @@ pub struct Value {
     /// What it is.
     pub data: Data,
     /// Where it is.
+    #[doc(hidden)]
     pub span: Span,
 }
 
@@ -42,6 +43,7 @@ pub struct Entry {
     /// The key.
     pub key: String,
     /// Where the key is.
+    #[doc(hidden)]
     pub span: Span,
     /// The value.
     pub value: Value,
@@ -111,6 +113,7 @@ impl Value {
     }
 
     /// A hash of the meaning: key order, places, and `1` against `1.0` do not count.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> StateHash {
         match &self.data {
             Data::Null => StateHash::of(&0u8),

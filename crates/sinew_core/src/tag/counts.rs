@@ -44,11 +44,13 @@ impl TagCounts {
     }
 
     /// Becomes equal to `other`, without taking on its reserved room as `clone_from` does.
+    #[doc(hidden)]
     pub fn copy_from(&mut self, other: &Self) {
         Vec::clone_from(&mut self.held, &other.held);
     }
 
     /// Puts tags that were read by name back in order, and joins those that now are one.
+    #[doc(hidden)]
     pub fn renumber(&mut self) {
         self.held.sort_unstable();
         self.held.dedup_by(|next, kept| {
@@ -90,11 +92,13 @@ impl TagCounts {
     }
 
     /// Makes room for `total` different tags.
+    #[doc(hidden)]
     pub fn make_room(&mut self, total: usize) {
         self.held.make_room(total);
     }
 
     /// The bytes that it holds on the heap.
+    #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         self.held.heap_bytes()
     }

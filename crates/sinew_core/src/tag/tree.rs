@@ -73,6 +73,7 @@ impl TagTree {
     /// # Errors
     /// If it is over 256 bytes, has an empty part or a space at either end of a part, or holds a
     /// quote, a comma or a control character.
+    #[doc(hidden)]
     pub fn check_name(name: &str) -> Result<(), TagError> {
         let flaw = if name.len() > 256 {
             return Err(TagError("a tag is longer than the limit of 256 bytes".into()));

@@ -105,13 +105,13 @@ fn a_prompt_follows_the_device_last_used() {
 fn saved_differences_outlive_new_renamed_and_removed_actions() {
     let (mut rig, folder) = (Rig::new(GAME), tempfile::tempdir().unwrap());
     let path = folder.path().join("keys.toml");
-    assert_eq!(PlayerSettings::load(&path).unwrap(), PlayerSettings::default());
+    assert_eq!(PlayerSettings::read(&path).unwrap(), PlayerSettings::default());
     rig.player
         .rebind(binding(&rig, 0), Some("Ctrl+J".parse().unwrap()), OnConflict::Refuse)
         .unwrap();
     rig.player.rebind(binding(&rig, 1), Some(U.into()), OnConflict::Refuse).unwrap();
     rig.player.edit_action_settings(rig.id("Look"), |look| look.invert_y = true);
-    rig.player.settings().save(&path).unwrap();
+    rig.player.settings().write(&path).unwrap();
     assert!(!std::fs::read_to_string(&path).unwrap().contains("PadSouth"));
 
     let mut later = Rig::new(
@@ -119,7 +119,7 @@ fn saved_differences_outlive_new_renamed_and_removed_actions() {
         redirects.actions.Jump = "Leap"
         contexts.Game.bindings = [{ action = "Aim", keys = "Q" }, { action = "Look", keys = "LeftStick" }, { action = "Leap", keys = "V" }]"#,
     );
-    let notes = later.player.set_settings(PlayerSettings::load(&path).unwrap());
+    let notes = later.player.set_settings(PlayerSettings::read(&path).unwrap());
     assert_eq!(notes, ["`Use` has no binding like `E` in `Game` that can be changed"]);
     assert!(later.press(ControlLeft).press(J).ticks(1).fires("Leap"));
     assert_eq!(later.stick(0.0, 1.0).value("Look"), [0.0, -1.0]);

@@ -3,7 +3,7 @@
 use sinew_core::Names;
 use sinew_core::data::{StateBytes, StateKind, Value, describe, to_value};
 
-use super::{Feature, Section};
+use super::{Feature, SnapshotSection};
 use crate::{MoveContext, MoveMode, Mover};
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(super) trait AnyFeature: Send + Sync {
     fn corrected(&self, state: &StateBytes, mover: &Mover);
     fn is_counting(&self, state: &StateBytes) -> bool;
     fn shown(&self, state: &StateBytes) -> StateBytes;
-    fn describe(&self, state: &StateBytes, names: &Names, section: &mut Section);
+    fn describe(&self, state: &StateBytes, names: &Names, section: &mut SnapshotSection);
 }
 
 impl<F: Feature> AnyFeature for (F, StateKind) {
@@ -72,7 +72,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
         shown.and_then(|shown| StateBytes::new(self.1, &shown)).unwrap_or_default()
     }
 
-    fn describe(&self, state: &StateBytes, names: &Names, section: &mut Section) {
+    fn describe(&self, state: &StateBytes, names: &Names, section: &mut SnapshotSection) {
         let state: F::State = state.get();
         let [fields, idle] =
             [state, F::State::default()].map(|state| to_value(&state, names).unwrap_or_default());
@@ -85,7 +85,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
 }
 
 /// Adds a line for each field that is not as it is at rest.
-fn add_changed(fields: &Value, idle: &Value, section: &mut Section) {
+fn add_changed(fields: &Value, idle: &Value, section: &mut SnapshotSection) {
     for field in fields
         .entries()
         .iter()

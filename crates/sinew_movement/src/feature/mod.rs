@@ -14,7 +14,7 @@ pub(crate) use list::Slot;
 pub use registry::{FeatureUse, MovementExtensions};
 use sinew_core::Tag;
 use sinew_core::data::PlainState;
-pub use snapshot::{MoveSnapshot, Section};
+pub use snapshot::{MoveSnapshot, SnapshotSection};
 pub use wire::{FeatureMismatch, Shown};
 
 use crate::{MoveMode, Mover};
@@ -162,5 +162,5 @@ pub trait Feature: Send + Sync + 'static {
     }
 
     /// Adds lines to its section of a snapshot, which already has the state's fields that are not at their defaults.
-    fn describe(&self, state: &Self::State, section: &mut Section) {}
+    fn describe(&self, state: &Self::State, section: &mut SnapshotSection) {}
 }

@@ -26,19 +26,19 @@ impl Default for MovementExtensions {
     fn default() -> Self {
         let modes = Features::default().modes().map(|mode| mode.1).chain(["custom"]).collect();
         let mut all = Self { registry: Registry::default(), modes, reasons: Vec::new() };
-        all.add::<Traversal>()
-            .add::<Swimming>()
-            .add::<Climbing>()
-            .add::<Cover>()
-            .add::<ZeroG>()
-            .add::<Mount>();
+        all.add_feature::<Traversal>()
+            .add_feature::<Swimming>()
+            .add_feature::<Climbing>()
+            .add_feature::<Cover>()
+            .add_feature::<ZeroG>()
+            .add_feature::<Mount>();
         all
     }
 }
 
 impl MovementExtensions {
     /// Lets packs list `"NAME"` or `{ NAME = settings }` among a pawn's `features`. The settings are read as `F`.
-    pub fn add<F: Feature + DeserializeOwned + JsonSchema>(&mut self) -> &mut Self {
+    pub fn add_feature<F: Feature + DeserializeOwned + JsonSchema>(&mut self) -> &mut Self {
         self.registry.add(F::NAME, SchemaGenerator::subschema_for::<F>, |feature: F, loader| {
             Entry::new(feature, &mut loader.names).map(Box::new)
         });
@@ -48,26 +48,31 @@ impl MovementExtensions {
     }
 
     /// The features' names.
+    #[doc(hidden)]
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.registry.names()
     }
 
     /// The name of every mode.
+    #[doc(hidden)]
     pub fn modes(&self) -> &[&'static str] {
         &self.modes
     }
 
     /// Every reason that a feature may give.
+    #[doc(hidden)]
     pub fn reasons(&self) -> &[&'static str] {
         &self.reasons
     }
 
     /// Makes the JSON Schema of a [`FeatureUse`] describe these features.
+    #[doc(hidden)]
     pub fn define(&self, generator: &mut SchemaGenerator) {
         self.registry.define::<FeatureUse>(generator);
     }
 
     /// Builds a list for each row of `table`, from the uses and the first mode that `listed` gives.
+    #[doc(hidden)]
     pub fn link<I: sinew_core::Id, T>(
         &self,
         loader: &mut Loader<'_>,

@@ -10,14 +10,14 @@ use crate::{Features, MoveMode, Mover};
 /// One heading of a [`MoveSnapshot`], and its lines.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Section {
+pub struct SnapshotSection {
     /// `mover`, or a feature's name.
     pub name: &'static str,
     /// Labels and values.
     pub lines: Vec<(String, String)>,
 }
 
-impl Section {
+impl SnapshotSection {
     /// Adds a line.
     pub fn add(&mut self, label: &str, value: impl fmt::Display) {
         self.lines.push((label.into(), value.to_string()));
@@ -33,7 +33,7 @@ pub struct MoveSnapshot {
     /// The mode's name.
     pub mode_name: &'static str,
     /// The mover's section, and then each feature's, in order.
-    pub sections: Vec<Section>,
+    pub sections: Vec<SnapshotSection>,
 }
 
 impl fmt::Display for MoveSnapshot {
@@ -52,7 +52,7 @@ impl fmt::Display for MoveSnapshot {
 impl Features {
     /// Describes a mover that has these features.
     pub fn snapshot(&self, mover: &Mover, names: &Names) -> MoveSnapshot {
-        let mut own = Section { name: "mover", lines: Vec::new() };
+        let mut own = SnapshotSection { name: "mover", lines: Vec::new() };
         own.add("position", format_args!("{:.2}", mover.position));
         own.add("velocity", format_args!("{:.2}", mover.velocity));
         own.add("stance", describe(&mover.stance, names));
@@ -70,7 +70,7 @@ impl Features {
             own.add("force", format_args!("{:.2} at priority {}", force.velocity, force.priority));
         }
         let features = self.entries.iter().map(|entry| {
-            let mut section = Section { name: entry.grant.name, lines: Vec::new() };
+            let mut section = SnapshotSection { name: entry.grant.name, lines: Vec::new() };
             self.slot(entry, mover)
                 .inspect(|slot| entry.feature.describe(&slot.state, names, &mut section));
             section

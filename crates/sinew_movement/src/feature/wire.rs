@@ -20,6 +20,7 @@ pub(super) fn hint_slot(feature: u8) -> u8 {
 
 /// The part of a pawn's features' state that other players see.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Shown {
     states: List<StateBytes>,
 }
@@ -100,6 +101,7 @@ impl Features {
     }
 
     /// Makes `shown` what other players may see of a mover's features. It reuses its memory.
+    #[doc(hidden)]
     pub fn show(&self, mover: &Mover, shown: &mut Shown) {
         shown.states.clear();
         shown.states.extend(self.entries.iter().map(|entry| {
@@ -109,6 +111,7 @@ impl Features {
 
     /// Gives `shown`, which began as [`Mover::at`], how a mover holds itself: its mode, stance, size and gravity,
     /// what it stands on, and what its features show. Its place and speed are left as they are.
+    #[doc(hidden)]
     pub fn show_mover(&self, mover: &Mover, shown: &mut Mover) {
         (shown.mode, shown.stance, shown.sprinting) = (mover.mode, mover.stance, mover.sprinting);
         (shown.size, shown.up, shown.frame) = (mover.size, mover.up, mover.frame);

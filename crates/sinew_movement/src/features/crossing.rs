@@ -30,6 +30,7 @@ pub struct Crossing {
 
 /// How a [`Crossing`] stands after a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Progress {
     /// There is more to go.
     Going,

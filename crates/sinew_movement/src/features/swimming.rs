@@ -190,7 +190,7 @@ impl Feature for Swimming {
         state.held > 0.0
     }
 
-    fn describe(&self, state: &SwimmingState, section: &mut crate::Section) {
+    fn describe(&self, state: &SwimmingState, section: &mut crate::SnapshotSection) {
         section.add(
             "breath left",
             format_args!("{:.1} s", math::at_least(self.breath - state.held, 0.0)),

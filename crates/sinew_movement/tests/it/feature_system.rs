@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 use sinew_core::{FeatureCommand, Names, Tag, Vec3};
 use sinew_movement::features::{Climbing, Cover, Swimming, Traversal};
-use sinew_movement::{Feature, Features, Mode, MoveContext, MoveMode, Mover, Section, Shown};
+use sinew_movement::{
+    Feature, Features, Mode, MoveContext, MoveMode, Mover, Shown, SnapshotSection,
+};
 
 use crate::rig::*;
 
@@ -89,7 +91,7 @@ impl Feature for Spy {
     fn shown(&self, state: &Secrets) -> Secrets {
         Secrets { pose: state.pose, ..Secrets::default() }
     }
-    fn describe(&self, _: &Secrets, section: &mut Section) {
+    fn describe(&self, _: &Secrets, section: &mut SnapshotSection) {
         section.add("mood", "wary");
     }
 }

@@ -15,7 +15,7 @@ mod swimming;
 mod traversal;
 
 // The built-in features again, outside their crate: this compiles only if they use nothing private.
-use sinew_movement::{Feature, Mode, MoveContext, MoveMode, Section, Stance};
+use sinew_movement::{Feature, Mode, MoveContext, MoveMode, SnapshotSection, Stance};
 #[path = "../../src/features/mod.rs"]
 #[allow(dead_code, unreachable_pub, unused_imports, reason = "it is only compiled")]
 mod features;

@@ -1,7 +1,7 @@
 //! A pawn on a course. A test gives the course along the axes, and the rig turns, moves and rebuilds it.
 
 use sinew_collision::{BoxDef, Geometry, Placed, Shapes};
-use sinew_core::collision::{Body, Capsule, Collision, Contact, Motion, RayHit};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit};
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Quat, Table, Tag, TagCounts, TagTree, Time, Vec3, math};
@@ -108,7 +108,7 @@ impl Level {
         let [(yaw_before, before), (yaw, after)] =
             self.clock.map(route).map(|(yaw, shift)| (yaw, self.variant.turn() * shift));
         let (pivot, moved) = (self.variant.origin, (yaw_before, before) != (yaw, after));
-        let motion = Motion::new(
+        let motion = BodyMotion::new(
             pivot + before,
             after - before,
             math::rotation(yaw - yaw_before, 0.0),
@@ -143,7 +143,7 @@ impl Collision for Level {
         self.surfaces[surface]
     }
 
-    fn motion(&self, body: u32) -> Option<Motion> {
+    fn motion(&self, body: u32) -> Option<BodyMotion> {
         self.platform()?.motion(body)
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Client, Status};
+use super::{Client, ClientStatus};
 use crate::wire::{
     Downward, Hello, Malformed, Mismatch, OVERHEAD, Reader, Upward, decode, encode, kind,
 };
@@ -14,7 +14,7 @@ const KEEP_ALIVE: Duration = Duration::from_millis(100);
 impl Client {
     /// Takes a packet from the server.
     pub fn receive(&mut self, now: Duration, packet: &[u8]) {
-        if !matches!(self.status, Status::Ended(_)) {
+        if !matches!(self.status, ClientStatus::Ended(_)) {
             self.stats.bytes_down += (packet.len() + OVERHEAD) as u64;
             self.heard_at = Some(now);
             if let Err(reason) = self.read(now, packet, true) {
@@ -69,10 +69,10 @@ impl Client {
 
     /// Ends its connection. Only the first reason is kept. A transport calls this when it fails.
     pub fn end(&mut self, reason: Parting) {
-        if !matches!(self.status, Status::Ended(_)) {
+        if !matches!(self.status, ClientStatus::Ended(_)) {
             // After an accident the server should keep its seat.
             self.farewells = if reason.is_accident() { 0 } else { 3 };
-            self.status = Status::Ended(reason);
+            self.status = ClientStatus::Ended(reason);
         }
     }
 
@@ -84,7 +84,7 @@ impl Client {
     /// The next packet to send. Call it until it gives none.
     pub fn poll_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
         let is_time = self.sent_at.is_none_or(|sent| now >= sent + KEEP_ALIVE);
-        let packet = if let Status::Ended(_) = self.status {
+        let packet = if let ClientStatus::Ended(_) = self.status {
             self.farewells = self.farewells.checked_sub(1)?;
             vec![kind::BYE]
         } else if !is_time && !self.outbox.is_due(self.send_interval()) {

@@ -3,9 +3,11 @@
 mod census;
 #[cfg(test)]
 mod cheats;
+mod connections;
 mod feed;
 mod inbox;
 mod interest;
+mod reports;
 mod seats;
 mod session;
 
@@ -19,15 +21,10 @@ use sinew_sim::{Content, ControllerId, HostCommand, PawnDefId, Simulation};
 
 use self::census::Census;
 use self::feed::Moment;
+pub use self::reports::{ServerEvent, ServerStats};
 use self::seats::Seats;
-use self::session::{Member, Session, Stage};
-use crate::wire::{
-    Hello, MAX_PACKET, Malformed, Mismatch, OVERHEAD, Pieces, Welcome, decode, encode, kind,
-};
-use crate::{Parting, duration};
-
-/// How long a client that is refused is told why.
-const EXPLAINING: Duration = Duration::from_secs(5);
+use self::session::{Session, Stage};
+use crate::wire::{Hello, MAX_PACKET, OVERHEAD, Pieces, Welcome, encode};
 
 /// Who is at the other end of a connection, as the transport vouches for it. A player who comes back has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,42 +51,6 @@ impl ServerOptions {
         let (player, players) = (content.net().player, content.net().players.into());
         Self { player, players, countdown: Time::ZERO, pack: String::new() }
     }
-}
-
-/// Something that happened to a connection.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the fields are what their names say")]
-pub enum ServerEvent {
-    /// A client is in the match. A spectator has no controller. One who has `returned` has their old one.
-    #[non_exhaustive]
-    Joined { client: ClientId, controller: Option<ControllerId>, returned: bool },
-    /// A connection is over, whether it had joined or not. A transport sends what waits, and closes it.
-    #[non_exhaustive]
-    Left { client: ClientId, reason: Parting },
-    /// A player who left is not waited for any more.
-    #[non_exhaustive]
-    Gone { client: ClientId, controller: ControllerId },
-}
-
-/// Totals since a server began. Bytes include 48 for each packet's headers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ServerStats {
-    /// From clients.
-    pub bytes_in: u64,
-    /// To clients.
-    pub bytes_out: u64,
-    /// Ticks for which a player's command had not come.
-    pub missed_commands: u64,
-    /// Presses that came late, and ran on a later tick.
-    pub late_presses: u64,
-    /// Presses that came more than 250 ms late.
-    pub discarded_presses: u64,
-    /// Snapshots that had no baseline.
-    pub full_states: u64,
-    /// Events of other pawns that a client's budget had no room for.
-    pub dropped_events: u64,
 }
 
 /// Runs a match for clients. It has no socket and no clock: give it packets and the time, and send what it gives.
@@ -146,98 +107,6 @@ impl Server {
         self.seats.reserve(client, controller);
     }
 
-    /// Takes a new connection, in place of any with that id.
-    pub fn connect(&mut self, now: Duration, client: ClientId) {
-        if self.sessions.insert(client, Session::new(now)).is_some_and(|old| old.member().is_some())
-        {
-            self.seats.keep(client, now + duration(self.content.net().reconnect));
-        }
-    }
-
-    /// Ends a connection, and tells the client why. After a time-out or a failed transport, their seat is kept for a while.
-    pub fn disconnect(&mut self, now: Duration, client: ClientId, reason: Parting) {
-        let Some(session) = self.sessions.remove(&client) else { return };
-        if session.member().is_some() {
-            let wait = if reason.is_accident() { self.content.net().reconnect } else { Time::ZERO };
-            self.seats.keep(client, now + duration(wait));
-        }
-        let reason = match session.stage {
-            Stage::Refused(_) => {
-                Parting::Content { pack: self.options.pack.clone(), difference: String::new() }
-            }
-            _ => reason,
-        };
-        let farewell = match reason {
-            Parting::Protocol { .. } => Hello::start(),
-            _ => encode(&[kind::BYE], &reason),
-        };
-        // Nothing will say that it was lost.
-        (0..3).for_each(|_| self.outgoing.push_back((client, farewell.clone())));
-        self.events.push_back(ServerEvent::Left { client, reason });
-    }
-
-    /// Ends every connection.
-    pub fn shut_down(&mut self, now: Duration) {
-        while let Some(&client) = self.sessions.keys().next() {
-            self.disconnect(now, client, Parting::ShutDown);
-        }
-    }
-
-    /// Takes a packet. A client that sends nonsense, or too much, is dropped.
-    pub fn receive(&mut self, now: Duration, client: ClientId, packet: &[u8]) {
-        self.stats.bytes_in += (packet.len() + OVERHEAD) as u64;
-        if let Err(reason) = self.read(now, client, packet) {
-            self.disconnect(now, client, reason);
-        }
-    }
-
-    fn read(&mut self, now: Duration, client: ClientId, packet: &[u8]) -> Result<(), Parting> {
-        let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
-        session.admit(now, &self.content)?;
-        let (&sort, body) =
-            packet.split_first().filter(|_| packet.len() <= MAX_PACKET).ok_or(Malformed)?;
-        match (sort, &mut session.stage) {
-            (kind::BYE, _) => return Err(Parting::Left),
-            (kind::COMMANDS, Stage::Joined(member)) => {
-                member.receive(body, self.frame, &self.content, &mut self.stats)?
-            }
-            (kind::HELLO, _) => self.greet(now, client, decode(Hello::check_protocol(body)?)?)?,
-            (kind::COMMANDS, _) => {}
-            _ => return Err(Parting::Malformed),
-        }
-        Ok(())
-    }
-
-    fn greet(&mut self, now: Duration, client: ClientId, hello: Hello) -> Result<(), Parting> {
-        let watching = self.members().filter(|(_, controller)| controller.is_none()).count();
-        let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
-        match session.stage {
-            Stage::Greeting(_) if hello.content != self.hello => {
-                let ours = Mismatch::of(&self.content, &self.options.pack);
-                session.pieces = Some(Pieces::new(1, encode(&[kind::MISMATCH], &ours)));
-                session.stage = Stage::Refused(now);
-            }
-            Stage::Greeting(_) => {
-                let (controller, returned) = match hello.spectator {
-                    true if watching < self.content.net().spectators.into() => (None, false),
-                    true => return Err(Parting::Full),
-                    false => {
-                        let seat =
-                            self.seats.take(client, self.options.players).ok_or(Parting::Full)?;
-                        (Some(seat.0), seat.1)
-                    }
-                };
-                session.stage = Stage::Joined(Box::new(Member::new(controller, self.frame)));
-                self.events.push_back(ServerEvent::Joined { client, controller, returned });
-            }
-            _ => {}
-        }
-        if let Stage::Joined(member) = &mut session.stage {
-            member.count(hello.number, self.frame);
-        }
-        Ok(())
-    }
-
     /// Runs one frame: [`Server::prepare`], the tick, and [`Server::finish`]. Call it at the pack's tick rate.
     pub fn step(&mut self, now: Duration, simulation: &mut Simulation) {
         if self.prepare(now, simulation) {
@@ -270,21 +139,6 @@ impl Server {
             }
         }
         running
-    }
-
-    fn time_out(&mut self, now: Duration) {
-        let patience = duration(self.content.net().timeout);
-        let is_over = |session: &Session| match session.stage {
-            Stage::Greeting(since) => now > since + patience,
-            Stage::Refused(since) => now > since + EXPLAINING,
-            Stage::Joined(_) => now > session.heard_at + patience,
-        };
-        while let Some((&client, _)) = self.sessions.iter().find(|(_, session)| is_over(session)) {
-            self.disconnect(now, client, Parting::TimedOut);
-        }
-        let gone = self.seats.expire(now).into_iter();
-        self.events
-            .extend(gone.map(|(client, controller)| ServerEvent::Gone { client, controller }));
     }
 
     /// Makes the snapshots that are due after a frame.

@@ -8,7 +8,7 @@ use renetcode::{ClientAuthentication, NETCODE_MAX_PACKET_BYTES, NetcodeClient};
 
 use super::messages::Messages;
 use super::{Token, unix_time};
-use crate::{Client, Conditions, Link, Parting, Status, duration};
+use crate::{Client, ClientStatus, Link, LinkConditions, Parting, duration};
 
 const MAX_READS: usize = 4096;
 
@@ -41,7 +41,7 @@ impl UdpClient {
         let authentication = ClientAuthentication::Secure { connect_token: token.0.clone() };
         let netcode = NetcodeClient::new(unix_time(), authentication).map_err(io::Error::other)?;
         let links =
-            [0, 1].map(|way| Link::new(Conditions::default(), token.client().0 ^ way << 63));
+            [0, 1].map(|way| Link::new(LinkConditions::default(), token.client().0 ^ way << 63));
         Ok(Self {
             socket,
             server,
@@ -53,12 +53,12 @@ impl UdpClient {
     }
 
     /// Adds delay, jitter and loss to the real ones, to see how a game feels with them.
-    pub fn set_conditions(&mut self, conditions: Conditions) {
+    pub fn set_conditions(&mut self, conditions: LinkConditions) {
         self.links.iter_mut().for_each(|link| link.conditions = conditions);
     }
 
     /// What is added.
-    pub fn conditions(&self) -> Conditions {
+    pub fn conditions(&self) -> LinkConditions {
         self.links[0].conditions
     }
 
@@ -108,7 +108,7 @@ impl UdpClient {
         if self.netcode.is_disconnected() {
             return;
         }
-        let (socket, ended) = (&self.socket, matches!(client.status(), Status::Ended(_)));
+        let (socket, ended) = (&self.socket, matches!(client.status(), ClientStatus::Ended(_)));
         // A datagram that cannot go is one more that is lost.
         self.netcode.update(elapsed).inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
         if self.netcode.is_connected() {

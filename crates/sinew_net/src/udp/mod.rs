@@ -6,7 +6,7 @@
 //! ```
 //! use std::time::Duration;
 //! use sinew_net::udp::{Access, Token, UdpClient, UdpServer};
-//! use sinew_net::{Client, ClientId, Server, ServerOptions, Status};
+//! use sinew_net::{Client, ClientId, Server, ServerOptions, ClientStatus};
 //! use sinew_sim::{ControllerId, Simulation, World};
 //!
 //! let content = sinew_content::Pack::from_toml("pawns.Hero = {}\nnet.player = 'Hero'")?.content;
@@ -30,7 +30,7 @@
 //!     }
 //!     line.send(now, &mut client);
 //! }
-//! assert_eq!((client.status(), shown.world().pawns().len()), (&Status::Joined, 1));
+//! assert_eq!((client.status(), shown.world().pawns().len()), (&ClientStatus::Joined, 1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

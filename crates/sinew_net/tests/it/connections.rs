@@ -2,14 +2,14 @@
 
 use sinew_core::{PawnId, Rng, Vec3};
 use sinew_input::{Command, Control};
-use sinew_net::{Client, ClientId, PROTOCOL, Parting, ServerEvent, Status};
+use sinew_net::{Client, ClientId, ClientStatus, PROTOCOL, Parting, ServerEvent};
 use sinew_sim::{LocalPlayer, Spawn};
 
 use crate::rig::{BAD, LOCAL, Match, arena};
 
 fn ending(game: &Match, peer: usize) -> String {
     match game.net.peers[peer].client.status() {
-        Status::Ended(reason) => reason.to_string(),
+        ClientStatus::Ended(reason) => reason.to_string(),
         other => format!("{other:?}"),
     }
 }
@@ -186,7 +186,7 @@ fn damaged_packets_panic_neither_side() {
             }
             link.send(now, packet);
         }
-        if let Status::Ended(_) = peer.client.status() {
+        if let ClientStatus::Ended(_) = peer.client.status() {
             (peer.frozen, ended) = (true, ended + 1);
             victim = game.join_as(ClientId(2), Client::new(game.content.clone(), LOCAL));
         }

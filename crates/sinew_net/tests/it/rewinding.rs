@@ -16,7 +16,7 @@ fn aim_at(from: Vec3, to: Vec3) -> Aim {
 
 /// The aim that passes `outside` metres from the side of what can be hit of `target`.
 fn past_edge(content: &Content, shooter: &Pawn, target: &Pawn, outside: f32) -> Aim {
-    let stance = content.combat_rules().stance(target.posture(content).0, target.actor().cell());
+    let stance = content.combat().stance(target.posture(content).0, target.actor().cell());
     let (body, eyes) = (
         stance.target(target.capsule(content), target.movement(content).height),
         shooter.capsule(content).axis()[1],

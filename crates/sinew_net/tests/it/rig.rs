@@ -5,7 +5,7 @@ use sinew_ability::{AbilityEvent, CueAction};
 use sinew_content::Pack;
 use sinew_core::{Id, PawnId, Tick, Time, Vec3};
 use sinew_input::{Command, Control, DeviceEvent, DeviceId};
-use sinew_net::{Client, ClientId, Conditions, Network, Peer, Server, ServerOptions};
+use sinew_net::{Client, ClientId, LinkConditions, Network, Peer, Server, ServerOptions};
 use sinew_sim::{
     Content, ControllerId, Event, EventKind, HostCommand, LocalPlayer, Pawn, Simulation, Spawn,
     World, WorldEvent,
@@ -14,7 +14,7 @@ use sinew_sim::{
 pub(crate) const BAD: &str = "rtt=150,jitter=20,loss=5";
 pub(crate) const LOCAL: ControllerId = ControllerId(1);
 
-pub(crate) fn link(text: &str) -> Conditions {
+pub(crate) fn link(text: &str) -> LinkConditions {
     text.parse().unwrap()
 }
 

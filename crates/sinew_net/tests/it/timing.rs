@@ -2,7 +2,7 @@
 
 use sinew_core::{Tag, Vec3};
 use sinew_input::Control;
-use sinew_net::{Client, ClientId, Status};
+use sinew_net::{Client, ClientId, ClientStatus};
 use sinew_sim::HostCommand;
 
 use crate::rig::{BAD, LOCAL, Match, arena, link};
@@ -104,7 +104,7 @@ fn a_server_that_pauses_drops_and_corrects_no_one() {
         for peer in &game.net.peers {
             assert_eq!(
                 (peer.client.status(), peer.client.stats().corrections),
-                (&Status::Joined, 0),
+                (&ClientStatus::Joined, 0),
                 "{ticks}"
             );
         }
@@ -146,7 +146,7 @@ fn a_state_of_many_packets_arrives_under_loss() {
         game.run(1);
         game.hands.is_empty().then(|| game.join());
         game.run(ticks);
-        assert_eq!(game.net.peers[0].client.status(), &Status::Joined);
+        assert_eq!(game.net.peers[0].client.status(), &ClientStatus::Joined);
         assert!(
             game.net.peers[0].simulation.world().flags() == game.net.simulation.world().flags()
         );

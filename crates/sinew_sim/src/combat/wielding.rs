@@ -1,6 +1,6 @@
 //! A pawn's weapons for one tick.
 
-use sinew_combat::{Act, Arms, CoverState, Jam, Posture, Projectile, StanceDef, WeaponId, scatter};
+use sinew_combat::{Act, Arms, Jam, Posture, Projectile, Shelter, StanceDef, WeaponId, scatter};
 use sinew_core::{Key, Time, Vec2, Vec3, math};
 use sinew_movement::features::Cover;
 use sinew_movement::{MoveMode, Stance};
@@ -16,26 +16,26 @@ impl Pawn {
     }
 
     /// How it stands in a fight, and how it uses cover.
-    pub fn posture(&self, content: &Content) -> (Posture, CoverState) {
+    pub fn posture(&self, content: &Content) -> (Posture, Shelter) {
         let (features, low) = (self.features(content), self.mover.stance() != Stance::Standing);
         let plain = match self.mover.stance() {
             Stance::Crouching => Posture::Crouching,
             Stance::Prone => Posture::Prone,
             _ => Posture::Standing,
         };
-        let MoveMode::Custom(_) = self.mover.mode else { return (plain, CoverState::Open) };
+        let MoveMode::Custom(_) = self.mover.mode else { return (plain, Shelter::Open) };
         let lean = || features.state::<Cover>(&self.mover).map_or(0, |cover| cover.lean);
         match features.mode_name(self.mover.mode) {
-            "floating" => (Posture::ZeroG, CoverState::Open),
-            "riding" => (Posture::Horseback, CoverState::Open),
-            "in_cover" => (plain, if low { CoverState::Low } else { CoverState::High }),
+            "floating" => (Posture::ZeroG, Shelter::Open),
+            "riding" => (Posture::Horseback, Shelter::Open),
+            "in_cover" => (plain, if low { Shelter::Low } else { Shelter::High }),
             "peeking" => (
                 plain,
-                [CoverState::PeekLeft, CoverState::PeekOver, CoverState::PeekRight]
+                [Shelter::PeekLeft, Shelter::PeekOver, Shelter::PeekRight]
                     [(lean().signum() + 1) as usize],
             ),
-            "changing_cover" => (plain, CoverState::Moving),
-            _ => (plain, CoverState::Open),
+            "changing_cover" => (plain, Shelter::Moving),
+            _ => (plain, Shelter::Open),
         }
     }
 

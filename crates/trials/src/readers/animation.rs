@@ -23,7 +23,8 @@ fn walk_with(database: Database) {
 }
 
 fn capture(name: &str, bytes: &[u8]) -> bool {
-    let Some(capture) = taken(Capture::parse(name, bytes, |_| Err("it is alone".into()))) else {
+    let Some(capture) = taken(Capture::from_bytes(name, bytes, |_| Err("it is alone".into())))
+    else {
         return false;
     };
     capture.takes().iter().for_each(|take| _ = black_box(capture.positions(Some(take), 0.3)));
@@ -59,7 +60,7 @@ pub(super) fn gltf_seeds() -> Vec<Vec<u8>> {
 pub(super) fn database(bytes: &[u8]) -> bool {
     let body = bytes.split_last_chunk::<8>().map_or(bytes, |(body, _)| body);
     let sealed = [body, &xxh64(body, 0).to_le_bytes()].concat();
-    Database::from_bytes(&sealed).map(walk_with).is_ok()
+    Database::from_bytes("walk.animdb", &sealed).map(walk_with).is_ok()
 }
 
 pub(super) fn catalog(bytes: &[u8]) -> bool {

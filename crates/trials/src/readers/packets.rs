@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use sinew::net::{Client, ClientId, Server, ServerOptions, Status};
+use sinew::net::{Client, ClientId, ClientStatus, Server, ServerOptions};
 use sinew::prelude::*;
 
 use super::PACK;
@@ -74,7 +74,7 @@ impl End for (Client, Simulation) {
     }
 
     fn has_joined(&self) -> bool {
-        *self.0.status() == Status::Joined
+        *self.0.status() == ClientStatus::Joined
     }
 }
 

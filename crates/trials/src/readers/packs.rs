@@ -3,7 +3,7 @@
 use sinew::content::UnrealTags;
 use sinew::core::Id;
 use sinew::prelude::*;
-use sinew::scenario::{Options, Scenario};
+use sinew::scenario::{RunOptions, Scenario};
 
 use super::{PACK, fixture, play, taken, text};
 use crate::shelf::{self, FIXTURES, extensions};
@@ -14,7 +14,7 @@ const NEXT_FILE: &str = "\n#file ";
 /// Loads files as a pack, and plays a few pawns of it.
 pub(super) fn load_and_play(files: &[(&str, &[u8])], ticks: u32) -> bool {
     let files = files.iter().map(|(name, bytes)| (name.to_string(), bytes.to_vec())).collect();
-    let Some(pack) = taken(Pack::load_with(&Files::Memory(files), &extensions())) else {
+    let Some(pack) = taken(Pack::load_with(Files::Memory(files), &extensions())) else {
         return false;
     };
     let content = pack.content;
@@ -91,7 +91,9 @@ pub(super) fn formula_seeds() -> Vec<Vec<u8>> {
 
 pub(super) fn table(bytes: &[u8]) -> bool {
     let manifest = b"pack.version = 1
-        tags.declare = ['Damage.Fire']
+        tags.declare = ['Damage.Fire', 'Amount']
+        effects.Wound = {}
+        combat = { damage = 'Wound', amount = 'Amount' }
         tables.weapons = ['weapons.csv']
         abilities.Fire.steps = [{ fire = {} }]
         ability_sets.All = ['Fire']
@@ -108,7 +110,7 @@ pub(super) fn scenario(bytes: &[u8]) -> bool {
     let read = text(bytes).and_then(|text| taken(Scenario::from_toml("input", &text, &PACK)));
     // An hour's scenario is allowed, and is no hang.
     let short = read.iter().filter(|scenario| scenario.ticks() <= 200);
-    short.for_each(|scenario| _ = scenario.run(&Options::default()).to_string());
+    short.for_each(|scenario| _ = scenario.run(&RunOptions::default()).to_string());
     read.is_some()
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sinew::anim::{Catalog, Database};
 use sinew::input::{PlayerInput, PlayerSettings};
 use sinew::prelude::*;
-use sinew::scenario::{Options, Scenario};
+use sinew::scenario::{RunOptions, Scenario};
 
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "fixtures/1", name].iter().collect()
@@ -26,7 +26,7 @@ fn the_pack_and_its_scenario() {
     let pack = pack();
     assert_eq!(pack.warnings.to_string(), "");
     let scenario = Scenario::load(path("pack/scenarios/duel.toml"), &pack).unwrap();
-    let outcome = scenario.run(&Options::sync_test());
+    let outcome = scenario.run(&RunOptions::sync_test());
     assert!(outcome.is_ok() && outcome.passed == 4, "{outcome}");
 }
 
@@ -64,7 +64,7 @@ fn the_save_goes_on_where_it_left_off() {
 fn the_settings_find_their_binding_through_a_redirect() {
     let content = pack().content;
     let mut player = PlayerInput::new(content.input().clone());
-    let notes = player.set_settings(PlayerSettings::load(path("settings.toml")).unwrap());
+    let notes = player.set_settings(PlayerSettings::read(path("settings.toml")).unwrap());
     assert_eq!(notes, [""; 0]);
     let [jump, walk] = ["Jump", "Move"].map(|name| content.names().find(name).unwrap());
     let (binding, _) = content.input().bindings().find(|(_, def)| def.action == jump).unwrap();

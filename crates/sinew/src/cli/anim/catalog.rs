@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use sinew_anim::{Catalog, CatalogProfileId};
-use sinew_core::{Diagnostic, Diagnostics, Id, did_you_mean, file};
+use sinew_core::{Diagnostic, Diagnostics, Id, file};
 use sinew_sim::Extensions;
 
 use super::{Stop, content, load_pack, require_ending};
@@ -55,7 +55,7 @@ pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Rep
         )));
     }
     file::write_readable(&arguments.output, catalog.to_json().as_bytes(), Catalog::MAX_BYTES)?;
-    let mean = |figure: fn(&sinew_anim::Entry) -> f32| {
+    let mean = |figure: fn(&sinew_anim::CatalogEntry) -> f32| {
         catalog.clips.iter().map(figure).sum::<f32>() / catalog.clips.len() as f32
     };
     let (coverage, quality, path) = (
@@ -77,14 +77,11 @@ pub(super) fn validate(arguments: &Validation, extensions: &Extensions) -> Resul
     let only = profiles.iter().next().filter(|_| profiles.len() == 1).map(|own| own.0);
     let id = arguments.profile.as_ref().map_or(only, |profile| names.find(profile)).ok_or_else(
         || {
-            let help = did_you_mean(
-                arguments.profile.as_deref().unwrap_or_default(),
-                names.all(CatalogProfileId::KIND),
-            );
-            help.into_iter().fold(
-                Diagnostic::error("--profile", "name one of the pack's `[catalog_profiles]`"),
-                Diagnostic::with_help,
-            )
+            Diagnostic::error("--profile", "name one of the pack's `[catalog_profiles]`")
+                .suggesting(
+                    arguments.profile.as_deref().unwrap_or_default(),
+                    names.all(CatalogProfileId::KIND),
+                )
         },
     )?;
     let catalog = file::read_bytes(&arguments.file, Catalog::MAX_BYTES)

@@ -9,7 +9,7 @@ mod preview;
 use std::path::Path;
 
 use serde_json::json;
-use sinew_content::{Files, Pack};
+use sinew_content::Pack;
 use sinew_core::{Diagnostic, Diagnostics};
 use sinew_sim::Extensions;
 
@@ -46,7 +46,7 @@ fn content(problems: impl Into<Diagnostics>) -> Stop {
 }
 
 fn load_pack(folder: &Path, extensions: &Extensions) -> Result<Pack, Stop> {
-    Pack::load_with(&Files::Folder(super::existing(folder)?.into()), extensions).map_err(content)
+    Pack::load_with(super::existing(folder)?, extensions).map_err(content)
 }
 
 /// Refuses to write over what may be someone's source.

@@ -8,7 +8,7 @@ use sinew_anim::{
     Capture, Clip, Database, Flat, ImportOptions, Matcher, Pose, Root, Side, Skeleton, Weights,
     import,
 };
-use sinew_core::{Diagnostic, Diagnostics, Vec3, did_you_mean, file};
+use sinew_core::{Diagnostic, Diagnostics, Vec3, file};
 
 use super::build::{self, Settings};
 use super::course::{self, FRAME, Meter};
@@ -121,11 +121,8 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
 
 fn find<'a>(clips: &'a [Clip], name: &str) -> Result<&'a Clip, Diagnostic> {
     clips.iter().find(|clip| clip.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let help = did_you_mean(name, clips.iter().map(|clip| clip.name.as_str()));
-        help.into_iter().fold(
-            Diagnostic::error("--clip", format!("there is no clip `{name}`")),
-            Diagnostic::with_help,
-        )
+        Diagnostic::error("--clip", format!("there is no clip `{name}`"))
+            .suggesting(name, clips.iter().map(|clip| clip.name.as_str()))
     })
 }
 

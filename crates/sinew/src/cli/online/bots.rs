@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use sinew_content::{Files, Pack};
+use sinew_content::Pack;
 use sinew_core::{Diagnostic, Diagnostics};
 use sinew_input::Command;
 use sinew_net::udp::{SecretKey, Token, UdpClient, parse_address};
-use sinew_net::{Client, ClientId, ClientStats, Conditions, Parting, Status};
+use sinew_net::{Client, ClientId, ClientStats, ClientStatus, LinkConditions, Parting};
 use sinew_sim::{Content, ControllerId, Extensions, Simulation, World};
 use tracing::{info, warn};
 
@@ -40,7 +40,7 @@ pub(in crate::cli) struct Arguments {
     client: Option<u32>,
     /// Add this to the real link, as in rtt=150,jitter=20,loss=5
     #[arg(long, value_name = "LINK")]
-    net: Option<Conditions>,
+    net: Option<LinkConditions>,
     /// Each reads all that it is sent, but keeps in its world only the pawns within so many metres
     #[arg(long, default_value_t = 8.0, value_name = "METRES")]
     horizon: f32,
@@ -62,7 +62,7 @@ struct Bot {
 
 impl Bot {
     fn ending(&self) -> Option<&Parting> {
-        if let Status::Ended(reason) = self.client.status() { Some(reason) } else { None }
+        if let ClientStatus::Ended(reason) = self.client.status() { Some(reason) } else { None }
     }
 
     fn run(&mut self, now: Duration) {
@@ -76,7 +76,7 @@ impl Bot {
         }
         self.line.send(now, &mut self.client);
         while self.client.poll_correction().is_some() || self.line.poll_message().is_some() {}
-        if self.client.status() == &Status::Joined {
+        if self.client.status() == &ClientStatus::Joined {
             let (stats, &mut (since, first)) =
                 (self.client.stats(), self.joined.get_or_insert((now, self.client.stats())));
             let bytes = [stats.bytes_up - first.bytes_up, stats.bytes_down - first.bytes_down];
@@ -160,7 +160,7 @@ pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> An
     let key = arguments.key.as_deref().map(access::read_key).transpose()?;
     let first =
         arguments.client.map_or_else(|| Token::anonymous(arguments.address).client().0, u64::from);
-    let load = |folder: &Path| Pack::load_with(&Files::Folder(folder.into()), extensions);
+    let load = |folder: &Path| Pack::load_with(folder, extensions);
     let given = arguments.pack.as_deref().map(existing).transpose()?;
     let (mut pack, mut may_look) =
         (given.map_or_else(|| starter::load(extensions), load), given.is_none());

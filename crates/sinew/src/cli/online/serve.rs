@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use sinew_content::{FileRecorder, Files, Pack};
-use sinew_core::{Diagnostic, Diagnostics, Id, did_you_mean};
+use sinew_content::{FileRecorder, Pack};
+use sinew_core::{Diagnostic, Diagnostics, Id};
 use sinew_net::udp::{Access, UdpServer, parse_address};
 use sinew_net::{Parting, Server, ServerEvent, ServerOptions};
 use sinew_sim::{Content, Extensions, Simulation, World};
@@ -68,9 +68,7 @@ fn named<I: Id>(
 ) -> Result<Option<I>, Diagnostic> {
     let unknown = |name| {
         let problem = Diagnostic::error(option, format!("the pack has no {} `{name}`", I::KIND));
-        did_you_mean(name, content.names().all(I::KIND))
-            .into_iter()
-            .fold(problem, Diagnostic::with_help)
+        problem.suggesting(name, content.names().all(I::KIND))
     };
     name.map(|name| content.names().find(name).ok_or_else(|| unknown(name))).transpose()
 }
@@ -142,8 +140,7 @@ fn access(
 }
 
 pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> Answer {
-    let pack = match Pack::load_with(&Files::Folder(existing(&arguments.pack)?.into()), extensions)
-    {
+    let pack = match Pack::load_with(existing(&arguments.pack)?, extensions) {
         Ok(pack) => pack,
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };

@@ -12,7 +12,7 @@ use super::inertia::Inertia;
 use super::planting::{Footing, Planting};
 use super::trajectory::History;
 use crate::transform::{closing, level, wrap, yaw_of};
-use crate::{Clip, Database, Drive, Ground, Pose, Root, Side, Transform};
+use crate::{Clip, Database, Drive, Pose, Root, Side, Terrain, Transform};
 
 /// A clip that does not loop is left with so many seconds to go.
 const LEAVING: f32 = 0.1;
@@ -239,7 +239,7 @@ impl Matcher {
     }
 
     /// One frame: [`Matcher::animate`], and then [`Matcher::plant`].
-    pub fn update(&mut self, drive: &Drive, ground: &(impl Ground + ?Sized), seconds: f32) {
+    pub fn update(&mut self, drive: &Drive, ground: &(impl Terrain + ?Sized), seconds: f32) {
         self.animate(drive, seconds);
         self.plant(ground, seconds);
     }
@@ -274,7 +274,7 @@ impl Matcher {
     }
 
     /// Holds the feet that the clip has down, and fits the legs to the ground.
-    pub fn plant(&mut self, ground: &(impl Ground + ?Sized), seconds: f32) {
+    pub fn plant(&mut self, ground: &(impl Terrain + ?Sized), seconds: f32) {
         let (holding, (clip, time)) =
             (self.settings.lock_feet && !self.drive.aloft, self.playing());
         let footing = Footing {

@@ -1,106 +1,17 @@
 //! One pawn's attributes, tags, effects and abilities: plain state, and questions about it.
 
+mod entries;
+
 use serde::{Deserialize, Serialize};
-use sinew_core::data::StateBytes;
 use sinew_core::{CellId, Key, List, PawnId, Tag, TagCounts, Time};
 
+pub use self::entries::{ActiveEffect, Cooldown};
+pub(crate) use self::entries::{Capture, Frame, Grant, Run, Slot};
 use crate::effect::ModifierDef;
 use crate::{
-    AbilityId, AbilityRules, AttributeId, Breakdown, Contribution, Cue, EffectId, Input, Inputs,
-    Target,
+    AbilityId, AbilityRules, AttributeId, Breakdown, Contribution, Cue, EffectId, MagnitudeInput,
+    MagnitudeInputs, Target,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub attribute: AttributeId,
-    /// False while it belongs to a cell that the pawn has left. Its values wait for the pawn's return.
-    pub mounted: bool,
-    pub base: f32,
-    pub current: f32,
-}
-
-/// A lasting effect on a pawn.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ActiveEffect {
-    /// The effect.
-    pub effect: EffectId,
-    /// Removes it. A pile keeps the handle of its first stack.
-    pub handle: Key,
-    /// Who applied it last.
-    pub source: Option<PawnId>,
-    /// Its level.
-    pub level: f32,
-    /// How many copies count.
-    pub stacks: u16,
-    /// Whether its ongoing requirement fails.
-    pub inhibited: bool,
-    /// When it ends, on the pawn's clock.
-    pub expires: Time,
-    pub(crate) next_period: Time,
-    /// The ability that removes it on ending. Required, so that a save drops the effect with the ability.
-    #[serde(deserialize_with = "Option::deserialize")]
-    pub(crate) owner: Option<AbilityId>,
-}
-
-/// A value that a lasting effect took when it was applied.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Capture {
-    pub handle: Key,
-    pub input: Input,
-    pub value: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Grant {
-    pub ability: AbilityId,
-    pub level: f32,
-    pub handle: Key,
-    /// Whether `handle` is that of an effect, with which it comes and goes.
-    pub from_effect: bool,
-}
-
-/// An ability with charges spent. It outlives the grant, so leaving a cell does not reset it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Cooldown {
-    /// The ability.
-    pub ability: AbilityId,
-    /// How many charges are spent.
-    pub spent: u8,
-    /// When the next one is back, on the pawn's clock.
-    pub ready: Time,
-    /// How long each takes.
-    pub each: Time,
-}
-
-/// An ability that is running.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Run {
-    pub ability: AbilityId,
-    pub key: Key,
-    /// How many keys it has derived.
-    pub derived: u32,
-    pub level: f32,
-    pub started: Time,
-    pub instigator: Option<PawnId>,
-    pub event: f32,
-    /// A hash of its steps, so that a save can tell whether its frames still fit.
-    pub body: u32,
-}
-
-/// A step that is under way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Frame {
-    pub ability: AbilityId,
-    pub node: u16,
-    /// A sequence's or branch's current child, a loop's count, or for a wait, whether it is over.
-    pub mark: u32,
-    /// When a wait ends, a pass of a loop or a window began, or a Rust step last ran.
-    pub time: Time,
-    pub key: Key,
-    pub state: StateBytes,
-}
 
 /// One pawn's attributes, tags, effects and abilities. Change it through [`Actor::act`].
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -163,6 +74,7 @@ impl Actor {
     }
 
     /// Makes room for the pack's capacities, so that ticks do not allocate as it gains things.
+    #[doc(hidden)]
     pub fn make_room(&mut self, rules: &AbilityRules) {
         let room = rules.capacities();
         let (effects, runs) = (usize::from(room.effects), usize::from(room.running));
@@ -182,6 +94,7 @@ impl Actor {
     }
 
     /// The bytes of memory that it takes, with what it has reserved.
+    #[doc(hidden)]
     pub fn footprint(&self) -> usize {
         let lists = [
             self.attributes.heap_bytes(),
@@ -212,12 +125,14 @@ impl Actor {
 
     /// Moves its clock on. What falls due happens in the next [`Actor::act`].
     #[inline]
+    #[doc(hidden)]
     pub fn pass_time(&mut self, dt: Time) {
         self.clock += dt;
     }
 
     /// Whether a tick would do nothing: no ability runs, no input is held, and nothing is due.
     #[inline]
+    #[doc(hidden)]
     pub fn is_idle(&self) -> bool {
         self.clock < self.due
     }
@@ -298,6 +213,7 @@ impl Actor {
     }
 
     /// Whether the step with this [key](crate::StepContext::key) is under way.
+    #[doc(hidden)]
     pub fn has_step(&self, key: Key) -> bool {
         self.frames.iter().any(|frame| frame.key == key)
     }
@@ -332,6 +248,7 @@ impl Actor {
     }
 
     /// Whether every running ability's steps are where these rules have them. State from outside must pass this.
+    #[doc(hidden)]
     pub fn fits(&self, rules: &AbilityRules) -> bool {
         self.frames.iter().all(|frame| {
             self.run(frame.ability).is_some()
@@ -382,17 +299,19 @@ impl Actor {
     }
 
     /// An attribute or tag input, read from this actor whichever side it names.
-    pub(crate) fn read(&self, input: Input) -> f32 {
+    pub(crate) fn read(&self, input: MagnitudeInput) -> f32 {
         match input {
-            Input::Attribute { attribute, base: true, .. } => self.base(attribute).unwrap_or(0.0),
-            Input::Attribute { attribute, .. } => self.value(attribute).unwrap_or(0.0),
-            Input::Tag { tag, .. } => self.tags.count(tag) as f32,
+            MagnitudeInput::Attribute { attribute, base: true, .. } => {
+                self.base(attribute).unwrap_or(0.0)
+            }
+            MagnitudeInput::Attribute { attribute, .. } => self.value(attribute).unwrap_or(0.0),
+            MagnitudeInput::Tag { tag, .. } => self.tags.count(tag) as f32,
             _ => f32::NAN,
         }
     }
 
     /// An input of a lasting effect: followed live on this actor, or as it was captured.
-    pub(crate) fn read_for(&self, handle: Key, input: Input) -> f32 {
+    pub(crate) fn read_for(&self, handle: Key, input: MagnitudeInput) -> f32 {
         if input.follows(false).is_some() {
             return self.read(input);
         }
@@ -409,7 +328,7 @@ impl Actor {
         active: &ActiveEffect,
         modifier: &ModifierDef,
     ) -> f32 {
-        modifier.change().1.evaluate(&Inputs {
+        modifier.change().1.evaluate(&MagnitudeInputs {
             rules,
             level: active.level,
             read: &|input| self.read_for(active.handle, input),

@@ -1,0 +1,188 @@
+//! The manual's TOML, commands, Rust and links.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sinew::prelude::*;
+use sinew::scenario::{RunOptions, Scenario};
+
+use crate::command::sinew;
+use crate::{pack_folder, repository};
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(repository().join(path)).unwrap().replace("\r\n", "\n")
+}
+
+/// The path and the text of each.
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let top = ["README.md", "ARCHITECTURE.md"].map(|name| repository().join(name));
+    let pages = docs.chain(top).filter(|path| path.extension().is_some_and(|end| end == "md"));
+    pages.map(|path| (path.clone(), read(path))).collect()
+}
+
+/// The language and the text of each.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+/// The file that a block says that it is.
+fn file_of(block: &str) -> Option<&str> {
+    block.lines().next()?.strip_prefix("# ").filter(|name| name.ends_with(".toml"))
+}
+
+/// Does as a page says, and returns what each call of `sinew` printed.
+fn follow(page: &str) -> Vec<String> {
+    let (folder, mut printed) = (tempfile::tempdir().unwrap(), Vec::new());
+    for (language, block) in blocks(&read(page)) {
+        if let Some(name) = file_of(block) {
+            let base = format!("{:?}", pack_folder("seven-worlds"));
+            let bytes = block.replace("\"../seven-worlds\"", &base).into_bytes();
+            sinew::core::file::write_atomically(&folder.path().join(name), &bytes).unwrap();
+        }
+        let calls = block.lines().filter_map(|line| line.strip_prefix("sinew "));
+        // Those two wait for each other, and have their own tests.
+        for call in calls.filter(|call| {
+            language == "sh" && !["serve", "bots"].iter().any(|own| call.starts_with(own))
+        }) {
+            let words: Vec<_> = call.split_whitespace().take_while(|word| *word != "#").collect();
+            let (status, out, problems) = sinew(folder.path(), &words);
+            assert!(status == 0 && problems.is_empty(), "{call}: {out}{problems}");
+            printed.push(out);
+        }
+    }
+    printed
+}
+
+#[test]
+fn the_first_game_works_as_it_is_told() {
+    let printed = follow("docs/first-game.md").concat();
+    assert!(
+        printed.contains("slam: 5 of 5") && printed.contains("with the sync test"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_cell_is_added_with_no_rust() {
+    let printed = follow("docs/new-cell.md");
+    assert!(printed[0].contains("8 cells") && printed[1].contains("3 expectations"), "{printed:?}");
+}
+
+/// A fragment may use the names of the starter pack, and those of the pack in `tests/manual`.
+#[test]
+fn each_fragment_of_toml_loads() {
+    let (base, mut faults, mut count) =
+        (repository().join("crates/sinew/tests/manual"), String::new(), 0);
+    for (path, page) in pages() {
+        for (_, block) in blocks(&page)
+            .filter(|(language, block)| *language == "toml" && file_of(block).is_none())
+        {
+            count += 1;
+            if let Err(problems) = check_fragment(block, &base) {
+                faults += &format!("{}:\n{problems}", path.display());
+            }
+        }
+    }
+    assert!(faults.is_empty() && count > 20, "{faults}");
+}
+
+fn check_fragment(block: &str, base: &Path) -> Result<(), String> {
+    let table: toml::Table = block.parse().map_err(|error| format!("{error}"))?;
+    if let Some(dependencies) = table.get("dependencies") {
+        return check_features(dependencies);
+    } else if table.contains_key("script") {
+        let scenario =
+            Scenario::from_toml("block", block, &Pack::load(pack_folder("starter")).unwrap());
+        let outcome =
+            scenario.map_err(|problems| problems.to_string())?.run(&RunOptions::sync_test());
+        return outcome.is_ok().then_some(()).ok_or(outcome.to_string());
+    }
+    // Copied, so that the files that a fragment names are beside it.
+    let folder = tempfile::tempdir().unwrap();
+    for file in sinew::core::file::files_under(&base.join("files"), |_| true, |_| true).unwrap() {
+        let copy = folder.path().join(file.strip_prefix(base.join("files")).unwrap());
+        sinew::core::file::write_atomically(&copy, &fs::read(&file).unwrap()).unwrap();
+    }
+    fs::copy(pack_folder("course/levels/ruin.gltf"), folder.path().join("yard.glb")).unwrap();
+    let manifest = match table.contains_key("pack") {
+        true => block.replace("\"../base\"", &format!("{base:?}")),
+        false => format!("pack = {{ version = 1, extends = [{base:?}] }}\n{block}"),
+    };
+    fs::write(folder.path().join("pack.toml"), manifest).unwrap();
+    Pack::load(folder.path()).map(drop).map_err(|problems| problems.to_string())
+}
+
+/// Whether Sinew's crates have the features that a `Cargo.toml` asks of them.
+fn check_features(dependencies: &toml::Value) -> Result<(), String> {
+    for name in ["sinew", "bevy_sinew"] {
+        let manifest: toml::Table = read(format!("crates/{name}/Cargo.toml")).parse().unwrap();
+        let asked = dependencies.get(name).and_then(|own| own.get("features")?.as_array());
+        for feature in asked.into_iter().flatten().filter_map(toml::Value::as_str) {
+            manifest["features"].get(feature).ok_or(format!("{name} has no feature {feature}"))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn each_block_of_rust_is_a_doc_test_or_part_of_an_example() {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let doc_tests = read("crates/trials/src/lib.rs");
+    let examples =
+        ["first", "manual"].map(|name| read(format!("crates/sandbox/examples/{name}.rs")));
+    assert!(examples[0].lines().count() < 50);
+    for (path, page) in pages() {
+        let is_tested =
+            doc_tests.contains(&format!("docs/{}", path.file_name().unwrap().display()));
+        for (_, block) in blocks(&page).filter(|(language, _)| *language == "rust" && !is_tested) {
+            assert!(
+                squeezed(&examples.concat()).contains(&squeezed(block)),
+                "{}:\n{block}",
+                path.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn each_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        let kept = heading
+            .trim()
+            .chars()
+            .filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        let prose: String = page.split("```").step_by(2).collect();
+        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target =
+                if file.is_empty() { path.clone() } else { path.with_file_name("").join(file) };
+            let has_place = || {
+                let page = read(&target);
+                page.lines()
+                    .filter(|line| line.starts_with('#'))
+                    .any(|line| anchor(line.trim_start_matches('#')) == place)
+            };
+            if !link.starts_with("https:")
+                && (!target.exists() || !place.is_empty() && !has_place())
+            {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}
+
+#[test]
+fn the_pack_reference_is_that_of_the_schema() {
+    let (_, page, _) = sinew(&repository(), &["schema", "--markdown"]);
+    assert!(page.contains("| `walk_speed` | number | `6` |"));
+    assert!(
+        page == read("docs/reference.md"),
+        "run `cargo run -- schema --markdown > docs/reference.md`"
+    );
+}

@@ -1,0 +1,159 @@
+//! Collecting the problems of one load, each at its place in a file.
+
+use crate::{Diagnostic, Diagnostics, Severity};
+use std::ops::Range;
+
+/// A file known to a [`Problems`]. The default is its first file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct FileId(u32);
+
+impl FileId {
+    /// The place of `bytes` in this file.
+    pub fn span(self, bytes: Range<usize>) -> Span {
+        Span { file: self, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+}
+
+/// Bytes of a file. The default is the first file as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Span {
+    file: FileId,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub(crate) const NOWHERE: Self = Self { file: FileId(0), start: 0, end: 0 };
+
+    /// The file that it is in.
+    pub fn file(self) -> FileId {
+        self.file
+    }
+}
+
+/// Collects the problems of a load, with the text of its files.
+#[derive(Debug, Default)]
+#[doc(hidden)]
+pub struct Problems {
+    files: Vec<(String, String)>,
+    found: Vec<Diagnostic>,
+    errors: usize,
+    unlisted: usize,
+}
+
+impl Problems {
+    /// How many errors, and how many warnings, are listed. More are only counted.
+    pub const MAX_LISTED: usize = 200;
+
+    /// Remembers a file, so that spans in it can be shown.
+    pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
+        self.files.push((name.into(), text.into()));
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    /// The name of a file.
+    pub fn file_name(&self, file: FileId) -> &str {
+        self.files.get(file.0 as usize).map_or("", |file| &file.0)
+    }
+
+    /// How many errors there have been.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// Whether further errors are only counted, so that a search for suggestions is wasted.
+    pub fn is_full(&self) -> bool {
+        self.errors >= Self::MAX_LISTED
+    }
+
+    /// Reports an error.
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Severity::Error, span, message, None);
+    }
+
+    /// Reports a warning.
+    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Severity::Warning, span, message, None);
+    }
+
+    /// Reports a problem, with the way out if one is known.
+    pub fn report(
+        &mut self,
+        severity: Severity,
+        span: Span,
+        message: impl Into<String>,
+        help: Option<String>,
+    ) {
+        if self.admit(severity) {
+            self.found.push(Diagnostic { severity, help, ..self.locate(span, message.into()) });
+        }
+    }
+
+    /// Adds a problem found elsewhere.
+    pub fn push(&mut self, problem: Diagnostic) {
+        if self.admit(problem.severity) {
+            self.found.push(problem);
+        }
+    }
+
+    fn admit(&mut self, severity: Severity) -> bool {
+        let listed = match severity {
+            Severity::Error => self.errors,
+            Severity::Warning => self.found.len() - self.errors.min(Self::MAX_LISTED),
+        };
+        self.errors += usize::from(severity == Severity::Error);
+        self.unlisted += usize::from(listed >= Self::MAX_LISTED);
+        listed < Self::MAX_LISTED
+    }
+
+    /// `file:line` of a span.
+    pub fn place(&self, span: Span) -> String {
+        let place = self.locate(span, String::new());
+        format!("{}:{}", place.file, place.line)
+    }
+
+    /// An error at `span` that is not counted among these problems.
+    pub fn locate(&self, span: Span, message: String) -> Diagnostic {
+        let mut problem = Diagnostic::error(self.file_name(span.file), message);
+        let Some((_, text)) = self.files.get(span.file.0 as usize) else { return problem };
+        if span.end == 0 {
+            return problem;
+        }
+        let start = text.floor_char_boundary(span.start as usize);
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        problem.line = text[..start].matches('\n').count() + 1;
+        problem.column = text[line_start..start].chars().count() + 1;
+        // A line of megabytes would be copied for each problem in it.
+        if line_end - line_start <= 4096 {
+            let line = text[line_start..line_end].to_owned();
+            problem.excerpt = Some(Box::new((line, start - line_start..end - line_start)));
+        }
+        problem
+    }
+
+    /// All that was found.
+    pub fn finish(mut self) -> Diagnostics {
+        self.found.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        self.found.dedup();
+        if let (1.., Some(last)) = (self.unlisted, self.found.last()) {
+            let message = format!("{} more problems are not listed", self.unlisted);
+            self.found.push(Diagnostic::warning(&last.file, message));
+        }
+        Diagnostics(self.found)
+    }
+
+    /// `value` with the warnings, or everything found if there was an error or there is no value.
+    ///
+    /// # Errors
+    /// All problems, if any is an error.
+    pub fn into_result<T>(self, value: Option<T>) -> Result<(T, Diagnostics), Diagnostics> {
+        match (value.filter(|_| self.errors == 0), self.finish()) {
+            (Some(value), warnings) => Ok((value, warnings)),
+            (None, problems) => Err(problems),
+        }
+    }
+}

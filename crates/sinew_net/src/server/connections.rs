@@ -1,0 +1,120 @@
+//! Clients as they come, speak and go.
+
+use super::session::{Member, Session, Stage};
+use super::{ClientId, Server, ServerEvent};
+use crate::wire::{Hello, MAX_PACKET, Malformed, Mismatch, OVERHEAD, Pieces, decode, encode, kind};
+use crate::{Parting, duration};
+use sinew_core::Time;
+use std::time::Duration;
+
+/// How long a client that is refused is told why.
+const EXPLAINING: Duration = Duration::from_secs(5);
+
+impl Server {
+    /// Takes a new connection, in place of any with that id.
+    pub fn connect(&mut self, now: Duration, client: ClientId) {
+        if self.sessions.insert(client, Session::new(now)).is_some_and(|old| old.member().is_some())
+        {
+            self.seats.keep(client, now + duration(self.content.net().reconnect));
+        }
+    }
+
+    /// Ends a connection, and tells the client why. After a time-out or a failed transport, their seat is kept for a while.
+    pub fn disconnect(&mut self, now: Duration, client: ClientId, reason: Parting) {
+        let Some(session) = self.sessions.remove(&client) else { return };
+        if session.member().is_some() {
+            let wait = if reason.is_accident() { self.content.net().reconnect } else { Time::ZERO };
+            self.seats.keep(client, now + duration(wait));
+        }
+        let reason = match session.stage {
+            Stage::Refused(_) => {
+                Parting::Content { pack: self.options.pack.clone(), difference: String::new() }
+            }
+            _ => reason,
+        };
+        let farewell = match reason {
+            Parting::Protocol { .. } => Hello::start(),
+            _ => encode(&[kind::BYE], &reason),
+        };
+        // Nothing will say that it was lost.
+        (0..3).for_each(|_| self.outgoing.push_back((client, farewell.clone())));
+        self.events.push_back(ServerEvent::Left { client, reason });
+    }
+
+    /// Ends every connection.
+    pub fn shut_down(&mut self, now: Duration) {
+        while let Some(&client) = self.sessions.keys().next() {
+            self.disconnect(now, client, Parting::ShutDown);
+        }
+    }
+
+    /// Takes a packet. A client that sends nonsense, or too much, is dropped.
+    pub fn receive(&mut self, now: Duration, client: ClientId, packet: &[u8]) {
+        self.stats.bytes_in += (packet.len() + OVERHEAD) as u64;
+        if let Err(reason) = self.read(now, client, packet) {
+            self.disconnect(now, client, reason);
+        }
+    }
+
+    fn read(&mut self, now: Duration, client: ClientId, packet: &[u8]) -> Result<(), Parting> {
+        let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
+        session.admit(now, &self.content)?;
+        let (&sort, body) =
+            packet.split_first().filter(|_| packet.len() <= MAX_PACKET).ok_or(Malformed)?;
+        match (sort, &mut session.stage) {
+            (kind::BYE, _) => return Err(Parting::Left),
+            (kind::COMMANDS, Stage::Joined(member)) => {
+                member.receive(body, self.frame, &self.content, &mut self.stats)?
+            }
+            (kind::HELLO, _) => self.greet(now, client, decode(Hello::check_protocol(body)?)?)?,
+            (kind::COMMANDS, _) => {}
+            _ => return Err(Parting::Malformed),
+        }
+        Ok(())
+    }
+
+    fn greet(&mut self, now: Duration, client: ClientId, hello: Hello) -> Result<(), Parting> {
+        let watching = self.members().filter(|(_, controller)| controller.is_none()).count();
+        let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
+        match session.stage {
+            Stage::Greeting(_) if hello.content != self.hello => {
+                let ours = Mismatch::of(&self.content, &self.options.pack);
+                session.pieces = Some(Pieces::new(1, encode(&[kind::MISMATCH], &ours)));
+                session.stage = Stage::Refused(now);
+            }
+            Stage::Greeting(_) => {
+                let (controller, returned) = match hello.spectator {
+                    true if watching < self.content.net().spectators.into() => (None, false),
+                    true => return Err(Parting::Full),
+                    false => {
+                        let seat =
+                            self.seats.take(client, self.options.players).ok_or(Parting::Full)?;
+                        (Some(seat.0), seat.1)
+                    }
+                };
+                session.stage = Stage::Joined(Box::new(Member::new(controller, self.frame)));
+                self.events.push_back(ServerEvent::Joined { client, controller, returned });
+            }
+            _ => {}
+        }
+        if let Stage::Joined(member) = &mut session.stage {
+            member.count(hello.number, self.frame);
+        }
+        Ok(())
+    }
+
+    pub(super) fn time_out(&mut self, now: Duration) {
+        let patience = duration(self.content.net().timeout);
+        let is_over = |session: &Session| match session.stage {
+            Stage::Greeting(since) => now > since + patience,
+            Stage::Refused(since) => now > since + EXPLAINING,
+            Stage::Joined(_) => now > session.heard_at + patience,
+        };
+        while let Some((&client, _)) = self.sessions.iter().find(|(_, session)| is_over(session)) {
+            self.disconnect(now, client, Parting::TimedOut);
+        }
+        let gone = self.seats.expire(now).into_iter();
+        self.events
+            .extend(gone.map(|(client, controller)| ServerEvent::Gone { client, controller }));
+    }
+}
