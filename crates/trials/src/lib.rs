@@ -5,6 +5,7 @@
 //! | [`bits`] | that each platform gives the same hashes | `.ci/determinism` |
 //! | `readers` | that no file or packet causes a panic | `fuzz/run` |
 //! | `tests/it` | that stored files open, limits hold and saves survive a kill | `cargo test` |
+#![cfg(not(packaged))]
 
 pub mod bits;
 mod monkey;
