@@ -90,7 +90,7 @@ pub use sinew;
 pub mod prelude {
     #[cfg(feature = "udp")]
     pub use sinew::net::udp::{Access, Token};
-    pub use sinew::prelude::{AbilityEvent, EventKind, Pack, WorldEvent};
+    pub use sinew::prelude::{AbilityEvent, EventKind, Extensions, Pack, WorldEvent};
 
     #[cfg(feature = "animation")]
     pub use crate::Animated;

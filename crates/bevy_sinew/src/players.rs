@@ -127,7 +127,9 @@ impl Players {
 }
 
 pub(crate) fn seat(wanted: Query<&Player>, sinew: Res<Sinew>, mut players: ResMut<Players>) {
-    for &Player(number) in &wanted {
+    // A guest plays from the tick on which their pawn comes, which is before it has an entity.
+    let guest = sinew.role.guest().and_then(|guest| guest.player);
+    for number in wanted.iter().map(|player| player.0).chain(guest) {
         if let Err(seat) = players.seat_of(number) {
             players.players.insert(seat, LocalPlayer::new(sinew.content(), ControllerId(number)));
             players.reseat();

@@ -53,7 +53,7 @@ pub mod prelude {
     pub use sinew_content::{Files, Pack, Recorder, Replay, Save};
     pub use sinew_core::{Diagnostics, Key, PawnId, Tag, Tick, Time, Vec2, Vec3};
     pub use sinew_input::{ActionId, Command, Control, DeviceEvent, DeviceId};
-    pub use sinew_movement::{Feature, Mode, MoveContext};
+    pub use sinew_movement::{Feature, Mode, MoveContext, Mover};
     pub use sinew_sim::{
         Content, ControllerId, Event, EventKind, Extensions, HostCommand, LocalPlayer, Pawn,
         Simulation, Spawn, World, WorldEvent,

@@ -94,7 +94,10 @@ impl FileRecorder {
 
     fn flush(&mut self) -> Result<(), Diagnostic> {
         let Some(packed) = self.recorder.replay.stretches.pop() else { return Ok(()) };
-        append(&mut self.file, &packed.body).map_err(|error| unwritable(&self.path, &error))
+        packed
+            .readable()
+            .and_then(|body| append(&mut self.file, body))
+            .map_err(|error| unwritable(&self.path, &error))
     }
 }
 
@@ -114,6 +117,6 @@ fn append(file: &mut File, body: &[u8]) -> io::Result<()> {
     })
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(path.display(), format!("this cannot be written: {error}"))
 }

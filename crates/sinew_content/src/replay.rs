@@ -12,11 +12,14 @@ use sinew_core::data::check_state;
 use sinew_core::{Diagnostic, Diagnostics, StateHash, file};
 use sinew_sim::{Content, Inputs, Simulation, World};
 
+use crate::recorder::unwritable;
 use crate::{Pack, Save};
 
 const MAGIC: &[u8] = b"SINEWRPL";
 const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
+/// Of the inputs in one block, which take up to 50 times that in memory.
+const MAX_STRETCH_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
@@ -46,6 +49,13 @@ pub(crate) struct Packed {
 impl Packed {
     pub(crate) fn new(inputs: Vec<Inputs>, hash: StateHash) -> Self {
         Self { body: body_of(&Some(Stretch { inputs, hash })), opened: OnceLock::new() }
+    }
+
+    /// Its block's body, if a reader would take it.
+    pub(crate) fn readable(&self) -> std::io::Result<&[u8]> {
+        let too_large =
+            || std::io::Error::other("the inputs of 60 ticks are over the limit of 32 MiB");
+        Some(&self.body[..]).filter(|body| body.len() <= MAX_STRETCH_BYTES).ok_or_else(too_large)
     }
 
     fn open(&self) -> Stretch {
@@ -79,6 +89,7 @@ impl Replay {
     /// One that starts from `world`, and has no ticks yet.
     pub(crate) fn starting(pack: &Pack, world: &World) -> Result<Self, Diagnostic> {
         let (content, start) = (&pack.content, Save::of_world(&pack.content, world)?.to_json());
+        crate::save::check_size("replay", &start)?;
         let header = Header {
             pack_name: pack.name.clone(),
             pack_folder: None,
@@ -127,13 +138,18 @@ impl Replay {
     /// Writes its file in one step.
     ///
     /// # Errors
-    /// If the file cannot be written, or would be over the 1 GiB that can be read back.
+    /// If the file cannot be written, or would be too large to read back.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let pack_folder =
             self.pack_folder.as_deref().and_then(|pack| way_from(path.as_ref(), pack));
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
         put_block(&mut bytes, &body_of(&Header { pack_folder, ..self.header.clone() }));
-        self.stretches.iter().for_each(|packed| put_block(&mut bytes, &packed.body));
+        for packed in &self.stretches {
+            put_block(
+                &mut bytes,
+                packed.readable().map_err(|error| unwritable(path.as_ref(), &error))?,
+            );
+        }
         put_block(&mut bytes, END);
         file::write_readable(path.as_ref(), &bytes, MAX_BYTES)
     }
@@ -177,11 +193,12 @@ impl Replay {
                 "this replay has version {version}, and this release of Sinew reads up to {VERSION}; upgrade Sinew"
             )));
         }
-        let (header, _): (Header, _) = take_block(&mut rest)
+        let (header, _): (Header, _) = take_block(&mut rest, usize::MAX)
             .map_err(|flaw| problem(format!("this replay is {flaw} in its header")))?;
         let (mut stretches, mut ticks) = (Vec::new(), 0);
-        while let (Some(stretch), body) = take_block::<Option<Stretch>>(&mut rest)
-            .map_err(|flaw| problem(format!("this replay is {flaw} after {ticks} ticks")))?
+        while let (Some(stretch), body) =
+            take_block::<Option<Stretch>>(&mut rest, MAX_STRETCH_BYTES)
+                .map_err(|flaw| problem(format!("this replay is {flaw} after {ticks} ticks")))?
         {
             ticks += stretch.inputs.len();
             stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
@@ -247,17 +264,18 @@ pub(crate) fn put_block(bytes: &mut Vec<u8>, body: &[u8]) {
 /// A block's value and its body.
 fn take_block<'a, T: serde::de::DeserializeOwned>(
     bytes: &mut &'a [u8],
+    limit: usize,
 ) -> Result<(T, &'a [u8]), &'static str> {
     let (length, rest) = bytes.split_first_chunk().ok_or("cut off")?;
     let (body, rest) =
         rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or("cut off")?;
     let (hash, rest) = rest.split_first_chunk().ok_or("cut off")?;
     *bytes = rest;
-    postcard::from_bytes(body)
-        .ok()
-        .filter(|_| StateHash::of(body).0 == u64::from_le_bytes(*hash))
-        .zip(Some(body))
-        .ok_or("damaged")
+    if body.len() > limit {
+        return Err("over the limit of 32 MiB for a block");
+    }
+    let whole = Some(body).filter(|_| StateHash::of(body).0 == u64::from_le_bytes(*hash));
+    whole.and_then(|body| Some((postcard::from_bytes(body).ok()?, body))).ok_or("damaged")
 }
 
 /// The path of `target` from the folder of `file`, with `/` between its parts.

@@ -11,6 +11,7 @@ use sinew_sim::{Content, Flags, Pawn, World};
 const FORMAT: &str = "sinew-save";
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 256 << 20;
+const MAX_VALUES: usize = 10_000_000;
 
 /// What was loaded, and a warning for each thing in the save that the content no longer has.
 #[derive(Debug)]
@@ -105,6 +106,7 @@ impl Save {
     /// # Errors
     /// If it is not a save, is from a later release, or is damaged.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostics> {
+        check_size(name, json)?;
         let damaged = |why: &str| Diagnostic::error(name, format!("this save is damaged: {why}"));
         let mut file: Value = serde_json::from_str(json).map_err(|error| {
             damaged(if error.is_eof() { "it is cut off" } else { "it is not valid JSON" })
@@ -130,9 +132,11 @@ impl Save {
     /// Writes its file in one step, so that a crash leaves the old one whole.
     ///
     /// # Errors
-    /// If the file cannot be written, or would be over the 256 MiB that can be read back.
+    /// If the file cannot be written, or would be too large to read back.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        file::write_readable(path.as_ref(), self.to_json().as_bytes(), MAX_BYTES)
+        let json = self.to_json();
+        check_size(&path.as_ref().display().to_string(), &json)?;
+        file::write_readable(path.as_ref(), json.as_bytes(), MAX_BYTES)
     }
 
     /// Reads a file. It is never changed.
@@ -237,6 +241,16 @@ impl Save {
         }
         count
     }
+}
+
+pub(crate) fn check_size(name: &str, json: &str) -> Result<(), Diagnostic> {
+    if file::count_values(json.as_bytes()) > MAX_VALUES {
+        return Err(Diagnostic::error(
+            name,
+            format!("this save is over the limit of {MAX_VALUES} values"),
+        ));
+    }
+    Ok(())
 }
 
 fn text(value: impl ToString) -> Value {

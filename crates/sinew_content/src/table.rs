@@ -102,7 +102,7 @@ fn value(cell: &Cell, key: &str, commas: bool, problems: &mut Problems) -> Optio
 
 /// The rows of a file as a section. A blank cell is left out, and so is a column of notes.
 pub(crate) fn section(name: &str, text: &str, problems: &mut Problems) -> Option<Value> {
-    let file = problems.add_file(name, text);
+    let file = problems.admit_file(name, text)?;
     let is_header = |row: &Vec<Cell>| {
         row.iter().any(|cell| key_of(&cell.text) == "name")
             && row.iter().filter(|cell| !cell.text.is_empty()).count() > 1

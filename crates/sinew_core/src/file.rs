@@ -82,6 +82,15 @@ pub fn files_under(
     Ok(found)
 }
 
+/// About how many values there are in some TOML, JSON or CSV: its separators and opening brackets.
+///
+/// A parser takes up to 200 bytes for a value of two, so a limit of bytes alone would not bound its memory.
+pub fn count_values(text: &[u8]) -> usize {
+    text.iter()
+        .filter(|byte| matches!(byte, b',' | b';' | b'|' | b'\t' | b'\n' | b'[' | b'{'))
+        .count()
+}
+
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends every line with `\n`.
 ///
 /// # Errors
@@ -101,10 +110,12 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         Some(at) => Err(text[..at].to_owned()),
         None => Ok(text),
     });
-    let tidy =
-        |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    text.map(|text| tidy(&text)).map_err(|before| {
-        let before = tidy(&before);
+    let tidy = |mut text: String| {
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    };
+    text.map(tidy).map_err(|before| {
+        let before = tidy(before);
         let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
         Diagnostic::error(file, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
             .at(before.matches('\n').count() + 1, column)

@@ -3,6 +3,9 @@
 use crate::{Diagnostic, Diagnostics, Severity};
 use std::ops::Range;
 
+/// The most values in all the TOML and CSV of one load.
+const MAX_VALUES: usize = 2_000_000;
+
 /// A file known to a [`Problems`]. The default is its first file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
@@ -41,6 +44,7 @@ pub struct Problems {
     found: Vec<Diagnostic>,
     errors: usize,
     unlisted: usize,
+    values: usize,
 }
 
 impl Problems {
@@ -51,6 +55,21 @@ impl Problems {
     pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
         self.files.push((name.into(), text.into()));
         FileId(self.files.len() as u32 - 1)
+    }
+
+    /// As [`Problems::add_file`], for one that is about to be parsed. It is an error if the load would have too many values.
+    pub fn admit_file(&mut self, name: &str, text: &str) -> Option<FileId> {
+        let values = self.values + crate::file::count_values(text.as_bytes());
+        if values > MAX_VALUES {
+            let message =
+                format!("with this file, one load is over the limit of {MAX_VALUES} values");
+            self.push(
+                Diagnostic::error(name, message).with_help("a large level belongs in a glTF file"),
+            );
+            return None;
+        }
+        self.values = values;
+        Some(self.add_file(name, text))
     }
 
     /// The name of a file.

@@ -30,8 +30,18 @@ const UNITS_PER_SECOND: u64 = 144_000;
 /// A length of time, or a reading of a pawn's clock, in 1/144,000 s. A tick at 60 Hz is 2,400 units.
 ///
 /// Files give seconds (`0.25`) or sixtieths of a second (`"15 frames"`).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(u64);
+
+impl std::fmt::Debug for Time {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if *self == Self::NEVER {
+            f.write_str("never")
+        } else {
+            write!(f, "{} s", self.exact_seconds())
+        }
+    }
+}
 
 impl Time {
     /// No time.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use sinew_ability::GameplayEvent;
 use sinew_core::collision::{Capsule, Collision};
 use sinew_core::{Id, Key, Tag, Vec2, Vec3, math};
-use sinew_movement::{Features, MoveInput, MoveMode, Moved, MoverDef};
+use sinew_movement::{Feature, Features, MoveInput, MoveMode, Moved, MoverDef};
 
 use crate::defs::ScaleBy;
 use crate::mobility::id_of;
@@ -25,6 +25,11 @@ impl Pawn {
     /// Its movement features.
     pub fn features<'c>(&self, content: &'c Content) -> &'c Features {
         &content.mobility[self.pawn_type].features
+    }
+
+    /// The state of one of its features. Of another player's pawn, a client has only what [`Feature::shown`] gives.
+    pub fn feature_state<F: Feature>(&self, content: &Content) -> Option<F::State> {
+        self.features(content).state::<F>(&self.mover)
     }
 
     /// Its movement mode, by name.

@@ -8,7 +8,7 @@ use sinew_movement::MoveInput;
 use crate::defs::ScaleBy;
 use crate::pawn_host::Turn;
 use crate::steps::Requests;
-use crate::{Content, Event, Pawn, Surroundings};
+use crate::{Content, Event, Pawn, Surroundings, WorldEvent};
 
 /// Whose simulation a step is part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,7 +103,12 @@ impl Pawn {
         let quiet = command
             .is_none_or(|command| command.actions().is_empty() && command.payloads().is_empty());
         if !(quiet && self.actor.is_idle() && self.buffer.waiting().is_empty()) {
+            let before = self.mover.position;
             self.use_abilities(turn, key, command, out);
+            // A game's own step has put it somewhere else, and no one should see it slide there.
+            if self.mover.position != before {
+                out.events.push(Event::world(self.id(), WorldEvent::Teleported));
+            }
         }
         self.previous.remember(command);
         for &(action, payload) in command.map_or(&[][..], Command::payloads) {

@@ -3,3 +3,7 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     trials::readers::read("pack", bytes);
 });
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, room: usize, seed: u32| {
+    fuzz::mutate(bytes, size, room, seed)
+});

@@ -84,7 +84,12 @@ pub(super) fn receive(mut sinew: ResMut<Sinew>, time: Res<Time<Real>>) {
         warn!("the content has changed, so clients must join again");
         listener.dismiss(simulation, &mut online.events);
     }
+    let is_bare = simulation.world().level().is_none() && content.hash() == pack.content.hash();
     let server = listener.server.get_or_insert_with(|| {
+        if let Some(level) = content.net().level.filter(|_| is_bare) {
+            let name = content.names().of(level);
+            warn!("this match is on a bare plane; for the level of `[net]`, give the plugin `with_level(\"{name}\")`");
+        }
         let mut options = ServerOptions::of(&content);
         options.pack.clone_from(&pack.name);
         Server::new(content, options)

@@ -82,6 +82,17 @@ fn a_guest_walks_and_dashes_at_once_with_no_correction_at_any_frame_rate() {
     }
 }
 
+/// The starter's second start is at (16, 0, −18), and faces +Z.
+#[test]
+fn a_guest_starts_facing_the_way_that_its_start_does() {
+    let mut pair = Pair::joined("rtt=40");
+    let _first = std::mem::replace(&mut pair.guest, Game::new(plugin_for("starter")));
+    pair.guest.sinew().join_match(&Token::anonymous(pair.address), Player(1)).unwrap();
+    pair.run(240).guest.tap(KeyCode::ShiftLeft);
+    let own = pawns(&mut pair.run(60).guest, true)[0];
+    near(pair.guest.at(own), [16.0, 0.0, -14.0]);
+}
+
 #[test]
 fn a_guest_gets_the_level_and_sees_the_host_move_evenly() {
     let mut pair = Pair::new("rtt=80,jitter=10");

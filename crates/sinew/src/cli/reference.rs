@@ -68,7 +68,7 @@ impl<'s> Page<'s> {
     /// The definition of a value, or of each entry of a table by name.
     fn resolve(&self, value: &'s Value) -> &'s Value {
         let value = value.get("additionalProperties").unwrap_or(value);
-named(value).map_or(value, |name| &self.schema["$defs"][name])
+        named(value).map_or(value, |name| &self.schema["$defs"][name])
     }
 
     /// A few words for a value, with links to the tables that say more.

@@ -6,7 +6,7 @@ use sinew::content::toml_files_under;
 use sinew::prelude::*;
 use sinew::scenario::{RunOptions, Scenario};
 
-use crate::{pack_folder};
+use crate::pack_folder;
 
 /// An ability as a file defines it, with its steps gone.
 fn without_steps(text: &str, ability: &str) -> Option<toml::Value> {

@@ -7,6 +7,9 @@ mod cells;
 mod combat;
 mod command;
 mod expectations;
+mod extensions;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod movement;
 mod over_net;

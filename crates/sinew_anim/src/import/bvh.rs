@@ -10,6 +10,9 @@ use super::track::{Curve, Property, Track};
 use super::{Capture, MAX_SECONDS, Node, Take};
 use crate::Skeleton;
 
+/// An hour at 240 frames a second is within it.
+const MAX_ROWS: usize = 1_000_000;
+
 type Read<T> = Result<T, Diagnostic>;
 
 /// A property, and its axis.
@@ -181,6 +184,9 @@ impl<'a> Reader<'a> {
             && !row.is_empty()
         {
             let (frame, before) = (values.len() / width.max(1), values.len());
+            if frame == MAX_ROWS {
+                return self.fail(format!("a take is at most {MAX_ROWS} frames"));
+            }
             for word in row
                 .split(|letter: char| letter.is_whitespace() || letter == ';')
                 .filter(|word| !word.is_empty())

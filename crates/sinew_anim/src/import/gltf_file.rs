@@ -9,6 +9,7 @@ use sinew_core::{Vec3, file};
 
 /// The most bytes in a file and its buffers.
 pub const MAX_BYTES: u64 = 256 << 20;
+const MAX_VALUES: usize = 8_000_000;
 
 /// Extensions that hide a mesh's positions from a plain reader.
 const UNREADABLE: [&str; 4] = [
@@ -67,6 +68,9 @@ impl GltfFile {
                 None,
             )
         };
+        if file::count_values(&json) > MAX_VALUES {
+            return Err(format!("its JSON is over the limit of {MAX_VALUES} values"));
+        }
         let root = Root::from_slice(&json).map_err(|error| format!("it is not glTF 2: {error}"))?;
         if let Some(extension) =
             root.extensions_required.iter().find(|name| unreadable.contains(&name.as_str()))

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 /// Parses one TOML file. Syntax errors go to `problems`, and then there is no value.
 #[doc(hidden)]
 pub fn parse_toml(name: &str, text: &str, problems: &mut Problems) -> Option<Value> {
-    let file = problems.add_file(name, text);
+    let file = problems.admit_file(name, text)?;
     let (table, errors) = DeTable::parse_recoverable(text);
     let before = problems.errors();
     let mut spans: Vec<_> =

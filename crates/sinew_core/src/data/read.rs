@@ -60,7 +60,11 @@ impl<'l, 'a> Reader<'l, 'a> {
                 .chain(self.taken)
                 .copied()
                 .chain(extensions.iter().map(String::as_str));
-            Error::other(format!("unknown {what} `{name}`"), did_you_mean(name, known))
+            let elsewhere =
+                "if it is written in Rust, add it to the `Extensions` that load this pack";
+            let help =
+                did_you_mean(name, known).or(offered("$extension").map(|_| elsewhere.into()));
+            Error::other(format!("unknown {what} `{name}`"), help)
         };
         let named = |name: &'a str, payload| {
             let registered = || extensions.iter().any(|extension| extension == name);

@@ -1,4 +1,5 @@
 //! Trials of Sinew as a whole.
 
 mod fixtures;
+mod killed;
 mod readers;
