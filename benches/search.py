@@ -3,7 +3,7 @@
     pip install numpy scipy faiss-cpu
     python benches/search.py CAPTURES [POSES...]
 
-It fails unless all give the same answers. Two rows that are equally near, within rounding, count as the same.
+With an empty CAPTURES it uses the built-in clips. It fails unless all give the same answers. Two rows that are equally near, within rounding, count as the same.
 """
 
 import json
@@ -33,7 +33,8 @@ def timed(search, queries):
 def compare(captures, poses):
     sinew = os.environ.get("SINEW", "cargo run --quiet --release --").split()
     with tempfile.TemporaryDirectory() as folder:
-        call = [*sinew, "bench", "search", "--json", "--clips", captures, "--poses", poses, "--dump", folder]
+        call = [*sinew, "bench", "search", "--json", "--poses", poses, "--dump", folder]
+        call += ["--clips", captures] if captures else []
         ours = {own["name"]: own["value"] for own in json.loads(subprocess.check_output(call))["results"]}
         width = int(ours["search.features"])
         rows, queries = (np.fromfile(f"{folder}/{name}.f32", "<f4").reshape(-1, width) for name in ("rows", "queries"))

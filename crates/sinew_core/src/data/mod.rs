@@ -1,6 +1,6 @@
 //! Named data in, dense ids out, and back again.
 //!
-//! Files parse to a [`Value`] tree that remembers where each part came from. A [`Loader`] reads any
+//! Files parse to a [`Value`] tree that remembers where each part came from. The loader reads any
 //! `Deserialize` type from that tree: ids and tags are looked up by name, unknown keys are errors,
 //! and reading goes on after a problem, so that all of them are reported at once. [`to_value`] goes
 //! the other way, for saves, logs and [`first_difference`].
@@ -11,7 +11,7 @@
 //! | alias | on | meaning |
 //! |---|---|---|
 //! | `$number`, `$text`, `$list` | an enum variant | a bare value of that sort is this variant; text such as `"6 frames"` counts as a number if there is no `$text` |
-//! | `$extension` | an enum variant | any name from the [`Registry`] is this variant |
+//! | `$extension` | an enum variant | any registered extension is this variant |
 //! | `$value` | a struct field | a bare value is the struct with only this field |
 //! | `$rest` | a struct field | the keys that no other field takes are this field |
 //!
