@@ -22,6 +22,14 @@ impl<T> List<T> {
     }
 }
 
+impl<T: Clone> List<T> {
+    /// Fetches its first item into the cache.
+    #[inline]
+    pub fn read_ahead(&self) {
+        std::hint::black_box(self.0.first().cloned());
+    }
+}
+
 impl<T> Default for List<T> {
     fn default() -> Self {
         Self(Vec::new())

@@ -1,5 +1,6 @@
 //! Stepping pawns on several threads. Each takes a run of them, and what they produce is joined in pawn order.
 
+use crate::read_ahead::reading_ahead;
 use crate::{Content, Inputs, Pawn, Role, StepOutput, Surroundings};
 
 /// Fewer pawns than this are not worth handing to a thread.
@@ -26,7 +27,7 @@ impl Crew {
         let (length, outputs) =
             (pawns.len().div_ceil(self.outputs.len()).max(LEAST_RUN), &mut self.outputs);
         let work = |(run, out): (&mut [Pawn], &mut StepOutput)| {
-            for pawn in run {
+            for pawn in reading_ahead(run) {
                 pawn.step(
                     content,
                     pawn.controller.and_then(|controller| inputs.command(controller)),

@@ -27,6 +27,7 @@ mod pawn_host;
 mod pawn_move;
 mod pawn_step;
 mod presses;
+mod read_ahead;
 #[doc(hidden)]
 pub mod replica;
 mod riding;

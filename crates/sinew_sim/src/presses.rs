@@ -20,6 +20,10 @@ pub(crate) struct PreviousActions {
 sinew_core::clone_in_place!(PreviousActions { actions, unknown });
 
 impl PreviousActions {
+    pub(crate) fn read_ahead(&self) {
+        self.actions.read_ahead();
+    }
+
     pub(crate) fn make_room(&mut self) {
         self.actions.make_room(Command::MAX_ACTIONS);
     }

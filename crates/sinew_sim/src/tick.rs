@@ -5,6 +5,7 @@ use sinew_core::{CellId, PawnId, Tag, Time};
 use sinew_input::Command;
 
 use crate::pawn_host::Turn;
+use crate::read_ahead::reading_ahead;
 use crate::{
     Content, Event, HostCommand, Inputs, Pawn, Role, StepOutput, Surroundings, World, WorldEvent,
 };
@@ -89,7 +90,7 @@ impl Ticking<'_> {
         if let Some(crew) = self.crew.as_mut().filter(|_| shared) {
             return crew.step(&mut self.world.pawns, self.content, inputs, self.around, self.out);
         }
-        for pawn in self.world.pawns.iter_mut() {
+        for pawn in reading_ahead(&mut self.world.pawns) {
             let command = pawn.controller.and_then(|controller| inputs.command(controller));
             let delay = command.map_or(Time::ZERO, |command| command.view_delay);
             self.around.rewind_for(self.content, pawn.id(), delay);

@@ -73,6 +73,17 @@ impl Actor {
         Self { id, ..Self::default() }
     }
 
+    /// Fetches into the cache what a tick of its abilities needs.
+    #[doc(hidden)]
+    #[inline]
+    pub fn read_abilities_ahead(&self) {
+        self.attributes.read_ahead();
+        self.runs.read_ahead();
+        self.held.read_ahead();
+        self.grants.read_ahead();
+        self.frames.read_ahead();
+    }
+
     /// Makes room for the pack's capacities, so that ticks do not allocate as it gains things.
     #[doc(hidden)]
     pub fn make_room(&mut self, rules: &AbilityRules) {

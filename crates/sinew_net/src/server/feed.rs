@@ -84,7 +84,7 @@ impl Feed {
             match ack.has(sent.number) {
                 Some(true) => {
                     self.baseline = Some((sent.number, sent.share));
-                    sent.pawns.into_iter().for_each(|told| self.interest.delivered(told));
+                    self.interest.delivered(sent.pawns);
                 }
                 Some(false) => {
                     self.reports.extend(sent.reports);

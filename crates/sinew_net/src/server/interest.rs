@@ -164,8 +164,21 @@ impl Interest {
         told
     }
 
-    /// The client has taken this.
-    pub(super) fn delivered(&mut self, told: Told) {
+    /// The client has taken these.
+    pub(super) fn delivered(&mut self, all: Vec<Told>) {
+        // Fetched first, since counting a reference would make each miss of the cache wait for the one before.
+        for entry in &self.entries {
+            let known = entry
+                .known
+                .as_ref()
+                .map(|known| (known.number, known.sample.is_some(), known.likeness.is_some()));
+            std::hint::black_box((entry.id, entry.floor, known));
+        }
+        std::hint::black_box(all.iter().map(|told| told.id.0).max());
+        all.into_iter().for_each(|told| self.take_as_known(told));
+    }
+
+    fn take_as_known(&mut self, told: Told) {
         let Ok(at) = self.find(told.id) else { return };
         match (told.number >= self.entries[at].floor, told.sample) {
             (true, Some(_)) => {
