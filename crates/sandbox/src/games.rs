@@ -1,7 +1,6 @@
 //! The packs that the sandbox can play, and who is in each.
 
 use bevy::prelude::*;
-
 use bevy_sinew::sinew::sim::{Content, LevelId, PawnDefId};
 
 #[derive(Clone, Copy, PartialEq, Resource, clap::ValueEnum)]

@@ -1,14 +1,16 @@
 //! Merging the files of a pack, and of those under it, into one document.
 
-use crate::files::{MANIFEST, beside};
-use crate::{Files, Pack, UnrealTags, table};
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_anim::Repertoire;
 use sinew_core::data::{Data, Document, Entry, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Names, Problems, Span, TickRate};
 use sinew_sim::Content;
-use std::path::PathBuf;
+
+use crate::files::{MANIFEST, beside};
+use crate::{Files, Pack, UnrealTags, table};
 
 const VERSION: u32 = 1;
 

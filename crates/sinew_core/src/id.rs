@@ -21,6 +21,7 @@ pub trait Id: Copy {
 /// Declares an [`Id`] that files write as a name and snapshots as a number.
 ///
 /// The serde name, `"$id:KIND"`, is how the reader in [`data`](crate::data) knows to look it up.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! define_id {
     ($(#[$doc:meta])* $name:ident, $serde:literal, $section:literal) => {

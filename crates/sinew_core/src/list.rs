@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 /// A `Vec` whose copies keep its capacity, so that a snapshot has room for all that its world has.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-#[doc(hidden)]
 pub struct List<T>(Vec<T>);
 
 impl<T> List<T> {
     /// Makes room for `total` items in all.
+    #[doc(hidden)]
     pub fn make_room(&mut self, total: usize) {
         self.0.reserve_exact(total.saturating_sub(self.0.len()));
     }
 
     /// The bytes that it holds on the heap, used or not.
+    #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         self.0.capacity() * size_of::<T>()
     }
@@ -25,6 +26,7 @@ impl<T> List<T> {
 impl<T: Clone> List<T> {
     /// Fetches its first item into the cache.
     #[inline]
+    #[doc(hidden)]
     pub fn read_ahead(&self) {
         std::hint::black_box(self.0.first().cloned());
     }
@@ -72,6 +74,7 @@ impl<'a, T> IntoIterator for &'a List<T> {
 
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derive does
 /// not. Leaving a field out is a compile error.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! clone_in_place {
     ($name:ident { $($field:ident),* $(,)? }) => {

@@ -1,7 +1,8 @@
 //! Collecting the problems of one load, each at its place in a file.
 
-use crate::{Diagnostic, Diagnostics, Severity};
 use std::ops::Range;
+
+use crate::{Diagnostic, Diagnostics, Severity};
 
 /// The most values in all the TOML and CSV of one load.
 const MAX_VALUES: usize = 2_000_000;

@@ -1,14 +1,14 @@
 //! Modifiers and triggers by name.
 
-use crate::InputSettings;
-use crate::{
-    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, ModeDef, ModeId, Modifier,
-    ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
-};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use sinew_core::data::{Registry, named_section};
 use sinew_core::{Id, MotionId};
+
+use crate::{
+    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, InputSettings, ModeDef,
+    ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
+};
 
 /// The modifiers and triggers that a pack can name. The default has the built-in ones.
 pub struct InputExtensions {

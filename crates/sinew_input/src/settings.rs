@@ -105,7 +105,7 @@ impl PlayerSettings {
         problems.into_result(settings).map(|(settings, _)| settings)
     }
 
-    /// The text that [`PlayerSettings::save`] writes.
+    /// The text that [`PlayerSettings::write`] writes.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("settings are tables of strings and numbers")
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sinew_ability::{AbilityId, AbilityRules};
+use sinew_combat::{Arms, CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
 use sinew_core::collision::Collision;
 use sinew_core::cover::{CoverGraph, CoverGraphId};
 use sinew_core::data::Loader;
@@ -12,12 +13,12 @@ use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
 use sinew_input::{ContextId, InputRules, ProfileId};
 use sinew_movement::{Features, RootMotion, RootMotionId};
 
-use crate::Extensions;
 use crate::combat::Armoury;
 use crate::mobility::Mobility;
 use crate::scenery::Scenery;
-use crate::{CellDef, Import, LevelDef, LevelId, NetDef, PawnDef, PawnDefId, PropDef, PropId};
-use sinew_combat::{Arms, CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
+use crate::{
+    CellDef, Extensions, Import, LevelDef, LevelId, NetDef, PawnDef, PawnDefId, PropDef, PropId,
+};
 
 /// A pack, compiled. It never changes, and any number of worlds can share it.
 #[derive(Clone)]

@@ -1,14 +1,15 @@
 //! What a game writes in Rust, and its packs can name.
 
-use crate::combat::Armoury;
-use crate::scenery::Scenery;
-use crate::{CellDef, NetDef, PawnDef, PawnDefId};
 use schemars::{Schema, SchemaGenerator};
 use sinew_ability::{AbilityExtensions, AbilityRules};
 use sinew_core::data::named_section;
 use sinew_core::{CellId, Id};
 use sinew_input::InputExtensions;
 use sinew_movement::{MovementExtensions, RootMotion, RootMotionId};
+
+use crate::combat::Armoury;
+use crate::scenery::Scenery;
+use crate::{CellDef, NetDef, PawnDef, PawnDefId};
 
 /// The Rust code that a pack can name. The default has all that is built in.
 #[non_exhaustive]

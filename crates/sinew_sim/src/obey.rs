@@ -1,14 +1,15 @@
 //! Carrying out host commands.
 
+use sinew_ability::{EffectSpec, GameplayEvent, Removal};
+use sinew_core::{CellId, Key, PawnId, Time, math};
+use sinew_input::Aim;
+use sinew_movement::{Features, MoveMode, Mover};
+
 use crate::past::Past;
 use crate::pawn::MAX_CONFIGS;
 use crate::pawn_host::Turn;
 use crate::tick::Ticking;
 use crate::{Event, HostCommand, Pawn, Spawn, StepOutput, WorldEvent};
-use sinew_ability::{EffectSpec, GameplayEvent, Removal};
-use sinew_core::{CellId, Key, PawnId, Time, math};
-use sinew_input::Aim;
-use sinew_movement::{Features, MoveMode, Mover};
 
 /// The most pawns in a world.
 const MAX_PAWNS: usize = 1 << 20;

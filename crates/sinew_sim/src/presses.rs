@@ -1,12 +1,12 @@
 //! From a command's actions to presses and releases, through motions and the buffer.
 
-use crate::Pawn;
-use crate::StepOutput;
-use crate::pawn_host::{Hands, Turn};
 use serde::{Deserialize, Serialize};
 use sinew_ability::Acting;
 use sinew_core::{Key, List, MotionId, Tag, Time};
 use sinew_input::{ActionId, Command, Press, PressOn};
+
+use crate::pawn_host::{Hands, Turn};
+use crate::{Pawn, StepOutput};
 
 /// The actions of a pawn's last command, each with whether it fired. A press is a change from these, so
 /// a button that is down when its config or its pawn changes is not one.

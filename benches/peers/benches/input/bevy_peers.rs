@@ -72,11 +72,11 @@ impl Library for Empty {
                 });
             }
             Input::Mouse(button) => {
-                drop(world.write_message(bevy::input::mouse::MouseButtonInput {
+                _ = world.write_message(bevy::input::mouse::MouseButtonInput {
                     button,
                     state,
                     window,
-                }))
+                })
             }
         }
         self.0.update();

@@ -1,11 +1,12 @@
 //! What the display says of a pawn.
 
-use super::BAR_COLORS;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core::Time as Span;
 use bevy_sinew::sinew::input::{ActionId, Keys, PlayerInput};
 use bevy_sinew::sinew::sim;
+
+use super::BAR_COLORS;
 
 /// Keys as a player would say them.
 pub(crate) fn key_name(keys: Option<Keys>) -> String {

@@ -6,8 +6,7 @@ mod keys;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core::CellId;
-use bevy_sinew::sinew::input::ActionId;
-use bevy_sinew::sinew::input::{BindingRef, Family, Phase, PlayerInput};
+use bevy_sinew::sinew::input::{ActionId, BindingRef, Family, Phase, PlayerInput};
 
 use crate::{Options, online, roster};
 

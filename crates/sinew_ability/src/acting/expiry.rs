@@ -1,10 +1,11 @@
 //! An effect's time running on, and its end.
 
+use sinew_core::Time;
+
 use super::Acting;
 use super::effects::duration;
 use crate::effect::Expiry;
 use crate::{AbilityEvent, ActiveEffect, EffectSpec, EndReason, MagnitudeInputs, Removal};
-use sinew_core::Time;
 
 impl Acting<'_> {
     /// Removes effects, or so many `stacks` of each. Returns how many effects it touched.

@@ -1,9 +1,10 @@
 //! Whether an ability may start, and can be paid for.
 
+use sinew_core::{Tag, math};
+
 use crate::{
     AbilityDef, AbilityId, AbilityRules, Actor, Magnitude, MagnitudeInput, MagnitudeInputs, Refusal,
 };
-use sinew_core::{Tag, math};
 
 fn any_matches(tags: &[Tag], patterns: &[Tag]) -> bool {
     tags.iter().any(|tag| patterns.iter().any(|pattern| tag.matches(*pattern)))

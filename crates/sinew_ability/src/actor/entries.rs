@@ -1,9 +1,10 @@
 //! What an actor's lists hold.
 
-use crate::{AbilityId, AttributeId, EffectId, MagnitudeInput};
 use serde::{Deserialize, Serialize};
 use sinew_core::data::StateBytes;
 use sinew_core::{Key, PawnId, Time};
+
+use crate::{AbilityId, AttributeId, EffectId, MagnitudeInput};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Slot {

@@ -2,8 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use sinew_core::Steering;
-use sinew_core::{Vec3, math};
+use sinew_core::{Steering, Vec3, math};
 
 use super::RATE;
 use super::figure::{Posture, both};

@@ -1,9 +1,10 @@
 //! One capture's body: its joints, which way is up, and how it stands.
 
+use sinew_core::{Quat, Vec3};
+
 use super::{Capture, Take, stance};
 use crate::transform::arc;
 use crate::{Joint, Rig, RigNames, Skeleton, Transform};
-use sinew_core::{Quat, Vec3};
 
 /// A capture's joints, with any nodes between them.
 pub(super) struct Body<'a> {

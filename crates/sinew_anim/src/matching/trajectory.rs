@@ -1,7 +1,6 @@
 //! Where a body has been, and where it is going.
 
-use sinew_core::Steering;
-use sinew_core::Vec3;
+use sinew_core::{Steering, Vec3};
 
 use crate::transform::{closing, level, wrap, yaw_of};
 use crate::{Filter, Root, Transform};

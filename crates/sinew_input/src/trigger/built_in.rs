@@ -1,12 +1,13 @@
 //! The triggers that every pack can name. They use only the public trait.
 
-use super::{Firing, Trigger, TriggerContext, TriggerKind, TriggerMemory};
-use crate::modifier::ensure;
-use crate::{ActionId, InputExtensions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::Time;
 use sinew_core::data::Shorthand;
+
+use super::{Firing, Trigger, TriggerContext, TriggerKind, TriggerMemory};
+use crate::modifier::ensure;
+use crate::{ActionId, InputExtensions};
 
 const SECOND: Time = Time::from_millis(1000);
 

@@ -100,7 +100,7 @@ impl TriggerContext<'_> {
     }
 }
 
-/// Decides when a value fires. Add one with [`InputExtensions::add_trigger`].
+/// Decides when a value fires. Add one with [`InputExtensions::add_trigger`](crate::InputExtensions::add_trigger).
 ///
 /// It is not called while its input is zero and its memory is clear, unless it is explicit and
 /// reads other actions.

@@ -1,13 +1,14 @@
 //! Each tick: predicting its own pawn, and showing the others.
 
-use super::{Client, ClientStatus, PARTS, keep};
-use crate::AHEAD;
-use crate::wire::{Input, Read};
 use sinew_ability::{AbilityEvent, CueAction};
 use sinew_core::{Time, Vec3};
 use sinew_input::Command;
 use sinew_sim::Simulation;
 use sinew_sim::replica::Picture;
+
+use super::{Client, ClientStatus, PARTS, keep};
+use crate::AHEAD;
+use crate::wire::{Input, Read};
 
 impl Client {
     /// Predicts one tick. The simulation's events are then those that have not been told before.

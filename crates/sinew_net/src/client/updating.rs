@@ -1,11 +1,13 @@
 //! Each frame: taking a snapshot, and keeping time with the server.
 
+use std::time::Duration;
+
+use sinew_sim::Simulation;
+use sinew_sim::replica::Picture;
+
 use super::{Client, ClientStatus, PARTS, keep};
 use crate::wire::Read;
 use crate::{AHEAD, GRACE};
-use sinew_sim::Simulation;
-use sinew_sim::replica::Picture;
-use std::time::Duration;
 
 /// With no snapshot for so long, a client stands still.
 const PATIENCE: Duration = Duration::from_millis(500);

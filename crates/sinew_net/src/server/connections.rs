@@ -1,11 +1,13 @@
 //! Clients as they come, speak and go.
 
+use std::time::Duration;
+
+use sinew_core::Time;
+
 use super::session::{Member, Session, Stage};
 use super::{ClientId, Server, ServerEvent};
 use crate::wire::{Hello, MAX_PACKET, Malformed, Mismatch, OVERHEAD, Pieces, decode, encode, kind};
 use crate::{Parting, duration};
-use sinew_core::Time;
-use std::time::Duration;
 
 /// How long a client that is refused is told why.
 const EXPLAINING: Duration = Duration::from_secs(5);

@@ -1,8 +1,9 @@
 //! What a server tells its game.
 
+use sinew_sim::ControllerId;
+
 use super::ClientId;
 use crate::Parting;
-use sinew_sim::ControllerId;
 
 /// Something that happened to a connection.
 #[derive(Clone, Debug, PartialEq)]
