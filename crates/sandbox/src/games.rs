@@ -1,6 +1,7 @@
 //! The packs that the sandbox can play, and who is in each.
 
 use bevy::prelude::*;
+use bevy_sinew::ToBevy;
 use bevy_sinew::sinew::sim::{Content, LevelId, PawnDefId};
 
 #[derive(Clone, Copy, PartialEq, Resource, clap::ValueEnum)]
@@ -33,7 +34,7 @@ impl Cast {
             return Some(shipped);
         }
         let placed = |at: bevy_sinew::sinew::core::Vec3, yaw: f32| {
-            Transform::from_translation(at.to_array().into())
+            Transform::from_translation(at.to_bevy())
                 .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
         };
         let extras = net

@@ -110,6 +110,11 @@ impl Director {
         &self.actions
     }
 
+    /// What is playing, to start one of the game's own.
+    pub fn actions_mut(&mut self) -> &mut Actions {
+        &mut self.actions
+    }
+
     /// The choosers' results that were new on the latest frame, whether any clip answered them or not.
     pub fn chosen(&self) -> &[String] {
         &self.chosen

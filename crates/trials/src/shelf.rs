@@ -58,7 +58,9 @@ pub(crate) fn files(folder: &str) -> Vec<(String, &'static [u8])> {
 }
 
 pub(crate) fn file(path: &str) -> Option<Vec<u8>> {
-    files(path).first().map(|(_, bytes)| bytes.to_vec())
+    let found =
+        FOLDERS.iter().find_map(|(top, own)| own.get_file(Path::new(path).strip_prefix(top).ok()?));
+    Some(found?.contents().to_vec())
 }
 
 fn under(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
