@@ -3,3 +3,4 @@
 mod fixtures;
 mod killed;
 mod readers;
+mod skirmish;
