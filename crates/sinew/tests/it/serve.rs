@@ -30,7 +30,9 @@ impl Process {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let ((lines, log), errors) = (channel(), BufReader::new(child.stderr.take().unwrap()));
+
+        let (lines, log) = channel();
+        let errors = BufReader::new(child.stderr.take().unwrap());
         std::thread::spawn(move || {
             errors.lines().map_while(Result::ok).for_each(|line| _ = lines.send(line))
         });
@@ -83,22 +85,35 @@ fn a_match_has_metrics_stops_cleanly_and_replays_to_its_hash() {
     let folder = tempfile::tempdir().unwrap();
     let replay = folder.path().join("match.replay");
     let server = Process::serve(&["--metrics", "0", "--record", replay.to_str().unwrap()], None);
-    let (metrics, address) = (server.hear("metrics are at"), server.hear("serving"));
+    let metrics = server.hear("metrics are at");
+    let address = server.hear("serving");
     let bots = Process::start(&["bots", &address, "-n", "3"], None);
-    (0..3).for_each(|_| _ = server.hear("joined"));
+    for _ in 0..3 {
+        _ = server.hear("joined");
+    }
+
     std::thread::sleep(Duration::from_secs(2));
 
-    let (mut stream, mut page) =
-        (TcpStream::connect(metrics.split('/').nth(2).unwrap()).unwrap(), String::new());
-    stream.write_all(b"GET /metrics HTTP/1.1\r\n\r\n").unwrap();
+    // Idle connections do not hold up a scrape: they are all still open when it has been answered.
+    let host = metrics.split('/').nth(2).unwrap();
+    let idle = [(); 20].map(|()| TcpStream::connect(host).unwrap());
+    let mut stream = TcpStream::connect(host).unwrap();
+    let mut page = String::new();
+    write!(stream, "GET /metrics HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
     stream.read_to_string(&mut page).unwrap();
+    for connection in idle {
+        connection.set_nonblocking(true).unwrap();
+        assert_eq!(connection.peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    }
     assert!(
         page.contains("\nsinew_players 3\n") && page.contains("sinew_tick_seconds_bucket"),
         "{page}"
     );
 
-    let (served, played) = (server.stop(), bots.result());
+    let served = server.stop();
+    let played = bots.result();
     assert_eq!(json!([counts(&served), counts(&played)]), json!([[true, 3, 0], [true, 3, 0]]));
+
     let (status, replayed) = sinew_json(folder.path(), &["replay", "match.replay"]);
     assert_eq!(
         (status, &replayed["ticks"], &replayed["hash"]),
@@ -113,13 +128,19 @@ fn a_killed_client_and_a_paused_server_harm_no_one_else() {
     let server = Process::serve(&["--record", replay.to_str().unwrap()], None);
     let address = server.hear("serving");
     let [stays, killed] = [(); 2].map(|()| Process::start(&["bots", &address, "-n", "2"], None));
-    (0..4).for_each(|_| _ = server.hear("joined"));
+    for _ in 0..4 {
+        _ = server.hear("joined");
+    }
+
     drop(killed);
     server.signal("STOP");
     std::thread::sleep(Duration::from_secs(2));
     server.signal("CONT");
     server.hear("stood still");
-    (0..2).for_each(|_| _ = server.hear("dropped"));
+    for _ in 0..2 {
+        _ = server.hear("dropped");
+    }
+
     assert_eq!(json!(counts(&stays.stop())), json!([true, 2, 0]));
 
     // A server that is killed leaves a whole replay.
@@ -133,6 +154,7 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
     let folder = tempfile::tempdir().unwrap();
     let key = folder.path().join("key");
     std::fs::write(&key, sinew(folder.path(), &["key"]).1).unwrap();
+
     let key = key.to_str().unwrap();
     let server = Process::serve(&["--key", key, "--idle", "30"], None);
     let address = server.hear("serving");
@@ -148,7 +170,9 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
         )
         .result()
     };
+
     assert_eq!(json!(counts(&bots(&[]))), json!([true, 1, 0]));
+
     let refused = bots(&["--pack", pack_folder("arena").to_str().unwrap()]);
     assert!(
         refused["problems"][0]["message"].as_str().unwrap().contains("the content differs"),
@@ -158,7 +182,8 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
 
 /// Answers as Agones's sidecar does, and gives each request's method and path.
 fn stand_in(port: u16) -> Receiver<String> {
-    let (listener, (calls, heard)) = (TcpListener::bind(("127.0.0.1", port)).unwrap(), channel());
+    let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
+    let (calls, heard) = channel();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let mut reader = BufReader::new(&stream);
@@ -167,9 +192,11 @@ fn stand_in(port: u16) -> Receiver<String> {
                 .map_while(Result::ok)
                 .take_while(|line| !line.is_empty())
                 .collect();
+
             let Some((call, _)) = head.first().and_then(|line| line.rsplit_once(' ')) else {
                 continue;
             };
+
             let _ = call.starts_with("POST").then(|| reader.read_exact(&mut [0; 2]));
             let body = json!({ "status": { "address": "127.0.0.1", "ports": [{ "port": 7001 }] } })
                 .to_string();
@@ -181,6 +208,7 @@ fn stand_in(port: u16) -> Receiver<String> {
             );
         }
     });
+
     heard
 }
 
@@ -193,6 +221,7 @@ fn agones_hears_ready_health_and_shutdown_though_its_sidecar_starts_late() {
     let port = free_port();
     let server = Process::serve(&[], Some(port));
     server.hear("will be asked again");
+
     let calls = stand_in(port);
     let next = || calls.recv_timeout(PATIENCE).unwrap();
     assert_eq!([next(), next(), next()], ["POST /ready", "POST /health", "POST /health"]);
@@ -202,11 +231,13 @@ fn agones_hears_ready_health_and_shutdown_though_its_sidecar_starts_late() {
 
 #[test]
 fn under_agones_a_server_with_a_key_asks_for_its_address_first() {
-    let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
+    let folder = tempfile::tempdir().unwrap();
+    let port = free_port();
     let key = folder.path().join("key");
     std::fs::write(&key, sinew(folder.path(), &["key"]).1).unwrap();
-    let (calls, server) =
-        (stand_in(port), Process::serve(&["--key", key.to_str().unwrap()], Some(port)));
+
+    let calls = stand_in(port);
+    let server = Process::serve(&["--key", key.to_str().unwrap()], Some(port));
     let next = || calls.recv_timeout(PATIENCE).unwrap();
     assert_eq!([next(), next()], ["GET /gameserver", "POST /ready"]);
     assert_eq!(server.stop()["ok"], true);
@@ -214,8 +245,10 @@ fn under_agones_a_server_with_a_key_asks_for_its_address_first() {
 
 #[test]
 fn a_wrong_call_is_2_and_says_why() {
-    let (pack, taken) = (pack_folder("starter"), std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let pack = pack_folder("starter");
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     let taken = taken.local_addr().unwrap().to_string();
+
     for (more, why) in [
         (["--level", "Yrad"], "Yard"),
         (["--listen", "70000"], "65,535"),

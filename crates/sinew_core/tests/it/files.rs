@@ -1,4 +1,4 @@
-use sinew_core::file::{decode, read_bytes, write_atomically};
+use sinew_core::file::{check_decoded, decode, read_bytes, write_atomically};
 
 #[test]
 fn every_usual_encoding_reads_the_same() {
@@ -7,22 +7,28 @@ fn every_usual_encoding_reads_the_same() {
     let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let marked = format!("\u{feff}{windows}");
     let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [
-        marked.clone().into_bytes(),
-        little(&marked),
-        little(&windows),
-        big,
-        text.replace('\n', "\r").into_bytes(),
-    ] {
+
+    for bytes in
+        [marked.clone().into_bytes(), little(&marked), big, text.replace('\n', "\r").into_bytes()]
+    {
         assert_eq!(decode("f", &bytes).unwrap(), text);
     }
 }
 
 #[test]
-fn another_encoding_is_named_with_its_line() {
-    let problem = decode("f", b"a = 1\r\nb = '\xE9'").unwrap_err();
-    assert_eq!((problem.line, problem.column), (2, 6));
-    assert!(problem.message.contains("UTF-8"));
+fn utf_16_with_no_byte_order_mark_is_named() {
+    let bytes: Vec<u8> = "a = 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let problem = decode("f", &bytes).unwrap_err();
+    assert_eq!((problem.line, problem.column), (1, 2));
+    assert!(problem.message.contains("UTF-16"));
+}
+
+#[test]
+fn a_stray_byte_is_read_and_can_be_found_in_a_name() {
+    let text = decode("f", b"Caf\xE9").unwrap();
+    assert_eq!(text, "Caf\u{fffd}");
+    assert!(check_decoded(&text).unwrap_err().contains("UTF-8"));
+    assert_eq!(check_decoded("Café"), Ok(()));
 }
 
 #[test]

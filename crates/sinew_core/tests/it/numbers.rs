@@ -17,6 +17,7 @@ fn draws_are_even_across_keys() {
     for tick in 0..60_000 {
         faces[Key::seed(1).at(PawnId(3), Tick(tick)).rng().below(6) as usize] += 1;
     }
+
     // One standard deviation is 91.
     assert!(faces.iter().all(|count| count.abs_diff(10_000) < 400), "{faces:?}");
 }
@@ -24,6 +25,7 @@ fn draws_are_even_across_keys() {
 #[test]
 fn the_hash_is_xxh64_of_the_snapshot_bytes() {
     assert_eq!(StateHash::of(&()).0, 0xEF46_DB37_51D8_E999);
+
     let state: Vec<u32> = (0..1000).collect();
     assert_eq!(
         StateHash::of(&state).0,
@@ -42,7 +44,8 @@ fn seconds_become_whole_ticks_at_usual_rates() {
 
 #[test]
 fn a_scaled_clock_carries_its_remainder() {
-    let (mut scale, mut clock) = (TimeScale::default(), Time::ZERO);
+    let mut scale = TimeScale::default();
+    let mut clock = Time::ZERO;
     for _ in 0..1024 {
         clock += scale.advance(Time::from_frames(1), 1.0 / 1024.0);
     }

@@ -9,6 +9,7 @@ pub(crate) fn load<T: DeserializeOwned>(text: &str) -> (Option<T>, Names, Diagno
     let root = Document::from_layers(&[("test.toml", text)], &mut problems);
     let mut loader = Loader::new(&root, Names::default(), &mut problems);
     loader.declare_tags();
+
     let value = loader.section("it").and_then(|it| loader.read(it.at("q")));
     loader.refuse_unknown_sections();
     let names = loader.names;
@@ -30,6 +31,7 @@ fn one_definition_reports_all_its_problems() {
     let (sample, names, problems) = load::<Sample>(text);
     let found: Vec<_> =
         problems.iter().map(|p| (p.line, p.column, p.help.as_deref().unwrap_or(""))).collect();
+
     let expected = [
         (4, 9, "did you mean `Fire`?"),
         (4, 26, "did you mean `Frost`?"),
@@ -38,6 +40,7 @@ fn one_definition_reports_all_its_problems() {
         (7, 1, "did you mean `count`?"),
         (8, 2, "did you mean `tags`?"),
     ];
+
     assert_eq!(found, expected);
     assert_eq!(sample.unwrap().tags, [names.tag("Frost").unwrap()]);
 }
@@ -71,6 +74,7 @@ fn deep_nesting_and_floods_of_errors_are_refused() {
     let (_, _, problems) =
         load::<Sample>(&format!("[it]\nq = {}{}", "[".repeat(50_000), "]".repeat(50_000)));
     assert!(problems.has_errors());
+
     let (_, _, problems) =
         load::<Sample>(&format!("[it.q]\ntags = [\n{}]", "'Nope',\n".repeat(5_000)));
     assert_eq!(problems.len(), Problems::MAX_LISTED);
@@ -83,7 +87,9 @@ fn a_name_is_defined_once_in_a_layer_and_replaced_by_a_later_one() {
         &[("a", "[s]\nX = 1\nY = 1"), ("b", "[s]\nx = 2\nZ = 1\nz = 2")],
         &mut problems,
     );
+
     assert_eq!(root.at("s").to_string(), "{x: 2, Y: 1, Z: 1}");
+
     let problems = problems.finish();
     assert_eq!((problems.len(), problems[0].help.as_deref()), (1, Some("the other is at b:3")));
 }
@@ -93,6 +99,7 @@ fn the_first_differing_field_is_named() {
     let (sample, names, _) =
         load::<Sample>("[tags]\ndeclare = ['Fire']\n[it.q]\ntags = ['fire']\ntime = '6 frames'");
     let sample = sample.unwrap();
+
     assert_eq!(
         to_value(&sample, &names).unwrap().to_string(),
         "{tags: [Fire], time: 0.1, at: [0, 0, 0], count: 0}"
@@ -101,6 +108,7 @@ fn the_first_differing_field_is_named() {
 
     let other = Sample { at: Vec3::new(0.0, 0.0, -0.0), count: 1, ..sample.clone() };
     assert_eq!(first_difference(&sample, &other, &names).unwrap().path, "at[2]");
+
     let other = Sample { tags: Vec::new(), ..sample.clone() };
     assert_eq!(
         first_difference(&sample, &other, &names).unwrap().to_string(),

@@ -19,7 +19,8 @@ fn a_tag_matches_its_parents_but_not_exactly() {
 #[test]
 fn a_tag_stays_until_its_last_count_goes() {
     let tree = TagTree::new(["S.Stun", "S.Slow"]).unwrap();
-    let (stun, slow) = (tree.find("S.Stun").unwrap(), tree.find("S.Slow").unwrap());
+    let stun = tree.find("S.Stun").unwrap();
+    let slow = tree.find("S.Slow").unwrap();
     let mut held = TagCounts::default();
     assert_eq!([held.add(stun), held.add(stun), held.add(slow)], [true, false, true]);
     assert_eq!(held.count(tree.find("S").unwrap()), 3);
@@ -69,6 +70,7 @@ fn malformed_names_and_oversized_trees_are_refused() {
     for name in ["", "A..B", ".A", "A. B", "A,B", &"x".repeat(257)] {
         assert!(TagTree::new([name]).is_err(), "{name}");
     }
+
     let names: Vec<_> = (0..65_536).map(|i| format!("T{i}")).collect();
     let full = TagTree::new(names.iter().map(String::as_str)).unwrap();
     assert!(full.iter().all(|tag| tag.matches(tag)));

@@ -1,9 +1,11 @@
 //! A server's figures, for Prometheus and for its last words.
 
-use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::time::{Duration, Instant};
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::time::Duration;
 
+use oxhttp::model::header::CONTENT_TYPE;
+use oxhttp::model::{Body, Method, Request, Response, StatusCode};
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -16,8 +18,10 @@ use sinew_sim::World;
 /// The width of a bin of tick times.
 const BIN: Duration = Duration::from_micros(20);
 const BINS: usize = 12_500;
-/// How long a scraper has to ask, and to take the answer.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long a connection may stay silent before it is closed.
+const SCRAPE_TIMEOUT: Duration = Duration::from_secs(2);
+/// The most HTTP connections that are served at once. Each has a thread, and later ones wait.
+const MAX_CONNECTIONS: usize = 256;
 
 type Total = (&'static str, &'static str, fn(&ServerStats) -> u64);
 
@@ -68,6 +72,7 @@ impl Metrics {
         for (counter, (_, _, read)) in self.totals.iter().zip(TOTALS) {
             counter.inc_by(read(&server.stats()) - counter.get());
         }
+
         let players = server.members().filter(|member| member.1.is_some()).count();
         for (gauge, count) in self.gauges.iter().zip([
             players,
@@ -89,12 +94,14 @@ impl Metrics {
             Parting::Protocol { .. } | Parting::Content { .. } => "mismatch",
             _ => "other",
         };
+
         self.partings.get_or_create(&[("reason", reason)]).inc();
     }
 
     /// The milliseconds that this share of the ticks took at most, to the next 0.02.
     pub(super) fn tick_ms(&self, share: f64) -> f64 {
-        let (wanted, mut seen) = ((self.bins.iter().sum::<u64>() as f64 * share).ceil() as u64, 0);
+        let wanted = (self.bins.iter().sum::<u64>() as f64 * share).ceil() as u64;
+        let mut seen = 0;
         let bin = self.bins.iter().position(|count| (seen += count, seen >= wanted).1).unwrap_or(0);
         (BIN * (bin as u32 + 1)).as_micros() as f64 / 1000.0
     }
@@ -105,62 +112,53 @@ impl Metrics {
         for (counter, (name, help, _)) in self.totals.iter().zip(TOTALS) {
             registry.register(name, help, counter.clone());
         }
+
         let gauges = [
             ("players", "Players in the match"),
             ("spectators", "Spectators of it"),
             ("pawns", "Pawns in the world"),
             ("resident_bytes", "The process's memory, on Linux"),
         ];
-        self.gauges
-            .iter()
-            .zip(gauges)
-            .for_each(|(gauge, (name, help))| registry.register(name, help, gauge.clone()));
+
+        for (gauge, (name, help)) in self.gauges.iter().zip(gauges) {
+            registry.register(name, help, gauge.clone());
+        }
+
         registry.register(
             "tick_seconds",
             "The work of a tick, with its receiving and sending",
             self.tick.clone(),
         );
+
         registry.register("partings", "Connections that have ended", self.partings.clone());
-        let (listener, memory) = (TcpListener::bind(address)?, self.gauges[3].clone());
-        let address = listener.local_addr();
-        std::thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                memory.set(resident_bytes().unwrap_or(0) as i64);
-                let _ = answer(stream, &registry);
-            }
+
+        // The HTTP server cannot say which port it was given, so port 0 is turned into a free port first.
+        let address = TcpListener::bind(address)?.local_addr()?;
+        let memory = self.gauges[3].clone();
+        let server = oxhttp::Server::new(move |request| {
+            memory.set(resident_bytes().unwrap_or(0) as i64);
+            answer(request, &registry)
         });
-        address
+        server
+            .bind(address)
+            .with_global_timeout(SCRAPE_TIMEOUT)
+            .with_max_concurrent_connections(MAX_CONNECTIONS)
+            .spawn()?;
+        Ok(address)
     }
 }
 
-fn answer(mut stream: TcpStream, registry: &Registry) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let (mut bytes, mut length, start) = ([0; 8192], 0, Instant::now());
-    let wanted = loop {
-        let read = stream.read(&mut bytes[length..])?;
-        length += read;
-        let mut headers = [httparse::EMPTY_HEADER; 64];
-        let mut request = httparse::Request::new(&mut headers);
-        match request.parse(&bytes[..length]) {
-            Ok(status) if status.is_complete() => {
-                let path = request.path.and_then(|path| path.split('?').next());
-                break (request.method, path) == (Some("GET"), Some("/metrics"));
-            }
-            Ok(_) if read > 0 && start.elapsed() < PATIENCE => {}
-            _ => return Ok(()),
-        }
-    };
-    let mut body = String::new();
-    let (status, sort) = if wanted && encode(&mut body, registry).is_ok() {
-        ("200 OK", "application/openmetrics-text; version=1.0.0; charset=utf-8")
+/// Answers `GET /metrics` with the metrics, and anything else with 404.
+fn answer(request: &Request<Body>, registry: &Registry) -> Response<Body> {
+    let is_scrape = request.method() == Method::GET && request.uri().path() == "/metrics";
+    let mut page = String::new();
+    let (status, content_type) = if is_scrape && encode(&mut page, registry).is_ok() {
+        (StatusCode::OK, "application/openmetrics-text; version=1.0.0; charset=utf-8")
     } else {
-        body = "The metrics are at /metrics.\n".into();
-        ("404 Not Found", "text/plain")
+        page = "The metrics are at /metrics.\n".into();
+        (StatusCode::NOT_FOUND, "text/plain")
     };
-    let length = body.len();
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {sort}\r\nContent-Length: {length}\r\nConnection: close"
-    );
-    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())
+
+    let response = Response::builder().status(status).header(CONTENT_TYPE, content_type);
+    response.body(page.into()).expect("the status and the header are valid")
 }

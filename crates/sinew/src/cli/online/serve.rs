@@ -80,17 +80,21 @@ fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
 
 /// What the options and the pack say of the match, or else the only choice that there is.
 fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOptions), Diagnostic> {
-    let (content, mut options) = (&pack.content, ServerOptions::of(&pack.content));
+    let content = &pack.content;
+    let mut options = ServerOptions::of(&pack.content);
     let level = named(content, "--level", arguments.level.as_ref())?.or(content.net().level);
     let level = level.or_else(|| only(content.levels().iter().map(|level| level.0)));
+
     if level.is_none() && !content.levels().is_empty() {
         let problem = Diagnostic::error(arguments.pack.display(), "this pack has several levels");
         return Err(problem.with_help("choose one with --level, or with `level` under [net]"));
     }
+
     let playable = content
         .pawns()
         .iter()
         .filter(|(_, def)| !def.input_configs.is_empty() && def.brain.is_none());
+
     options.player = named(content, "--player", arguments.player.as_ref())?.or(options.player);
     options.player =
         Some(options.player.or_else(|| only(playable.map(|own| own.0))).ok_or_else(|| {
@@ -101,9 +105,11 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOpti
             .with_help("name it with --player, or with `player` under [net]")
         })?);
     options.players = arguments.players.map_or(options.players, usize::from);
+
     // Only this machine is told where the pack is.
     let folder = arguments.pack.canonicalize().ok().filter(|_| arguments.listen.ip().is_loopback());
     options.pack = folder.map_or(pack.name.clone(), |folder| folder.display().to_string());
+
     let mut simulation =
         Simulation::new(content.clone(), World::new(content, level, arguments.seed));
     let extras = content
@@ -111,7 +117,10 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOpti
         .extras
         .iter()
         .filter(|_| content.net().level.is_none_or(|own| Some(own) == level));
-    extras.for_each(|&spawn| _ = simulation.spawn(spawn));
+
+    for &spawn in extras {
+        _ = simulation.spawn(spawn);
+    }
     Ok((simulation, options))
 }
 
@@ -127,6 +136,7 @@ fn access(
         }
         return Ok(Some(Access::Open));
     };
+
     let public = match (arguments.public, sidecar) {
         (Some(public), _) => Some(public),
         (None, Some(sidecar)) => sidecar.public_address(stop),
@@ -136,6 +146,7 @@ fn access(
         }
         (None, None) => Some(arguments.listen),
     };
+
     Ok(public.map(|public| Access::Tokens(key, public)))
 }
 
@@ -144,7 +155,10 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         Ok(pack) => pack,
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };
-    let ((simulation, options), sidecar) = (arrange(arguments, &pack)?, Sidecar::find()?);
+
+    let (simulation, options) = arrange(arguments, &pack)?;
+    let sidecar = Sidecar::find()?;
+
     if let Some(path) =
         arguments.record.as_ref().filter(|path| path.extension().is_some_and(|end| end == "toml"))
     {
@@ -153,22 +167,26 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
             "this would be written over; give the replay its own name",
         ));
     }
+
     super::start_logging();
     let stop = Stop::on_signals();
     let Some(access) = access(arguments, sidecar.as_ref(), &stop)? else {
         return Ok(Reply::new(String::new(), json!({ "ticks": 0 })));
     };
+
     let unbound = |address: SocketAddr| {
         move |error| Diagnostic::error(address, format!("cannot listen here: {error}"))
     };
     let socket = UdpServer::bind(arguments.listen, access).map_err(unbound(arguments.listen))?;
     let metrics = Metrics::new();
+
     if let Some(address) = arguments.metrics {
         info!(
             "metrics are at http://{}/metrics",
             metrics.publish(address).map_err(unbound(address))?
         );
     }
+
     let recorder =
         arguments.record.as_ref().map(|path| FileRecorder::create(path, &pack, simulation.world()));
     let mut game = Match {
@@ -180,11 +198,15 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         socket,
         metrics,
     };
+
     info!("serving `{}` (content {}) on {}", pack.name, pack.content.hash(), game.socket.address());
     let attendant = sidecar.map(Sidecar::attend);
     game.run(arguments, &stop, || attendant.iter().for_each(|attendant| attendant.beat()));
+
     let reply = game.finish();
-    attendant.into_iter().for_each(|attendant| attendant.shut_down());
+    for attendant in attendant {
+        attendant.shut_down();
+    }
     Ok(reply)
 }
 
@@ -202,17 +224,24 @@ struct Match {
 impl Match {
     fn run(&mut self, arguments: &Arguments, stop: &Stop, beat: impl Fn()) {
         let mut time = Metronome::new(self.simulation.content().tick_rate().hertz());
-        let (mut work, mut bulletin, mut occupied) = (Duration::ZERO, BULLETIN, None);
+        let mut work = Duration::ZERO;
+        let mut bulletin = BULLETIN;
+        let mut occupied = None;
         let why = loop {
-            let (due, began, now) = (time.wait(GLANCE), Instant::now(), time.now());
+            let due = time.wait(GLANCE);
+            let began = Instant::now();
+            let now = time.now();
             self.socket.receive(now, &mut self.server);
+
             let Some(lost) = due else {
                 work += began.elapsed();
                 continue;
             };
+
             if !lost.is_zero() {
                 warn!("the server stood still for {lost:.2?}");
             }
+
             self.tick(now);
             self.metrics.note_tick(
                 std::mem::take(&mut work) + began.elapsed(),
@@ -220,6 +249,7 @@ impl Match {
                 self.simulation.world(),
             );
             beat();
+
             let members = self.server.members().count();
             if now >= bulletin {
                 bulletin = now + BULLETIN;
@@ -231,6 +261,7 @@ impl Match {
                     "running"
                 );
             }
+
             occupied = if members > 0 { Some(now) } else { occupied };
             match () {
                 () if stop.is_set() => break "it was asked to",
@@ -244,6 +275,7 @@ impl Match {
                 () => {}
             }
         };
+
         info!("stopping, since {why}");
         self.server.shut_down(time.now());
         self.socket.send(time.now(), &mut self.server);
@@ -252,6 +284,7 @@ impl Match {
     fn tick(&mut self, now: Duration) {
         self.server.step(now, &mut self.simulation);
         self.socket.send(now, &mut self.server);
+
         // This server has no use for a game's own messages.
         while self.socket.poll_message().is_some() {}
         if let Some(Err(problem)) =
@@ -261,6 +294,7 @@ impl Match {
             self.problems.extend([problem]);
             self.recorder = None;
         }
+
         while let Some(event) = self.server.poll_event() {
             match event {
                 ServerEvent::Joined { client, controller, returned, .. } => {
@@ -272,6 +306,7 @@ impl Match {
                     } else {
                         "watches"
                     };
+
                     info!(client = client.0, controller = controller.map(|own| own.0), "{what}");
                 }
                 ServerEvent::Left { client, reason, .. } => {
@@ -293,8 +328,10 @@ impl Match {
     }
 
     fn finish(mut self) -> Reply {
-        let (world, [joined, dropped]) = (self.simulation.world(), self.counts);
+        let world = self.simulation.world();
+        let [joined, dropped] = self.counts;
         self.problems.extend(self.recorder.and_then(|recorder| recorder.finish(world).err()));
+
         let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| self.metrics.tick_ms(share));
         let text = format!(
             "{} ticks, hash {}. {} joined and {dropped} dropped. A tick took {median} ms, and {p99} ms at the 99th percentile.\n",
@@ -302,6 +339,7 @@ impl Match {
             world.hash(),
             counted(joined, "client", "clients"),
         );
+
         let mut json = json!({
             "address": self.socket.address().to_string(),
             "ticks": world.tick().0,
@@ -310,7 +348,10 @@ impl Match {
             "dropped": dropped,
             "tick_ms": { "median": median, "p99": p99, "max": most },
         });
-        TOTALS.iter().for_each(|(name, _, read)| json[name] = read(&self.server.stats()).into());
+
+        for (name, _, read) in TOTALS.iter() {
+            json[name] = read(&self.server.stats()).into();
+        }
         Reply::new(text, json).with(self.problems)
     }
 }
