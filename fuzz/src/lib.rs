@@ -21,11 +21,13 @@ const EXTREMES: [&str; 16] = [
 
 /// Mutates text. Half of the time it makes one number extreme, which changing bytes seldom does without spoiling the syntax.
 pub fn mutate(bytes: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
-    let (text, seed) = (&bytes[..size], seed as usize);
+    let text = &bytes[..size];
+    let seed = seed as usize;
     let is_start = |at: &usize| {
         text[*at].is_ascii_digit()
             && (*at == 0 || !text[at - 1].is_ascii_alphanumeric() && text[at - 1] != b'.')
     };
+
     let starts: Vec<_> = (0..size).filter(is_start).collect();
     if seed % 2 == 0
         && let Some(&start) = starts.get(seed / 32 % starts.len().max(1))
@@ -34,6 +36,7 @@ pub fn mutate(bytes: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
             .iter()
             .take_while(|byte| byte.is_ascii_digit() || b".e".contains(byte))
             .count();
+
         let changed =
             [&text[..start], EXTREMES[seed / 2 % 16].as_bytes(), &text[start + length..]].concat();
         if changed.len() <= room {
@@ -41,5 +44,6 @@ pub fn mutate(bytes: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
             return changed.len();
         }
     }
+
     libfuzzer_sys::fuzzer_mutate(bytes, size, room)
 }

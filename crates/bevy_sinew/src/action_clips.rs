@@ -55,10 +55,8 @@ impl ActionClips {
 
 pub(crate) fn times(director: &Director) -> impl Iterator<Item = ClipTime<'_>> {
     director.actions().playing().iter().map(|own| {
-        let (action, def) = (
-            director.repertoire().names().of(own.action),
-            &director.repertoire().action_clips()[own.action],
-        );
+        let action = director.repertoire().names().of(own.action);
+        let def = &director.repertoire().action_clips()[own.action];
         ClipTime { action, clip: &def.clip, time: own.time, weight: own.weight, layer: def.layer }
     })
 }
@@ -105,7 +103,9 @@ pub(crate) fn hear<C: Directed>(mut pawns: Query<&mut C>, sinew: Res<Sinew>) {
     let listening = sinew.stepped && !pawns.is_empty();
     for event in sinew.simulation.events().iter().take_while(|_| listening) {
         if let Some(mut own) = event.pawn.and_then(|pawn| pawns.get_mut(sinew.entity(pawn)?).ok()) {
-            own.director().into_iter().for_each(|director| director.hear(&sinew.simulation, event));
+            for director in own.director() {
+                director.hear(&sinew.simulation, event);
+            }
         }
     }
 }
@@ -117,7 +117,10 @@ pub(crate) fn notify<C: Directed>(mut pawns: Query<(Entity, &mut C)>, mut comman
             .director()
             .into_iter()
             .flat_map(|director| director.notifies());
-        names.for_each(|name| commands.trigger(NotifyEvent { entity, name: name.clone() }));
+
+        for name in names {
+            commands.trigger(NotifyEvent { entity, name: name.clone() });
+        }
     }
 }
 
@@ -134,10 +137,9 @@ fn cast(mut pawns: Query<(&Simulated, &mut ActionClips)>, sinew: Res<Sinew>) {
 fn update(mut pawns: Query<&mut ActionClips>, clocks: Clocks) {
     let (seconds, share) = clocks.now();
     for mut clips in &mut pawns {
-        clips
-            .0
-            .iter_mut()
-            .for_each(|director| director.update(&clocks.sinew.simulation, seconds, share));
+        for director in clips.0.iter_mut() {
+            director.update(&clocks.sinew.simulation, seconds, share);
+        }
     }
 }
 

@@ -86,7 +86,10 @@ impl PackLoader {
         folder: &str,
     ) -> Result<Vec<String>, String> {
         let reader = self.server.get_source(source).map_err(|error| error.to_string())?.reader();
-        let (mut files, mut waiting, mut seen) = (Vec::new(), vec![PathBuf::from(folder)], 0);
+        let mut files = Vec::new();
+        let mut waiting = vec![PathBuf::from(folder)];
+        let mut seen = 0;
+
         while let Some(next) = waiting.pop() {
             let mut entries =
                 reader.read_directory(&next).await.map_err(|error| error.to_string())?;
@@ -101,6 +104,7 @@ impl PackLoader {
                 }
             }
         }
+
         Ok(files)
     }
 }
@@ -116,14 +120,16 @@ impl AssetLoader for PackLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> std::io::Result<PackAsset> {
-        let (own, fetched, mut manifest) =
-            (context.path().clone(), Arc::new(Fetched::default()), Vec::new());
+        let own = context.path().clone();
+        let fetched = Arc::new(Fetched::default());
+        let mut manifest = Vec::new();
         reader.read_to_end(&mut manifest).await?;
         fetched.shelves().files.insert(slashed(own.path()), Some(Ok(manifest)));
-        let (files, source) = (
-            Files::Source(fetched.clone(), own.path().parent().map(slashed).unwrap_or_default()),
-            own.source().clone_owned(),
-        );
+
+        let files =
+            Files::Source(fetched.clone(), own.path().parent().map(slashed).unwrap_or_default());
+        let source = own.source().clone_owned();
+
         loop {
             let outcome = Pack::load_with(files.clone(), &self.extensions);
             let paths = wanted(&fetched.shelves().files);
@@ -131,6 +137,7 @@ impl AssetLoader for PackLoader {
             if paths.is_empty() && folders.is_empty() {
                 return Ok(PackAsset(outcome));
             }
+
             for path in paths {
                 let bytes = context
                     .read_asset_bytes(
@@ -139,11 +146,13 @@ impl AssetLoader for PackLoader {
                             .into_owned(),
                     )
                     .await;
+
                 fetched
                     .shelves()
                     .files
                     .insert(path, Some(bytes.map_err(|error| error.to_string())));
             }
+
             for folder in folders {
                 let listed = self.list(source.clone(), &folder).await;
                 fetched.shelves().folders.insert(folder, Some(listed));
@@ -161,6 +170,7 @@ pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>)
         .get_resource::<AssetServer>()
         .expect("add `SinewPlugin::new` after `AssetPlugin`, which `DefaultPlugins` has")
         .clone();
+
     app.init_asset::<PackAsset>()
         .register_asset_loader(PackLoader { server: server.clone(), extensions });
     let path = format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'));
@@ -179,12 +189,14 @@ fn watch(
         .filter(|change| change.is_added(&watched.0) || change.is_modified(&watched.0))
         .count()
         > 0;
+
     let failure = failures.read().filter(|failure| failure.id == watched.0.id()).last();
     let failure = failure.map(|failure| {
         Err(Diagnostic::error(&failure.path, failure.error.to_string())
             .with_help("`sinew new DIR` makes a pack")
             .into())
     });
+
     if let Some(outcome) =
         assets.get(&watched.0).filter(|_| changed).map(|asset| asset.0.clone()).or(failure)
     {
@@ -202,6 +214,7 @@ pub(crate) fn install(world: &mut World, outcome: Result<Pack, Diagnostics>) {
             return sinew.problems = Some(problems);
         }
     }
+
     let content = sinew.content().clone();
     let tick = Duration::from_secs_f64(content.tick_rate().tick_length().exact_seconds());
     world.get_resource_or_init::<Time<Fixed>>().set_timestep(tick);

@@ -98,16 +98,22 @@ fn volume(filling: Filling, place: &GlobalTransform, size: Vec3) -> Volume {
 }
 
 fn paint(shapes: &mut Shapes, surface: Option<SurfaceId>) {
-    shapes.boxes.iter_mut().for_each(|solid| solid.surface = surface);
-    shapes.hulls.iter_mut().for_each(|hull| hull.surface = surface);
-    shapes.meshes.iter_mut().for_each(|mesh| mesh.surface = surface);
+    for solid in shapes.boxes.iter_mut() {
+        solid.surface = surface;
+    }
+    for hull in shapes.hulls.iter_mut() {
+        hull.surface = surface;
+    }
+    for mesh in shapes.meshes.iter_mut() {
+        mesh.surface = surface;
+    }
 }
 
 impl Scenery<'_, '_> {
     /// `None` while a mesh is loading.
     fn shapes_of(&self, entity: Entity, collider: Collider) -> Option<Shapes> {
-        let (place, mut shapes) =
-            (self.places.compute_global_transform(entity).unwrap_or_default(), Shapes::default());
+        let place = self.places.compute_global_transform(entity).unwrap_or_default();
+        let mut shapes = Shapes::default();
         match collider {
             Collider::Cuboid(size) => cuboid(&place, size, &mut shapes),
             #[cfg(feature = "mesh")]
@@ -119,6 +125,7 @@ impl Scenery<'_, '_> {
             Collider::Ladder(size) => shapes.volumes.push(volume(Filling::Ladder, &place, size)),
             Collider::ZeroG(size) => shapes.volumes.push(volume(Filling::ZeroG, &place, size)),
         }
+
         Some(shapes)
     }
 }
@@ -131,15 +138,19 @@ pub(crate) fn gather(
     if scenery.meshes.have_changed() {
         sinew.colliders.stale = true;
     }
+
     if !sinew.colliders.stale && scenery.altered.is_empty() {
         return;
     }
-    let (mut parts, mut missing) = (Vec::new(), false);
+
+    let mut parts = Vec::new();
+    let mut missing = false;
     for (entity, &collider, surface) in &scenery.colliders {
         let Some(mut shapes) = scenery.shapes_of(entity, collider) else {
             missing = true;
             continue;
         };
+
         let surface = surface.map(|surface| lookup(sinew.names(), &surface.0)).transpose();
         paint(
             &mut shapes,
@@ -149,18 +160,25 @@ pub(crate) fn gather(
         );
         parts.push((shapes.hash(), shapes));
     }
+
     sinew.colliders =
         State { stale: missing, loading: missing && sinew.simulation.world().tick().0 == 0 };
 
     // Entities come in another order on another machine.
     parts.sort_by_key(|part| part.0.0);
+
     let hash = (!parts.is_empty())
         .then(|| StateHash::of(&parts.iter().map(|part| part.0).collect::<Vec<_>>()));
     if sinew.content().hashed_parts().get("colliders") == hash.as_ref() {
         return;
     }
-    let (mut all, pack) = (Shapes::default(), sinew.pack.content.clone());
-    parts.into_iter().for_each(|part| all.append(part.1));
+
+    let mut all = Shapes::default();
+    let pack = sinew.pack.content.clone();
+    for part in parts {
+        all.append(part.1);
+    }
+
     sinew.forget_the_past();
     sinew.simulation.set_content(hash.map_or(pack.clone(), |hash| {
         Arc::new(pack.with_collision(Arc::new(Geometry::new(&all)), hash))

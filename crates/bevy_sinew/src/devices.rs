@@ -46,6 +46,7 @@ fn key(input: &KeyboardInput) -> Option<DeviceEvent> {
         .parse::<Control>()
         .ok()
         .filter(|control| control.family() == Family::KeyboardMouse)?;
+
     Some(if input.repeat {
         DeviceEvent::Repeat(control)
     } else {
@@ -62,6 +63,7 @@ fn mouse_button(input: &MouseButtonInput) -> Option<DeviceEvent> {
         MouseButton::Forward => Control::MouseForward,
         MouseButton::Other(_) => return None,
     };
+
     Some(button(control, input.state.is_pressed()))
 }
 
@@ -88,6 +90,7 @@ fn pad_button(which: GamepadButton, value: f32) -> Option<DeviceEvent> {
         GamepadButton::DPadRight => Control::DPadRight,
         GamepadButton::C | GamepadButton::Z | GamepadButton::Mode => return None,
     };
+
     Some(button(control, value >= 0.5))
 }
 
@@ -100,6 +103,7 @@ fn pad_axis(which: GamepadAxis, value: f32) -> Option<DeviceEvent> {
         GamepadAxis::Other(index) => return Some(DeviceEvent::RawAxis(index, value)),
         GamepadAxis::LeftZ | GamepadAxis::RightZ => return None,
     };
+
     Some(DeviceEvent::Axis(control, value))
 }
 
@@ -116,6 +120,7 @@ fn pad(event: &RawGamepadEvent) -> Option<(DeviceId, DeviceEvent)> {
                 .then_some(DeviceEvent::Disconnect),
         ),
     };
+
     Some((Players::pad(gamepad), event?))
 }
 
@@ -131,9 +136,11 @@ pub(crate) fn receive(mut reports: Reports, windows: Query<&Window>, mut players
     for change in reports.focus.read() {
         players.feed(Players::KEYBOARD, DeviceEvent::Focus(change.focused));
     }
+
     let lines = |wheel: &MouseWheel| {
         if wheel.unit == MouseScrollUnit::Pixel { wheel.y / PIXELS_PER_LINE } else { wheel.y }
     };
+
     // Motion first, so that a click on this frame is aimed by it.
     let desk = (reports
         .motion
@@ -142,11 +149,14 @@ pub(crate) fn receive(mut reports: Reports, windows: Query<&Window>, mut players
     .chain(reports.keys.read().filter_map(key))
     .chain(reports.buttons.read().filter_map(mouse_button))
     .chain(reports.wheel.read().map(|wheel| DeviceEvent::Wheel(lines(wheel))));
-    desk.for_each(|event| players.feed(Players::KEYBOARD, event));
-    reports.pads.read().filter_map(pad).for_each(|(device, event)| players.feed(device, event));
-    reports
-        .touches
-        .read()
-        .filter_map(|input| touch(input, &windows))
-        .for_each(|event| players.feed(Players::TOUCH, event));
+
+    for event in desk {
+        players.feed(Players::KEYBOARD, event);
+    }
+    for (device, event) in reports.pads.read().filter_map(pad) {
+        players.feed(device, event);
+    }
+    for event in reports.touches.read().filter_map(|input| touch(input, &windows)) {
+        players.feed(Players::TOUCH, event);
+    }
 }

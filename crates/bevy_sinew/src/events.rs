@@ -86,6 +86,7 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     if role.guest().is_none() {
         cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
     }
+
     for event in simulation.events() {
         match (event.pawn.map(|pawn| entities.get(&pawn)), event.kind) {
             (Some(Some(&entity)), kind) => commands.trigger(PawnEvent { entity, kind }),
@@ -105,16 +106,17 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             CueAction::Stop(pawn, cue) => (CuePhase::Stop, pawn, cue),
             _ => return,
         };
+
         // A loop may outlast the content whose tag it has.
         let started = cue_names.remove(&(pawn, cue.id)).filter(|_| phase == CuePhase::Stop);
         let name =
             started.unwrap_or_else(|| simulation.content().names().tags().name(cue.tag).to_owned());
         cue_names.extend((phase == CuePhase::Start).then(|| ((pawn, cue.id), name.clone())));
-        let (entity, source) = (
-            entities.get(&pawn).copied(),
-            cue.source.and_then(|source| entities.get(&source).copied()),
-        );
+
+        let entity = entities.get(&pawn).copied();
+        let source = cue.source.and_then(|source| entities.get(&source).copied());
         let at = cue.at.map(ToBevy::to_bevy);
+
         commands.trigger(CueEvent {
             entity: entity.unwrap_or(Entity::PLACEHOLDER),
             phase,
@@ -125,6 +127,7 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             source,
         });
     };
+
     role.guest_mut().into_iter().flat_map(|guest| guest.bursts.drain(..)).for_each(&mut act);
     cues.flush(simulation.world().looping_cues(), act);
 }

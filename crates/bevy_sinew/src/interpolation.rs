@@ -59,6 +59,7 @@ impl Trail {
         let [a, b] = self.marks?;
         let turn = |a: Quat, b: Quat| if a == b { b } else { a.slerp(b, share) };
         let go = |a: Vec3, b: Vec3| a + (b - a) * share;
+
         Some(Mark {
             at: go(a.at, b.at),
             body: turn(a.body, b.body),
@@ -74,11 +75,13 @@ fn turned(yaw: f32, pitch: f32) -> Quat {
 }
 
 pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, sinew: Res<Sinew>) {
-    let (content, simulation) = (sinew.content(), &sinew.simulation);
+    let content = sinew.content();
+    let simulation = &sinew.simulation;
     let teleports = simulation.events().iter().filter(|event| {
         matches!(event.kind, EventKind::World(WorldEvent::Teleported | WorldEvent::Respawned))
     });
     let teleported: Vec<_> = teleports.filter_map(|event| event.pawn).collect();
+
     for (mut trail, (id, prop)) in &mut trails {
         if let Some(pose) = prop.and_then(|prop| simulation.world().prop_pose(content, prop.id)) {
             trail.pivot = pose.pivot.to_bevy();
@@ -91,8 +94,10 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
                 sinew.jumped,
             );
         } else if let Some(pawn) = id.and_then(|id| sinew.pawn(id.id())) {
-            let (mover, capsule, frame) =
-                (pawn.mover(), pawn.capsule(content), pawn.mover().frame().to_bevy());
+            let mover = pawn.mover();
+            let capsule = pawn.capsule(content);
+            let frame = pawn.mover().frame().to_bevy();
+
             // Seen from the side, it faces the way that it last went.
             let side_on = pawn.movement(content).plane_lock.is_some();
             let facing = mover.facing.or(mover.wish.try_normalize().filter(|_| side_on));
@@ -103,7 +108,9 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
                 (None, Some([_, last])) => last.body,
                 (None, None) => frame * turned(pawn.aim().yaw(), 0.0),
             };
-            let (at, eyes) = (capsule.feet.to_bevy(), (capsule.axis()[1] - capsule.feet).to_bevy());
+
+            let at = capsule.feet.to_bevy();
+            let eyes = (capsule.axis()[1] - capsule.feet).to_bevy();
             let own = sinew.role.guest().filter(|guest| guest.pawn == Some(pawn.id()));
             let at = at + own.map_or(Vec3::ZERO, |guest| guest.smoothing);
             trail.faces_aim = facing.is_none() && !side_on;
@@ -135,6 +142,7 @@ pub(crate) fn interpolate(
             since,
         ))
     };
+
     for (trail, mut transform, look, player, own_movement) in &mut moving {
         let Some(mut mark) = trail.between(share) else { continue };
         if let Some(aim) = player.and_then(view) {
@@ -142,6 +150,7 @@ pub(crate) fn interpolate(
             mark.body =
                 if trail.faces_aim { mark.frame * turned(aim.yaw(), 0.0) } else { mark.body };
         }
+
         if !own_movement {
             let scale = transform.scale;
             transform.set_if_neq(Transform {
@@ -150,6 +159,7 @@ pub(crate) fn interpolate(
                 scale,
             });
         }
+
         if let Some(mut look) = look {
             look.set_if_neq(Look {
                 eyes: transform.translation + mark.eyes,

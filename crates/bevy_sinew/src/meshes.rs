@@ -23,8 +23,12 @@ pub fn meshes_of(shapes: &Shapes) -> Vec<(Option<SurfaceId>, Mesh)> {
             .or_default()
             .extend(mesh.corners().map(|corners| corners.map(ToBevy::to_bevy)));
     }
+
     let build = |triangles: Vec<[Vec3; 3]>| {
-        let (mut positions, mut normals, mut texture) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = Vec::new();
+        let mut normals = Vec::new();
+        let mut texture = Vec::new();
+
         for (corners @ [a, b, c], normal) in triangles
             .into_iter()
             .filter_map(|[a, b, c]| Some(([a, b, c], (b - a).cross(c - a).try_normalize()?)))
@@ -34,11 +38,13 @@ pub fn meshes_of(shapes: &Shapes) -> Vec<(Option<SurfaceId>, Mesh)> {
             texture
                 .extend(corners.map(|at| [at.zy(), at.xz(), at.xy()][normal.abs().max_position()]));
         }
+
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, texture)
     };
+
     by_surface.into_iter().map(|(surface, triangles)| (surface, build(triangles))).collect()
 }
 
@@ -72,6 +78,7 @@ impl Meshes<'_, '_> {
                 |change| if let AssetEvent::Modified { id } = change { Some(*id) } else { None },
             )
             .collect();
+
         self.rearranged.iter().any(|entity| self.is_solid(entity))
             || !edited.is_empty()
                 && self
@@ -100,15 +107,18 @@ impl Meshes<'_, '_> {
             {
                 return None;
             }
+
             let Some(local) = mesh.and_then(corners) else {
                 error!(
                     "{entity} is no collider: it needs a mesh of triangles that stays in the main world"
                 );
                 continue;
             };
+
             let place = places.compute_global_transform(entity).unwrap_or_default();
             let mut points: Vec<_> =
                 local.into_iter().map(|point| place.transform_point(point).to_sinew()).collect();
+
             if convex {
                 points.sort_by_key(|point| point.to_array().map(f32::to_bits));
                 points.dedup();
@@ -121,6 +131,7 @@ impl Meshes<'_, '_> {
                 shapes.meshes.push(MeshDef::new(points, triangles));
             }
         }
+
         Some(shapes)
     }
 }

@@ -109,19 +109,24 @@ pub(crate) fn update(
     let content = sinew.content();
     for (id, mut attributes, mut tags, mut body) in &mut pawns {
         let Some(pawn) = sinew.pawn(id.id()) else { continue };
-        let (actor, mover, capsule) = (pawn.actor(), pawn.mover(), pawn.capsule(content));
+        let actor = pawn.actor();
+        let mover = pawn.mover();
+        let capsule = pawn.capsule(content);
         let values = || {
             actor.attributes().map(|(id, value)| (id, value, actor.max(content.abilities(), id)))
         };
+
         if !attributes.source.is(content) || !values().eq(attributes.values.iter().copied()) {
             attributes.source = Source(Some(content.clone()));
             attributes.values.clear();
             attributes.values.extend(values());
         }
+
         if !tags.source.is(content) || tags.held != *actor.tags() {
             tags.source = Source(Some(content.clone()));
             tags.held.copy_from(actor.tags());
         }
+
         body.set_if_neq(Body {
             mode: pawn.features(content).mode_name(mover.mode),
             stance: mover.stance(),

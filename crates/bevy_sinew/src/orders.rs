@@ -59,15 +59,16 @@ pub trait PawnCommands {
         source: Option<PawnId>,
         numbers: &[(&str, f32)],
     ) -> &mut Self {
-        let (effect, numbers): (_, Vec<_>) = (
-            effect.to_owned(),
-            numbers.iter().map(|&(name, number)| (name.to_owned(), number)).collect(),
-        );
+        let effect = effect.to_owned();
+        let numbers: Vec<_> =
+            numbers.iter().map(|&(name, number)| (name.to_owned(), number)).collect();
+
         self.host(move |pawn, sinew| {
             let set = numbers
                 .iter()
                 .map(|(name, number)| Ok((tag(sinew.names(), name)?, *number)))
                 .collect::<Result<_, String>>()?;
+
             Ok(HostCommand::ApplyEffect {
                 pawn,
                 effect: lookup(sinew.names(), &effect)?,

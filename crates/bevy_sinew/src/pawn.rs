@@ -118,6 +118,7 @@ pub(crate) fn spawn(
     for pawn in sinew.orphans.drain(..) {
         sinew.simulation.host(HostCommand::Despawn { pawn });
     }
+
     for entity in std::mem::take(&mut sinew.unborn) {
         let Ok((pawn, transform, player, own_movement)) = pawns.get(entity) else { continue };
         match pawn.to_spawn(sinew.names(), transform) {
@@ -127,6 +128,7 @@ pub(crate) fn spawn(
                 if own_movement {
                     sinew.simulation.host(HostCommand::SetMovement { pawn: id, custom: Some(0) });
                 }
+
                 sinew.entities.insert(id, entity);
                 commands.entity(entity).insert(Simulated(id));
             }
@@ -182,6 +184,7 @@ pub(crate) fn adopt(
                     pawn.controller().map(|own| own.0).filter(|own| players.get(*own).is_some())
                 }
             };
+
             // In one bundle, so that an observer of `Add<Pawn>` sees whose it is.
             match player {
                 Some(number) => commands.spawn((parts, Player(number))).id(),
@@ -200,6 +203,7 @@ pub(crate) fn follow_server(
     let Some((guest, number)) = sinew.role.guest().and_then(|own| Some((own, own.player?))) else {
         return;
     };
+
     for (entity, id, played) in &pawns {
         match (guest.pawn == Some(id.0), played) {
             (true, false) => _ = commands.entity(entity).insert(Player(number)),
@@ -210,7 +214,9 @@ pub(crate) fn follow_server(
 }
 
 pub(crate) fn clear_away(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    sinew.abandoned.drain(..).for_each(|entity| commands.entity(entity).try_despawn());
+    for entity in sinew.abandoned.drain(..) {
+        commands.entity(entity).try_despawn();
+    }
 }
 
 /// Despawns the entities of pawns that have left the world. It runs after their last events.

@@ -72,10 +72,9 @@ impl Players {
         if let Some(before) =
             self.seat_of(number).ok().and_then(|seat| self.seats.assign(device, seat))
         {
-            self.players
-                .get_mut(before)
-                .into_iter()
-                .for_each(|player| player.feed(device, DeviceEvent::Disconnect));
+            for player in self.players.get_mut(before) {
+                player.feed(device, DeviceEvent::Disconnect);
+            }
         }
     }
 
@@ -92,6 +91,7 @@ impl Players {
             && !seats.is_empty()
             && !matches!(event, DeviceEvent::Focus(_));
         self.devices.extend(is_new.then_some(device));
+
         for player in &mut self.players[seats] {
             if is_new && device == Self::TOUCH {
                 let profile = player
@@ -101,10 +101,12 @@ impl Players {
                     .iter()
                     .find(|profile| profile.1.has_touch())
                     .map(|profile| profile.0);
-                profile
-                    .into_iter()
-                    .for_each(|profile| player.feed(device, DeviceEvent::Connect(profile)));
+
+                for profile in profile {
+                    player.feed(device, DeviceEvent::Connect(profile));
+                }
             }
+
             player.feed(device, event);
         }
     }
@@ -112,16 +114,22 @@ impl Players {
     fn reseat(&mut self) {
         for (seat, player) in self.players.iter_mut().enumerate() {
             let lost = self.devices.iter().filter(|device| seat > 0 || **device != Self::KEYBOARD);
-            lost.for_each(|device| player.feed(*device, DeviceEvent::Disconnect));
+            for device in lost {
+                player.feed(*device, DeviceEvent::Disconnect);
+            }
         }
-        (self.seats, self.devices) = (Seats::new(self.players.len()), vec![Self::KEYBOARD]);
+
+        self.seats = Seats::new(self.players.len());
+        self.devices = vec![Self::KEYBOARD];
         self.seats.assign(Self::KEYBOARD, 0);
         self.seats.assign(Self::TOUCH, 0);
     }
 
     /// Carries the players over to other content.
     pub(crate) fn follow(&mut self, content: &Content) {
-        self.players.iter_mut().for_each(|player| *player = player.under(content));
+        for player in self.players.iter_mut() {
+            *player = player.under(content);
+        }
         self.devices.retain(|device| *device != Self::TOUCH);
     }
 }
@@ -149,6 +157,7 @@ pub(crate) fn drive(
         if stale {
             player.adopt_aim();
         }
+
         let Sinew { simulation, role, .. } = &mut *sinew;
         match role.guest_mut() {
             None if live => player.drive(simulation),
@@ -157,12 +166,11 @@ pub(crate) fn drive(
             }
             _ => player.input_mut().tick(simulation.content().tick_rate().tick_length()),
         }
+
         for (entity, _) in entities.iter().filter(|(_, owner)| owner.0 == player.controller().0) {
             for event in player.input().events() {
-                let (action, began) = (
-                    sinew.names().of(event.action).into(),
-                    player.input().action(event.action).just_triggered(),
-                );
+                let action = sinew.names().of(event.action).into();
+                let began = player.input().action(event.action).just_triggered();
                 commands.trigger(ActionEvent {
                     entity,
                     action,

@@ -131,6 +131,7 @@ impl Plugin for SinewPlugin {
             .add_observer(pawn::on_add)
             .add_observer(pawn::on_remove)
             .add_observer(collider::on_remove);
+
         devices::register(app);
         crate::action_clips::register(app);
         #[cfg(feature = "animation")]

@@ -36,8 +36,12 @@ pub(crate) fn adopt(
         }
         return;
     }
+
     *spawned_for = Some((sinew.pack.clone(), world.level()));
-    props.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
+    for (entity, _) in props.iter() {
+        commands.entity(entity).despawn();
+    }
+
     for (id, on) in sinew.content().props().iter().filter_map(|(id, _)| Some((id, world.prop(id)?)))
     {
         commands.spawn((Prop { id, on }, Name::new(sinew.names().of(id).to_owned())));

@@ -93,7 +93,8 @@ impl Sinew {
 
     /// Starts the world with a pack, or carries it over to one. Returns the warnings.
     pub(crate) fn take_pack(&mut self, pack: Pack) -> Result<Vec<Diagnostic>, Diagnostics> {
-        let (content, mut warnings) = (pack.content.clone(), pack.warnings.to_vec());
+        let content = pack.content.clone();
+        let mut warnings = pack.warnings.to_vec();
         let simulation = if self.ready {
             let loaded = sinew::content::reload(&self.simulation, content)?;
             warnings.extend(loaded.warnings.iter().cloned());
@@ -106,11 +107,17 @@ impl Sinew {
                 level.map_err(|why| Diagnostic::error(&pack.name, why))?,
                 self.seed,
             );
+
             Simulation::new(content, world)
         };
+
         self.forget_the_past();
-        (self.pack, self.simulation, self.problems) = (pack, simulation, None);
-        (self.ready, self.jumped, self.colliders.stale) = (true, true, true);
+        self.pack = pack;
+        self.simulation = simulation;
+        self.problems = None;
+        self.ready = true;
+        self.jumped = true;
+        self.colliders.stale = true;
         Ok(warnings)
     }
 
@@ -120,7 +127,8 @@ impl Sinew {
         self.forget_the_past();
         let content = self.content().clone();
         let world = sim::World::new(&content, self.simulation.world().level(), self.seed);
-        (self.simulation, self.jumped) = (Simulation::new(content, world), true);
+        self.simulation = Simulation::new(content, world);
+        self.jumped = true;
         self.abandoned.extend(std::mem::take(&mut self.entities).into_values());
         self.abandoned.append(&mut self.unborn);
         self.orphans.clear();

@@ -34,6 +34,7 @@ impl Sinew {
         let Some(then) = self.timeline.past.drain(had.saturating_sub(ticks)..).next() else {
             return 0;
         };
+
         self.jump_to(&then);
         ticks.min(had)
     }
@@ -46,15 +47,17 @@ impl Sinew {
         if self.role.guest().is_some() {
             return Err(Diagnostic::error(&self.pack.name, "only the server can record a match"));
         }
+
         // A replay starts with no past to compensate for lag in, so the match does too.
         let limit = self.simulation.world().rewind_limit();
         if limit > Time::ZERO {
             self.simulation.host(HostCommand::CompensateLag { limit });
         }
+
         let mut pack = self.pack.clone();
         pack.content = self.content().clone();
-        (self.timeline.recorder, self.timeline.finished) =
-            (Some(Recorder::new(&pack, self.simulation.world())?), None);
+        self.timeline.recorder = Some(Recorder::new(&pack, self.simulation.world())?);
+        self.timeline.finished = None;
         Ok(())
     }
 
@@ -79,6 +82,7 @@ impl Sinew {
                 Diagnostic::error(&self.pack.name, "a replay cannot play in a match").into()
             );
         }
+
         replay.play(self.content(), |_| {})?;
         self.jump_to(&replay.start(self.content())?);
         self.timeline.past.clear();
@@ -101,7 +105,8 @@ impl Sinew {
         self.end_recording();
         self.simulation.restore(world);
         self.timeline.playing.clear();
-        (self.jumped, self.timeline.aim_is_stale) = (true, true);
+        self.jumped = true;
+        self.timeline.aim_is_stale = true;
         self.cues.forget_bursts();
     }
 
@@ -117,17 +122,17 @@ impl Sinew {
     }
 
     pub(crate) fn advance(&mut self) {
-        let (room, timeline, simulation) = (
-            if self.role.is_alone() {
-                self.content().tick_rate().ticks(self.timeline.kept) as usize
-            } else {
-                0
-            },
-            &mut self.timeline,
-            &mut self.simulation,
-        );
+        let room = if self.role.is_alone() {
+            self.content().tick_rate().ticks(self.timeline.kept) as usize
+        } else {
+            0
+        };
+
+        let timeline = &mut self.timeline;
+        let simulation = &mut self.simulation;
         let excess = (timeline.past.len() + 1).saturating_sub(room).min(timeline.past.len());
         let spare = timeline.past.drain(..excess).next_back();
+
         match spare {
             _ if room == 0 => {}
             Some(mut spare) => {
@@ -136,6 +141,7 @@ impl Sinew {
             }
             None => timeline.past.push_back(simulation.world().clone()),
         }
+
         match timeline.playing.pop_front() {
             Some(inputs) => {
                 simulation.step_with(&inputs);
@@ -143,6 +149,9 @@ impl Sinew {
             }
             None => _ = simulation.step(),
         }
-        timeline.recorder.iter_mut().for_each(|recorder| recorder.record(simulation));
+
+        for recorder in timeline.recorder.iter_mut() {
+            recorder.record(simulation);
+        }
     }
 }

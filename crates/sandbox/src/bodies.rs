@@ -38,6 +38,7 @@ fn dress(
         (None, 2..) => Color::srgb(0.85, 0.8, 0.55),
         _ => color_of(player),
     };
+
     let dark = Color::srgb(0.08, 0.09, 0.12);
     let mut paint = |mesh: Mesh, material: StandardMaterial| {
         (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(material)))
@@ -45,6 +46,7 @@ fn dress(
     let ride =
         (Part::Ride, paint(Cuboid::from_length(1.0).into(), Color::srgb(0.3, 0.25, 0.22).into()));
     commands.entity(added.entity).insert(Visibility::default()).with_child(ride);
+
     match model {
         Some(model) => model.wear(&mut commands.entity(added.entity), &assets),
         None => figure::build(
@@ -54,6 +56,7 @@ fn dress(
             |mesh, color| paint(mesh, color.into()),
         ),
     }
+
     if player.is_none() {
         let bar = paint(
             Cuboid::new(0.8, 0.07, 0.07).into(),
@@ -91,6 +94,7 @@ fn pose(
                     .get("Health")
                     .zip(attributes.max("Health"))
                     .map_or(0.0, |(now, most)| now / most);
+
                 Transform::from_xyz(0.0, body.height + 0.25, 0.0).with_scale(if health > 0.0 {
                     Vec3::new(health, 1.0, 1.0)
                 } else {
@@ -98,6 +102,7 @@ fn pose(
                 })
             }
         };
+
         transform.translation = transform.translation.lerp(goal.translation, share);
         transform.rotation = transform.rotation.slerp(goal.rotation, share);
         transform.scale = transform.scale.lerp(goal.scale, share);

@@ -61,11 +61,13 @@ fn add_camera(
         clear_color: if player == 1 { default() } else { ClearColorConfig::None },
         ..default()
     };
+
     let fog = DistanceFog {
         color: SKY,
         falloff: FogFalloff::Linear { start: 40.0, end: 160.0 },
         ..default()
     };
+
     let lens = Projection::from(PerspectiveProjection { fov: FOV.to_radians(), ..default() });
     commands.spawn((
         Camera3d::default(),
@@ -170,7 +172,7 @@ fn grab_cursor(window: Single<(&Window, &mut CursorOptions)>, sinew: Res<Sinew>)
     let (window, mut cursor) = window.into_inner();
     let free = sinew.is_paused() || !window.focused || !sinew.is_ready();
     if cursor.visible != free {
-        (cursor.visible, cursor.grab_mode) =
-            (free, if free { CursorGrabMode::None } else { CursorGrabMode::Locked });
+        cursor.visible = free;
+        cursor.grab_mode = if free { CursorGrabMode::None } else { CursorGrabMode::Locked };
     }
 }

@@ -28,6 +28,7 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
     if let Some(path) = &options.clips {
         let mut settings = BuildSettings::default();
         settings.skip.clone_from(&options.skip);
+
         let database = match path.is_dir() || Capture::is_named(path) {
             true => {
                 settings
@@ -37,8 +38,10 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
             }
             false => Database::read(path)?,
         };
+
         app.insert_resource(DefaultClips(database.into()));
     }
+
     let Some(path) = &options.model else { return Ok(()) };
     let unfit = |why: &str| Diagnostic::error(path.display(), why);
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bvh")) {
@@ -46,12 +49,14 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
             .with_help("give captures with --clips")
             .into());
     }
+
     let captures = [Capture::read(path)?];
     let leg = |units: Option<f32>| {
         let mut options = ImportOptions::default();
         options.units = units;
         import(&captures, &options, |_| {})?[0].skeleton.rig().map(|rig| rig.leg()).map_err(unfit)
     };
+
     let whole = path.canonicalize().map_err(|error| unfit(&error.to_string()))?;
     let [folder, file] = [whole.parent().map(AsRef::as_ref), whole.file_name()]
         .map(|part| part.unwrap_or_default().to_string_lossy());
@@ -88,12 +93,11 @@ pub(crate) fn build<B: Bundle>(
     colors: [Color; 3],
     mut paint: impl FnMut(Mesh, Color) -> B,
 ) {
-    let (database, mut joints) = (Database::built_in(), Vec::new());
+    let database = Database::built_in();
+    let mut joints = Vec::new();
     for joint in database.skeleton().joints() {
-        let (offset, name) = (
-            joint.rest.translation.to_bevy(),
-            joint.name.trim_start_matches("Left").trim_start_matches("Right"),
-        );
+        let offset = joint.rest.translation.to_bevy();
+        let name = joint.name.trim_start_matches("Left").trim_start_matches("Right");
         let parent = joint.parent.map_or(pawn, |parent| joints[parent]);
         let own = commands
             .spawn((
@@ -103,10 +107,12 @@ pub(crate) fn build<B: Bundle>(
                 ChildOf(parent),
             ))
             .id();
+
         joints.push(own);
         let mut add = |on: Entity, mesh: Mesh, color: usize, place: Transform| {
             _ = commands.spawn((paint(mesh, colors[color]), place, ChildOf(on)))
         };
+
         // The bone that ends here: its radius, and how much wider it is than deep.
         let (radius, width) = match name {
             "Spine" => (0.1, 1.35),
@@ -117,10 +123,12 @@ pub(crate) fn build<B: Bundle>(
             "Head" | "Arm" | "ForeArm" | "Hand" => (0.047, 1.0),
             _ => (0.0, 0.0),
         };
+
         if radius > 0.0 {
             let length = if name == "Neck" { 0.06 } else { offset.length() };
             let along = Transform::from_translation(offset / 2.0)
                 .with_rotation(Quat::from_rotation_arc(Vec3::Y, offset.normalize()));
+
             add(
                 parent,
                 Capsule3d::new(radius, length).into(),
@@ -128,6 +136,7 @@ pub(crate) fn build<B: Bundle>(
                 along.with_scale(Vec3::new(width, 1.0, 1.0)),
             );
         }
+
         match name {
             "Head" => {
                 add(own, Sphere::new(0.115).into(), 1, Transform::from_xyz(0.0, 0.08, 0.0));
@@ -148,6 +157,7 @@ pub(crate) fn build<B: Bundle>(
             _ => {}
         }
     }
+
     commands.entity(pawn).insert(Animated::with_joints(joints));
 }
 
@@ -160,9 +170,11 @@ fn draw_trajectories(
 ) {
     *shown ^= keys.just_pressed(KeyCode::F4);
     for performer in pawns.iter().filter(|_| *shown).filter_map(Animated::performer) {
-        let (matcher, skeleton, green) =
-            (performer.matcher(), performer.skeleton(), Color::srgb(0.0, 0.55, 0.1));
+        let matcher = performer.matcher();
+        let skeleton = performer.skeleton();
+        let green = Color::srgb(0.0, 0.55, 0.1);
         let to_world = performer.root() * matcher.root().transform().inverse();
+
         for sample in matcher.trajectory() {
             let [from, to] = [0.0, 0.3].map(|ahead| {
                 to_world.point(sample.at + math::direction(sample.yaw, 0.0) * ahead).to_bevy()
@@ -170,11 +182,13 @@ fn draw_trajectories(
             });
             gizmos.arrow(from, to, green);
         }
+
         let legs = skeleton
             .rig()
             .into_iter()
             .flat_map(|rig| rig.legs)
             .zip(bevy_sinew::sinew::anim::Side::BOTH);
+
         for (limb, _) in legs.filter(|own| matcher.is_locked(own.1)) {
             gizmos.sphere(
                 performer

@@ -28,19 +28,24 @@ pub(crate) struct Cast {
 impl Cast {
     /// That of `game`, if the content has its level and its hero, and else what `[net]` says.
     pub(crate) fn of(game: Game, content: &Content) -> Option<Self> {
-        let (shipped, names, net) = (game.cast(), content.names(), content.net());
+        let shipped = game.cast();
+        let names = content.names();
+        let net = content.net();
         let level = shipped.level.as_ref().and_then(|level| names.find::<LevelId>(level));
         if level.is_some() && names.find::<PawnDefId>(&shipped.hero).is_some() {
             return Some(shipped);
         }
+
         let placed = |at: bevy_sinew::sinew::core::Vec3, yaw: f32| {
             Transform::from_translation(at.to_bevy())
                 .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
         };
+
         let extras = net
             .extras
             .iter()
             .map(|own| (names.of(own.pawn_type).into(), own.team, placed(own.at, own.yaw)));
+
         Some(Self {
             level: net.level.map(|level| names.of(level).into()),
             hero: names.of(net.player?).into(),
@@ -119,9 +124,11 @@ impl Game {
                 ],
             ),
         };
+
         let extras = extras.iter().map(|&(sort, team, at)| {
             (sort.into(), team, Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y))
         });
+
         Cast {
             level: Some(String::from(level)),
             hero: String::from(hero),

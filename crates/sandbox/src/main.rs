@@ -69,6 +69,7 @@ fn main() -> AppExit {
         eprintln!("error: there is no pack at `{}`", folder.display());
         return AppExit::from_code(2);
     };
+
     let cast = match Pack::load(&folder).map(|pack| games::Cast::of(options.game, &pack.content)) {
         Ok(Some(cast)) => cast,
         Ok(None) => {
@@ -80,6 +81,7 @@ fn main() -> AppExit {
             return AppExit::error();
         }
     };
+
     // The folder above is watched, so that an edit to a pack that this one extends is taken too.
     let text =
         |path: Option<&std::ffi::OsStr>| path.unwrap_or_default().to_string_lossy().into_owned();
@@ -88,12 +90,14 @@ fn main() -> AppExit {
         watch_for_changes_override: Some(true),
         ..default()
     };
+
     let window = Window { title: "Sinew sandbox".into(), ..default() };
     let mut app = App::new();
     if let Err(problems) = figure::prepare(&mut app, &options) {
         eprint!("{problems}");
         return AppExit::from_code(2);
     }
+
     app.add_plugins(
         DefaultPlugins.set(assets).set(WindowPlugin { primary_window: Some(window), ..default() }),
     )

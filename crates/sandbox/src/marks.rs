@@ -66,6 +66,7 @@ fn draw_fights(
                         * Vec3::NEG_Z
                         * def.range
                 };
+
                 gizmos.linestrip(
                     (-6..=6).map(|part| look.eyes + look.rotation * tip(part) - Vec3::Y * 0.4),
                     FIRE,
@@ -74,13 +75,16 @@ fn draw_fights(
             _ => {}
         }
     }
-    recent.0.iter_mut().for_each(|entry| entry.2 -= time.delta_secs());
+
+    for entry in recent.0.iter_mut() {
+        entry.2 -= time.delta_secs();
+    }
+
     recent.0.retain(|entry| entry.2 > 0.0);
     for pawn in looks.iter().filter_map(|(_, id)| sinew.pawn(id.id())) {
-        pawn.arms()
-            .projectiles
-            .iter()
-            .for_each(|projectile| _ = gizmos.sphere(projectile.position.to_bevy(), 0.12, FIRE));
+        for projectile in pawn.arms().projectiles.iter() {
+            _ = gizmos.sphere(projectile.position.to_bevy(), 0.12, FIRE);
+        }
     }
 }
 
@@ -93,9 +97,10 @@ fn draw_plans(
     for (id, player, _) in commanders.iter().filter(|each| crate::cameras::plans(each.2)) {
         let Some((pawn, own)) = sinew.pawn(id.id()).zip(players.get(player.0)) else { continue };
         let cursor = own.commander().cursor();
-        [0.15, 0.4]
-            .into_iter()
-            .for_each(|radius| ring(&mut gizmos, on_ground(cursor.position()), radius));
+        for radius in [0.15, 0.4] {
+            ring(&mut gizmos, on_ground(cursor.position()), radius);
+        }
+
         if let Some(area) = cursor.selection() {
             let corners = [
                 area.min,
@@ -104,20 +109,25 @@ fn draw_plans(
                 area.max.with_x(area.min.x),
                 area.min,
             ];
+
             gizmos.linestrip(corners.map(on_ground), PLAN);
         }
-        cursor.cone().into_iter().for_each(|cone| {
+
+        for cone in cursor.cone() {
             gizmos.line(on_ground(cone.origin), on_ground(cursor.position()), PLAN)
-        });
+        }
+
         for unit in pawn.staff().selection().iter().filter_map(|&unit| sinew.pawn(unit)) {
             let mut from = unit.position().to_bevy() + Vec3::Y * 0.05;
             ring(&mut gizmos, from, 0.8);
+
             let planned = pawn
                 .staff()
                 .plan()
                 .iter()
                 .filter(|entry| entry.0 == unit.id())
                 .map(|entry| &entry.1);
+
             for order in unit.mind().orders().iter().chain(planned) {
                 match *order {
                     Order::Go(place) | Order::Attack(place) => {

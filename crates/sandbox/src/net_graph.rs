@@ -67,11 +67,13 @@ fn set_up(options: Res<Options>, mut commands: Commands) {
         row_gap: px(4),
         ..default()
     };
+
     let mut panel = commands.spawn((panel, BackgroundColor(PANEL), GlobalZIndex(20)));
     panel.with_child((Figures, label("", 12.0)));
     if options.join.is_none() {
         return;
     }
+
     let plot = Node { height: px(44), align_items: AlignItems::End, ..default() };
     let column = |at| (Column(at), Node { flex_grow: 1.0, ..default() }, BackgroundColor(BLUE));
     panel.with_child((
@@ -79,6 +81,7 @@ fn set_up(options: Res<Options>, mut commands: Commands) {
         BackgroundColor(PANEL),
         Children::spawn(SpawnIter((0..COLUMNS).map(column))),
     ));
+
     for knob in KNOBS {
         let fill =
             Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
@@ -109,15 +112,18 @@ fn slide(
         } else if let (Interaction::Pressed, Some(at)) = (interaction, cursor.normalized) {
             *value = ((at.x + 0.5).clamp(0.0, 1.0) * most).round();
         }
+
         nodes.get_mut(parts[0])?.width = percent((*value / most).min(1.0) * 100.0);
         texts.get_mut(parts[1])?.set_if_neq(Text(format!(" {name:<24}{value:>7.0} {unit}")));
     }
+
     sinew.set_lag(graph.lag);
     Ok(())
 }
 
 fn sample(sinew: Res<Sinew>, time: Res<Time<Real>>, mut graph: ResMut<Graph>) {
-    let (now, samples) = (time.elapsed_secs(), &mut graph.samples);
+    let now = time.elapsed_secs();
+    let samples = &mut graph.samples;
     if samples.back().is_none_or(|last| now >= last.0 + PERIOD) {
         samples.extend(sinew.client().map(|client| (now, client.stats())));
         samples.drain(..samples.len().saturating_sub(COLUMNS + 1));
@@ -130,11 +136,14 @@ fn draw(mut columns: Query<(&Column, &mut Node, &mut BackgroundColor)>, graph: R
         let Some((before, after)) = graph.samples.get(at).zip(graph.samples.get(at + 1)) else {
             continue;
         };
+
         let (share, paint) = match after.1.corrections > before.1.corrections {
             true => (1.0, Color::srgb(0.9, 0.2, 0.15)),
             false => ((after.1.round_trip.as_secs_f32() * 1000.0 / TALLEST).min(1.0), BLUE),
         };
-        (node.height, color.0) = (percent(share * 100.0), paint);
+
+        node.height = percent(share * 100.0);
+        color.0 = paint;
     }
 }
 
@@ -165,5 +174,6 @@ fn describe(mut text: Single<&mut Text, With<Figures>>, sinew: Res<Sinew>, graph
         }
         _ => "Joining".into(),
     };
+
     text.set_if_neq(Text(lines));
 }

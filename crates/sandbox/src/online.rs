@@ -20,6 +20,7 @@ fn start(options: Res<Options>, mut sinew: ResMut<Sinew>, mut exit: MessageWrite
         (_, Some(address)) => (address, sinew.join_match(&Token::anonymous(address), Player(1))),
         _ => return,
     };
+
     if let Err(problem) = outcome {
         error!("{address}: {problem}");
         exit.write(AppExit::from_code(2));

@@ -47,16 +47,20 @@ impl FromWorld for Grid {
             (true, _) => 190,
             (_, square) => 255 - 14 * square,
         };
+
         let copy = |level: u32| {
-            let (side, span) = (TEXELS >> level, 1 << level);
+            let side = TEXELS >> level;
+            let span = 1 << level;
             let mean = move |at: u32| {
                 (0..span * span)
                     .map(|i| shade(at % side * span + i % span, at / side * span + i / span))
                     .sum::<u32>()
                     / (span * span)
             };
+
             (0..side * side).map(mean).flat_map(|grey| [grey as u8, grey as u8, grey as u8, 255])
         };
+
         let size = Extent3d { width: TEXELS, height: TEXELS, depth_or_array_layers: 1 };
         let mut image = Image::new_uninit(
             size,
@@ -64,8 +68,10 @@ impl FromWorld for Grid {
             TextureFormat::Rgba8UnormSrgb,
             RenderAssetUsages::default(),
         );
+
         image.texture_descriptor.mip_level_count = TEXELS.ilog2() + 1;
         image.data = Some((0..=TEXELS.ilog2()).flat_map(copy).collect());
+
         let mut sampler = ImageSamplerDescriptor::linear();
         sampler.set_address_mode(ImageAddressMode::Repeat);
         image.sampler = ImageSampler::Descriptor(sampler);
@@ -107,6 +113,7 @@ fn tint(mesh: &mut Mesh) {
         .attribute(Mesh::ATTRIBUTE_POSITION)
         .and_then(|points| points.as_float3())
         .unwrap_or_default();
+
     let colors = corners.as_chunks::<3>().0.iter().flat_map(|triangle| {
         let heights = triangle.map(|corner| corner[1]);
         let color = match (heights.iter().all(|y| *y < 0.01), heights.iter().all(|y| *y > -0.01)) {
@@ -114,8 +121,10 @@ fn tint(mesh: &mut Mesh) {
             (true, false) => Color::srgb(0.66, 0.74, 0.78),
             _ => Color::srgb(0.80, 0.72, 0.58),
         };
+
         [color.to_linear().to_f32_array(); 3]
     });
+
     mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, colors.collect::<Vec<_>>());
 }
 
@@ -129,9 +138,11 @@ impl Painter<'_, '_> {
                 Some(_) => Some(Color::srgb(0.62, 0.65, 0.7)),
                 None => color,
             };
+
             if color.is_none() {
                 tint(&mut mesh);
             }
+
             let material = StandardMaterial {
                 base_color: color.unwrap_or(Color::WHITE),
                 base_color_texture: Some(self.grid.0.clone()),
@@ -140,13 +151,17 @@ impl Painter<'_, '_> {
                 reflectance: 0.1,
                 ..default()
             };
+
             self.commands.spawn((
                 Mesh3d(self.meshes.add(mesh)),
                 MeshMaterial3d(self.materials.add(material)),
                 ChildOf(parent),
             ));
         }
-        shapes.volumes.iter().for_each(|volume| self.volume(parent, volume));
+
+        for volume in shapes.volumes.iter() {
+            self.volume(parent, volume);
+        }
     }
 
     fn block(&mut self, parent: Entity, place: Transform, size: Vec3, color: Color) {
@@ -156,37 +171,36 @@ impl Painter<'_, '_> {
             perceptual_roughness: 0.4,
             ..color.into()
         };
-        let (mesh, material) = (
-            Mesh3d(self.meshes.add(Cuboid::from_size(size))),
-            MeshMaterial3d(self.materials.add(material)),
-        );
+
+        let mesh = Mesh3d(self.meshes.add(Cuboid::from_size(size)));
+        let material = MeshMaterial3d(self.materials.add(material));
         self.commands
             .spawn((mesh, material, place, ChildOf(parent)))
             .insert_if(NotShadowCaster, || color.alpha() < 1.0);
     }
 
     fn volume(&mut self, parent: Entity, volume: &Volume) {
-        let (place, size) = (
-            Transform::from_translation(volume.at.to_bevy())
-                .with_rotation(volume.rotation().to_bevy()),
-            volume.size.to_bevy(),
-        );
+        let place = Transform::from_translation(volume.at.to_bevy())
+            .with_rotation(volume.rotation().to_bevy());
+        let size = volume.size.to_bevy();
         let color = match volume.is {
             Filling::Ladder => return self.ladder(parent, place, size),
             Filling::Water => Color::srgba(0.05, 0.42, 0.75, 0.55),
             Filling::Air => Color::srgba(1.0, 0.85, 0.1, 0.35),
             _ => Color::srgba(0.55, 0.3, 0.95, 0.12),
         };
+
         // A little small, so that its sides do not fight with the walls around it.
         self.block(parent, place, size - 0.02, color);
     }
 
     fn ladder(&mut self, parent: Entity, place: Transform, size: Vec3) {
-        let (color, at) =
-            (Color::srgb(0.95, 0.7, 0.1), |x, y| place * Transform::from_xyz(x, y, 0.0));
+        let color = Color::srgb(0.95, 0.7, 0.1);
+        let at = |x, y| place * Transform::from_xyz(x, y, 0.0);
         for side in [-0.5, 0.5] {
             self.block(parent, at(size.x * side, 0.15), Vec3::new(0.07, size.y + 0.3, 0.07), color);
         }
+
         for rung in 0..(size.y / 0.35).min(200.0) as u32 {
             self.block(
                 parent,
@@ -199,13 +213,17 @@ impl Painter<'_, '_> {
 }
 
 fn draw_level(_: On<PackChanged>, old: Query<Entity, With<Level>>, mut painter: Painter) {
-    old.iter().for_each(|level| painter.commands.entity(level).despawn());
+    for level in old.iter() {
+        painter.commands.entity(level).despawn();
+    }
+
     let content = painter.sinew.content().clone();
     let Some(def) =
         painter.sinew.simulation().world().level().map(|level| &content.levels()[level])
     else {
         return;
     };
+
     let level = painter.commands.spawn((Level, Transform::default(), Visibility::default())).id();
     painter.shapes(level, &def.shapes, None);
     for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
@@ -213,6 +231,7 @@ fn draw_level(_: On<PackChanged>, old: Query<Entity, With<Level>>, mut painter: 
             anchor.position.to_bevy() + Vec3::Y * (anchor.height - 0.2),
         )
         .looking_to(anchor.normal.to_bevy(), Vec3::Y);
+
         painter.block(
             level,
             place,

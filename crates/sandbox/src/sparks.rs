@@ -36,6 +36,7 @@ fn play(
             NotShadowCaster,
         )
     };
+
     let mut spark = |place: Transform, color| {
         _ = commands.spawn((
             glow(Sphere::new(0.5).mesh().uv(10, 6), color),
@@ -43,6 +44,7 @@ fn play(
             Spark { size: place.scale, left: LIFE },
         ))
     };
+
     let ball = |at: Vec3, size: f32| Transform::from_translation(at).with_scale(Vec3::splat(size));
     match (cue.phase, cue.name.as_str(), pawns.get(cue.entity)) {
         (CuePhase::Stop, ..) => halos
@@ -58,14 +60,14 @@ fn play(
             ));
         }
         (CuePhase::Play, "Cue.Shot", Ok((_, look))) => {
-            let (from, to) =
-                (look.camera(Vec3::new(0.3, -0.3, -0.3)).translation, cue.at.unwrap_or(look.eyes));
+            let from = look.camera(Vec3::new(0.3, -0.3, -0.3)).translation;
+            let to = cue.at.unwrap_or(look.eyes);
             let streak = Transform::from_translation(from.midpoint(to))
                 .looking_at(to, Vec3::Y)
                 .with_scale(Vec3::new(0.06, 0.06, from.distance(to)));
-            [streak, ball(to, 0.4)]
-                .into_iter()
-                .for_each(|place| spark(place, Color::srgb(1.0, 0.9, 0.4)));
+            for place in [streak, ball(to, 0.4)] {
+                spark(place, Color::srgb(1.0, 0.9, 0.4));
+            }
         }
         (CuePhase::Play, "Cue.Hurt", Ok((_, look))) => {
             spark(ball(look.eyes, 1.1), Color::srgba(1.0, 0.2, 0.1, 0.5))
@@ -91,6 +93,7 @@ fn fade(
         if spark.left <= 0.0 {
             commands.entity(entity).despawn();
         }
+
         spark.left = (spark.left - time.delta_secs()).max(0.0);
     }
 }

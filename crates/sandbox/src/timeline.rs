@@ -29,6 +29,7 @@ fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
         justify_content: JustifyContent::Center,
         ..default()
     };
+
     let line = Node { padding: UiRect::axes(px(8), px(3)), ..default() };
     commands.spawn((
         across,
@@ -52,14 +53,17 @@ fn record_and_replay(
     mut sinew: ResMut<Sinew>,
     mut recording: Local<bool>,
 ) {
-    let ((mut status, mut text), file) = (status.into_inner(), options.data.join(FILE));
+    let (mut status, mut text) = status.into_inner();
+    let file = options.data.join(FILE);
     let pressed = |key| keys.just_pressed(key) && !sinew.is_paused();
-    let (record, replay) = (pressed(KeyCode::F5), pressed(KeyCode::F6));
+    let record = pressed(KeyCode::F5);
+    let replay = pressed(KeyCode::F6);
     let mut say = |outcome: Result<String, String>| {
         let message = outcome.unwrap_or_else(|problem| problem);
         info!("{message}");
         *status = ClientStatus(message, 4.0);
     };
+
     // A rewind or an edit of the pack ends a recording too.
     if *recording && (record || replay || !sinew.is_recording()) {
         let saved = sinew.stop_recording().map_or(Ok(()), |replay| replay.write(&file));
@@ -70,14 +74,17 @@ fn record_and_replay(
             .map(|()| "Recording".into())
             .map_err(|problem| problem.message));
     }
+
     if replay {
         let played = Replay::read(&file).map_err(Into::into).and_then(|replay| sinew.play(&replay));
         say(played
             .map(|()| "Replaying".into())
             .map_err(|problems| format!("{FILE}: {}", problems[0].message)));
     }
+
     *recording = sinew.is_recording();
     status.1 -= time.delta_secs();
+
     let line = match () {
         () if keys.pressed(KeyCode::F7) => "<< Rewinding",
         () if sinew.is_recording() => "Recording; F5 stops",
@@ -85,5 +92,6 @@ fn record_and_replay(
         () if status.1 > 0.0 && status.0 != "Replaying" => &status.0,
         () => HELP,
     };
+
     text.set_if_neq(Text(line.into()));
 }

@@ -24,10 +24,8 @@ fn abilities(event: On<PawnEvent>, players: Query<&Player>, sinew: Res<Sinew>) {
 /// One line a frame for each player: the tick, x, y, z, and whether the game is paused.
 fn places(pawns: Query<(&Player, &Transform), With<Simulated>>, sinew: Res<Sinew>) {
     for (player, &Transform { translation: Vec3 { x, y, z }, .. }) in &pawns {
-        let (tick, state) = (
-            sinew.simulation().world().tick(),
-            if sinew.is_paused() { "paused" } else { "running" },
-        );
+        let tick = sinew.simulation().world().tick();
+        let state = if sinew.is_paused() { "paused" } else { "running" };
         println!("player {} at {tick} {x:.2} {y:.2} {z:.2} {state}", player.0);
     }
 }

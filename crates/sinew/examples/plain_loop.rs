@@ -4,7 +4,8 @@ use sinew::prelude::*;
 
 fn main() -> Result<(), Diagnostics> {
     let pack = Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../packs/starter"))?;
-    let (content, names) = (&pack.content, pack.content.names());
+    let content = &pack.content;
+    let names = pack.content.names();
     let pawn_type = |name| names.find(name).expect("the starter pack has this pawn");
 
     let mut sim = Simulation::new(content.clone(), World::new(content, names.find("Yard"), 0));
@@ -16,6 +17,7 @@ fn main() -> Result<(), Diagnostics> {
         if tick == 10 {
             player.feed(DeviceId(0), DeviceEvent::Press(Control::MouseLeft));
         }
+
         player.drive(&mut sim);
         for (pawn, event) in sim.step().iter().filter_map(Event::ability) {
             if let AbilityEvent::AttributeChanged { attribute, new, .. } = event {
@@ -23,5 +25,6 @@ fn main() -> Result<(), Diagnostics> {
             }
         }
     }
+
     Ok(())
 }

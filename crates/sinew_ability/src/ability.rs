@@ -11,11 +11,11 @@ use crate::step::Step;
 use crate::{AttributeId, Magnitude};
 
 sinew_core::define_id!(
-    /// Names an [`AbilityDef`].
+/// The id of an [`AbilityDef`].
     AbilityId, "$id:ability", "abilities"
 );
 sinew_core::define_id!(
-    /// Names a list of abilities that are granted together.
+    /// The id of an ability set: a list of abilities that are granted together.
     AbilitySetId, "$id:ability set", "ability_sets"
 );
 
@@ -24,33 +24,34 @@ sinew_core::define_id!(
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Activation {
-    /// A press of its input tag, if it has one. Steps and the game can always start it.
+    /// A press of the ability's input tag starts it. Steps and the game can always start it.
     #[default]
     Press,
-    /// Its input tag, again and again while that is held.
+    /// The ability starts again and again while its input tag is held.
     Held,
-    /// Being granted, or its pawn coming back to life.
+    /// The ability starts when it is granted, and when its pawn comes back to life.
     Spawn,
-    /// A gameplay event that matches this tag.
+    /// A gameplay event that matches this tag starts the ability.
     Event(Tag),
-    /// Its pawn gaining this tag.
+    /// The ability starts when its pawn gains this tag.
     Tag(Tag),
 }
 
-/// Where an ability runs.
+/// The machines that an ability runs on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NetPolicy {
-    /// On the owner's machine at once, and on the server.
+    /// The ability runs at once on the owner's machine, and on the server.
     #[default]
     Predicted,
-    /// Only where the world is owned. A predicting client does not start it.
+    /// The ability runs only on the server. A predicting client does not start it.
     ServerOnly,
-    /// For the owner alone: it may only wait and play cues, and those are marked as local.
+    /// The ability is cosmetic, and for the owner alone. It may only wait, find and play cues.
     Local,
 }
 
+/// The wait between uses of an ability.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("time"))]
@@ -70,9 +71,10 @@ pub(crate) struct CooldownDef {
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("ability"))]
 pub(crate) struct SetEntry {
+    /// The ability to grant.
     #[serde(alias = "$value")]
     pub ability: AbilityId,
-    /// 1 by default.
+    /// The level that the ability is granted at; 1 by default.
     pub level: Option<f32>,
 }
 
@@ -81,42 +83,42 @@ pub(crate) struct SetEntry {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AbilityDef {
-    /// The input tag that it answers to.
+    /// The input tag that starts the ability.
     pub input: Option<Tag>,
     /// A motion that must come before the press.
     pub motion: Option<MotionId>,
-    /// What starts it.
+    /// What starts the ability.
     pub activation: Activation,
-    /// The cell that it belongs to.
+    /// The only cell in which the ability can run. By default it runs in any.
     pub cell: Option<CellId>,
-    /// Where it runs.
+    /// The machines that the ability runs on.
     pub net: NetPolicy,
-    /// What committing takes from each attribute.
+    /// The amount that committing takes from each attribute.
     pub(crate) cost: BTreeMap<AttributeId, Magnitude>,
-    /// The wait that committing starts.
+    /// The cooldown that committing starts.
     pub(crate) cooldown: Option<CooldownDef>,
-    /// Tags that describe it, for `blocks` and `cancels`.
+    /// Tags that describe the ability, for other abilities' `blocks` and `cancels`.
     pub tags: Vec<Tag>,
-    /// It does not start unless the pawn's tags pass this.
+    /// The ability starts only if the pawn's tags pass this query.
     pub(crate) requires: Option<TagQuery>,
-    /// It does not start while the pawn has one of these.
+    /// The ability does not start while the pawn has one of these tags.
     pub(crate) blocked_by: Vec<Tag>,
-    /// It does not start, and is cancelled, while the pawn has one of these.
+    /// The ability does not start, and is cancelled, while the pawn has one of these tags.
     pub(crate) cancelled_by: Vec<Tag>,
-    /// Tags that the pawn has while it runs.
+    /// Tags that the pawn has while the ability runs.
     pub(crate) owns: Vec<Tag>,
-    /// While it runs, abilities with one of these tags do not start.
+    /// While the ability runs, abilities with one of these tags do not start.
     pub(crate) blocks: Vec<Tag>,
-    /// When it starts, abilities with one of these tags are cancelled.
+    /// When the ability starts, it cancels abilities with one of these tags.
     pub(crate) cancels: Vec<Tag>,
     /// Only one ability of a group runs at a time.
     pub(crate) group: Option<Tag>,
-    /// Whether another of its group cancels it, rather than waiting for it.
+    /// Whether another ability of the group cancels this one. Otherwise the other is refused.
     pub(crate) replaceable: bool,
-    /// Whether starting it while it runs starts it afresh.
+    /// Whether starting the ability while it runs restarts it.
     pub(crate) retrigger: bool,
-    /// Whether it works on a dead pawn.
+    /// Whether the ability works on a dead pawn.
     pub(crate) while_dead: bool,
-    /// Its body. If no step is `commit`, it commits as it starts.
+    /// The steps that the ability runs, in order. If none is `commit`, it commits as it starts.
     pub(crate) steps: Vec<Step>,
 }

@@ -45,7 +45,7 @@ impl Sums {
         replacement: None,
     };
 
-    /// Counts `stacks` copies of a modifier. One whose magnitude is not finite counts for nothing.
+    /// Adds `stacks` copies of a modifier. A modifier whose magnitude is not finite is ignored.
     #[inline]
     pub(crate) fn include(&mut self, operation: Operation, magnitude: f32, stacks: u16) {
         let copies = f32::from(stacks);
@@ -67,6 +67,7 @@ impl Sums {
         if *self == Self::NONE {
             return base;
         }
+
         // Divisors that sum to 0 do nothing, as in Unreal.
         let divide = if self.divide == 0.0 { 1.0 } else { self.divide };
         let value = self
@@ -80,17 +81,17 @@ impl Sums {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contribution {
-    /// The effect that it belongs to.
+    /// The effect that the modifier belongs to.
     pub effect: EffectId,
-    /// Who applied that.
+    /// The pawn that applied the effect.
     pub source: Option<PawnId>,
-    /// What it does.
+    /// What the modifier does to the value.
     pub operation: Operation,
-    /// Its number, for one stack.
+    /// The modifier's magnitude, for one stack.
     pub magnitude: f32,
-    /// How many copies count.
+    /// The number of stacks of the effect.
     pub stacks: u16,
-    /// False while its effect is inhibited or its own tag condition fails.
+    /// Whether the modifier counts now. It does not while its effect is inhibited or its `when` fails.
     pub counts: bool,
 }
 
@@ -113,10 +114,9 @@ pub struct Breakdown {
 impl Breakdown {
     pub(crate) fn new(base: f32, current: f32, modifiers: Vec<Contribution>) -> Self {
         let mut sums = Sums::NONE;
-        modifiers
-            .iter()
-            .filter(|part| part.counts)
-            .for_each(|part| sums.include(part.operation, part.magnitude, part.stacks));
+        for part in modifiers.iter().filter(|part| part.counts) {
+            sums.include(part.operation, part.magnitude, part.stacks);
+        }
         Self { base, modifiers, multiplier: sums.multiply, unlimited: sums.apply(base), current }
     }
 }

@@ -8,21 +8,23 @@ use sinew_core::data::Shorthand;
 use crate::Magnitude;
 
 sinew_core::define_id!(
-    /// Names an [`AttributeDef`].
+    /// The id of an [`AttributeDef`].
     AttributeId, "$id:attribute", "attributes"
 );
 sinew_core::define_id!(
-    /// Names a list of attributes that a pawn or a cell brings.
+    /// The id of an attribute set: a list of attributes that a pawn type or a cell brings.
     AttributeSetId, "$id:attribute set", "attribute_sets"
 );
 
-/// A number, or the current value of another attribute.
+/// A limit of an attribute: a number, or the current value of another attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(transform = Shorthand("number attribute"))]
 pub(crate) enum Limit {
+    /// A fixed limit.
     #[serde(alias = "$number")]
     Number(f32),
+    /// The current value of this attribute is the limit.
     #[serde(alias = "$text")]
     Attribute(AttributeId),
 }
@@ -37,12 +39,12 @@ impl Limit {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OnMaxChange {
-    /// It stays, unless it is over the new maximum.
+    /// The value stays, unless it is over the new maximum.
     #[default]
     Clamp,
-    /// It keeps its share of the maximum.
+    /// The value keeps its share of the maximum.
     Proportional,
-    /// It moves by as much as the maximum did.
+    /// The value moves by as much as the maximum did.
     KeepMissing,
 }
 
@@ -52,41 +54,41 @@ pub(crate) enum OnMaxChange {
 #[schemars(transform = Shorthand("default"))]
 #[non_exhaustive]
 pub struct AttributeDef {
-    /// Its base value in a new pawn.
+    /// The base value in a new pawn.
     #[serde(alias = "$value")]
     pub default: f32,
-    /// The least that its base and current value can be.
+    /// The least that the base and the current value can be.
     pub(crate) min: Option<Limit>,
-    /// The most that its base and current value can be.
+    /// The most that the base and the current value can be.
     pub(crate) max: Option<Limit>,
-    /// What happens to it when `max` changes.
+    /// What happens to the value when the attribute named by `max` changes.
     pub(crate) on_max_change: OnMaxChange,
-    /// Makes its base follow the pawn's other attributes.
+    /// A formula of the pawn's other attributes, which the base value follows.
     pub(crate) derived: Option<Magnitude>,
-    /// Makes it a meta attribute: what is added to it is taken from these in turn, and it returns to 0.
+    /// Makes this a meta attribute, such as damage: what is added to it is taken from these attributes in turn.
     pub(crate) drains: Vec<AttributeId>,
-    /// Makes it a meta attribute: what is added to it goes to these in turn, and it returns to 0.
+    /// Makes this a meta attribute, such as healing: what is added to it goes to these attributes in turn.
     pub(crate) fills: Vec<AttributeId>,
-    /// For a meta attribute, an event for its pawn, with the amount and the source.
+    /// A gameplay event that a meta attribute sends to its pawn, with the amount and the source.
     pub(crate) event: Option<Tag>,
-    /// A tag that the pawn has while this is at its minimum.
+    /// A tag that the pawn has while the attribute is at its minimum.
     pub(crate) empty_tag: Option<Tag>,
-    /// Whether the pawn is dead while this is at its minimum.
+    /// Whether the pawn is dead while the attribute is at its minimum.
     pub(crate) fatal: bool,
 }
 
 impl AttributeDef {
-    /// Whether the pawn is dead while this is at its minimum.
+    /// Whether the pawn is dead while the attribute is at its minimum.
     pub fn is_fatal(&self) -> bool {
         self.fatal
     }
 
-    /// The attribute that is its maximum, if one is.
+    /// The other attribute that is this one's maximum, if there is one.
     pub fn max_attribute(&self) -> Option<AttributeId> {
         self.max?.attribute()
     }
 
-    /// Whether it only passes what it gets on to other attributes.
+    /// Whether this is a meta attribute, which only passes what it gets on to others.
     pub(crate) fn is_meta(&self) -> bool {
         !self.drains.is_empty() || !self.fills.is_empty()
     }

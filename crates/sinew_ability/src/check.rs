@@ -1,4 +1,4 @@
-//! What makes an attribute, an effect or an ability wrong, beyond its form.
+//! The checks of attributes, effects and abilities that their types alone cannot make.
 
 use sinew_core::data::{Loader, Value};
 use sinew_core::{TagQuery, Time, math};
@@ -19,6 +19,7 @@ impl AbilityRules {
             self.capacities().chain_depth.into(),
             1.0..=32.0,
         );
+
         loader.check_all(&self.curves, |loader, _, points, node| {
             loader.require(
                 math::is_piecewise(points),
@@ -26,6 +27,7 @@ impl AbilityRules {
                 "a curve needs [level, value] points whose levels rise",
             );
         });
+
         loader.check_all(&self.attributes, |loader, _, def, node| {
             self.check_attribute(loader, def, node)
         });
@@ -41,11 +43,13 @@ impl AbilityRules {
         let number =
             |limit, absent| if let Some(Limit::Number(number)) = limit { number } else { absent };
         let within = (number(def.min, f32::MIN)..=number(def.max, f32::MAX)).contains(&def.default);
+
         loader.require(
             within || def.derived.is_some(),
             node.at("default"),
             "the default is outside `min` and `max`",
         );
+
         let follows =
             def.on_max_change == OnMaxChange::Clamp || def.max.and_then(Limit::attribute).is_some();
         loader.require(follows, node.at("on_max_change"), "this needs `max` to be an attribute");
@@ -54,34 +58,41 @@ impl AbilityRules {
             node,
             "`fatal` and `empty_tag` need a `min`",
         );
+
         loader.require(
             def.drains.is_empty() || def.fills.is_empty(),
             node.at("fills"),
             "a meta attribute drains or fills, not both",
         );
+
         loader.require(
             def.is_meta() || def.event.is_none(),
             node.at("event"),
             "`event` is for an attribute with `drains` or `fills`",
         );
+
         loader.require(
             !def.is_meta() || def.default == 0.0 && def.derived.is_none(),
             node,
             "a meta attribute rests at 0",
         );
+
         let plain = |target: &_| {
             !self.attributes[*target].is_meta() && self.attributes[*target].derived.is_none()
         };
+
         loader.require(
             def.drains.iter().chain(&def.fills).all(plain),
             node,
             "a meta attribute cannot pass to a meta or derived one",
         );
+
         let own = def
             .derived
             .iter()
             .flat_map(|magnitude| magnitude.inputs(self))
             .all(|input| matches!(input, MagnitudeInput::Attribute { .. }));
+
         loader.require(
             own,
             node.at("derived"),
@@ -95,28 +106,33 @@ impl AbilityRules {
             node.at("infinite"),
             "an effect has a `duration` or is `infinite`, not both",
         );
+
         let positive = def
             .duration
             .as_ref()
             .and_then(|duration| duration.constant())
             .is_none_or(|seconds| seconds > 0.0);
+
         loader.require(positive, node.at("duration"), "a duration must be above 0; leave it out for an instant effect, or set `infinite = true`");
         loader.require(
             def.period.is_none_or(|period| period >= Time::from_millis(1)),
             node.at("period"),
             "a period is at least 0.001 s",
         );
+
         loader.require_within(
             node,
             "chance",
             def.chance.as_ref().and_then(|chance| chance.constant()).unwrap_or(1.0),
             0.0..=1.0,
         );
+
         loader.require(
             def.stacking.iter().all(|stacking| stacking.limit != Some(0)),
             node.at("stacking"),
             "a stack limit is 1 or more",
         );
+
         let lasting = [
             "period",
             "grants_tags",
@@ -128,22 +144,26 @@ impl AbilityRules {
             "on_remove",
             "loop_cues",
         ];
+
         for key in lasting.into_iter().filter(|key| def.is_instant() && node.get(key).is_some()) {
             loader.error(
                 node.at(key),
                 format!("`{key}` is for an effect with a `duration`, or an `infinite` one"),
             );
         }
+
         let granted = || def.grants_tags.iter().copied();
         let flips = |query: &TagQuery| {
             query.deciding_tag(granted()).is_some_and(|tag| granted().any(|own| own.matches(tag)))
                 && !query.matches(granted())
         };
+
         loader.require(
             !def.active_if.as_ref().is_some_and(flips),
             node.at("active_if"),
             "this effect grants the tag that inhibits it",
         );
+
         let inputs = &self.effect_facts[id].inputs;
         if inputs.len() > MAX_INPUTS {
             loader.error(
@@ -153,6 +173,7 @@ impl AbilityRules {
                 ),
             );
         }
+
         let help = "`elapsed`, `event`, `targets` and `held` belong to an ability; pass one in with `set` and read it with caller(…)";
         loader.require(!inputs.iter().any(|input| input.is_of_ability()), node, help);
         for (modifier, node) in def.modifiers.iter().zip(node.at("modifiers").items()) {
@@ -162,6 +183,7 @@ impl AbilityRules {
                 node,
                 "this divides by zero",
             );
+
             let on_base = def.is_instant() || def.period.is_some();
             let derived = self.attributes[modifier.attribute].derived.is_some();
             loader.require(
@@ -183,27 +205,33 @@ impl AbilityRules {
         if nodes.len() > MAX_STEPS {
             loader.error(node.at("steps"), format!("an ability has at most {MAX_STEPS} steps"));
         }
+
         let waits_for_input =
             nodes.iter().any(|node| matches!(node.step, Step::Wait(Wait::Press | Wait::Release)));
         let needs_input =
             def.motion.is_some() || def.activation == Activation::Held || waits_for_input;
+
         loader.require(
             def.input.is_some() || !needs_input,
             node,
             "a motion, `held`, or a wait for a press or release needs an `input` tag",
         );
+
         loader.require(
             def.cooldown.iter().all(|cooldown| cooldown.charges != Some(0)),
             node.at("cooldown"),
             "there must be 1 or more charges",
         );
+
         let payable = def.cost.keys().all(|&attribute| {
             !self.attributes[attribute].is_meta() && self.attributes[attribute].derived.is_none()
         });
         loader.require(payable, node.at("cost"), "a cost cannot be in a meta or derived attribute");
+
         let own_tags = || def.owns.iter().copied();
         let cancels_itself =
             own_tags().any(|tag| def.cancelled_by.iter().any(|other| tag.matches(*other)));
+
         loader.require(
             !cancels_itself,
             node.at("cancelled_by"),
@@ -215,6 +243,7 @@ impl AbilityRules {
             .flat_map(|node| node.step.magnitudes())
             .chain(def.cost.values())
             .chain(def.cooldown.iter().map(|c| &c.time));
+
         let foreign = |input| {
             matches!(
                 input,
@@ -223,17 +252,20 @@ impl AbilityRules {
                     | MagnitudeInput::Caller(_)
             )
         };
+
         let reads_own = !magnitudes.flat_map(|magnitude| magnitude.inputs(self)).any(foreign);
         loader.require(
             reads_own,
             node,
             "an ability's numbers read its own pawn; `target` and `caller` belong in an effect",
         );
+
         for flaw in
             nodes.iter().filter_map(|node| self.flaw_in(&node.step, loader)).collect::<Vec<_>>()
         {
             loader.error(node.at("steps"), flaw);
         }
+
         if def.net == NetPolicy::Local {
             let cosmetic = |step: &Step| match step {
                 Step::Window { tags, .. } => tags.is_empty(),
@@ -245,9 +277,11 @@ impl AbilityRules {
                 | Step::Custom(_) => false,
                 _ => true,
             };
+
             let touches = ["cost", "owns", "blocks", "cancels", "group"]
                 .iter()
                 .any(|key| node.get(key).is_some());
+
             loader.require(
                 !touches && nodes.iter().all(|node| cosmetic(&node.step)),
                 node.at("net"),
@@ -256,6 +290,7 @@ impl AbilityRules {
         }
     }
 
+    /// The error in one step's settings, if there is one.
     fn flaw_in(&self, step: &Step, loader: &Loader<'_>) -> Option<String> {
         let flaw = match step {
             Step::Apply(apply) if apply.while_active && apply.to != Whom::Own => {
@@ -269,8 +304,10 @@ impl AbilityRules {
                         None
                     }
                 };
+
                 let tag = self.effect_facts[apply.effect].inputs.iter().find_map(unset)?;
-                let (effect, tag) = (self.names().of(apply.effect), self.names().tags().name(tag));
+                let effect = self.names().of(apply.effect);
+                let tag = self.names().tags().name(tag);
                 return Some(format!(
                     "`{effect}` needs a number from its caller: add `set = {{ \"{tag}\" = … }}`"
                 ));
@@ -297,6 +334,7 @@ impl AbilityRules {
             },
             _ => return None,
         };
+
         Some(flaw.into())
     }
 }

@@ -9,17 +9,17 @@ use crate::AbilityEvent;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cue {
-    /// What to play.
+    /// The tag that says what to play.
     pub tag: Tag,
-    /// The same each time that its tick is simulated, on any machine.
+    /// An id that is the same each time that the cue's tick is simulated, on any machine.
     pub id: Key,
-    /// Who caused it.
+    /// The pawn that caused the cue.
     pub source: Option<PawnId>,
-    /// How strong it is, such as the amount of the effect's first modifier.
+    /// The cue's strength, such as the amount of the effect's first modifier.
     pub magnitude: f32,
-    /// Where it plays. A looping cue has no place, and follows its pawn.
+    /// Where the cue plays, in the world. A looping cue has no place, and follows its pawn.
     pub at: Option<Vec3>,
-    /// Whether it is for the pawn's owner alone.
+    /// Whether the cue is for the pawn's owner alone.
     pub local: bool,
 }
 
@@ -27,13 +27,13 @@ pub struct Cue {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CueAction {
-    /// Play it once.
+    /// Play the cue once.
     Play(PawnId, Cue),
-    /// It was played, but did not happen after all. Stop it if it is still going.
+    /// The cue was played, but a rollback showed that it did not happen. Stop it if it is still playing.
     Withdraw(PawnId, Cue),
-    /// Start its loop.
+    /// Start the cue's loop.
     Start(PawnId, Cue),
-    /// Stop its loop.
+    /// Stop the cue's loop.
     Stop(PawnId, Cue),
 }
 
@@ -43,43 +43,58 @@ pub enum CueAction {
 /// [`CuePlayer::flush`].
 #[derive(Clone, Debug, Default)]
 pub struct CuePlayer {
-    /// Bursts of recent ticks, each with whether the latest simulation of its tick had it.
-    bursts: Vec<(Tick, PawnId, Cue, bool)>,
-    /// How many at the end of `bursts` have not been played.
+    /// The one-shot cues of recent ticks.
+    bursts: Vec<Burst>,
+    /// How many cues at the end of `bursts` have not been played.
     fresh: usize,
     loops: Vec<(PawnId, Cue)>,
 }
 
+/// A cue that plays once.
+#[derive(Clone, Copy, Debug)]
+struct Burst {
+    tick: Tick,
+    pawn: PawnId,
+    cue: Cue,
+    /// Whether the latest simulation of its tick had it.
+    happened: bool,
+}
+
 impl CuePlayer {
-    /// How many ticks back a burst is remembered, and so can be withdrawn.
+    /// For how many ticks a one-shot cue is remembered, and so can be withdrawn.
     pub const MEMORY: u32 = 1024;
 
-    /// Forgets the bursts that it has played, so that they play again after a rewind. Loops go on.
+    /// Forgets the one-shot cues that have played, so that they play again after a rewind. Loops go on.
     pub fn forget_bursts(&mut self) {
         self.bursts.clear();
         self.fresh = 0;
     }
 
-    /// Takes the events of one tick. Bursts from this tick on are in doubt until they are seen again.
+    /// Takes the events of one tick. One-shot cues from this tick on are withdrawn unless they are seen again.
     pub fn observe(
         &mut self,
         tick: Tick,
         events: impl IntoIterator<Item = (PawnId, AbilityEvent)>,
     ) {
-        self.bursts.iter_mut().filter(|burst| burst.0 >= tick).for_each(|burst| burst.3 = false);
+        for burst in self.bursts.iter_mut().filter(|burst| burst.tick >= tick) {
+            burst.happened = false;
+        }
+
         for (pawn, event) in events {
             let AbilityEvent::Cue(cue) = event else { continue };
-            match self.bursts.iter_mut().find(|burst| (burst.1, burst.2.id) == (pawn, cue.id)) {
-                Some(burst) => (burst.0, burst.3) = (tick, true),
-                None => {
-                    self.bursts.push((tick, pawn, cue, true));
-                    self.fresh += 1;
-                }
+            let known =
+                self.bursts.iter_mut().find(|burst| burst.pawn == pawn && burst.cue.id == cue.id);
+            if let Some(burst) = known {
+                burst.tick = tick;
+                burst.happened = true;
+            } else {
+                self.bursts.push(Burst { tick, pawn, cue, happened: true });
+                self.fresh += 1;
             }
         }
     }
 
-    /// Says what has changed since the last call. `loops` are the
+    /// Calls `act` with each cue to play, withdraw, start or stop since the last call. `loops` are the
     /// [`looping_cues`](crate::Actor::looping_cues) of every pawn now.
     pub fn flush(
         &mut self,
@@ -87,15 +102,16 @@ impl CuePlayer {
         mut act: impl FnMut(CueAction),
     ) {
         let played = self.bursts.len() - std::mem::take(&mut self.fresh);
-        for (index, &(_, pawn, cue, happened)) in self.bursts.iter().enumerate() {
+        for (index, &Burst { pawn, cue, happened, .. }) in self.bursts.iter().enumerate() {
             match (index < played, happened) {
                 (true, false) => act(CueAction::Withdraw(pawn, cue)),
                 (false, true) => act(CueAction::Play(pawn, cue)),
                 _ => {}
             }
         }
-        let newest = self.bursts.iter().map(|burst| burst.0.0).max().unwrap_or(0);
-        self.bursts.retain(|burst| burst.3 && newest - burst.0.0 <= Self::MEMORY);
+
+        let newest = self.bursts.iter().map(|burst| burst.tick.0).max().unwrap_or(0);
+        self.bursts.retain(|burst| burst.happened && newest - burst.tick.0 <= Self::MEMORY);
 
         let same = |a: &(PawnId, Cue), b: &(PawnId, Cue)| (a.0, a.1.id) == (b.0, b.1.id);
         for (pawn, cue) in
@@ -103,6 +119,7 @@ impl CuePlayer {
         {
             act(CueAction::Stop(pawn, cue));
         }
+
         for new in loops {
             if !self.loops.iter().any(|old| same(old, &new)) {
                 self.loops.push(new);

@@ -9,18 +9,25 @@ use crate::magnitude::Captured;
 use crate::{AbilityId, AbilityRules, Actor, AttributeId, Magnitude, MagnitudeInput, Operation};
 
 sinew_core::define_id!(
-    /// Names an [`EffectDef`].
+    /// The id of an [`EffectDef`].
     EffectId, "$id:effect", "effects"
 );
 
+/// What a modifier does, and its magnitude.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Change {
+    /// Adds to the value before anything else.
     Add(Magnitude),
+    /// Multiplies the value. Several of these sum their excess over 1.
     Multiply(Magnitude),
+    /// Divides the value. Several of these sum their excess over 1.
     Divide(Magnitude),
+    /// Multiplies the value. Several of these multiply each other.
     Compound(Magnitude),
+    /// Adds to the value after everything else.
     FinalAdd(Magnitude),
+    /// Replaces the value. The one applied last wins.
     Override(Magnitude),
 }
 
@@ -28,9 +35,9 @@ pub(crate) enum Change {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ModifierDef {
-    /// What it changes.
+    /// The attribute that the modifier changes.
     pub attribute: AttributeId,
-    /// It counts only while the target's tags pass this.
+    /// The modifier counts only while the target's tags pass this query.
     pub when: Option<TagQuery>,
     #[serde(alias = "$rest")]
     #[schemars(flatten)]
@@ -51,85 +58,90 @@ impl ModifierDef {
     }
 }
 
+/// Which applications of an effect stack together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StackBy {
-    /// One pile.
+    /// All applications on a target stack together.
     #[default]
     Target,
-    /// One pile for each source.
+    /// Each source's applications stack separately.
     Source,
 }
 
+/// What a new stack does to an effect's remaining time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Refresh {
-    /// The time starts again.
+    /// The duration starts again.
     #[default]
     Restart,
-    /// The time runs on.
+    /// The remaining time is unchanged.
     Never,
     /// The duration is added to the time left.
     Extend,
 }
 
+/// What happens to an effect's stacks when its duration runs out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Expiry {
-    /// The whole pile goes.
+    /// All the stacks end.
     #[default]
     Clear,
-    /// One stack goes, and the time starts again.
+    /// One stack ends, and the duration starts again.
     RemoveOne,
-    /// The time starts again.
+    /// No stack ends, and the duration starts again.
     Restart,
 }
 
-/// How applications of one effect pile up.
+/// How applications of one effect stack.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Stacking {
-    /// Whose applications share a pile.
+    /// Which applications stack together.
     pub by: StackBy,
-    /// The most stacks in a pile.
+    /// The most stacks; no limit by default.
     pub limit: Option<u16>,
-    /// What a new stack does to the time.
+    /// What a new stack does to the remaining time.
     pub refresh: Refresh,
     /// Whether a new stack starts the period again; true by default.
     pub reset_period: Option<bool>,
-    /// What the end of its time does to the pile.
+    /// What happens to the stacks when the duration runs out.
     pub expiry: Expiry,
-    /// Effects to apply when the pile is full.
+    /// Effects to apply when an application comes at the stack limit.
     pub overflow: Vec<FollowOn>,
-    /// Whether an application to a full pile is refused, rather than refreshing it.
+    /// Whether an application at the stack limit is refused. Otherwise it refreshes the time.
     pub deny_overflow: bool,
-    /// Whether an application to a full pile clears it.
+    /// Whether an application at the stack limit removes all the stacks.
     pub clear_on_overflow: bool,
 }
 
+/// What a periodic effect does when it stops being inhibited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OnResume {
-    /// The period ran on while it was inhibited.
+    /// The period ran on while the effect was inhibited.
     #[default]
     Continue,
     /// The period starts again.
     Reset,
-    /// It executes, and the period starts again.
+    /// The effect executes, and the period starts again.
     Execute,
 }
 
-/// An effect that another brings on, with the same level and caller's numbers.
+/// An effect that another effect applies, with the same level and caller's numbers.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("effect"))]
 pub(crate) struct FollowOn {
+    /// The effect to apply.
     #[serde(alias = "$value")]
     pub effect: EffectId,
-    /// Whether it goes back to the source, from the target.
+    /// Whether the effect goes back to the source. Otherwise it goes to the same target.
     #[serde(default)]
     pub to_source: bool,
-    /// Only if the target's tags pass this.
+    /// The effect is applied only if the target's tags pass this query.
     pub when: Option<TagQuery>,
 }
 
@@ -138,52 +150,52 @@ pub(crate) struct FollowOn {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EffectDef {
-    /// How long it lasts, in seconds.
+    /// How long the effect lasts, in seconds.
     pub(crate) duration: Option<Magnitude>,
-    /// Whether it lasts until it is removed.
+    /// Whether the effect lasts until it is removed.
     pub(crate) infinite: bool,
-    /// Makes it change the base at this interval, rather than holding up the current value.
+    /// The seconds between executions. A periodic effect changes base values, where others change current values.
     pub period: Option<Time>,
     /// Whether a periodic effect also executes when applied; true by default.
     pub(crate) execute_on_apply: Option<bool>,
-    /// What its period does when it stops being inhibited.
+    /// What a periodic effect does when it stops being inhibited.
     pub(crate) on_resume: OnResume,
-    /// Its changes.
+    /// The effect's changes to attributes.
     pub(crate) modifiers: Vec<ModifierDef>,
-    /// Tags that describe it, for immunity and removal.
+    /// Tags that describe the effect, for immunity and removal.
     pub tags: Vec<Tag>,
-    /// Tags that its target has while it is active.
+    /// Tags that the target has while the effect is active.
     pub grants_tags: Vec<Tag>,
-    /// Abilities that its target has while it is active.
+    /// Abilities that the target has while the effect is active.
     pub grants_abilities: Vec<AbilityId>,
-    /// It is refused unless the target's tags pass this.
+    /// The effect is refused unless the target's tags pass this query.
     pub(crate) apply_if: Option<TagQuery>,
-    /// It is inhibited while the target's tags fail this.
+    /// The effect is inhibited while the target's tags fail this query.
     pub(crate) active_if: Option<TagQuery>,
-    /// It is removed when the target's tags pass this.
+    /// The effect is removed when the target's tags pass this query.
     pub(crate) remove_if: Option<TagQuery>,
-    /// While it is active, effects whose own and granted tags pass this are refused.
+    /// While the effect is active, others whose own and granted tags pass this query are refused.
     pub(crate) immunity: Option<TagQuery>,
-    /// When it is applied, effects whose own and granted tags pass this are removed.
+    /// When the effect is applied, others whose own and granted tags pass this query are removed.
     pub(crate) removes: Option<TagQuery>,
-    /// The probability that it applies.
+    /// The probability that the effect applies, from 0 to 1.
     pub(crate) chance: Option<Magnitude>,
-    /// How it piles up. Without this, each application stands alone.
+    /// How the effect stacks. Without this, each application stands alone.
     pub(crate) stacking: Option<Stacking>,
-    /// Effects to apply with it.
+    /// Effects to apply together with this one.
     pub(crate) on_apply: Vec<FollowOn>,
-    /// Effects to apply when its time runs out.
+    /// Effects to apply when this one's duration runs out.
     pub(crate) on_expire: Vec<FollowOn>,
-    /// Effects to apply when it is removed early.
+    /// Effects to apply when this one is removed early.
     pub(crate) on_remove: Vec<FollowOn>,
-    /// Cues that burst each time that it executes.
+    /// Cues that play once each time that the effect executes.
     pub(crate) cues: Vec<Tag>,
-    /// Cues that play while it is active.
+    /// Cues that loop while the effect is active.
     pub(crate) loop_cues: Vec<Tag>,
 }
 
 impl EffectDef {
-    /// Whether it executes once and is gone.
+    /// Whether the effect executes once and is gone.
     pub fn is_instant(&self) -> bool {
         self.duration.is_none() && !self.infinite
     }
@@ -214,21 +226,21 @@ impl EffectDef {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct EffectSpec {
-    /// The effect.
+    /// The effect to apply.
     pub effect: EffectId,
-    /// Its handle, and the seed of its draws.
+    /// The handle that the effect will have, and the seed of its random draws.
     pub key: Key,
-    /// The level that its curves are read at.
+    /// The level that the effect's curves are read at.
     pub level: f32,
-    /// Who gets the credit.
+    /// The pawn that gets the credit for the effect.
     pub source: Option<PawnId>,
     pub(crate) captured: Captured,
-    /// The ability of the target that removes it on ending.
+    /// The target's ability whose end removes the effect.
     pub(crate) owner: Option<AbilityId>,
 }
 
 impl EffectSpec {
-    /// An application at level 1, from no one.
+    /// Makes an application at level 1, with no source.
     pub fn new(effect: EffectId, key: Key) -> Self {
         Self { effect, key, level: 1.0, source: None, captured: Captured::new(), owner: None }
     }
@@ -250,6 +262,7 @@ impl EffectSpec {
                 self.set(input, source.read(input));
             }
         }
+
         self
     }
 
@@ -261,7 +274,7 @@ impl EffectSpec {
 
     pub(crate) fn set(&mut self, input: MagnitudeInput, value: f32) {
         self.captured.retain(|old| old.0 != input);
-        // Load checks that the inputs of an effect fit, so only numbers that it ignores can be over.
+        // Loading checks that an effect's inputs fit, so only numbers that the effect ignores can overflow.
         let _ = self.captured.try_push((input, value));
     }
 

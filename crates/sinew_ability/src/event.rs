@@ -15,44 +15,44 @@ pub enum Refusal {
     WrongCell {
         /// The ability's cell.
         needs: CellId,
-        /// The pawn's.
+        /// The cell that the pawn is mounted in.
         mounted: Option<CellId>,
     },
     /// The pawn does not have the ability.
     NotGranted,
     /// The pawn is dead.
     Dead,
-    /// A predicting client leaves this to the server.
+    /// The ability is server-only, and this is a client's prediction.
     ServerOnly,
-    /// It is running.
+    /// The ability is running already.
     AlreadyActive,
-    /// Its motion was not made.
+    /// The ability's motion was not made.
     NoMotion,
     /// No charge is left.
     OnCooldown {
-        /// The time until one is back.
+        /// The time until a charge is back.
         left: Time,
     },
     /// The cost cannot be paid.
     Cost {
-        /// What is short.
+        /// The attribute that is too low.
         attribute: AttributeId,
-        /// The cost.
+        /// The amount that the ability costs.
         needs: f32,
-        /// What there is to spend.
+        /// The amount that the pawn can spend.
         has: f32,
     },
     /// The pawn lacks a tag that is required.
     MissingTag(Option<Tag>),
-    /// The pawn has a tag that forbids it.
+    /// The pawn has a tag that blocks the ability or the effect.
     BlockedByTag(Tag),
-    /// A running ability blocks it, or holds its group.
+    /// A running ability blocks this one, or holds its group.
     BlockedByAbility(AbilityId),
     /// An active effect makes the target immune.
     Immune(EffectId),
-    /// The draw went against it.
+    /// The effect's `chance` failed.
     Chance,
-    /// The pile is full.
+    /// The effect is at its stack limit.
     StackLimit,
     /// The caller did not set a number.
     Unset(Tag),
@@ -83,11 +83,11 @@ impl Refusal {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EndReason {
-    /// Its last step was done, or its time ran out.
+    /// The ability's last step was done, or the effect's duration ran out.
     Finished,
-    /// Something cancelled or removed it.
+    /// Something cancelled the ability or removed the effect.
     Cancelled,
-    /// Its commit, or another step, was refused.
+    /// The ability's commit, or another of its steps, was refused.
     Failed,
     /// The pawn no longer has the ability.
     Revoked,
@@ -160,16 +160,16 @@ pub enum AbilityEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GameplayEvent {
-    /// What it is about.
+    /// The tag that says what happened.
     pub tag: Tag,
-    /// Who caused it.
+    /// The pawn that caused the event.
     pub source: Option<PawnId>,
     /// A number, such as the damage taken.
     pub magnitude: f32,
 }
 
 impl GameplayEvent {
-    /// An event. A magnitude that is not finite becomes 0.
+    /// Makes an event. A magnitude that is not finite becomes 0.
     pub fn new(tag: Tag, source: Option<PawnId>, magnitude: f32) -> Self {
         Self { tag, source, magnitude: if magnitude.is_finite() { magnitude } else { 0.0 } }
     }
@@ -179,22 +179,23 @@ impl GameplayEvent {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Removal<'a> {
-    /// The one with this handle. A stale handle names nothing.
+    /// The effect with this handle. A stale handle matches nothing.
     Handle(Key),
     /// Every application of this effect.
     Effect(EffectId),
-    /// Those with this tag, or one under it, among their own and granted tags.
+    /// The effects with this tag, or one under it, among their own and granted tags.
     Tag(Tag),
-    /// Those whose own and granted tags pass this.
+    /// The effects whose own and granted tags pass this query.
     Query(&'a TagQuery),
 }
 
+/// What an [`Intent`] does to its target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[expect(clippy::large_enum_variant, reason = "a box would allocate in a tick")]
 pub(crate) enum Deed {
     Apply(EffectSpec),
     Send(GameplayEvent),
-    /// What this `remove` step of this ability names.
+    /// Remove what the `remove` step at this node of this ability names.
     Remove(AbilityId, u16),
 }
 
@@ -202,31 +203,32 @@ pub(crate) enum Deed {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Intent {
     pub(crate) target: PawnId,
-    /// How many links of a chain came before it.
+    /// How many links of a chain came before the intent.
     pub(crate) depth: u8,
     pub(crate) key: Key,
     pub(crate) deed: Deed,
 }
 
 impl Intent {
-    /// Whom it is for.
+    /// The pawn that the intent is for.
     pub fn target(&self) -> PawnId {
         self.target
     }
 
-    /// The key for the [`Stage`](crate::Stage) on which it is received.
+    /// The key for the [`Stage`](crate::Stage) in which the intent is received.
     pub fn key(&self) -> Key {
         self.key
     }
 }
 
-/// Where actors put what they have to say. Keep one and reuse it, and a tick allocates nothing.
+/// The output of actors: their events and intents. Keep one and reuse it, and a tick allocates nothing.
 #[derive(Debug, Default)]
 pub struct Outbox {
     /// What happened, and to whom, in order.
     pub events: Vec<(PawnId, AbilityEvent)>,
-    /// What is still to be delivered, in order.
+    /// The intents that are still to be delivered, in order.
     pub intents: Vec<Intent>,
+    // The rest is working memory, kept here so that no actor needs its own.
     pub(crate) reactions: Vec<(u8, Reaction)>,
     pub(crate) old_tags: TagCounts,
     pub(crate) old_loops: Vec<Cue>,
@@ -234,7 +236,7 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// An outbox with room for a busy tick of this many actors.
+    /// Makes an outbox with room for a busy tick of this many actors.
     #[doc(hidden)]
     pub fn for_actors(actors: usize) -> Self {
         let mut outbox = Self::default();
@@ -252,14 +254,38 @@ impl Outbox {
     /// Once the intents have caused 64 times their number, or 4,096 if that is more, the rest are marked
     /// as too deep. Their targets then report a stopped chain.
     pub fn deliver(&mut self, mut deliver: impl FnMut(&Intent, &mut Self)) {
-        let (mut next, limit) = (0, (self.intents.len() * 64).max(4096));
-        while let Some(mut intent) = self.intents.get(next).cloned() {
-            if next >= limit {
-                intent.depth = u8::MAX;
-            }
+        let mut queue = IntentQueue::new(self);
+        while let Some(intent) = queue.next(self) {
             deliver(&intent, self);
-            next += 1;
         }
-        self.intents.clear();
+    }
+}
+
+/// A place in an [`Outbox`]'s intents. It borrows nothing, so each delivery can add to the outbox.
+#[doc(hidden)]
+pub struct IntentQueue {
+    next: usize,
+    /// Intents from this index on are marked as too deep.
+    limit: usize,
+}
+
+impl IntentQueue {
+    /// Starts at the first intent.
+    pub fn new(outbox: &Outbox) -> Self {
+        Self { next: 0, limit: (outbox.intents.len() * 64).max(4096) }
+    }
+
+    /// The next intent to deliver. After the last, it empties the outbox's list and returns `None`.
+    pub fn next(&mut self, outbox: &mut Outbox) -> Option<Intent> {
+        let Some(mut intent) = outbox.intents.get(self.next).cloned() else {
+            outbox.intents.clear();
+            return None;
+        };
+
+        if self.next >= self.limit {
+            intent.depth = u8::MAX;
+        }
+        self.next += 1;
+        Some(intent)
     }
 }

@@ -12,11 +12,11 @@ use crate::{
     MagnitudeInputs, Target,
 };
 
-/// What a step says after an update.
+/// What an ability does after one update of a [`CustomStep`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
-    /// Call it again on the next tick.
+    /// Update the step again on the next tick.
     Continue,
     /// Go on to the next step.
     Done,
@@ -53,13 +53,13 @@ pub enum Flow {
 /// # Ok::<(), sinew_core::Diagnostics>(())
 /// ```
 pub trait CustomStep: Send + Sync + 'static {
-    /// What it keeps between ticks. It starts as the default.
+    /// The state that the step keeps between ticks. It starts as the default.
     type State: PlainState;
 
     /// Called when the step is reached, and once on each later tick on which its pawn's time moves.
     fn update(&self, state: &mut Self::State, step: &mut StepContext<'_, '_>) -> Flow;
 
-    /// Called once when the step stops, however it does. Undo here what it has left on the pawn.
+    /// Called once when the step stops, for any reason. Undo here what the step has left on the pawn.
     fn clean_up(&self, state: &Self::State, step: &mut StepContext<'_, '_>) {
         let _ = (state, step);
     }
@@ -67,7 +67,7 @@ pub trait CustomStep: Send + Sync + 'static {
     /// Checks the settings at load.
     ///
     /// # Errors
-    /// What is wrong with them, in a designer's words.
+    /// What is wrong with the settings, in a designer's words.
     fn check(&self) -> Result<(), String> {
         Ok(())
     }
@@ -75,10 +75,10 @@ pub trait CustomStep: Send + Sync + 'static {
 
 /// A magnitude written in Rust. The type holds its settings, which a pack gives.
 pub trait CustomMagnitude: Send + Sync + 'static {
-    /// All that [`evaluate`](Self::evaluate) reads, so that an effect can capture it.
+    /// Every input that [`evaluate`](Self::evaluate) reads, so that an effect can capture it.
     fn inputs(&self) -> Vec<MagnitudeInput>;
 
-    /// The number.
+    /// Computes the magnitude. An effect whose magnitude is not finite is refused.
     fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32;
 }
 
@@ -92,10 +92,11 @@ impl<S: CustomStep> AnyStep for (S, StateKind) {
     fn update(&self, bytes: &mut StateBytes, step: &mut StepContext<'_, '_>) -> Flow {
         let mut state = bytes.get();
         let flow = self.0.update(&mut state, step);
-        StateBytes::new(self.1, &state).map_or(Flow::Cancel, |encoded| {
-            *bytes = encoded;
-            flow
-        })
+
+        // State that has outgrown its bytes cannot be kept.
+        let Some(encoded) = StateBytes::new(self.1, &state) else { return Flow::Cancel };
+        *bytes = encoded;
+        flow
     }
 
     fn clean_up(&self, bytes: &StateBytes, step: &mut StepContext<'_, '_>) {
@@ -134,7 +135,7 @@ impl AbilityExtensions {
         self
     }
 
-    /// The registered names.
+    /// The names of the steps and magnitudes that have been added.
     #[doc(hidden)]
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.steps.names().chain(self.magnitudes.names())
@@ -154,7 +155,7 @@ impl StepContext<'_, '_> {
         self.acting.actor
     }
 
-    /// How much of the pawn's time this tick is.
+    /// The length of this tick on the pawn's own clock.
     pub fn dt(&self) -> Time {
         self.acting.stage.dt
     }
@@ -164,7 +165,7 @@ impl StepContext<'_, '_> {
         self.key
     }
 
-    /// Works out a magnitude at the ability's level.
+    /// Evaluates a magnitude at the ability's level.
     pub fn evaluate(&mut self, magnitude: &Magnitude) -> f32 {
         self.acting.evaluate_for(self.ability, magnitude)
     }
@@ -184,12 +185,12 @@ impl StepContext<'_, '_> {
         self.acting.actor.runs.iter().find(|run| run.ability == self.ability)?.instigator
     }
 
-    /// An application of `effect` from this pawn, at the ability's level.
+    /// Makes an application of `effect` from this pawn, at the ability's level.
     pub fn spec(&self, effect: EffectId) -> EffectSpec {
         self.acting.spec_for(self.ability, effect)
     }
 
-    /// Applies an effect: to this pawn at once, and to another when the world resolves.
+    /// Applies an effect: to this pawn at once, or to another after every pawn has stepped.
     pub fn apply(&mut self, spec: EffectSpec, target: PawnId) {
         self.acting.apply_for(self.ability, spec, target);
     }
@@ -208,12 +209,13 @@ impl StepContext<'_, '_> {
         self.acting.cue_for(self.ability, tag, magnitude, self.acting.stage.host.position());
     }
 
-    /// A part of the pawn that the host offers, such as its mover.
+    /// A part of the pawn that the step may change, such as its mover. It is `None` if the host has none of that type.
     pub fn part_mut<T: Any>(&mut self) -> Option<&mut T> {
         self.acting.stage.host.part_mut(TypeId::of::<T>())?.downcast_mut()
     }
 
-    /// A part of the world that the host offers, such as the narrative flags.
+    /// A part of the world that the step may read, such as the narrative flags. It is `None` if the host has none of
+    /// that type.
     pub fn part<T: Any>(&self) -> Option<&T> {
         self.acting.stage.host.part(TypeId::of::<T>())?.downcast_ref()
     }

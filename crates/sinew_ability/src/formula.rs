@@ -13,7 +13,7 @@ fn truth(holds: bool) -> f32 {
     f32::from(holds)
 }
 
-/// Each with its precedence. Longer symbols come before their prefixes.
+/// The binary operators, each with its precedence. Longer symbols come before their prefixes.
 const OPERATORS: &[(&str, u8, Function)] = &[
     ("or", 1, |x| truth(x[0] != 0.0 || x[1] != 0.0)),
     ("and", 2, |x| truth(x[0] != 0.0 && x[1] != 0.0)),
@@ -30,7 +30,7 @@ const OPERATORS: &[(&str, u8, Function)] = &[
     ("^", 7, |x| math::pow(x[0], x[1])),
 ];
 
-/// Each with how many arguments it takes.
+/// The functions, each with its number of arguments.
 const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("min", 2, |x| math::at_most(x[0], x[1])),
     ("max", 2, |x| math::at_least(x[0], x[1])),
@@ -52,6 +52,7 @@ const VARIABLES: &[(&str, Op)] = &[
     ("held", Op::Input(MagnitudeInput::Held)),
 ];
 
+/// One instruction of the stack program.
 #[derive(Clone, Copy, Debug)]
 enum Op {
     Number(f32),
@@ -66,7 +67,7 @@ enum Op {
 #[derive(Debug, Default)]
 pub(crate) struct Formula(Vec<Op>);
 
-/// What is wrong, and the way out.
+/// An error message, and a suggestion for mending it.
 pub(crate) type Flaw = (String, Option<String>);
 
 impl Formula {
@@ -74,6 +75,7 @@ impl Formula {
         if text.len() > MAX_BYTES {
             return Err((format!("a formula is at most {MAX_BYTES} bytes"), None));
         }
+
         let mut parser =
             Parser { rest: text, names, ops: Vec::new(), depth: 0, live: false, base: false };
         parser.expression(0)?;
@@ -91,7 +93,9 @@ impl Formula {
     /// The value, or NaN if any part that counts is not finite: `min(1 / 0, 5)` is not 5.
     pub(crate) fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
         // Each level of nesting leaves at most two arguments waiting.
-        let (mut stack, mut top) = ([f32::NAN; MAX_DEPTH * 2 + 4], 0);
+        let mut stack = [f32::NAN; MAX_DEPTH * 2 + 4];
+        let mut top = 0;
+
         for op in &self.0 {
             let taken = match op {
                 Op::Call(arguments, _) => *arguments,
@@ -99,6 +103,7 @@ impl Formula {
                 Op::Curve(_) => 1,
                 _ => 0,
             };
+
             let x = &stack[top - taken..top];
             let value = match op {
                 Op::Choose if x[0].is_finite() => x[if x[0] != 0.0 { 1 } else { 2 }],
@@ -110,9 +115,11 @@ impl Formula {
                 Op::Call(_, function) => function(x),
                 Op::Choose => f32::NAN,
             };
+
             top = top - taken + 1;
             stack[top - 1] = value;
         }
+
         stack[0]
     }
 }
@@ -122,8 +129,9 @@ struct Parser<'a> {
     names: &'a Names,
     ops: Vec<Op>,
     depth: usize,
-    /// Inside `live(…)` and `base(…)`.
+    /// Whether the parser is inside `live(…)`.
     live: bool,
+    /// Whether the parser is inside `base(…)`.
     base: bool,
 }
 
@@ -142,19 +150,21 @@ impl<'a> Parser<'a> {
         } else {
             format!("`{}`", &rest[..rest.floor_char_boundary(24)])
         };
+
         (
             format!("the formula needs {what} at {place}"),
             comma.then(|| "write decimals with a point, as in 1.5".into()),
         )
     }
 
+    /// Skips `symbol` if it comes next. Returns whether it did.
     fn eat(&mut self, symbol: &str) -> bool {
-        let after = self
-            .rest
-            .trim_start()
-            .strip_prefix(symbol)
-            .filter(|after| !(symbol.ends_with(is_word) && after.starts_with(is_word)));
-        after.map(|after| self.rest = after).is_some()
+        let Some(after) = self.rest.trim_start().strip_prefix(symbol) else { return false };
+        let is_inside_word = symbol.ends_with(is_word) && after.starts_with(is_word);
+        if !is_inside_word {
+            self.rest = after;
+        }
+        !is_inside_word
     }
 
     fn expect(&mut self, symbol: &str) -> Result<(), Flaw> {
@@ -176,11 +186,13 @@ impl<'a> Parser<'a> {
         self.names.find(name).ok_or_else(|| self.unknown(I::KIND, name))
     }
 
+    /// Parses an expression whose operators have a precedence of `least` or more.
     fn expression(&mut self, least: u8) -> Result<(), Flaw> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             return Err((format!("a formula nests at most {MAX_DEPTH} deep"), None));
         }
+
         self.operand()?;
         while let Some(&(symbol, precedence, function)) =
             OPERATORS.iter().find(|op| op.1 >= least && self.eat(op.0))
@@ -188,6 +200,7 @@ impl<'a> Parser<'a> {
             self.expression(precedence + u8::from(symbol != "^"))?;
             self.ops.push(Op::Call(2, function));
         }
+
         self.depth -= 1;
         Ok(())
     }
@@ -196,6 +209,7 @@ impl<'a> Parser<'a> {
         if self.eat("(") {
             return self.expression(0).and_then(|()| self.expect(")"));
         }
+
         let op = if self.eat("-") {
             self.expression(6)?;
             Op::Call(1, |x| -x[0])
@@ -205,12 +219,14 @@ impl<'a> Parser<'a> {
             if word.is_empty() {
                 return Err(self.expected("a number or a name"));
             }
+
             self.rest = rest;
             if self.eat("(") {
                 return self.call(word).and_then(|()| self.expect(")"));
             }
             self.word(word)?
         };
+
         self.ops.push(op);
         Ok(())
     }
@@ -222,9 +238,11 @@ impl<'a> Parser<'a> {
                 .map(Op::Number)
                 .map_err(|_| (format!("`{word}` is not a number"), None));
         }
+
         if let Some((_, op)) = VARIABLES.iter().find(|variable| variable.0 == word) {
             return Ok(*op);
         }
+
         let (source, name) = side_of(word);
         let attribute: AttributeId = self.find(name)?;
         Ok(Op::Input(MagnitudeInput::Attribute {
@@ -250,10 +268,11 @@ impl<'a> Parser<'a> {
                 )
             }
             (_, "live" | "base") => {
-                let outside = (self.live, self.base);
-                *(if name == "live" { &mut self.live } else { &mut self.base }) = true;
+                let flag = if name == "live" { &mut self.live } else { &mut self.base };
+                let outside = std::mem::replace(flag, true);
                 self.expression(0)?;
-                (self.live, self.base) = outside;
+                let flag = if name == "live" { &mut self.live } else { &mut self.base };
+                *flag = outside;
                 return Ok(());
             }
             (_, "curve") => {
@@ -268,6 +287,7 @@ impl<'a> Parser<'a> {
                     .iter()
                     .map(|f| f.0)
                     .chain(["if", "curve", "has", "caller", "live", "base"]);
+
                 let found = FUNCTIONS.iter().find(|function| function.0 == name);
                 let &(_, arguments, function) = found.ok_or_else(|| {
                     (format!("unknown function `{name}`"), did_you_mean(name, known))
@@ -275,18 +295,20 @@ impl<'a> Parser<'a> {
                 (arguments, Op::Call(arguments, function))
             }
         };
+
         for argument in 0..arguments {
             if argument > 0 {
                 self.expect(",")?;
             }
             self.expression(0)?;
         }
+
         self.ops.push(op);
         Ok(())
     }
 }
 
-/// Whether a word is about the source, which it is unless it starts with `target.`, and the rest of it.
+/// Splits off a `source.` or `target.` prefix. Returns whether the word is about the source, as it is by default.
 fn side_of(word: &str) -> (bool, &str) {
     word.strip_prefix("target.")
         .map_or((true, word.strip_prefix("source.").unwrap_or(word)), |name| (false, name))

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::{PawnId, TagQuery, Vec3};
 
-/// Where a `find` looks. Lengths are metres.
+/// The region that a `find` searches. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
@@ -15,15 +15,15 @@ pub enum Shape {
     #[serde(rename = "self")]
     #[schemars(with = "bool")]
     Own,
-    /// This far along the aim, from the eyes. Walls and the first pawn stop it.
+    /// A ray of this length along the aim, from the eyes. Walls and the first pawn stop it.
     Ray(f32),
-    /// Within this radius of the pawn's middle.
+    /// A sphere of this radius around the pawn's middle.
     Sphere(f32),
-    /// Around the aim, from the eyes.
+    /// A cone around the aim, from the eyes.
     Cone {
-        /// How far it reaches.
+        /// The cone's length, in metres.
         range: f32,
-        /// From the aim to its edge, in degrees.
+        /// The angle from the aim to the cone's edge, in degrees.
         half_angle: f32,
     },
     /// A box of this width, height and length that starts at the pawn and runs the way that it faces.
@@ -38,9 +38,9 @@ pub enum Teams {
     /// Every other pawn.
     #[default]
     Any,
-    /// Other pawns of its team.
+    /// Other pawns of the searching pawn's team.
     Allies,
-    /// Pawns that are not of its team.
+    /// Pawns of other teams.
     Enemies,
 }
 
@@ -49,16 +49,16 @@ pub enum Teams {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TargetQuery {
-    /// Where to look.
+    /// The region to search.
     #[serde(alias = "$rest")]
     #[schemars(flatten)]
     pub shape: Shape,
-    /// Whom to take.
+    /// Which teams to take; any by default.
     #[serde(default)]
     pub team: Teams,
-    /// Only pawns whose tags pass this.
+    /// Only pawns whose tags pass this query are taken.
     pub tags: Option<TagQuery>,
-    /// At most this many, nearest first.
+    /// The most pawns to take, nearest first.
     pub limit: Option<u16>,
     /// Whether a sphere, cone or box takes pawns that the level hides.
     #[serde(default)]
@@ -77,12 +77,12 @@ impl From<Shape> for TargetQuery {
 pub struct Target {
     /// The pawn, or `None` where a ray met the level.
     pub pawn: Option<PawnId>,
-    /// Where, in the world.
+    /// The point that was hit, in the world.
     pub point: Vec3,
 }
 
 impl Target {
-    /// A hit on a pawn, or on the level.
+    /// Makes a hit on a pawn, or with `None` on the level.
     pub fn new(pawn: Option<PawnId>, point: Vec3) -> Self {
         Self { pawn, point }
     }
@@ -95,7 +95,7 @@ pub trait Host {
         let _ = (query, found);
     }
 
-    /// Where the pawn is.
+    /// The pawn's feet, in the world.
     fn position(&self) -> Vec3 {
         Vec3::ZERO
     }

@@ -51,7 +51,9 @@ pub use aggregate::{Breakdown, Contribution, Operation};
 pub use attribute::{AttributeDef, AttributeId, AttributeSetId};
 pub use cue::{Cue, CueAction, CuePlayer};
 pub use effect::{EffectDef, EffectId, EffectSpec};
-pub use event::{AbilityEvent, EndReason, GameplayEvent, Intent, Outbox, Refusal, Removal};
+pub use event::{
+    AbilityEvent, EndReason, GameplayEvent, Intent, IntentQueue, Outbox, Refusal, Removal,
+};
 pub use extension::{AbilityExtensions, CustomMagnitude, CustomStep, Flow, StepContext};
 pub use host::{Host, NoWorld, Shape, Target, TargetQuery, Teams};
 pub use magnitude::{CurveId, Magnitude, MagnitudeInput, MagnitudeInputs};

@@ -1,4 +1,4 @@
-//! Magnitudes: the numbers in effects and abilities, and what they can be worked out from.
+//! Magnitudes: the numbers in effects and abilities, and what they are computed from.
 
 use arrayvec::ArrayVec;
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use sinew_core::{Tag, math};
 use crate::{AbilityRules, AttributeId};
 
 sinew_core::define_id!(
-    /// Names a list of [level, value] points.
+    /// The id of a curve: a list of `[level, value]` points.
     CurveId, "$id:curve", "curves"
 );
 sinew_core::define_site!(
@@ -29,22 +29,22 @@ pub(crate) const MAX_INPUTS: usize = 16;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MagnitudeInput {
-    /// An attribute.
+    /// The value of an attribute.
     Attribute {
-        /// Which.
+        /// The attribute to read.
         attribute: AttributeId,
-        /// Whether it is the source's, rather than the target's.
+        /// Whether to read the source's attribute. Otherwise it is the target's.
         source: bool,
-        /// Whether it is the base, rather than the current value.
+        /// Whether to read the base value. Otherwise it is the current value.
         base: bool,
-        /// Whether a lasting effect follows it, rather than capturing it once.
+        /// Whether a lasting effect reads the attribute live. Otherwise it captures the value once.
         live: bool,
     },
     /// How many counts of a tag a pawn had when the effect was applied.
     Tag {
-        /// Which.
+        /// The tag to count.
         tag: Tag,
-        /// Whether it is the source's, rather than the target's.
+        /// Whether to count the source's tag. Otherwise it is the target's.
         source: bool,
     },
     /// A number that whoever applies the effect sets.
@@ -62,7 +62,7 @@ pub enum MagnitudeInput {
 }
 
 impl MagnitudeInput {
-    /// The attribute that it follows live, if that is the source's or the target's as asked.
+    /// The attribute that this input reads live, if it reads one from the source (`of_source`) or else the target.
     pub(crate) fn follows(self, of_source: bool) -> Option<AttributeId> {
         match self {
             Self::Attribute { attribute, source, live: true, .. } if source == of_source => {
@@ -80,7 +80,7 @@ impl MagnitudeInput {
 /// Inputs with their values.
 pub(crate) type Captured = ArrayVec<(MagnitudeInput, f32), MAX_INPUTS>;
 
-/// What a magnitude is worked out from.
+/// The values that a magnitude is computed from.
 #[derive(Clone, Copy)]
 pub struct MagnitudeInputs<'a> {
     pub(crate) rules: &'a AbilityRules,
@@ -100,34 +100,40 @@ impl MagnitudeInputs<'_> {
     }
 }
 
+/// The pawn that an attribute is read from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Side {
+    /// The pawn that applies the effect.
     #[default]
     Source,
+    /// The pawn that the effect is on.
     Target,
 }
 
-/// `coefficient × (value + pre) + post`.
+/// A magnitude that is read from an attribute: `coefficient × (value + pre) + post`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("name"))]
 pub(crate) struct FromAttribute {
+    /// The attribute to read.
     #[serde(alias = "$value")]
     name: AttributeId,
-    /// Whose; the source's by default.
+    /// The pawn to read it from; the source by default.
     #[serde(default)]
     of: Side,
-    /// Whether to read the base, rather than the current value.
+    /// Whether to read the base value. Otherwise it is the current value.
     #[serde(default)]
     base: bool,
-    /// Whether a lasting effect follows it, rather than capturing it once.
+    /// Whether a lasting effect reads the attribute live. Otherwise it captures the value once.
     #[serde(default)]
     live: bool,
-    /// 1 by default.
+    /// The factor that multiplies the value; 1 by default.
     coefficient: Option<f32>,
+    /// A number that is added before `coefficient` multiplies.
     #[serde(default)]
     pre: f32,
+    /// A number that is added afterwards.
     #[serde(default)]
     post: f32,
 }
@@ -143,6 +149,7 @@ impl FromAttribute {
     }
 }
 
+/// A number in an effect or an ability.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename = "Magnitude", rename_all = "snake_case")]
 #[schemars(transform = Shorthand("constant formula custom"))]
@@ -180,7 +187,7 @@ impl JsonSchema for Magnitude {
 }
 
 impl Magnitude {
-    /// The number. It may be NaN or infinite, which whatever uses it refuses.
+    /// Computes the number. It may be NaN or infinite, and the effect or ability is then refused.
     #[inline]
     pub fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
         match &self.0 {

@@ -1,4 +1,4 @@
-//! All ability definitions of a pack, and what is worked out from them at load.
+//! All the ability definitions of a pack, and what is computed from them at load.
 
 use std::mem::take;
 use std::sync::Arc;
@@ -25,13 +25,13 @@ use crate::{
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Capacities {
-    /// Lasting effects; 32 by default.
+    /// The most lasting effects on one pawn; 32 by default.
     pub effects: u16,
-    /// Granted abilities; 64 by default.
+    /// The most abilities granted to one pawn; 64 by default.
     pub granted: u16,
-    /// Running abilities; 8 by default.
+    /// The most abilities that one pawn runs at once; 8 by default.
     pub running: u8,
-    /// Targets of one `find`; 32 by default.
+    /// The most targets of one `find`; 32 by default.
     pub targets: u8,
     /// How many links a chain of effects, events and abilities may have in one tick; 8 by default.
     pub chain_depth: u8,
@@ -49,30 +49,34 @@ pub(crate) fn bit(attribute: AttributeId) -> u64 {
     1 << (attribute.index() % 64)
 }
 
+/// What loading computes about an attribute.
 #[derive(Debug, Default)]
 pub(crate) struct AttributeFacts {
-    /// Its place in the order that attributes are worked out.
+    /// The attribute's place in the order of recomputing.
     pub rank: usize,
-    /// The attributes that depend on it directly.
+    /// The attributes that depend directly on this one, as a set of [`bit`]s.
     pub dependents: u64,
-    /// The attributes whose base moves with it, as their maximum.
+    /// The attributes that have this one as their maximum, and whose base moves with it.
     pub followers: Vec<AttributeId>,
 }
 
+/// What loading computes about an effect.
 #[derive(Debug, Default)]
 pub(crate) struct EffectFacts {
-    /// The attributes whose current value it holds up.
+    /// The attributes whose current value the effect modifies, as a set of [`bit`]s.
     pub holds: u64,
-    /// All that it and its follow-ons read.
+    /// All that the effect and its follow-ons read.
     pub inputs: Vec<MagnitudeInput>,
-    /// The part of that which it reads itself.
+    /// The inputs that the effect reads itself.
     pub own_inputs: Vec<MagnitudeInput>,
 }
 
+/// An ability's steps, as the flat list that runs.
 #[derive(Debug)]
 pub(crate) struct Body {
     pub nodes: Vec<Node>,
     pub hash: u32,
+    /// Whether one of the steps is `commit`. Otherwise the ability commits as it starts.
     pub commits: bool,
 }
 
@@ -121,6 +125,7 @@ impl AbilityRules {
         loader.declare::<CellId>();
         loader.declare::<MotionId>();
         Self::declare(&mut loader, extensions);
+
         let rules = Self::read(&mut loader, extensions);
         loader.refuse_unknown_sections();
         problems.into_result(Some(rules)).map(|(rules, _)| Arc::new(rules))
@@ -171,6 +176,7 @@ impl AbilityRules {
             bodies: Table::default(),
             live_sources: false,
         };
+
         rules.bodies = (0..rules.abilities.len())
             .map(|index| rules.lay_out(AbilityId::from_index(index), loader))
             .collect();
@@ -180,6 +186,7 @@ impl AbilityRules {
             .iter()
             .flat_map(|(_, facts)| &facts.own_inputs)
             .any(|input| input.follows(true).is_some());
+
         rules.order_attributes(loader);
         rules.check(loader);
         rules
@@ -209,12 +216,12 @@ impl AbilityRules {
         &self.names
     }
 
-    /// How much one pawn can have.
+    /// The most effects, abilities and targets that one pawn can have.
     pub fn capacities(&self) -> Capacities {
         self.capacities
     }
 
-    /// The attributes.
+    /// The attribute definitions.
     pub fn attributes(&self) -> &Table<AttributeId, AttributeDef> {
         &self.attributes
     }
@@ -224,12 +231,12 @@ impl AbilityRules {
         &self.attribute_sets
     }
 
-    /// The effects.
+    /// The effect definitions.
     pub fn effects(&self) -> &Table<EffectId, EffectDef> {
         &self.effects
     }
 
-    /// The abilities.
+    /// The ability definitions.
     pub fn abilities(&self) -> &Table<AbilityId, AbilityDef> {
         &self.abilities
     }
@@ -249,7 +256,10 @@ impl AbilityRules {
             holds: lasting.fold(0, |all, modifier| all | bit(modifier.attribute)),
             ..Default::default()
         };
-        let (mut family, mut next) = (vec![effect], 0);
+
+        let mut family = vec![effect];
+        let mut next = 0;
+
         // A chain is stopped long before it has run through this many effects.
         while let Some(member) =
             family.get(next).filter(|_| next < 256).map(|&member| &self.effects[member])
@@ -261,11 +271,13 @@ impl AbilityRules {
                         | MagnitudeInput::Tag { source: true, .. }
                         | MagnitudeInput::Caller(_)
                 );
+
                 if !facts.inputs.contains(&input) && (next == 0 || inherited) {
                     facts.inputs.push(input);
                     facts.own_inputs.extend((next == 0).then_some(input));
                 }
             }
+
             for follow_on in member.follow_ons() {
                 if !family.contains(&follow_on.effect) {
                     family.push(follow_on.effect);
@@ -273,10 +285,11 @@ impl AbilityRules {
             }
             next += 1;
         }
+
         facts
     }
 
-    /// Ranks each attribute after those that limit it, that it derives from, or that a modifier of it follows.
+    /// Ranks each attribute after those that limit it, that it derives from, or that its modifiers read live.
     fn order_attributes(&mut self, loader: &mut Loader<'_>) {
         let mut needs = vec![Vec::new(); self.attributes.len()];
         let mut facts = self.attributes.map(|_, _| AttributeFacts::default());
@@ -289,6 +302,7 @@ impl AbilityRules {
                     None
                 }
             });
+
             needs[id.index()].extend(
                 def.min
                     .iter()
@@ -297,6 +311,7 @@ impl AbilityRules {
                     .chain(derived)
                     .map(Id::index),
             );
+
             if let Some(max) = def
                 .max
                 .and_then(|max| max.attribute())
@@ -305,6 +320,7 @@ impl AbilityRules {
                 facts[max].followers.push(id);
             }
         }
+
         for (_, effect) in self
             .effects
             .iter()
@@ -312,22 +328,27 @@ impl AbilityRules {
         {
             for modifier in &effect.modifiers {
                 for input in modifier.change().1.inputs(self) {
-                    let own_base = matches!(input, MagnitudeInput::Attribute { attribute, base: true, .. } if attribute == modifier.attribute);
+                    let own_base = matches!(input,
+                    MagnitudeInput::Attribute { attribute, base: true, .. }
+                    if attribute == modifier.attribute);
                     needs[modifier.attribute.index()]
                         .extend(input.follows(false).filter(|_| !own_base).map(Id::index));
                 }
             }
         }
+
         let order = dependency_order(&needs).unwrap_or_else(|cycle| {
             let names: Vec<_> = cycle
                 .iter()
                 .chain(&cycle[..1])
                 .map(|&i| self.names.of(AttributeId::from_index(i)))
                 .collect();
+
             let message = format!(
                 "attributes depend on each other in a circle: `{}`",
                 names.join("` needs `")
             );
+
             let help = Some("limits, `derived` and `live` modifiers all count".into());
             loader.problems.report(
                 Severity::Error,
@@ -337,13 +358,15 @@ impl AbilityRules {
             );
             Vec::new()
         });
+
         for (rank, attribute) in order.into_iter().enumerate() {
             let id = AttributeId::from_index(attribute);
             facts[id].rank = rank;
-            needs[attribute]
-                .iter()
-                .for_each(|&need| facts[AttributeId::from_index(need)].dependents |= bit(id));
+            for &need in needs[attribute].iter() {
+                facts[AttributeId::from_index(need)].dependents |= bit(id);
+            }
         }
+
         self.attribute_facts = facts;
     }
 }

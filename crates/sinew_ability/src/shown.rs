@@ -1,4 +1,4 @@
-//! An actor with its secrets left out, for other machines.
+//! Copies of an actor for other machines, with its secrets left out.
 
 use sinew_core::{Tag, Time};
 
@@ -6,8 +6,10 @@ use crate::actor::{Run, Slot};
 use crate::{AbilityEvent, AbilityId, AbilityRules, Actor, AttributeId, EffectId};
 
 impl Actor {
-    /// Gives `shown`, which began as [`Actor::new`], what others may see of this one: its cell, whether it is
-    /// dead, its loops that are not local, and the current values, the tags and the running abilities that are asked for.
+    /// Copies into `shown`, which began as [`Actor::new`], what other players may see of this actor.
+    ///
+    /// That is its cell, whether it is dead, its looping cues that are not local, and the attributes, tags and running
+    /// abilities that the three filters pass.
     #[doc(hidden)]
     pub fn show(
         &self,
@@ -16,13 +18,22 @@ impl Actor {
         tag: impl Fn(Tag) -> bool,
         ability: impl Fn(AbilityId) -> bool,
     ) {
-        let bare = |run: &Run| {
-            let (key, derived, level, started, instigator, event) = Default::default();
-            Run { key, derived, level, started, instigator, event, ..*run }
+        let bare = |run: &Run| Run {
+            key: Default::default(),
+            derived: 0,
+            level: 0.0,
+            started: Time::ZERO,
+            instigator: None,
+            event: 0.0,
+            ..*run
         };
+
         shown.runs.clear();
         shown.runs.extend(self.runs.iter().filter(|run| ability(run.ability)).map(bare));
-        (shown.id, shown.cell, shown.dead) = (self.id, self.cell, self.dead);
+        shown.id = self.id;
+        shown.cell = self.cell;
+        shown.dead = self.dead;
+
         let slots = self.attributes.iter().filter(|slot| slot.mounted && attribute(slot.attribute));
         shown.attributes.clear();
         shown.attributes.extend(slots.map(|slot| Slot { base: slot.current, ..*slot }));
@@ -43,8 +54,10 @@ impl Actor {
     ) {
         for slot in self.attributes.iter_mut().filter(|slot| attribute(slot.attribute)) {
             let default = rules.attributes[slot.attribute].default;
-            (slot.base, slot.current) = (default, default);
+            slot.base = default;
+            slot.current = default;
         }
+
         self.effects.retain(|active| !effect(active.effect));
         let effects = &self.effects;
         self.captures.retain(|capture| {
@@ -52,14 +65,16 @@ impl Actor {
                 matches!(capture.input, crate::MagnitudeInput::Attribute { attribute: read, .. } if attribute(read));
             !secret && effects.iter().any(|active| active.handle == capture.handle)
         });
+
         for tags in [&mut self.tags, &mut self.loose_tags] {
             tags.retain(|held| !tag(held));
         }
-        // It would tell when a concealed effect is next due.
+
+        // `due` would reveal when a concealed effect next acts.
         self.due = Time::ZERO;
     }
 
-    /// Reports how its attributes and tags differ from those of `before`, with no source.
+    /// Reports how the attributes and tags differ from those of `before`, as events with no source.
     #[doc(hidden)]
     pub fn changes_since(&self, before: &Self, mut report: impl FnMut(AbilityEvent)) {
         for (attribute, new) in self.attributes() {
@@ -67,9 +82,15 @@ impl Actor {
                 report(AbilityEvent::AttributeChanged { attribute, old, new, source: None });
             }
         }
+
         let removed = before.tags.iter().filter(|tag| !self.tags.has_exact(*tag));
-        removed.for_each(|tag| report(AbilityEvent::TagRemoved { tag }));
+        for tag in removed {
+            report(AbilityEvent::TagRemoved { tag });
+        }
+
         let added = self.tags.iter().filter(|tag| !before.tags.has_exact(*tag));
-        added.for_each(|tag| report(AbilityEvent::TagAdded { tag }));
+        for tag in added {
+            report(AbilityEvent::TagAdded { tag });
+        }
     }
 }

@@ -15,7 +15,7 @@ sinew_core::define_site!(
     CustomStepId, "$at:step"
 );
 
-/// Whom a step acts on.
+/// The pawns that a step acts on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Whom {
@@ -23,34 +23,42 @@ pub(crate) enum Whom {
     #[default]
     #[serde(rename = "self")]
     Own,
-    /// Those of the latest `find`.
+    /// The pawns that the latest `find` found.
     Targets,
-    /// Whoever caused the latest event that the ability received.
+    /// The pawn that caused the latest event that the ability received.
     Instigator,
 }
 
+/// What a `wait` step waits for.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[schemars(transform = Shorthand("time"))]
 pub(crate) enum Wait {
-    /// For this many seconds. What is left of a tick carries into the next wait.
+    /// Waits for this many seconds. What is left of a tick carries into the next wait.
     #[serde(alias = "$number")]
     Time(Seconds),
-    /// Until its input is not held.
+    /// Waits until the ability's input is not held.
     Release,
-    /// For a new press of its input.
+    /// Waits for a new press of the ability's input.
     Press,
-    /// For a gameplay event that matches this tag.
+    /// Waits for a gameplay event that matches this tag.
     Event(Tag),
-    /// Until the pawn's tags pass this.
+    /// Waits until the pawn's tags pass this query.
     Tags(TagQuery),
-    /// Until an attribute is at or above `above`, or at or below `below`.
-    Attribute { name: AttributeId, above: Option<f32>, below: Option<f32> },
-    /// Until the pawn lands.
+    /// Waits until an attribute reaches a value.
+    Attribute {
+        /// The attribute to watch.
+        name: AttributeId,
+        /// The wait ends when the attribute is at or above this value.
+        above: Option<f32>,
+        /// The wait ends when the attribute is at or below this value.
+        below: Option<f32>,
+    },
+    /// Waits until the pawn lands.
     Landing,
-    /// Until the player confirms a target within this many metres. Cancelling ends the ability.
+    /// Waits until the player confirms a target within this many metres. Cancelling ends the ability.
     Target(f32),
-    /// Until the ability is ended from outside.
+    /// Waits until the ability is ended from outside.
     Forever,
 }
 
@@ -59,8 +67,10 @@ pub(crate) enum Wait {
 #[serde(rename_all = "snake_case")]
 #[schemars(transform = Shorthand("fixed"))]
 pub(crate) enum Seconds {
+    /// A fixed time.
     #[serde(alias = "$number")]
     Fixed(Time),
+    /// A magnitude that gives the seconds.
     Scaled(Magnitude),
 }
 
@@ -69,20 +79,25 @@ pub(crate) enum Seconds {
 #[serde(rename_all = "snake_case")]
 #[schemars(transform = Shorthand("value"))]
 pub(crate) enum Condition {
+    /// The condition holds unless this magnitude is 0.
     #[serde(alias = "$text")]
     Value(Magnitude),
+    /// The condition holds if the pawn's tags pass this query.
     Tags(TagQuery),
 }
 
+/// The settings of the step `apply`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("effect"))]
 pub(crate) struct Apply {
+    /// The effect to apply.
     #[serde(alias = "$value")]
     pub effect: EffectId,
+    /// The pawns to apply it to; the ability's own by default.
     #[serde(default)]
     pub to: Whom,
-    /// The caller's numbers, by tag.
+    /// The numbers that the effect reads with `caller(TAG)`, by tag.
     #[serde(default)]
     pub set: BTreeMap<Tag, Magnitude>,
     /// Whether the effect, on the ability's own pawn, ends with the ability.
@@ -90,41 +105,50 @@ pub(crate) struct Apply {
     pub while_active: bool,
 }
 
+/// The settings of the step `remove`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("effect"))]
 pub(crate) struct Remove {
-    /// Every application of this effect.
+    /// Removes every application of this effect.
     #[serde(alias = "$value")]
     pub effect: Option<EffectId>,
-    /// Every effect whose own and granted tags pass this.
+    /// Removes every effect whose own and granted tags pass this query.
     pub tags: Option<TagQuery>,
+    /// The pawns to remove effects from; the ability's own by default.
     #[serde(default)]
     pub from: Whom,
-    /// How many stacks of each; all by default.
+    /// How many stacks of each effect to remove; all by default.
     pub stacks: Option<u16>,
 }
 
+/// The settings of the step `send`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("event"))]
 pub(crate) struct Send {
+    /// The tag of the gameplay event.
     #[serde(alias = "$value")]
     pub event: Tag,
+    /// The pawns to send it to; the ability's own by default.
     #[serde(default)]
     pub to: Whom,
+    /// The number that the event carries; 0 by default.
     pub magnitude: Option<Magnitude>,
 }
 
+/// The settings of the step `cue`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("tag"))]
 pub(crate) struct PlayCue {
+    /// The tag of the cue.
     #[serde(alias = "$value")]
     pub tag: Tag,
-    /// Whether it plays where the latest `find` hit, rather than at the pawn.
+    /// Whether the cue plays at each point that the latest `find` hit. Otherwise it plays at the pawn.
     #[serde(default)]
     pub at_hits: bool,
+    /// The cue's strength; 0 by default.
     pub magnitude: Option<Magnitude>,
 }
 
@@ -133,39 +157,49 @@ pub(crate) struct PlayCue {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[schemars(transform = Shorthand("sequence custom"))]
 pub(crate) enum Step {
-    /// Runs these in turn.
+    /// Runs these steps in turn.
     #[serde(alias = "$list")]
     Sequence(Vec<Step>),
-    /// Runs these together, until all are done.
+    /// Runs these steps together, until all are done.
     Parallel(Vec<Step>),
-    /// Runs these together, until one is done. The rest are stopped.
+    /// Runs these steps together, until one is done. The rest are stopped.
     Race(Vec<Step>),
-    /// Runs one of two lists.
+    /// Runs one of two lists of steps.
     If {
+        /// The condition that chooses the list.
         test: Condition,
+        /// The steps to run if the condition holds.
         #[serde(default)]
         then: Vec<Step>,
+        /// The steps to run if it does not.
         #[serde(default, rename = "else")]
         otherwise: Vec<Step>,
     },
     /// Runs a list again and again: so many times, while a test holds, or for ever.
     Repeat {
+        /// The most passes; no limit by default.
         times: Option<u32>,
+        /// A condition that must hold before each pass.
         #[serde(rename = "while")]
         test: Option<Condition>,
+        /// The steps of one pass.
         steps: Vec<Step>,
     },
     /// Holds tags and looping cues for a time, or while its own steps run.
     Window {
+        /// Tags that the pawn has during the window.
         #[serde(default)]
         tags: Vec<Tag>,
+        /// Cues that loop during the window.
         #[serde(default)]
         cues: Vec<Tag>,
+        /// How long the window lasts. By default it lasts until its steps are done.
         time: Option<Seconds>,
+        /// Steps to run during the window.
         #[serde(default)]
         steps: Vec<Step>,
     },
-    /// Waits.
+    /// Waits for a time, an input, an event or a condition.
     Wait(Wait),
     /// Checks cost and cooldown again and pays them, or else ends the ability.
     Commit,
@@ -173,7 +207,7 @@ pub(crate) enum Step {
     Apply(Apply),
     /// Removes effects.
     Remove(Remove),
-    /// Finds targets, in place of those that it had.
+    /// Finds targets, in place of those that the ability had.
     Find(TargetQuery),
     /// Sends a gameplay event.
     Send(Send),
@@ -202,7 +236,7 @@ pub(crate) struct Node {
 /// The most steps in one ability.
 pub(crate) const MAX_STEPS: usize = 4096;
 
-/// Lays a tree out depth first.
+/// Appends a tree of steps to `nodes`, depth first.
 pub(crate) fn flatten(mut step: Step, nodes: &mut Vec<Node>) {
     let children = match &mut step {
         Step::Sequence(steps) | Step::Parallel(steps) | Step::Race(steps) => take(steps),
@@ -220,9 +254,12 @@ pub(crate) fn flatten(mut step: Step, nodes: &mut Vec<Node>) {
         Step::Window { steps, .. } => vec![Step::Sequence(take(steps))],
         _ => Vec::new(),
     };
+
     let at = nodes.len();
     nodes.push(Node { step, end: 0 });
-    children.into_iter().for_each(|child| flatten(child, nodes));
+    for child in children {
+        flatten(child, nodes);
+    }
     nodes[at].end = nodes.len() as u16;
 }
 

@@ -12,7 +12,9 @@ use crate::{
 /// How many actors are checked for work at a time.
 const BLOCK: usize = 1024;
 
-/// Actors that share a clock and act on each other. It has no geometry unless [`Troupe::tick_in`] is given some.
+/// A set of actors that share a clock and act on each other, for a game that uses abilities without `sinew_sim`.
+///
+/// It has no geometry unless [`Troupe::tick_in`] is given some.
 pub struct Troupe {
     cast: Cast,
     outbox: Outbox,
@@ -23,11 +25,12 @@ pub struct Troupe {
     calls: u64,
 }
 
+/// The actors and their clock. They are apart from the outbox, so that both can be borrowed at once.
 struct Cast {
     rules: Arc<AbilityRules>,
-    /// In order of id.
+    /// The actors, in order of id.
     actors: Vec<Actor>,
-    /// When each next needs a tick. Kept apart, so that a tick does not touch an idle actor.
+    /// When each actor next needs a tick. It is kept apart, so that a tick does not touch an idle actor.
     due: Vec<Time>,
     clock: Time,
     dt: Time,
@@ -56,7 +59,7 @@ impl Cast {
 }
 
 impl Troupe {
-    /// An empty troupe whose draws follow from `seed`.
+    /// Makes a world with no actors, whose random draws follow from `seed`.
     pub fn new(rules: Arc<AbilityRules>, seed: u64) -> Self {
         let cast =
             Cast { rules, actors: Vec::new(), due: Vec::new(), clock: Time::ZERO, dt: Time::ZERO };
@@ -76,10 +79,13 @@ impl Troupe {
         self.next_id += 1;
         self.cast.actors.push(Actor::new(id));
         self.cast.due.push(Time::ZERO);
+
         let handle = self.key();
         self.act(id, |acting| {
             acting.add_attributes(attributes);
-            abilities.iter().for_each(|&set| acting.grant_set(set, handle));
+            for &set in abilities.iter() {
+                acting.grant_set(set, handle);
+            }
         });
         id
     }
@@ -93,7 +99,7 @@ impl Troupe {
         }
     }
 
-    /// One actor. While it is idle its own [`Actor::clock`] lags, so measure time left against [`Troupe::clock`].
+    /// The actor with an id. An idle actor's own [`Actor::clock`] lags, so measure time left against [`Troupe::clock`].
     pub fn actor(&self, id: PawnId) -> Option<&Actor> {
         Some(&self.cast.actors[self.cast.index(id)?])
     }
@@ -103,13 +109,14 @@ impl Troupe {
         self.cast.clock
     }
 
-    /// A new key, to use as a handle.
+    /// Makes a new key, to use as a handle.
     pub fn key(&mut self) -> Key {
         self.calls += 1;
         self.seed.child(u64::MAX).child(self.calls)
     }
 
-    /// Changes one actor between ticks, with no geometry, and delivers what it does to others.
+    /// Changes one actor between ticks, with no geometry, and delivers what it does to others. Returns `None` if there
+    /// is no such actor.
     pub fn act<T>(&mut self, id: PawnId, change: impl FnOnce(&mut Acting<'_>) -> T) -> Option<T> {
         self.act_in(id, |_, with| with(&mut NoWorld), change)
     }
@@ -121,13 +128,17 @@ impl Troupe {
         mut host: impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host)),
         change: impl FnOnce(&mut Acting<'_>) -> T,
     ) -> Option<T> {
-        let (index, key) = (self.cast.index(id)?, self.key());
-        let (mut change, mut result) = (Some(change), None);
+        let index = self.cast.index(id)?;
+        let key = self.key();
+        let mut change = Some(change);
+        let mut result = None;
+
         host(id, &mut |host| {
             result = change
                 .take()
                 .map(|change| self.cast.act(index, host, &mut self.outbox, key, change))
         });
+
         self.deliver(&mut host);
         result
     }
@@ -135,7 +146,7 @@ impl Troupe {
     /// Applies an effect from `source` to `target` at level 1, and returns its handle.
     ///
     /// # Errors
-    /// Why it did not apply.
+    /// Why the effect did not apply.
     pub fn apply(
         &mut self,
         source: PawnId,
@@ -160,24 +171,31 @@ impl Troupe {
     ) {
         let cast = &mut self.cast;
         self.outbox.events.clear();
-        (self.tick, cast.clock, cast.dt) = (self.tick.next(), cast.clock + dt, dt);
+        self.tick = self.tick.next();
+        cast.clock = cast.clock + dt;
+        cast.dt = dt;
+
         if cast.rules.has_live_sources() {
             for index in 0..cast.actors.len() {
                 Actor::follow_sources(&mut cast.actors, index, |actor| actor, &cast.rules);
                 cast.due[index] = cast.actors[index].due;
             }
         }
+
         for first in (0..cast.due.len()).step_by(BLOCK) {
-            // Found without a branch and then read ahead, so that the cache misses of a block overlap.
-            let (mut busy, mut count) = ([0u16; BLOCK], 0);
+            // The busy actors are found without a branch and then read ahead, so that a block's cache misses overlap.
+            let mut busy = [0u16; BLOCK];
+            let mut count = 0;
             for (due, offset) in cast.due[first..].iter().zip(0..BLOCK as u16) {
                 busy[count] = offset;
                 count += usize::from(*due <= cast.clock);
             }
+
             let busy = busy[..count].iter().map(|&offset| first + usize::from(offset));
             std::hint::black_box(
                 busy.clone().map(|index| cast.actors[index].read_ahead()).sum::<usize>(),
             );
+
             for index in busy {
                 let id = cast.actors[index].id;
                 host(id, &mut |host| {
@@ -187,6 +205,7 @@ impl Troupe {
                 });
             }
         }
+
         self.deliver(&mut host);
     }
 
@@ -200,7 +219,7 @@ impl Troupe {
         });
     }
 
-    /// What has happened since the latest tick began.
+    /// The events since the latest tick began, each with the actor that it happened to.
     pub fn events(&self) -> &[(PawnId, AbilityEvent)] {
         &self.outbox.events
     }

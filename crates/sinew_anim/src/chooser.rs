@@ -83,6 +83,7 @@ impl<'a> Facts<'a> {
         let within = |bound: Option<f32>, holds: fn(&f32, &f32) -> bool| {
             bound.is_none_or(|bound| number.is_some_and(|own| holds(&own, &bound)))
         };
+
         test.is.as_ref().is_none_or(|is| {
             self.word(name).is_some_and(|word| is.split('|').any(|own| fits(own.trim(), word)))
         }) && within(test.above, f32::gt)
@@ -94,20 +95,23 @@ impl<'a> Facts<'a> {
 
 /// Whether text fits a pattern, in any letter case, where `*` is any text.
 pub(crate) fn fits(pattern: &str, text: &str) -> bool {
-    let (mut parts, mut text) =
-        (pattern.as_bytes().split(|letter| *letter == b'*'), text.as_bytes());
-    let (first, last) = (parts.next().unwrap_or_default(), parts.next_back());
+    let mut parts = pattern.as_bytes().split(|letter| *letter == b'*');
+    let mut text = text.as_bytes();
+    let first = parts.next().unwrap_or_default();
+    let last = parts.next_back();
     let starts = |text: &[u8], part: &[u8]| {
         text.get(..part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part))
     };
     if !starts(text, first) {
         return false;
     }
+
     text = &text[first.len()..];
     for part in parts {
         let Some(at) = (0..=text.len()).find(|at| starts(&text[*at..], part)) else { return false };
         text = &text[at + part.len()..];
     }
+
     last.map_or(text.is_empty(), |last| {
         starts(&text[text.len().saturating_sub(last.len())..], last)
     })
@@ -123,7 +127,9 @@ pub(crate) fn check(loader: &mut Loader<'_>, choosers: &Table<ChooserId, Chooser
         let names = chooser.rows.iter().flat_map(|row| blanks(&row.choose));
         names.filter_map(|name| loader.names.find::<ChooserId>(name)).collect::<Vec<_>>()
     };
-    let (asked, mut depths) = (choosers.map(|_, own| asked(own)), vec![0; choosers.len()]);
+
+    let asked = choosers.map(|_, own| asked(own));
+    let mut depths = vec![0; choosers.len()];
     for _ in 0..=MAX_DEPTH {
         depths = asked
             .iter()
@@ -132,16 +138,19 @@ pub(crate) fn check(loader: &mut Loader<'_>, choosers: &Table<ChooserId, Chooser
             })
             .collect();
     }
+
     loader.check_all(choosers, |loader, id, chooser, node| {
         loader.require(
             depths[id.index()] <= MAX_DEPTH,
             node,
             "choosers ask each other in a circle, or more than 4 deep",
         );
+
         for (row, node) in chooser.rows.iter().zip(node.at("rows").items()) {
             let braces = row.choose.chars().filter(|letter| "{}".contains(*letter));
             let paired = braces.clone().zip("{}".chars().cycle()).all(|(own, due)| own == due)
                 && braces.count() % 2 == 0;
+
             loader.require(
                 paired && blanks(&row.choose).count() <= MAX_ASKED,
                 node.at("choose"),
@@ -165,6 +174,7 @@ pub(crate) fn choose(
             .is_none_or(|query| query.matches(facts.tags.into_iter().flat_map(TagCounts::iter)));
         tagged && row.when.iter().all(|(name, test)| facts.passes(name, test))
     };
+
     for (part, is_name) in choosers
         .get(id)?
         .rows
@@ -181,6 +191,7 @@ pub(crate) fn choose(
             Some(None) => result.push_str(facts.word(part)?),
         }
     }
+
     result.make_ascii_lowercase();
     Some(())
 }

@@ -91,6 +91,7 @@ impl Clip {
             crate::footing::extract_root(&mut clip, skeleton, rig);
             crate::footing::find_contacts(&mut clip, skeleton, rig);
         }
+
         Ok(clip)
     }
 
@@ -123,6 +124,7 @@ impl Clip {
         } else {
             return Ok(());
         };
+
         Err(format!("the clip `{}` {flaw}", self.name))
     }
 
@@ -195,22 +197,28 @@ impl Clip {
         let inside = self.within(time);
         let (frame, share) =
             self.split(if self.looping || !time.is_finite() { inside } else { time });
-        let (from, to) = (self.roots[frame], self.roots[frame + 1]);
+        let from = self.roots[frame];
+        let to = self.roots[frame + 1];
         let root = Root::new(
             from.at.lerp(to.at, share),
             from.yaw + (to.yaw - from.yaw) * share.clamp(0.0, 1.0),
         );
+
         let laps = if self.looping { ((time - inside) / self.seconds()).round() } else { 0.0 };
         if laps == 0.0 || !laps.is_finite() {
             return root;
         }
-        let (first, last) = (self.roots[0], self.roots[self.frames() - 1]);
-        let (mut lap, mut start) =
-            (if laps > 0.0 { first.to(last) } else { last.to(first) }, first);
+
+        let first = self.roots[0];
+        let last = self.roots[self.frames() - 1];
+        let mut lap = if laps > 0.0 { first.to(last) } else { last.to(first) };
+        let mut start = first;
+
         for bit in 0..u32::BITS - (laps.abs() as u32).leading_zeros() {
             start = if laps.abs() as u32 >> bit & 1 == 1 { start.then(lap) } else { start };
             lap = lap.then(lap);
         }
+
         start.then(first.to(root))
     }
 
@@ -228,17 +236,19 @@ impl Clip {
     /// The same motion at `speed` times the pace, from a quarter to 4, and at about the same rate of frames.
     pub fn at_speed(&self, speed: f32) -> Self {
         let speed = if speed > 0.0 { speed.clamp(0.25, 4.0) } else { 1.0 };
-        let (gaps, mut pose) =
-            ((((self.frames() - 1) as f32 / speed).round() as usize).max(1), Pose::default());
+        let gaps = (((self.frames() - 1) as f32 / speed).round() as usize).max(1);
+        let mut pose = Pose::default();
         let mut own =
             Self { joints: Vec::new(), roots: Vec::new(), contacts: Vec::new(), ..self.clone() };
         own.rate = (gaps as f32 * speed / self.seconds()).clamp(1.0, 1000.0);
+
         for time in (0..=gaps).map(|frame| self.seconds() * frame as f32 / gaps as f32) {
             self.sample(time, &mut pose);
             own.joints.extend(pose.iter());
             own.roots.push(self.root(time));
             own.contacts.push(self.contacts[self.nearest_frame(time)]);
         }
+
         own
     }
 
@@ -248,13 +258,23 @@ impl Clip {
         let Some(rig) = skeleton.rig().ok().filter(|_| self.width() == skeleton.len()) else {
             return own;
         };
+
         own.name = self
             .name
             .strip_suffix(Self::MIRRORED)
             .map_or(self.name.clone() + Self::MIRRORED, Into::into);
-        own.roots.iter_mut().for_each(|root| (root.at.x, root.yaw) = (-root.at.x, -root.yaw));
-        own.contacts.iter_mut().for_each(|contacts| contacts.reverse());
-        own.frames_mut().for_each(|pose| crate::mirror::mirror(skeleton, rig, pose));
+
+        for root in own.roots.iter_mut() {
+            root.at.x = -root.at.x;
+            root.yaw = -root.yaw;
+        }
+
+        for contacts in own.contacts.iter_mut() {
+            contacts.reverse();
+        }
+        for pose in own.frames_mut() {
+            crate::mirror::mirror(skeleton, rig, pose);
+        }
         own
     }
 
@@ -268,6 +288,8 @@ impl Clip {
     /// Adds a steady velocity, in the body's space, to a clip that stays where it is.
     pub(crate) fn set_going(&mut self, velocity: Vec3) {
         let way = turn(wrap(self.roots[0].yaw)) * velocity / self.rate;
-        self.roots.iter_mut().zip(0..).for_each(|(root, frame)| root.at += way * frame as f32);
+        for (root, frame) in self.roots.iter_mut().zip(0..) {
+            root.at += way * frame as f32;
+        }
     }
 }

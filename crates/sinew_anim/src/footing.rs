@@ -43,6 +43,7 @@ fn smooth(values: &[Vec3], spread: f32, looping: bool) -> Vec<Vec3> {
         _ if at > last => value(last) * 2.0 - value(2 * last - at),
         _ => value(at),
     };
+
     let reach = ((3.0 * spread) as isize).min(if looping { isize::MAX } else { last });
     let weights: Vec<_> =
         (-reach..=reach).map(|by| (by, (-0.5 * (by as f32 / spread).powi(2)).exp())).collect();
@@ -55,8 +56,10 @@ fn smooth(values: &[Vec3], spread: f32, looping: bool) -> Vec<Vec3> {
 
 /// Moves the body's travel from the poses of a clip to its path.
 pub(crate) fn extract_root(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
-    let (world, mut yaw) = (in_world(clip, skeleton), 0.0);
+    let world = in_world(clip, skeleton);
+    let mut yaw = 0.0;
     let centre = level(rig.seat(&rig.upright));
+
     let facings = world.iter().map(|places| {
         let shoulders =
             rig.arms.map_or(Vec3::ZERO, |arms| across(&arms, places).normalize_or_zero());
@@ -65,9 +68,11 @@ pub(crate) fn extract_root(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
         );
         Vec3::X * yaw
     });
+
     let mut facings = smooth(&facings.collect::<Vec<_>>(), SMOOTHING[1] * clip.rate, clip.looping);
     let seats: Vec<_> = world.iter().map(|places| level(rig.seat(places))).collect();
     let mut path = smooth(&seats, SMOOTHING[0] * clip.rate, clip.looping);
+
     // A loop that ends where it began was made about the origin, facing forward, however its hips are turned.
     if clip.looping
         && seats[0].distance(seats[seats.len() - 1]) < 0.02 * rig.leg()
@@ -77,15 +82,20 @@ pub(crate) fn extract_root(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
         facings.fill(Vec3::X * 90.0 * (mean / 90.0).round());
         path.fill(centre);
     }
+
     let roots = path
         .iter()
         .zip(facings)
         .map(|(at, yaw)| Root::new(*at, yaw.x).then(Root::new(-centre, 0.0)));
+
     let roots: Vec<_> = roots.collect();
     for ((pose, places), root) in clip.frames_mut().zip(&world).zip(&roots) {
-        skeleton.ancestry(rig.hips).skip(1).for_each(|above| pose[above] = rig.neutral[above]);
+        for above in skeleton.ancestry(rig.hips).skip(1) {
+            pose[above] = rig.neutral[above];
+        }
         skeleton.put(pose, rig.hips, root.transform().inverse() * places[rig.hips]);
     }
+
     clip.roots = roots.iter().map(|root| roots[0].to(*root)).collect();
 }
 
@@ -102,6 +112,7 @@ pub(crate) fn velocities(clip: &Clip, world: &[Vec<Transform>], joint: usize) ->
         _ if clip.looping => step(last).midpoint(lap * step(1)),
         _ => step(last),
     };
+
     (0..=last).map(velocity).collect()
 }
 
@@ -118,11 +129,13 @@ pub(crate) fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
 
 /// A foot is down while it is low and slow. A runner's rolls faster, so the limit grows with the body's speed.
 pub(crate) fn find_contacts(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
-    let (world, leg) = (in_world(clip, skeleton), rig.leg());
+    let world = in_world(clip, skeleton);
+    let leg = rig.leg();
     let floor = quantile(
         world.iter().map(|places| lift(rig, places, 0).min(lift(rig, places, 1))).collect(),
         0.1,
     );
+
     let body = velocities(clip, &world, rig.hips);
     for foot in 0..2 {
         let speeds = velocities(clip, &world, rig.legs[foot].sole());
@@ -133,6 +146,7 @@ pub(crate) fn find_contacts(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
                 && lift(rig, &world[frame], foot) < floor + 0.16 * leg
         };
         let down: Vec<_> = (0..world.len()).map(is_down).collect();
+
         // One frame alone is noise, either way.
         for (frame, contacts) in clip.contacts.iter_mut().enumerate() {
             let around = [frame.saturating_sub(1), frame, (frame + 1).min(down.len() - 1)];
@@ -149,21 +163,25 @@ pub(crate) fn treadmill(
     rig: &Rig,
     grounded: bool,
 ) -> Option<Vec3> {
-    let (world, leg) = (in_world(clip, skeleton), rig.leg());
+    let world = in_world(clip, skeleton);
+    let leg = rig.leg();
     if clip.roots.iter().any(|root| root.at.length() > 0.15 * leg) {
         return None;
     }
+
     let mut slides = Vec::new();
     for foot in 0..2 {
         let lifts: Vec<_> = world.iter().map(|places| lift(rig, places, foot)).collect();
         let floor = quantile(lifts.clone(), 0.0);
         let moving = velocities(clip, &world, rig.legs[foot].sole()).into_iter().zip(lifts);
+
         slides.extend(
             moving
                 .filter(|own| own.1 < floor + 0.025 * leg && !(grounded && floor.abs() > 0.1 * leg))
                 .map(|own| -own.0),
         );
     }
+
     let [x, z] = [0, 2].map(|axis| quantile(slides.iter().map(|slide| slide[axis]).collect(), 0.5));
     // Feet that kick or shuffle do not agree on one.
     let velocity = Vec3::new(x, 0.0, z);
@@ -174,21 +192,25 @@ pub(crate) fn treadmill(
 
 /// Takes out the tilt and the height of a capture's floor, so that a flat foot is always on the ground.
 pub(crate) fn level_floor(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
-    let (world, leg) = (in_world(clip, skeleton), rig.leg());
+    let world = in_world(clip, skeleton);
+    let leg = rig.leg();
     let flat = |frame: usize, foot: usize| {
         let limb = &rig.legs[foot];
         let [heel, toe] = [limb.end, limb.sole()]
             .map(|joint| world[frame][joint].translation.y - rig.upright[joint].translation.y);
         (clip.contacts[frame][foot] && (heel - toe).abs() < 0.07 * leg).then_some((frame, heel))
     };
+
     let mut marks: Vec<_> =
         (0..world.len()).flat_map(|frame| [flat(frame, 0), flat(frame, 1)]).flatten().collect();
     let usual = quantile(marks.iter().map(|mark| mark.1).collect(), 0.2);
     marks.retain(|mark| (mark.1 - usual).abs() < SLOPE * leg);
+
     let near = |frame: usize| {
         let at = marks.partition_point(|mark| mark.0 < frame).min(marks.len().checked_sub(1)?);
         Some(Vec3::Y * if clip.looping { usual } else { marks[at].1 })
     };
+
     let Some(floor) = (0..world.len()).map(near).collect::<Option<Vec<_>>>() else { return };
     let floor = smooth(&floor, 0.4 * clip.rate, false);
     for (pose, height) in clip.frames_mut().zip(floor) {

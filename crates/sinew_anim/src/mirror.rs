@@ -7,16 +7,19 @@ use crate::{Rig, Skeleton, Transform};
 /// Each joint departs from the neutral pose as its like did, reflected. So joints may have any axes, the two sides
 /// need not be equal, and doing it twice changes nothing.
 pub(crate) fn mirror(skeleton: &Skeleton, rig: &Rig, pose: &mut [Transform]) {
-    let (before, places) = (pose.to_vec(), skeleton.all_places(pose));
+    let before = pose.to_vec();
+    let places = skeleton.all_places(pose);
     let turned = |joint: usize| {
         let like = rig.pairs[joint];
         let [x, y, z, w] =
             (places[like].rotation * rig.upright[like].rotation.conjugate()).to_array();
         Quat::from_xyzw(x, -y, -z, w) * rig.upright[joint].rotation
     };
+
     let frame = |joint| {
         skeleton.parent(joint).map_or(Quat::IDENTITY, |parent| rig.upright[parent].rotation)
     };
+
     for (joint, (own, &like)) in pose.iter_mut().zip(&rig.pairs).enumerate() {
         let above = skeleton.parent(joint).map_or(Quat::IDENTITY, turned);
         let shift = frame(like) * (before[like].translation - rig.neutral[like].translation);

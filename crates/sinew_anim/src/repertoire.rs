@@ -122,9 +122,11 @@ impl Repertoire {
             &[("built-in animation", Self::BUILT_IN), ("animation.toml", text)],
             &mut problems,
         );
+
         let mut loader = Loader::new(&root, Names::default(), &mut problems);
         loader.declare_tags();
         loader.declare::<CellId>();
+
         let own = Self::read(&mut loader, &mut |_| Ok(None));
         loader.refuse_unknown_sections();
         problems.into_result(Some(own)).map(|(own, _)| Arc::new(own))
@@ -152,11 +154,13 @@ impl Repertoire {
         loader.declare::<ChooserId>();
         loader.declare::<BodyId>();
         loader.declare::<CatalogProfileId>();
+
         let databases = loader.read_all::<DatabaseId, DatabaseDef>();
         let databases = databases.map(|id, def| DatabaseDef {
             loaded: load(loader, def, loader.node(id), fetch),
             ..def.clone()
         });
+
         let mut own = Self {
             action_clips: loader.read_all(),
             choosers: loader.read_all(),
@@ -165,6 +169,7 @@ impl Repertoire {
             names: loader.names.clone(),
             databases,
         };
+
         own.action_clips = own.action_clips.map(|id, def| own.link(loader, id, def.clone()));
         loader.check_all(&own.action_clips, |loader, _, def, node| def.check(loader, node));
         chooser::check(loader, &own.choosers);
@@ -179,9 +184,11 @@ impl Repertoire {
                 .filter_map(|own| own.1.loaded.as_ref())
                 .flat_map(|own| own.clips())
         };
+
         let clips = || stored().chain(gait::gestures());
         let unbuilt =
             self.databases.iter().any(|own| own.1.file.is_some() && own.1.loaded.is_none());
+
         match clips().find(|clip: &&Clip| clip.name.eq_ignore_ascii_case(&def.clip)) {
             Some(clip) if def.sections.is_empty() => def.sections.push(ClipSection {
                 to: clip.seconds(),
@@ -192,6 +199,7 @@ impl Repertoire {
                 let help = did_you_mean(&def.clip, clips().map(|clip| clip.name.as_str()));
                 let help =
                     help.unwrap_or("for a clip that only the game has, give its `sections`".into());
+
                 loader.problems.report(
                     Severity::Error,
                     loader.node(id).at("clip").span,
@@ -201,6 +209,7 @@ impl Repertoire {
             }
             _ => {}
         }
+
         def
     }
 
@@ -246,6 +255,7 @@ impl Repertoire {
                         .any(|own| modes.iter().any(|mode| own.eq_ignore_ascii_case(mode))))
                 && def.when.as_ref().is_none_or(|query| query.matches(tags.clone()))
         };
+
         self.databases
             .iter()
             .filter(suits)
@@ -295,6 +305,7 @@ impl Repertoire {
             .action_clips
             .iter()
             .filter(|own| own.1.ledge.is_some() && self.closeness(*own, result).is_some());
+
         let scored = crossing.map(|(id, def)| (id, def.approach.score(approach)));
         scored.filter(|own| own.1.accepted).max_by(|a, b| a.1.score.total_cmp(&b.1.score))
     }
@@ -312,6 +323,7 @@ fn load(
         node.at("clips"),
         "`clips` needs a `file` to be built into",
     );
+
     let MatchSettings { interval, continue_bias, continue_margin, blend, pace, .. } = def.matching;
     for (key, value, range) in [
         ("interval", interval, 0.0..=10.0),
@@ -323,7 +335,9 @@ fn load(
     ] {
         loader.require_within(node.at("matching"), key, value, range);
     }
-    let (name, place) = (def.file.as_ref()?, node.at("file"));
+
+    let name = def.file.as_ref()?;
+    let place = node.at("file");
     let loaded = fetch(place).map_err(|why| loader.error(place, why)).ok()?;
     let Some(database) = &loaded else {
         let help = Some("`sinew anim build PACK` makes it from `clips`".into());
@@ -335,6 +349,7 @@ fn load(
         );
         return None;
     };
+
     for tag in
         def.tagged.keys().chain(def.never.iter().flatten()).filter(|tag| !database.has_tag(tag))
     {

@@ -72,12 +72,14 @@ impl<'a> Retarget<'a> {
         let source = from.rig().map_err(|why| format!("the source has no rig: {why}"))?;
         let target = to.rig().map_err(|why| format!("the target has no rig: {why}"))?;
         let on_four = matches!(build, Physique::Quadruped | Physique::Wildlife);
+
         if on_four != target.four_legged && build != Physique::Alien {
             let legs = if target.four_legged { "four" } else { "two" };
             return Err(format!(
                 "the target stands on {legs} legs, which does not suit the build {build:?}"
             ));
         }
+
         let alike = source.four_legged == target.four_legged;
         let mut leaders = vec![None; to.len()];
         let mut follow = |ours: &[usize], theirs: &[usize], weight: f32| {
@@ -86,15 +88,18 @@ impl<'a> Retarget<'a> {
                     Some((theirs[((at + 1) * theirs.len()).div_ceil(ours.len()) - 1], weight));
             }
         };
+
         // A back that is level must not rear and swing as far as an upright one leans.
         let trunk = if alike { 1.0 } else { 0.25 };
         follow(&[target.hips], &[source.hips], trunk);
         follow(&target.spine, &source.spine, trunk);
         follow(&target.neck, &source.neck, trunk);
+
         let joints = |limb: &Limb| [limb.upper, limb.lower, limb.end];
         let pairs = [(Some(target.legs), Some(source.legs)), (target.arms, source.arms)]
             .into_iter()
             .filter(|_| alike);
+
         for (ours, theirs) in
             pairs.filter_map(|(ours, theirs)| Some(ours?.into_iter().zip(theirs?))).flatten()
         {
@@ -103,17 +108,20 @@ impl<'a> Retarget<'a> {
                 follow(&joints(&ours), &joints(&theirs), 1.0);
             }
             follow(ours.tip.as_slice(), theirs.tip.as_slice(), 1.0);
+
             let girdle = |skeleton: &Skeleton, rig: &Rig, limb: &Limb| {
                 skeleton
                     .parent(limb.upper)
                     .filter(|joint| rig.pairs[*joint] != *joint && limb.tip.is_none())
             };
+
             follow(
                 girdle(to, target, &ours).as_slice(),
                 girdle(from, source, &theirs).as_slice(),
                 1.0,
             );
         }
+
         let names: Vec<_> = from.joints().iter().map(|joint| Name::read(&joint.name)).collect();
         let is_extremity = |joint: usize| {
             let ends = target
@@ -122,26 +130,31 @@ impl<'a> Retarget<'a> {
                 .flatten()
                 .map(|limb| limb.end)
                 .chain(target.neck.last().copied());
+
             alike && to.ancestry(joint).skip(1).any(|above| ends.clone().any(|end| end == above))
         };
+
         for (joint, leader) in
             leaders.iter_mut().enumerate().filter(|(joint, _)| is_extremity(*joint))
         {
             let name = Name::read(&to.joints()[joint].name);
             *leader = names.iter().position(|own| *own == name).map(|own| (own, 1.0));
         }
+
         let base = if build == Physique::Alien { to.rest() } else { &target.neutral };
         let (least, most) = if build == Physique::Quadruped { (0.5, 2.0) } else { (0.0, f32::MAX) };
         let height = |rig: &Rig, places: &[Transform]| {
             places[rig.legs[0].upper].translation.distance(places[rig.legs[0].end].translation)
         };
         let base = (base.clone(), to.all_places(base));
+
         // A leg that stands bent has less stride in it than its length says.
         let legs = if build == Physique::Humanoid {
             target.leg() / source.leg()
         } else {
             height(target, &base.1) / height(source, &source.upright)
         };
+
         Ok(Self {
             from: (from, source),
             to: (to, target),
@@ -158,11 +171,15 @@ impl<'a> Retarget<'a> {
 
     /// The target's pose for one of the source's.
     pub fn pose(&self, pose: &[Transform]) -> Pose {
-        let ((from, source), (to, target), (base, standing)) = (self.from, self.to, &self.base);
-        let (places, mut own) = (from.all_places(pose), base.clone());
+        let (from, source) = self.from;
+        let (to, target) = self.to;
+        let (base, standing) = &self.base;
+        let places = from.all_places(pose);
+        let mut own = base.clone();
         let turned =
             |joint: usize| places[joint].rotation * source.upright[joint].rotation.conjugate();
         let mut rotations = Vec::with_capacity(own.len());
+
         for (joint, (local, leader)) in own.iter_mut().zip(&self.leaders).enumerate() {
             let above: Quat = to.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
             if let Some((leader, weight)) = *leader {
@@ -191,6 +208,7 @@ impl<'a> Retarget<'a> {
                 / leader.length;
             let turn = part(turned(leader.end), if alike { 1.0 } else { 0.6 });
             let foot = standing[limb.end].translation - standing[own].translation;
+
             (
                 limb,
                 limb.length * stretch.max(ik::SOFT),
@@ -200,6 +218,7 @@ impl<'a> Retarget<'a> {
                 ),
             )
         });
+
         let goals: Vec<_> = goals.collect();
         let short = goals.iter().map(|(limb, reach, goal)| {
             ik::shortfall(now[limb.upper].translation + shift, goal.translation, *reach)
@@ -210,7 +229,10 @@ impl<'a> Retarget<'a> {
             target.hips,
             Transform::new(now[target.hips].translation + shift, now[target.hips].rotation),
         );
-        goals.into_iter().for_each(|(limb, _, goal)| _ = two_bone(to, &mut own, limb, goal, None));
+
+        for (limb, _, goal) in goals {
+            _ = two_bone(to, &mut own, limb, goal, None);
+        }
         own
     }
 
@@ -220,9 +242,12 @@ impl<'a> Retarget<'a> {
     /// If the clip is not of the source.
     pub fn clip(&self, clip: &Clip) -> Clip {
         assert_eq!(clip.width(), self.from.0.len(), "`{}` is of another skeleton", clip.name);
+
         let joints = (0..clip.frames()).flat_map(|frame| self.pose(clip.frame(frame)).0).collect();
         let mut own = Clip { joints, ..clip.clone() };
-        own.roots.iter_mut().for_each(|root| root.at *= self.scale);
+        for root in own.roots.iter_mut() {
+            root.at *= self.scale;
+        }
         own
     }
 }

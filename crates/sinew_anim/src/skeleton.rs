@@ -67,6 +67,7 @@ impl Skeleton {
                 joints.len()
             ));
         }
+
         for (at, joint) in joints.iter().enumerate() {
             if joint.parent.is_some_and(|parent| parent >= at) {
                 return Err(format!("`{}` comes before its parent", joint.name));
@@ -74,6 +75,7 @@ impl Skeleton {
                 return Err(format!("`{}` has no finite place", joint.name));
             }
         }
+
         let mut skeleton = Self {
             parents: joints.iter().map(|joint| joint.parent.map(|parent| parent as u16)).collect(),
             rest: Pose(joints.iter().map(|joint| joint.rest).collect()),
@@ -81,6 +83,7 @@ impl Skeleton {
             rig: Err(String::new()),
             joints,
         };
+
         skeleton.rig = Rig::find(&skeleton, names);
         Ok(skeleton)
     }
@@ -120,6 +123,7 @@ impl Skeleton {
                 own.rotation.to_array().map(|part| (part * 1e3).round() as i32),
             )
         };
+
         StateHash::of(
             &self
                 .joints

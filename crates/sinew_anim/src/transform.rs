@@ -107,7 +107,8 @@ pub(crate) fn part(turn: Quat, share: f32) -> Quat {
 
 /// A turn, held to so many degrees.
 pub(crate) fn at_most(turn: Quat, degrees: f32) -> Quat {
-    let ((sin, cos), sign) = ((degrees.to_radians() / 2.0).sin_cos(), turn.w.signum());
+    let (sin, cos) = (degrees.to_radians() / 2.0).sin_cos();
+    let sign = turn.w.signum();
     match turn.xyz().try_normalize().filter(|_| turn.w.abs() < cos) {
         Some(axis) => Quat::from_vec4((axis * sin * sign).extend(cos)),
         None => turn,
@@ -143,7 +144,7 @@ impl Spring {
     #[inline]
     pub(crate) fn step(&self, [offset, velocity]: &mut [Vec3; 2]) {
         let push = (*velocity + *offset * self.stiffness) * self.seconds;
-        (*offset, *velocity) =
-            ((*offset + push) * self.left, (*velocity - push * self.stiffness) * self.left);
+        *offset = (*offset + push) * self.left;
+        *velocity = (*velocity - push * self.stiffness) * self.left;
     }
 }

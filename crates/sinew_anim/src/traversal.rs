@@ -113,10 +113,8 @@ impl TraversalWeights {
     /// Alignment is the cosine between the headings. Speed is 1 less the clip's miss of the ideal speed, as a share of
     /// that. Window is 1 within the clip's, and falls to 0 at a metre outside it.
     pub fn score(&self, approach: &Approach) -> TraversalMatch {
-        let (ideal, outside) = (
-            approach.pace.speed(),
-            (self.window[0] - approach.distance).max(approach.distance - self.window[1]),
-        );
+        let ideal = approach.pace.speed();
+        let outside = (self.window[0] - approach.distance).max(approach.distance - self.window[1]);
         TraversalMatch::of(
             (self.heading - approach.heading).to_radians().cos(),
             1.0 - (self.speed - ideal).abs() / ideal,
@@ -175,8 +173,8 @@ impl Warp {
 
     /// Where the body is at a time of the clip.
     pub fn root(&self, clip: &Clip, time: f32) -> crate::Transform {
-        let ([on, off], own) =
-            (self.ledge.hands, clip.root_motion(0.0, time.clamp(0.0, clip.seconds())));
+        let [on, off] = self.ledge.hands;
+        let own = clip.root_motion(0.0, time.clamp(0.0, clip.seconds()));
         let shift = (self.shifts[0] * ease(time / on.max(1e-3)))
             .lerp(self.shifts[1], ease((time - off) / (clip.seconds() - off).max(1e-3)));
         crate::Transform::new(own.at + shift, turn(own.yaw))

@@ -29,6 +29,7 @@ fn check_mesh(mesh: &MeshDef, loader: &mut Loader<'_>, node: &Value) {
 fn check_height_field(field: &HeightFieldDef, loader: &mut Loader<'_>, node: &Value) {
     let columns = field.heights.first().map_or(0, Vec::len);
     loader.require(field.spacing > 0.0, node.at("spacing"), "`spacing` must be above 0");
+
     let grid = field.heights.len() >= 2 && columns >= 2;
     loader.require(grid, node.at("heights"), "a height field needs 2 rows of 2 heights, or more");
     for (row, node) in field.heights.iter().zip(node.at("heights").items()) {
@@ -39,6 +40,7 @@ fn check_height_field(field: &HeightFieldDef, loader: &mut Loader<'_>, node: &Va
             );
         }
     }
+
     loader.require(field.mesh().vertices.into_iter().all(math::in_world), node, OUTSIDE);
 }
 
@@ -50,34 +52,40 @@ impl Shapes {
         for (solid, node) in self.boxes.iter().zip(nodes("boxes")) {
             check_box(solid, loader, node);
         }
+
         for (ramp, node) in self.ramps.iter().zip(nodes("ramps")) {
             let errors = loader.problems.errors();
             check_box(ramp, loader, node);
             let solid = loader.problems.errors() > errors || ramp.ramp().mesh().is_some();
             loader.require(solid, node.at("size"), "this ramp is too thin to be a solid");
         }
+
         for (hull, node) in self.hulls.iter().zip(nodes("hulls")) {
             let rule =
                 "a hull needs 4 to 1,024 points, not all in one plane, within 16 km of the origin";
             loader.require(hull.mesh().is_some(), node, rule);
         }
+
         for (mesh, node) in self.meshes.iter().zip(nodes("meshes")) {
             check_mesh(mesh, loader, node);
         }
         for (field, node) in self.height_fields.iter().zip(nodes("height_fields")) {
             check_height_field(field, loader, node);
         }
+
         for (volume, node) in self.volumes.iter().zip(nodes("volumes")) {
             check_box(&BoxDef::new(volume.at, volume.size), loader, node);
             let aimless =
                 matches!(volume.is, Filling::Gravity(way) if way.try_normalize().is_none());
             loader.require(!aimless, node.at("is"), "gravity needs a direction");
+
             let still = volume.current == Vec3::ZERO;
             loader.require(
                 still || volume.is == Filling::Water,
                 node.at("current"),
                 "only water has a current",
             );
+
             loader.require(
                 volume.current.length() <= 100.0,
                 node.at("current"),

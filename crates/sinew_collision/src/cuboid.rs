@@ -43,12 +43,15 @@ impl Cuboid {
     /// crosses the plane of a face. So its root lies between two of those, on a straight piece.
     fn nearest(&self, start: Vec3, along: Vec3) -> f32 {
         let slope = |t: f32| self.offset(start + along * t).dot(along);
-        let (mut low, mut high) = (0.0, 1.0);
+        let mut low = 0.0;
+        let mut high = 1.0;
+
         if slope(low) > 0.0 {
             return low;
         } else if slope(high) <= 0.0 {
             return high;
         }
+
         let crossings = [(-self.half - start) / along, (self.half - start) / along];
         for t in crossings.into_iter().flat_map(|crossings| crossings.to_array()) {
             if low < t && t < high {
@@ -63,6 +66,7 @@ impl Cuboid {
         let hit = parry3d::shape::Cuboid::new(self.half)
             .cast_local_ray_and_get_normal(&ray, range, true)?;
         let inside = hit.time_of_impact == 0.0;
+
         Some(RayHit::new(
             hit.time_of_impact,
             if inside { -direction } else { self.world(hit.normal).normalize_or(-direction) },
@@ -76,6 +80,7 @@ impl Cuboid {
         let t = self.nearest(start, up * length);
         let offset = self.offset(start + up * length * t);
         let gap = offset.length();
+
         if gap - capsule.radius > reach {
             return None;
         } else if gap < 1e-4 {
@@ -84,7 +89,9 @@ impl Cuboid {
                 .map(|(axis, sign)| (self.axes[axis] * sign, start[axis] * sign - self.half[axis]));
             return way_out(planes, capsule);
         }
-        let (from_box, main) = (self.world(offset), offset.abs().max_position());
+
+        let from_box = self.world(offset);
+        let main = offset.abs().max_position();
         let point = capsule.feet + (capsule.up * (capsule.radius + length * t) - from_box);
         let contact = Contact::new(point, from_box / gap, gap - capsule.radius);
         Some(contact.on_face(self.axes[main] * offset[main].signum()))

@@ -38,30 +38,36 @@ fn around(points: &[Vec3]) -> Aabb {
 impl Geometry {
     /// Builds the tree. A shape that [`Shapes::check`] would refuse is left out.
     pub fn new(shapes: &Shapes) -> Self {
-        let (mut pieces, mut bounds) = (Vec::new(), Vec::new());
+        let mut pieces = Vec::new();
+        let mut bounds = Vec::new();
         let sound = |solid: &BoxDef| {
             solid.size.min_element() > 0.0 && solid.corners().into_iter().all(math::in_world)
         };
+
         for solid in shapes.boxes.iter().filter(|solid| sound(solid)) {
             pieces.push((Piece::Cuboid(Cuboid::new(solid)), solid.surface));
             bounds.push(around(&solid.corners()));
         }
+
         for mesh in shapes.hull_meshes() {
             pieces.push((Piece::Hull(Hull::new(&mesh)), mesh.surface));
             bounds.push(around(&mesh.vertices));
         }
+
         for mesh in shapes.open_meshes() {
             for triangle in mesh.corners().filter_map(Triangle::new) {
                 bounds.push(around(&triangle.corners));
                 pieces.push((Piece::Triangle(triangle), mesh.surface));
             }
         }
+
         let as_box = |volume: &Volume| BoxDef::new(volume.at, volume.size).turned(volume.yaw, 0.0);
         let volumes: Vec<_> =
             shapes.volumes.iter().copied().filter(|volume| sound(&as_box(volume))).collect();
         let rooms: Vec<_> =
             volumes.iter().map(|volume| around(&as_box(volume).corners())).collect();
         let all = bounds.iter().chain(&rooms).map(|each| [each.mins, each.maxs]);
+
         Self {
             bounds: all.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
             tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds),
@@ -92,9 +98,11 @@ impl Collision for Geometry {
                 Piece::Triangle(triangle) => triangle.cast_ray(origin, direction, range),
                 Piece::Hull(hull) => hull.cast_ray(origin, direction, range),
             }?;
+
             hit.surface = *surface;
             Some(hit)
         };
+
         let ray = Ray::new(origin, direction);
         cast(
             self.tree.cast_ray(&ray, range, |index, best| Some(cast(index, best)?.distance))?.0,
@@ -111,6 +119,7 @@ impl Collision for Geometry {
                 Piece::Triangle(triangle) => triangle.contact(capsule, reach),
                 Piece::Hull(hull) => hull.contact(capsule, reach),
             };
+
             if let Some(mut contact) = contact {
                 contact.surface = *surface;
                 found(contact);
@@ -121,9 +130,9 @@ impl Collision for Geometry {
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
         if !self.volumes.is_empty() {
             let [least, most] = capsule.bounds(0.0);
-            self.volume_tree
-                .intersect_aabb(&Aabb::new(least, most))
-                .for_each(|index| found(&self.volumes[index as usize]));
+            for index in self.volume_tree.intersect_aabb(&Aabb::new(least, most)) {
+                found(&self.volumes[index as usize]);
+            }
         }
     }
 

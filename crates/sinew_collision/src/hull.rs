@@ -23,7 +23,8 @@ impl Hull {
     }
 
     pub(crate) fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        let (mut entry, mut exit) = (RayHit::new(0.0, -direction), range);
+        let mut entry = RayHit::new(0.0, -direction);
+        let mut exit = range;
         for (normal, height) in self.planes(origin) {
             let facing = normal.dot(direction);
             if facing < 0.0 && -height / facing > entry.distance {
@@ -34,17 +35,21 @@ impl Hull {
                 return None;
             }
         }
+
         (entry.distance <= exit).then_some(entry)
     }
 
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
-        let ([low, high], length) = (capsule.axis(), capsule.height - 2.0 * capsule.radius);
+        let [low, high] = capsule.axis();
+        let length = capsule.height - 2.0 * capsule.radius;
         if self.cast_ray(low, capsule.up, length).is_some() {
             return way_out(self.planes(low), capsule);
         }
+
         let in_front = |face: &&Triangle| {
             [low, high].iter().any(|end| (*end - face.corners[0]).dot(face.normal) >= 0.0)
         };
+
         // On an edge, two faces are as near; the one that faces the capsule more is the better name for it.
         let rank = |contact: &Contact| contact.distance - 1e-5 * contact.face.dot(contact.normal);
         let near =
@@ -72,5 +77,6 @@ pub(crate) fn way_out(
             Contact::new(point, normal, height - capsule.radius)
         },
     );
+
     exits.max_by(|a, b| a.distance.total_cmp(&b.distance))
 }

@@ -57,14 +57,18 @@ impl Collision for Placed<'_> {
             self.turn.conjugate() * direction,
             range,
         )?;
-        (hit.normal, hit.body) = (self.turn * hit.normal, self.body);
+
+        hit.normal = self.turn * hit.normal;
+        hit.body = self.body;
         Some(hit)
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
         self.geometry.contacts(&self.local(capsule), reach, &mut |mut contact| {
-            (contact.point, contact.body) = (self.place(contact.point), self.body);
-            (contact.normal, contact.face) = (self.turn * contact.normal, self.turn * contact.face);
+            contact.point = self.place(contact.point);
+            contact.body = self.body;
+            contact.normal = self.turn * contact.normal;
+            contact.face = self.turn * contact.face;
             contact.velocity =
                 self.motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(contact.point));
             found(contact);
@@ -73,8 +77,9 @@ impl Collision for Placed<'_> {
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
         self.geometry.volumes(&self.local(capsule), &mut |&(mut volume)| {
-            (volume.at, volume.yaw, volume.current) =
-                (self.place(volume.at), volume.yaw + self.yaw, self.turn * volume.current);
+            volume.at = self.place(volume.at);
+            volume.yaw = volume.yaw + self.yaw;
+            volume.current = self.turn * volume.current;
             if let Filling::Gravity(way) = &mut volume.is {
                 *way = self.turn * *way;
             }

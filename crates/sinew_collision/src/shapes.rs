@@ -39,8 +39,8 @@ impl BoxDef {
 
     /// Its own x, y and z in the world. Quarter turns are exact.
     pub(crate) fn axes(&self) -> [Vec3; 3] {
-        let (x, z) =
-            (math::direction(self.yaw - 90.0, 0.0), -math::direction(self.yaw, self.pitch));
+        let x = math::direction(self.yaw - 90.0, 0.0);
+        let z = -math::direction(self.yaw, self.pitch);
         [x, z.cross(x), z]
     }
 
@@ -95,6 +95,7 @@ impl HullDef {
             && self.points.iter().all(|point| math::in_world(*point));
         let origin = *self.points.first().filter(|_| usable)?;
         let local: Vec<_> = self.points.iter().map(|point| *point - origin).collect();
+
         // Checked first, since parry expects a volume.
         let farthest = |measure: &dyn Fn(Vec3) -> f32| {
             local.iter().copied().max_by(|a, b| measure(*a).total_cmp(&measure(*b)))
@@ -170,10 +171,13 @@ impl HeightFieldDef {
                 move |(x, &y)| Vec3::new(x as f32 * self.spacing, y, z as f32 * self.spacing);
             row[..columns].iter().enumerate().map(move |height| self.corner + place(height))
         });
-        let (width, rows) = (columns as u32, self.heights.len() as u32);
+
+        let width = columns as u32;
+        let rows = self.heights.len() as u32;
         let squares = (1..rows).flat_map(|z| (1..width).map(move |x| (z - 1) * width + x - 1));
         let triangles =
             squares.flat_map(|a| [[a, a + width, a + 1], [a + 1, a + width, a + width + 1]]);
+
         MeshDef {
             vertices: vertices.collect(),
             triangles: triangles.collect(),

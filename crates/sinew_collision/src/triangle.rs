@@ -15,8 +15,8 @@ impl Triangle {
     pub(crate) fn new(corners: [Vec3; 3]) -> Option<Self> {
         // In `f64`, so that a long thin triangle gets a true normal.
         let [a, b, c] = corners.map(Vec3::as_dvec3);
-        let (normal, longest) =
-            ((b - a).cross(c - a), a.distance(b).max(b.distance(c)).max(c.distance(a)));
+        let normal = (b - a).cross(c - a);
+        let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
         (normal.length() > longest * 1e-6 && corners.into_iter().all(math::in_world))
             .then(|| Self { corners, normal: normal.normalize().as_vec3() })
     }
@@ -40,6 +40,7 @@ impl Triangle {
         if !(0.0..=range).contains(&distance) {
             return None;
         }
+
         // Two triangles work out their shared edge as the same number, so no ray slips between them.
         let sides = [(a, b), (b, c), (c, a)]
             .map(|(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(direction.as_dvec3()));
@@ -49,11 +50,13 @@ impl Triangle {
 
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         // From the lower sphere's centre, so that distance from the origin costs no precision.
-        let (base, along) =
-            (capsule.up * capsule.radius, capsule.up * (capsule.height - 2.0 * capsule.radius));
+        let base = capsule.up * capsule.radius;
+        let along = capsule.up * (capsule.height - 2.0 * capsule.radius);
         let corners = self.corners.map(|corner| corner - capsule.feet - base);
         let low = -corners[0].dot(self.normal);
-        let (high, limit) = (low + along.dot(self.normal), capsule.radius + reach);
+        let high = low + along.dot(self.normal);
+        let limit = capsule.radius + reach;
+
         let on_face = |t: f32, normal: Vec3, gap: f32| {
             Contact::new(
                 capsule.feet + (base + along * t - normal * gap),
@@ -86,16 +89,23 @@ impl Triangle {
             ));
         }
 
-        let (mut least, mut offset, mut point) = (f32::MAX, Vec3::ZERO, Vec3::ZERO);
+        let mut least = f32::MAX;
+        let mut offset = Vec3::ZERO;
+        let mut point = Vec3::ZERO;
+
         for (start, end) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[a], corners[b])) {
             let (apart, t) = math::between_segments([Vec3::ZERO, along], [start, end - start]);
             if apart.length_squared() < least {
-                (least, offset, point) = (apart.length_squared(), apart, start + (end - start) * t);
+                least = apart.length_squared();
+                offset = apart;
+                point = start + (end - start) * t;
             }
         }
+
         if least > limit * limit {
             return None;
         }
+
         let gap = least.sqrt();
         let side = if gap > 1e-4 { offset.dot(self.normal) } else { capsule.up.dot(self.normal) };
         let face = if side < 0.0 { -self.normal } else { self.normal };

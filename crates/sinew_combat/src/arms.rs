@@ -1,4 +1,4 @@
-//! What one pawn carries, and the state of its trigger.
+//! The weapons that one pawn carries, and the state of its trigger.
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
@@ -8,20 +8,23 @@ use crate::{
     CombatRules, FireMode, Projectile, RecoilId, RecoilPattern, Swing, WeaponDef, WeaponId,
 };
 
-/// How long a pull waits for a weapon that is not quite ready.
+/// How long a press of the trigger waits for a weapon that is not quite ready.
 const LATCH: Time = Time::from_millis(120);
 /// Recoil below this many degrees is over, and the pattern starts again.
 const SETTLED: f32 = 0.01;
 
-/// One weapon and its ammunition.
+/// The most degrees that recoil can take the aim.
+const MAX_RECOIL: f32 = 60.0;
+
+/// One carried weapon and its ammunition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Carried {
-    /// The weapon.
+    /// The weapon's definition.
     pub weapon: WeaponId,
-    /// The rounds in it.
+    /// The rounds in the magazine.
     pub loaded: u16,
-    /// The rounds to spare; `None` is without end.
+    /// The spare rounds, or `None` if they are unlimited.
     pub reserve: Option<u16>,
 }
 
@@ -39,15 +42,15 @@ impl Carried {
     }
 }
 
-/// A finger on the trigger for one tick.
+/// How the trigger is held on one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pull {
-    /// Multiplies the rate of fire.
+    /// A factor on the weapon's rate of fire.
     pub rate: f32,
-    /// Degrees of spread that are added.
+    /// Extra spread, in degrees.
     pub spread: f32,
-    /// Whether it fires on while held, whatever the weapon's mode.
+    /// Whether the weapon keeps firing while the trigger is held, whatever its fire mode.
     pub auto: bool,
 }
 
@@ -64,7 +67,7 @@ impl Default for Pull {
 pub enum Jam {
     /// The pawn holds no weapon.
     Unarmed,
-    /// It has no ammunition left.
+    /// The weapon has no ammunition left.
     Empty,
     /// The pawn is tucked in behind cover.
     InCover,
@@ -72,13 +75,13 @@ pub enum Jam {
     Capacity,
 }
 
-/// What a tick of [`Arms`] does.
+/// Something that a pawn's weapons did in [`Arms::tick`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Act {
-    /// A shot of the weapon in hand, with the degrees (right, up) of recoil from earlier ones, and the pull's spread.
+    /// The weapon in hand fired. It holds the recoil of earlier shots in degrees (right, up), and the extra spread.
     Shot(WeaponId, Vec2, f32),
-    /// One use of a weapon that is not carried, toward a point or along the aim.
+    /// A weapon that is not carried was used once, toward a point or else along the aim.
     Use(WeaponId, Option<Vec3>),
     /// A swing began.
     Swung(WeaponId),
@@ -86,10 +89,11 @@ pub enum Act {
     Reloaded(WeaponId),
     /// A weapon is now in hand.
     Drawn(WeaponId),
-    /// The trigger did nothing.
+    /// The trigger was pulled, and the weapon did not fire.
     Jammed(Jam),
 }
 
+/// What keeps the weapon in hand from firing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Busy {
@@ -99,32 +103,34 @@ enum Busy {
     Reloading,
 }
 
-/// One pawn's weapons.
+/// One pawn's weapons: what it carries, its trigger and recoil, and its swing and projectiles.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Arms {
     carried: List<Carried>,
     in_hand: Option<WeaponId>,
     busy: Busy,
-    /// Until it is no longer busy; or, if it is not, until the next shot.
+    /// The time until the draw or reload is over; or, with neither, until the next shot.
     wait: Time,
-    /// This tick's, and the latest.
+    /// Whether the trigger is held on this tick.
     pulled: bool,
+    /// How the trigger was last held.
     pull: Pull,
-    /// How much longer a fresh pull waits.
+    /// How much longer a new press waits for the weapon to be ready.
     latched: Time,
     burst_left: u8,
+    /// Weapons to use once on the next tick, each with the point to use it toward.
     uses: ArrayVec<(WeaponId, Option<Vec3>), 8>,
-    /// Shots since the recoil last settled.
+    /// The number of shots since the recoil last settled.
     run: u16,
     recoil: Vec2,
-    /// How far the field of view is from the unaimed one.
+    /// The field of view minus the unaimed one, in degrees.
     zoom: f32,
-    /// Whether the pawn aims.
+    /// Whether the pawn is aiming down its sights.
     pub aiming: bool,
     /// The swing that is under way.
     pub swing: Option<Swing>,
-    /// Its projectiles, oldest first.
+    /// The pawn's projectiles in flight, oldest first.
     pub projectiles: List<Projectile>,
 }
 
@@ -154,17 +160,19 @@ impl Arms {
     /// The most projectiles that one pawn has in flight.
     pub const MAX_PROJECTILES: usize = 32;
 
-    /// Gives `shown`, which began empty, what others may see: the weapon in hand, with no ammunition, and
+    /// Copies into `shown`, which began empty, what other players may see: the weapon in hand, with no ammunition, and
     /// whether it is being aimed, drawn or reloaded.
     #[doc(hidden)]
     pub fn show(&self, shown: &mut Self) {
         let held = self.in_hand.map(|weapon| Carried { weapon, loaded: 0, reserve: None });
         shown.carried.clear();
         shown.carried.extend(held);
-        (shown.in_hand, shown.busy, shown.aiming) = (self.in_hand, self.busy, self.aiming);
+        shown.in_hand = self.in_hand;
+        shown.busy = self.busy;
+        shown.aiming = self.aiming;
     }
 
-    /// All that it carries.
+    /// Every weapon that the pawn carries.
     pub fn carried(&self) -> &[Carried] {
         &self.carried
     }
@@ -174,17 +182,17 @@ impl Arms {
         self.carried.iter().find(|carried| Some(carried.weapon) == self.in_hand)
     }
 
-    /// Whether it is reloading.
+    /// Whether the weapon in hand is being reloaded.
     pub fn is_reloading(&self) -> bool {
         self.busy == Busy::Reloading
     }
 
-    /// The degrees (right, up) that recoil has taken its aim.
+    /// How far recoil has taken the aim, in degrees (right, up).
     pub fn recoil(&self) -> Vec2 {
         self.recoil
     }
 
-    /// The field of view, for a camera.
+    /// The field of view for a camera, in degrees. It narrows while the pawn aims.
     pub fn fov(&self, rules: &CombatRules) -> f32 {
         rules.fov + self.zoom
     }
@@ -195,6 +203,7 @@ impl Arms {
             && self.wait == Time::ZERO
             && self.latched == Time::ZERO
             && self.burst_left == 0;
+
         resting
             && !self.pulled
             && !self.aiming
@@ -205,7 +214,7 @@ impl Arms {
             && self.projectiles.is_empty()
     }
 
-    /// Whether ticks can reach this state. Check one that comes from a file or a socket.
+    /// Whether ticks can reach this state. State from a file or a socket must pass this.
     #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         let flies = |projectile: &Projectile| {
@@ -213,6 +222,7 @@ impl Arms {
                 && projectile.velocity.length() <= 20_000.0
                 && projectile.travelled.is_finite()
         };
+
         let numbers = [self.recoil.x, self.recoil.y, self.zoom, self.pull.rate, self.pull.spread];
         self.carried.len() <= Self::MAX_CARRIED
             && self.projectiles.len() <= Self::MAX_PROJECTILES
@@ -221,72 +231,80 @@ impl Arms {
             && self.uses.iter().filter_map(|each| each.1).all(Vec3::is_finite)
     }
 
-    /// Adds a weapon, full. False if it is carried already, or there is no room.
+    /// Adds a fully loaded weapon. Returns false if it is unknown or carried already, or there is no room.
     pub fn give(&mut self, weapon: WeaponId, weapons: &Weapons) -> bool {
-        let new = self.carried.len() < Self::MAX_CARRIED
-            && self.carried.iter().all(|carried| carried.weapon != weapon);
-        weapons
-            .get(weapon)
-            .filter(|_| new)
-            .map(|def| self.carried.push(Carried::full(weapon, def)))
-            .is_some()
+        let Some(def) = weapons.get(weapon) else { return false };
+        let is_carried = self.carried.iter().any(|carried| carried.weapon == weapon);
+        if is_carried || self.carried.len() >= Self::MAX_CARRIED {
+            return false;
+        }
+
+        self.carried.push(Carried::full(weapon, def));
+        true
     }
 
     /// Fills every weapon and its reserve.
     pub fn restock(&mut self, weapons: &Weapons) {
-        self.carried
-            .iter_mut()
-            .for_each(|carried| *carried = Carried::full(carried.weapon, &weapons[carried.weapon]));
+        for carried in self.carried.iter_mut() {
+            *carried = Carried::full(carried.weapon, &weapons[carried.weapon]);
+        }
     }
 
-    /// Draws a weapon that it carries, or with `None` empties its hands. A reload or a swing is cut short.
+    /// Draws a carried weapon, or with `None` empties the pawn's hands. A reload or a swing is cut short.
     pub fn draw(&mut self, weapon: Option<WeaponId>, weapons: &Weapons) {
         let weapon =
             weapon.filter(|weapon| self.carried.iter().any(|carried| carried.weapon == *weapon));
         if weapon != self.in_hand {
             self.interrupt();
-            (self.in_hand, self.busy, self.wait) = (
-                weapon,
-                weapon.map_or(Busy::No, |_| Busy::Drawing),
-                weapon.map_or(Time::ZERO, |weapon| weapons[weapon].draw),
-            );
+            self.in_hand = weapon;
+            self.busy = weapon.map_or(Busy::No, |_| Busy::Drawing);
+            self.wait = weapon.map_or(Time::ZERO, |weapon| weapons[weapon].draw);
         }
     }
 
-    /// Starts a reload. False if the weapon is full, or there is nothing to load.
+    /// Starts a reload. Returns whether one is under way, which it is not if the weapon is full or there are no spare
+    /// rounds.
     pub fn reload(&mut self, weapons: &Weapons) -> bool {
-        if let Some(def) = self
-            .in_hand()
-            .filter(|carried| self.busy == Busy::No && carried.can_reload(&weapons[carried.weapon]))
-            .map(|carried| &weapons[carried.weapon])
+        if let Some(&carried) = self.in_hand()
+            && self.busy == Busy::No
+            && carried.can_reload(&weapons[carried.weapon])
         {
-            (self.busy, self.wait, self.burst_left) = (Busy::Reloading, def.reload, 0);
+            self.busy = Busy::Reloading;
+            self.wait = weapons[carried.weapon].reload;
+            self.burst_left = 0;
         }
+
         self.is_reloading()
     }
 
-    /// Cuts a reload short. Rounds that are in stay in.
+    /// Cuts a reload short. Rounds that have been loaded stay loaded.
     pub fn stop_reloading(&mut self) {
         if self.is_reloading() {
-            (self.busy, self.wait) = (Busy::No, Time::ZERO);
+            self.busy = Busy::No;
+            self.wait = Time::ZERO;
         }
     }
 
     /// Cuts short a reload, a burst and a swing.
     pub fn interrupt(&mut self) {
         self.stop_reloading();
-        (self.burst_left, self.latched, self.pulled, self.swing) = (0, Time::ZERO, false, None);
+        self.burst_left = 0;
+        self.latched = Time::ZERO;
+        self.pulled = false;
+        self.swing = None;
     }
 
-    /// Holds the trigger for the next tick. `fresh` is true on the first tick of a pull.
+    /// Holds the trigger for the next tick. `fresh` is true on the first tick of a press.
     pub fn pull(&mut self, pull: Pull, fresh: bool) {
-        (self.pulled, self.pull) = (true, pull);
+        self.pulled = true;
+        self.pull = pull;
         if fresh {
             self.latched = LATCH;
         }
     }
 
-    /// Uses a weapon once on the next tick, with no magazine: a grenade, a spell, a punch. False if eight are waiting.
+    /// Uses a weapon once on the next tick, with no magazine: a grenade, a spell, a punch. Returns false if eight uses
+    /// are waiting already.
     pub fn use_once(&mut self, weapon: WeaponId, toward: Option<Vec3>) -> bool {
         self.uses.try_push((weapon, toward)).is_ok()
     }
@@ -296,8 +314,9 @@ impl Arms {
         !self.uses.is_empty() || self.swing.is_some()
     }
 
-    /// Advances by `dt`. What is left of a tick after a shot counts toward the next, so any rate of fire is kept.
-    /// `kick` multiplies recoil.
+    /// Advances the weapons by `dt`, and calls `act` with each thing that they do. `kick` is a factor on recoil.
+    ///
+    /// What is left of a tick after a shot counts toward the next, so any rate of fire is kept.
     pub fn tick(
         &mut self,
         weapons: &Weapons,
@@ -309,16 +328,20 @@ impl Arms {
     ) {
         self.recoil *= rules.recoil_left(dt.seconds());
         if self.recoil.length() < SETTLED {
-            (self.recoil, self.run) = (Vec2::ZERO, 0);
+            self.recoil = Vec2::ZERO;
+            self.run = 0;
         }
+
         let aimed = self
             .in_hand
             .filter(|_| self.aiming && self.busy == Busy::No)
             .map_or(0.0, |weapon| weapons[weapon].fov - rules.fov);
+
         self.zoom = rules.zoom(self.zoom, aimed, dt.seconds());
         for (weapon, toward) in std::mem::take(&mut self.uses) {
             act(self.discharge(weapon, weapons).unwrap_or(Act::Use(weapon, toward)));
         }
+
         match self.carried.iter().position(|carried| Some(carried.weapon) == self.in_hand) {
             Some(slot) => {
                 self.work(slot, weapons, &|def, run| def.kick_of(patterns, run) * kick, dt, act)
@@ -326,21 +349,30 @@ impl Arms {
             None if std::mem::take(&mut self.latched) > Time::ZERO => {
                 act(Act::Jammed(Jam::Unarmed))
             }
-            None => (self.busy, self.wait, self.burst_left) = (Busy::No, Time::ZERO, 0),
+            None => {
+                self.busy = Busy::No;
+                self.wait = Time::ZERO;
+                self.burst_left = 0;
+            }
         }
-        // A pull that is still held goes on waiting.
+
+        // A press that is still held goes on waiting for the weapon.
         if !std::mem::take(&mut self.pulled) {
             self.latched = self.latched - dt;
         }
     }
 
-    /// Starts a swing, if that is what the weapon does.
+    /// Starts a swing, if the weapon is a melee weapon.
     fn discharge(&mut self, weapon: WeaponId, weapons: &Weapons) -> Option<Act> {
-        weapons[weapon]
-            .is_melee()
-            .then(|| (self.swing = Some(Swing::new(weapon)), Act::Swung(weapon)).1)
+        if !weapons[weapon].is_melee() {
+            return None;
+        }
+
+        self.swing = Some(Swing::new(weapon));
+        Some(Act::Swung(weapon))
     }
 
+    /// Runs the weapon in hand for `left`: finishes its draw or reload, and fires as often as the time allows.
     fn work(
         &mut self,
         slot: usize,
@@ -349,15 +381,18 @@ impl Arms {
         mut left: Time,
         act: &mut dyn FnMut(Act),
     ) {
-        let (weapon, def) = (self.carried[slot].weapon, &weapons[self.carried[slot].weapon]);
+        let weapon = self.carried[slot].weapon;
+        let def = &weapons[weapon];
         if def.reload_each && self.latched > Time::ZERO && self.carried[slot].loaded > 0 {
             self.stop_reloading();
         }
+
         while self.wait < left {
             left = left - std::mem::take(&mut self.wait);
             let wants = self.latched > Time::ZERO
                 || self.burst_left > 0
                 || self.pulled && (self.pull.auto || def.fire == FireMode::Auto);
+
             match std::mem::take(&mut self.busy) {
                 Busy::Drawing => act(Act::Drawn(weapon)),
                 Busy::Reloading => self.load(slot, weapons, act),
@@ -369,40 +404,45 @@ impl Arms {
                     {
                         act(Act::Jammed(Jam::Empty));
                     }
+
                     if !self.reload(weapons) {
                         return;
                     }
                 }
                 Busy::No => {
                     if self.burst_left == 0 {
-                        (self.burst_left, self.latched) =
-                            (if def.fire == FireMode::Burst { def.burst } else { 1 }, Time::ZERO);
+                        self.burst_left = if def.fire == FireMode::Burst { def.burst } else { 1 };
+                        self.latched = Time::ZERO;
                     }
+
                     self.carried[slot].loaded = self.carried[slot].loaded.saturating_sub(1);
                     act(self.discharge(weapon, weapons).unwrap_or(Act::Shot(
                         weapon,
                         self.recoil,
                         self.pull.spread,
                     )));
-                    self.recoil = (self.recoil + kick(def, self.run)).clamp_length_max(60.0);
-                    (self.run, self.burst_left, self.wait) = (
-                        self.run.wrapping_add(1).max(1),
-                        self.burst_left.saturating_sub(1),
-                        def.interval(self.pull.rate),
-                    );
+
+                    self.recoil = (self.recoil + kick(def, self.run)).clamp_length_max(MAX_RECOIL);
+                    self.run = self.run.wrapping_add(1).max(1);
+                    self.burst_left = self.burst_left.saturating_sub(1);
+                    self.wait = def.interval(self.pull.rate);
                 }
             }
         }
+
         self.wait = self.wait - left;
     }
 
+    /// Finishes one reload. A weapon that loads round by round starts the next.
     fn load(&mut self, slot: usize, weapons: &Weapons, act: &mut dyn FnMut(Act)) {
-        let (def, carried) = (&weapons[self.carried[slot].weapon], &mut self.carried[slot]);
+        let def = &weapons[self.carried[slot].weapon];
+        let carried = &mut self.carried[slot];
         let room = def.magazine.saturating_sub(carried.loaded);
         let rounds =
             room.min(if def.reload_each { 1 } else { room }).min(carried.reserve.unwrap_or(room));
-        (carried.loaded, carried.reserve) =
-            (carried.loaded + rounds, carried.reserve.map(|reserve| reserve - rounds));
+        carried.loaded += rounds;
+        carried.reserve = carried.reserve.map(|reserve| reserve - rounds);
+
         let weapon = carried.weapon;
         if !self.reload(weapons) {
             act(Act::Reloaded(weapon));

@@ -1,4 +1,4 @@
-//! What is under way after the trigger: a spread ray, a projectile, a swing.
+//! Spread, projectiles and melee swings.
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
@@ -12,58 +12,62 @@ pub fn scatter(aim: Vec3, spread: f32, rng: &mut Rng) -> Vec3 {
     if spread <= 0.0 {
         return aim;
     }
+
     let (across, along) = math::sin_cos(math::at_most(spread, 180.0) * rng.unit().sqrt());
-    let ((sin, cos), (x, y)) = (math::sin_cos(rng.unit() * 360.0), aim.any_orthonormal_pair());
+    let (sin, cos) = math::sin_cos(rng.unit() * 360.0);
+    let (x, y) = aim.any_orthonormal_pair();
     (aim * along + (x * cos + y * sin) * across).normalize()
 }
 
-/// Something in flight. It is part of its shooter's state, so it is predicted with it.
+/// A projectile in flight. It is part of its shooter's state, so it is predicted with the shooter.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// What fired it.
+    /// The weapon that fired the projectile.
     pub weapon: WeaponId,
-    /// The same each time that its shot is simulated.
+    /// An id that is the same each time that the shot is simulated.
     pub key: Key,
-    /// Where it is.
+    /// The projectile's position in the world.
     pub position: Vec3,
-    /// Metres a second.
+    /// The projectile's velocity, in metres a second.
     pub velocity: Vec3,
-    /// How long it has flown.
+    /// The time since the projectile was fired.
     pub age: Time,
-    /// How far it has flown.
+    /// The distance that the projectile has flown, in metres.
     pub travelled: f32,
 }
 
 impl Projectile {
-    /// One that has just been fired.
+    /// Makes a projectile that has just been fired.
     pub fn new(weapon: WeaponId, key: Key, position: Vec3, velocity: Vec3) -> Self {
         Self { weapon, key, position, velocity, age: Time::ZERO, travelled: 0.0 }
     }
 
-    /// Speeds it for `dt`, and returns its move: the mean of old and new, which is the same at any tick rate.
+    /// Applies gravity for `dt`, and returns the displacement. That uses the mean velocity, so the path is the same at
+    /// any tick rate.
     pub fn accelerate(&mut self, gravity: Vec3, dt: Time) -> Vec3 {
         let before = self.velocity;
-        (self.velocity, self.age) = (before + gravity * dt.seconds(), self.age + dt);
+        self.velocity = before + gravity * dt.seconds();
+        self.age = self.age + dt;
         before.midpoint(self.velocity) * dt.seconds()
     }
 
-    /// Bounces it off a face, with a third of its speed.
+    /// Bounces the projectile off a face, with a third of its speed.
     pub fn bounce(&mut self, normal: Vec3) {
         self.position += normal * 0.02;
         self.velocity = self.velocity.reflect(normal) / 3.0;
     }
 }
 
-/// A swing from right to left.
+/// A melee swing, which goes from right to left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Swing {
-    /// What is swung.
+    /// The weapon that is swung.
     pub weapon: WeaponId,
-    /// How long ago it began.
+    /// The time since the swing began.
     pub age: Time,
-    /// Whom it has hit, so that it hits none twice.
+    /// The pawns that the swing has hit, so that it hits none twice.
     struck: ArrayVec<PawnId, 8>,
 }
 
@@ -72,10 +76,12 @@ impl Swing {
         Self { weapon, age: Time::ZERO, struck: ArrayVec::new() }
     }
 
-    /// Goes on by `dt`. Returns the degrees to the left of the front that it sweeps between, if it is active.
+    /// Advances the swing by `dt`. While it can hit, returns the two angles that it sweeps between, in degrees to the
+    /// left of the front.
     pub fn advance(&mut self, def: &WeaponDef, dt: Time) -> Option<[f32; 2]> {
         let ages = [self.age, self.age + dt];
         self.age += dt;
+
         let angle = |age: Time| {
             def.arc
                 * (math::at_most((age - def.windup).seconds() / def.active.seconds(), 1.0) - 0.5)
@@ -83,12 +89,12 @@ impl Swing {
         (ages[1] > def.windup && ages[0] < def.windup + def.active).then(|| ages.map(angle))
     }
 
-    /// Whether its active time is past.
+    /// Whether the swing can no longer hit.
     pub fn is_over(&self, def: &WeaponDef) -> bool {
         self.age >= def.windup + def.active
     }
 
-    /// Whether a sweep by `own`, who faces `front`, reaches a body.
+    /// Whether a sweep between two angles reaches `body`. The attacker has the capsule `own`, and faces `front`.
     pub fn reaches(
         def: &WeaponDef,
         [from, to]: [f32; 2],
@@ -104,7 +110,7 @@ impl Swing {
         offset.length() - body.radius <= def.range && off_middle.abs() <= (to - from) / 2.0 + width
     }
 
-    /// Notes a hit. False if it has hit that pawn already, or eight others.
+    /// Records a hit. Returns false if the swing has hit that pawn already, or eight others.
     pub fn strike(&mut self, pawn: PawnId) -> bool {
         !self.struck.contains(&pawn) && self.struck.try_push(pawn).is_ok()
     }

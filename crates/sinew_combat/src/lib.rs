@@ -4,7 +4,8 @@
 //! ```
 //! use sinew_combat::{CombatRules, Layer, penetrate};
 //!
-//! let (rules, rifle) = (CombatRules::default(), 0.5);
+//! let rules = CombatRules::default();
+//! let rifle = 0.5;
 //! let concrete = Layer::new(0.5, 40.0, true);
 //! let plank = Layer::new(1.5, 5.0, false);
 //! assert_eq!(penetrate(concrete, rifle, &rules), None);

@@ -11,20 +11,20 @@ const MAX_LAYERS: usize = 4;
 /// How far past a face a ray starts again, in metres.
 const PAST: f32 = 0.002;
 
-/// One thickness of one material.
+/// One layer of material that a shot meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
-    /// Of 10 cm of it.
+    /// The resistance of 10 cm of the material.
     pub resistance: f32,
-    /// Along the shot.
+    /// The layer's thickness along the shot, in centimetres.
     pub thickness_cm: f32,
-    /// Whether it is hard cover.
+    /// Whether the material is hard cover.
     pub hard: bool,
 }
 
 impl Layer {
-    /// A layer so many centimetres thick.
+    /// Makes a layer.
     pub fn new(resistance: f32, thickness_cm: f32, hard: bool) -> Self {
         Self { resistance, thickness_cm, hard }
     }
@@ -38,11 +38,12 @@ pub fn penetrate(layer: Layer, armor_penetration: f32, rules: &CombatRules) -> O
     (left > rules.through && !(layer.hard && resistance > rules.hard_limit)).then_some(left)
 }
 
-/// How far a ray goes inside what it has just entered.
+/// The metres that a ray travels inside what it has just entered, or `None` if that is too thick to measure.
 fn thickness(level: &dyn Collision, entry: Vec3, direction: Vec3) -> Option<f32> {
     let from = |depth: f32, way: Vec3, range| {
         level.cast_ray(entry + direction * depth, way, range).map(|hit| hit.distance)
     };
+
     match from(PAST, direction, THICKEST) {
         // A mesh is hollow, so its far side is the next hit.
         Some(distance) if distance > 0.0 => Some(PAST + distance),
@@ -54,18 +55,18 @@ fn thickness(level: &dyn Collision, entry: Vec3, direction: Vec3) -> Option<f32>
     }
 }
 
-/// The way of one ray through a level.
+/// The path of one shot through a level: how far it gets, and the layers that it penetrates.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Passage {
-    /// How far it gets.
+    /// How far the shot gets, in metres.
     pub length: f32,
-    /// The distance of each layer that it goes through, and the share of its damage after that one.
+    /// For each layer, its distance and the share of the damage that is left after it.
     layers: arrayvec::ArrayVec<(f32, f32), MAX_LAYERS>,
 }
 
 impl Passage {
-    /// Follows a ray through up to four layers. A surface with no `resistance` stops it.
+    /// Traces a ray through up to four layers. A surface with no `resistance` stops it.
     pub fn of(
         level: &dyn Collision,
         origin: Vec3,
@@ -74,36 +75,29 @@ impl Passage {
         armor_penetration: f32,
         rules: &CombatRules,
     ) -> Self {
-        let (mut passage, mut gone) = (Self { length: range, layers: Default::default() }, 0.0);
+        let mut passage = Self { length: range, layers: Default::default() };
+        let mut gone = 0.0;
         while let Some(RayHit { distance, surface, .. }) =
             level.cast_ray(origin + direction * gone, direction, math::at_least(range - gone, 0.0))
         {
             let entry = gone + distance;
-            let through = surface
-                .map(|surface| level.surface(surface))
-                .filter(|_| !passage.layers.is_full())
-                .and_then(|surface| {
-                    let (resistance, depth) = (
-                        surface.resistance?,
-                        thickness(level, origin + direction * entry, direction)?,
-                    );
-                    Some((
-                        depth,
-                        penetrate(
-                            Layer::new(resistance, depth * 100.0, surface.hard),
-                            armor_penetration,
-                            rules,
-                        )?,
-                    ))
-                });
-            let Some((depth, left)) = through else { return Self { length: entry, ..passage } };
+            let through = || {
+                let surface = level.surface(surface.filter(|_| !passage.layers.is_full())?);
+                let resistance = surface.resistance?;
+                let depth = thickness(level, origin + direction * entry, direction)?;
+                let layer = Layer::new(resistance, depth * 100.0, surface.hard);
+                Some((depth, penetrate(layer, armor_penetration, rules)?))
+            };
+            let Some((depth, left)) = through() else { return Self { length: entry, ..passage } };
+
             passage.layers.push((entry, passage.share_at(entry) * left));
             gone = entry + depth + PAST;
         }
+
         passage
     }
 
-    /// The share of its damage that is left at a distance.
+    /// The share of the shot's damage that is left at a distance, from 0 to 1.
     pub fn share_at(&self, distance: f32) -> f32 {
         self.layers.iter().rfind(|layer| layer.0 < distance).map_or(1.0, |layer| layer.1)
     }

@@ -1,68 +1,69 @@
-//! How a body takes a hit.
+//! Hit reactions.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{CombatRules, Zone};
 
-/// A reaction to a hit. The first that fits is the one.
+/// How a pawn reacts to a hit. It is the first of these whose condition holds.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reaction {
-    /// 75 or more to the head.
+    /// A knockout: 75 damage or more to the head.
     Ko,
-    /// The armour broke.
+    /// A slam backward: the hit broke the armour.
     WallSlam,
-    /// 55 or more, in a cell that is `bloody`.
+    /// A bleeding knockout: 55 damage or more, in a cell that is `bloody`.
     KoBleed,
-    /// 90 or more.
+    /// A spinning fall: 90 damage or more.
     SpinFall,
-    /// 65 or more.
+    /// A knockdown: 65 damage or more.
     Knockdown,
-    /// 35 or more.
+    /// A heavy stagger: 35 damage or more.
     HeavyStagger,
-    /// It was blocked.
+    /// A brace: the hit was blocked.
     Brace,
-    /// 15 or more to the head.
+    /// A snap of the head: 15 damage or more to the head.
     HeadSnap,
-    /// 15 or more to the legs.
+    /// A buckling of the knees: 15 damage or more to the legs.
     Buckle,
-    /// 20 or more.
+    /// A stagger: 20 damage or more.
     Stagger,
-    /// 5 or more.
+    /// A flinch: 5 damage or more.
     Flinch,
-    /// Anything less.
+    /// A twitch: any lighter hit.
     Twitch,
 }
 
-/// All that decides a [`Reaction`].
+/// The facts about a hit that decide its [`Reaction`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Blow {
     /// The damage that was taken.
     pub damage: f32,
-    /// Where.
+    /// The part of the body that was hit.
     pub zone: Zone,
-    /// Whether it broke the armour.
+    /// Whether the hit broke the armour.
     pub broke_armor: bool,
-    /// Whether it was blocked.
+    /// Whether the hit was blocked.
     pub blocked: bool,
     /// Whether the fight is in a cell where heavy hits draw blood.
     pub bloody: bool,
 }
 
 impl Blow {
-    /// A plain hit.
+    /// Makes a hit that was not blocked and broke no armour.
     pub fn new(damage: f32, zone: Zone) -> Self {
         Self { damage, zone, broke_armor: false, blocked: false, bloody: false }
     }
 
-    /// The reaction to it.
+    /// The reaction that the hit causes.
     pub fn reaction(&self, rules: &CombatRules) -> Reaction {
-        let (head, legs) = (self.zone == Zone::Head, self.zone == Zone::Legs);
+        let head = self.zone == Zone::Head;
+        let legs = self.zone == Zone::Legs;
         let table = [
             (Reaction::Ko, head, 75.0),
             (Reaction::WallSlam, self.broke_armor, 0.0),
@@ -76,6 +77,7 @@ impl Blow {
             (Reaction::Stagger, true, 20.0),
             (Reaction::Flinch, true, 5.0),
         ];
+
         let fits = |(reaction, applies, least): &(Reaction, bool, f32)| {
             *applies && self.damage >= *rules.thresholds.get(reaction).unwrap_or(least)
         };
@@ -84,7 +86,7 @@ impl Blow {
 }
 
 impl Reaction {
-    /// Whether it cuts short a reload or a swing.
+    /// Whether the reaction cuts short a reload or a swing. A heavy stagger and all before it do.
     pub fn interrupts(self) -> bool {
         self <= Self::HeavyStagger
     }

@@ -14,13 +14,13 @@ use crate::{Posture, Reaction, StanceDef, Zone};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CombatRules {
-    /// Multiplies damage to the head; 2 by default.
+    /// The factor on damage to the head; 2 by default.
     pub head: f32,
-    /// Multiplies damage to the legs; 0.75 by default.
+    /// The factor on damage to the legs; 0.75 by default.
     pub legs: f32,
-    /// Hard cover stops a shot whose resistance there is above this; 0.85 by default.
+    /// Hard cover stops a shot if its resistance, less the shot's penetration, is above this; 0.85 by default.
     pub hard_limit: f32,
-    /// A shot is through a layer only with more than this share of what came in; 0.12 by default.
+    /// A layer stops a shot unless more than this share of its damage is left; 0.12 by default.
     pub through: f32,
     /// The share of a hit that armour takes, while it lasts; 0.5 by default.
     pub armor_share: f32,
@@ -28,27 +28,27 @@ pub struct CombatRules {
     pub block_share: f32,
     /// A block or a parry covers this many degrees to each side of the front; 70 by default.
     pub guard_angle: f32,
-    /// The share of a friend's hit under the policy `reduced`; 0.5 by default.
+    /// The share of damage to a friend under the policy `reduced`; 0.5 by default.
     pub friendly_share: f32,
     /// The reputation lost for hurting a civilian, an ally and a squadmate; 25, 10 and 35 by default.
     pub reputation: [f32; 3],
-    /// The least damage of a reaction, in place of its default.
+    /// The least damage that causes each reaction, in place of its default.
     pub thresholds: BTreeMap<Reaction, f32>,
-    /// A stance's numbers, in place of its defaults.
+    /// The numbers of each stance, in place of its defaults.
     pub stances: BTreeMap<Posture, StanceDef>,
-    /// The field of view when not aiming; 70 by default.
+    /// The field of view when not aiming, in degrees; 70 by default.
     pub fov: f32,
-    /// The share of the way to its goal that the field of view goes in a second's worth of ticks; 12 by default.
+    /// How fast the field of view changes. Each tick closes this share of the gap for each second; 12 by default.
     pub zoom_rate: f32,
-    /// The same for recoil, toward none; 7 by default.
+    /// How fast recoil settles. Each tick takes away this share of it for each second; 7 by default.
     pub recoil_recovery: f32,
-    /// Multiplies spread while aiming; 0.4 by default.
+    /// The factor on spread while aiming; 0.4 by default.
     pub aim_spread: f32,
-    /// Multiplies speed while aiming; 0.6 by default.
+    /// The factor on speed while aiming; 0.6 by default.
     pub aim_speed: f32,
-    /// What each m/s takes from accuracy; 0.15 by default.
+    /// The share by which each m/s of speed widens spread; 0.15 by default.
     pub speed_penalty: f32,
-    /// What each degree of recoil takes from accuracy; 0.2 by default.
+    /// The share by which each degree of recoil widens spread; 0.2 by default.
     pub recoil_penalty: f32,
 }
 
@@ -78,7 +78,7 @@ impl Default for CombatRules {
 }
 
 impl CombatRules {
-    /// What a zone multiplies damage by.
+    /// The factor on damage to a zone.
     pub fn zone_scale(&self, zone: Zone) -> f32 {
         match zone {
             Zone::Head => self.head,
@@ -101,14 +101,14 @@ impl CombatRules {
         math::at_least(1.0 - seconds * self.recoil_recovery, 0.0)
     }
 
-    /// What a weapon's spread is divided by: 1 when standing still with no recoil.
+    /// The number that a weapon's spread is divided by. It is 1 for a pawn that stands still with no recoil.
     pub fn accuracy(&self, stance: &StanceDef, speed: f32, recoil: f32, aiming: bool) -> f32 {
         stance.accuracy
             / (1.0 + speed * self.speed_penalty + recoil * self.recoil_penalty)
             / if aiming { self.aim_spread } else { 1.0 }
     }
 
-    /// Reports each number that is out of range. `node` is where this was written.
+    /// Reports each number that is out of range. `node` is where the rules were written.
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
         let shares = [
             ("through", self.through),
@@ -116,9 +116,11 @@ impl CombatRules {
             ("block_share", self.block_share),
             ("friendly_share", self.friendly_share),
         ];
-        shares
-            .into_iter()
-            .for_each(|(key, value)| loader.require_within(node, key, value, 0.0..=1.0));
+
+        for (key, value) in shares {
+            loader.require_within(node, key, value, 0.0..=1.0);
+        }
+
         let sizes = [
             ("head", self.head),
             ("legs", self.legs),
@@ -131,14 +133,17 @@ impl CombatRules {
             ("speed_penalty", self.speed_penalty),
             ("recoil_penalty", self.recoil_penalty),
         ];
-        sizes
-            .into_iter()
-            .for_each(|(key, value)| loader.require_within(node, key, value, 0.0..=180.0));
+
+        for (key, value) in sizes {
+            loader.require_within(node, key, value, 0.0..=180.0);
+        }
         loader.require_within(node, "aim_spread", self.aim_spread, 0.01..=100.0);
+
         let sound = |stance: &StanceDef| {
             [stance.accuracy, stance.profile].iter().all(|n| (0.01..=100.0).contains(n))
                 && [stance.recoil, stance.speed].iter().all(|n| (0.0..=100.0).contains(n))
         };
+
         loader.require(
             self.stances.values().all(sound),
             node.at("stances"),

@@ -7,36 +7,40 @@ use sinew_core::{CellId, Vec3, math};
 
 use crate::CombatRules;
 
-/// How a pawn fights.
+/// A pawn's stance in a fight, which sets its accuracy, recoil and profile.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "they are what their names say")]
 pub enum Posture {
+    /// The pawn stands.
     #[default]
     Standing,
+    /// The pawn crouches.
     Crouching,
+    /// The pawn lies flat.
     Prone,
+    /// The pawn floats, in the feature `zero_g`.
     ZeroG,
+    /// The pawn rides, in the feature `mount`.
     Horseback,
 }
 
-/// What a stance multiplies.
+/// The factors of one stance.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StanceDef {
-    /// Spread is divided by this.
+    /// The number that spread is divided by.
     pub accuracy: f32,
-    /// Multiplies recoil.
+    /// The factor on recoil.
     pub recoil: f32,
-    /// The share of its standing outline that can be hit.
+    /// The share of the pawn's standing outline that can be hit.
     pub profile: f32,
-    /// Multiplies the mover's speeds, which already differ by stance.
+    /// The factor on the mover's speeds, which already differ by stance.
     pub speed: f32,
-    /// The only cells that have it; all by default. Elsewhere a pawn counts as standing.
+    /// The only cells that have the stance; all by default. Elsewhere a pawn counts as standing.
     #[serde(default)]
     pub cells: Vec<CellId>,
 }
@@ -45,6 +49,7 @@ const fn numbers(accuracy: f32, recoil: f32, profile: f32) -> StanceDef {
     StanceDef { accuracy, recoil, profile, speed: 1.0, cells: Vec::new() }
 }
 
+/// The default of each stance, in the order of [`Posture`].
 static DEFAULTS: [StanceDef; 5] = [
     numbers(1.0, 1.0, 1.0),
     numbers(1.25, 0.8, 0.65),
@@ -59,6 +64,7 @@ impl CombatRules {
         let of =
             |posture: Posture| self.stances.get(&posture).unwrap_or(&DEFAULTS[posture as usize]);
         let stance = of(posture);
+
         if stance.cells.is_empty() || cell.is_some_and(|cell| stance.cells.contains(&cell)) {
             stance
         } else {
@@ -68,7 +74,7 @@ impl CombatRules {
 }
 
 impl StanceDef {
-    /// What can be hit of a body: narrowed, if its stance's profile is less than its height alone makes it.
+    /// The capsule that shots hit: `body`, narrowed if the stance's profile is less than its height alone makes it.
     pub fn target(&self, body: Capsule, standing_height: f32) -> Capsule {
         Capsule {
             radius: body.radius * math::at_most(self.profile * standing_height / body.height, 1.0),
@@ -77,19 +83,25 @@ impl StanceDef {
     }
 }
 
-/// How a pawn uses cover.
+/// How much of a pawn its cover hides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "they are what their names say")]
 pub enum Shelter {
+    /// The pawn is not in cover.
     #[default]
     Open,
+    /// The pawn is tucked in behind low cover.
     Low,
+    /// The pawn is tucked in behind high cover.
     High,
+    /// The pawn leans out to its left.
     PeekLeft,
+    /// The pawn leans out to its right.
     PeekRight,
+    /// The pawn looks over its cover.
     PeekOver,
+    /// The pawn is moving from one piece of cover to another.
     Moving,
 }
 
@@ -100,14 +112,16 @@ impl Shelter {
     }
 }
 
-/// A part of a body.
+/// A hit zone: the part of a body that a shot hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "they are what their names say")]
 #[non_exhaustive]
 pub enum Zone {
+    /// The head, unless cover hides it.
     Head,
+    /// The trunk and the arms. Swings and blasts always hit this.
     Body,
+    /// The legs.
     Legs,
 }
 
@@ -121,6 +135,7 @@ impl Zone {
             Posture::Horseback => (offset.dot(body.up) / body.height, 0.55, 0.87),
             _ => (offset.dot(body.up) / body.height, 0.45, 0.85),
         };
+
         match along {
             _ if along >= head && !cover.is_hidden() => Self::Head,
             _ if along < legs => Self::Legs,

@@ -1,4 +1,4 @@
-//! Weapons as a table gives them.
+//! Weapon definitions.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,15 +6,15 @@ use sinew_core::data::{Loader, Value};
 use sinew_core::{CellId, Table, Tag, Time, Vec2, math};
 
 sinew_core::define_id!(
-    /// Names a [`WeaponDef`].
+    /// The id of a [`WeaponDef`].
     WeaponId, "$id:weapon", "weapons"
 );
 sinew_core::define_id!(
-    /// Names a [`RecoilPattern`].
+    /// The id of a [`RecoilPattern`].
     RecoilId, "$id:recoil pattern", "recoil_patterns"
 );
 
-/// What sort of weapon it is, for menus and tables. The last two are swung.
+/// A weapon's class, for menus and tables. `blade` and `blunt` weapons are swung, and the rest are fired.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -42,16 +42,16 @@ pub enum WeaponClass {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FireMode {
-    /// One shot.
+    /// A pull fires one shot.
     #[default]
     Semi,
-    /// `burst` shots.
+    /// A pull fires `burst` shots.
     Burst,
-    /// Shots until it is let go.
+    /// The weapon fires until the trigger is let go.
     Auto,
 }
 
-/// The degrees [right, up] that each shot of a run kicks, as `[recoil_patterns]` lists them. It repeats.
+/// The kick of each shot in a row, in degrees `[right, up]`, as `[recoil_patterns]` lists them. The list repeats.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct RecoilPattern(pub Vec<[f32; 2]>);
@@ -61,65 +61,65 @@ pub struct RecoilPattern(pub Vec<[f32; 2]>);
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WeaponDef {
-    /// The weapon that it is a variant of. What it leaves out comes from that one.
+    /// The weapon that this one is a variant of. Keys that are left out come from that weapon.
     pub family: Option<WeaponId>,
-    /// Its sort.
+    /// The weapon's class.
     pub class: WeaponClass,
-    /// The only cell that it can be held in.
+    /// The only cell in which the weapon can be held.
     pub cell: Option<CellId>,
-    /// Of each pellet, or at the middle of a blast; 20 by default.
+    /// The damage of each pellet, or at the middle of a blast; 20 by default.
     pub damage: f32,
-    /// What its hits are, for `on_hit` under `[combat]`.
+    /// The kind of damage, which `on_hit` under `[combat]` matches.
     pub damage_tag: Option<Tag>,
-    /// How far it reaches; 50 by default.
+    /// The weapon's reach, in metres; 50 by default.
     pub range: f32,
-    /// Where its damage starts to fall; at `range` by default.
+    /// The distance at which damage starts to fall, in metres; `range` by default.
     pub falloff: Option<f32>,
-    /// The share of its damage that is left at `range`; 0.5 by default.
+    /// The share of the damage that is left at `range`; 0.5 by default.
     pub far_damage: f32,
-    /// Taken off the resistance of each layer that it meets.
+    /// Armour penetration, which is taken off the resistance of each layer that a shot meets.
     pub penetration: f32,
     /// What a pull of the trigger does.
     pub fire: FireMode,
-    /// Shots a minute; 300 by default.
+    /// The rate of fire, in shots a minute; 300 by default.
     pub rpm: f32,
-    /// The shots of a burst; 3 by default.
+    /// The number of shots in a burst; 3 by default.
     pub burst: u8,
-    /// Rays or projectiles in a shot; 1 by default.
+    /// The number of rays or projectiles in one shot; 1 by default.
     pub pellets: u8,
-    /// From the aim to the edge of its cone.
+    /// The angle from the aim to the edge of the cone of fire, in degrees.
     pub spread: f32,
-    /// Shots between reloads; with 0 it needs none.
+    /// The number of shots between reloads. With 0, the weapon never reloads.
     pub magazine: u16,
-    /// Spare rounds that it comes with; by default, without end.
+    /// The spare rounds that the weapon comes with; unlimited by default.
     pub reserve: Option<u16>,
-    /// How long a reload takes; 1.5 by default.
+    /// The seconds that a reload takes; 1.5 by default.
     pub reload: Time,
     /// Whether `reload` loads one round, so that firing can cut a reload short.
     pub reload_each: bool,
-    /// The name of its reload animation.
+    /// The name of the weapon's reload animation.
     pub reload_animation: String,
-    /// How long it takes to draw; 0.3 by default.
+    /// The seconds that drawing the weapon takes; 0.3 by default.
     pub draw: Time,
-    /// Its recoil pattern; by default, straight up by 1.
+    /// The weapon's recoil pattern. By default each shot kicks 1° straight up.
     pub recoil: Option<RecoilId>,
-    /// Multiplies its recoil; 0 by default.
+    /// The factor on the recoil pattern; 0 by default, which is no recoil.
     pub kick: f32,
-    /// The field of view when it is aimed; 50 by default.
+    /// The field of view while the weapon is aimed, in degrees; 50 by default.
     pub fov: f32,
-    /// The speed of its projectiles; with 0 it fires rays.
+    /// The speed of the weapon's projectiles, in m/s. With 0, it fires rays.
     pub speed: f32,
-    /// The gravity on its projectiles; 9.8 by default.
+    /// The gravity on the weapon's projectiles, in m/s²; 9.8 by default.
     pub gravity: f32,
-    /// Its projectiles bounce, and go off after this long.
+    /// With a fuse, projectiles bounce, and go off after this many seconds.
     pub fuse: Option<Time>,
-    /// The radius of its explosion.
+    /// The radius of the explosion, in metres. With 0 there is none.
     pub blast: f32,
-    /// The width of a swing; 100 by default.
+    /// The width of a swing, in degrees; 100 by default.
     pub arc: f32,
-    /// Before a swing can hit; 0.15 by default.
+    /// The seconds before a swing can hit; 0.15 by default.
     pub windup: Time,
-    /// How long a swing can hit for; 0.1 by default.
+    /// The seconds for which a swing can hit; 0.1 by default.
     pub active: Time,
 }
 
@@ -161,22 +161,22 @@ impl Default for WeaponDef {
 }
 
 impl WeaponDef {
-    /// Whether it is swung.
+    /// Whether the weapon is swung.
     pub fn is_melee(&self) -> bool {
         matches!(self.class, WeaponClass::Blade | WeaponClass::Blunt)
     }
 
-    /// Whether a pawn that is mounted in `cell` may hold it.
+    /// Whether a pawn that is mounted in `cell` may hold the weapon.
     pub fn suits(&self, cell: Option<CellId>) -> bool {
         self.cell.is_none_or(|only| Some(only) == cell)
     }
 
-    /// The time from one shot to the next, at `rate` times its own.
+    /// The time from one shot to the next, at `rate` times the weapon's own rate of fire.
     pub fn interval(&self, rate: f32) -> Time {
         Time::from_seconds(60.0 / f64::from(math::between(self.rpm * rate, 0.1, 12_000.0)))
     }
 
-    /// The damage of one pellet at a distance.
+    /// The damage of one pellet at a distance in metres. It is 0 beyond the weapon's range.
     pub fn damage_at(&self, distance: f32) -> f32 {
         let start = self.falloff.unwrap_or(self.range);
         match distance {
@@ -189,22 +189,23 @@ impl WeaponDef {
         }
     }
 
-    /// The damage of its explosion at a distance from the middle. It falls evenly to nothing.
+    /// The damage of the explosion at a distance in metres from its middle. It falls evenly to 0 at the blast's edge.
     pub fn blast_at(&self, distance: f32) -> f32 {
         self.damage * math::between(1.0 - distance / self.blast, 0.0, 1.0)
     }
 
-    /// The degrees (right, up) that the `shot`th of a run kicks.
+    /// The kick of the `shot`th shot in a row, in degrees (right, up).
     pub fn kick_of(&self, patterns: &Table<RecoilId, RecoilPattern>, shot: u16) -> Vec2 {
         let keys = self
             .recoil
             .and_then(|pattern| patterns.get(pattern))
             .map_or(&[][..], |pattern| &pattern.0);
+
         keys.get(usize::from(shot) % keys.len().max(1)).map_or(Vec2::Y, |key| Vec2::from(*key))
             * self.kick
     }
 
-    /// Reports each number that is out of range. `node` is where this was written.
+    /// Reports each number that is out of range. `node` is where the weapon was written.
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
         let ranges = [
             ("damage", self.damage, 0.0..=1e6),
@@ -228,9 +229,11 @@ impl WeaponDef {
             ("windup", self.windup.seconds(), 0.0..=60.0),
             ("active", self.active.seconds(), 0.001..=60.0),
         ];
-        ranges
-            .into_iter()
-            .for_each(|(key, value, range)| loader.require_within(node, key, value, range));
+
+        for (key, value, range) in ranges {
+            loader.require_within(node, key, value, range);
+        }
+
         loader.require(
             self.fuse.is_none() || self.speed > 0.0,
             node.at("fuse"),

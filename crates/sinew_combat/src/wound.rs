@@ -1,4 +1,4 @@
-//! From a hit that has landed to the damage that it does: friends, guards and armour.
+//! The damage that a hit does, after friendly fire, guards and armour.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,15 +10,15 @@ use crate::CombatRules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relation {
-    /// Of another team.
+    /// The victim is of another team.
     Enemy,
-    /// One who takes no side.
+    /// The victim takes no side.
     Civilian,
-    /// Of the same team.
+    /// The victim is of the same team.
     Ally,
-    /// Of the same team and squad.
+    /// The victim is of the same team and squad.
     Squadmate,
-    /// The attacker itself, as in its own blast.
+    /// The victim is the attacker itself, as in its own blast.
     Own,
 }
 
@@ -27,21 +27,21 @@ pub enum Relation {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FriendlyFire {
-    /// No harm is done.
+    /// The hit does no damage.
     #[default]
     Blocked,
-    /// It is hurt as an enemy is.
+    /// The hit does full damage.
     Allowed,
-    /// It takes a share of the damage.
+    /// The hit does the share of its damage that `friendly_share` gives.
     Reduced,
-    /// Only the attacker's own squad is safe.
+    /// The hit does no damage to the attacker's own squad, and full damage to others.
     SquadOnly,
-    /// It is hurt, and the attacker loses reputation.
+    /// The hit does full damage, and the attacker loses reputation.
     HonorPenalty,
 }
 
 impl FriendlyFire {
-    /// The share of the damage that is done, and the reputation that is lost.
+    /// Returns the share of the damage that is done, and the reputation that the attacker loses.
     pub fn judge(self, relation: Relation, rules: &CombatRules) -> (f32, f32) {
         let [civilian, ally, squadmate] = rules.reputation;
         match (self, relation) {
@@ -63,31 +63,31 @@ impl FriendlyFire {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Denial {
-    /// The friendly-fire policy forbids it.
+    /// The friendly-fire policy forbids the hit.
     Friendly,
     /// The victim cannot be hurt.
     Invulnerable,
-    /// The victim parried it.
+    /// The victim parried the swing.
     Parried,
 }
 
-/// How a victim stands against one hit.
+/// A victim's defences against one hit.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Guard {
-    /// Whether nothing can hurt it.
+    /// Whether nothing can hurt the victim.
     pub invulnerable: bool,
-    /// Whether it parries swings.
+    /// Whether the victim parries swings from the front.
     pub parrying: bool,
-    /// Whether it blocks.
+    /// Whether the victim blocks hits from the front.
     pub blocking: bool,
-    /// The cosine of the angle between its front and where the hit comes from.
+    /// The cosine of the angle between the victim's front and where the hit comes from.
     pub facing: f32,
-    /// The armour that it has left.
+    /// The armour that the victim has left.
     pub armor: f32,
 }
 
-/// What a hit does to a victim.
+/// The result of a hit, after the victim's guard and armour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wound {
@@ -95,15 +95,15 @@ pub struct Wound {
     pub damage: f32,
     /// The armour that is worn away.
     pub wear: f32,
-    /// Whether it was blocked.
+    /// Whether the hit was blocked.
     pub blocked: bool,
 }
 
 impl Guard {
-    /// What comes of a hit of so much damage.
+    /// Resolves a hit of so much damage against these defences.
     ///
     /// # Errors
-    /// Why it does nothing.
+    /// Why the hit does nothing.
     pub fn take(&self, damage: f32, melee: bool, rules: &CombatRules) -> Result<Wound, Denial> {
         let in_front =
             (self.parrying || self.blocking) && self.facing >= math::sin_cos(rules.guard_angle).1;
@@ -112,6 +112,7 @@ impl Guard {
         } else if self.parrying && melee && in_front {
             return Err(Denial::Parried);
         }
+
         let blocked = self.blocking && in_front;
         let damage = damage * if blocked { rules.block_share } else { 1.0 };
         let wear = math::between(self.armor, 0.0, damage * rules.armor_share);

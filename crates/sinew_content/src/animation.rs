@@ -11,9 +11,10 @@ use sinew_sim::MovementId;
 
 use crate::Files;
 
-/// A key's place, with its pack and the path that it names there.
+/// A key that names a file: where the key is, the pack that it is in, and the file's path in that pack.
 type Named = (Span, Files, String);
 
+/// Reports an error unless `name` is a name of `kind`.
 fn require_known(loader: &mut Loader<'_>, kind: &str, name: &str, node: &Value) {
     if !loader.doubts_names() && !loader.names.all(kind).any(|own| own.eq_ignore_ascii_case(name)) {
         let help = loader.suggest(kind, name);
@@ -26,12 +27,13 @@ fn require_known(loader: &mut Loader<'_>, kind: &str, name: &str, node: &Value) 
     }
 }
 
+/// Reads the animation sections. Also returns, for each database on disk, the paths of its clips and of its file.
 pub(crate) fn read(
     loader: &mut Loader<'_>,
     paths: &[Named],
 ) -> (Repertoire, Vec<(DatabaseId, [PathBuf; 2])>) {
-    let (named, mut read) =
-        (|key: &Value| paths.iter().find(|own| own.0 == key.span), BTreeMap::new());
+    let named = |key: &Value| paths.iter().find(|own| own.0 == key.span);
+    let mut read = BTreeMap::new();
     let repertoire = Repertoire::read(loader, &mut |key| {
         let Some((_, files, name)) = named(key) else { return Ok(None) };
         let once = || match files.read_bytes(name, Database::MAX_BYTES) {
@@ -43,13 +45,16 @@ pub(crate) fn read(
             }
             Err(_) => Ok(None),
         };
+
         read.entry((files.identity(), name)).or_insert_with(once).clone()
     });
+
     loader.check_all(repertoire.action_clips(), |loader, _, def, node| {
-        def.ability
-            .iter()
-            .for_each(|name| require_known(loader, "ability", name, node.at("ability")));
+        for name in def.ability.iter() {
+            require_known(loader, "ability", name, node.at("ability"));
+        }
     });
+
     loader.check_all(repertoire.databases(), |loader, _, def, node| {
         for (mode, node) in def.modes.iter().zip(node.at("modes").items()) {
             if !["run", "walk", "crouch"].iter().any(|pace| pace.eq_ignore_ascii_case(mode)) {
@@ -57,14 +62,17 @@ pub(crate) fn read(
             }
         }
     });
+
     let on_disk = |id: DatabaseId, key: &str| match named(loader.node(id).get(key)?)? {
         (_, Files::Folder(folder), name) => Some(folder.join(name)),
         _ => None,
     };
+
     let paths = repertoire
         .databases()
         .iter()
         .filter_map(|(id, _)| Some((id, [on_disk(id, "clips")?, on_disk(id, "file")?])))
         .collect();
+
     (repertoire, paths)
 }

@@ -13,16 +13,16 @@ pub(crate) const MANIFEST: &str = "pack.toml";
 
 /// Files that something else keeps, such as an engine's assets. Paths have `/` between folders.
 pub trait PackSource: std::fmt::Debug + Send + Sync {
-    /// The bytes of a file.
+    /// Reads the bytes of a file.
     ///
     /// # Errors
-    /// Why it cannot be read.
+    /// Why the file cannot be read.
     fn read(&self, path: &str) -> Result<Vec<u8>, String>;
 
-    /// The path from `folder` of every file under it.
+    /// Lists every file under `folder`, by its path from there.
     ///
     /// # Errors
-    /// Why they cannot be listed.
+    /// Why the folder cannot be listed.
     fn list(&self, folder: &str) -> Result<Vec<String>, String>;
 }
 
@@ -45,7 +45,7 @@ impl<P: AsRef<Path>> From<P> for Files {
 }
 
 impl Files {
-    /// What tells this pack from others, if it is in a folder.
+    /// A path that tells this pack from others, or `None` for a pack in memory.
     pub(crate) fn identity(&self) -> Option<PathBuf> {
         match self {
             Self::Folder(folder) => Some(folder.canonicalize().unwrap_or_else(|_| folder.clone())),
@@ -63,15 +63,17 @@ impl Files {
                 Self::Source(source.clone(), tidy(&format!("{folder}/{path}")))
             }
         };
+
         let there = if let Self::Folder(folder) = &base {
             folder.join(MANIFEST).is_file()
         } else {
             base.read_bytes(MANIFEST, u64::MAX).is_ok()
         };
+
         there.then_some(base)
     }
 
-    /// The name to show for a file of the pack, and its bytes.
+    /// Reads a file of the pack. Returns the name to show in messages, and the bytes.
     pub(crate) fn read_bytes(
         &self,
         relative: &str,
@@ -97,6 +99,7 @@ impl Files {
                         Err(format!("it is over the limit of {} MiB", limit >> 20))
                     }
                 };
+
                 let bytes = source
                     .read(&path)
                     .and_then(within)
@@ -106,7 +109,7 @@ impl Files {
         }
     }
 
-    /// The name to show for a file of the pack, and its text.
+    /// Reads a text file of the pack. Returns the name to show in messages, and the text.
     pub(crate) fn read(&self, relative: &str) -> Result<(String, String), Diagnostic> {
         let (name, bytes) = self.read_bytes(relative, file::MAX_TEXT_BYTES)?;
         file::decode(&name, &bytes).map(|text| (name, text))
@@ -135,6 +138,7 @@ impl Files {
                     .filter_map(|name| name.strip_suffix(MANIFEST))
                     .filter(|inner| inner.ends_with('/'))
                     .collect();
+
                 let own = |name: &&String| {
                     !name.split('/').any(|part| part.starts_with('.'))
                         && !packs.iter().any(|inner| name.starts_with(inner))
@@ -142,6 +146,7 @@ impl Files {
                 all.iter().filter(own).filter(|name| is_toml(Path::new(name))).cloned().collect()
             }
         };
+
         names.retain(|name| {
             name != MANIFEST && !name.to_lowercase().starts_with(&format!("{SCENARIO_FOLDER}/"))
         });
@@ -155,7 +160,7 @@ pub(crate) fn beside(from: &str, path: &str) -> String {
     Path::new(from).with_file_name("").join(path).to_string_lossy().replace('\\', "/")
 }
 
-/// A path without `.` and `..`.
+/// Removes `.` and `..` from a path.
 fn tidy(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
@@ -165,6 +170,7 @@ fn tidy(path: &str) -> String {
             _ => parts.push(part),
         }
     }
+
     parts.join("/")
 }
 

@@ -1,4 +1,4 @@
-//! Merging the files of a pack, and of those under it, into one document.
+//! Merging the files of a pack, and of the packs that it extends, into one document.
 
 use std::path::PathBuf;
 
@@ -23,9 +23,9 @@ pub(crate) struct Manifest {
     version: u32,
     /// The pack's name.
     pub name: Option<String>,
-    /// Ticks a second. By default that of the pack under it, or 60.
+    /// The number of ticks in a second. By default it is that of the pack that this one extends, or 60.
     tick_rate: Option<TickRate>,
-    /// Folders of packs to build on. A definition here replaces one of the same name there.
+    /// The folders of packs to build on. A definition here replaces one of the same name there.
     #[serde(default)]
     extends: Vec<String>,
 }
@@ -34,7 +34,7 @@ pub(crate) struct Manifest {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tables {
-    /// Each row is a weapon.
+    /// CSV files in which each row is a weapon.
     weapons: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Gather {
     pub document: Document,
     pub problems: Problems,
     pub tick_rate: Option<TickRate>,
-    /// The folders met so far, each with whether it is still being gathered.
+    /// The pack folders met so far, each with whether it is still being read.
     folders: Vec<(PathBuf, bool)>,
     bytes: usize,
     /// Each key that names a model, a database or clips, by its place, with the pack and the file that it names.
@@ -60,6 +60,7 @@ pub(crate) struct Gather {
 }
 
 impl Gather {
+    /// Merges a pack's bases and then its own files. Returns its manifest, or `None` if that cannot be read.
     pub(crate) fn pack(&mut self, files: &Files) -> Option<Manifest> {
         if let Files::Folder(folder) = files
             && !Pack::is_in(folder)
@@ -69,20 +70,24 @@ impl Gather {
             } else {
                 "this is not a folder"
             };
+
             self.problems.push(
                 Diagnostic::error(folder.display(), message)
                     .with_help("`sinew new DIR` makes a pack"),
             );
             return None;
         }
+
         self.folders.extend(files.identity().map(|folder| (folder, true)));
-        let (own, first) = (self.folders.len().saturating_sub(1), self.document.is_empty());
+        let own = self.folders.len().saturating_sub(1);
+        let first = self.document.is_empty();
         let mut root = self.parse(files, MANIFEST)?;
         let table =
             root.take("pack").unwrap_or(Value { data: Data::Table(Vec::new()), span: root.span });
         if !check_version(&table, "[pack] table", VERSION, &mut self.problems) {
             return None;
         }
+
         let manifest: Manifest =
             Loader::new(&table, Names::default(), &mut self.problems).read(&table)?;
         if first {
@@ -95,6 +100,7 @@ impl Gather {
                 self.document.merge(built_in, &mut self.problems);
             }
         }
+
         for (base, node) in manifest.extends.iter().zip(table.at("extends").items()) {
             self.base(files, base, node);
         }
@@ -107,10 +113,14 @@ impl Gather {
                 self.merge(files, &name, file);
             }
         }
-        self.folders.get_mut(own).into_iter().for_each(|folder| folder.1 = false);
+
+        if let Some((_, is_being_read)) = self.folders.get_mut(own) {
+            *is_being_read = false;
+        }
         Some(manifest)
     }
 
+    /// Merges a pack that `files` extends, unless it has been merged already.
     fn base(&mut self, files: &Files, base: &str, node: &Value) {
         let found = files.base(base);
         let identity = found.as_ref().and_then(Files::identity);
@@ -122,8 +132,12 @@ impl Gather {
             _ if self.folders.len() > MAX_BASES => {
                 format!("a pack can build on at most {MAX_BASES} others")
             }
-            (Some(found), None) => return self.incomplete |= self.pack(&found).is_none(),
+            (Some(found), None) => {
+                self.incomplete |= self.pack(&found).is_none();
+                return;
+            }
         };
+
         self.problems.error(node.span, flaw);
         self.incomplete = true;
     }
@@ -140,6 +154,7 @@ impl Gather {
                 format!("a pack's files hold at most {} MiB in all", MAX_BYTES >> 20),
             )
         };
+
         let file = if self.bytes > MAX_BYTES { Err(too_much()) } else { files.read(name) }?;
         self.bytes += file.1.len();
         Ok(file)
@@ -161,6 +176,7 @@ impl Gather {
                 self.problems.locate(path.span, format!("`{}`: {}", problem.file, problem.message))
             }
         };
+
         self.fail(failed);
         None
     }
@@ -171,16 +187,20 @@ impl Gather {
             .read::<Tables>(tables)
             .is_none()
         {
-            return self.incomplete = true;
+            self.incomplete = true;
+            return;
         }
+
         for path in tables.get("weapons").map_or(&[][..], Value::items) {
             let errors = self.problems.errors();
             let rows = self
                 .import(files, from, path)
                 .and_then(|(name, text)| table::section(&name, &text, &mut self.problems));
+
             self.incomplete |= self.problems.errors() > errors;
             if let Some(value) = rows {
-                let (span, key) = (value.span, "weapons".into());
+                let span = value.span;
+                let key = "weapons".into();
                 self.document.merge(
                     Value { data: Data::Table(vec![Entry { key, span, value }]), span },
                     &mut self.problems,
@@ -197,10 +217,12 @@ impl Gather {
                 "this file is a scenario; move it into the pack's `scenarios` folder",
             );
         }
+
         let imports = file
             .get("tags")
             .and_then(|tags| tags.get("import"))
             .map_or(Vec::new(), |list| list.items().to_vec());
+
         let keys =
             [("levels", "gltf"), ("props", "gltf"), ("databases", "file"), ("databases", "clips")];
         let paths = keys.into_iter().flat_map(|(section, key)| {
@@ -209,10 +231,12 @@ impl Gather {
                 .flat_map(Value::entries)
                 .filter_map(move |entry| entry.value.get(key))
         });
+
         for path in paths {
             self.models
                 .extend(path.as_text().map(|text| (path.span, files.clone(), beside(name, text))));
         }
+
         let tables = file.take("tables");
         self.document.merge(file, &mut self.problems);
         for import in imports {
@@ -221,6 +245,9 @@ impl Gather {
                 self.document.merge(sections, &mut self.problems);
             }
         }
-        tables.iter().for_each(|tables| self.tables(files, name, tables));
+
+        if let Some(tables) = tables {
+            self.tables(files, name, &tables);
+        }
     }
 }

@@ -12,12 +12,15 @@ use sinew_sim::{HullDef, MeshDef, Shapes};
 /// The most triangles in a scene, with each copy of a mesh counted.
 const MAX_TRIANGLES: usize = 2_000_000;
 
+/// The prefix of a node that is a convex hull, in lower case.
 const HULL: &str = "ucx_";
+/// The prefix of a node that has no collision.
 const SKIPPED: &str = "nocollision_";
+/// The prefixes of nodes that are volumes.
 const VOLUMES: [(&str, Filling); 3] =
     [("water_", Filling::Water), ("ladder_", Filling::Ladder), ("zerog_", Filling::ZeroG)];
 
-/// Shapes whose surfaces are still materials' names.
+/// The shapes of a glTF scene, each with the name of its material in place of a surface.
 #[derive(Default)]
 pub(crate) struct Model {
     meshes: Vec<(MeshDef, Option<String>)>,
@@ -39,30 +42,37 @@ fn transform_of(node: &Node) -> DAffine3 {
     }
 }
 
-/// Each node of the scene with its place in the world, parents first.
+/// Lists each node of the scene with its transform to the world, parents first.
 fn walk(file: &GltfFile) -> Result<Vec<(&Node, DAffine3)>, String> {
     let root = &file.root;
     let scene =
         root.scene.map_or(root.scenes.first(), |scene| root.get(scene)).ok_or("it has no scene")?;
     let mut waiting: Vec<_> =
         scene.nodes.iter().rev().map(|node| (*node, DAffine3::IDENTITY)).collect();
-    let (mut seen, mut nodes) = (vec![false; root.nodes.len()], Vec::new());
+    let mut seen = vec![false; root.nodes.len()];
+    let mut nodes = Vec::new();
+
     while let Some((index, parent)) = waiting.pop() {
         let node = root.get(index).ok_or_else(|| format!("there is no node {index}"))?;
         if std::mem::replace(&mut seen[index.value()], true) {
             return Err(format!("node {index} has two parents, or is its own ancestor"));
-        } else if !name_of(node).starts_with(SKIPPED) {
+        }
+
+        if !name_of(node).starts_with(SKIPPED) {
             let place = parent * transform_of(node);
             waiting.extend(node.children.iter().flatten().rev().map(|child| (*child, place)));
             nodes.push((node, place));
         }
     }
+
     Ok(nodes)
 }
 
 impl Model {
     pub(crate) fn read(file: &GltfFile) -> Result<Self, String> {
-        let (nodes, mut model) = (walk(file)?, Self::default());
+        let nodes = walk(file)?;
+        let mut model = Self::default();
+
         // `UCX_Rock` and `UCX_Rock_01` stand in for `Rock`.
         let hulls =
             nodes.iter().filter_map(|(node, _)| Some(name_of(node).strip_prefix(HULL)?.to_owned()));
@@ -73,6 +83,7 @@ impl Model {
                     .to_owned(),
             )
         };
+
         let replaced: std::collections::BTreeSet<_> =
             hulls.flat_map(|name| [numbered(&name), Some(name)]).flatten().collect();
         for (node, place) in
@@ -83,10 +94,12 @@ impl Model {
             mesh.and_then(|mesh| model.add(file, &name_of(node), mesh, place))
                 .map_err(|flaw| format!("node `{}`: {flaw}", node.name.as_deref().unwrap_or("")))?;
         }
+
         let empty = model.meshes.is_empty() && model.hulls.is_empty() && model.volumes.is_empty();
         if empty { Err("its scene has no triangles".into()) } else { Ok(model) }
     }
 
+    /// Adds one node's mesh: as a volume, a hull or triangles, as the node's `name` says.
     fn add(
         &mut self,
         file: &GltfFile,
@@ -96,31 +109,35 @@ impl Model {
     ) -> Result<(), String> {
         let mut parts = Vec::new();
         for primitive in &mesh.primitives {
-            parts.extend(self.triangles_of(file, primitive)?.map(|part| {
-                (
-                    part,
-                    primitive.material.and_then(|material| file.root.get(material)?.name.clone()),
-                )
-            }));
+            if let Some(part) = self.triangles_of(file, primitive)? {
+                let material =
+                    primitive.material.and_then(|material| file.root.get(material)?.name.clone());
+                parts.push((part, material));
+            }
         }
+
         if let Some((_, filling)) = VOLUMES.into_iter().find(|volume| name.starts_with(volume.0)) {
             let points = parts.iter().flat_map(|part| &part.0.vertices);
             let (least, most) = points.fold((Vec3::MAX, Vec3::MIN), |(least, most), point| {
                 (least.min(*point), most.max(*point))
             });
-            return volume(filling, [least, most], place).map(|volume| self.volumes.push(volume));
+            self.volumes.push(volume(filling, [least, most], place)?);
+            return Ok(());
         }
+
         for vertex in parts.iter_mut().flat_map(|part| &mut part.0.vertices) {
             *vertex = Some(place.transform_point3(vertex.as_dvec3()).as_vec3())
                 .filter(|vertex| math::in_world(*vertex))
                 .ok_or("a vertex is not within 16 km of the origin; glTF is in metres")?;
         }
+
         if name.starts_with(HULL) {
             // Exporters repeat a corner for each face that it is on.
             let mut points: Vec<_> =
                 parts.iter().flat_map(|part| part.0.vertices.iter().copied()).collect();
             points.sort_by_key(|point| point.to_array().map(f32::to_bits));
             points.dedup();
+
             let hull = Some(HullDef::new(points))
                 .filter(|hull| hull.mesh().is_some())
                 .ok_or("a hull needs 4 to 1,024 points, not all in one plane")?;
@@ -128,10 +145,11 @@ impl Model {
         } else {
             self.meshes.extend(parts);
         }
+
         Ok(())
     }
 
-    /// `None` for points and lines.
+    /// Reads a primitive's triangles. Returns `None` for points and lines.
     fn triangles_of(
         &mut self,
         file: &GltfFile,
@@ -140,14 +158,17 @@ impl Model {
         let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else {
             return Ok(None);
         };
+
         let vertices = file.points(positions)?;
         let indices = primitive.indices.map_or_else(
             || Ok((0..vertices.len() as u32).collect()),
             |indices| file.indices(indices),
         )?;
+
         if let Some(index) = indices.iter().find(|index| **index as usize >= vertices.len()) {
             return Err(format!("there is no vertex {index}"));
         }
+
         let triangles: Vec<_> = match primitive.mode {
             Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
             Valid(Mode::TriangleStrip) => indices.windows(3).map(|w| [w[0], w[1], w[2]]).collect(),
@@ -156,6 +177,7 @@ impl Model {
             }
             _ => Vec::new(),
         };
+
         self.triangles += triangles.len().max(vertices.len() / 3).max(1);
         if self.triangles > MAX_TRIANGLES {
             return Err(
@@ -163,10 +185,11 @@ impl Model {
                     .into(),
             );
         }
+
         Ok((!triangles.is_empty()).then(|| MeshDef::new(vertices, triangles)))
     }
 
-    /// Its shapes, each with the surface that is named as its material is.
+    /// The model's shapes, each with the surface that has its material's name.
     pub(crate) fn shapes(&self, names: &Names) -> Shapes {
         let surface = |material: &Option<String>| names.find(material.as_deref()?);
         let mut shapes = Shapes::default();
@@ -175,28 +198,32 @@ impl Model {
             mesh.surface = surface(material);
             shapes.meshes.push(mesh);
         }
+
         for (hull, material) in &self.hulls {
             let mut hull = hull.clone();
             hull.surface = surface(material);
             shapes.hulls.push(hull);
         }
+
         shapes.volumes.clone_from(&self.volumes);
         shapes
     }
 }
 
-/// The box around a mesh, in its node's frame.
+/// Makes a volume from the bounds of a mesh in its node's frame.
 fn volume(filling: Filling, [least, most]: [Vec3; 2], place: DAffine3) -> Result<Volume, String> {
     let [x, y, z] =
         [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| place.transform_vector3(axis).as_vec3());
     if y.normalize_or_zero().y.abs() < 0.999 {
         return Err("a volume can turn only about the vertical; apply its rotation".into());
     }
+
     let mut volume = Volume::new(
         filling,
         place.transform_point3(least.midpoint(most).as_dvec3()).as_vec3(),
         (most - least) * Vec3::new(x.length(), y.length(), z.length()),
     );
+
     volume.yaw = math::yaw_of(-z);
     let sound = volume.size.min_element() > 0.0 && math::in_world(volume.at.abs() + volume.size);
     if sound {

@@ -18,18 +18,18 @@ use crate::{Files, table};
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Pack {
-    /// Its name.
+    /// The name that `[pack]` gives, or `unnamed`.
     pub name: String,
-    /// Its definitions.
+    /// The definitions that a tick reads.
     pub content: Arc<Content>,
-    /// Its animation.
+    /// The pack's animation: databases, action clips and choosers.
     pub repertoire: Arc<Repertoire>,
-    /// For each database with `clips` in a folder on disk: where those are, and where its file goes.
+    /// For each database whose `clips` are on disk: the path of the clips, and the path of its file.
     #[doc(hidden)]
     pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
-    /// What is probably wrong, though it loads.
+    /// Problems that did not stop the load.
     pub warnings: Diagnostics,
-    /// Its folder, if it came from one.
+    /// The pack's folder, if it was loaded from one.
     pub folder: Option<PathBuf>,
 }
 
@@ -76,21 +76,27 @@ impl Pack {
         let manifest = gather.pack(files);
         let Gather { document, mut problems, tick_rate, incomplete, models, .. } = gather;
         let mut root = document.finish();
+
         if let Data::Table(sections) = &mut root.data {
             let weapons = sections.iter_mut().filter(|section| section.key == "weapons");
-            weapons.for_each(|section| table::expand_families(&mut section.value, &mut problems));
+            for section in weapons {
+                table::expand_families(&mut section.value, &mut problems);
+            }
         }
+
         let content = manifest.is_some().then(|| {
             let mut loader = Loader::new(&root, Names::default(), &mut problems);
             if incomplete {
                 loader.doubt_names();
             }
+
             let mut import = |loader: &mut Loader<'_>, path: &Value| {
                 let (_, files, name) = models.iter().find(|model| model.0 == path.span)?;
                 let model =
                     read_model(files, name).map_err(|flaw| loader.error(path, flaw)).ok()?;
                 Some(model.shapes(&loader.names))
             };
+
             let content =
                 Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions, &mut import);
             let animation = crate::animation::read(&mut loader, &models);
@@ -98,9 +104,11 @@ impl Pack {
             loader.refuse_unknown_sections();
             (content, animation)
         });
+
         let ((content, (repertoire, database_paths)), warnings) = problems.into_result(content)?;
         let folder = if let Files::Folder(folder) = files { Some(folder.clone()) } else { None };
         let name = manifest.and_then(|manifest| manifest.name).unwrap_or_else(|| "unnamed".into());
+
         Ok(Self {
             name,
             content: Arc::new(content),
@@ -123,6 +131,7 @@ fn read_model(files: &Files, name: &str) -> Result<Model, String> {
             .read_bytes(name, gltf_file::MAX_BYTES)
             .map_err(|problem| format!("`{}`: {}", problem.file, problem.message))
     };
+
     let (shown, bytes) = read(name)?;
     let file = GltfFile::parse(&bytes, |path| Ok(read(&beside(name, path))?.1));
     file.and_then(|file| Model::read(&file)).map_err(|flaw| format!("`{shown}`: {flaw}"))

@@ -1,4 +1,4 @@
-//! Making replays: in memory, or straight into a file.
+//! Recording replays: in memory, or straight into a file.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sinew_core::Diagnostic;
 use sinew_sim::{Inputs, Simulation, World};
 
-use crate::replay::{END, MAX_BYTES, Packed, put_block};
+use crate::replay::{END, MAX_BYTES, Packed, put_block, unwritable};
 use crate::{Pack, Replay};
 
 /// How many ticks there are from one state hash to the next.
@@ -15,15 +15,16 @@ const TICKS_PER_HASH: usize = 60;
 
 /// Records a simulation from any tick on.
 ///
-/// A replay starts with no past to compensate for lag in. So if [`World::rewind_limit`] is set, queue
+/// A replay starts with no lag history. So if [`World::rewind_limit`] is set, queue
 /// [`HostCommand::CompensateLag`](sinew_sim::HostCommand::CompensateLag) again as the recording starts.
 pub struct Recorder {
     replay: Replay,
+    /// The inputs since the last hash.
     open: Vec<Inputs>,
 }
 
 impl Recorder {
-    /// Starts from `world` as it is.
+    /// Starts a recording from `world` as it is.
     ///
     /// # Errors
     /// If the world is not of this pack.
@@ -31,7 +32,7 @@ impl Recorder {
         Ok(Self { replay: Replay::starting(pack, world)?, open: Vec::new() })
     }
 
-    /// Adds the tick that `simulation` has just made.
+    /// Adds the tick that `simulation` has just run.
     pub fn record(&mut self, simulation: &Simulation) {
         self.open.push(simulation.latest_inputs().clone());
         if self.open.len() == TICKS_PER_HASH {
@@ -52,8 +53,9 @@ impl Recorder {
     }
 }
 
-/// A [`Recorder`] for a long match. It adds to its file every 60 ticks and keeps nothing.
-/// The file is a whole replay after each, so a server that is killed loses a second.
+/// A [`Recorder`] for a long match. It adds to its file every 60 ticks, and keeps nothing in memory.
+///
+/// The file is a whole replay after each addition, so a server that is killed loses at most 60 ticks.
 pub struct FileRecorder {
     recorder: Recorder,
     path: PathBuf,
@@ -61,22 +63,24 @@ pub struct FileRecorder {
 }
 
 impl FileRecorder {
-    /// Starts from `world` as it is, in place of any file at `path`.
+    /// Starts a recording from `world` as it is, in place of any file at `path`.
     ///
     /// # Errors
     /// If the world is not of this pack, or the file cannot be written.
     pub fn create(path: impl AsRef<Path>, pack: &Pack, world: &World) -> Result<Self, Diagnostic> {
-        let (recorder, path) = (Recorder::new(pack, world)?, path.as_ref().to_owned());
+        let recorder = Recorder::new(pack, world)?;
+        let path = path.as_ref().to_owned();
         recorder.replay.write(&path)?;
+
         let file =
             File::options().write(true).open(&path).map_err(|error| unwritable(&path, &error))?;
         Ok(Self { recorder, path, file })
     }
 
-    /// Adds the tick that `simulation` has just made.
+    /// Adds the tick that `simulation` has just run.
     ///
     /// # Errors
-    /// If the file cannot be written, or has reached the 1 GiB that can be read back. It holds the ticks before.
+    /// If the file cannot be written, or has reached the 1 GiB that can be read back. It still holds the earlier ticks.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
         self.recorder.record(simulation);
         self.flush()
@@ -101,22 +105,23 @@ impl FileRecorder {
     }
 }
 
-/// Writes a block over the last, and that again after it.
+/// Writes a block over the end marker, and the end marker again after it.
 fn append(file: &mut File, body: &[u8]) -> io::Result<()> {
-    let (mut bytes, mut end) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut end = Vec::new();
     put_block(&mut bytes, body);
     put_block(&mut end, END);
     bytes.extend(&end);
+
     let at = file.seek(SeekFrom::End(-(end.len() as i64)))?;
     if at + bytes.len() as u64 > MAX_BYTES {
         return Err(io::Error::other("a replay is at most 1 GiB"));
     }
-    file.write_all(&bytes).inspect_err(|_| {
-        // The disk may be full, and this needs no more of it.
-        let _ = file.seek(SeekFrom::Start(at)).and_then(|_| file.write_all(&end));
-    })
-}
 
-pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(path.display(), format!("this cannot be written: {error}"))
+    let written = file.write_all(&bytes);
+    if written.is_err() {
+        // The disk may be full. Putting the end marker back takes no more space.
+        let _ = file.seek(SeekFrom::Start(at)).and_then(|_| file.write_all(&end));
+    }
+    written
 }

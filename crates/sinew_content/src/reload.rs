@@ -8,8 +8,9 @@ use sinew_sim::{Content, Simulation};
 
 use crate::{Loaded, Save};
 
-/// `simulation` as it is under other content. Its world goes through a [`Save`], and the host commands that
-/// it has queued are carried over by name. Players' commands are not.
+/// Makes a copy of `simulation` that runs other content.
+///
+/// The world goes through a [`Save`], and queued host commands are carried over by name. Players' commands are not.
 ///
 /// # Errors
 /// If the world cannot be loaded into that content, as when its level is gone.
@@ -21,16 +22,19 @@ pub fn reload(
     let Loaded { value: world, warnings } =
         Save::of_world(old, simulation.world())?.named("the running world").world(&content)?;
     let mut value = Simulation::new(content.clone(), world);
+
     for queued in
         simulation.queued().iter().filter_map(|command| to_value(command, old.names()).ok())
     {
-        // One that names what is gone is dropped, as a tick would drop it.
+        // A command that names a lost definition is dropped, as a tick would drop it.
         let mut problems = Problems::default();
         let command = Loader::new(&queued, content.names().clone(), &mut problems).read(&queued);
-        command
-            .filter(|_| problems.errors() == 0)
-            .into_iter()
-            .for_each(|command| value.host(command));
+        if let Some(command) = command
+            && problems.errors() == 0
+        {
+            value.host(command);
+        }
     }
+
     Ok(Loaded { value, warnings })
 }

@@ -12,19 +12,19 @@ use sinew_core::data::check_state;
 use sinew_core::{Diagnostic, Diagnostics, StateHash, file};
 use sinew_sim::{Content, Inputs, Simulation, World};
 
-use crate::recorder::unwritable;
 use crate::{Pack, Save};
 
 const MAGIC: &[u8] = b"SINEWRPL";
 const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
-/// Of the inputs in one block, which take up to 50 times that in memory.
+/// The size limit of the inputs in one block, which take up to 50 times that in memory.
 const MAX_STRETCH_BYTES: usize = 32 << 20;
 
+/// The first block of a replay file.
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
     pack_name: String,
-    /// From the replay's own folder.
+    /// The pack's folder, as a path from the replay's own folder.
     pack_folder: Option<String>,
     content: StateHash,
     parts: BTreeMap<String, StateHash>,
@@ -39,7 +39,7 @@ struct Stretch {
     hash: StateHash,
 }
 
-/// A [`Stretch`] as its block holds it, which is a fifteenth of its size in memory.
+/// A [`Stretch`] as the bytes of its block, which are a fifteenth of its size in memory.
 #[derive(Clone)]
 pub(crate) struct Packed {
     pub body: Vec<u8>,
@@ -51,13 +51,14 @@ impl Packed {
         Self { body: body_of(&Some(Stretch { inputs, hash })), opened: OnceLock::new() }
     }
 
-    /// Its block's body, if a reader would take it.
+    /// The block's body, or an error if it is too large to read back.
     pub(crate) fn readable(&self) -> std::io::Result<&[u8]> {
         let too_large =
             || std::io::Error::other("the inputs of 60 ticks are over the limit of 32 MiB");
         Some(&self.body[..]).filter(|body| body.len() <= MAX_STRETCH_BYTES).ok_or_else(too_large)
     }
 
+    /// Decodes the block.
     fn open(&self) -> Stretch {
         postcard::from_bytes::<Option<_>>(&self.body)
             .ok()
@@ -66,17 +67,17 @@ impl Packed {
     }
 }
 
-/// The end of a replay that played as it was recorded.
+/// The result of a replay that played as it was recorded.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Playback {
-    /// How many ticks it had.
+    /// The number of ticks that were played.
     pub ticks: usize,
-    /// The world after them.
+    /// The world after the last tick.
     pub world: World,
 }
 
-/// A recorded match.
+/// A recorded match: a starting world, and the inputs of each tick.
 #[derive(Clone)]
 pub struct Replay {
     name: String,
@@ -86,10 +87,12 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// One that starts from `world`, and has no ticks yet.
+    /// Makes a replay that starts from `world`, and has no ticks yet.
     pub(crate) fn starting(pack: &Pack, world: &World) -> Result<Self, Diagnostic> {
-        let (content, start) = (&pack.content, Save::of_world(&pack.content, world)?.to_json());
+        let content = &pack.content;
+        let start = Save::of_world(&pack.content, world)?.to_json();
         crate::save::check_size("replay", &start)?;
+
         let header = Header {
             pack_name: pack.name.clone(),
             pack_folder: None,
@@ -97,6 +100,7 @@ impl Replay {
             parts: content.hashed_parts().clone(),
             start,
         };
+
         Ok(Self {
             name: "replay".into(),
             pack_folder: pack.folder.clone(),
@@ -105,7 +109,7 @@ impl Replay {
         })
     }
 
-    /// The name of the pack that it was recorded with.
+    /// The name of the pack that the replay was recorded with.
     pub fn pack_name(&self) -> &str {
         &self.header.pack_name
     }
@@ -115,10 +119,10 @@ impl Replay {
         self.pack_folder.as_deref()
     }
 
-    /// The world that it starts from. With [`Replay::inputs`], this plays it at a game's own pace.
+    /// The world that the replay starts from. With [`Replay::inputs`], a game can play it at its own pace.
     ///
     /// # Errors
-    /// If the content is not what it was recorded with.
+    /// If the content is not what the replay was recorded with.
     pub fn start(&self, content: &Content) -> Result<World, Diagnostics> {
         if content.hash() != self.header.content {
             let problem = Diagnostic::error(
@@ -127,6 +131,7 @@ impl Replay {
             );
             return Err(problem.with_help(content.changes_since(&self.header.parts)).into());
         }
+
         Ok(Save::from_json(&self.name, &self.header.start)?.world(content)?.value)
     }
 
@@ -135,7 +140,7 @@ impl Replay {
         self.stretches.iter().flat_map(|packed| &packed.opened.get_or_init(|| packed.open()).inputs)
     }
 
-    /// Writes its file in one step.
+    /// Writes the replay's file atomically.
     ///
     /// # Errors
     /// If the file cannot be written, or would be too large to read back.
@@ -150,16 +155,18 @@ impl Replay {
                 packed.readable().map_err(|error| unwritable(path.as_ref(), &error))?,
             );
         }
+
         put_block(&mut bytes, END);
         file::write_readable(path.as_ref(), &bytes, MAX_BYTES)
     }
 
-    /// Reads a file.
+    /// Reads a replay file.
     ///
     /// # Errors
-    /// If it is not a replay, is from a later release, or is cut off or damaged.
+    /// If the file is not a replay, is from a later release, or is cut off or damaged.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let path = path.as_ref();
+        let name = path.display().to_string();
         let replay = Self::from_bytes(&name, &file::read_bytes(path, MAX_BYTES)?)?;
         let folder = replay.header.pack_folder.as_ref();
         Ok(Self {
@@ -178,24 +185,26 @@ impl Replay {
             bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk)
         else {
             let cut = !bytes.is_empty() && (MAGIC.starts_with(bytes) || bytes.starts_with(MAGIC));
-            return Err(problem(
-                if cut {
-                    "this replay is cut off in its header"
-                } else {
-                    "this is not a Sinew replay"
-                }
-                .into(),
-            ));
+            let message = if cut {
+                "this replay is cut off in its header"
+            } else {
+                "this is not a Sinew replay"
+            };
+            return Err(problem(message.into()));
         };
+
         let version = u32::from_le_bytes(*version);
         if version != VERSION {
             return Err(problem(format!(
                 "this replay has version {version}, and this release of Sinew reads up to {VERSION}; upgrade Sinew"
             )));
         }
+
         let (header, _): (Header, _) = take_block(&mut rest, usize::MAX)
             .map_err(|flaw| problem(format!("this replay is {flaw} in its header")))?;
-        let (mut stretches, mut ticks) = (Vec::new(), 0);
+        let mut stretches = Vec::new();
+        let mut ticks = 0;
+
         while let (Some(stretch), body) =
             take_block::<Option<Stretch>>(&mut rest, MAX_STRETCH_BYTES)
                 .map_err(|flaw| problem(format!("this replay is {flaw} after {ticks} ticks")))?
@@ -203,13 +212,14 @@ impl Replay {
             ticks += stretch.inputs.len();
             stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
         }
+
         Ok(Self { name: name.into(), pack_folder: None, header, stretches })
     }
 
-    /// Simulates it again, calling `watch` after each tick.
+    /// Simulates the match again, and calls `watch` after each tick.
     ///
     /// # Errors
-    /// If the content is not what it was recorded with, naming what changed; or if a state hash differs.
+    /// If the content is not what the replay was recorded with, naming what changed; or if a state hash differs.
     pub fn play(
         &self,
         content: &Arc<Content>,
@@ -217,7 +227,9 @@ impl Replay {
     ) -> Result<Playback, Diagnostics> {
         let problem = |message: String| Diagnostic::error(&self.name, message);
         let start = self.start(content)?;
-        let (mut simulation, mut ticks) = (Simulation::new(content.clone(), start), 0);
+        let mut simulation = Simulation::new(content.clone(), start);
+        let mut ticks = 0;
+
         for stretch in self.stretches.iter().map(Packed::open) {
             let first = simulation.world().tick();
             for inputs in &stretch.inputs {
@@ -230,10 +242,12 @@ impl Replay {
                     ))
                     .into());
                 }
+
                 simulation.step_with(inputs);
                 watch(&simulation);
                 ticks += 1;
             }
+
             if simulation.world().hash() != stretch.hash {
                 let help = "it was recorded with another release or other extensions, or an extension is not deterministic";
                 return Err(problem(format!(
@@ -244,8 +258,14 @@ impl Replay {
                 .into());
             }
         }
+
         Ok(Playback { ticks, world: simulation.world().clone() })
     }
+}
+
+/// The error for a replay file that cannot be written.
+pub(crate) fn unwritable(path: &Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(path.display(), format!("this cannot be written: {error}"))
 }
 
 /// The body of the last block: no stretch.
@@ -255,13 +275,14 @@ fn body_of(block: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(block).expect("a block is plain data")
 }
 
+/// Appends a block: its length, its body, and the body's hash.
 pub(crate) fn put_block(bytes: &mut Vec<u8>, body: &[u8]) {
     bytes.extend((body.len() as u32).to_le_bytes());
     bytes.extend(body);
     bytes.extend(StateHash::of(body).0.to_le_bytes());
 }
 
-/// A block's value and its body.
+/// Takes one block from the front of `bytes`. Returns its value and its body, or what is wrong with it.
 fn take_block<'a, T: serde::de::DeserializeOwned>(
     bytes: &mut &'a [u8],
     limit: usize,
@@ -274,6 +295,7 @@ fn take_block<'a, T: serde::de::DeserializeOwned>(
     if body.len() > limit {
         return Err("over the limit of 32 MiB for a block");
     }
+
     let whole = Some(body).filter(|_| StateHash::of(body).0 == u64::from_le_bytes(*hash));
     whole.and_then(|body| Some((postcard::from_bytes(body).ok()?, body))).ok_or("damaged")
 }
@@ -281,13 +303,12 @@ fn take_block<'a, T: serde::de::DeserializeOwned>(
 /// The path of `target` from the folder of `file`, with `/` between its parts.
 fn way_from(file: &Path, target: &Path) -> Option<String> {
     let folder = std::path::absolute(file).ok()?.with_file_name("");
-    let (from, to) = (
-        folder
-            .canonicalize()
-            .or_else(|_| std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()))
-            .ok()?,
-        target.canonicalize().ok()?,
-    );
+    let from = folder
+        .canonicalize()
+        .or_else(|_| std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()))
+        .ok()?;
+
+    let to = target.canonicalize().ok()?;
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf =

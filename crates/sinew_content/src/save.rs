@@ -17,9 +17,9 @@ const MAX_VALUES: usize = 10_000_000;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Loaded<T> {
-    /// The state.
+    /// The state that was loaded.
     pub value: T,
-    /// What was left out or stopped.
+    /// A warning for each thing that was left out or stopped.
     pub warnings: Diagnostics,
 }
 
@@ -37,7 +37,7 @@ pub struct Loaded<T> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Save {
-    /// Names it in messages.
+    /// The save's name in messages.
     name: String,
     data: Value,
 }
@@ -47,11 +47,13 @@ impl Save {
         let mut data = to_value(parts, content.names()).map_err(|problem| {
             Diagnostic::error("save", format!("this state cannot be saved: {problem}"))
         })?;
+
         if let Data::Table(entries) = &mut data.data {
             entries.extend(
                 Value::table([("content".into(), text(content.hash()))]).entries().iter().cloned(),
             );
         }
+
         Ok(Self { name: "save".into(), data })
     }
 
@@ -65,6 +67,7 @@ impl Save {
             world: World,
             pawns: Vec<Pawn>,
         }
+
         let mut world = world.clone();
         let pawns = world.take_pawns();
         Self::new(content, &Parts { world, pawns })
@@ -86,25 +89,27 @@ impl Save {
         Self::new(content, &std::collections::BTreeMap::from([("flags", flags)]))
     }
 
-    /// The text of its file.
+    /// The text of the save's file.
     pub fn to_json(&self) -> String {
         let head = [
             ("format", text(FORMAT)),
             ("version", Data::Int(VERSION.into()).into()),
             ("checksum", text(self.data.fingerprint())),
         ];
+
         let file = Value::table(
             head.into_iter()
                 .chain([("data", self.data.clone())])
                 .map(|(key, value)| (key.to_owned(), value)),
         );
+
         serde_json::to_string(&file).expect("a value is JSON")
     }
 
     /// Reads the text of a file. `name` names it in messages.
     ///
     /// # Errors
-    /// If it is not a save, is from a later release, or is damaged.
+    /// If the text is not a save, is from a later release, or is damaged.
     pub fn from_json(name: &str, json: &str) -> Result<Self, Diagnostics> {
         check_size(name, json)?;
         let damaged = |why: &str| Diagnostic::error(name, format!("this save is damaged: {why}"));
@@ -112,14 +117,17 @@ impl Save {
             damaged(if error.is_eof() { "it is cut off" } else { "it is not valid JSON" })
                 .at(error.line(), error.column())
         })?;
+
         if file.at("format").as_text() != Some(FORMAT) {
             return Err(Diagnostic::error(name, "this is not a Sinew save").into());
         }
+
         let mut problems = Problems::default();
         problems.add_file(name, "");
         if !check_version(&file, "save", VERSION, &mut problems) {
             return Err(problems.finish());
         }
+
         let data = file
             .take("data")
             .filter(|data| file.at("checksum").as_text() == Some(&data.fingerprint().to_string()));
@@ -129,7 +137,7 @@ impl Save {
         })
     }
 
-    /// Writes its file in one step, so that a crash leaves the old one whole.
+    /// Writes the save's file atomically, so that a crash leaves the old one whole.
     ///
     /// # Errors
     /// If the file cannot be written, or would be too large to read back.
@@ -139,7 +147,7 @@ impl Save {
         file::write_readable(path.as_ref(), json.as_bytes(), MAX_BYTES)
     }
 
-    /// Reads a file. It is never changed.
+    /// Reads a save file. The file is never changed.
     ///
     /// # Errors
     /// As [`Save::from_json`], or if it cannot be read.
@@ -148,10 +156,10 @@ impl Save {
         Self::from_json(&name, &file::decode(&name, &file::read_bytes(path.as_ref(), MAX_BYTES)?)?)
     }
 
-    /// The world that it holds.
+    /// Loads the saved world.
     ///
     /// # Errors
-    /// If it holds none, or its level no longer exists.
+    /// If the save holds no world, or its level no longer exists.
     pub fn world(&self, content: &Content) -> Result<Loaded<World>, Diagnostics> {
         self.load(content, |loader| {
             let saved = loader.root().get("world");
@@ -161,6 +169,7 @@ impl Save {
                     .problems
                     .error(Span::default(), "the world cannot be loaded without its level");
             }
+
             world.fit_props(content);
             self.admit_pawns(content, loader, &mut world);
             Some(world)
@@ -170,7 +179,7 @@ impl Save {
     /// A copy of `world` with the saved pawns in it, in place of any with their ids.
     ///
     /// # Errors
-    /// If it holds no pawn that can be loaded.
+    /// If the save holds no pawn that can be loaded.
     pub fn pawns_into(
         &self,
         content: &Content,
@@ -187,10 +196,10 @@ impl Save {
         })
     }
 
-    /// The narrative flags that it holds, alone or in a world.
+    /// Loads the narrative flags, whether they were saved alone or in a world.
     ///
     /// # Errors
-    /// If it holds none.
+    /// If the save holds no flags.
     pub fn flags(&self, content: &Content) -> Result<Loaded<Flags>, Diagnostics> {
         self.load(content, |loader| {
             part(loader, loader.root().at("world").get("flags"), "narrative flags")
@@ -213,7 +222,7 @@ impl Save {
         problems.into_result(value).map(|(value, warnings)| Loaded { value, warnings })
     }
 
-    /// Returns how many pawns went in.
+    /// Puts the saved pawns into `world`. Returns how many could be read.
     fn admit_pawns(&self, content: &Content, loader: &mut Loader<'_>, world: &mut World) -> usize {
         let same_content = self.data.at("content").as_text() == Some(&content.hash().to_string());
         let mut count = 0;
@@ -225,20 +234,21 @@ impl Save {
                 );
                 continue;
             };
+
             count += 1;
             match world.admit(content, pawn, same_content) {
-                Ok(stopped) => stopped.into_iter().for_each(|ability| {
-                    loader.problems.warn(
-                        Span::default(),
-                        format!(
-                            "the steps of `{}` have changed, so it was stopped",
-                            content.names().of(ability)
-                        ),
-                    );
-                }),
+                Ok(stopped) => {
+                    for ability in stopped {
+                        let name = content.names().of(ability);
+                        let message =
+                            format!("the steps of `{name}` have changed, so it was stopped");
+                        loader.problems.warn(Span::default(), message);
+                    }
+                }
                 Err(problem) => loader.problems.error(Span::default(), problem),
             }
         }
+
         count
     }
 }

@@ -17,25 +17,35 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
             ("tables", generator.subschema_for::<Tables>()),
             ("rules", named_section::<Rule>(generator)),
         ];
+
         let sections = extensions
             .section_schemas(generator)
             .into_iter()
             .chain(own)
             .chain(sinew_anim::Repertoire::section_schemas(generator));
+
         let mut properties: Map<_, _> =
             sections.map(|(name, schema)| (name.to_owned(), schema.to_value())).collect();
         let list = |description| json!({ "description": description, "type": "array", "items": { "type": "string" } });
         let tags = json!({
-            "declare": list("Tags to declare. Their parents are implied."),
-            "import": list("Unreal .ini tag lists, from this file's folder."),
-            "required": list("Tags that must be declared."),
+            "description": "The pack's gameplay tags.",
+            "type": "object",
+            "properties": {
+                "declare": list("Tags to declare. Their parents are implied."),
+                "import": list("Unreal .ini tag lists, from this file's folder."),
+                "required": list("Tags that must be declared."),
+            },
+            "additionalProperties": false,
         });
-        properties.insert(
-            "tags".into(),
-            json!({ "type": "object", "properties": tags, "additionalProperties": false }),
-        );
-        let renames = json!({ "type": "object", "additionalProperties": { "type": "string" } });
-        properties.insert("redirects".into(), json!({ "description": "By section, old names and their new ones.", "type": "object", "additionalProperties": renames }));
+        properties.insert("tags".into(), tags);
+
+        let redirects = json!({
+            "description": "Old names and their new ones, by section.",
+            "type": "object",
+            "additionalProperties": { "type": "object", "additionalProperties": { "type": "string" } },
+        });
+        properties.insert("redirects".into(), redirects);
+
         json!({ "type": "object", "properties": properties, "additionalProperties": false })
     })
 }

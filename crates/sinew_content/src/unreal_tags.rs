@@ -37,12 +37,14 @@ impl UnrealTags {
         let mut tags: Vec<_> =
             sections.at("tags").at("declare").items().iter().map(Value::to_string).collect();
         tags.sort();
+
         let redirects = sections
             .at("redirects")
             .at("tags")
             .entries()
             .iter()
             .map(|entry| (entry.key.clone(), entry.value.to_string()));
+
         problems.into_result(Some(Self { tags, redirects: redirects.collect() }))
     }
 
@@ -55,8 +57,11 @@ impl UnrealTags {
             tags: BTreeMap::new(),
             redirects: BTreeMap::new(),
         };
+
         // Lines before any heading are read too, since people paste them that way.
-        let (mut ours, mut any) = (true, false);
+        let mut ours = true;
+        let mut any = false;
+
         for line in text.lines().map(str::trim).filter(|line| {
             !line.is_empty() && !line.starts_with([';', '#']) && !line.starts_with("//")
         }) {
@@ -67,12 +72,16 @@ impl UnrealTags {
                 any |= reader.line(line);
             }
         }
+
         if !any {
-            reader.problems.error(reader.file.span(0..0), "this file has no gameplay tags section, such as [/Script/GameplayTags.GameplayTagsSettings]");
+            let message = "this file has no gameplay tags section, such as [/Script/GameplayTags.GameplayTagsSettings]";
+            reader.problems.error(reader.file.span(0..0), message);
         }
+
         let table = |key: &str, value| Value::table([(key.to_owned(), value)]);
         let mut tags: Vec<_> = reader.tags.into_values().collect();
         tags.sort_by_key(|tag| tag.0);
+
         let tags = table("declare", Data::List(tags.into_iter().map(|tag| tag.1).collect()).into());
         let redirects = table("tags", Data::Table(reader.redirects.into_values().collect()).into());
         Value::table([("tags".into(), tags), ("redirects".into(), redirects)])
@@ -83,13 +92,13 @@ struct Reader<'a> {
     file: FileId,
     text: &'a str,
     problems: &'a mut Problems,
-    /// By lower-case name: where it is in the text, and the tag.
+    /// Each tag by its lower-case name, with its offset in the text.
     tags: BTreeMap<String, (usize, Value)>,
     redirects: BTreeMap<String, Entry>,
 }
 
 impl Reader<'_> {
-    /// Where `part`, a slice of the text, is.
+    /// The byte range of `part`, which is a slice of the text.
     fn range(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
         start..start + part.len()
@@ -99,19 +108,20 @@ impl Reader<'_> {
         self.file.span(self.range(part))
     }
 
-    /// Reads one line. False if it is not about tags.
+    /// Reads one line. Returns false if it is not about tags.
     fn line(&mut self, line: &str) -> bool {
         let (key, value) = line.split_once('=').unwrap_or((line, &line[line.len()..]));
-        let (operator, key) = (
-            key.chars().next(),
-            key.trim_start_matches(['+', '-', '.', '!']).trim().to_lowercase(),
-        );
+        let operator = key.chars().next();
+        let key = key.trim_start_matches(['+', '-', '.', '!']).trim().to_lowercase();
+
         match (key.as_str(), operator) {
             ("gameplaytaglist" | "restrictedgameplaytaglist", Some('!')) => self.tags.clear(),
             ("gameplaytagredirects", Some('!')) => self.redirects.clear(),
             ("gameplaytaglist" | "restrictedgameplaytaglist", _) => {
                 let Some(tag) = self.field(line, value, "Tag") else { return true };
-                let (name, at) = (tag.to_string().to_lowercase(), self.range(line).start);
+                let name = tag.to_string().to_lowercase();
+                let at = self.range(line).start;
+
                 if operator == Some('-') {
                     self.tags.remove(&name);
                 } else {
@@ -125,6 +135,7 @@ impl Reader<'_> {
                 else {
                     return true;
                 };
+
                 if operator == Some('-') {
                     self.redirects.remove(&old.to_string().to_lowercase());
                 } else {
@@ -146,6 +157,7 @@ impl Reader<'_> {
             ),
             _ => return false,
         }
+
         true
     }
 
@@ -158,6 +170,7 @@ impl Reader<'_> {
                 .ok_or(format!("`{wanted}` is missing"))?;
             TagTree::check_name(text).map(|()| text).map_err(|flaw| flaw.to_string())
         });
+
         let text = found.map_err(|message| self.problems.error(self.span(line), message)).ok()?;
         Some(Value { data: Data::Text(text.into()), span: self.span(text) })
     }
@@ -169,8 +182,13 @@ fn fields(value: &str) -> Result<Vec<(&str, &str)>, String> {
         .trim()
         .strip_prefix('(')
         .ok_or("expected a value in brackets, as in (Tag=\"A.B\")")?;
-    let (mut fields, mut start, mut quoted, mut escaped, mut depth) =
-        (Vec::new(), 0, false, false, 0);
+
+    let mut fields = Vec::new();
+    let mut start = 0;
+    let mut quoted = false;
+    let mut escaped = false;
+    let mut depth = 0;
+
     for (at, character) in inside.char_indices() {
         match character {
             _ if escaped => escaped = false,
@@ -189,6 +207,7 @@ fn fields(value: &str) -> Result<Vec<(&str, &str)>, String> {
                             .unwrap_or(text),
                     ));
                 }
+
                 if character == ')' {
                     return Ok(fields);
                 }
@@ -197,5 +216,6 @@ fn fields(value: &str) -> Result<Vec<(&str, &str)>, String> {
             _ => {}
         }
     }
+
     Err(if quoted { "a quote is not closed" } else { "the closing bracket is missing" }.into())
 }

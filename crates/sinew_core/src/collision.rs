@@ -12,16 +12,16 @@ use crate::{PawnId, math};
 pub struct Capsule {
     /// The lowest point, in the world.
     pub feet: Vec3,
-    /// A unit vector from the feet to the head.
+    /// The unit vector from the feet to the head.
     pub up: Vec3,
-    /// In metres.
+    /// The radius, in metres.
     pub radius: f32,
-    /// From the lowest point to the highest, in metres. At least twice the radius.
+    /// The distance from the lowest point to the highest, in metres. It is at least twice the radius.
     pub height: f32,
 }
 
 impl Capsule {
-    /// A capsule that stands along +Y.
+    /// Makes a capsule that stands along +Y.
     pub fn upright(feet: Vec3, radius: f32, height: f32) -> Self {
         Self { feet, up: Vec3::Y, radius, height }
     }
@@ -32,7 +32,7 @@ impl Capsule {
         [self.feet + self.up * self.radius, self.feet + self.up * (self.height - self.radius)]
     }
 
-    /// The middle.
+    /// The point halfway between the feet and the head.
     #[inline]
     pub fn centre(&self) -> Vec3 {
         self.feet + self.up * (self.height / 2.0)
@@ -44,10 +44,11 @@ impl Capsule {
         self.feet + self.up * math::at_most(along, self.height - self.radius)
     }
 
-    /// The least and greatest corners of a box that holds all within `reach` of it.
+    /// The least and greatest corners of a box that holds all within `reach` metres of the capsule.
     #[inline]
     pub fn bounds(&self, reach: f32) -> [Vec3; 2] {
-        let ([low, high], margin) = (self.axis(), self.radius + reach);
+        let [low, high] = self.axis();
+        let margin = self.radius + reach;
         [low.min(high) - margin, low.max(high) + margin]
     }
 }
@@ -70,18 +71,18 @@ pub enum Body {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// From the ray's origin, in metres.
+    /// The distance from the ray's origin, in metres.
     pub distance: f32,
     /// The surface's unit normal, facing the ray.
     pub normal: Vec3,
-    /// What it is made of.
+    /// What the surface is made of.
     pub surface: Option<SurfaceId>,
-    /// What it belongs to.
+    /// The body that the surface belongs to.
     pub body: Body,
 }
 
 impl RayHit {
-    /// A hit on the fixed level, this far along the ray.
+    /// Makes a hit on the fixed level, `distance` metres along the ray.
     pub fn new(distance: f32, normal: Vec3) -> Self {
         Self { distance, normal, surface: None, body: Body::Fixed }
     }
@@ -103,12 +104,12 @@ pub struct Contact {
     pub surface: Option<SurfaceId>,
     /// What the piece belongs to.
     pub body: Body,
-    /// How fast `point` is moving.
+    /// The velocity of `point`, in metres a second.
     pub velocity: Vec3,
 }
 
 impl Contact {
-    /// A contact with a face of the fixed level.
+    /// Makes a contact with a face of the fixed level.
     #[inline]
     pub fn new(point: Vec3, normal: Vec3, distance: f32) -> Self {
         Self {
@@ -133,23 +134,23 @@ impl Contact {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyMotion {
-    /// The point that it turned about, where that was when the tick began.
+    /// The point that the body turned about, where it was when the tick began.
     pub pivot: Vec3,
-    /// How far the pivot went.
+    /// How far the pivot moved, in metres.
     pub shift: Vec3,
-    /// How it turned.
+    /// The body's rotation about the pivot.
     pub turn: Quat,
-    /// How long that took; above 0.
+    /// The seconds that the motion took. It must be above 0.
     pub seconds: f32,
 }
 
 impl BodyMotion {
-    /// A turn about `pivot` and a shift, in so many seconds.
+    /// Makes a motion from a turn about `pivot` and a shift, which take `seconds`.
     pub fn new(pivot: Vec3, shift: Vec3, turn: Quat, seconds: f32) -> Self {
         Self { pivot, shift, turn, seconds }
     }
 
-    /// How far it carries what was at `point`.
+    /// How far the body carries what was at `point`, in metres.
     pub fn carries(&self, point: Vec3) -> Vec3 {
         let arm = point - self.pivot;
         self.shift + (self.turn * arm - arm)
@@ -162,7 +163,7 @@ impl BodyMotion {
 }
 
 /// Solid geometry, with moving bodies where the tick leaves them. The first two methods are enough
-/// to walk on. For exact prediction, the same question must get the same bits everywhere.
+/// to walk on. For exact prediction, the same query must give the same bits on every machine.
 pub trait Collision {
     /// The first surface within `range` metres along the unit vector `direction`.
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit>;
@@ -175,7 +176,7 @@ pub trait Collision {
         let _ = (capsule, found);
     }
 
-    /// What the id in a contact or a hit stands for.
+    /// The surface that an id in a contact or a hit stands for.
     fn surface(&self, surface: SurfaceId) -> Surface {
         let _ = surface;
         Surface::default()

@@ -10,7 +10,7 @@ use crate::data::{Loader, Value};
 use crate::{Severity, Table, did_you_mean};
 
 crate::define_id!(
-    /// Names a [`CoverGraph`].
+    /// The id of a [`CoverGraph`].
     CoverGraphId, "$id:cover graph", "cover_graphs"
 );
 
@@ -19,17 +19,17 @@ crate::define_id!(
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CoverAnchor {
-    /// Unique in its graph.
+    /// The anchor's name, which is unique in its graph.
     pub name: String,
     /// The foot of the cover, in the world.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Points from the cover to the pawn behind it.
+    /// The direction from the cover to the pawn behind it.
     #[schemars(with = "[f32; 3]")]
     pub normal: Vec3,
     /// How far the cover reaches along its face, in metres.
     pub width: f32,
-    /// How high it is, in metres; 1.2 by default.
+    /// The cover's height, in metres; 1.2 by default.
     #[serde(default = "waist_high")]
     pub height: f32,
     /// Whether a pawn can lean out on the left.
@@ -49,11 +49,11 @@ fn waist_high() -> f32 {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CoverGraph {
-    /// The places.
+    /// The places to take cover.
     pub anchors: Vec<CoverAnchor>,
     /// Pairs of anchor names that a pawn can move between.
     pub edges: Vec<[String; 2]>,
-    /// For each anchor, the places in `anchors` of those that it has an edge to.
+    /// For each anchor, the indices in `anchors` of its neighbours.
     #[serde(skip)]
     links: Vec<Vec<usize>>,
 }
@@ -67,7 +67,7 @@ impl CoverGraph {
         graphs.map(|_, graph| graph.linked())
     }
 
-    /// The places in `anchors` of those that have an edge to the one at `anchor`.
+    /// The indices in `anchors` of those that share an edge with the one at index `anchor`.
     pub fn neighbours(&self, anchor: usize) -> &[usize] {
         self.links.get(anchor).map_or(&[], Vec::as_slice)
     }
@@ -79,14 +79,16 @@ impl CoverGraph {
             .zip(0..)
             .map(|(anchor, at)| (anchor.name.to_lowercase(), at))
             .collect();
-        let mut links = vec![Vec::new(); self.anchors.len()];
+
+        let mut links = vec![Vec::<usize>::new(); self.anchors.len()];
         for edge in &self.edges {
             if let [Some(&a), Some(&b)] = edge.each_ref().map(|end| places.get(&end.to_lowercase()))
             {
-                Vec::push(&mut links[a], b);
+                links[a].push(b);
                 links[b].push(a);
             }
         }
+
         Self { links, ..self.clone() }
     }
 
@@ -98,21 +100,25 @@ impl CoverGraph {
                 node.at("name"),
                 "an anchor needs a name",
             );
+
             loader.require(
                 names.insert(anchor.name.to_lowercase()),
                 node.at("name"),
                 "two anchors have this name",
             );
+
             loader.require(
                 anchor.width > 0.0,
                 node.at("width"),
                 "an anchor's width must be above 0",
             );
+
             loader.require(
                 anchor.normal.with_y(0.0).try_normalize().is_some(),
                 node.at("normal"),
                 "an anchor's normal must have a length, and not point straight up or down",
             );
+
             loader.require_within(node, "height", anchor.height, 0.01..=1000.0);
             loader.require(
                 crate::math::in_world(anchor.position),
@@ -120,6 +126,7 @@ impl CoverGraph {
                 "this is outside the world",
             );
         }
+
         for end in node.at("edges").items().iter().flat_map(Value::items) {
             let name = end.as_text().unwrap_or_default();
             if !names.contains(&name.to_lowercase()) && !loader.problems.is_full() {

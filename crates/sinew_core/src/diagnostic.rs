@@ -1,4 +1,4 @@
-//! Problems in files: where they are, what is wrong, and the way out.
+//! Problems in files: where they are, what is wrong, and how to fix it.
 
 use std::fmt;
 use std::ops::Range;
@@ -21,17 +21,17 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the load.
+    /// Whether the problem stops the load.
     pub severity: Severity,
     /// The file, as it was named to the loader.
     pub file: String,
-    /// From 1; 0 if the problem is with the whole file.
+    /// The line, counted from 1. It is 0 if the problem is with the whole file.
     pub line: usize,
-    /// In characters, from 1; 0 if the problem is with the whole file.
+    /// The column in characters, counted from 1. It is 0 if the problem is with the whole file.
     pub column: usize,
     /// What is wrong.
     pub message: String,
-    /// The way out, such as "did you mean `Health`?".
+    /// A suggested fix, such as "did you mean `Health`?".
     pub help: Option<String>,
     /// The source line, and the bytes of it to underline.
     #[serde(skip)]
@@ -39,9 +39,10 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// An error about a whole file.
+    /// Makes an error about a whole file.
     pub fn error(file: impl ToString, message: impl Into<String>) -> Self {
-        let (file, message) = (file.to_string(), message.into());
+        let file = file.to_string();
+        let message = message.into();
         Self {
             severity: Severity::Error,
             file,
@@ -53,22 +54,22 @@ impl Diagnostic {
         }
     }
 
-    /// A warning about a whole file.
+    /// Makes a warning about a whole file.
     pub fn warning(file: impl ToString, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(file, message) }
     }
 
-    /// Places it at a line and column.
+    /// Places the problem at a line and column, each counted from 1.
     pub fn at(self, line: usize, column: usize) -> Self {
         Self { line, column, ..self }
     }
 
-    /// Adds the way out.
+    /// Adds a suggested fix.
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// Adds as the way out the candidate nearest to `word`, or a list if there are only a few.
+    /// Suggests the candidate nearest to `word`, or lists the candidates if there are only a few.
     pub fn suggesting<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         Self { help: did_you_mean(word, candidates), ..self }
     }
@@ -90,6 +91,7 @@ impl fmt::Display for Diagnostic {
             }
             title.element(origin).elements(self.help.iter().map(|help| Level::HELP.message(help)))
         };
+
         f.write_str(&Renderer::plain().render(&[group]))
     }
 }
@@ -101,7 +103,7 @@ impl std::error::Error for Diagnostic {}
 pub struct Diagnostics(pub(crate) Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// Whether any of them stops the load.
+    /// Whether any of the problems stops the load.
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|problem| problem.severity == Severity::Error)
     }
@@ -141,7 +143,7 @@ impl fmt::Debug for Diagnostics {
 
 impl std::error::Error for Diagnostics {}
 
-/// "did you mean …?" for the candidate nearest to `word`, or a list if there are only a few.
+/// Suggests the candidate nearest to `word`, or lists the candidates if there are only a few.
 #[doc(hidden)]
 pub fn did_you_mean<'a>(
     word: &str,
@@ -154,9 +156,11 @@ pub fn did_you_mean<'a>(
         let near = name.len().abs_diff(word.len()) <= reach;
         near.then(|| strsim::osa_distance(&word, &name.to_lowercase())).filter(|&d| d <= reach)
     };
+
     // Failing a typo, a name with its prefix left off: `Dash` for `IA_Dash`.
     let ends_alike = |name: &&&str| word.len() > 2 && name.to_lowercase().ends_with(&word);
     let nearest = candidates.iter().filter_map(|name| Some((distance(name)?, name))).min();
+
     match nearest.map(|(_, name)| name).or_else(|| candidates.iter().find(ends_alike)) {
         Some(name) => Some(format!("did you mean `{name}`?")),
         None if (1..=24).contains(&candidates.len()) => {

@@ -1,6 +1,6 @@
 //! Ordering definitions that depend on each other.
 
-/// An order of `0..needs.len()` in which each item comes after all that it `needs`.
+/// Orders `0..needs.len()` so that each item comes after all that it `needs`.
 ///
 /// # Errors
 /// The items of one cycle, in order.
@@ -11,6 +11,7 @@ pub fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> 
         Open,
         Done,
     }
+
     let mut marks = vec![Mark::New; needs.len()];
     let mut order = Vec::with_capacity(needs.len());
     for root in 0..needs.len() {
@@ -22,6 +23,7 @@ pub fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> 
                 order.push(item);
                 continue;
             };
+
             marks[item] = Mark::Open;
             path.push((item, visited + 1));
             match marks[need] {
@@ -33,5 +35,6 @@ pub fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> 
             }
         }
     }
+
     Ok(order)
 }

@@ -27,7 +27,7 @@ impl fmt::Display for StateHash {
     }
 }
 
-/// Gathers postcard's many small writes into blocks.
+/// A postcard output that hashes its bytes. It gathers postcard's many small writes into blocks.
 struct Hashing {
     hasher: Xxh64,
     buffer: [u8; 256],
@@ -43,6 +43,7 @@ impl Flavor for Hashing {
             self.hasher.update(&self.buffer);
             self.used = 0;
         }
+
         self.buffer[self.used] = byte;
         self.used += 1;
         Ok(())

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 /// The dense number of a named definition. Declare one with [`define_id!`](crate::define_id).
 pub trait Id: Copy {
-    /// What it names, as messages say it: `effect`.
+    /// What the id names, as messages say it, such as `effect`.
     const KIND: &'static str;
-    /// The pack section that declares it: `effects`.
+    /// The pack section that declares it, such as `effects`.
     const SECTION: &'static str;
-    /// Its place in its table.
+    /// The id's index in its table.
     fn index(self) -> usize;
     /// The id at `index` in its table.
     fn from_index(index: usize) -> Self;
@@ -65,15 +65,15 @@ macro_rules! schema_as_text {
 }
 
 define_id!(
-    /// Names a cell: a rule set that a pawn is mounted in.
+    /// The id of a cell: a rule set that a pawn is mounted in.
     CellId, "$id:cell", "cells"
 );
 define_id!(
-    /// Names a motion command, such as a quarter circle.
+    /// The id of a motion command, such as a quarter circle.
     MotionId, "$id:motion", "motions"
 );
 
-/// One pawn in a world. A world never gives the same id twice.
+/// The id of a pawn. A world never gives the same id twice.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -96,7 +96,7 @@ pub struct Table<I, T> {
 }
 
 impl<I: Id, T> Table<I, T> {
-    /// The definition of `id`.
+    /// The definition of `id`, or `None` if the id is from other content.
     pub fn get(&self, id: I) -> Option<&T> {
         self.rows.get(id.index())
     }
@@ -106,7 +106,7 @@ impl<I: Id, T> Table<I, T> {
         self.rows.len()
     }
 
-    /// Whether there are none.
+    /// Whether the table has no definitions.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
@@ -116,7 +116,7 @@ impl<I: Id, T> Table<I, T> {
         self.rows.iter().enumerate().map(|(index, row)| (I::from_index(index), row))
     }
 
-    /// A table with the same ids and other rows.
+    /// Makes a table with the same ids, and rows that `convert` gives.
     pub fn map<U>(&self, mut convert: impl FnMut(I, &T) -> U) -> Table<I, U> {
         self.iter().map(|(id, row)| convert(id, row)).collect()
     }

@@ -8,7 +8,7 @@ use crate::data::Loader;
 use crate::{Table, Tag, math};
 
 crate::define_id!(
-    /// Names a [`Surface`].
+    /// The id of a [`Surface`].
     SurfaceId, "$id:surface", "surfaces"
 );
 
@@ -17,17 +17,17 @@ crate::define_id!(
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Surface {
-    /// Multiplies acceleration and braking on it; 1 by default, and about 0.1 for ice.
+    /// The factor on acceleration and braking; 1 by default, and about 0.1 for ice.
     pub grip: f32,
-    /// Multiplies walking speed on it; 1 by default.
+    /// The factor on walking speed; 1 by default.
     pub speed: f32,
-    /// Whether a pawn that can climb walls can climb this.
+    /// Whether a pawn that can climb walls can climb this surface.
     pub climbable: bool,
-    /// A tag that a pawn has while it stands on this.
+    /// A tag that a pawn has while it stands on this surface.
     pub tag: Option<Tag>,
-    /// What 10 cm of it takes from a shot. With none, it stops every shot.
+    /// The share of a shot's damage that 10 cm of the material takes. With none, it stops every shot.
     pub resistance: Option<f32>,
-    /// Whether it is hard cover.
+    /// Whether the material is hard cover, which stops more shots.
     pub hard: bool,
 }
 
@@ -56,23 +56,23 @@ impl Surface {
     }
 }
 
-/// What fills a [`Volume`].
+/// What a [`Volume`] does to a pawn inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Filling {
-    /// Nothing; only its tag counts.
+    /// The volume changes no movement, and only its tag counts.
     #[default]
     Air,
-    /// Water, up to its top.
+    /// The volume is water, up to its top.
     Water,
-    /// A ladder, climbed by a pawn that faces the volume's own −Z.
+    /// The volume is a ladder, climbed by a pawn that faces the volume's own −Z.
     Ladder,
-    /// Weightlessness.
+    /// The volume has no gravity.
     ZeroG,
-    /// Gravity along this direction.
+    /// Gravity in the volume pulls along this direction.
     Gravity(#[schemars(with = "[f32; 3]")] Vec3),
-    /// Gravity toward its centre, as on a small planet.
+    /// Gravity in the volume pulls toward its centre, as on a small planet.
     Planet,
 }
 
@@ -81,19 +81,19 @@ pub enum Filling {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Volume {
-    /// Its centre.
+    /// The volume's centre.
     #[schemars(with = "[f32; 3]")]
     pub at: Vec3,
-    /// Its width, height and depth.
+    /// The volume's width, height and depth, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// Degrees about the vertical, to the left.
+    /// The volume's rotation about the vertical, in degrees to the left.
     #[serde(default)]
     pub yaw: f32,
-    /// What fills it.
+    /// The kind of volume.
     #[serde(default)]
     pub is: Filling,
-    /// The velocity of its water.
+    /// The velocity of the water, in m/s.
     #[serde(default)]
     #[schemars(with = "[f32; 3]")]
     pub current: Vec3,
@@ -102,28 +102,28 @@ pub struct Volume {
 }
 
 impl Volume {
-    /// A box that is not turned.
+    /// Makes a volume that is not rotated.
     pub fn new(is: Filling, at: Vec3, size: Vec3) -> Self {
         Self { at, size, is, ..Self::default() }
     }
 
-    /// From its own frame to the world's.
+    /// The rotation from the volume's own frame to the world's.
     pub fn rotation(&self) -> Quat {
         math::rotation(self.yaw, 0.0)
     }
 
-    /// `point` in its own frame, from its centre.
+    /// Converts a point of the world to the volume's own frame, whose origin is its centre.
     pub fn local(&self, point: Vec3) -> Vec3 {
         let offset = point - self.at;
         if self.yaw == 0.0 { offset } else { self.rotation().conjugate() * offset }
     }
 
-    /// Whether `point` is inside.
+    /// Whether `point` is inside the volume.
     pub fn contains(&self, point: Vec3) -> bool {
         self.local(point).abs().cmple(self.size / 2.0).all()
     }
 
-    /// The height of its top.
+    /// The world height of the volume's top.
     pub fn top(&self) -> f32 {
         self.at.y + self.size.y / 2.0
     }

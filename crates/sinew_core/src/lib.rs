@@ -5,7 +5,8 @@
 //! use sinew_core::{TagCounts, TagTree};
 //!
 //! let tree = TagTree::new(["State.Debuff.Stun", "State.Dead"])?;
-//! let (stun, debuff) = (tree.find("state.debuff.stun").unwrap(), tree.find("State.Debuff").unwrap());
+//! let stun = tree.find("state.debuff.stun").unwrap();
+//! let debuff = tree.find("State.Debuff").unwrap();
 //!
 //! let mut tags = TagCounts::default();
 //! tags.add(stun);

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 pub struct List<T>(Vec<T>);
 
 impl<T> List<T> {
-    /// Makes room for `total` items in all.
+    /// Reserves room for `total` items in all.
     #[doc(hidden)]
     pub fn make_room(&mut self, total: usize) {
         self.0.reserve_exact(total.saturating_sub(self.0.len()));
     }
 
-    /// The bytes that it holds on the heap, used or not.
+    /// The bytes that the list holds on the heap, used or not.
     #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         self.0.capacity() * size_of::<T>()
@@ -24,7 +24,7 @@ impl<T> List<T> {
 }
 
 impl<T: Clone> List<T> {
-    /// Fetches its first item into the cache.
+    /// Fetches the list's first item into the cache.
     #[inline]
     #[doc(hidden)]
     pub fn read_ahead(&self) {

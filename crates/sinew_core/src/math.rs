@@ -43,7 +43,7 @@ pub fn at_most(value: f32, ceiling: f32) -> f32 {
     if value > ceiling { ceiling } else { value }
 }
 
-/// `value`, held between two numbers. Unlike `f32::clamp`, it does not panic if they are the wrong way round.
+/// Clamps `value` between two numbers. Unlike `f32::clamp`, it does not panic if they are the wrong way round.
 #[inline]
 pub fn between(value: f32, floor: f32, ceiling: f32) -> f32 {
     at_most(at_least(value, floor), ceiling)
@@ -59,11 +59,15 @@ pub fn yaw_of(vector: Vec3) -> f32 {
 #[inline]
 pub fn between_segments([a, along_a]: [Vec3; 2], [b, along_b]: [Vec3; 2]) -> (Vec3, f32) {
     let apart = a - b;
-    let (aa, bb, ab) = (along_a.length_squared(), along_b.length_squared(), along_a.dot(along_b));
-    let (on_a, on_b) = (along_a.dot(apart), along_b.dot(apart));
+    let aa = along_a.length_squared();
+    let bb = along_b.length_squared();
+    let ab = along_a.dot(along_b);
+    let on_a = along_a.dot(apart);
+    let on_b = along_b.dot(apart);
     let share =
         |part: f32, whole: f32| if whole > 0.0 { between(part / whole, 0.0, 1.0) } else { 0.0 };
     let skew = aa * bb - ab * ab;
+
     // Of parallel segments, this takes the far end of `a`.
     let s = if skew > aa * bb * 1e-6 { share(ab * on_b - bb * on_a, skew) } else { 1.0 };
     let t = share(ab * s + on_b, bb);
@@ -73,7 +77,8 @@ pub fn between_segments([a, along_a]: [Vec3; 2], [b, along_b]: [Vec3; 2]) -> (Ve
 
 /// The unit vector that looks along `yaw` and `pitch`. Positive pitch looks up.
 pub fn direction(yaw: f32, pitch: f32) -> Vec3 {
-    let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (sin_cos(yaw), sin_cos(pitch));
+    let (sin_yaw, cos_yaw) = sin_cos(yaw);
+    let (sin_pitch, cos_pitch) = sin_cos(pitch);
     Vec3::new(-sin_yaw * cos_pitch, sin_pitch, -cos_yaw * cos_pitch)
 }
 
@@ -85,7 +90,8 @@ pub fn stick_to_world(stick: Vec2, yaw: f32) -> Vec3 {
 
 /// The rotation that pitches about X and then yaws about Y.
 pub fn rotation(yaw: f32, pitch: f32) -> Quat {
-    let ((sy, cy), (sp, cp)) = (sin_cos(yaw / 2.0), sin_cos(pitch / 2.0));
+    let (sy, cy) = sin_cos(yaw / 2.0);
+    let (sp, cp) = sin_cos(pitch / 2.0);
     Quat::from_xyzw(cy * sp, sy * cp, -sy * sp, cy * cp)
 }
 

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use crate::data::StateCodec;
 use crate::{Id, Tag, TagTree};
 
+/// The names of one kind of definition.
 #[derive(Clone, Debug, Default)]
 struct Kind {
     names: Vec<String>,
-    /// Lower-case names and redirects.
+    /// The id of each name and each redirect, in lower case.
     lookup: BTreeMap<String, u32>,
 }
 
@@ -55,6 +56,7 @@ impl Names {
         } else {
             self.kinds.get(kind).map_or(&[][..], |k| &k.names)
         };
+
         names.iter().map(String::as_str)
     }
 
@@ -76,14 +78,16 @@ impl Names {
         }
     }
 
-    /// Makes `old` lead to what `new` does. False if `new` leads nowhere.
+    /// Makes `old` another name for `new`. Returns false if `new` is unknown.
     pub(crate) fn redirect(&mut self, kind: &str, old: &str, new: &str) -> bool {
         if kind == "tag" {
             return self.tags.redirect(old, new);
         }
+
         let Some((raw, table)) = self.resolve(kind, new).zip(self.kinds.get_mut(kind)) else {
             return false;
         };
+
         table.lookup.insert(old.to_lowercase(), raw);
         true
     }

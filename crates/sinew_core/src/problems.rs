@@ -19,7 +19,7 @@ impl FileId {
     }
 }
 
-/// Bytes of a file. The default is the first file as a whole.
+/// A range of bytes in a file. The default is the first file as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct Span {
@@ -31,7 +31,7 @@ pub struct Span {
 impl Span {
     pub(crate) const NOWHERE: Self = Self { file: FileId(0), start: 0, end: 0 };
 
-    /// The file that it is in.
+    /// The file that the span is in.
     pub fn file(self) -> FileId {
         self.file
     }
@@ -58,7 +58,8 @@ impl Problems {
         FileId(self.files.len() as u32 - 1)
     }
 
-    /// As [`Problems::add_file`], for one that is about to be parsed. It is an error if the load would have too many values.
+    /// As [`Problems::add_file`], for a file that is about to be parsed. Returns `None`, with an error, if the load
+    /// would have too many values.
     pub fn admit_file(&mut self, name: &str, text: &str) -> Option<FileId> {
         let values = self.values + crate::file::count_values(text.as_bytes());
         if values > MAX_VALUES {
@@ -69,6 +70,7 @@ impl Problems {
             );
             return None;
         }
+
         self.values = values;
         Some(self.add_file(name, text))
     }
@@ -98,7 +100,7 @@ impl Problems {
         self.report(Severity::Warning, span, message, None);
     }
 
-    /// Reports a problem, with the way out if one is known.
+    /// Reports a problem, with a suggested fix if one is known.
     pub fn report(
         &mut self,
         severity: Severity,
@@ -118,17 +120,19 @@ impl Problems {
         }
     }
 
+    /// Counts a problem. Returns whether there is room to list it.
     fn admit(&mut self, severity: Severity) -> bool {
         let listed = match severity {
             Severity::Error => self.errors,
             Severity::Warning => self.found.len() - self.errors.min(Self::MAX_LISTED),
         };
+
         self.errors += usize::from(severity == Severity::Error);
         self.unlisted += usize::from(listed >= Self::MAX_LISTED);
         listed < Self::MAX_LISTED
     }
 
-    /// `file:line` of a span.
+    /// Formats a span as `file:line`.
     pub fn place(&self, span: Span) -> String {
         let place = self.locate(span, String::new());
         format!("{}:{}", place.file, place.line)
@@ -141,12 +145,14 @@ impl Problems {
         if span.end == 0 {
             return problem;
         }
+
         let start = text.floor_char_boundary(span.start as usize);
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
         let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
         problem.line = text[..start].matches('\n').count() + 1;
         problem.column = text[line_start..start].chars().count() + 1;
+
         // A line of megabytes would be copied for each problem in it.
         if line_end - line_start <= 4096 {
             let line = text[line_start..line_end].to_owned();
@@ -155,7 +161,7 @@ impl Problems {
         problem
     }
 
-    /// All that was found.
+    /// Returns every problem that was found, in order of file and line.
     pub fn finish(mut self) -> Diagnostics {
         self.found.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
         self.found.dedup();

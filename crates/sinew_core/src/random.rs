@@ -15,7 +15,7 @@ fn mix(mut z: u64) -> u64 {
     z ^ (z >> 31)
 }
 
-/// The identity of something that happened: an effect, a cue, a grant. It serves as its handle.
+/// The identity of something that happened, such as an effect, a cue or a grant. It is also that thing's handle.
 ///
 /// A key derives from the source pawn, the tick and an index, never from a shared counter, so work
 /// that a client cannot predict does not shift it. Keys are not reused: a stale one names nothing.
@@ -38,7 +38,8 @@ impl Key {
         self.child(u64::from(pawn.0) << 32 | u64::from(tick.0))
     }
 
-    /// The key of the `index`th thing that this one causes.
+    /// The key of the `index`th thing that this one causes. A fixed index is a salt, which keeps two uses of one key
+    /// apart.
     pub fn child(self, index: u64) -> Self {
         Self(mix(self.0.rotate_left(23) ^ mix(index.wrapping_add(GOLDEN))))
     }
@@ -76,6 +77,7 @@ impl<'de> Deserialize<'de> for Key {
         if !deserializer.is_human_readable() {
             return <[u8; 8]>::deserialize(deserializer).map(|b| Self(u64::from_le_bytes(b)));
         }
+
         let text = String::deserialize(deserializer)?;
         let digits = text.strip_prefix('#').and_then(|hex| u64::from_str_radix(hex, 16).ok());
         Ok(digits.map_or_else(|| Self::named(&text), Self))
@@ -96,7 +98,7 @@ crate::schema_as_text!(Key, "A handle: any word, the same wherever it is used.")
 pub struct Rng(u64);
 
 impl Rng {
-    /// Starts from `seed`.
+    /// Makes a generator that starts from `seed`.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

@@ -1,4 +1,4 @@
-//! The rule that the mover steers by, and that animation foresees its path by.
+//! The rule that the mover steers by, and that animation predicts its path by.
 
 use crate::{Vec3, math};
 
@@ -6,13 +6,13 @@ use crate::{Vec3, math};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Steering {
-    /// Metres a second, each second, toward the velocity that is wished for.
+    /// The acceleration toward the wished velocity, in m/s².
     pub acceleration: f32,
-    /// The same with no wish.
+    /// The deceleration when no direction is wished for, in m/s².
     pub braking: f32,
-    /// More acceleration for each metre a second that is going the wrong way.
+    /// Extra acceleration for each m/s of velocity that is going the wrong way.
     pub friction: f32,
-    /// More braking for each metre a second.
+    /// Extra braking for each m/s of speed.
     pub braking_friction: f32,
 }
 
@@ -23,12 +23,12 @@ impl Default for Steering {
 }
 
 impl Steering {
-    /// One with these four numbers, in the order of its fields.
+    /// Makes a rule from its four numbers.
     pub fn new(acceleration: f32, braking: f32, friction: f32, braking_friction: f32) -> Self {
         Self { acceleration, braking, friction, braking_friction }
     }
 
-    /// A velocity after some seconds of steering toward `wish`, on ground whose `grip` is 1 if it is plain.
+    /// Returns `velocity` after steering toward `wish` for `seconds`. `grip` is 1 on plain ground.
     #[inline]
     pub fn steer(&self, velocity: Vec3, wish: Vec3, grip: f32, seconds: f32) -> Vec3 {
         let rate = match wish.try_normalize() {
@@ -39,6 +39,7 @@ impl Steering {
             }
             None => self.braking + self.braking_friction * velocity.length(),
         };
+
         velocity.move_towards(wish, rate * grip * seconds)
     }
 }

@@ -24,7 +24,7 @@ impl fmt::Display for Tick {
     }
 }
 
-/// Chosen so that a millisecond and a tick at every usual rate are whole numbers of units.
+/// The resolution of [`Time`]. A millisecond, and a tick at every usual rate, are whole numbers of units.
 const UNITS_PER_SECOND: u64 = 144_000;
 
 /// A length of time, or a reading of a pawn's clock, in 1/144,000 s. A tick at 60 Hz is 2,400 units.
@@ -44,7 +44,7 @@ impl std::fmt::Debug for Time {
 }
 
 impl Time {
-    /// No time.
+    /// A length of zero.
     pub const ZERO: Self = Self(0);
     /// Later than any clock gets. Adding to it or taking from it leaves it as it is.
     pub const NEVER: Self = Self(u64::MAX);
@@ -71,7 +71,7 @@ impl Time {
         self.exact_seconds() as f32
     }
 
-    /// So many units of 1/144,000 s.
+    /// Makes a time from units of 1/144,000 s.
     pub const fn from_units(units: u64) -> Self {
         Self(units)
     }
@@ -177,6 +177,7 @@ impl de::Visitor<'_> for TimeVisitor {
         if text == "never" {
             return Ok(Time::NEVER);
         }
+
         let count = text.strip_suffix("frames").or_else(|| text.strip_suffix("frame"));
         count
             .and_then(|count| count.trim().parse().ok())
@@ -200,13 +201,13 @@ impl JsonSchema for Time {
     }
 }
 
-/// Ticks a second. The default is 60.
+/// The number of ticks in a second. The default is 60.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
 pub struct TickRate(u32);
 
 impl TickRate {
-    /// Ticks a second.
+    /// The number of ticks in a second.
     pub fn hertz(self) -> u32 {
         self.0
     }
@@ -216,7 +217,7 @@ impl TickRate {
         Time(UNITS_PER_SECOND / u64::from(self.0))
     }
 
-    /// How many ticks it takes for `time` to pass.
+    /// How many ticks it takes for `time` to pass, rounded up.
     pub fn ticks(self, time: Time) -> u32 {
         u32::try_from(time.0.div_ceil(self.tick_length().0)).unwrap_or(u32::MAX)
     }
@@ -242,15 +243,15 @@ impl TryFrom<u32> for TickRate {
     }
 }
 
-/// How fast one pawn's clock runs. It carries the remainder, so no time is lost to rounding.
+/// Scales one pawn's clock. It carries the remainder, so no time is lost to rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimeScale {
-    /// In 1/65,536 of a unit of [`Time`].
+    /// The time left over from earlier ticks, in 1/65,536 of a unit of [`Time`].
     remainder: u16,
 }
 
 impl TimeScale {
-    /// The time that passes in `tick_length` at `scale`, which is held to [0, 16].
+    /// Returns the time that passes in `tick_length` at `scale`, which is clamped to [0, 16].
     pub fn advance(&mut self, tick_length: Time, scale: f32) -> Time {
         let scale = (scale.clamp(0.0, 16.0) * 65_536.0).round() as u64;
         let fine = tick_length.0.saturating_mul(scale).saturating_add(u64::from(self.remainder));

@@ -6,7 +6,8 @@ use sinew_core::data::{Loader, Value};
 
 impl InputRules {
     pub(crate) fn check(&self, loader: &mut Loader<'_>) {
-        let (settings, node) = (self.settings(), loader.root().at("input"));
+        let settings = self.settings();
+        let node = loader.root().at("input");
         loader.require_within(node, "motion_dead_zone", settings.motion_dead_zone, 0.0..=0.99);
         loader.require_within(node, "wheel_dead_zone", settings.wheel_dead_zone, 0.0..=0.99);
         loader.require_within(node, "pitch_limit", settings.pitch_limit, 0.0..=90.0);
@@ -15,6 +16,7 @@ impl InputRules {
             node.at("cursor"),
             "the cursor's `min` must not be above its `max`",
         );
+
         loader.check_all(&self.actions, |loader, _, action, node| {
             loader.require_within(node, "actuation", action.actuation, 0.001..=1e6)
         });
@@ -37,11 +39,13 @@ impl InputRules {
             node.at("shared"),
             "a shared context is in every cell and mode, so it names none",
         );
+
         loader.require(
             context.bindings.len() <= 1024,
             node.at("bindings"),
             "a context has at most 1,024 bindings",
         );
+
         for (binding, node) in context.bindings.iter().zip(node.at("bindings").items()) {
             let action = &self.actions[binding.action];
             loader.require_within(node, "actuation", binding.actuation.unwrap_or(0.5), 0.001..=1e6);
@@ -53,18 +57,21 @@ impl InputRules {
                     node.at("toward"),
                     "this action has no such axis; set its `kind`",
                 );
+
                 loader.require(
                     binding.keys.control().axes() <= 1,
                     node.at("toward"),
                     "`toward` is for a key or one axis",
                 );
             }
+
             if let Some(cell) = context
                 .cells
                 .iter()
                 .find(|cell| !action.cells.is_empty() && !action.cells.contains(cell))
             {
-                let (action, cell) = (self.names().of(binding.action), self.names().of(*cell));
+                let action = self.names().of(binding.action);
+                let cell = self.names().of(*cell);
                 loader.error(
                     node.at("action"),
                     format!(
@@ -84,26 +91,30 @@ impl InputRules {
                     !handler.needs_axes() || matches!(kind, ActionKind::Axis2 | ActionKind::Axis3)
                 }
             };
+
             loader.require(
                 fits || !loader.is_sound(binding.action),
                 node.at("handler"),
                 "this handler needs an action with `kind = \"2d\"`",
             );
+
             loader.require(
                 binding.handler != Handler::Wheel(0),
                 node.at("handler"),
                 "a wheel has 1 or more spokes",
             );
         }
+
         for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
             loader.require(
                 binding.ability.as_ref().is_none_or(|name| !name.trim().is_empty()),
                 node.at("ability"),
                 "the ability has an empty name",
             );
+
             if let Some(tag) = self.actions[binding.action].tag.filter(|tag| *tag != binding.tag) {
-                let (action, tag) =
-                    (self.names().of(binding.action), self.names().tags().name(tag));
+                let action = self.names().of(binding.action);
+                let tag = self.names().tags().name(tag);
                 loader.error(node.at("tag"), format!("`{action}` says that its tag is `{tag}`"));
             }
         }

@@ -53,6 +53,7 @@ impl Commander {
         let rules = input.rules();
         let mut command = Command::default();
         self.spoke = None;
+
         // Sticks first, so that a press on this tick lands where they now point.
         for sticks in [true, false] {
             for (action, state) in input.active() {
@@ -66,6 +67,7 @@ impl Commander {
                 }
             }
         }
+
         // An action that no config uses yet is sent too, so the pawn knows that it is no new press when one does.
         for (action, state) in input.active() {
             let mut natives = configs.native(rules, action).peekable();
@@ -75,6 +77,7 @@ impl Commander {
                 command.set(action, state.firing, state.value);
             }
         }
+
         command.aim = self.aim();
         command
     }
@@ -90,6 +93,7 @@ impl Commander {
         let stick = if state.is_triggered() { state.axes() } else { Vec2::ZERO };
         let pressed = state.just_triggered();
         let ended = state.firing == Firing::None;
+
         match handler {
             Handler::LookMouse => self.turn(stick, settings.pitch_limit),
             Handler::LookStick => self.turn(stick * dt.seconds(), settings.pitch_limit),
@@ -126,6 +130,7 @@ impl Commander {
             Handler::Cancel if pressed => return Some(Payload::Cancel),
             _ => {}
         }
+
         None
     }
 

@@ -230,6 +230,7 @@ impl InputConfigs {
             .definitions(rules)
             .flat_map(|config| &config.native)
             .filter(move |binding| binding.action == action);
+
         all.clone()
             .enumerate()
             .filter(move |(i, b)| !all.clone().take(*i).any(|a| a.handler == b.handler))

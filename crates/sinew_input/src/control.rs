@@ -200,6 +200,7 @@ impl FromStr for Control {
         let text = text.trim();
         let digit = format!("Digit{text}");
         let letter = text.strip_prefix("Key").filter(|letter| letter.len() == 1).unwrap_or(text);
+
         Self::all()
             .find(|control| {
                 [letter, &digit].iter().any(|name| control.name().eq_ignore_ascii_case(name))
@@ -238,7 +239,9 @@ pub(crate) struct SignalSet([u64; 4]);
 impl SignalSet {
     pub(crate) fn of(signals: &[u8]) -> Self {
         let mut set = Self::default();
-        signals.iter().for_each(|&signal| set.set(signal, true));
+        for &signal in signals.iter() {
+            set.set(signal, true);
+        }
         set
     }
 

@@ -80,7 +80,8 @@ impl PlanCursor {
 
     /// A cursor in the middle of its bounds.
     pub fn new(def: CursorDef) -> Self {
-        let (waypoints, cones) = (Vec::new(), Vec::new());
+        let waypoints = Vec::new();
+        let cones = Vec::new();
         Self {
             def,
             position: def.min.midpoint(def.max),
@@ -168,7 +169,8 @@ impl PlanCursor {
 
     /// Gives up the cone or selection being drawn.
     pub fn cancel(&mut self) {
-        (self.cone, self.corner) = (None, None);
+        self.cone = None;
+        self.corner = None;
     }
 
     /// The waypoints dropped, oldest first.

@@ -60,6 +60,7 @@ impl InputExtensions {
             (MotionId::SECTION, named_section::<MotionDef>(generator)),
             (ProfileId::SECTION, named_section::<ProfileDef>(generator)),
         ];
+
         self.modifiers.define::<ModifierId>(generator);
         self.triggers.define::<TriggerId>(generator);
         sections

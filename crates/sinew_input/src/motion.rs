@@ -48,7 +48,8 @@ impl Direction {
 
     /// Whether holding this charges `other`: down-back charges both down and back.
     fn charges(self, other: Self) -> bool {
-        let (held, wanted) = (self.grid(), other.grid());
+        let held = self.grid();
+        let wanted = other.grid();
         self == other
             || other.0 != 5
                 && (wanted.0 == 1 || wanted.0 == held.0)
@@ -70,7 +71,8 @@ impl TryFrom<String> for Notation {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let (mut steps, mut rest) = (Vec::new(), text.as_bytes());
+        let mut steps = Vec::new();
+        let mut rest = text.as_bytes();
         while !rest.is_empty() {
             let (digit, charged, after) = match rest {
                 [b'[', digit @ b'1'..=b'9', b']', after @ ..] => (digit, true, after),
@@ -81,9 +83,11 @@ impl TryFrom<String> for Notation {
                     ));
                 }
             };
+
             steps.push((Direction(digit - b'0'), charged));
             rest = after;
         }
+
         if !(2..=MotionHistory::LENGTH).contains(&steps.len()) {
             return Err(format!("a motion has from 2 to {} steps", MotionHistory::LENGTH));
         }
@@ -191,6 +195,7 @@ impl MotionHistory {
                 best.truncate(8);
             }
         }
+
         best.into_iter().map(|(_, id)| id).collect()
     }
 
@@ -219,7 +224,9 @@ impl MotionHistory {
         facing: Facing,
     ) -> bool {
         // `with_hold` is the part of `done` in which some step was held for the charge time.
-        let (mut done, mut with_hold) = (1u64, 0u64);
+        let mut done = 1u64;
+        let mut with_hold = 0u64;
+
         for (index, sample) in
             self.samples.iter().enumerate().filter(|(_, sample)| sample.last >= oldest)
         {
@@ -230,6 +237,7 @@ impl MotionHistory {
                     .take_while(|s| s.direction.seen_from(facing).charges(wanted));
                 run.last().is_some_and(|start| sample.last - start.first + self.step >= charge)
             };
+
             let fits =
                 steps.iter().enumerate().fold(0u64, |fits, (step, &(wanted, needs_charge))| {
                     let fit = if needs_charge {
@@ -237,16 +245,19 @@ impl MotionHistory {
                     } else {
                         sample.direction.seen_from(facing) == wanted
                     };
+
                     fits | u64::from(fit) << step
                 });
+
             let held = sample.last - sample.first + self.step >= charge;
-            let (advanced, advanced_with_hold) =
-                ((done & fits) << 1, (if held { done } else { with_hold } & fits) << 1);
+            let advanced = (done & fits) << 1;
+            let advanced_with_hold = (if held { done } else { with_hold } & fits) << 1;
             (done, with_hold) = match motion.strict {
                 true => (advanced | 1, advanced_with_hold),
                 false => (advanced | done, advanced_with_hold | with_hold),
             };
         }
+
         (if motion.held_step { with_hold } else { done }) >> steps.len() & 1 == 1
     }
 }

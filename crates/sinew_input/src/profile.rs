@@ -96,13 +96,15 @@ impl AxisMap {
     pub(crate) fn read(&self, raw: f32, own: Option<Calibration>) -> f32 {
         let travel =
             own.or(self.calibration).unwrap_or(Calibration { min: -1.0, centre: None, max: 1.0 });
-        let (scale, sign) = (self.scale.unwrap_or(1.0), if self.invert { -1.0 } else { 1.0 });
+        let scale = self.scale.unwrap_or(1.0);
+        let sign = if self.invert { -1.0 } else { 1.0 };
         let value = match self.control.axes() {
             _ if self.control.is_relative() => return raw * sign * scale,
             0 if self.invert => 1.0 - travel.unsigned(raw),
             0 => travel.unsigned(raw),
             _ => travel.signed(raw) * sign,
         };
+
         ((value.abs() - self.dead_zone) / (1.0 - self.dead_zone)).clamp(0.0, 1.0).copysign(value)
             * scale
     }
@@ -196,6 +198,7 @@ impl ProfileDef {
                 node.at("control"),
                 "a raw axis drives a control with at most one axis",
             );
+
             loader.require(
                 axis.calibration.is_none_or(|c| c.is_valid()),
                 node.at("calibration"),
@@ -203,6 +206,7 @@ impl ProfileDef {
             );
             loader.require_within(node, "dead_zone", axis.dead_zone, 0.0..=0.99);
         }
+
         for (button, node) in self.buttons.iter().zip(node.at("buttons").items()) {
             loader.require(
                 button.control.axes() == 0,
@@ -210,12 +214,14 @@ impl ProfileDef {
                 "a raw button drives a key, a button or half an axis",
             );
         }
+
         for (region, node) in self.touch.iter().zip(node.at("touch").items()) {
             loader.require(
                 region.min.cmplt(region.max).all(),
                 node,
                 "a region's `min` must be below its `max`",
             );
+
             loader.require(
                 matches!(region.control.axes(), 0 | 2),
                 node.at("control"),
@@ -223,6 +229,7 @@ impl ProfileDef {
             );
             loader.require_within(node, "radius", region.radius.unwrap_or(0.1), 0.001..=1.0);
         }
+
         for (pose, node) in self.poses.iter().zip(node.at("poses").items()) {
             loader.require(
                 pose.position.iter().chain(&pose.aim).all(|c| c.axes() == 3),

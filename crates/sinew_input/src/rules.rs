@@ -101,10 +101,12 @@ impl InputRules {
             &[("built-in motions", Self::BUILT_IN), ("input.toml", text)],
             &mut problems,
         );
+
         let mut loader = Loader::new(&root, Names::default(), &mut problems);
         loader.declare_tags();
         loader.declare::<CellId>();
         Self::declare(&mut loader);
+
         let rules = Self::read(&mut loader, extensions);
         loader.refuse_unknown_sections();
         problems.into_result(Some(rules)).map(|(rules, _)| Arc::new(rules))
@@ -140,6 +142,7 @@ impl InputRules {
             keyless: Vec::new(),
             names: Arc::new(loader.names.clone()),
         };
+
         rules.by_priority = rules.contexts.iter().map(|(id, _)| id).collect();
         rules.by_priority.sort_by_key(|&id| Reverse(rules.contexts[id].priority));
         rules.order_actions(loader);
@@ -202,6 +205,7 @@ impl InputRules {
             .iter()
             .flat_map(|(_, context)| &context.bindings)
             .map(|b| (b.action, &b.triggers));
+
         for (action, triggers) in
             self.actions.iter().map(|(id, action)| (id, &action.triggers)).chain(bindings)
         {
@@ -209,6 +213,7 @@ impl InputRules {
                 self.triggers_of(triggers).flat_map(Trigger::reads).map(|read| read.index()),
             );
         }
+
         let mut order = dependency_order(&needs).unwrap_or_else(|cycle| {
             let names: Vec<_> =
                 cycle.iter().map(|&i| self.names.of(ActionId::from_index(i))).collect();
@@ -218,13 +223,18 @@ impl InputRules {
             );
             Vec::new()
         });
+
         let mut is_read = vec![false; needs.len()];
-        needs.iter().flatten().for_each(|&action| is_read[action] = true);
+        for &action in needs.iter().flatten() {
+            is_read[action] = true;
+        }
+
         order.sort_by_key(|&action| !is_read[action]);
         self.turn = self.actions.map(|_, _| 0);
         for (turn, action) in order.into_iter().enumerate() {
             self.turn[ActionId::from_index(action)] = turn as u16;
         }
+
         self.keyless = self
             .actions
             .iter()

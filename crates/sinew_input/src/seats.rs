@@ -54,11 +54,13 @@ impl Seats {
             DeviceEvent::Mouse(_) | DeviceEvent::Wheel(_) | DeviceEvent::Disconnect => false,
             _ => true,
         };
+
         let at = self.claims.iter().position(|claim| claim.device == device).unwrap_or_else(|| {
             let seat = if is_pad { self.seat_for_new_pad() } else { 0 };
             self.claims.push(Claim { device, seat, is_pad, plugged_in: true });
             self.claims.len() - 1
         });
+
         let claim = &mut self.claims[at];
         claim.is_pad |= is_pad;
         claim.plugged_in = *event != DeviceEvent::Disconnect;
@@ -75,6 +77,7 @@ impl Seats {
                 has_pad || claims().next().is_some(),
             )
         };
+
         (0..self.players).min_by_key(need).unwrap_or(0)
     }
 }

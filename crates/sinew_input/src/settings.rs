@@ -100,8 +100,10 @@ impl PlayerSettings {
                     "a calibration needs min < max, with the centre between them",
                 );
             }
+
             Some(settings)
         });
+
         problems.into_result(settings).map(|(settings, _)| settings)
     }
 

@@ -81,10 +81,14 @@ impl Crowd {
         self.heads.clear();
         self.heads.resize((self.members.len() * 2).next_power_of_two(), 0);
         self.next.clear();
-        (self.reach, self.seconds) = (0.0, seconds);
+        self.reach = 0.0;
+        self.seconds = seconds;
+
         for (member, place) in self.members.iter().zip(1..) {
-            let (capsule, bucket) = (&member.capsule, self.bucket(square(member.capsule.feet)));
+            let capsule = &member.capsule;
+            let bucket = self.bucket(square(member.capsule.feet));
             self.next.push(std::mem::replace(&mut self.heads[bucket], place));
+
             let lean = capsule.up.with_y(0.0).length() * capsule.height;
             self.reach = math::at_least(
                 self.reach,
@@ -111,15 +115,19 @@ impl Crowd {
 
     /// Calls `found` with each member that may reach into a box, at any height, in a fixed order.
     pub fn within(&self, [least, most]: [Vec3; 2], mut found: impl FnMut(&Member)) {
-        let (least, most) = (least - self.reach, most + self.reach);
-        let ([x0, z0], [x1, z1]) = (square(least), square(most));
+        let least = least - self.reach;
+        let most = most + self.reach;
+        let [x0, z0] = square(least);
+        let [x1, z1] = square(most);
         let inside = |member: &&Member| {
             let feet = member.capsule.feet;
             (least.x..=most.x).contains(&feet.x) && (least.z..=most.z).contains(&feet.z)
         };
+
         if (i64::from(x1 - x0) + 1) * (i64::from(z1 - z0) + 1) > self.members.len() as i64 {
             return self.members.iter().filter(inside).for_each(found);
         }
+
         for at in (z0..=z1).flat_map(|z| (x0..=x1).map(move |x| [x, z])) {
             let link = |place: u32| place.checked_sub(1).map(|place| place as usize);
             let bucket = std::iter::successors(link(self.heads[self.bucket(at)]), |place| {
@@ -148,9 +156,12 @@ impl Crowd {
                 let _ = nearby.try_push((other.id, contact));
             }
         });
+
         // By id, so that a client which knows fewer pawns has the same order.
         nearby.sort_unstable_by_key(|entry| entry.0);
-        nearby.into_iter().for_each(|entry| found(entry.1));
+        for entry in nearby {
+            found(entry.1);
+        }
     }
 
     fn contact(
@@ -160,27 +171,31 @@ impl Crowd {
         capsule: &Capsule,
         reach: f32,
     ) -> Option<Contact> {
-        let ([start, along], radius) = (segment(&other.capsule), other.capsule.radius);
+        let [start, along] = segment(&other.capsule);
+        let radius = other.capsule.radius;
         let (apart, _) = math::between_segments(segment(&own.capsule), [start, along]);
         let way = apart
             .try_normalize()
             .filter(|_| apart.length() > 1e-3)
             .unwrap_or_else(|| parting(own, other));
+
         let gap = apart.length() - radius - own.capsule.radius - crate::sweep::SKIN;
         let start = start + way * math::at_most(gap / 2.0, self.stride(other.velocity.dot(way)));
 
         let (apart, t) = math::between_segments(segment(capsule), [start, along]);
-        let (normal, distance) =
-            (apart.normalize_or(way), apart.length() - radius - capsule.radius);
+        let normal = apart.normalize_or(way);
+        let distance = apart.length() - radius - capsule.radius;
         let mut contact = Contact::new(start + along * t + normal * radius, normal, distance);
-        (contact.body, contact.velocity) = (Body::Pawn(other.id), other.velocity);
+        contact.body = Body::Pawn(other.id);
+        contact.velocity = other.velocity;
         (distance <= reach).then_some(contact)
     }
 }
 
 /// The way for `own` to leave a pawn that it is exactly on. That pawn is given the opposite.
 fn parting(own: &Member, other: &Member) -> Vec3 {
-    let (low, high) = (own.id.min(other.id), own.id.max(other.id));
+    let low = own.id.min(other.id);
+    let high = own.id.max(other.id);
     let (sin, cos) =
         math::sin_cos(Key::seed(low.0.into()).child(high.0.into()).rng().between(-60.0, 60.0));
     let side = own.capsule.up.cross(Vec3::Z).normalize_or(Vec3::X);

@@ -166,6 +166,7 @@ impl MoverDef {
             Stance::Crouching => self.crouch_height,
             Stance::Prone => self.prone_height,
         };
+
         math::at_least(math::at_most(wanted, self.height), 2.0 * self.radius)
     }
 
@@ -193,8 +194,9 @@ impl MoverDef {
 
     /// Reports each number that is out of range. `node` is where this was written.
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
-        let (speed, rate, stance) =
-            (0.0..=Self::MAX_SPEED, 0.0..=1e5, self.radius * 2.0..=self.height);
+        let speed = 0.0..=Self::MAX_SPEED;
+        let rate = 0.0..=1e5;
+        let stance = self.radius * 2.0..=self.height;
         let ranges = [
             ("radius", self.radius, 0.05..=10.0),
             ("crouch_height", self.crouch_height, stance.clone()),
@@ -220,24 +222,30 @@ impl MoverDef {
             ("slope_limit", self.slope_limit, 0.0..=85.0),
             ("step_height", self.step_height, 0.0..=self.height),
         ];
+
         for (key, value, range) in ranges.into_iter().filter(|row| node.get(row.0).is_some()) {
             loader.require_within(node, key, value, range);
         }
+
         loader.require_within(node, "height", self.height, self.radius * 2.0..=50.0);
         for (key, other) in [("jump_height", "jump_speed"), ("jump_time", "gravity")] {
             if node.get(key).is_some() && node.get(other).is_some() {
                 loader.error(node.at(other), format!("`{key}` sets this; give only one of them"));
             }
         }
+
         let paired = self.jump_time.is_none() || self.jump_height.is_some();
         loader.require(paired, node.at("jump_time"), "`jump_time` needs a `jump_height`");
+
         let scales = self.speed_by_tag.values().all(|scale| (0.0..=100.0).contains(scale));
         loader.require(scales, node.at("speed_by_tag"), "a multiplier must be from 0 to 100");
         let down = self.gravity_direction.try_normalize();
         loader.require(down.is_some(), node.at("gravity_direction"), "this needs a length");
+
         let level = |axis: Vec3| {
             axis.try_normalize().zip(down).is_some_and(|(axis, down)| axis.dot(down).abs() < 1e-3)
         };
+
         loader.require(
             self.plane_lock.is_none_or(level),
             node.at("plane_lock"),

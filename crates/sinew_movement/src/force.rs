@@ -70,11 +70,13 @@ impl Mover {
         if !force.velocity.length().is_finite() {
             return false;
         }
+
         force.velocity = force.velocity.clamp_length_max(MoverDef::MAX_SPEED);
         if let Some(own) = self.forces.iter_mut().find(|active| active.handle == handle) {
             own.force = force;
             return true;
         }
+
         self.forces.retain(|other| {
             !(force.replaces() && other.force.replaces() && other.force.priority == force.priority)
         });
@@ -94,8 +96,10 @@ impl Mover {
             } else {
                 self.velocity
             };
+
             self.velocity = self.velocity - own + own.clamp_length_max(exit_speed.abs());
         }
+
         self.forces.retain(|active| active.handle != handle);
     }
 

@@ -37,25 +37,32 @@ impl MoveContext<'_> {
         } else if features.any(self, Hook::TakeOverJump) {
             return self.mover.jump.waiting = None;
         }
+
         let Jumping { coyote, made, .. } = self.mover.jump;
         let first = self.mover.ground.is_some() || made == 0 && coyote > Time::ZERO;
         let made = if first { 0 } else { made.max(1) };
+
         if made >= self.def.jumps
             || self.mover.stance == Stance::Prone
             || features.any(self, Hook::ForbidJump)
         {
             return;
         }
-        let (up, speed) = (self.mover.up, self.def.takeoff_speed());
+
+        let up = self.mover.up;
+        let speed = self.def.takeoff_speed();
+
         // Up a steep slope, a plain jump would not leave the ground behind.
         let climbing = self
             .mover
             .ground
             .map_or(0.0, |ground| self.solver().gradient(ground.normal).dot(self.mover.velocity));
+
         let rising = if first { 0.0 } else { self.mover.velocity.dot(up) };
         self.mover.velocity = self.mover.level(self.mover.velocity)
             + up * math::at_least(math::at_least(speed, climbing + speed / 2.0), rising);
         self.lift_off();
+
         self.mover.jump = Jumping {
             waiting: None,
             coyote: Time::ZERO,
@@ -67,7 +74,8 @@ impl MoveContext<'_> {
     }
 
     pub(crate) fn cut_jump(&mut self) {
-        let (rising, mover) = (self.mover.velocity.dot(self.mover.up), &mut *self.mover);
+        let rising = self.mover.velocity.dot(self.mover.up);
+        let mover = &mut *self.mover;
         mover.jump.rising &= rising > 0.0 && mover.mode == MoveMode::Falling;
         if mover.jump.rising && !self.input.jump {
             mover.jump.rising = false;
@@ -78,10 +86,13 @@ impl MoveContext<'_> {
     }
 
     pub(crate) fn age_jump(&mut self) {
-        let (jump, dt) = (&mut self.mover.jump, self.dt);
+        let jump = &mut self.mover.jump;
+        let dt = self.dt;
+
         // A press on the tick of landing is kept, however short the buffer.
         let just_landed = self.moved.landed.is_some();
         jump.waiting = jump.waiting.filter(|left| *left >= dt || just_landed).map(|left| left - dt);
+
         match self.mover.mode {
             MoveMode::Walking => (jump.coyote, jump.made) = (self.def.coyote_time, 0),
             MoveMode::Falling if self.mover.velocity.dot(self.mover.up) <= 0.0 => {

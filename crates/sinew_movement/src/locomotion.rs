@@ -15,6 +15,7 @@ impl MoveContext<'_> {
             (_, true) => Stance::Crouching,
             _ => Stance::Standing,
         };
+
         if !self.set_stance(wanted) {
             self.set_stance(Stance::Crouching);
         }
@@ -26,6 +27,7 @@ impl MoveContext<'_> {
             MoveMode::Flying => self.def.fly_speed,
             _ => self.def.speed_in(self.mover.stance, self.mover.sprinting),
         };
+
         self.speed = speed * surface * self.speed_scale();
         features.any(self, Hook::MaxSpeed);
         if self.speed > 0.0 { math::at_most(self.speed, crate::MoverDef::MAX_SPEED) } else { 0.0 }
@@ -43,11 +45,11 @@ impl MoveContext<'_> {
             .and_then(|ground| ground.surface)
             .map(|id| self.level.surface(id))
             .unwrap_or_default();
-        let (before, goal) = (
-            self.mover.level(self.mover.velocity),
-            self.mover.wish * self.top_speed(features, surface.speed),
-        );
+
+        let before = self.mover.level(self.mover.velocity);
+        let goal = self.mover.wish * self.top_speed(features, surface.speed);
         let mut after = self.steer(before, goal, surface.grip);
+
         // Pushing at a wall uses up the acceleration, so a slide along it that is not asked for gets brakes of its own.
         if let Some(along) = self
             .mover
@@ -55,28 +57,35 @@ impl MoveContext<'_> {
             .filter(|wall| goal.dot(*wall) < 0.0)
             .and_then(|wall| wall.cross(self.mover.up).try_normalize())
         {
-            let (speed, asked) = (after.dot(along), goal.dot(along));
+            let speed = after.dot(along);
+            let asked = goal.dot(along);
             let excess =
                 speed - math::between(speed, math::at_most(asked, 0.0), math::at_least(asked, 0.0));
             let most = self.def.braking * surface.grip * self.seconds();
             after -= along * math::between(excess, -most, most);
         }
+
         let wary = match self.def.ledges {
             Ledges::Fall => false,
             Ledges::Stop => true,
             Ledges::StopWhenLow => self.mover.stance != Stance::Standing,
         };
+
         self.move_afoot(before, after, if wary { Gait::Wary } else { Gait::Afoot });
     }
 
     pub(crate) fn fall(&mut self, features: &Features) {
-        let (def, speed) = (self.def, self.top_speed(features, 1.0));
-        let (before, mut wish) = (self.mover.level(self.mover.velocity), self.mover.wish);
+        let def = self.def;
+        let speed = self.top_speed(features, 1.0);
+        let before = self.mover.level(self.mover.velocity);
+        let mut wish = self.mover.wish;
+
         // Pushing at a steep slope must not hold the pawn up on it.
         if let Some(slope) = self.mover.wall.filter(|wall| wall.dot(self.mover.up) > 0.05) {
             let out = self.mover.level(slope).normalize_or_zero();
             wish -= out * math::at_most(wish.dot(out), 0.0);
         }
+
         let after = if self.mover.wish == Vec3::ZERO {
             before.move_towards(Vec3::ZERO, def.air_braking * self.seconds())
         } else {
@@ -85,12 +94,13 @@ impl MoveContext<'_> {
             (before + wish * (def.acceleration * def.air_control * self.seconds()))
                 .clamp_length_max(most)
         };
+
         self.move_afoot(before, after, Gait::Afoot);
     }
 
     pub(crate) fn fly(&mut self, features: &Features) {
-        let (before, goal) =
-            (self.mover.velocity, self.wish_in_space() * self.top_speed(features, 1.0));
+        let before = self.mover.velocity;
+        let goal = self.wish_in_space() * self.top_speed(features, 1.0);
         self.mover.velocity = self.steer(before, goal, 1.0);
         self.travel(before.midpoint(self.mover.velocity), Gait::Free);
     }
@@ -105,6 +115,7 @@ impl MoveContext<'_> {
                 if force.velocity.dot(self.mover.up) > 0.0 {
                     self.lift_off();
                 }
+
                 self.mover.velocity =
                     if self.mover.ground.is_some() { level } else { force.velocity };
                 self.travel(self.mover.velocity, if afoot { Gait::Afoot } else { Gait::Free });
@@ -115,8 +126,11 @@ impl MoveContext<'_> {
     /// Moves under gravity while the level velocity goes from `before` to `after`. The move is the
     /// mean of old and new, which is the same at any tick rate.
     pub(crate) fn move_afoot(&mut self, before: Vec3, after: Vec3, gait: Gait) {
-        let (def, up) = (self.def, self.mover.up);
-        let (mut rising, mut risen) = (0.0, 0.0);
+        let def = self.def;
+        let up = self.mover.up;
+        let mut rising = 0.0;
+        let mut risen = 0.0;
+
         if self.mover.ground.is_none() {
             rising = self.mover.velocity.dot(up);
             let pull = def.pull() * if rising > 0.0 { 1.0 } else { def.fall_gravity };
@@ -125,6 +139,7 @@ impl MoveContext<'_> {
                 math::at_most(rising, -def.fall_speed),
             );
         }
+
         self.mover.velocity = after + up * risen;
         self.travel((before + up * rising).midpoint(self.mover.velocity), gait);
     }

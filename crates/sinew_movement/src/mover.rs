@@ -152,24 +152,30 @@ impl Mover {
             feature_bits: 0,
             features: List::default(),
         };
+
         mover.teleport(position);
         mover
     }
 
     /// Puts it somewhere else, at rest, free of any force and out of any feature's mode.
     pub fn teleport(&mut self, position: Vec3) {
-        (self.position, self.velocity, self.mode) = (position, Vec3::ZERO, MoveMode::Walking);
+        self.position = position;
+        self.velocity = Vec3::ZERO;
+        self.mode = MoveMode::Walking;
+
         // Supposed until its next step looks.
         self.ground =
             Some(Ground { point: position, normal: self.up, surface: None, body: Body::Fixed });
-        (self.wall, self.held) = (None, Body::Fixed);
+        self.wall = None;
+        self.held = Body::Fixed;
         self.forces.clear();
     }
 
     /// Says that it has changed hands, so that nothing that is held on its next step is a press.
     #[doc(hidden)]
     pub fn forget_presses(&mut self) {
-        (self.feature_bits, self.jump.waiting) = (u32::MAX, None);
+        self.feature_bits = u32::MAX;
+        self.jump.waiting = None;
     }
 
     /// Advances by `dt`, with no features. With features, call [`Features::step`].

@@ -35,9 +35,10 @@ impl RootMotion {
                 node.at("keys"),
                 "a root motion needs two keys or more, the first at time 0",
             );
+
             for (pair, node) in motion.keys.windows(2).zip(node.at("keys").items().iter().skip(1)) {
-                let (time, distance) =
-                    (pair[1][0] - pair[0][0], offset(pair[1]).distance(offset(pair[0])));
+                let time = pair[1][0] - pair[0][0];
+                let distance = offset(pair[1]).distance(offset(pair[0]));
                 loader.require(time > 0.0, node, "this key is not later than the one before");
                 loader.require(
                     time <= 0.0 || distance <= time * MoverDef::MAX_SPEED,
@@ -45,6 +46,7 @@ impl RootMotion {
                     "this is faster than 200 m/s",
                 );
             }
+
             let within = |[from, to]: [f32; 2]| 0.0 <= from && from < to && to <= motion.seconds();
             loader.require(
                 motion.warp.is_none_or(within),
@@ -52,6 +54,7 @@ impl RootMotion {
                 "`warp` must be two rising times within the keys'",
             );
         });
+
         motions
     }
 
@@ -89,12 +92,14 @@ impl RootMotion {
     pub fn advance(&self, from: f32, to: f32, goal: Option<Vec3>) -> Vec3 {
         let own = self.at(to) - self.at(from);
         let [open, close] = self.warp.unwrap_or([0.0, self.seconds()]);
-        let (start, end) = (math::at_least(from, open), math::at_most(to, close));
+        let start = math::at_least(from, open);
+        let end = math::at_most(to, close);
         let Some(goal) = goal.filter(|_| start < end) else { return own };
         let share = match self.length(start, close) {
             left if left > 1e-4 => self.length(start, end) / left,
             _ => (end - start) / (close - start),
         };
+
         own + (goal - (self.at(self.seconds()) - self.at(from))) * share
     }
 }

@@ -29,6 +29,7 @@ impl<'a> MoveContext<'a> {
         features.attend(self);
         let was_crushed = self.mover.crushed_by.take().is_some();
         self.mover.turned = 0.0;
+
         if self.dt == Time::ZERO {
             self.ride();
             self.stay();
@@ -41,19 +42,26 @@ impl<'a> MoveContext<'a> {
             self.ride();
             self.advance(features);
             self.age_jump();
-            self.mover.forces.iter_mut().for_each(|active| active.age += self.dt);
-            (self.mover.shoved, self.mover.feature_bits) = (false, self.input.features.bits);
+            for active in self.mover.forces.iter_mut() {
+                active.age += self.dt;
+            }
+
+            self.mover.shoved = false;
+            self.mover.feature_bits = self.input.features.bits;
             features.announce(self);
             features.any(self, Hook::After);
         }
+
         features.announce(self);
         self.moved.crushed = self.mover.crushed_by.is_some() && !was_crushed;
     }
 
     fn read_input(&mut self) {
-        let (input, mover) = (self.input, &mut *self.mover);
+        let input = self.input;
+        let mover = &mut *self.mover;
         let able = !input.helpless && input.wish.length_squared().is_finite();
         mover.wish = if able { mover.level(input.wish).clamp_length_max(1.0) } else { Vec3::ZERO };
+
         match (mover.mode, input.fly) {
             (MoveMode::Walking | MoveMode::Falling, true) => {
                 self.lift_off();
@@ -63,6 +71,7 @@ impl<'a> MoveContext<'a> {
             (MoveMode::Falling, _) => self.lift_off(),
             _ => {}
         }
+
         if self.mover.shoved && self.mover.velocity.dot(self.mover.up) > 1e-3 {
             self.lift_off();
         }
@@ -75,10 +84,12 @@ impl<'a> MoveContext<'a> {
             self.choose_stance();
             self.cut_jump();
         }
+
         self.mover.sprinting = built_in
             && self.input.sprint
             && self.mover.stance == crate::Stance::Standing
             && self.mover.wish != Vec3::ZERO;
+
         match (self.mover.ruling_force(), self.mover.mode) {
             (Some(force), _) => self.obey(force),
             (_, MoveMode::Walking) => self.run(features),
@@ -86,6 +97,7 @@ impl<'a> MoveContext<'a> {
             (_, MoveMode::Flying) => self.fly(features),
             (_, MoveMode::Custom(_)) => features.run_mode(self),
         }
+
         if !self.travelled {
             self.stay();
         }
@@ -108,6 +120,7 @@ impl<'a> MoveContext<'a> {
         } else {
             self.mover.added_velocity()
         };
+
         let sane = |velocity: Vec3| {
             if velocity.length_squared().is_finite() {
                 velocity.clamp_length_max(MoverDef::MAX_SPEED)
@@ -115,8 +128,10 @@ impl<'a> MoveContext<'a> {
                 Vec3::ZERO
             }
         };
+
         self.mover.velocity = sane(self.mover.velocity);
-        let (delta, seconds) = (sane(velocity + added) * self.seconds(), self.seconds());
+        let delta = sane(velocity + added) * self.seconds();
+        let seconds = self.seconds();
         let journey = self.solver().travel(self.mover, delta, seconds, gait);
         self.moved.landed = journey.landed.or(self.moved.landed);
         self.mover.crushed_by = journey.crushed_by.or(self.mover.crushed_by);
@@ -137,13 +152,18 @@ impl<'a> MoveContext<'a> {
         let Some(motion) = self.level.motion(number) else { return };
         let solver = self.solver().ignoring(body);
         let mover = &mut *self.mover;
-        let (ground, velocity, start) = (mover.ground, mover.velocity, mover.position);
+        let ground = mover.ground;
+        let velocity = mover.velocity;
+        let start = mover.position;
         solver.travel(mover, motion.carries(start), motion.seconds, Gait::Free);
+
         let turned = |vector: Vec3| mover.level(motion.turn * vector).normalize_or(vector);
         let side = mover.up.any_orthonormal_vector();
         let angle =
             math::angle_of([turned(side).dot(side), turned(side).dot(mover.up.cross(side))].into());
-        (mover.facing, mover.velocity) = (mover.facing.map(turned), motion.turn * velocity);
+
+        mover.facing = mover.facing.map(turned);
+        mover.velocity = motion.turn * velocity;
         mover.turned = if motion.turn == Quat::IDENTITY {
             0.0
         } else if angle > 180.0 {
@@ -151,29 +171,38 @@ impl<'a> MoveContext<'a> {
         } else {
             angle
         };
+
         mover.ground = ground;
-        mover.ground.iter_mut().for_each(|ground| ground.point += mover.position - start);
+        for ground in mover.ground.iter_mut() {
+            ground.point += mover.position - start;
+        }
     }
 
     /// Turns it to stand against the gravity where it is.
     fn face_gravity(&mut self) {
         let capsule = self.capsule();
-        let (mut down, mut smallest) =
-            (self.mover.gravity.unwrap_or(self.def.gravity_direction), f32::MAX);
+        let mut down = self.mover.gravity.unwrap_or(self.def.gravity_direction);
+        let mut smallest = f32::MAX;
+
         self.level.volumes(&capsule, &mut |volume: &Volume| {
             let way = match volume.is {
                 Filling::Gravity(way) => way,
                 Filling::Planet => volume.at - capsule.axis()[0],
                 _ => return,
             };
+
             if volume.size.element_product() < smallest && volume.contains(capsule.centre()) {
-                (down, smallest) = (way, volume.size.element_product());
+                down = way;
+                smallest = volume.size.element_product();
             }
         });
-        let (old, new) = (capsule.up, (Vec3::ZERO - down).normalize_or(capsule.up) + Vec3::ZERO);
+
+        let old = capsule.up;
+        let new = (Vec3::ZERO - down).normalize_or(capsule.up) + Vec3::ZERO;
         if old.distance_squared(new) < 1e-6 {
             return;
         }
+
         // Turned right over, it keeps the way that it faces.
         let forward = self.mover.frame * Vec3::NEG_Z;
         let (axis, cosine) = if old.dot(new) < -0.9999 {
@@ -182,12 +211,14 @@ impl<'a> MoveContext<'a> {
             (old.cross(new), 1.0 + old.dot(new))
         };
         let turn = Quat::from_xyzw(axis.x, axis.y, axis.z, cosine).normalize();
+
         // A slight turn rolls it on its lower sphere, so that it stays on the ground.
         let slight = old.dot(new) > 0.98;
         let pivot = if slight { capsule.radius } else { capsule.height / 2.0 };
         if !slight {
             self.lift_off();
         }
+
         let mover = &mut *self.mover;
         mover.position += (old - new) * pivot;
         mover.up = new;
@@ -196,6 +227,7 @@ impl<'a> MoveContext<'a> {
         } else {
             (turn * mover.frame).normalize()
         };
+
         if mover.ground.is_some() {
             mover.velocity = mover.level(turn * mover.velocity);
         }

@@ -57,6 +57,7 @@ impl FromStr for LinkConditions {
                     "`{part}` is no setting; write them as in rtt=150,jitter=20,loss=0.5"
                 ));
             };
+
             let mut settings = own.settings().into_iter();
             let Some((name, place, most)) =
                 settings.find(|own| own.0.eq_ignore_ascii_case(name.trim()))
@@ -64,12 +65,14 @@ impl FromStr for LinkConditions {
                 let help = did_you_mean(name.trim(), names).unwrap_or_default();
                 return Err(format!("a link has no `{}`; {help}", name.trim()));
             };
+
             let unit = if most == 100.0 { "%" } else { "ms" };
             let number = value.trim().trim_end_matches(unit).trim_end().parse().ok();
             *place = number
                 .filter(|number| (0.0..=most).contains(number))
                 .ok_or_else(|| format!("`{name}` is from 0 to {most} {unit}, not `{value}`"))?;
         }
+
         Ok(own)
     }
 }

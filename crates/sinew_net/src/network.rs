@@ -105,15 +105,19 @@ impl Network {
 
     /// Connects a client with an id. One that had that id is frozen.
     pub fn join_as(&mut self, id: ClientId, client: Client) -> usize {
-        let (content, place) = (client.content().clone(), self.peers.len());
+        let content = client.content().clone();
+        let place = self.peers.len();
         for old in self.peers.iter_mut().filter(|peer| peer.id == id) {
-            (old.frozen, old.up) = (true, Link::new(self.conditions, 0));
+            old.frozen = true;
+            old.up = Link::new(self.conditions, 0);
         }
+
         let seed = sinew_core::Key::seed(self.seed).child(place as u64);
         let [up, down] =
             [0, 1].map(|way| Link::new(self.conditions, seed.child(way).rng().next_u64()));
         let simulation = Simulation::new(content.clone(), World::new(&content, None, 0));
         let (frozen, events, cues, clock) = Default::default();
+
         self.peers.push(Peer {
             id,
             client,
@@ -126,6 +130,7 @@ impl Network {
             cues,
             clock,
         });
+
         self.server.connect(self.now(), id);
         place
     }
@@ -143,7 +148,8 @@ impl Network {
     ) {
         // Clients draw two frames a tick, and neither is in step with the server.
         for part in [0.2, 0.7] {
-            let (now, half) = (self.after(self.ticks as f64 + part), self.after(0.5));
+            let now = self.after(self.ticks as f64 + part);
+            let half = self.after(0.5);
             for (place, peer) in self.peers.iter_mut().enumerate() {
                 peer.clock += half.mul_f64(peer.speed);
                 if !peer.frozen {
@@ -151,19 +157,23 @@ impl Network {
                 }
             }
         }
+
         self.ticks += 1;
         if self.paused {
             return;
         }
+
         let now = self.now();
         for peer in &mut self.peers {
             while let Some(packet) = peer.up.receive(now) {
                 self.server.receive(now, peer.id, &packet);
             }
         }
+
         if self.server.prepare(now, &mut self.simulation) {
             step(&mut self.simulation);
         }
+
         self.server.finish(&self.simulation);
         while let Some((id, packet)) = self.server.poll_packet() {
             if let Some(peer) = self.peers.iter_mut().rfind(|peer| peer.id == id) {
@@ -178,11 +188,14 @@ impl Peer {
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(self.clock, &packet);
         }
+
         for _ in 0..self.client.update(self.clock, &mut self.simulation) {
-            let (tick, command) = (self.simulation.world().tick(), command(self));
+            let tick = self.simulation.world().tick();
+            let command = command(self);
             self.client.step(&mut self.simulation, command);
             self.events.extend(self.simulation.events().iter().map(|&event| (tick, event)));
         }
+
         self.client.play_cues(&self.simulation, |action| self.cues.push(action));
         while let Some(packet) = self.client.poll_packet(self.clock) {
             self.up.send(now, packet);

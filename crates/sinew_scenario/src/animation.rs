@@ -29,6 +29,7 @@ impl Showing {
         let of_clip = self.time.is_some() || self.section.is_some();
         let says =
             self.clip.is_some() || !of_clip && (self.chose.is_some() || self.notify.is_some());
+
         loader.require(
             says,
             node,
@@ -40,6 +41,7 @@ impl Showing {
         let Some(director) = moment.directors.iter().find(|own| own.pawn() == pawn.id()) else {
             return (false, String::new());
         };
+
         let playing =
             director.actions().playing().iter().filter(|own| !own.is_fading()).map(|own| {
                 let sections = &director.repertoire().action_clips()[own.action].sections;
@@ -49,16 +51,19 @@ impl Showing {
                     sections.get(own.section).map_or("", |section| &section.name),
                 )
             });
+
         let among = |wanted: &Option<String>, all: &[String]| {
             wanted
                 .as_ref()
                 .is_none_or(|wanted| all.iter().any(|own| own.eq_ignore_ascii_case(wanted)))
         };
+
         let is_wanted = |(action, time, section): (_, _, &str)| {
             Some(action) == self.clip
                 && all_near([self.time], [time])
                 && self.section.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(section))
         };
+
         let holds = (self.clip.is_none() || playing.clone().any(is_wanted))
             && among(&self.chose, director.chosen())
             && among(&self.notify, director.notifies());
@@ -67,6 +72,7 @@ impl Showing {
                 format!("{} {time:.2} {section}", moment.names.of(action)).trim_end().to_owned()
             })
             .collect();
+
         (
             holds,
             format!(

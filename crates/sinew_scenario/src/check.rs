@@ -175,6 +175,7 @@ impl Check {
                     .chain(variants_of::<WorldEvent>())
                     .chain(actions)
                     .collect();
+
                 require_known(
                     loader,
                     node.at("kind"),
@@ -182,9 +183,11 @@ impl Check {
                     &pattern.kind,
                     &kinds.iter().map(|kind| kind.0).collect::<Vec<_>>(),
                 );
+
                 let Some((_, fields)) = kinds.iter().find(|kind| kind.0 == pattern.kind) else {
                     return;
                 };
+
                 for entry in node
                     .entries()
                     .iter()
@@ -192,6 +195,7 @@ impl Check {
                 {
                     require_known(loader, &entry.value, "field of this event", &entry.key, fields);
                 }
+
                 if let Some(reason) = &pattern.reason {
                     let of_features: Vec<_> =
                         loader.names.all(MoveReasonId::KIND).map(String::from).collect();
@@ -206,6 +210,7 @@ impl Check {
                     } else {
                         names_of::<EndReason>()
                     };
+
                     require_known(loader, node.at("reason"), "reason", reason, &known);
                 }
             }
@@ -230,6 +235,7 @@ impl Check {
             }) else {
                 return false;
             };
+
             let wanted = to_value(pattern, moment.names).unwrap_or_default();
             wanted.entries().iter().all(|field| {
                 entry.fields.get(&field.key).is_none_or(|actual| agrees(&field.value, actual))
@@ -239,7 +245,8 @@ impl Check {
 
     /// Whether it holds, and what is there.
     pub(crate) fn observe(&self, id: PawnId, moment: &Moment<'_>) -> (bool, String) {
-        let (world, names) = (moment.world, moment.names);
+        let world = moment.world;
+        let names = moment.names;
         match (self, world.pawn(id)) {
             (Self::Event(_), _) => self
                 .matching(id, moment)
@@ -262,6 +269,7 @@ impl Check {
                     .seats
                     .iter()
                     .find(|seat| Some(seat.player.controller()) == pawn.controller());
+
                 seat.map_or((false, "the pawn has no player".into()), |seat| {
                     self.observe_player(&seat.player, names)
                 })
@@ -272,6 +280,7 @@ impl Check {
                     .iter()
                     .filter(|other| other.team() == pawn.team() && !other.actor().is_dead())
                     .count();
+
                 (living == *size, living.to_string())
             }
             (_, Some(pawn)) => self.observe_pawn(pawn, moment.content, names),
@@ -279,7 +288,8 @@ impl Check {
     }
 
     fn observe_pawn(&self, pawn: &Pawn, content: &Content, names: &Names) -> (bool, String) {
-        let (actor, mover) = (pawn.actor(), pawn.mover());
+        let actor = pawn.actor();
+        let mover = pawn.mover();
         match *self {
             Self::Attribute { name, is } => (
                 actor.value(name).is_some_and(|value| all_near([Some(is)], [value])),
@@ -320,6 +330,7 @@ impl Check {
                     loaded.is_none_or(|loaded| loaded == held.loaded)
                         && (reserve.is_none() || reserve == held.reserve)
                 });
+
                 (fits, show(&held, names))
             }
             Self::Stacks { effect, is } => {

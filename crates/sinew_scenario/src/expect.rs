@@ -51,31 +51,37 @@ impl Expectation {
             .into_iter()
             .filter(|way| *way)
             .count();
+
         loader.require(
             ways == 1,
             node,
             "an expectation needs one of `at`, `by`, `never = true` and `always = true`",
         );
+
         loader.require(
             read.at.is_none() || read.from.is_none(),
             node.at("from"),
             "`from` does not go with `at`",
         );
+
         loader.require(
             read.until.is_none() || read.never || read.always,
             node.at("until"),
             "`until` goes with `never` or `always`",
         );
+
         loader.require(
             read.from.unwrap_or(0) <= read.by.or(read.until).unwrap_or(u32::MAX),
             node.at("from"),
             "`from` is after the last tick that this looks at",
         );
+
         loader.require(
             read.check.count().is_none() || !read.never && !read.always,
             node,
             "`count` goes with `at` or `by`",
         );
+
         read.check.validate(loader, node);
         Some(read)
     }
@@ -97,13 +103,16 @@ impl Expectation {
 
     /// Looks at one tick. `last` is the last of the run.
     pub(crate) fn judge(&self, verdict: &mut Verdict, moment: &Moment<'_>, last: u32) {
-        let (tick, end) = (moment.tick, self.at.or(self.by).or(self.until).unwrap_or(last));
+        let tick = moment.tick;
+        let end = self.at.or(self.by).or(self.until).unwrap_or(last);
         if verdict.passed.is_some() || tick < self.at.or(self.from).unwrap_or(0) {
             return;
         }
+
         let pawn = self.pawn.unwrap_or_default();
         let (holds, mut actual) = self.check.observe(pawn, moment);
         verdict.events += self.check.matching(pawn, moment).count();
+
         verdict.passed = match self.check.count() {
             Some(count) => {
                 actual = format!("{} of them", verdict.events);
@@ -118,6 +127,7 @@ impl Expectation {
             }
             None => (holds || tick == end).then_some(holds),
         };
+
         verdict.seen = (tick, actual);
     }
 }

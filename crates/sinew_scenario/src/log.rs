@@ -58,12 +58,14 @@ impl LogEntry {
             !matches!(entry.value.data, Data::Null | Data::Bool(false))
                 && !["id", "handle"].contains(&entry.key.as_str())
         };
+
         let fields = self
             .fields
             .entries()
             .iter()
             .filter(shown)
             .map(|entry| format!(" {}={}", entry.key, rounded(&entry.value)));
+
         format!(
             "{}: {}{}",
             self.pawn.as_ref().map_or("world", |pawn| &pawn.1),

@@ -78,13 +78,14 @@ impl Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (verdict, all) =
-            (if self.is_ok() { "ok    " } else { "FAILED" }, self.passed + self.failures.len());
+        let verdict = if self.is_ok() { "ok    " } else { "FAILED" };
+        let all = self.passed + self.failures.len();
         write!(
             f,
             "{verdict} {}: {} of {all} expectations held, {} ticks, hash {}",
             self.name, self.passed, self.ticks, self.hash
         )?;
+
         self.net.iter().try_for_each(|net| write!(f, "\n{net}"))?;
         self.desync.iter().try_for_each(|desync| write!(f, "\n\nerror: sync test: {desync}\n"))?;
         self.failures.iter().try_for_each(|failure| write!(f, "\n\n{failure}"))

@@ -38,6 +38,7 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
         .open_meshes()
         .flat_map(|mesh| mesh.corners().filter(|corners| area(corners) > 1e-6).collect::<Vec<_>>())
         .collect();
+
     triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
     let volumes = shapes.volumes.iter().map(|volume| {
         let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]]
@@ -47,8 +48,10 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
             Filling::Ladder => "ladder",
             _ => "volume",
         };
+
         Outline::new(kind, &corners)
     });
+
     let solids = shapes.convex_meshes().map(|mesh| Outline::new("solid", &mesh.vertices));
     solids
         .chain(
@@ -68,16 +71,19 @@ pub(crate) fn outlines(content: &Content, level: Option<LevelId>) -> Vec<Outline
                 .map(|outline| Outline { prop: Some(content.names().of(id).into()), ..outline }),
         );
     }
+
     for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
         let corner = |[x, z]: [f32; 2]| {
             anchor.position
                 + math::rotation(math::yaw_of(-anchor.normal), 0.0)
                     * Vec3::new(x * anchor.width, anchor.height, z)
         };
+
         all.push(Outline::new(
             "cover",
             &[[-0.5, 0.0], [0.5, 0.0], [0.5, 0.15], [-0.5, 0.15]].map(corner),
         ));
     }
+
     all
 }

@@ -48,11 +48,13 @@ impl fmt::Display for NetOutcome {
             bytes_down_per_second: down,
             ..
         } = self;
+
         let plural = if *corrections == 1 { "" } else { "s" };
         write!(
             f,
             "       over {conditions}: {corrections} correction{plural}, {up:.0} B/s up, {down:.0} B/s down"
         )?;
+
         self.described.iter().try_for_each(|line| write!(f, "\n         {line}"))?;
         self.fault.iter().try_for_each(|fault| write!(f, "\n\nerror: {fault}\n"))
     }
@@ -68,13 +70,18 @@ struct Remote<'a, 's> {
 
 impl Remote<'_, '_> {
     fn command(&mut self, scenario: &Scenario, place: usize, peer: &Peer) -> Command {
-        let (world, mut actions) = (peer.simulation.world(), Vec::new());
+        let world = peer.simulation.world();
+        let mut actions = Vec::new();
         if peer.client.is_counting_down() {
             return Command::default();
         }
+
         let own =
             take_due(&mut self.script, world.tick().0).iter().filter(|(_, to)| to.contains(&place));
-        own.for_each(|(line, _)| self.seat.perform(line));
+        for (line, _) in own {
+            self.seat.perform(line);
+        }
+
         let command =
             self.seat.command(&scenario.pack.content, world, &scenario.names, &mut actions);
         self.ahead.push_back((world.tick().0, self.seat.clone(), actions));
@@ -91,8 +98,8 @@ impl Scenario {
         mut script: &[Routed<'_>],
         mut referee: Referee<'_>,
     ) -> Outcome {
-        let (mut network, rate) =
-            (self.network(conditions, simulation), self.pack.content.tick_rate());
+        let mut network = self.network(conditions, simulation);
+        let rate = self.pack.content.tick_rate();
         let remote = |seat: &Seat| Remote { seat: seat.clone(), script, ahead: VecDeque::new() };
         let remotes = std::cell::RefCell::new(seats.iter().map(remote).collect::<Vec<Remote>>());
         let command = |place: usize, peer: &Peer| {
@@ -101,6 +108,7 @@ impl Scenario {
                 .get_mut(place)
                 .map_or_else(Command::default, |own| own.command(self, place, peer))
         };
+
         let bytes = |network: &Network| -> Vec<_> {
             network
                 .peers
@@ -109,8 +117,13 @@ impl Scenario {
                 .map(|own| [own.bytes_up, own.bytes_down])
                 .collect()
         };
-        (0..rate.ticks(COUNTDOWN)).for_each(|_| network.tick(command));
-        let (before, mut corrections) = (bytes(&network), Vec::new());
+
+        for _ in 0..rate.ticks(COUNTDOWN) {
+            network.tick(command);
+        }
+
+        let before = bytes(&network);
+        let mut corrections = Vec::new();
         let mut collect = |network: &mut Network| {
             for (peer, player) in network.peers.iter_mut().zip(&self.players) {
                 let own = std::iter::from_fn(|| peer.client.poll_correction());
@@ -118,12 +131,14 @@ impl Scenario {
                     .extend(own.filter(|own| own.tick.0 <= self.ticks).map(|own| (player.0, own)));
             }
         };
+
         for tick in 1..self.ticks {
             for (line, _) in take_due(&mut script, tick) {
                 if let Deed::Host(command) = &line.what {
                     network.simulation.host(command.clone());
                 }
             }
+
             network.tick_with(command, |simulation| {
                 let mut actions = Vec::new();
                 for (remote, seat) in remotes.borrow_mut().iter_mut().zip(&mut seats) {
@@ -133,14 +148,19 @@ impl Scenario {
                         actions.extend(did);
                     }
                 }
+
                 referee.step(simulation, &seats, actions);
             });
             collect(&mut network);
         }
-        let (mut outcome, after) =
-            (referee.finish(network.simulation.world().clone()), bytes(&network));
+
+        let mut outcome = referee.finish(network.simulation.world().clone());
+        let after = bytes(&network);
+
         // Until the clients have heard of the last tick.
-        (0..rate.hertz()).for_each(|_| network.tick(command));
+        for _ in 0..rate.hertz() {
+            network.tick(command);
+        }
         collect(&mut network);
 
         let seconds = f64::from((self.ticks - 1).max(1)) / f64::from(rate.hertz());
@@ -149,14 +169,18 @@ impl Scenario {
                 before.iter().zip(&after).map(|(before, after)| after[way] - before[way]).max();
             most.unwrap_or(0) as f64 / seconds
         });
+
         let described = corrections.iter().take(DESCRIBED).filter_map(|(player, correction)| {
             let field = correction.difference(&self.pack.content)?;
-            let (tick, path, ours, theirs) =
-                (correction.tick, field.path, field.expected, field.actual);
+            let tick = correction.tick;
+            let path = field.path;
+            let ours = field.expected;
+            let theirs = field.actual;
             Some(format!(
                 "by tick {tick}, player {player} had `{path}` as {ours}, and the server as {theirs}"
             ))
         });
+
         outcome.net = Some(NetOutcome {
             conditions,
             corrections: corrections.len(),
@@ -170,14 +194,18 @@ impl Scenario {
 
     /// With a client for each player; or with none, one that watches.
     fn network(&self, conditions: LinkConditions, simulation: Simulation) -> Network {
-        let (content, mut options) = (&self.pack.content, ServerOptions::of(&self.pack.content));
-        (options.player, options.countdown) = (None, COUNTDOWN);
+        let content = &self.pack.content;
+        let mut options = ServerOptions::of(&self.pack.content);
+        options.player = None;
+        options.countdown = COUNTDOWN;
+
         let server = Server::new(content.clone(), options);
         let mut network = Network::new(server, simulation, conditions, self.seed);
         for (&player, id) in self.players.iter().zip(0..) {
             network.server.reserve(ClientId(id), player);
             network.join(Client::new(content.clone(), player));
         }
+
         if self.players.is_empty() && content.net().spectators > 0 {
             network.join(Client::spectator(content.clone()));
         }
@@ -190,6 +218,7 @@ impl Scenario {
             ClientStatus::Ended(reason) => Some(format!("a client's connection ended: {reason}")),
             _ => Some("a client never joined".into()),
         });
+
         let most = self.max_corrections.filter(|most| corrections > *most);
         absent
             .or(most

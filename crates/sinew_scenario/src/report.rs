@@ -78,7 +78,10 @@ impl Trace {
     }
 
     pub(crate) fn observe(&mut self, moment: &Moment<'_>) {
-        let (tick, names, content) = (moment.tick, moment.names, moment.content);
+        let tick = moment.tick;
+        let names = moment.names;
+        let content = moment.content;
+
         for (prop, def) in
             content.props().iter().filter(|(prop, _)| moment.world.prop(*prop) == Some(true))
         {
@@ -92,6 +95,7 @@ impl Trace {
                 );
             }
         }
+
         for pawn in moment.world.pawns() {
             let radius = pawn.movement(content).radius;
             let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| PawnTrace {
@@ -99,22 +103,28 @@ impl Trace {
                 radius,
                 ..PawnTrace::default()
             });
-            let (at, actor) = (pawn.position(), pawn.actor());
+
+            let at = pawn.position();
+            let actor = pawn.actor();
             trace.last_tick = tick;
             mark(&mut trace.movement, names.of(pawn.movement_mode(content)), tick);
             plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
-            actor.attributes().for_each(|(id, value)| {
+            for (id, value) in actor.attributes() {
                 plot(trace.attributes.entry(names.of(id).into()).or_default(), [tick as f32, value])
-            });
-            actor.running().for_each(|ability| mark(&mut trace.abilities, names.of(ability), tick));
-            actor
-                .effects()
-                .iter()
-                .for_each(|active| mark(&mut trace.effects, names.of(active.effect), tick));
+            }
+
+            for ability in actor.running() {
+                mark(&mut trace.abilities, names.of(ability), tick);
+            }
+            for active in actor.effects().iter() {
+                mark(&mut trace.effects, names.of(active.effect), tick);
+            }
+
             let seats = moment
                 .seats
                 .iter()
                 .filter(|seat| Some(seat.player.controller()) == pawn.controller());
+
             for (action, _) in seats
                 .flat_map(|seat| seat.player.input().active())
                 .filter(|(_, state)| state.firing != Firing::None)
@@ -122,12 +132,14 @@ impl Trace {
                 mark(&mut trace.inputs, names.of(action), tick);
             }
         }
+
         // What began and ended within the tick is seen only in its events.
         for entry in moment.log {
             let Some(trace) = entry.pawn.as_ref().and_then(|pawn| self.pawns.get_mut(&pawn.0.0))
             else {
                 continue;
             };
+
             match (entry.kind.as_str(), entry.field("ability").or(entry.field("effect"))) {
                 ("activated", Some(name)) => mark(&mut trace.abilities, &name, tick),
                 ("effect_applied", Some(name)) => mark(&mut trace.effects, &name, tick),
@@ -147,18 +159,21 @@ pub fn write_report(path: impl AsRef<Path>, outcomes: &[Outcome]) -> Result<(), 
             outcome.desync.iter().map(Desync::to_string).chain(outcome.failures.iter().map(|f| {
                 format!("Expected {}. Actual: {} (tick {}).", f.expected, f.actual, f.tick)
             }));
+
         json!({
             "name": outcome.name, "ticks": outcome.ticks, "hash": outcome.hash.to_string(), "passed": outcome.passed,
             "problems": problems.collect::<Vec<_>>(), "trace": outcome.trace,
             "events": outcome.log.iter().map(|entry| json!([entry.tick, entry.summary()])).collect::<Vec<_>>(),
         })
     };
+
     // With no `<` in it, no name from a pack can end the script element.
     let data = json!(
         outcomes.iter().filter(|outcome| outcome.trace.is_some()).map(run).collect::<Vec<_>>()
     )
     .to_string()
     .replace('<', "\\u003c");
+
     let page =
         PAGE.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", SCRIPT).replace("/*DATA*/", &data);
     file::write_atomically(path.as_ref(), page.as_bytes())

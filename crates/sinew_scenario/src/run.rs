@@ -62,21 +62,33 @@ impl Referee<'_> {
         seats: &[Seat],
         actions: Vec<LogEntry>,
     ) {
-        let (scenario, tick, first) = (self.scenario, simulation.world().tick().0, self.log.len());
+        let scenario = self.scenario;
+        let tick = simulation.world().tick().0;
+        let first = self.log.len();
+
         match self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
             Some(test) => self.desync = test.step(simulation).err(),
             None => drop(simulation.step()),
         }
-        self.recorder.iter_mut().for_each(|recorder| recorder.record(simulation));
-        let (names, content, world) = (&scenario.names, &scenario.pack.content, simulation.world());
+
+        for recorder in self.recorder.iter_mut() {
+            recorder.record(simulation);
+        }
+
+        let names = &scenario.names;
+        let content = &scenario.pack.content;
+        let world = simulation.world();
         self.log.extend(actions);
         self.log
             .extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
 
         for director in &mut self.directors {
-            simulation.events().iter().for_each(|event| director.hear(simulation, event));
+            for event in simulation.events().iter() {
+                director.hear(simulation, event);
+            }
             director.update(simulation, content.tick_rate().tick_length().seconds(), 1.0);
         }
+
         let moment = Moment {
             tick,
             content,
@@ -86,7 +98,10 @@ impl Referee<'_> {
             log: &self.log[first..],
             names,
         };
-        self.trace.iter_mut().for_each(|trace| trace.observe(&moment));
+
+        for trace in self.trace.iter_mut() {
+            trace.observe(&moment);
+        }
         for ((expectation, _), verdict) in scenario.expectations.iter().zip(&mut self.verdicts) {
             expectation.judge(verdict, &moment, scenario.ticks - 1);
         }
@@ -137,8 +152,11 @@ impl Scenario {
             verdicts: vec![Verdict::default(); self.expectations.len()],
             log: Vec::new(),
         };
-        let (routed, net) = (self.route(), options.net.or(self.net).filter(|_| !self.offline));
+
+        let routed = self.route();
+        let net = options.net.or(self.net).filter(|_| !self.offline);
         let mut script = &routed[..];
+
         // Tick 0 makes the world that clients join.
         for tick in 0..if net.is_some() { 1 } else { self.ticks } {
             for (line, to) in take_due(&mut script, tick) {
@@ -147,6 +165,7 @@ impl Scenario {
                     _ => seats[to.clone()].iter_mut().for_each(|seat| seat.perform(line)),
                 }
             }
+
             let mut actions = Vec::new();
             for seat in &mut seats {
                 let command = seat.command(content, simulation.world(), &self.names, &mut actions);
@@ -154,6 +173,7 @@ impl Scenario {
             }
             referee.step(&mut simulation, &seats, actions);
         }
+
         match net {
             Some(conditions) => self.run_over(conditions, simulation, seats, script, referee),
             None => referee.finish(simulation.world().clone()),
@@ -174,6 +194,7 @@ impl Scenario {
                 (Deed::Player(_), None) => 0..1,
             }
         };
+
         self.script.iter().zip(self.script.iter().map(route)).collect()
     }
 
@@ -183,18 +204,22 @@ impl Scenario {
             .iter()
             .zip(verdicts)
             .filter(|(_, verdict)| verdict.passed != Some(true));
+
         let describe = |((expectation, place), verdict): (
             &(crate::expect::Expectation, Diagnostic),
             Verdict,
         )| {
-            let ((tick, actual), mut place) = (verdict.seen, place.clone());
+            let (tick, actual) = verdict.seen;
+            let mut place = place.clone();
             place.message = "an expectation did not hold".into();
+
             let pawn = pawn_name(expectation.pawn.unwrap_or_default(), &self.names);
             let expected = format!(
                 "{}, for {pawn}: {}",
                 expectation.when(),
                 describe(&expectation.check, &self.names)
             );
+
             let after = log.partition_point(|entry| entry.tick <= tick);
             Failure {
                 place,
@@ -204,6 +229,7 @@ impl Scenario {
                 nearby: log[after.saturating_sub(10)..log.len().min(after + 4)].to_vec(),
             }
         };
+
         failed.map(describe).collect()
     }
 }

@@ -87,6 +87,7 @@ impl Scenario {
             .get("pack")
             .and_then(Value::as_text)
             .map(|pack| path.with_file_name("").join(pack));
+
         let above = |path: &Path| {
             path.ancestors()
                 .skip(1)
@@ -94,6 +95,7 @@ impl Scenario {
                 .find(|folder| Pack::is_in(folder))
                 .map(Path::to_owned)
         };
+
         let found = named.or_else(|| above(path)).or_else(|| above(&path.canonicalize().ok()?));
         let help = "put it under a pack's `scenarios` folder, or give it `pack = \"path/to/pack\"`";
         found.ok_or_else(|| {
@@ -142,15 +144,18 @@ impl Scenario {
         cast.sort_by_key(|entry| {
             entry.value.get("tick").and_then(Value::as_number).unwrap_or(0.0) as u32
         });
+
         let mut names = pack.repertoire.names().clone();
         names.declare("pawn", cast.iter().map(|entry| entry.key.clone()).collect());
         let mut loader = Loader::new(&root, names, problems);
         let head: Head = loader.read(&root).unwrap_or_default();
+
         loader.require(
             (1..=MAX_PAWNS).contains(&cast.len()),
             pawns.as_ref().unwrap_or(&root),
             "a scenario needs 1 to 4,096 pawns, as in [pawns.hero]",
         );
+
         for list in script.iter().chain(&expect) {
             loader.require(matches!(list.data, Data::List(_)), list, "expected a list of tables");
         }
@@ -163,11 +168,13 @@ impl Scenario {
         let net = head.net.as_deref().and_then(|text| {
             text.parse().map_err(|why: String| loader.error(root.at("net"), why)).ok()
         });
+
         loader.require(
             !head.offline || head.net.is_none(),
             root.at("offline"),
             "a scenario with `net` cannot be offline",
         );
+
         let mut lines = Vec::new();
         for (entry, id) in cast.iter().zip(0..) {
             let Some(Cast { tick, spawn }) = loader.read(&entry.value) else { continue };
@@ -176,18 +183,21 @@ impl Scenario {
                 entry.value.at("at"),
                 "a pawn must be within 16 km of the origin",
             );
+
             let what = Deed::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
             lines.push((
                 Line { tick, player: None, device: Default::default(), what },
                 &entry.value,
             ));
         }
+
         lines.extend(
             script
                 .iter()
                 .flat_map(Value::items)
                 .filter_map(|node| Some((read_line(&mut loader, node)?, node))),
         );
+
         let expectations: Vec<_> = expect
             .iter()
             .flat_map(Value::items)
@@ -198,10 +208,12 @@ impl Scenario {
             lines.iter().filter_map(|(line, _)| player_named_by(&line.what)).collect();
         players.sort();
         players.dedup();
+
         let mentions = lines
             .iter()
             .map(|(line, node)| (line.tick, *node))
             .chain(expectations.iter().map(|(expectation, node)| (expectation.last_tick(), *node)));
+
         let ticks = head.ticks.unwrap_or_else(|| {
             mentions
                 .clone()
@@ -210,17 +222,20 @@ impl Scenario {
                 .unwrap_or(1)
                 .min(MAX_TICKS)
         });
+
         loader.require(
             (1..=MAX_TICKS).contains(&ticks),
             root.at("ticks"),
             "a scenario runs from 1 to 216,000 ticks",
         );
+
         for (_, node) in mentions.filter(|(tick, _)| *tick >= ticks) {
             loader.error(
                 node,
                 format!("this is after the last tick, which is {}", ticks.saturating_sub(1)),
             );
         }
+
         // With a pawn unread, its player would seem to be missing.
         if loader.problems.errors() == 0 {
             for (line, node) in lines.iter().filter(|(line, _)| !matches!(line.what, Deed::Host(_)))
@@ -244,11 +259,14 @@ impl Scenario {
                 (expectation, loader.problems.locate(node.span, String::new()))
             })
             .collect();
+
         let mut script: Vec<_> = lines.into_iter().map(|(line, _)| line).collect();
         script.sort_by_key(|line| line.tick);
+
         let name = head.name.unwrap_or_else(|| {
             Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into()
         });
+
         Some(Self {
             name,
             pack: pack.clone(),
@@ -282,6 +300,7 @@ pub fn scenario_schema() -> serde_json::Value {
             generator.subschema_for::<Line<PlayerDeed>>(),
             generator.subschema_for::<Line<HostCommand>>(),
         ];
+
         let mut root = Head::json_schema(generator).to_value();
         root["properties"]["pawns"] =
             json!({ "type": "object", "additionalProperties": generator.subschema_for::<Cast>() });

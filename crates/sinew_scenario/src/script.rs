@@ -90,6 +90,7 @@ pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<
             what: wrap(what),
         })
     }
+
     let sorts =
         [variants_of::<DeviceEvent>(), variants_of::<PlayerDeed>(), variants_of::<HostCommand>()];
     let common = ["tick", "player", "device"];
@@ -112,14 +113,17 @@ pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<
                 None => loader
                     .error(node, "a line needs something to do, as in { tick = 1, press = \"W\" }"),
             }
+
             None
         }
     }?;
+
     let is_input = matches!(
         line.what,
         Deed::Device(DeviceEvent::Press(_) | DeviceEvent::Stick(..))
             | Deed::Player(PlayerDeed::Tap(_))
     );
+
     loader.require(
         line.tick > 0 || !is_input,
         node.at("tick"),
@@ -159,12 +163,14 @@ impl Seat {
     ) -> Command {
         let command = self.player.command(content, world);
         self.finish_rebinding();
-        let (input, pawn) =
-            (self.player.input(), world.pawn_of(self.player.controller()).map(Pawn::id));
+
+        let input = self.player.input();
+        let pawn = world.pawn_of(self.player.controller()).map(Pawn::id);
         let changed = input.events().filter(|event| {
             let state = input.action(event.action);
             event.phase != Phase::Ongoing && state.firing != state.before
         });
+
         log.extend(changed.map(|event| LogEntry::of_action(world.tick().0, pawn, &event, names)));
         command
     }

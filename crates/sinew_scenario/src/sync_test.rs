@@ -59,6 +59,7 @@ fn compare<T: Serialize + ?Sized>(first: &T, second: &T, names: &Names) -> Resul
     if StateHash::of(first) == StateHash::of(second) {
         return Ok(());
     }
+
     Err(first_difference(first, second, names)
         .as_ref()
         .map_or("a number that is not finite differs".into(), Difference::to_string))
@@ -85,7 +86,8 @@ impl SyncTest {
     /// # Errors
     /// The first difference. The tick has been simulated all the same.
     pub fn step(&mut self, simulation: &mut Simulation) -> Result<(), Desync> {
-        let (content, before) = (simulation.content().clone(), simulation.world().clone());
+        let content = simulation.content().clone();
+        let before = simulation.world().clone();
         let tick = before.tick();
         let mut alone = Ok(());
         let events = simulation
@@ -93,9 +95,11 @@ impl SyncTest {
                 alone = alone.clone().and_then(|()| replay_alone(&content, &step))
             })
             .to_vec();
+
         if self.past.len() == ROLLBACK {
             self.past.pop_front();
         }
+
         let world = simulation.world();
         self.past.push_back(Past {
             before,
@@ -107,11 +111,13 @@ impl SyncTest {
         self.shadow.restore(&self.past[0].before);
         self.simulate_again(world, "after a rollback")?;
         self.past[0].before.write_bytes(&mut self.bytes);
+
         let read = World::from_bytes(&content, &self.bytes).map_err(|detail| Desync {
             tick,
             stage: "when serialised",
             detail,
         })?;
+
         self.shadow = Simulation::new(content.clone(), read);
         self.simulate_again(world, "after a rollback through bytes")?;
         alone.map_err(|detail| Desync { tick, stage: "when a pawn steps alone", detail })?;
@@ -122,6 +128,7 @@ impl SyncTest {
                 detail,
             })?;
         }
+
         Ok(())
     }
 
@@ -134,17 +141,20 @@ impl SyncTest {
                 let after = self.past.get(index + 1).map_or(now, |next| &next.before);
                 compare(after, self.shadow.world(), content.names()).map_err(desync)?;
             }
+
             compare(&past.events[..], self.shadow.events(), content.names())
                 .map_err(|detail| desync(format!("in its events, {detail}")))?;
         }
+
         Ok(())
     }
 }
 
 fn replay_alone(content: &Content, step: &PawnStep<'_>) -> Result<(), String> {
-    let (mut pawn, around): (Pawn, Surroundings) =
-        (through_bytes(step.before)?, through_bytes(step.surroundings)?);
+    let mut pawn: Pawn = through_bytes(step.before)?;
+    let around: Surroundings = through_bytes(step.surroundings)?;
     let mut out = StepOutput::default();
+
     pawn.step(
         content,
         step.command.map(through_bytes).transpose()?.as_ref(),
@@ -152,6 +162,7 @@ fn replay_alone(content: &Content, step: &PawnStep<'_>) -> Result<(), String> {
         Role::Authority,
         &mut out,
     );
+
     let names = content.names();
     compare(step.after, &pawn, names)
         .and_then(|()| compare(step.events, &out.events, names))

@@ -65,6 +65,7 @@ impl Content {
         let mut parts = hash_parts(loader, tick_rate, extensions);
         let input = Arc::new(InputRules::read(loader, &extensions.input));
         let pawns = loader.read_all();
+
         // Before the abilities, whose names are the content's, and so must know the features' states.
         let mobility = Mobility::link(loader, &pawns, &extensions.movement);
         let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
@@ -83,6 +84,7 @@ impl Content {
             pawns,
             parts,
         };
+
         content.check(loader);
         content
     }
@@ -102,28 +104,38 @@ impl Content {
     fn check(&self, loader: &mut Loader<'_>) {
         loader.check_all(&self.pawns, |loader, _, pawn, node| {
             pawn.movement.check(loader, node.at("movement"));
-            pawn.brain.iter().for_each(|brain| brain.check(loader, node.at("brain")));
+            for brain in pawn.brain.iter() {
+                brain.check(loader, node.at("brain"));
+            }
+
             loader.require(
                 pawn.weapons.len() <= Arms::MAX_CARRIED,
                 node.at("weapons"),
                 "a pawn carries at most 32 weapons",
             );
+
             let normal = pawn
                 .speed_scale
                 .iter()
                 .chain(&pawn.time_scale)
                 .all(|scale| scale.normal.is_none_or(|normal| normal > 0.0));
+
             loader.require(normal, node, "`normal` must be above 0");
         });
+
         loader.check_all(&self.cells, |loader, _, cell, node| {
-            cell.movement.iter().for_each(|movement| movement.check(loader, node.at("movement")));
+            for movement in cell.movement.iter() {
+                movement.check(loader, node.at("movement"));
+            }
         });
+
         loader.check_all(self.input.configs(), |loader, _, config, node| {
             for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
                 let Some(name) = binding.ability.as_deref().filter(|name| !name.trim().is_empty())
                 else {
                     continue;
                 };
+
                 match self.names().find::<AbilityId>(name) {
                     Some(ability)
                         if self.abilities.abilities()[ability].input == Some(binding.tag)
@@ -136,6 +148,7 @@ impl Content {
                         let help = loader
                             .suggest(AbilityId::KIND, name)
                             .filter(|help| help.starts_with("did"));
+
                         loader.problems.report(
                             Severity::Warning,
                             node.at("ability").span,
@@ -238,10 +251,12 @@ impl Content {
         });
         let new = now.keys().filter(|name| !then.contains_key(*name));
         let mut all: Vec<_> = old.chain(new.map(|name| format!("`{name}` is new"))).collect();
+
         if all.len() > 8 {
             all[8] = format!("and {} more", all.len() - 8);
             all.truncate(9);
         }
+
         all.join(", ")
     }
 
@@ -272,6 +287,7 @@ fn hash_parts(
         "choosers",
         "databases",
     ];
+
     let sections =
         loader.root().entries().iter().filter(|section| !outside.contains(&section.key.as_str()));
     let definitions =
@@ -280,21 +296,25 @@ fn hash_parts(
                 (format!("{}.{}", section.key, entry.key), entry.value.fingerprint())
             })
         });
+
     // Every program has the built-in steps and features, so a release that adds one changes no hash.
     let built_in = Extensions::default();
     let steps = extensions
         .abilities
         .names()
         .filter(|name| !built_in.abilities.names().any(|own| own == *name));
+
     let features = extensions
         .movement
         .names()
         .filter(|name| !built_in.movement.names().any(|own| own == *name));
+
     let added: Vec<_> = steps.chain(features).collect();
     let whole = [
         ("tags", StateHash::of(&loader.names.all("tag").collect::<Vec<_>>())),
         ("tick_rate", StateHash::of(&tick_rate.hertz())),
         ("extensions", StateHash::of(&added)),
     ];
+
     definitions.chain(whole.map(|(name, hash)| (name.to_owned(), hash))).collect()
 }

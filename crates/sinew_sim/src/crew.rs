@@ -24,8 +24,8 @@ impl Crew {
         around: &Surroundings,
         all: &mut StepOutput,
     ) {
-        let (length, outputs) =
-            (pawns.len().div_ceil(self.outputs.len()).max(LEAST_RUN), &mut self.outputs);
+        let length = pawns.len().div_ceil(self.outputs.len()).max(LEAST_RUN);
+        let outputs = &mut self.outputs;
         let work = |(run, out): (&mut [Pawn], &mut StepOutput)| {
             for pawn in reading_ahead(run) {
                 pawn.step(
@@ -37,18 +37,23 @@ impl Crew {
                 );
             }
         };
+
         let mut runs = pawns.chunks_mut(length).zip(outputs.iter_mut());
         std::thread::scope(|scope| {
             let own = runs.next();
-            runs.for_each(|run| _ = scope.spawn(move || work(run)));
+            for run in runs {
+                _ = scope.spawn(move || work(run));
+            }
             own.into_iter().for_each(work);
         });
+
         for out in outputs {
             all.events.append(&mut out.events);
             all.outbox.intents.append(&mut out.outbox.intents);
             all.strikes.append(&mut out.strikes);
             all.requests.flags.append(&mut out.requests.flags);
             all.requests.deeds.append(&mut out.requests.deeds);
+
             let room = all.sightings.capacity() - all.sightings.len();
             all.sightings.extend(out.sightings.drain(..).take(room));
         }

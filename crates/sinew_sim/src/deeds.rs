@@ -33,10 +33,8 @@ pub(crate) enum Deed {
 impl Ticking<'_> {
     /// Carries out this tick's deeds in pawn order. Those that they cause wait in line, up to a limit.
     pub(crate) fn do_deeds(&mut self) {
-        let (key, limit) = (
-            self.world.seed.at(PawnId(u32::MAX - 1), self.world.tick),
-            self.out.requests.deeds.len() * 4 + 64,
-        );
+        let key = self.world.seed.at(PawnId(u32::MAX - 1), self.world.tick);
+        let limit = self.out.requests.deeds.len() * 4 + 64;
         for index in 0..limit {
             let Some(&deed) = self.out.requests.deeds.get(index) else { break };
             match deed {
@@ -66,19 +64,20 @@ impl Ticking<'_> {
                 }
             }
         }
+
         self.out.requests.deeds.clear();
     }
 
     /// Gives pawns what is in the props that they have entered, and brings back pickups.
     pub(crate) fn spring_triggers(&mut self) {
-        let (content, dt) = (self.content, self.content.tick_rate().tick_length());
+        let content = self.content;
+        let dt = self.content.tick_rate().tick_length();
         for index in 0..self.world.props.len() {
             let state = self.world.props[index];
-            let (def, key) = (
-                &content.props()[state.prop],
-                self.world.seed.at(PawnId(u32::MAX - 2), self.world.tick).child(index as u64),
-            );
+            let def = &content.props()[state.prop];
+            let key = self.world.seed.at(PawnId(u32::MAX - 2), self.world.tick).child(index as u64);
             let Some(trigger) = &def.trigger else { continue };
+
             if !state.on {
                 self.world.props[index].back_in = state.back_in.map(|left| left - dt);
                 if state.back_in.is_some_and(|left| left <= dt) {
@@ -86,6 +85,7 @@ impl Ticking<'_> {
                 }
                 continue;
             }
+
             let pose = content.scenery.pose(state.prop, state.clock);
             let unturn =
                 if pose.yaw == 0.0 { Quat::IDENTITY } else { math::rotation(-pose.yaw, 0.0) };
@@ -94,16 +94,19 @@ impl Ticking<'_> {
                     volume.contains(unturn * (point - pose.shift - pose.pivot) + pose.pivot)
                 })
             };
+
             for at in 0..self.world.pawns.len() {
                 let pawn = &self.world.pawns[at];
                 if pawn.actor.is_dead() || !inside(pawn.capsule(content).centre()) {
                     continue;
                 }
+
                 let was_inside = !trigger.pickup
                     && self
                         .around
                         .view_of(pawn.id())
                         .is_some_and(|view| inside(view.capsule.centre()));
+
                 if !was_inside
                     && trigger
                         .when
@@ -122,21 +125,21 @@ impl Ticking<'_> {
     }
 
     fn spring(&mut self, trigger: &TriggerDef, prop: PropId, at: usize, key: sinew_core::Key) {
-        let (turn, pawn) =
-            (Turn::new(self.content, self.around, self.role), &mut self.world.pawns[at]);
+        let turn = Turn::new(self.content, self.around, self.role);
+        let pawn = &mut self.world.pawns[at];
         self.out.events.push(Event::world(pawn.id(), WorldEvent::Entered { prop }));
         if trigger.restock {
             pawn.arms.restock(&self.content.armoury.weapons);
         }
+
         trigger.weapon.inspect(|&weapon| pawn.take_weapon(self.content, weapon));
         pawn.act(turn, key, self.out, |acting, _| {
-            trigger.effects.iter().zip(0..).for_each(|(&effect, index)| {
+            for (&effect, index) in trigger.effects.iter().zip(0..) {
                 _ = acting.apply(EffectSpec::new(effect, key.child(index)))
-            });
-            trigger
-                .event
-                .into_iter()
-                .for_each(|event| acting.send(GameplayEvent::new(event, None, 0.0)));
+            }
+            for event in trigger.event {
+                acting.send(GameplayEvent::new(event, None, 0.0));
+            }
         });
     }
 }

@@ -30,6 +30,7 @@ impl Default for Extensions {
         crate::combat::add_built_in(&mut abilities);
         crate::staff::add_built_in(&mut abilities);
         crate::world_steps::add_built_in(&mut abilities);
+
         Self {
             input: InputExtensions::default(),
             abilities,
@@ -48,6 +49,7 @@ impl Extensions {
             (NetDef::SECTION, generator.subschema_for::<NetDef>()),
             (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
         ];
+
         self.movement.define(generator);
         [
             own,

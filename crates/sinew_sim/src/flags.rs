@@ -72,6 +72,7 @@ impl Flags {
             }
             _ => return false,
         }
+
         true
     }
 }

@@ -51,7 +51,8 @@ struct Stand {
 
 impl Stand {
     fn of(step: &StepContext<'_, '_>) -> Option<Self> {
-        let (mover, yaw) = (step.part::<Mover>()?, step.part::<Aim>().map_or(0.0, |aim| aim.yaw()));
+        let mover = step.part::<Mover>()?;
+        let yaw = step.part::<Aim>().map_or(0.0, |aim| aim.yaw());
         Some(Self {
             feet: mover.position,
             up: mover.up(),
@@ -82,6 +83,7 @@ impl Stand {
             Place::Instigator => feet_of(step.instigator()?)?,
             Place::Point(point) => point,
         } - self.feet;
+
         Some(offset - self.level(offset).normalize_or(self.forward) * short)
     }
 }
@@ -102,18 +104,22 @@ fn push(
     path: impl FnOnce(f32, f32, &StepContext<'_, '_>) -> Option<Vec3>,
 ) -> Flow {
     // The mover keeps the time, since a force that an event starts begins after that tick's move.
-    let (key, dt) = (step.key(), step.dt());
+    let key = step.key();
+    let dt = step.dt();
     let age = step
         .part::<Mover>()
         .and_then(|mover| mover.forces().find(|force| force.0 == key))
         .map(|force| force.1);
+
     let Some(age) = age.or((!started).then_some(Time::ZERO)).filter(|age| *age < time) else {
         return Flow::Done;
     };
+
     // A last tick that is only partly the force's goes only part of the way.
     let Some(offset) = path(age.seconds(), time.min(age + dt).seconds(), step) else {
         return Flow::Done;
     };
+
     let velocity = if dt == Time::ZERO { Vec3::ZERO } else { offset / dt.seconds() };
     let held = step.part_mut::<Mover>().is_some_and(|mover| {
         mover.force(key, Force::new(force.kind, velocity).with_priority(force.priority))
@@ -127,7 +133,9 @@ fn sort(kind: ForceKind, priority: i8) -> Force {
 
 fn let_go(step: &mut StepContext<'_, '_>, exit_speed: f32) {
     let key = step.key();
-    step.part_mut::<Mover>().into_iter().for_each(|mover| mover.release(key, exit_speed));
+    for mover in step.part_mut::<Mover>() {
+        mover.release(key, exit_speed);
+    }
 }
 
 /// The error for a move that takes no time, or has a speed out of range.
@@ -169,6 +177,7 @@ impl CustomStep for Dash {
         let (Some(stand), started) = (Stand::of(step), state.direction.is_some()) else {
             return Flow::Done;
         };
+
         let velocity = *state.direction.get_or_insert(stand.way(self.toward))
             * (self.distance / self.time.seconds());
         let kind = if self.hover { ForceKind::Whole } else { ForceKind::Level };
@@ -208,15 +217,18 @@ impl CustomStep for KnockBack {
         let (Some(stand), started) = (Stand::of(step), state.direction.is_some()) else {
             return Flow::Done;
         };
+
         let away = || {
             -stand
                 .level(stand.to(Place::Instigator, 0.0, step).unwrap_or_default())
                 .normalize_or(stand.forward)
         };
+
         let whole = *state.direction.get_or_insert_with(away) * self.distance;
         if let Some(mover) = step.part_mut::<Mover>().filter(|_| !started && self.lift > 0.0) {
             mover.impulse(stand.up * (self.lift - mover.velocity.dot(stand.up)));
         }
+
         let gone =
             |seconds: f32| (seconds / self.time.seconds()) * (2.0 - seconds / self.time.seconds());
         push(
@@ -264,11 +276,13 @@ impl CustomStep for MoveTo {
 
     fn update(&self, state: &mut Pushing, step: &mut StepContext<'_, '_>) -> Flow {
         let Some(stand) = Stand::of(step) else { return Flow::Done };
-        let (started, total) = (state.direction.replace(stand.up).is_some(), self.time.seconds());
+        let started = state.direction.replace(stand.up).is_some();
+        let total = self.time.seconds();
         let height = |seconds: f32| {
             stand.up * (4.0 * self.arc.unwrap_or(0.0) * (seconds / total) * (1.0 - seconds / total))
         };
         let kind = if self.arc.is_some() { ForceKind::Whole } else { ForceKind::Level };
+
         push(step, started, self.time, sort(kind, self.priority), |from, to, step| {
             let line = stand.to(self.to, self.stop_short, step)? + height(from);
             Some(line * ((to - from) / (total - from)) + height(to) - height(from))
@@ -319,21 +333,22 @@ impl CustomStep for Play {
         ) -> Option<&'s RootMotion> {
             step.part::<Table<RootMotionId, RootMotion>>()?.get(path)
         }
+
         let (Some(stand), Some(path)) = (Stand::of(step), path_of(step, self.path)) else {
             return Flow::Done;
         };
-        let (started, place) =
-            (state.direction.is_some(), |short| stand.to(self.warp_to?, short, step));
+
+        let started = state.direction.is_some();
+        let place = |short| stand.to(self.warp_to?, short, step);
         let forward = *state
             .direction
             .get_or_insert(stand.level(place(0.0).unwrap_or_default()).normalize_or(stand.forward));
         let axes = [forward.cross(stand.up), stand.up, forward];
         let goal =
             place(self.stop_short).map(|goal| Vec3::from_array(axes.map(|axis| axis.dot(goal))));
-        let (time, kind) = (
-            Time::from_seconds(path.seconds().into()),
-            if path.rises() { ForceKind::Whole } else { ForceKind::Level },
-        );
+        let time = Time::from_seconds(path.seconds().into());
+        let kind = if path.rises() { ForceKind::Whole } else { ForceKind::Level };
+
         push(step, started, time, sort(kind, self.priority), |from, to, step| {
             let own = path_of(step, self.path)?.advance(from, to, goal);
             Some(axes[0] * own.x + axes[1] * own.y + axes[2] * own.z)

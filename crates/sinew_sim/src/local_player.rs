@@ -25,8 +25,8 @@ pub struct LocalPlayer {
 impl LocalPlayer {
     /// A player with the default keys.
     pub fn new(content: &Content, controller: ControllerId) -> Self {
-        let (input, commander) =
-            (PlayerInput::new(content.input.clone()), Commander::new(&content.input));
+        let input = PlayerInput::new(content.input.clone());
+        let commander = Commander::new(&content.input);
         Self { controller, input, commander, following: None, aimed: None, on_rail: false }
     }
 
@@ -47,7 +47,8 @@ impl LocalPlayer {
     /// A camera that uses this is never a tick late. It changes nothing, and it allocates.
     pub fn view(&self, content: &Content, world: &World, since: Time) -> Aim {
         let Some(pawn) = world.pawn_of(self.controller) else { return self.commander.aim() };
-        let (mut ahead, since) = (self.clone(), since.max(Time::from_seconds(1e-5)));
+        let mut ahead = self.clone();
+        let since = since.max(Time::from_seconds(1e-5));
         ahead.follow_aim(pawn);
         ahead.commander.turn_left(
             pawn.mover.turned() * since.seconds() / content.tick_rate().tick_length().seconds(),
@@ -97,28 +98,33 @@ impl LocalPlayer {
                 following.map_or(&[][..], |(pawn_type, ..)| &content.pawns[pawn_type].contexts);
             self.input.follow(following.and_then(|f| f.1), following.and_then(|f| f.2), own);
         }
+
         pawn.inspect(|pawn| self.follow_aim(pawn));
         self.commander.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
+
         // A game with cover of its own sets this itself, so it is left alone while the pawn has none.
         let rail = pawn.and_then(|pawn| self.rail(pawn));
         if std::mem::replace(&mut self.on_rail, rail.is_some()) || self.on_rail {
             self.input.set_cover(rail);
         }
+
         let dt = content.tick_rate().tick_length();
         self.input.tick(dt);
+
         let mut command = self.commander.command(
             &self.input,
             pawn.map_or(&InputConfigs::default(), |pawn| &pawn.configs),
             dt,
         );
+
         command.features.bits = pawn.map_or(0, |pawn| self.feature_bits(content, pawn));
         command
     }
 
     /// The line that the pawn is held to, as the player's stick sees it.
     fn rail(&self, pawn: &Pawn) -> Option<Vec2> {
-        let (rail, yaw) =
-            (pawn.mover.frame().conjugate() * pawn.mover.rail?, self.commander.aim().yaw());
+        let rail = pawn.mover.frame().conjugate() * pawn.mover.rail?;
+        let yaw = self.commander.aim().yaw();
         Some(Vec2::from_array(
             [Vec2::X, Vec2::Y].map(|axis| math::stick_to_world(axis, yaw).dot(rail)),
         ))
@@ -129,6 +135,7 @@ impl LocalPlayer {
             .features(content)
             .inputs()
             .map(|tag| pawn.configs.find_native(&content.input, tag?, Miss::Silent));
+
         let held = actions
             .map(|action| action.is_some_and(|action| self.input.action(action).is_triggered()));
         held.zip(0..32).fold(0, |bits, (held, bit)| bits | u32::from(held) << bit)

@@ -68,12 +68,13 @@ impl BrainDef {
             ("chase", self.chase.unwrap_or(0.0)),
             ("roam", self.roam),
         ];
-        lengths
-            .into_iter()
-            .for_each(|(key, value)| loader.require_within(node, key, value, 0.0..=1000.0));
-        [("half_angle", self.half_angle), ("error", self.error)]
-            .into_iter()
-            .for_each(|(key, value)| loader.require_within(node, key, value, 0.0..=180.0));
+
+        for (key, value) in lengths {
+            loader.require_within(node, key, value, 0.0..=1000.0);
+        }
+        for (key, value) in [("half_angle", self.half_angle), ("error", self.error)] {
+            loader.require_within(node, key, value, 0.0..=180.0);
+        }
     }
 }
 
@@ -134,13 +135,12 @@ impl Pawn {
     pub fn think(&mut self, content: &Content, around: &Surroundings) -> Option<Command> {
         let brain =
             content.pawns[self.pawn_type].brain.as_ref().filter(|_| !self.actor.is_dead())?;
-        let (here, eyes, beat) = (
-            on_plan(self.mover.position),
-            self.capsule(content).axis()[1],
-            around.tick.0.wrapping_add(self.id().0),
-        );
+        let here = on_plan(self.mover.position);
+        let eyes = self.capsule(content).axis()[1];
+        let beat = around.tick.0.wrapping_add(self.id().0);
         let mut rng =
             around.seed.at(self.id(), sinew_core::Tick(beat / GLANCE)).child(5 << 40).rng();
+
         // An order to stay lasts until there is another.
         while self.mind.orders.first().is_some_and(|order| match *order {
             Order::Go(place) | Order::Attack(place) => place.distance(here) < ARRIVED,
@@ -148,6 +148,7 @@ impl Pawn {
         }) {
             self.mind.orders.remove(0);
         }
+
         let order = self.mind.orders.first().copied();
         if beat.is_multiple_of(GLANCE) {
             self.mind.enemy = self.look_for_enemy(brain, order, eyes, content, around);
@@ -160,12 +161,14 @@ impl Pawn {
                 self.mind.roaming = Some(place).filter(|_| brain.roam > 0.0);
             }
         }
+
         let enemy = self
             .mind
             .enemy
             .and_then(|enemy| around.view_of(enemy))
             .filter(|enemy| !enemy.dead)
             .map(|enemy| enemy.capsule.centre() + enemy.capsule.up * 0.15);
+
         let goal = match (order, enemy) {
             (Some(Order::Go(place)), _) | (Some(Order::Attack(place)), None) => Some(place),
             (None, Some(enemy)) if brain.chase.is_some_and(|near| enemy.distance(eyes) > near) => {
@@ -174,6 +177,7 @@ impl Pawn {
             (None, _) => self.mind.roaming,
             _ => None,
         };
+
         let watched = if let Some(Order::Watch(place, _)) = order { Some(place) } else { None };
         let look = enemy
             .map(|enemy| enemy - eyes)
@@ -182,6 +186,7 @@ impl Pawn {
             .map(|()| if enemy.is_some() { rng.between(-brain.error, brain.error) } else { 0.0 });
         let mut command =
             Command::looking(look.map_or(self.aim, |look| self.aim_along(look, error)));
+
         if let Some((walk, place)) = brain.walk.zip(goal) {
             let way = in_world(place - here).clamp_length_max(1.0);
             let stick = [Vec2::X, Vec2::Y].map(|axis| {
@@ -189,10 +194,12 @@ impl Pawn {
             });
             command = command.with(walk, Vec2::from(stick).extend(0.0));
         }
+
         let automatic = self
             .arms
             .in_hand()
             .is_some_and(|held| content.armoury.weapons[held.weapon].fire == FireMode::Auto);
+
         let in_reach =
             enemy.is_some_and(|enemy| enemy.distance(eyes) <= brain.reach.unwrap_or(brain.sight));
         Some(
@@ -223,6 +230,7 @@ impl Pawn {
         {
             return None;
         }
+
         let (front, half_angle, sight) = match order {
             Some(Order::Watch(place, half_angle)) => {
                 let (way, length) = in_world(place - on_plan(eyes)).normalize_and_length();
@@ -234,16 +242,20 @@ impl Pawn {
                 brain.sight,
             ),
         };
-        let (least, scene) = (math::sin_cos(half_angle).1 - 1e-4, around.scene(content));
+
+        let least = math::sin_cos(half_angle).1 - 1e-4;
+        let scene = around.scene(content);
         let noticed = |view: &&PawnView| {
             view.team != self.team
                 && !view.civilian
                 && brain.sees.as_ref().is_none_or(|query| query.matches(view.tags.iter()))
         };
+
         let visible = |view: &PawnView| {
             let (way, distance) = (view.capsule.axis()[1] - eyes).normalize_and_length();
             scene.cast_ray(eyes, way, distance).is_none()
         };
+
         // Near first, so that a crowd costs no more than an empty field.
         [0.125, 0.35, 1.0].into_iter().map(|share| share * sight).find_map(|range| {
             let mut nearest = ArrayVec::<(f32, &PawnView), 4>::new();
@@ -255,6 +267,7 @@ impl Pawn {
                     && offset.length() <= range
                     && (half_angle >= 180.0
                         || self.mover.level(offset).normalize_or(front).dot(front) >= least);
+
                 if let Some(view) = Some(member.id)
                     .filter(|_| in_view)
                     .and_then(|id| around.view_of(id))
@@ -267,6 +280,7 @@ impl Pawn {
                     nearest.truncate(3);
                 }
             });
+
             nearest.into_iter().find(|(_, view)| visible(view)).map(|(_, view)| view.id)
         })
     }

@@ -55,9 +55,10 @@ impl Mobility {
             (&pawn.features, pawn.first_mode.unwrap_or(Features::FIRST_MODE))
         });
         let whole = loader.problems.errors() == errors;
+
         lists.map(|id, features| {
-            let (mut own, node) =
-                (Self { features: features.clone(), tags: Vec::new() }, loader.node(id));
+            let mut own = Self { features: features.clone(), tags: Vec::new() };
+            let node = loader.node(id);
             if whole && loader.is_sound(id) {
                 own.read_tags(loader, &pawns[id], node.at("movement_tags"));
             }
@@ -71,12 +72,14 @@ impl Mobility {
             (Doing::Stance(Stance::Crouching), "crouching"),
             (Doing::Stance(Stance::Prone), "prone"),
         ];
+
         let known: Vec<_> = self
             .features
             .modes()
             .map(|(mode, name)| (Doing::Mode(mode), name))
             .chain(stances)
             .collect();
+
         for (name, &tag) in &def.movement_tags {
             let count = self.tags.len();
             self.tags.extend(
@@ -85,12 +88,14 @@ impl Mobility {
                     .filter(|known| known.1.eq_ignore_ascii_case(name))
                     .map(|known| (known.0, tag)),
             );
+
             if self.tags.len() == count {
                 let span = node
                     .entries()
                     .iter()
                     .find(|entry| entry.key == *name)
                     .map_or(node.span, |entry| entry.span);
+
                 let help = did_you_mean(name, known.iter().map(|known| known.1));
                 loader.problems.report(
                     Severity::Error,
@@ -109,6 +114,7 @@ impl Mobility {
             Some(Doing::Stance(mover.stance())),
             mover.is_sprinting().then_some(Doing::Sprinting),
         ];
+
         self.tags.iter().filter(move |entry| doing.contains(&Some(entry.0))).map(|entry| entry.1)
     }
 }

@@ -117,22 +117,26 @@ impl NetDef {
         ] {
             loader.require_within(node, key, value, range);
         }
+
         let starts = own.starts.iter().map(|start| start.at).zip(node.at("starts").items());
         let extras = own.extras.iter().map(|spawn| spawn.at).zip(node.at("extras").items());
         for (at, node) in starts.chain(extras) {
             loader.require(math::in_world(at), node, "this must be within 16 km of the origin");
         }
+
         let secret = |id: &AttributeId| own.server_attributes.contains(id);
         loader.require(
             !own.public_attributes.iter().flatten().any(secret),
             node.at("server_attributes"),
             "an attribute cannot be in `public_attributes` too",
         );
+
         let clips =
             loader.root().get("action_clips").into_iter().flat_map(|section| section.entries());
         own.animated = clips
             .filter_map(|clip| loader.names.find(clip.value.get("ability")?.as_text()?))
             .collect();
+
         let fatal = rules.attributes().iter().filter(|(_, def)| def.is_fatal());
         let vital = fatal.flat_map(|(id, def)| [Some(id), def.max_attribute()]).flatten();
         own.public_attributes.get_or_insert(vital.filter(|id| !secret(id)).collect());

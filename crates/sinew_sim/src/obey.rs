@@ -43,10 +43,12 @@ impl Ticking<'_> {
 
     /// `None` if the command names something that is not there, or holds a number that cannot be used.
     pub(crate) fn obey(&mut self, command: &HostCommand, key: Key) -> Option<()> {
-        let (content, tick) = (self.content, self.world.tick);
+        let content = self.content;
+        let tick = self.world.tick;
         let is_cell = |cell: Option<CellId>| {
             cell.is_none_or(|cell| content.cells.get(cell).is_some()).then_some(())
         };
+
         match *command {
             HostCommand::Spawn { pawn, ref spawn } => {
                 is_cell(spawn.cell).and_then(|()| self.spawn(pawn, spawn, key))?
@@ -59,8 +61,10 @@ impl Ticking<'_> {
             HostCommand::Possess { pawn, controller } => {
                 self.world.index_of(pawn)?;
                 self.world.release(controller);
+
                 let pawn = self.pawn(pawn)?;
-                (pawn.controller, pawn.turned_at) = (controller, tick);
+                pawn.controller = controller;
+                pawn.turned_at = tick;
                 pawn.forget_presses();
             }
             HostCommand::ForgetPresses { pawn } => self.pawn(pawn)?.forget_presses(),
@@ -69,7 +73,8 @@ impl Ticking<'_> {
                 self.move_by(pawn, |mover, _| math::in_world(to).then(|| mover.teleport(to)))?;
                 let moved = self.pawn(pawn)?;
                 if let Some(yaw) = yaw {
-                    (moved.aim, moved.turned_at) = (Aim::new(yaw, 0.0), tick);
+                    moved.aim = Aim::new(yaw, 0.0);
+                    moved.turned_at = tick;
                 }
                 self.out.events.push(Event::world(pawn, WorldEvent::Teleported));
             }
@@ -80,6 +85,7 @@ impl Ticking<'_> {
                 if let Some(source) = source.and_then(|source| self.world.pawn(source)) {
                     spec = spec.from_source(&content.abilities, &source.actor);
                 }
+
                 spec.source = source;
                 self.act(pawn, key, |acting| {
                     acting
@@ -173,6 +179,7 @@ impl Ticking<'_> {
                 self.world.props.iter_mut().find(|state| state.prop == prop)?.running = running;
             }
         }
+
         Some(())
     }
 
@@ -188,6 +195,7 @@ impl Ticking<'_> {
                 &mut pawn.mover,
                 turn.content.pawns[pawn.pawn_type].first_mode.unwrap_or(Features::FIRST_MODE),
             )?;
+
             let changed =
                 WorldEvent::MovementChanged { movement: pawn.movement_mode(turn.content) };
             out.events.extend((was != pawn.mover.mode).then(|| Event::world(id, changed)));
@@ -212,23 +220,30 @@ impl Ticking<'_> {
 
     /// Makes each pawn that has been dead for long enough anew, with its id, its side, its cell and its player.
     pub(crate) fn respawn(&mut self) {
-        let (content, tick) = (self.content, self.world.tick);
+        let content = self.content;
+        let tick = self.world.tick;
         for at in 0..self.around.pawns.len() {
             if !self.around.pawns[at].dead {
                 continue;
             }
+
             // A client's world has only its own pawn.
             let Some(at) = self.world.index_of(self.around.pawns[at].id) else { continue };
             let pawn = &self.world.pawns[at];
+
             if pawn.dead_for == Time::ZERO
                 || content.pawns[pawn.pawn_type].respawn.is_none_or(|wait| pawn.dead_for < wait)
             {
                 continue;
             }
-            let (id, mut spawn) =
-                (pawn.id(), Spawn::new(pawn.pawn_type, pawn.home).in_team(pawn.team));
-            (spawn.yaw, spawn.squad, spawn.controller, spawn.cell) =
-                (pawn.aim.yaw(), pawn.squad, pawn.controller, pawn.actor.cell());
+
+            let id = pawn.id();
+            let mut spawn = Spawn::new(pawn.pawn_type, pawn.home).in_team(pawn.team);
+            spawn.yaw = pawn.aim.yaw();
+            spawn.squad = pawn.squad;
+            spawn.controller = pawn.controller;
+            spawn.cell = pawn.actor.cell();
+
             let key = self.world.seed.at(id, tick).child(7 << 40);
             self.retire(id, key);
             self.world.pawns[at] = Pawn::new(content, id, &spawn, tick);
@@ -240,7 +255,8 @@ impl Ticking<'_> {
     /// Ends all that a pawn is doing, so that nothing of it is left behind.
     fn retire(&mut self, id: PawnId, key: Key) -> Option<()> {
         self.with(id, |pawn, turn, _| {
-            let (features, def) = (pawn.features(turn.content), pawn.movement(turn.content));
+            let features = pawn.features(turn.content);
+            let def = pawn.movement(turn.content);
             features.end(&mut pawn.mover, def, &turn.around.scene(turn.content))
         })?;
         self.act(id, key, |acting| acting.retire())
@@ -251,6 +267,7 @@ impl Ticking<'_> {
         let def = &self.content.pawns[spawn.pawn_type];
         self.act(id, key, |acting| def.tags.iter().for_each(|&tag| acting.add_tag(tag)))?;
         self.mount(id, spawn.cell.or(def.cell), key)?;
+
         let rules = &self.content.abilities;
         self.act(id, key.child(1 << 40), |acting| {
             for (&effect, index) in def.effects.iter().zip(2 << 40..) {

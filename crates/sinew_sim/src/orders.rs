@@ -25,6 +25,7 @@ impl Pawn {
             Payload::Confirm(_) => Handler::Confirm,
             _ => Handler::Cancel,
         };
+
         let Some(binding) = self
             .configs
             .native(&turn.content.input, action)
@@ -32,8 +33,12 @@ impl Pawn {
         else {
             return;
         };
-        let (id, team, before) = (self.id(), self.team, out.events.len());
+
+        let id = self.id();
+        let team = self.team;
+        let before = out.events.len();
         let mut tell = |event| out.events.push(Event::world(id, event));
+
         match payload {
             Payload::Waypoint(at) => {
                 self.staff.point = at.into();
@@ -59,7 +64,9 @@ impl Pawn {
                     .map(|seen| seen.view)
                     .filter(|view| view.team == team && view.id != id && !view.dead);
                 self.staff.select(own.clone().map(|view| view.id));
-                own.for_each(|view| tell(WorldEvent::Selected { target: view.id }));
+                for view in own {
+                    tell(WorldEvent::Selected { target: view.id });
+                }
             }
             Payload::Spoke(spoke) => tell(WorldEvent::Chose { spoke }),
             Payload::Confirm(target) => {
@@ -67,11 +74,13 @@ impl Pawn {
             }
             _ => return self.act(turn, key, out, |acting, _| acting.cancel_target()),
         }
+
         let magnitude = if let Payload::Spoke(spoke) = payload {
             spoke.into()
         } else {
             (out.events.len() - before) as f32
         };
+
         self.act(turn, key, out, |acting, _| {
             acting.send(GameplayEvent::new(binding.tag, Some(id), magnitude))
         });

@@ -40,10 +40,13 @@ impl Past {
         if self.limit == Time::ZERO {
             return;
         }
+
         let full = self.ticks.len() >= rate.ticks(self.limit) as usize;
         let mut views = full.then(|| self.ticks.pop_back()).flatten().unwrap_or_default();
         pawns.clone_into(&mut views);
-        let (before, seconds) = (self.ticks.front(), rate.tick_length().seconds());
+
+        let before = self.ticks.front();
+        let seconds = rate.tick_length().seconds();
         for view in &mut views {
             let ride = before.and_then(|before| find(before, view.id)).map(|view| view.ride);
             view.ride = ride.unwrap_or_default().after(view.ground, seconds);
@@ -100,6 +103,7 @@ impl Surroundings {
     pub(crate) fn rewind_for(&mut self, content: &Content, viewer: PawnId, delay: Time) {
         self.rewind = self.past.rewind(viewer, delay, content.tick_rate());
         self.carries.clear();
+
         let Some((_, before, _)) = self.around_view().filter(|_| !self.switches.is_empty()) else {
             return;
         };
@@ -125,12 +129,14 @@ impl Surroundings {
         if view.id == rewind.viewer {
             return Seen::of(self.view_of(view.id).unwrap_or(view));
         }
+
         // No pawn moves 4 m in a tick, so that is a teleport, and it is never between the two places.
         let way = |next: &PawnView| next.capsule.feet - view.capsule.feet;
         let Some(next) = find(after, view.id).filter(|next| way(next).length_squared() < 16.0)
         else {
             return Seen::of(view);
         };
+
         let turn = (next.yaw - view.yaw + 540.0) % 360.0 - 180.0;
         let feet = view.capsule.feet + way(next) * rewind.share;
         let feet = view.ride.carry(feet, self.carries.iter().copied());
@@ -163,13 +169,18 @@ impl Surroundings {
                 self.view_of(member.id).into_iter().for_each(|view| found(Seen::of(view)))
             });
         }
+
         let near = |view: &&PawnView| {
-            let (feet, reach) = (view.capsule.feet, view.capsule.height + 5.0);
+            let feet = view.capsule.feet;
+            let reach = view.capsule.height + 5.0;
             !view.dead && feet.cmpge(bounds[0] - reach).all() && feet.cmple(bounds[1] + reach).all()
         };
+
         let own = self.rewind.map(|rewind| rewind.viewer);
         let others = self.in_sight().iter().filter(|view| Some(view.id) != own);
         let views = others.chain(own.and_then(|own| self.view_of(own)));
-        views.filter(near).for_each(|view| found(self.see(view)));
+        for view in views.filter(near) {
+            found(self.see(view));
+        }
     }
 }

@@ -107,6 +107,7 @@ impl Pawn {
             mind: Mind::default(),
             staff: Staff::default(),
         };
+
         pawn.make_room(content);
         pawn
     }
@@ -200,22 +201,23 @@ impl Pawn {
     pub(crate) fn swap_configs(&mut self, content: &Content, cell: Option<CellId>) {
         let handle = Key::named("mounted");
         self.configs.remove(handle);
+
         let of_cell = cell.iter().flat_map(|&cell| &content.cells[cell].input_configs);
-        content.pawns[self.pawn_type]
-            .input_configs
-            .iter()
-            .chain(of_cell)
-            .for_each(|&config| self.configs.add_as(config, handle));
+        for &config in content.pawns[self.pawn_type].input_configs.iter().chain(of_cell) {
+            self.configs.add_as(config, handle);
+        }
     }
 
     pub(crate) fn adapt(&mut self, content: &Content, key: Key) -> Vec<AbilityId> {
-        let (stopped, cell, pawn_type) =
-            (self.actor.adapt(&content.abilities), self.actor.cell(), self.pawn_type);
+        let stopped = self.actor.adapt(&content.abilities);
+        let cell = self.actor.cell();
+        let pawn_type = self.pawn_type;
         let orphans: Vec<_> =
             self.mover.forces().filter(|(force, _)| !self.actor.has_step(*force)).collect();
         for (force, _) in orphans {
             self.mover.release(force, 0.0);
         }
+
         self.swap_configs(content, cell);
         let held = self.arms.in_hand().map(|held| held.weapon);
         self.stock(content);
@@ -223,6 +225,7 @@ impl Pawn {
         if held.is_none_or(|held| !self.may_hold(content, held)) {
             self.arm(content);
         }
+
         self.dt = content.tick_rate().tick_length();
         self.actor.act(
             Stage::new(&content.abilities, &mut NoWorld, &mut Outbox::default(), key, self.dt),
@@ -246,7 +249,8 @@ pub(crate) fn mount(
     pawn_type: PawnDefId,
     cell: Option<CellId>,
 ) {
-    let (own, def) = (&content.pawns[pawn_type], cell.map(|cell| &content.cells[cell]));
+    let own = &content.pawns[pawn_type];
+    let def = cell.map(|cell| &content.cells[cell]);
     acting.mount(CellSwap {
         cell,
         attributes: [&own.attribute_sets, def.map_or(&[], |def| &def.attribute_sets)],

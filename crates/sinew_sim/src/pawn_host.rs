@@ -36,6 +36,7 @@ impl Host for PawnHost<'_> {
             aim: self.aim,
             frame: self.mover.frame(),
         };
+
         seeker.find(
             query,
             self.turn.around.all_seen(),
@@ -43,13 +44,13 @@ impl Host for PawnHost<'_> {
             self.hits,
         );
         self.hits.iter().all(|hit| found(hit.1));
+
         let hits =
             self.hits.iter().map(|hit| Some(hit.1)).chain(self.hits.is_empty().then_some(None));
-        let (body, direction, room) = (
-            seeker.body,
-            seeker.frame * seeker.aim.direction(),
-            self.sightings.capacity() - self.sightings.len(),
-        );
+        let body = seeker.body;
+        let direction = seeker.frame * seeker.aim.direction();
+        let room = self.sightings.capacity() - self.sightings.len();
+
         self.sightings.extend(hits.take(room).map(|hit| Sighting {
             body,
             direction,
@@ -133,6 +134,7 @@ impl Pawn {
             key = key.child(u64::MAX);
             self.mount(turn, key, Some(cell), out);
         }
+
         out.requests.cell = None;
         if let Some(mode) = out.requests.mode.take() {
             self.set_mode(Some(mode), out);
@@ -146,7 +148,8 @@ impl Pawn {
         out: &mut StepOutput,
         change: impl FnOnce(&mut Acting<'_>, Hands<'_>),
     ) {
-        let (id, def) = (self.id(), self.movement(turn.content));
+        let id = self.id();
+        let def = self.movement(turn.content);
         let mut host = PawnHost {
             id,
             team: self.team,
@@ -160,25 +163,30 @@ impl Pawn {
             hits: &mut out.hits,
             sightings: &mut out.sightings,
         };
+
         let hands = Hands {
             configs: &self.configs,
             previous: &self.previous,
             motions: &mut self.motions,
             buffer: &mut self.buffer,
         };
+
         self.actor.act(
             Stage::new(&turn.content.abilities, &mut host, &mut out.outbox, key, self.dt),
             |acting| change(acting, hands),
         );
+
         out.events.extend(
             out.outbox
                 .events
                 .drain(..)
                 .map(|(pawn, event)| Event { pawn: Some(pawn), kind: EventKind::Ability(event) }),
         );
+
         out.events.extend(out.requests.event.take().map(|event| Event::world(id, event)));
         if let Some(aim) = out.requests.aim.take() {
-            (self.aim, self.turned_at) = (aim, turn.around.tick);
+            self.aim = aim;
+            self.turned_at = turn.around.tick;
         }
     }
 
@@ -196,6 +204,7 @@ impl Pawn {
             self.set_mode(cell.and_then(|cell| turn.content.cells[cell].mode), out);
             self.auto_run = false;
         }
+
         self.swap_configs(turn.content, cell);
         let pawn_type = self.pawn_type;
         self.act_once(turn, key, out, |acting, _| {

@@ -50,7 +50,8 @@ impl Pawn {
 
     /// Where a stick asks it to go, and the level way that it faces. With a plane lock, the view is from the side.
     pub(crate) fn steer(&self, def: &MoverDef, stick: Vec2) -> (Vec3, Vec3) {
-        let (frame, (sin, cos)) = (self.mover.frame(), math::sin_cos(self.aim.yaw()));
+        let frame = self.mover.frame();
+        let (sin, cos) = math::sin_cos(self.aim.yaw());
         let [forward, right] =
             [Vec3::new(-sin, 0.0, -cos), Vec3::new(cos, 0.0, -sin)].map(|way| frame * way);
         let Some(right) =
@@ -58,6 +59,7 @@ impl Pawn {
         else {
             return (right * stick.x + forward * stick.y, forward);
         };
+
         (
             right * stick.x,
             if stick.x < 0.0 || stick.x == 0.0 && forward.dot(right) < 0.0 {
@@ -77,18 +79,25 @@ impl Pawn {
         mut scene: Scene<'_>,
         out: &mut StepOutput,
     ) {
-        let (content, tags, was) = (turn.content, self.actor.tags(), self.mover.mode);
-        let (def, mut input) = (&content.pawns[self.pawn_type], input);
+        let content = turn.content;
+        let tags = self.actor.tags();
+        let was = self.mover.mode;
+        let def = &content.pawns[self.pawn_type];
+        let mut input = input;
         input.helpless = self.actor.is_dead() || def.immobile_when.iter().any(|&tag| tags.has(tag));
         input.fly = def.fly_when.iter().any(|&tag| tags.has(tag)) && !self.actor.is_dead();
-        (input.speed_scale, input.tags) =
-            (ScaleBy::read(def.speed_scale, &self.actor) * self.pace(content), Some(tags));
-        let (features, numbers) = (self.features(content), self.movement(content));
+        input.speed_scale = ScaleBy::read(def.speed_scale, &self.actor) * self.pace(content);
+        input.tags = Some(tags);
+
+        let features = self.features(content);
+        let numbers = self.movement(content);
         let moved = features.step(&mut self.mover, numbers, &input, &scene, self.dt);
+
         if self.controller.is_none() && self.mover.turned() != 0.0 {
             self.aim =
                 sinew_input::Aim::new(self.aim.yaw() + self.mover.turned(), self.aim.pitch());
         }
+
         self.announce(content, was, &moved, out);
         scene.crowd = None;
         self.tell_abilities(turn, key, &moved, &scene, out);
@@ -105,6 +114,7 @@ impl Pawn {
             (was != self.mover.mode)
                 .then(|| WorldEvent::MovementChanged { movement: self.movement_mode(content) }),
         );
+
         tell(moved.refused.map(|refusal| WorldEvent::MoveRefused {
             reason: id_of(content.names(), refusal.reason),
         }));
@@ -123,7 +133,11 @@ impl Pawn {
                 let _ = tags.try_push(tag);
             }
         };
-        content.mobility[self.pawn_type].tags(&self.mover).for_each(|tag| give(Some(tag)));
+
+        for tag in content.mobility[self.pawn_type].tags(&self.mover) {
+            give(Some(tag));
+        }
+
         if content.scenery.gives_tags {
             let body = self.capsule(content);
             give(self.mover.ground().and_then(|ground| scene.surface(ground.surface?).tag));
@@ -131,6 +145,7 @@ impl Pawn {
                 give(volume.tag.filter(|_| volume.contains(body.centre())))
             });
         }
+
         tags
     }
 
@@ -142,10 +157,8 @@ impl Pawn {
         scene: &Scene<'_>,
         out: &mut StepOutput,
     ) {
-        let (new, events) = (
-            self.place_tags(turn.content, scene),
-            turn.content.pawns[self.pawn_type].movement_events,
-        );
+        let new = self.place_tags(turn.content, scene);
+        let events = turn.content.pawns[self.pawn_type].movement_events;
         if new == self.place_tags
             && moved.landed.is_none()
             && !moved.jumped
@@ -154,18 +167,26 @@ impl Pawn {
         {
             return;
         }
-        let (id, old) = (self.id(), std::mem::replace(&mut self.place_tags, new.clone()));
+
+        let id = self.id();
+        let old = std::mem::replace(&mut self.place_tags, new.clone());
         let own = [
             events.jumped.zip(moved.jumped.then_some(0.0)),
             events.landed.zip(moved.landed),
             events.crushed.zip(moved.crushed.then_some(0.0)),
         ];
+
         self.act(turn, key, out, |acting, _| {
-            new.iter().filter(|tag| !old.contains(tag)).for_each(|&tag| acting.add_tag(tag));
-            old.iter().filter(|tag| !new.contains(tag)).for_each(|&tag| acting.remove_tag(tag));
+            for &tag in new.iter().filter(|tag| !old.contains(tag)) {
+                acting.add_tag(tag);
+            }
+            for &tag in old.iter().filter(|tag| !new.contains(tag)) {
+                acting.remove_tag(tag);
+            }
             if moved.landed.is_some() {
                 acting.land_on_ground();
             }
+
             for (tag, magnitude) in own.into_iter().flatten().chain(moved.signals().iter().copied())
             {
                 acting.send(GameplayEvent::new(tag, Some(id), magnitude));

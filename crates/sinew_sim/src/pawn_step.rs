@@ -78,18 +78,22 @@ impl Pawn {
         role: Role,
         out: &mut StepOutput,
     ) {
-        let (turn, key) = (Turn { content, around, role }, around.seed.at(self.id(), around.tick));
+        let turn = Turn { content, around, role };
+        let key = around.seed.at(self.id(), around.tick);
         let def = &content.pawns[self.pawn_type];
         let is_bot = command.is_none() && self.controller.is_none() && def.brain.is_some();
         let thought = if is_bot { self.think(content, around) } else { None };
         let command = command.or(thought.as_ref());
         let tick_length = content.tick_rate().tick_length();
         self.dt = self.time_scale.advance(tick_length, ScaleBy::read(def.time_scale, &self.actor));
-        let (natives, mut scene) = (self.read_natives(content, command), around.scene(content));
+
+        let natives = self.read_natives(content, command);
+        let mut scene = around.scene(content);
         scene.crowd = self
             .as_obstacle(content, &scene)
             .filter(|own| own.blocks)
             .map(|own| (&around.crowd, own));
+
         let commanded =
             command.filter(|_| self.turned_at != around.tick).map(|command| command.aim);
         self.aim = self.aim_in_plane(content, &natives).or(commanded).unwrap_or(self.aim);
@@ -105,11 +109,13 @@ impl Pawn {
         if !(quiet && self.actor.is_idle() && self.buffer.waiting().is_empty()) {
             let before = self.mover.position;
             self.use_abilities(turn, key, command, out);
+
             // A game's own step has put it somewhere else, and no one should see it slide there.
             if self.mover.position != before {
                 out.events.push(Event::world(self.id(), WorldEvent::Teleported));
             }
         }
+
         self.previous.remember(command);
         for &(action, payload) in command.map_or(&[][..], Command::payloads) {
             self.give_order(
@@ -120,6 +126,7 @@ impl Pawn {
                 out,
             );
         }
+
         self.wield(turn, key.child(6 << 40), out);
         self.walk(
             turn,
@@ -128,6 +135,7 @@ impl Pawn {
             scene,
             out,
         );
+
         if content.abilities.has_live_sources() {
             Actor::follow_sources(
                 std::slice::from_mut(&mut self.actor),
@@ -157,15 +165,18 @@ impl Pawn {
                 .flat_map(|config| &content.input.configs()[config].native)
                 .any(|binding| binding.handler == Handler::Aim8Way)
         };
+
         if def.plane_lock.is_none() || !bound() {
             return None;
         }
+
         // sin 22.5°: halfway between two of the eight.
         let way = natives
             .aim
             .normalize_or_zero()
             .to_array()
             .map(|part| if part.abs() < 0.3827 { 0.0 } else { part.signum() });
+
         let ahead =
             self.steer(def, Vec2::X * if way[0] == 0.0 { natives.stick.x } else { way[0] }).1;
         let pitch = way[1] * if way[0] == 0.0 { 90.0 } else { 45.0 };
@@ -179,16 +190,20 @@ impl Pawn {
         command: Option<&Command>,
     ) -> MoveInput<'static> {
         let mut input = MoveInput::toward(Vec3::ZERO);
-        ((input.wish, input.facing), input.pitch) =
-            (self.steer(self.movement(content), natives.stick), self.aim.pitch());
-        (input.jump, input.crouch, input.prone, input.sprint) =
-            (natives.jump, natives.crouch, natives.prone, natives.sprint);
+        (input.wish, input.facing) = self.steer(self.movement(content), natives.stick);
+        input.pitch = self.aim.pitch();
+        input.jump = natives.jump;
+        input.crouch = natives.crouch;
+        input.prone = natives.prone;
+        input.sprint = natives.sprint;
         input.features = command.map(|command| command.features.clone()).unwrap_or_default();
+
         for (tag, bit) in self.features(content).inputs().zip(0..) {
             if tag.is_some_and(|tag| self.actor.tags().has_exact(tag)) {
                 input.features.bits |= 1 << bit;
             }
         }
+
         input
     }
 
@@ -223,6 +238,7 @@ impl Pawn {
                 }
             }
         }
+
         self.auto_run &= command.is_some() && natives.stick.y > -0.5;
         self.jumping = natives.jump;
         natives.stick = if self.auto_run { natives.stick.with_y(1.0) } else { natives.stick }

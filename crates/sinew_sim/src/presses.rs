@@ -62,9 +62,13 @@ impl Pawn {
         command: Option<&Command>,
         out: &mut StepOutput,
     ) {
-        let (input, rules) = (&*turn.content.input, &*turn.content.abilities);
-        let (now, facing, dt) = (self.age, self.facing, turn.content.tick_rate().tick_length());
+        let input = &*turn.content.input;
+        let rules = &*turn.content.abilities;
+        let now = self.age;
+        let facing = self.facing;
+        let dt = turn.content.tick_rate().tick_length();
         let samples = command.map_or(&[][..], Command::actions);
+
         self.act(turn, key, out, |acting, Hands { configs, previous, motions, buffer }| {
             let bindings = configs.abilities(input);
             let down = bindings.filter(|b| {
@@ -72,6 +76,7 @@ impl Pawn {
                     s.action() == b.action && (s.is_triggered() || b.press_on == PressOn::Started)
                 })
             });
+
             let made = |acting: &Acting<'_>, tag: Tag, negative_edge: bool| {
                 let uses = |motion: MotionId| {
                     let mut own =
@@ -79,12 +84,14 @@ impl Pawn {
                     (!negative_edge || input.motions()[motion].negative_edge)
                         && own.any(|def| (def.input, def.motion) == (Some(tag), Some(motion)))
                 };
+
                 let has_specials = acting
                     .actor()
                     .abilities()
                     .any(|ability| rules.abilities()[ability].motion.is_some());
                 motions.ranked(input, now, facing, |motion| has_specials && uses(motion))
             };
+
             while let Some(&tag) = acting
                 .actor()
                 .held()
@@ -93,11 +100,13 @@ impl Pawn {
             {
                 acting.hold(tag, false);
                 let mut release = Press::new(tag, now, Time::ZERO);
-                (release.motions, release.negative_edge) = (made(acting, tag, true), true);
+                release.motions = made(acting, tag, true);
+                release.negative_edge = true;
                 if !release.motions.is_empty() {
                     buffer.push(release, Time::ZERO);
                 }
             }
+
             for binding in down {
                 if previous.lacks(binding.action, binding.press_on)
                     && !acting.actor().held().contains(&binding.tag)
@@ -108,10 +117,12 @@ impl Pawn {
                         now,
                         binding.buffer.unwrap_or(input.settings().buffer),
                     );
+
                     press.motions = made(acting, binding.tag, false);
                     buffer.push(press, input.settings().plink);
                 }
             }
+
             // Running abilities first, so that one which ends on this tick makes way for a waiting press.
             acting.tick_running();
             buffer.offer(now, dt, |press, last_chance| {
@@ -119,6 +130,7 @@ impl Pawn {
                     true => acting.press_negative_edge(press.tag, &press.motions).map(Some),
                     false => acting.press(press.tag, &press.motions, last_chance),
                 };
+
                 if taken.flatten().is_some() {
                     motions.clear();
                 }

@@ -22,6 +22,7 @@ fn read_ahead(pawn: &Pawn) {
         pawn.configs.iter().next(),
         pawn.buffer.waiting().len(),
     ));
+
     black_box((
         mover.position.x,
         mover.frame().x,

@@ -61,6 +61,7 @@ impl Ride {
         else {
             return feet;
         };
+
         let turned = math::rotation(now.yaw - then.yaw, 0.0) * (feet - then.pivot - then.shift);
         feet.lerp(turned + now.pivot + now.shift, self.weight)
     }

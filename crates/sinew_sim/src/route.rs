@@ -49,20 +49,25 @@ impl Route {
         let repeats =
             self.stops.last().is_some_and(|last| last.to == Vec3::ZERO && last.yaw % 360.0 == 0.0);
         let lap = self.stops.iter().fold(Time::ZERO, |lap, stop| lap + stop.time + stop.wait);
-        let (mut left, mut yaw, mut shift) =
-            (if repeats { clock % lap } else { clock }, 0.0, Vec3::ZERO);
+        let mut left = if repeats { clock % lap } else { clock };
+        let mut yaw = 0.0;
+        let mut shift = Vec3::ZERO;
+
         for stop in &self.stops {
             if left < stop.time {
                 let part = (left.exact_seconds() / stop.time.exact_seconds()) as f32;
                 let part = if self.ease { part * part * (3.0 - 2.0 * part) } else { part };
                 return (spun + yaw + (stop.yaw - yaw) * part, shift + (stop.to - shift) * part);
             }
-            (yaw, shift) = (stop.yaw, stop.to);
+
+            yaw = stop.yaw;
+            shift = stop.to;
             if left <= stop.time + stop.wait {
                 break;
             }
             left = left - stop.time - stop.wait;
         }
+
         (spun + yaw, shift)
     }
 
@@ -74,19 +79,24 @@ impl Route {
             node.at("pivot"),
             "this is outside the world",
         );
-        let (mut yaw, mut from) = (0.0, Vec3::ZERO);
+
+        let mut yaw = 0.0;
+        let mut from = Vec3::ZERO;
         for (stop, node) in self.stops.iter().zip(node.at("stops").items()) {
             let seconds = stop.time.seconds();
             let possible = seconds > 0.0
                 && stop.to.distance(from) <= 100.0 * seconds
                 && (stop.yaw - yaw).abs() <= 720.0 * seconds;
+
             loader.require(
                 possible,
                 node.at("time"),
                 "a leg needs a time above 0, and goes at most 100 m and 720° a second",
             );
+
             loader.require(math::in_world(stop.to), node.at("to"), "this is outside the world");
-            (yaw, from) = (stop.yaw, stop.to);
+            yaw = stop.yaw;
+            from = stop.to;
         }
     }
 }

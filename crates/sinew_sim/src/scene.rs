@@ -24,16 +24,15 @@ pub(crate) struct Placement {
 impl Placement {
     /// `None` for a prop with no shapes.
     pub(crate) fn new(scenery: &Scenery, prop: PropId, clocks: [Time; 2]) -> Option<Self> {
-        let ([from, to], [least, most]) = (
-            clocks.map(|clock| scenery.pose(prop, clock)),
-            scenery.prop_geometry.get(prop)?.bounds()?,
-        );
+        let [from, to] = clocks.map(|clock| scenery.pose(prop, clock));
+        let [least, most] = scenery.prop_geometry.get(prop)?.bounds()?;
         let arm = (least - to.pivot).abs().max((most - to.pivot).abs()).with_y(0.0).length();
         let bounds = if to.yaw == 0.0 {
             [least, most]
         } else {
             [(to.pivot - arm).with_y(least.y), (to.pivot + arm).with_y(most.y)]
         };
+
         Some(Self { prop, from, to, bounds: bounds.map(|corner| corner + to.shift) })
     }
 
@@ -42,7 +41,8 @@ impl Placement {
     }
 
     fn motion(&self, seconds: f32) -> Option<BodyMotion> {
-        let (from, to) = (self.from, self.to);
+        let from = self.from;
+        let to = self.to;
         (from != to).then(|| {
             BodyMotion::new(
                 from.pivot + from.shift,
@@ -81,9 +81,10 @@ impl<'a> Scene<'a> {
         let near = self.props.iter().filter(move |prop| {
             prop.bounds[0].cmple(most).all() && least.cmple(prop.bounds[1]).all()
         });
+
         near.filter_map(|placement| {
-            let (geometry, PropPose { pivot, yaw, shift }) =
-                (self.scenery.prop_geometry.get(placement.prop)?, placement.to);
+            let geometry = self.scenery.prop_geometry.get(placement.prop)?;
+            let PropPose { pivot, yaw, shift } = placement.to;
             Some(
                 Placed::new(geometry, Body::Moving(placement.number()), pivot, yaw, shift)
                     .moving(placement.motion(self.seconds)),
@@ -98,6 +99,7 @@ impl Collision for Scene<'_> {
         let props = self
             .props_within([origin.min(end), origin.max(end)])
             .filter_map(|prop| prop.cast_ray(origin, direction, range));
+
         self.fixed()
             .filter_map(|fixed| fixed.cast_ray(origin, direction, range))
             .chain(props)
@@ -105,15 +107,24 @@ impl Collision for Scene<'_> {
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
-        self.fixed().for_each(|fixed| fixed.contacts(capsule, reach, found));
-        self.props_within(capsule.bounds(reach))
-            .for_each(|prop| prop.contacts(capsule, reach, found));
-        self.crowd.iter().for_each(|(crowd, own)| crowd.contacts(own, capsule, reach, found));
+        for fixed in self.fixed() {
+            fixed.contacts(capsule, reach, found);
+        }
+        for prop in self.props_within(capsule.bounds(reach)) {
+            prop.contacts(capsule, reach, found);
+        }
+        for (crowd, own) in self.crowd.iter() {
+            crowd.contacts(own, capsule, reach, found);
+        }
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
-        self.fixed().for_each(|fixed| fixed.volumes(capsule, found));
-        self.props_within(capsule.bounds(0.0)).for_each(|prop| prop.volumes(capsule, found));
+        for fixed in self.fixed() {
+            fixed.volumes(capsule, found);
+        }
+        for prop in self.props_within(capsule.bounds(0.0)) {
+            prop.volumes(capsule, found);
+        }
     }
 
     fn surface(&self, surface: SurfaceId) -> Surface {

@@ -49,18 +49,23 @@ impl Scenery {
         import: &mut Import<'_>,
         parts: &mut BTreeMap<String, StateHash>,
     ) -> Self {
-        let (mut levels, mut props) =
-            (loader.read_all::<LevelId, LevelDef>(), loader.read_all::<PropId, PropDef>());
+        let mut levels = loader.read_all::<LevelId, LevelDef>();
+        let mut props = loader.read_all::<PropId, PropDef>();
         let surfaces = Surface::read_all(loader);
+
         loader.check_all(&levels, |loader, _, level, node| level.shapes.check(loader, node));
         loader.check_all(&props, |loader, _, prop, node| {
             loader.require(prop.level.is_some(), node, "a prop needs a `level`");
             prop.shapes.check(loader, node);
+
             let can_enter =
                 prop.trigger.is_none() || prop.gltf.is_some() || !prop.shapes.volumes.is_empty();
             loader.require(can_enter, node.at("trigger"), "a trigger needs one or more `volumes`");
-            prop.route.iter().for_each(|route| route.check(loader, node.at("route")));
+            for route in prop.route.iter() {
+                route.check(loader, node.at("route"));
+            }
         });
+
         add_imports(loader, &mut levels, |level| &mut level.shapes, import, parts);
         add_imports(loader, &mut props, |prop| &mut prop.shapes, import, parts);
 
@@ -71,9 +76,11 @@ impl Scenery {
             .iter()
             .map(|level| &level.1.shapes)
             .chain(props.iter().map(|prop| &prop.1.shapes));
+
         let gives_tags = all.any(|shapes| shapes.volumes.iter().any(|volume| volume.tag.is_some()))
             || surfaces.iter().any(|surface| surface.1.tag.is_some());
         drop(all);
+
         Self {
             level_geometry: levels.map(|_, level| build(&level.shapes)),
             prop_geometry: props.map(|_, prop| build(&prop.shapes)),

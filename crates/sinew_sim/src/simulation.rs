@@ -145,7 +145,8 @@ impl Simulation {
     fn step_probed(&mut self, probe: Probe<'_>) -> &[Event] {
         self.latest.clone_from(&self.queued);
         self.queued.clear();
-        (self.next_pawn, self.handles) = (0, 0);
+        self.next_pawn = 0;
+        self.handles = 0;
         self.run(probe)
     }
 
@@ -157,10 +158,12 @@ impl Simulation {
                 .iter()
                 .filter(|command| matches!(command, HostCommand::Spawn { .. }))
                 .count();
+
         if pawns > self.room {
             self.room = pawns.next_power_of_two();
             self.out = StepOutput::for_pawns(self.room);
         }
+
         Ticking {
             content: &self.content,
             world: &mut self.world,

@@ -52,9 +52,9 @@ fn done_if(done: bool) -> Flow {
 }
 
 fn send(step: &mut StepContext<'_, '_>, unit: PawnId, order: Order, replace: bool) {
-    step.part_mut::<Requests>()
-        .into_iter()
-        .for_each(|requests| requests.deeds.push(Deed::Order { unit, order, replace }));
+    for requests in step.part_mut::<Requests>() {
+        requests.deeds.push(Deed::Order { unit, order, replace });
+    }
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -91,20 +91,22 @@ impl CustomStep for Give {
             let Some(staff) = step.part_mut::<Staff>() else { break };
             // Each has its own spot on a spiral, so that they do not jostle for one.
             let (sin, cos) = math::sin_cos(index as f32 * 137.5);
-            let (unit, spot) =
-                (staff.selection[index], staff.point + Vec2::new(cos, sin) * (index as f32).sqrt());
+            let unit = staff.selection[index];
+            let spot = staff.point + Vec2::new(cos, sin) * (index as f32).sqrt();
             let order = match self.to {
                 Task::Go => Order::Go(spot),
                 Task::Attack => Order::Attack(spot),
                 Task::Hold => Order::Hold,
                 Task::Watch => Order::Watch(staff.cone.0, staff.cone.1),
             };
+
             match self.later {
                 true if staff.plan.len() == ROOM => return Flow::Cancel,
                 true => staff.plan.push((unit, order)),
                 false => send(step, unit, order, true),
             }
         }
+
         done_if(count > 0)
     }
 }
@@ -129,6 +131,7 @@ impl CustomStep for Plan {
         if let Self::Undo = self {
             return done_if(staff.plan.pop().is_some());
         }
+
         let plan = std::mem::take(&mut staff.plan);
         for (at, &(unit, order)) in plan.iter().enumerate() {
             send(step, unit, order, plan[..at].iter().all(|earlier| earlier.0 != unit));
@@ -153,10 +156,8 @@ impl CustomStep for Select {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let (id, last) = (
-            step.actor().id(),
-            step.part_mut::<Staff>().and_then(|staff| staff.selection.last().copied()),
-        );
+        let id = step.actor().id();
+        let last = step.part_mut::<Staff>().and_then(|staff| staff.selection.last().copied());
         let next =
             step.part::<Surroundings>().filter(|_| matches!(self, Self::Next)).and_then(|around| {
                 let team = around.view_of(id)?.team;
@@ -165,8 +166,10 @@ impl CustomStep for Select {
                     .iter()
                     .filter(|view| view.team == team && view.is_bot && !view.dead)
                     .map(|view| view.id);
+
                 units.clone().filter(|unit| Some(*unit) > last).chain(units).next()
             });
+
         let Some(staff) = step.part_mut::<Staff>() else { return Flow::Cancel };
         match self {
             Self::Next => staff.select(next.into_iter()),

@@ -55,14 +55,21 @@ sinew_core::clone_in_place!(PawnView {
 
 impl PawnView {
     pub(crate) fn look_at(&mut self, content: &Content, pawn: &Pawn) {
-        (self.id, self.team, self.capsule) = (pawn.id(), pawn.team, pawn.capsule(content));
+        self.id = pawn.id();
+        self.team = pawn.team;
+        self.capsule = pawn.capsule(content);
         self.tags.clone_from(pawn.actor.tags());
+
         let def = &content.pawns[pawn.pawn_type];
         (self.posture, self.cover) = pawn.posture(content);
+
         let stance = content.combat().stance(self.posture, pawn.actor.cell());
         self.target = stance.target(self.capsule, pawn.movement(content).height);
-        (self.squad, self.yaw, self.frame) = (pawn.squad, pawn.aim.yaw(), pawn.mover.frame());
-        (self.dead, self.civilian) = (pawn.actor.is_dead(), def.civilian);
+        self.squad = pawn.squad;
+        self.yaw = pawn.aim.yaw();
+        self.frame = pawn.mover.frame();
+        self.dead = pawn.actor.is_dead();
+        self.civilian = def.civilian;
         self.ground = pawn.mover.ground().map(|ground| ground.body);
         self.is_bot = def.brain.is_some() && pawn.controller.is_none();
     }
@@ -106,15 +113,18 @@ impl Surroundings {
     pub fn look_at(&mut self, content: &Content, world: &World) {
         self.look_at_level(content, world);
         self.crowd_is_ahead = false;
-        let (mut views, mut crowd) =
-            (std::mem::take(&mut self.pawns), std::mem::take(&mut self.crowd));
+
+        let mut views = std::mem::take(&mut self.pawns);
+        let mut crowd = std::mem::take(&mut self.crowd);
         views.resize_with(world.pawns.len(), PawnView::default);
         let scene = self.scene(content);
+
         // In one pass, since a large world's pawns do not fit in the cache.
         let members = views.iter_mut().zip(&world.pawns).filter_map(|(view, pawn)| {
             view.look_at(content, pawn);
             pawn.as_obstacle(content, &scene)
         });
+
         crowd.gather(members, scene.seconds);
         self.pawns = views;
         self.crowd = crowd;
@@ -122,14 +132,18 @@ impl Surroundings {
 
     /// Takes all but the pawns.
     pub(crate) fn look_at_level(&mut self, content: &Content, world: &World) {
-        (self.tick, self.seed, self.level) = (world.tick, world.seed, world.level);
+        self.tick = world.tick;
+        self.seed = world.seed;
+        self.level = world.level;
         self.flags.clone_from(&world.flags);
         self.switches.clone_from(&world.props);
+
         let dt = content.tick_rate().tick_length();
         self.clocks.clear();
         self.clocks.extend(
             world.props.iter().map(|prop| if prop.running { prop.clock + dt } else { prop.clock }),
         );
+
         for body in world
             .pawns
             .iter()
@@ -141,6 +155,7 @@ impl Surroundings {
                 self.clocks[at] = world.props[at].clock;
             }
         }
+
         let on = world.props.iter().zip(&self.clocks).filter(|(prop, _)| prop.on);
         self.props.clear();
         self.props.reserve(world.props.len());
@@ -184,6 +199,7 @@ impl Pawn {
             member.velocity += motion.velocity_at(member.capsule.feet);
             member.capsule.feet += motion.carries(member.capsule.feet);
         }
+
         Some(member)
     }
 }

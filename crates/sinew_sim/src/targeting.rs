@@ -53,8 +53,11 @@ impl Seeker {
                 && team
                 && query.tags.as_ref().is_none_or(|tags| tags.matches(view.tags.iter()))
         };
+
         let others = pawns.filter(wanted).map(|seen| (seen.view.id, seen.capsule()));
-        let (eyes, forward) = (self.eyes(), self.frame * self.aim.direction());
+        let eyes = self.eyes();
+        let forward = self.frame * self.aim.direction();
+
         if let Shape::Ray(range) = query.shape {
             let wall = level.cast_ray(eyes, forward, range).map(|hit| (hit.distance, None));
             let struck = others
@@ -63,12 +66,14 @@ impl Seeker {
                 .into_iter()
                 .chain(struck.filter(|hit| hit.0 <= range))
                 .min_by(|a, b| a.0.total_cmp(&b.0));
+
             return hits.extend(
                 nearest.map(|(distance, pawn)| {
                     (distance, Target::new(pawn, eyes + forward * distance))
                 }),
             );
         }
+
         for (id, body) in others.filter(|(_, body)| self.covers(query.shape, body)) {
             let point = body.nearest_on_axis(eyes);
             let distance = point.distance(eyes);
@@ -78,6 +83,7 @@ impl Seeker {
                 hits.push((distance, Target::new(Some(id), point)));
             }
         }
+
         hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.pawn.cmp(&b.1.pawn)));
     }
 
@@ -86,7 +92,8 @@ impl Seeker {
         match shape {
             Shape::Sphere(radius) => gap_from(self.body.centre()) <= radius,
             Shape::Cone { range, half_angle } => {
-                let (eyes, forward) = (self.eyes(), self.frame * self.aim.direction());
+                let eyes = self.eyes();
+                let forward = self.frame * self.aim.direction();
                 // The part of the other's axis that is nearest to the middle of the cone.
                 let toward =
                     other.nearest_on_axis(eyes + forward * other.centre().distance(eyes)) - eyes;
@@ -94,12 +101,13 @@ impl Seeker {
                     && toward.normalize_or(forward).dot(forward) >= math::sin_cos(half_angle).1
             }
             Shape::Box([width, height, length]) => {
-                let (offset, yaw) =
-                    (self.frame.conjugate() * (other.feet - self.body.feet), self.aim.yaw());
+                let offset = self.frame.conjugate() * (other.feet - self.body.feet);
+                let yaw = self.aim.yaw();
                 let local = Vec2::new(
                     offset.dot(math::stick_to_world(Vec2::X, yaw)),
                     offset.dot(math::stick_to_world(Vec2::Y, yaw)),
                 );
+
                 let nearest =
                     local.max(Vec2::new(-width / 2.0, 0.0)).min(Vec2::new(width / 2.0, length));
                 nearest.distance(local) <= other.radius
@@ -116,6 +124,7 @@ pub(crate) fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -
     if capsule.nearest_on_axis(origin).distance(origin) <= capsule.radius {
         return Some(0.0);
     }
+
     // The nearer root of |offset + t · along| = radius, found from the closest approach to keep its precision.
     let entry = |offset: Vec3, along: Vec3| {
         let closest = -offset.dot(along) / along.length_squared();
@@ -124,11 +133,14 @@ pub(crate) fn ray_to_capsule(origin: Vec3, direction: Vec3, capsule: &Capsule) -
             / along.length_squared();
         Some(closest - inside.sqrt()).filter(|t| *t >= 0.0)
     };
+
     let [low, high] = capsule.axis();
-    let (up, length) = (capsule.up, capsule.height - 2.0 * capsule.radius);
+    let up = capsule.up;
+    let length = capsule.height - 2.0 * capsule.radius;
     let side =
         entry((origin - low).reject_from_normalized(up), direction.reject_from_normalized(up))
             .filter(|t| (0.0..=length).contains(&(origin - low + direction * *t).dot(up)));
+
     [side, entry(origin - low, direction), entry(origin - high, direction)]
         .into_iter()
         .flatten()

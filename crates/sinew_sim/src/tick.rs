@@ -63,12 +63,14 @@ impl Ticking<'_> {
         self.follow_sources();
         self.do_deeds();
         self.write_requested_flags();
-        self.world.pawns.iter_mut().for_each(|pawn| pawn.finish_tick(self.content));
-        self.world
-            .props
-            .iter_mut()
-            .zip(&self.around.clocks)
-            .for_each(|(prop, &clock)| prop.clock = clock);
+        for pawn in self.world.pawns.iter_mut() {
+            pawn.finish_tick(self.content);
+        }
+
+        for (prop, &clock) in self.world.props.iter_mut().zip(&self.around.clocks) {
+            prop.clock = clock;
+        }
+
         self.world.tick = self.world.tick.next();
     }
 
@@ -76,6 +78,7 @@ impl Ticking<'_> {
         if !commands.is_empty() {
             self.around.look_at(self.content, self.world);
         }
+
         let key = self.world.seed.at(PawnId(u32::MAX), self.world.tick);
         for (command, index) in commands.iter().zip(0..) {
             if self.obey(command, key.child(index.into())).is_none() {
@@ -90,17 +93,20 @@ impl Ticking<'_> {
         if let Some(crew) = self.crew.as_mut().filter(|_| shared) {
             return crew.step(&mut self.world.pawns, self.content, inputs, self.around, self.out);
         }
+
         for pawn in reading_ahead(&mut self.world.pawns) {
             let command = pawn.controller.and_then(|controller| inputs.command(controller));
             let delay = command.map_or(Time::ZERO, |command| command.view_delay);
             self.around.rewind_for(self.content, pawn.id(), delay);
+
             let before = probe
                 .is_some()
                 .then(|| (pawn.clone(), self.out.events.len(), self.out.intents().len()));
+
             pawn.step(self.content, command, self.around, Role::Authority, self.out);
             if let Some((probe, (before, events, intents))) = probe.as_mut().zip(before) {
-                let (events, intents) =
-                    (&self.out.events[events..], &self.out.intents()[intents..]);
+                let events = &self.out.events[events..];
+                let intents = &self.out.intents()[intents..];
                 probe(PawnStep {
                     before: &before,
                     command,
@@ -111,14 +117,17 @@ impl Ticking<'_> {
                 });
             }
         }
+
         self.around.rewind = None;
     }
 
     /// Delivers what pawns did to each other, in pawn order, and then what that caused.
     fn resolve_intents(&mut self) {
         let turn = Turn::new(self.content, self.around, self.role);
-        let (world, out) = (&mut *self.world, &mut *self.out);
+        let world = &mut *self.world;
+        let out = &mut *self.out;
         let mut outbox = std::mem::take(&mut out.outbox);
+
         outbox.deliver(|intent, outbox| {
             if let Some(index) = world.index_of(intent.target()) {
                 std::mem::swap(&mut out.outbox, outbox);
@@ -133,6 +142,7 @@ impl Ticking<'_> {
         if !self.content.abilities.has_live_sources() {
             return;
         }
+
         let turn = Turn::new(self.content, self.around, self.role);
         for index in 0..self.world.pawns.len() {
             Actor::follow_sources(
@@ -141,6 +151,7 @@ impl Ticking<'_> {
                 |pawn| &mut pawn.actor,
                 &self.content.abilities,
             );
+
             let pawn = &mut self.world.pawns[index];
             pawn.catch_up(
                 turn,
@@ -148,6 +159,7 @@ impl Ticking<'_> {
                 self.out,
             );
         }
+
         self.resolve_intents();
     }
 

@@ -77,6 +77,7 @@ impl World {
             pawns,
             past,
         };
+
         world.fit_props(content);
         world
     }
@@ -163,6 +164,7 @@ impl World {
         if !rest.is_empty() {
             world.past = postcard::from_bytes(rest).map_err(unreadable)?;
         }
+
         check_state(&(&world, &world.past), content.names())?;
         world.check(content).map(|()| world)
     }
@@ -204,9 +206,11 @@ impl World {
         } else {
             pawn.adapt(content, self.seed.at(pawn.id(), self.tick))
         };
+
         if !pawn.fits(content) || pawn.id().0 == u32::MAX {
             return Err(format!("{} is not in a state that this content can reach", pawn.id()));
         }
+
         pawn.make_room(content);
         self.insert(pawn);
         Ok(stopped)
@@ -222,6 +226,7 @@ impl World {
                     PropState { prop, on: !def.off, running, clock: Time::ZERO, back_in: None };
                 self.prop_state(prop).unwrap_or(fresh)
             });
+
         *self.props = own.collect();
     }
 
@@ -233,6 +238,7 @@ impl World {
         if pawn.controller.is_some() {
             self.release(pawn.controller);
         }
+
         let at = self.pawns.partition_point(|other| other.id() < pawn.id());
         self.pawns.insert(at, pawn);
         at
@@ -240,10 +246,9 @@ impl World {
 
     /// A controller possesses one pawn at a time.
     pub(crate) fn release(&mut self, controller: Option<ControllerId>) {
-        self.pawns
-            .iter_mut()
-            .filter(|pawn| pawn.controller == controller)
-            .for_each(|pawn| pawn.controller = None);
+        for pawn in self.pawns.iter_mut().filter(|pawn| pawn.controller == controller) {
+            pawn.controller = None;
+        }
     }
 
     pub(crate) fn index_of(&self, id: PawnId) -> Option<usize> {

@@ -49,21 +49,21 @@ impl CustomStep for Switch {
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let nearest = (|| {
-            let (scenery, around, feet) = (
-                step.part::<std::sync::Arc<Scenery>>()?,
-                step.part::<Surroundings>()?,
-                step.part::<Mover>()?.position,
-            );
+            let scenery = step.part::<std::sync::Arc<Scenery>>()?;
+            let around = step.part::<Surroundings>()?;
+            let feet = step.part::<Mover>()?.position;
             let tagged = around.switches.iter().filter(|state| {
                 Some(state.on) != self.on
                     && scenery.props[state.prop].tags.iter().any(|tag| tag.matches(self.tag))
             });
+
             let near = tagged
                 .map(|state| (scenery.middle(state.prop, state.clock).distance(feet), state))
                 .filter(|near| near.0 <= self.range);
             near.min_by(|a, b| a.0.total_cmp(&b.0))
                 .map(|(_, state)| Deed::SetProp { prop: state.prop, on: !state.on })
         })();
+
         ask(step, nearest)
     }
 
@@ -89,16 +89,16 @@ impl CustomStep for Summon {
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let spawn = (|| {
-            let (own, yaw) = (
-                step.part::<Surroundings>()?.view_of(step.actor().id())?,
-                step.part::<Aim>()?.yaw(),
-            );
+            let own = step.part::<Surroundings>()?.view_of(step.actor().id())?;
+            let yaw = step.part::<Aim>()?.yaw();
             let mut spawn =
                 Spawn::new(self.pawn_type, own.capsule.feet + own.facing() * self.ahead)
                     .in_team(own.team);
-            (spawn.yaw, spawn.squad) = (yaw, own.squad);
+            spawn.yaw = yaw;
+            spawn.squad = own.squad;
             Some(Deed::Spawn(spawn))
         })();
+
         ask(step, spawn)
     }
 
@@ -129,17 +129,21 @@ impl CustomStep for Push {
         for index in 0.. {
             let Some(target) = step.target(index) else { break };
             let push = (|| {
-                let (pawn, mover) = (target.pawn?, step.part::<Mover>()?);
+                let pawn = target.pawn?;
+                let mover = step.part::<Mover>()?;
                 let (way, distance) = mover
                     .level(step.part::<Surroundings>()?.capsule_of(pawn)?.feet - mover.position)
                     .normalize_and_length();
+
                 (distance >= self.beyond).then_some(Deed::Push {
                     pawn,
                     velocity: way * self.speed + mover.up() * self.up,
                 })
             })();
+
             ask(step, push);
         }
+
         Flow::Done
     }
 
@@ -158,17 +162,20 @@ impl CustomStep for Face {
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let aim = (|| {
-            let (around, target) = (step.part::<Surroundings>()?, step.target(0)?);
+            let around = step.part::<Surroundings>()?;
+            let target = step.target(0)?;
             let point: Vec3 = target.pawn.map_or(Some(target.point), |pawn| {
                 around
                     .seen(pawn)
                     .filter(|seen| !seen.view.dead)
                     .map(|seen| seen.capsule().axis()[1])
             })?;
+
             let look = step.part::<Mover>()?.frame().conjugate()
                 * (point - around.capsule_of(step.actor().id())?.axis()[1]);
             math::in_world(look).then(|| crate::mind::aim_along(look, [0.0; 2]))
         })();
+
         aim.zip(step.part_mut::<Requests>())
             .map_or(Flow::Cancel, |(aim, requests)| (requests.aim = Some(aim), Flow::Done).1)
     }

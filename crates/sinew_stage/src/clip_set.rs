@@ -54,21 +54,21 @@ impl ClipSet {
         body: Option<BodyId>,
         fallback: Option<Arc<Database>>,
     ) -> Result<Arc<Self>, String> {
-        let (sources, fallback) = (
-            repertoire.databases().map(|_, def| def.database()),
-            fallback.unwrap_or_else(Database::built_in),
-        );
+        let sources = repertoire.databases().map(|_, def| def.database());
+        let fallback = fallback.unwrap_or_else(Database::built_in);
         let all: Vec<_> = sources
             .iter()
             .map(|own| own.1.clone())
             .chain([fallback.clone(), Database::built_in()])
             .collect();
+
         let skeleton = skeleton.unwrap_or(all[0].skeleton());
         let rig = skeleton.rig().map_err(|why| format!("the skeleton has no rig: {why}"))?;
         let build = body
             .and_then(|body| repertoire.bodies().get(body)?.build)
             .unwrap_or(Physique::of(skeleton));
         let mut fitted = Vec::<Fitted>::new();
+
         for source in &all {
             if !fitted.iter().any(|own| Arc::ptr_eq(&own.source, source)) {
                 let scale = sinew_anim::Retarget::new(source.skeleton(), skeleton, build)?.scale();
@@ -77,9 +77,11 @@ impl ClipSet {
                 } else {
                     Arc::new(source.retargeted(skeleton, build)?)
                 };
+
                 fitted.push(Fitted { source: source.clone(), database, scale });
             }
         }
+
         let fit = |source: &Arc<Database>| {
             fitted
                 .iter()
@@ -88,22 +90,24 @@ impl ClipSet {
                 .database
                 .clone()
         };
+
         let actions = repertoire.action_clips().map(|_, def| {
             fitted.iter().find_map(|Fitted { database, scale, .. }| {
-                let (clip, mut base) = (
-                    database
-                        .clips()
-                        .iter()
-                        .position(|own| own.name.eq_ignore_ascii_case(&def.clip))?,
-                    Pose::default(),
-                );
+                let clip = database
+                    .clips()
+                    .iter()
+                    .position(|own| own.name.eq_ignore_ascii_case(&def.clip))?;
+
+                let mut base = Pose::default();
                 database.clips()[clip].sample(0.0, &mut base);
                 Some(Source { database: database.clone(), clip, scale: *scale, base })
             })
         });
+
         // A beast's front legs are for standing on.
         let arms = rig.arms.iter().flatten().filter(|_| !rig.four_legged).map(|limb| limb.upper);
         let trunk = if rig.four_legged { rig.neck.first() } else { rig.spine.first() };
+
         Ok(Arc::new(Self {
             databases: sources.map(|_, source| fit(source)),
             fallback: fit(&fallback),

@@ -34,10 +34,12 @@ impl Passage {
             "climbing_out" => features.state::<Swimming>(mover)?.crossing,
             _ => return None,
         };
+
         let counted = before.map_or(0.0, |before| before.travelled + path.speed * seconds);
         let travelled =
             if path.travelled > 0.0 { path.travelled - path.speed * behind } else { counted };
         let radius = pawn.movement(content).radius;
+
         Some(Self {
             path,
             radius,

@@ -73,6 +73,7 @@ impl Director {
         let (actions, mode, hold, reload, blow, asked, chosen, notifies, scratch) =
             Default::default();
         let (airtime, gone, came, passage, teleported, facing) = Default::default();
+
         Self {
             repertoire,
             pawn,
@@ -139,16 +140,21 @@ impl Director {
 
     /// Takes an event of the latest tick. Those of other pawns are passed over.
     pub fn hear(&mut self, simulation: &Simulation, event: &Event) {
-        let (content, clips) = (simulation.content(), self.abilities.iter());
+        let content = simulation.content();
+        let clips = self.abilities.iter();
         match event.kind {
             _ if event.pawn != Some(self.pawn) => {}
             EventKind::Ability(AbilityEvent::Activated { ability, .. }) => {
-                clips.filter(|own| own.0 == ability).for_each(|own| self.actions.start(own.1));
+                for own in clips.filter(|own| own.0 == ability) {
+                    self.actions.start(own.1);
+                }
             }
             EventKind::Ability(AbilityEvent::Ended { ability, reason, .. }) => {
                 let end =
                     if reason == EndReason::Finished { Actions::finish } else { Actions::stop };
-                clips.filter(|own| own.0 == ability).for_each(|own| end(&mut self.actions, own.1));
+                for own in clips.filter(|own| own.0 == ability) {
+                    end(&mut self.actions, own.1);
+                }
             }
             EventKind::Ability(AbilityEvent::AttributeChanged {
                 attribute,
@@ -166,8 +172,8 @@ impl Director {
             EventKind::World(WorldEvent::Hit {
                 source, weapon, damage, zone, reaction, ..
             }) => {
-                let (zone, reaction) =
-                    (word(&zone, content.names()), word(&reaction, content.names()));
+                let zone = word(&zone, content.names());
+                let reaction = word(&reaction, content.names());
                 self.blow = Some(Blow {
                     damage,
                     source: Some(source),
@@ -200,6 +206,7 @@ impl Director {
             self.passage = Passage::of(simulation.content(), pawn, self.passage, [seconds, behind]);
             self.stand(pawn, &now, seconds);
             self.react(simulation, pawn, &now);
+
             for (elapsed, action) in
                 self.abilities.iter().filter_map(|own| Some((pawn.actor().elapsed(own.0)?, own.1)))
             {
@@ -207,6 +214,7 @@ impl Director {
                 self.actions.hold(action, (!is_copy).then(|| elapsed.seconds() - behind));
             }
         }
+
         self.actions.update(self.repertoire.action_clips(), seconds, |_, notify| {
             self.notifies.push(notify.name.clone())
         });
@@ -214,24 +222,26 @@ impl Director {
 
     /// Asks the choosers whose clips last as long as their results do.
     fn stand(&mut self, pawn: &Pawn, now: &Situation<'_>, seconds: f32) {
-        let (mover, repertoire) = (pawn.mover(), &*self.repertoire);
+        let mover = pawn.mover();
+        let repertoire = &*self.repertoire;
         self.airtime = if mover.ground().is_some() { 0.0 } else { self.airtime + seconds };
         self.gone += now.speed * seconds;
         if now.mode == "walking" || now.mode == "falling" {
             self.came = (now.pace, (now.speed > 0.5).then(|| yaw_for(pawn, mover.velocity)));
         }
-        let (words, numbers) = (
-            now.words(None, Default::default()),
-            [("speed", now.speed), ("airtime", self.airtime)],
-        );
+
+        let words = now.words(None, Default::default());
+        let numbers = [("speed", now.speed), ("airtime", self.airtime)];
         let mut facts = Facts::new(&words, &numbers);
         facts.tags = Some(pawn.actor().tags());
+
         let alive = !pawn.actor().is_dead();
         let all = [
             ("movement", &mut self.mode, true),
             ("hold", &mut self.hold, alive),
             ("reload", &mut self.reload, pawn.arms().is_reloading()),
         ];
+
         for (chooser, own, applies) in all {
             if !repertoire
                 .names()
@@ -240,10 +250,12 @@ impl Director {
             {
                 self.scratch.clear();
             }
+
             let passage = self.passage.filter(|_| chooser == "movement");
             if self.scratch != own.result {
                 own.result.clone_from(&self.scratch);
                 self.chosen.extend(Some(own.result.clone()).filter(|own| !own.is_empty()));
+
                 let plain = repertoire.answer(&own.result).filter(|id| {
                     !own.result.is_empty() && repertoire.action_clips()[*id].ledge.is_none()
                 });
@@ -251,12 +263,15 @@ impl Director {
                     repertoire.cross(&own.result, &passage.approach(self.came.0, self.came.1))
                 });
                 own.action = crossing.map(|own| own.0).or(plain);
+
                 if let Some((action, suited)) = crossing {
                     self.actions.start(action);
                     self.actions.blend_in(action, suited.blend);
                 }
+
                 self.gone = if chooser == "movement" { 0.0 } else { self.gone };
             }
+
             if let Some((action, def)) =
                 own.action.map(|action| (action, &repertoire.action_clips()[action]))
             {
@@ -276,10 +291,12 @@ impl Director {
                 .source
                 .and_then(|source| simulation.world().pawn(source))
                 .map(|source| source.position() - pawn.position());
+
             let facing = self.facing.unwrap_or(pawn.aim().yaw());
             let angle = from
                 .filter(|from| from.length_squared() > 1e-6)
                 .map_or(0.0, |from| wrap(facing - yaw_for(pawn, from)));
+
             (
                 "hit",
                 blow.weapon,
@@ -287,22 +304,21 @@ impl Director {
                 [blow.damage, angle],
             )
         });
+
         let used = self
             .asked
             .drain(..)
             .map(|(chooser, weapon)| (chooser, Some(weapon), Default::default(), [0.0; 2]));
+
         for (chooser, weapon, more, [damage, angle]) in used.chain(hit) {
-            let (words, numbers) = (
-                now.words(weapon, more),
-                [("speed", now.speed), ("damage", damage), ("angle", angle)],
-            );
+            let words = now.words(weapon, more);
+            let numbers = [("speed", now.speed), ("damage", damage), ("angle", angle)];
             let mut facts = Facts::new(&words, &numbers);
             facts.tags = Some(pawn.actor().tags());
             if let Some(result) = self.repertoire.choose(chooser, &facts) {
-                self.repertoire
-                    .answer(&result)
-                    .into_iter()
-                    .for_each(|action| self.actions.start(action));
+                for action in self.repertoire.answer(&result) {
+                    self.actions.start(action);
+                }
                 self.chosen.push(result);
             }
         }

@@ -49,6 +49,7 @@ impl Space {
         } else {
             self.own + frame.conjugate() * (world - self.world)
         };
+
         *self = Self { own, world, frame };
     }
 
@@ -84,6 +85,7 @@ impl Performer {
         let (space, last, astride, touches, scratch, warning) = Default::default();
         let director = Director::new(clips.repertoire.clone(), pawn);
         let matcher = Matcher::new(clips.fallback.clone(), Default::default(), pawn.0.into());
+
         Self {
             director,
             strafes: false,
@@ -129,6 +131,7 @@ impl Performer {
         self.director.update(simulation, frame.seconds, frame.share);
         let content = &**simulation.content();
         let Some(pawn) = simulation.world().pawn(self.director.pawn()) else { return };
+
         if self
             .clips
             .body
@@ -141,15 +144,18 @@ impl Performer {
             self.matcher.animate(&Drive::at(self.space.own), frame.seconds);
             return self.matcher.pose_mut().clone_from(self.clips.skeleton().rest());
         }
-        let (level, now) =
-            (simulation.surroundings().collision(content), Situation::of(content, pawn));
+
+        let level = simulation.surroundings().collision(content);
+        let now = Situation::of(content, pawn);
         let is_new = self.director.teleported || self.director.facing.is_none();
         self.ride(pawn, &level, frame);
+
         let mut drive = self.drive(content, pawn, now.mode, simulation.world().tick());
         drive.facing = drive.facing.or(is_new.then(|| pawn.aim().yaw()));
         drive.filter = self.choose_poses(pawn, &now);
         self.matcher.animate(&drive, frame.seconds);
         self.director.facing = Some(self.matcher.root().yaw);
+
         if let Some(choice) = self.matcher.choice() {
             let why = || {
                 format!(
@@ -157,12 +163,15 @@ impl Performer {
                     now.mode, now.stance
                 )
             };
+
             self.warning = choice.fell_back.then(|| self.warning.take().unwrap_or_else(why));
         }
 
         let ledge = self.layer_actions();
-        let (root, space, to_world) =
-            (self.matcher.root().transform(), self.space, self.space.to_world());
+        let root = self.matcher.root().transform();
+        let space = self.space;
+        let to_world = self.space.to_world();
+
         let scene = Scene {
             content,
             pawn,
@@ -174,15 +183,18 @@ impl Performer {
             ledge,
             seconds: frame.seconds,
         };
+
         let ground = |place: Vec3| {
             let hit = level.cast_ray(
                 to_world.point(place + Vec3::Y * PROBE),
                 space.frame * Vec3::NEG_Y,
                 2.0 * PROBE,
             )?;
+
             (hit.distance > 0.0)
                 .then(|| (place.y + PROBE - hit.distance, space.frame.conjugate() * hit.normal))
         };
+
         self.matcher.plant(&ground, frame.seconds);
         self.touches.apply(
             self.clips.skeleton(),
@@ -201,7 +213,8 @@ impl Performer {
         } else if let Some(Body::Moving(body)) = pawn.mover().ground().map(|ground| ground.body)
             && let Some(motion) = level.motion(body)
         {
-            let (share, home) = (frame.seconds / motion.seconds, self.space.frame.conjugate());
+            let share = frame.seconds / motion.seconds;
+            let home = self.space.frame.conjugate();
             let turn = Quat::IDENTITY.lerp(home * motion.turn * self.space.frame, share);
             let shift = home * motion.carries(before.world) * share;
             self.matcher.carry(Transform::new(before.own + shift - turn * before.own, turn));
@@ -209,17 +222,20 @@ impl Performer {
     }
 
     fn drive(&mut self, content: &Content, pawn: &Pawn, mode: &str, tick: Tick) -> Drive {
-        let (mover, def, home) =
-            (pawn.mover(), pawn.movement(content), self.space.frame.conjugate());
+        let mover = pawn.mover();
+        let def = pawn.movement(content);
+        let home = self.space.frame.conjugate();
         if tick != self.last.0 {
             self.last = (tick, mover.velocity, mover.velocity.distance(self.last.1) < 0.03);
         }
+
         let nominal = mover.wish * def.speed_in(mover.stance(), mover.is_sprinting());
         // Mud, a buff or a wall may stand between the wish and the speed. Once that is steady, it tells the truth.
         let steady = self.last.2 && mover.ground().is_some();
         if steady && mover.wall().is_none() && mover.velocity.dot(nominal) > 0.1 {
             self.haste = mover.velocity.length() / nominal.length();
         }
+
         let mut drive = Drive::at(self.space.own);
         drive.velocity = home * mover.velocity;
         drive.wish = home
@@ -228,44 +244,52 @@ impl Performer {
             } else {
                 nominal * self.haste
             };
+
         let aims = (self.strafes || self.director.is_aiming()) && def.plane_lock.is_none();
         drive.facing =
             mover.facing.map(|way| yaw_for(pawn, way)).or(aims.then(|| pawn.aim().yaw()));
         drive.steering = def.steering();
+
         let takes_all = |own: &sinew_anim::Playing| {
             own.weight > 0.3
                 && self.clips.repertoire.action_clips()[own.action].layer == ClipLayer::Body
         };
+
         let seated = Touches::seat(mode).is_some();
         drive.aloft = mover.ground().is_none()
             || seated
             || self.director.actions.playing().iter().any(takes_all);
         if seated {
-            (drive.velocity, drive.wish) = (Vec3::ZERO, Vec3::ZERO);
+            drive.velocity = Vec3::ZERO;
+            drive.wish = Vec3::ZERO;
         }
+
         drive
     }
 
     /// Goes to the database that suits the pawn, and returns the filter for it.
     fn choose_poses(&mut self, pawn: &Pawn, now: &Situation<'_>) -> sinew_anim::Filter {
-        let (repertoire, tags) = (&self.clips.repertoire, pawn.actor().tags());
+        let repertoire = &self.clips.repertoire;
+        let tags = pawn.actor().tags();
         let id =
             repertoire.database_for(pawn.actor().cell(), &[now.mode, now.pace.name()], tags.iter());
-        let (database, def): (&Arc<Database>, _) = (
-            id.map_or(&self.clips.fallback, |id| &self.clips.databases[id]),
-            id.map(|id| &repertoire.databases()[id]),
-        );
+        let database: &Arc<Database> =
+            id.map_or(&self.clips.fallback, |id| &self.clips.databases[id]);
+        let def = id.map(|id| &repertoire.databases()[id]);
         self.matcher.switch_to(database);
         self.matcher.settings = def.map_or_else(Default::default, |def| def.matching);
+
         let tagged = |held: bool| {
             def.into_iter()
                 .flat_map(|def| &def.tagged)
                 .filter(move |own| tags.has(*own.1) == held)
                 .map(|own| own.0.as_str())
         };
+
         let given = def.and_then(|def| def.never.as_ref());
         let never =
             given.into_iter().flatten().map(String::as_str).chain(given.is_none().then_some("air"));
+
         // Lying down is the chooser `movement`'s to show.
         let stance = if now.stance == "stand" { "stand" } else { "crouch" };
         database.filter(tagged(true).chain([stance]), tagged(false).chain(never))
@@ -273,9 +297,11 @@ impl Performer {
 
     /// Blends the action clips in, and returns any edge that the hands are on, with how firmly.
     fn layer_actions(&mut self) -> Option<(Transform, f32)> {
-        let (skeleton, home, mut edge) =
-            (self.clips.skeleton(), self.matcher.root().transform().inverse(), None);
+        let skeleton = self.clips.skeleton();
+        let home = self.matcher.root().transform().inverse();
+        let mut edge = None;
         let defs = self.clips.repertoire.action_clips();
+
         // What moves the whole body goes under what moves a part, and what is added goes last.
         let order = [ClipLayer::Body, ClipLayer::Arms, ClipLayer::UpperBody, ClipLayer::Additive];
         let playing = order.into_iter().flat_map(|layer| {
@@ -285,15 +311,18 @@ impl Performer {
                 .iter()
                 .filter(move |own| defs[own.action].layer == layer)
         });
+
         for (own, source) in
             playing.filter_map(|own| Some((own, self.clips.actions[own.action].as_ref()?)))
         {
-            let (def, clip) = (&defs[own.action], source.clip());
+            let def = &defs[own.action];
+            let clip = source.clip();
             clip.sample(own.time, &mut self.scratch);
+
             if let Some(ledge) = def.ledge {
                 if let Some(passage) = self.director.passage.filter(|_| !own.is_fading()) {
-                    let (start, [lip, end]) =
-                        (home * passage.start(self.space.own), passage.marks());
+                    let start = home * passage.start(self.space.own);
+                    let [lip, end] = passage.marks();
                     let warp = Warp::new(clip, skeleton, ledge.scaled(source.scale), lip, end);
                     self.astride = start * warp.root(clip, own.time);
                     edge = Some((
@@ -301,8 +330,10 @@ impl Performer {
                         warp.grip(own.time) * own.weight,
                     ));
                 }
+
                 skeleton.shift(&mut self.scratch, self.astride);
             }
+
             match def.layer {
                 ClipLayer::Additive => {
                     self.matcher.pose_mut().add(&self.scratch, &source.base, own.weight, None)
@@ -312,6 +343,7 @@ impl Performer {
                 }
             }
         }
+
         edge
     }
 }

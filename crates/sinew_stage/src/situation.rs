@@ -22,14 +22,16 @@ pub(crate) fn yaw_for(pawn: &Pawn, way: Vec3) -> f32 {
 
 impl<'a> Situation<'a> {
     pub(crate) fn of(content: &'a Content, pawn: &'a Pawn) -> Self {
-        let (mover, speed) = (pawn.mover(), pawn.mover().velocity.length());
+        let mover = pawn.mover();
+        let speed = pawn.mover().velocity.length();
         let stance = match mover.stance() {
             Stance::Crouching => "crouch",
             Stance::Prone => "prone",
             _ => "stand",
         };
-        let (mode, pace) =
-            (pawn.features(content).mode_name(mover.mode), Pace::of(speed, stance != "stand"));
+
+        let mode = pawn.features(content).mode_name(mover.mode);
+        let pace = Pace::of(speed, stance != "stand");
         Self { mode, stance, pace, speed, content, pawn }
     }
 
@@ -42,10 +44,12 @@ impl<'a> Situation<'a> {
     where
         'a: 'b,
     {
-        let (names, pawn) = (self.content.names(), self.pawn);
+        let names = self.content.names();
+        let pawn = self.pawn;
         let weapon = weapon.or(pawn.arms().in_hand().map(|held| held.weapon));
         let def = weapon.and_then(|weapon| self.content.weapons().get(weapon));
         let name = weapon.map_or("none", |weapon| names.of(weapon));
+
         [
             ("cell", pawn.actor().cell().map_or("none", |cell| names.of(cell))),
             ("pawn", names.of(pawn.pawn_type())),

@@ -69,18 +69,23 @@ impl Touches {
         holds_weapon: bool,
     ) {
         let Ok(rig) = skeleton.rig() else { return };
-        let (mode, seconds, alive) = (scene.now.mode, scene.seconds, !scene.pawn.actor().is_dead());
+        let mode = scene.now.mode;
+        let seconds = scene.seconds;
+        let alive = !scene.pawn.actor().is_dead();
         let yaw = math::yaw_of(scene.root.rotation * Vec3::NEG_Z);
         let ahead = Transform::facing(Vec3::ZERO, scene.facing.map_or(0.0, |facing| facing - yaw));
         let upright = alive
             && matches!(mode, "walking" | "falling" | "peeking")
             && scene.now.stance != "prone";
-        let (aside, pitch) = (wrap(scene.pawn.aim().yaw() - yaw), scene.pawn.aim().pitch());
+        let aside = wrap(scene.pawn.aim().yaw() - yaw);
+        let pitch = scene.pawn.aim().pitch();
+
         if !rig.four_legged {
             let twist = scene
                 .facing
                 .filter(|_| upright)
                 .map_or(0.0, |facing| wrap(facing - yaw).clamp(-TWIST, TWIST));
+
             for (own, goal) in self
                 .trunk
                 .iter_mut()
@@ -88,10 +93,12 @@ impl Touches {
             {
                 *own += (goal - *own) * (seconds * 14.0).min(1.0);
             }
+
             let [twist, bend] = self.trunk.map(|own| own / rig.spine.len() as f32);
-            rig.spine
-                .iter()
-                .for_each(|joint| skeleton.turn(pose, *joint, math::rotation(twist, bend)));
+            for joint in rig.spine.iter() {
+                skeleton.turn(pose, *joint, math::rotation(twist, bend));
+            }
+
             self.sit(skeleton, pose, scene, ahead);
             self.hold_on(skeleton, pose, scene, ahead);
             if let (Some(weight), Some([left, right])) =
@@ -103,9 +110,11 @@ impl Touches {
                     skeleton.place(pose, right.end).translation + under,
                     skeleton.place(pose, left.end).rotation,
                 );
+
                 ik::hand_to_grip(skeleton, pose, Side::Left, grip, weight);
             }
         }
+
         // A head does not strain after a view that is behind it.
         let way = if aside.abs() < 110.0 { math::direction(aside, pitch) } else { Vec3::NEG_Z };
         if let Some(weight) = fade(&mut self.looking, upright, seconds) {
@@ -120,8 +129,8 @@ impl Touches {
         scene: &Scene<'_, C>,
         ahead: Transform,
     ) {
-        let (sitting, height) =
-            (Self::seat(scene.now.mode), scene.pawn.capsule(scene.content).height);
+        let sitting = Self::seat(scene.now.mode);
+        let height = scene.pawn.capsule(scene.content).height;
         let sitting = sitting.map(|seat| seat(Vec3::Y * (height - 0.95).max(0.5)));
         self.seat = sitting.or(self.seat);
         if let (Some(weight), Some(mut seat)) =
@@ -141,23 +150,27 @@ impl Touches {
         ahead: Transform,
     ) {
         let Some(arms) = skeleton.rig().ok().and_then(|rig| rig.arms) else { return };
-        let (mover, to_world) = (scene.pawn.mover(), scene.space.to_world() * scene.root);
+        let mover = scene.pawn.mover();
+        let to_world = scene.space.to_world() * scene.root;
         let ladder = fade(&mut self.ladder, scene.now.mode == "on_ladder", scene.seconds);
         let cover = fade(&mut self.cover, scene.now.mode == "in_cover", scene.seconds);
+
         for ((side, limb), wall) in Side::BOTH.into_iter().zip(arms).zip(&mut self.walls) {
-            let (hand, sign) =
-                (skeleton.place(pose, limb.end), if side == Side::Left { -1.0 } else { 1.0 });
+            let hand = skeleton.place(pose, limb.end);
+            let sign = if side == Side::Left { -1.0 } else { 1.0 };
             if let Some((edge, weight)) = scene.ledge {
                 let grip =
                     Transform::new(edge.point(Vec3::new(0.22 * sign, 0.04, -0.04)), hand.rotation);
                 ik::hand_to_grip(skeleton, pose, side, grip, weight);
             }
+
             if let Some(weight) = ladder {
                 let mut rungs =
                     Ladder::through(ahead.point(Vec3::new(0.0, -scene.space.own.y, -0.3)));
                 rungs.aside = ahead.rotation * rungs.aside;
                 ik::hand_to_ladder(skeleton, pose, side, rungs, weight);
             }
+
             let Some(weight) = cover else { continue };
             let from =
                 to_world.point(Vec3::new(hand.translation.x, hand.translation.y + 0.15, 0.0));
@@ -166,9 +179,11 @@ impl Touches {
                 .into_iter()
                 .flat_map(|way| [way, -way])
                 .find_map(|way| Some((way, scene.level.cast_ray(from, way, 0.9)?)));
+
             *wall = found
                 .map(|(way, hit)| (from + way * hit.distance, hit.normal))
                 .or(wall.filter(|_| across.is_none()));
+
             if let Some((point, normal)) = *wall {
                 let home = to_world.inverse();
                 ik::hand_to_cover(

@@ -36,6 +36,7 @@ pub fn table() -> Result<String, Box<dyn Error>> {
             table += &format!("{name} {}{net}\n", hashes(&scenario, &pack)?);
         }
     }
+
     check_search()?;
     Ok(table)
 }
@@ -43,9 +44,12 @@ pub fn table() -> Result<String, Box<dyn Error>> {
 fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
     let mut recorded = RunOptions::default();
     recorded.record = true;
+
     let outcome = scenario.run(&recorded);
     let replay = outcome.replay.as_ref().filter(|_| outcome.is_ok()).ok_or(outcome.to_string())?;
-    let (mut ticks, mut middle) = (StateHash(0), outcome.world.clone());
+    let mut ticks = StateHash(0);
+    let mut middle = outcome.world.clone();
+
     replay.play(&pack.content, |simulation| {
         follow(&mut ticks, simulation);
         if simulation.world().tick() == Tick(outcome.ticks / 2) {
@@ -53,12 +57,14 @@ fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
         }
     })?;
 
-    let (mut simulation, mut random) = (Simulation::new(pack.content.clone(), middle), ticks);
+    let mut simulation = Simulation::new(pack.content.clone(), middle);
+    let mut random = ticks;
     let mut monkey = Monkey::new(&mut simulation, outcome.ticks.into());
     for _ in 0..RANDOM_TICKS {
         monkey.step(&mut simulation);
         follow(&mut random, &simulation);
     }
+
     Ok(format!("end {} ticks {ticks} random {random}", outcome.hash))
 }
 
@@ -78,9 +84,11 @@ fn follow(hash: &mut StateHash, simulation: &Simulation) {
 fn check_search() -> Result<(), String> {
     const WIDTH: usize = 19;
     const ROWS: usize = 600;
+
     let mut rng = Rng::new(1);
     let mut numbers = |count| (0..count).map(|_| rng.between(-1.0, 1.0)).collect::<Vec<_>>();
     let index = Index::new(WIDTH, &numbers(WIDTH * ROWS), &[0; ROWS])?;
+
     for features in numbers(WIDTH * 50).chunks(WIDTH) {
         let cost = |row: &usize| {
             index.row(*row).iter().zip(features).map(|(a, b)| (a - b) * (a - b)).sum::<f32>()
@@ -91,5 +99,6 @@ fn check_search() -> Result<(), String> {
             return Err(format!("the pose search found row {found:?}, and a scan {scanned:?}"));
         }
     }
+
     Ok(())
 }

@@ -21,6 +21,7 @@ impl Monkey {
             simulation.host(HostCommand::Possess { pawn, controller: Some(ControllerId(number)) });
             LocalPlayer::new(&content, ControllerId(number))
         };
+
         let bindings = content.input().contexts().iter().flat_map(|(_, context)| &context.bindings);
         let keys = bindings.flat_map(|binding| binding.keys.held().chain([binding.keys.control()]));
         Self {
@@ -40,6 +41,7 @@ impl Monkey {
             }
             player.drive(simulation);
         }
+
         if let Some(command) = self.rng.chance(0.1).then(|| self.interfere(simulation)).flatten() {
             simulation.host(command);
         }
@@ -47,8 +49,11 @@ impl Monkey {
     }
 
     fn interfere(&mut self, simulation: &Simulation) -> Option<HostCommand> {
-        let (rng, content) = (&mut self.rng, simulation.content());
-        let (pawn, rules) = (pick(rng, simulation.world().pawns())?.id(), content.abilities());
+        let rng = &mut self.rng;
+        let content = simulation.content();
+        let pawn = pick(rng, simulation.world().pawns())?.id();
+        let rules = content.abilities();
+
         Some(match rng.below(8) {
             0 => HostCommand::Mount { pawn, cell: any(rng, content.cells().len()) },
             1 | 2 => HostCommand::apply_effect(pawn, any(rng, rules.effects().len())?),
@@ -73,6 +78,7 @@ fn work(rng: &mut Rng, control: Control) -> DeviceEvent {
     let whole = rng.chance(0.5);
     let mut axis = || if whole { rng.below(3) as f32 - 1.0 } else { rng.between(-1.0, 1.0) };
     let way = Vec2::new(axis(), axis());
+
     match control.axes() {
         2 if control == Control::MouseMove => DeviceEvent::Mouse(way * 200.0),
         2 => DeviceEvent::Stick(control, way),

@@ -52,6 +52,7 @@ pub(crate) fn files(folder: &str) -> Vec<(String, &'static [u8])> {
             file.contents(),
         ))
     });
+
     let mut files: Vec<_> = inside.collect();
     files.sort();
     files

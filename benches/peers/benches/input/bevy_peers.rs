@@ -58,6 +58,7 @@ impl Library for Empty {
         } else {
             bevy::input::ButtonState::Released
         };
+
         let window = Entity::PLACEHOLDER;
         match input(key) {
             Input::Key(key_code) => {
@@ -79,6 +80,7 @@ impl Library for Empty {
                 })
             }
         }
+
         self.0.update();
     }
 
@@ -118,26 +120,33 @@ impl Enhanced {
 impl Library for Enhanced {
     fn enter(&mut self, work: &Workload, context: usize) {
         let world = self.app.0.world_mut();
-        self.players.drain(..).for_each(|player| _ = world.despawn(player));
+        for player in self.players.drain(..) {
+            _ = world.despawn(player);
+        }
+
         for _ in 0..self.count {
             let player = world.spawn(Context).id();
             self.players.push(player);
             self.actions = vec![None; work.axes.len()];
+
             for binding in &work.contexts[context] {
                 let action = *self.actions[binding.action].get_or_insert_with(|| {
                     let shared = (
                         bei::ActionOf::<Context>::new(player),
                         bei::ActionSettings { consume_input: false, ..default() },
                     );
+
                     match work.axes[binding.action] {
                         true => world.spawn((bei::Action::<Axes>::new(), shared)).id(),
                         false => world.spawn((bei::Action::<Press>::new(), shared)).id(),
                     }
                 });
+
                 let source = match input(binding.key) {
                     Input::Key(key) => bei::Binding::from(key),
                     Input::Mouse(button) => bei::Binding::from(button),
                 };
+
                 let mut entity = world.spawn((source, bei::BindingOf(action)));
                 if matches!(binding.toward, Some(Toward::Left | Toward::Down)) {
                     entity.insert(bei::Negate::all());
@@ -147,6 +156,7 @@ impl Library for Enhanced {
                 }
             }
         }
+
         self.app.0.update();
     }
 
@@ -185,6 +195,7 @@ impl Leafwing {
                 .add_plugins(lw::InputManagerPlugin::<Act>::default())
                 .insert_resource(lw::ClashStrategy::PressAll)
         });
+
         let players = (0..count).map(|_| app.0.world_mut().spawn_empty().id()).collect();
         Self { app, players, axes: Vec::new() }
     }
@@ -195,12 +206,14 @@ impl Library for Leafwing {
         self.axes = work.axes.clone();
         let mut map = lw::InputMap::<Act>::default();
         let bindings = &work.contexts[context];
+
         for binding in bindings.iter().filter(|binding| !work.axes[binding.action]) {
             match input(binding.key) {
                 Input::Key(key) => map.insert(Act(binding.action, false), key),
                 Input::Mouse(button) => map.insert(Act(binding.action, false), button),
             };
         }
+
         for action in (0..work.axes.len()).filter(|action| work.axes[*action]) {
             let keys = |toward| {
                 bindings
@@ -208,6 +221,7 @@ impl Library for Leafwing {
                     .filter(move |b| (b.action, b.toward) == (action, Some(toward)))
                     .map(|b| input(b.key))
             };
+
             for set in 0..keys(Toward::Right).count() {
                 let key = |toward| {
                     if let Some(Input::Key(key)) = keys(toward).nth(set) {
@@ -216,6 +230,7 @@ impl Library for Leafwing {
                         KeyCode::F24
                     }
                 };
+
                 map.insert_dual_axis(
                     Act(action, true),
                     lw::VirtualDPad::new(
@@ -227,6 +242,7 @@ impl Library for Leafwing {
                 );
             }
         }
+
         for &player in &self.players {
             self.app
                 .0
@@ -234,6 +250,7 @@ impl Library for Leafwing {
                 .entity_mut(player)
                 .insert((map.clone(), lw::ActionState::<Act>::default()));
         }
+
         self.app.0.update();
     }
 
@@ -248,6 +265,7 @@ impl Library for Leafwing {
             .world()
             .get::<lw::ActionState<Act>>(self.players[self.players.len() - 1])
             .unwrap();
+
         match self.axes[action] {
             true => {
                 signs(state.axis_pair(&Act(action, true)).x, state.axis_pair(&Act(action, true)).y)

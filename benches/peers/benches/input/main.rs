@@ -22,7 +22,10 @@ trait Library {
 
 /// The mean microseconds of a frame, and every reading.
 fn measure(library: &mut dyn Library, work: &Workload) -> (f64, Vec<Reading>) {
-    let (mut seconds, mut frames, mut readings) = (0.0, 0, Vec::new());
+    let mut seconds = 0.0;
+    let mut frames = 0;
+    let mut readings = Vec::new();
+
     for (context, stream) in work.streams.iter().enumerate() {
         library.enter(work, context);
         for &(key, down) in stream {
@@ -33,6 +36,7 @@ fn measure(library: &mut dyn Library, work: &Workload) -> (f64, Vec<Reading>) {
             readings.extend((0..work.axes.len()).map(|action| library.read(action)));
         }
     }
+
     (seconds / f64::from(frames) * 1e6, readings)
 }
 
@@ -43,6 +47,7 @@ fn main() {
         work.axes.len(),
         work.contexts.len()
     );
+
     for players in [1, 1000] {
         let mut libraries: [Box<dyn Library>; 4] = [
             Box::new(sinew::Sinew::new(&work, players)),
@@ -50,19 +55,25 @@ fn main() {
             Box::new(bevy_peers::Leafwing::new(players)),
             Box::new(bevy_peers::Empty::new()),
         ];
+
         let mut times = [const { Vec::new() }; 4];
         for _ in 0..5 {
             let runs = libraries.each_mut().map(|library| measure(&mut **library, &work));
             assert!(runs[0].1.iter().any(|reading| *reading != [0, 0]), "no action fired");
             assert!(runs[0].1 == runs[1].1, "bevy_enhanced_input disagrees");
             assert!(runs[0].1 == runs[2].1, "leafwing-input-manager disagrees");
-            times.iter_mut().zip(runs).for_each(|(times, run)| times.push(run.0));
+            for (times, run) in times.iter_mut().zip(runs) {
+                times.push(run.0);
+            }
         }
+
         let [ours, enhanced, leafwing, empty] = times.map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[2]
         });
-        let (enhanced, leafwing) = (enhanced - empty, leafwing - empty);
+
+        let enhanced = enhanced - empty;
+        let leafwing = leafwing - empty;
         let ratio = enhanced.min(leafwing) / ours;
         println!(
             "{players:>5} players: sinew {ours:.3}, bevy_enhanced_input {enhanced:.1}, leafwing {leafwing:.1}, empty {empty:.1}; {ratio:.1} times the faster peer"

@@ -15,6 +15,7 @@ impl Sinew {
             text +=
                 &format!("actions.A{action:02}.kind = '{}'\n", if *axes { "2d" } else { "button" });
         }
+
         for (context, bindings) in work.contexts.iter().enumerate() {
             for binding in bindings {
                 let toward = binding.toward.map_or(String::new(), |toward| {
@@ -26,6 +27,7 @@ impl Sinew {
                 );
             }
         }
+
         let rules = InputRules::from_toml(&text).unwrap();
         Self((0..players).map(|_| PlayerInput::new(rules.clone())).collect())
     }

@@ -29,6 +29,7 @@ impl Workload {
             include_str!("../../../../packs/six-genres/input/actions.toml"),
             include_str!("../../../../packs/six-genres/input/contexts.toml"),
         ];
+
         let rules = InputRules::from_toml(&text.join("\n")).unwrap();
         let contexts: Vec<Vec<_>> = rules
             .contexts()
@@ -39,6 +40,7 @@ impl Workload {
                         && b.keys.control().axes() == 0
                         && b.keys.held().count() == 0
                 });
+
                 plain
                     .map(|b| Binding {
                         action: b.action.index(),
@@ -48,6 +50,7 @@ impl Workload {
                     .collect()
             })
             .collect();
+
         let mut rng = Rng::new(1);
         let streams = contexts.iter().map(|bindings| stream(bindings, &mut rng)).collect();
         Self {
@@ -65,8 +68,10 @@ impl Workload {
 /// 200 frames, with up to three keys down. Two keys of one action are never down together unless
 /// they pull along different axes, since the libraries resolve that differently.
 fn stream(bindings: &[Binding], rng: &mut Rng) -> Vec<(Control, bool)> {
-    let (mut events, mut down) = (Vec::new(), Vec::<&Binding>::new());
+    let mut events = Vec::new();
+    let mut down = Vec::<&Binding>::new();
     let vertical = |binding: &Binding| matches!(binding.toward, Some(Toward::Up | Toward::Down));
+
     while events.len() + down.len() < 200 {
         let next = &bindings[rng.below(bindings.len() as u32) as usize];
         match down.iter().position(|held| {
@@ -79,6 +84,7 @@ fn stream(bindings: &[Binding], rng: &mut Rng) -> Vec<(Control, bool)> {
             clash => events.push((down.remove(clash.unwrap_or(0)).key, false)),
         }
     }
+
     events.extend(down.iter().map(|held| (held.key, false)));
     events
 }

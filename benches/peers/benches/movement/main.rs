@@ -54,23 +54,27 @@ impl Rapier {
     fn new(shapes: &Shapes, walkers: &[Walker]) -> Self {
         let mut world = PhysicsWorld::new();
         for solid in &shapes.boxes {
-            let (half, pose) =
-                (solid.size / 2.0, Pose::from_parts(solid.at, math::rotation(solid.yaw, 0.0)));
+            let half = solid.size / 2.0;
+            let pose = Pose::from_parts(solid.at, math::rotation(solid.yaw, 0.0));
             world.insert_collider(
                 ColliderBuilder::cuboid(half.x, half.y, half.z).position(pose),
                 None,
             );
         }
+
         for mesh in shapes.open_meshes() {
             let collider = ColliderBuilder::trimesh_with_flags(
                 mesh.vertices,
                 mesh.triangles,
                 TriMeshFlags::empty(),
             );
+
             world.insert_collider(collider.unwrap(), None);
         }
+
         world.step();
-        let (step, width) = (CharacterLength::Absolute(0.45), CharacterLength::Absolute(0.1));
+        let step = CharacterLength::Absolute(0.45);
+        let width = CharacterLength::Absolute(0.1);
         let controller = KinematicCharacterController {
             autostep: Some(CharacterAutostep {
                 max_height: step,
@@ -80,6 +84,7 @@ impl Rapier {
             snap_to_ground: Some(step),
             ..Default::default()
         };
+
         Self {
             world,
             controller,
@@ -102,7 +107,9 @@ impl Controller for Rapier {
             .with_y(0.0)
             .move_towards(heading * 6.0, 20.48 * DT)
             .with_y(velocity.y - 9.8 * DT);
-        let (queries, shape) = (self.world.query_pipeline(), Capsule::new_y(0.54, 0.34));
+
+        let queries = self.world.query_pipeline();
+        let shape = Capsule::new_y(0.54, 0.34);
         let moved = self.controller.move_shape(
             DT,
             &queries,
@@ -111,6 +118,7 @@ impl Controller for Rapier {
             *velocity * DT,
             |_| {},
         );
+
         *centre += moved.translation;
         velocity.y = if moved.grounded { 0.0 } else { velocity.y };
         moved.grounded
@@ -119,7 +127,10 @@ impl Controller for Rapier {
 
 /// Microseconds a move, metres a second, and the share of moves that end on the ground.
 fn round(controller: &mut dyn Controller, walkers: &mut [Walker]) -> [f64; 3] {
-    let (start, mut metres, mut grounded) = (Instant::now(), 0.0, 0);
+    let start = Instant::now();
+    let mut metres = 0.0;
+    let mut grounded = 0;
+
     for _ in 0..TICKS {
         for (pawn, walker) in walkers.iter_mut().enumerate() {
             let from = controller.position(pawn);
@@ -127,6 +138,7 @@ fn round(controller: &mut dyn Controller, walkers: &mut [Walker]) -> [f64; 3] {
             metres += f64::from((controller.position(pawn) - from).with_y(0.0).length());
         }
     }
+
     [start.elapsed().as_secs_f64() * 1e6, metres * 60.0, grounded.into()]
         .map(|sum| sum / f64::from(TICKS) / PAWNS as f64)
 }
@@ -135,6 +147,7 @@ fn main() {
     println!(
         "{PAWNS} capsules among 1,000 boxes; median of {ROUNDS} rounds of {TICKS} ticks, in turns"
     );
+
     for (name, terrain) in [("flat floor", false), ("terrain", true)] {
         let shapes = town::town(terrain);
         let level = Geometry::new(&shapes);
@@ -144,6 +157,7 @@ fn main() {
             (Box::new(Sinew { level, def: MoverDef::default(), movers }), walkers.clone()),
             (Box::new(Rapier::new(&shapes, &walkers)), walkers),
         ];
+
         // The first two are the fall to the ground.
         let rounds = [(); ROUNDS + 2].map(|()| {
             both.each_mut().map(|(controller, walkers)| round(&mut **controller, walkers))
@@ -155,12 +169,14 @@ fn main() {
                 all[ROUNDS / 2]
             })
         });
+
         for (who, [time, speed, grounded]) in [("sinew", ours), ("rapier", theirs)] {
             println!(
                 "{name:>10} {who:>6}: {time:6.2} µs a move, {speed:.2} m/s, {:.1}% grounded",
                 grounded * 100.0
             );
         }
+
         println!("{name:>10}: {:.1} times as fast", theirs[0] / ours[0]);
         assert!(
             ours[1] > 0.9 * theirs[1] && ours[2] > 0.9 && theirs[2] > 0.8,

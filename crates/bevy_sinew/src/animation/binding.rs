@@ -44,11 +44,13 @@ impl Binding {
                 .next()
                 .map(|skin| &skin.joints[..])
         };
+
         let joints = if given.is_empty() { skin()? } else { given };
         let leading: std::collections::BTreeSet<_> = joints
             .iter()
             .flat_map(|joint| tree.parents.iter_ancestors(*joint).chain([*joint]))
             .collect();
+
         let under = |entity| {
             tree.children
                 .get(entity)
@@ -56,15 +58,18 @@ impl Binding {
                 .flat_map(|own| own.iter().rev())
                 .filter(|own| leading.contains(own))
         };
+
         let mut waiting: Vec<_> =
             under(pawn).map(|entity| (entity, None, Affine3A::IDENTITY)).collect();
         let mut bones = Vec::new();
+
         while let Some((entity, parent, above)) = waiting.pop() {
             let (local, name) = tree.nodes.get(entity).ok()?;
-            let (place, is_bone) =
-                (above * local.compute_affine(), parent.is_some() || joints.contains(&entity));
+            let place = above * local.compute_affine();
+            let is_bone = parent.is_some() || joints.contains(&entity);
             waiting
                 .extend(under(entity).map(|child| (child, is_bone.then_some(bones.len()), place)));
+
             if is_bone {
                 let rest = parent.map_or(rigid(place), |_| rigid(above).inverse() * rigid(place));
                 let joint = Joint::new(name.map_or("", Name::as_str), parent, rest);
@@ -76,6 +81,7 @@ impl Binding {
                 });
             }
         }
+
         (!bones.is_empty()).then_some(Self(bones))
     }
 
@@ -96,12 +102,14 @@ impl Binding {
         let body = anim::Transform::new(pawn.translation.to_sinew(), pawn.rotation.to_sinew())
             .inverse()
             * performer.root();
+
         for (bone, own) in self.0.iter().zip(performer.pose().iter()) {
             let Ok(mut joint) = joints.get_mut(bone.entity) else { continue };
             (joint.translation, joint.rotation) = match bone.joint.parent {
                 Some(_) => (own.translation.to_bevy() / bone.scale, own.rotation.to_bevy()),
                 None => {
-                    let (place, turn) = (body * *own, rigid(bone.from_pawn).rotation);
+                    let place = body * *own;
+                    let turn = rigid(bone.from_pawn).rotation;
                     (
                         bone.from_pawn.transform_point3(place.translation.to_bevy()),
                         (turn * place.rotation).to_bevy(),

@@ -98,27 +98,37 @@ fn cast(
     let is_same = wardrobe.repertoire.as_ref().is_some_and(|own| Arc::ptr_eq(own, repertoire));
     if !is_same || fallback.as_ref().is_some_and(Res::is_changed) {
         *wardrobe = Wardrobe { repertoire: Some(repertoire.clone()), sets: BTreeMap::new() };
-        pawns.iter_mut().for_each(|(_, _, mut own)| (own.performer, own.problem) = (None, None));
+        for (_, _, mut own) in pawns.iter_mut() {
+            own.performer = None;
+            own.problem = None;
+        }
     }
+
     for (entity, id, mut own) in &mut pawns {
         // A model that is spawned again has new entities.
         if own.binding.as_ref().is_some_and(|binding| !binding.is_alive(&tree)) {
-            (own.binding, own.performer, own.problem) = (None, None, None);
+            own.binding = None;
+            own.performer = None;
+            own.problem = None;
         }
+
         if own.binding.is_none() {
             own.binding = Binding::find(entity, &own.joints, &tree);
         }
+
         let Some(binding) =
             own.binding.as_ref().filter(|_| own.performer.is_none() && own.problem.is_none())
         else {
             continue;
         };
+
         let mut fit = || {
             let body = own
                 .body
                 .as_deref()
                 .map(|body| lookup::<BodyId>(repertoire.names(), body))
                 .transpose()?;
+
             let skeleton = binding.skeleton(
                 &body.map(|body| repertoire.bodies()[body].joints.clone()).unwrap_or_default(),
             )?;
@@ -126,15 +136,18 @@ fn cast(
             if let Some(known) = wardrobe.sets.get(&key) {
                 return Ok(known.clone());
             }
+
             let set = ClipSet::new(
                 repertoire,
                 Some(&skeleton),
                 body,
                 fallback.as_ref().map(|own| own.0.clone()),
             )?;
+
             wardrobe.sets.insert(key, set.clone());
             Ok::<_, String>(set)
         };
+
         match fit() {
             Ok(set) => {
                 let strafes = own.strafes;
@@ -149,13 +162,14 @@ fn cast(
 }
 
 fn perform(mut pawns: Query<(&Transform, &mut Animated)>, clocks: Clocks) {
-    let ((seconds, share), simulation) = (clocks.now(), &clocks.sinew.simulation);
-    pawns.par_iter_mut().for_each(|(place, mut own)| {
+    let (seconds, share) = clocks.now();
+    let simulation = &clocks.sinew.simulation;
+    for (place, mut own) in pawns.par_iter_mut() {
         if let Some(performer) = &mut own.performer {
             performer.update(simulation, Frame::new(place.translation.to_sinew(), seconds, share));
             performer.warning().inspect(|why| warn_once!("{why}"));
         }
-    });
+    }
 }
 
 fn pose(

@@ -36,6 +36,7 @@ pub(super) fn record(
     else {
         return *traces = Traces::default();
     };
+
     if sinew.stepped {
         traces.sweeps.truncate(KEPT as usize);
         traces.sweeps.push_front(pawn.capsule(sinew.content()));
@@ -51,31 +52,32 @@ fn capsule(gizmos: &mut Gizmos, body: &Capsule, color: Srgba) {
         body.centre().to_bevy(),
         Quat::from_rotation_arc(Vec3::Y, body.up.to_bevy()),
     );
+
     gizmos
         .primitive_3d(&Capsule3d::new(body.radius, body.height - 2.0 * body.radius), place, color)
         .resolution(8);
 }
 
 fn sighting(gizmos: &mut Gizmos, seen: &Sighting, alpha: f32) {
-    let (eyes, way, up, color) = (
-        seen.body.axis()[1].to_bevy(),
-        seen.direction.to_bevy(),
-        seen.body.up.to_bevy(),
-        AMBER_300.with_alpha(alpha),
-    );
+    let eyes = seen.body.axis()[1].to_bevy();
+    let way = seen.direction.to_bevy();
+    let up = seen.body.up.to_bevy();
+    let color = AMBER_300.with_alpha(alpha);
+
     match seen.shape {
         Shape::Ray(range) if seen.hit.is_none() => gizmos.ray(eyes, way * range, color),
         Shape::Sphere(radius) => _ = gizmos.sphere(seen.body.centre().to_bevy(), radius, color),
         Shape::Cone { range, half_angle } => {
-            let ((sin, cos), turn) =
-                (math::sin_cos(half_angle), Quat::from_rotation_arc(Vec3::Z, way));
+            let (sin, cos) = math::sin_cos(half_angle);
+            let turn = Quat::from_rotation_arc(Vec3::Z, way);
             gizmos.circle(Isometry3d::new(eyes + way * range * cos, turn), range * sin, color);
             for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
                 gizmos.ray(eyes, (way * cos + turn * side * sin) * range, color);
             }
         }
         Shape::Box(size) => {
-            let (size, ahead) = (Vec3::from(size), way.reject_from(up).normalize_or_zero());
+            let size = Vec3::from(size);
+            let ahead = way.reject_from(up).normalize_or_zero();
             let middle = seen.body.feet.to_bevy() + (ahead * size.z + up * size.y) / 2.0;
             gizmos.cube(
                 Transform::from_translation(middle).looking_to(ahead, up).with_scale(size),
@@ -84,6 +86,7 @@ fn sighting(gizmos: &mut Gizmos, seen: &Sighting, alpha: f32) {
         }
         _ => {}
     }
+
     if let Some(hit) = seen.hit {
         gizmos.line(eyes, hit.point.to_bevy(), RED_500.with_alpha(alpha));
         gizmos.sphere(hit.point.to_bevy(), 0.08, RED_500.with_alpha(alpha));
@@ -99,6 +102,7 @@ pub(super) fn draw(traces: Res<Traces>, sinew: Res<Sinew>, mut gizmos: Gizmos) {
     {
         capsule(&mut gizmos, body, CYAN_300.with_alpha(0.2));
     }
+
     sinew.simulation().surroundings().collision(sinew.content()).contacts(
         now,
         0.02,
@@ -110,8 +114,8 @@ pub(super) fn draw(traces: Res<Traces>, sinew: Res<Sinew>, mut gizmos: Gizmos) {
             );
         },
     );
-    traces
-        .sightings
-        .iter()
-        .for_each(|(left, seen)| sighting(&mut gizmos, seen, *left as f32 / KEPT as f32));
+
+    for (left, seen) in traces.sightings.iter() {
+        sighting(&mut gizmos, seen, *left as f32 / KEPT as f32);
+    }
 }

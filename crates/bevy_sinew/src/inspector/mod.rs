@@ -64,6 +64,7 @@ impl Inspector {
             .rev()
             .filter(|refusal| refusal.0 == entity)
             .map(|refusal| refusal.1.clone());
+
         Some([report::input(pawn, player, sinew, refusals.take(5)), report::state(pawn, sinew)])
     }
 }
@@ -105,6 +106,7 @@ fn set_up(mut commands: Commands) {
             GlobalZIndex(100),
         )
     };
+
     let corner = Node {
         position_type: PositionType::Absolute,
         top: px(8),
@@ -113,6 +115,7 @@ fn set_up(mut commands: Commands) {
         align_items: AlignItems::Start,
         ..default()
     };
+
     commands.spawn((corner, GlobalZIndex(100))).with_children(|columns| {
         for column in 0..2 {
             let node = Node { min_width: px(220), padding: UiRect::all(px(6)), ..default() };
@@ -124,6 +127,7 @@ fn set_up(mut commands: Commands) {
             ));
         }
     });
+
     let across = Node {
         position_type: PositionType::Absolute,
         left: px(0),
@@ -132,6 +136,7 @@ fn set_up(mut commands: Commands) {
         padding: UiRect::all(px(14)),
         ..default()
     };
+
     commands
         .spawn((Banner, panel(Color::srgba(0.35, 0.02, 0.02, 0.96)), across))
         .insert(TextFont::from_font_size(15.0));
@@ -151,9 +156,11 @@ fn note_refusal(event: On<PawnEvent>, sinew: Res<Sinew>, mut inspector: ResMut<I
         }
         _ => return,
     };
+
     if inspector.refusals.len() == REFUSALS {
         inspector.refusals.pop_front();
     }
+
     inspector.refusals.push_back((
         event.entity,
         format!("{} {what}: {why}", sinew.simulation().world().tick().0 - 1),
@@ -172,6 +179,7 @@ fn read_keys(
     if pressed(inspector.toggle) {
         inspector.open ^= true;
     }
+
     if pressed(inspector.next) && inspector.open {
         let now = inspector.pawn.and_then(|entity| pawns.get(entity).ok()).map(|id| id.id());
         let later = sinew.entities.iter().filter(|(id, _)| Some(**id) > now);
@@ -207,6 +215,7 @@ fn write(
         .pawn
         .filter(|_| inspector.open)
         .and_then(|entity| inspector.report(entity, *pawns.get(entity).ok()?, &sinew, &players));
+
     for (column, mut text, mut visibility) in &mut columns {
         show(
             report.as_ref().map(|report| report[column.0].trim_end().to_owned()),
@@ -223,12 +232,14 @@ fn warn(mut banners: Query<(&mut Text, &mut Visibility), With<Banner>>, sinew: R
         } else {
             "The pack did not load."
         };
+
         format!(
             "{heading}\n\n{}",
             problems.to_string().lines().take(18).collect::<Vec<_>>().join("\n").trim_end()
         )
     });
-    banners
-        .iter_mut()
-        .for_each(|(mut text, mut visibility)| show(message.clone(), &mut text, &mut visibility));
+
+    for (mut text, mut visibility) in banners.iter_mut() {
+        show(message.clone(), &mut text, &mut visibility);
+    }
 }

@@ -19,11 +19,14 @@ pub(super) fn input(
     sinew: &Sinew,
     refusals: impl Iterator<Item = String>,
 ) -> String {
-    let (names, actor, input) = (sinew.names(), pawn.actor(), player.map(LocalPlayer::input));
+    let names = sinew.names();
+    let actor = pawn.actor();
+    let input = player.map(LocalPlayer::input);
     let place = [actor.cell().map(|cell| names.of(cell)), pawn.mode().map(|mode| names.of(mode))]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>();
+
     let heading = format!(
         "{} ({}), tick {}\n{}\n",
         names.of(pawn.pawn_type()),
@@ -31,10 +34,12 @@ pub(super) fn input(
         sinew.simulation().world().tick(),
         place.join(", ")
     );
+
     let stack = input
         .iter()
         .flat_map(|input| input.stack().iter().rev())
         .map(|entry| format!("{} ({}, {})", names.of(entry.context), entry.priority, entry.layer));
+
     let actions = input.iter().flat_map(|input| input.active());
     let actions = actions.map(|(action, state)| {
         format!(
@@ -45,6 +50,7 @@ pub(super) fn input(
             state.value.y
         )
     });
+
     let digits: Vec<_> =
         pawn.motions().samples().map(|sample| sample.0.digit().to_string()).collect();
     let waiting = pawn
@@ -52,10 +58,12 @@ pub(super) fn input(
         .waiting()
         .iter()
         .map(|press| format!("waiting: {}", names.tags().name(press.tag)));
+
     let motions = [digits[digits.len().saturating_sub(18)..].join(" ")]
         .into_iter()
         .filter(|line| !line.is_empty())
         .chain(waiting);
+
     let tags = actor.tags().iter().map(|tag| names.tags().name(tag).to_owned());
     let running = actor.running().map(|ability| names.of(ability).to_owned());
     let sections = [
@@ -66,6 +74,7 @@ pub(super) fn input(
         section("running", running),
         section("refused", refusals),
     ];
+
     heading + &sections.concat()
 }
 
@@ -74,14 +83,14 @@ fn breakdown(actor: &Actor, attribute: AttributeId, sinew: &Sinew) -> Vec<String
     let Some(sum) = actor.explain(sinew.content().abilities(), attribute) else {
         return Vec::new();
     };
+
     let names = sinew.names();
     let base =
         if sum.modifiers.is_empty() { String::new() } else { format!(", from {:.2}", sum.base) };
+
     let parts = sum.modifiers.iter().map(|part| {
-        let (stacks, idle) = (
-            if part.stacks > 1 { format!(" x{}", part.stacks) } else { String::new() },
-            if part.counts { "" } else { " (not counted)" },
-        );
+        let stacks = if part.stacks > 1 { format!(" x{}", part.stacks) } else { String::new() };
+        let idle = if part.counts { "" } else { " (not counted)" };
         format!(
             "  {} {:.2}{stacks}: {}{idle}",
             describe(&part.operation, names),
@@ -89,19 +98,23 @@ fn breakdown(actor: &Actor, attribute: AttributeId, sinew: &Sinew) -> Vec<String
             names.of(part.effect)
         )
     });
+
     [format!("{} {:.2}{base}", names.of(attribute), sum.current)].into_iter().chain(parts).collect()
 }
 
 pub(super) fn state(pawn: &Pawn, sinew: &Sinew) -> String {
-    let (names, actor) = (sinew.names(), pawn.actor());
+    let names = sinew.names();
+    let actor = pawn.actor();
     let attributes =
         actor.attributes().flat_map(|(attribute, _)| breakdown(actor, attribute, sinew));
+
     let effects = actor.effects().iter().map(|active| {
         let left = if active.expires == Time::NEVER {
             String::new()
         } else {
             format!(", {:.1} s", (active.expires - actor.clock()).seconds())
         };
+
         format!(
             "{} x{}{left}{}",
             names.of(active.effect),
@@ -109,6 +122,7 @@ pub(super) fn state(pawn: &Pawn, sinew: &Sinew) -> String {
             if active.inhibited { ", inhibited" } else { "" }
         )
     });
+
     let movement = pawn.features(sinew.content()).snapshot(pawn.mover(), names).to_string();
     [
         section("attributes", attributes),

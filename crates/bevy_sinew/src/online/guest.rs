@@ -32,7 +32,8 @@ pub(super) struct Line {
 
 impl Line {
     pub(super) fn connect(token: &Token) -> io::Result<Self> {
-        let (socket, now) = (UdpClient::connect(token)?, Duration::ZERO);
+        let socket = UdpClient::connect(token)?;
+        let now = Duration::ZERO;
         Ok(Self {
             socket,
             client: None,
@@ -68,23 +69,27 @@ pub(super) fn receive(
         return;
     };
     let Some(line) = online.line.as_mut().filter(|_| !colliders.loading) else { return };
-    let (content, level) = (simulation.content().clone(), simulation.world().level());
+    let content = simulation.content().clone();
+    let level = simulation.world().level();
     let client = line.client.get_or_insert_with(|| match guest.player {
         Some(number) => Client::new(content.clone(), ControllerId(number)),
         None => Client::spectator(content.clone()),
     });
+
     if client.content().hash() != content.hash() {
         client.end(Parting::Transport("the pack or the colliders have changed here".into()));
     }
+
     line.now = real.elapsed();
     line.socket.receive(line.now, client);
     line.due = client.update(line.now, simulation);
     if simulation.world().level() != level {
         commands.trigger(PackChanged);
     }
+
     // Bevy adds the frame's length, and runs the fixed schedule for as long as there is a tick's worth.
-    let (wanted, had) =
-        ((fixed.timestep() * line.due).saturating_sub(game.delta()), fixed.overstep());
+    let wanted = (fixed.timestep() * line.due).saturating_sub(game.delta());
+    let had = fixed.overstep();
     if line.is_ticking() || line.due > 0 {
         fixed.discard_overstep(had);
         fixed.accumulate_overstep(wanted);
@@ -109,13 +114,17 @@ pub(super) fn predict(mut sinew: ResMut<Sinew>) {
     let Some(Line { client: Some(client), age, ticked_at, now, .. }) = &mut online.line else {
         return;
     };
+
     if guest.turn == Turn::Tick {
         let mut command = std::mem::take(&mut guest.command);
         let tick = simulation.content().tick_rate().tick_length();
         command.view_delay = Span::from_seconds(tick.exact_seconds() * f64::from(*age));
         client.step(simulation, command);
-        (guest.pawn, guest.smoothing) = (client.pawn(), client.smoothing().to_bevy());
-        (*stepped, *age, *ticked_at) = (true, *age + 1.0, Some(*now));
+        guest.pawn = client.pawn();
+        guest.smoothing = client.smoothing().to_bevy();
+        *stepped = true;
+        *age = *age + 1.0;
+        *ticked_at = Some(*now);
     }
 }
 
@@ -124,19 +133,23 @@ pub(super) fn send(mut sinew: ResMut<Sinew>) {
     let Some(line) = &mut online.line else { return };
     let Some(client) = &mut line.client else { return };
     line.socket.send(line.now, client);
-    (guest.share, line.age) = (client.fraction(), 1.0 - client.fraction());
+    guest.share = client.fraction();
+    line.age = 1.0 - client.fraction();
+
     // The plugin's own player of cues keeps the loops, which must stop when the match does.
     client.play_cues(simulation, |action| {
         guest.bursts.extend(
             matches!(action, CueAction::Play(..) | CueAction::Withdraw(..)).then_some(action),
         );
     });
+
     online
         .events
         .extend(std::iter::from_fn(|| client.poll_correction()).map(MatchEvent::Corrected));
     online
         .events
         .extend(std::iter::from_fn(|| line.socket.poll_message()).map(MatchEvent::FromServer));
+
     if *client.status() != line.told {
         line.told = client.status().clone();
         online.events.push(match &line.told {

@@ -38,8 +38,10 @@ impl Listener {
                 }
                 _ => {}
             }
+
             events.push(MatchEvent::Server(event));
         }
+
         while let Some((client, message)) = self.socket.poll_message() {
             events.push(MatchEvent::FromClient(client, message));
         }
@@ -56,16 +58,19 @@ impl Listener {
     pub(super) fn dismiss(&mut self, simulation: &mut Simulation, events: &mut Vec<MatchEvent>) {
         self.shut_down();
         self.hear(events);
+
         let Some(server) = self.server.take() else { return };
         for controller in self.seated.drain(..) {
             let Some(pawn) = simulation.world().pawn_of(controller).map(|pawn| pawn.id()) else {
                 continue;
             };
+
             simulation.host(match server.content().net().player {
                 Some(_) => HostCommand::Despawn { pawn },
                 None => HostCommand::Possess { pawn, controller: None },
             });
         }
+
         simulation.host(HostCommand::CompensateLag { limit: default() });
     }
 }
@@ -84,16 +89,19 @@ pub(super) fn receive(mut sinew: ResMut<Sinew>, time: Res<Time<Real>>) {
         warn!("the content has changed, so clients must join again");
         listener.dismiss(simulation, &mut online.events);
     }
+
     let is_bare = simulation.world().level().is_none() && content.hash() == pack.content.hash();
     let server = listener.server.get_or_insert_with(|| {
         if let Some(level) = content.net().level.filter(|_| is_bare) {
             let name = content.names().of(level);
             warn!("this match is on a bare plane; for the level of `[net]`, give the plugin `with_level(\"{name}\")`");
         }
+
         let mut options = ServerOptions::of(&content);
         options.pack.clone_from(&pack.name);
         Server::new(content, options)
     });
+
     listener.now = time.elapsed();
     listener.socket.receive(listener.now, server);
     listener.hear(&mut online.events);
@@ -105,7 +113,8 @@ fn current<'a>(listener: &'a mut Listener, simulation: &Simulation) -> Option<&'
 }
 
 pub(super) fn prepare(mut sinew: ResMut<Sinew>) {
-    let (running, Sinew { online, simulation, .. }) = (sinew.is_running(), &mut *sinew);
+    let running = sinew.is_running();
+    let Sinew { online, simulation, .. } = &mut *sinew;
     if let Some(listener) = online.listener.as_mut().filter(|_| running) {
         let now = listener.now;
         current(listener, simulation).map(|server| server.prepare(now, simulation));
@@ -115,9 +124,12 @@ pub(super) fn prepare(mut sinew: ResMut<Sinew>) {
 pub(super) fn finish(mut sinew: ResMut<Sinew>) {
     let Sinew { online, simulation, stepped: true, .. } = &mut *sinew else { return };
     let Some(listener) = &mut online.listener else { return };
-    current(listener, simulation).into_iter().for_each(|server| server.finish(simulation));
+    for server in current(listener, simulation) {
+        server.finish(simulation);
+    }
     if let Some(server) = &mut listener.server {
         listener.socket.send(listener.now, server);
     }
+
     listener.hear(&mut online.events);
 }

@@ -134,7 +134,9 @@ impl Sinew {
 
     /// On a client, adds delay, jitter and loss to the real ones.
     pub fn set_lag(&mut self, conditions: LinkConditions) {
-        self.online.line.iter_mut().for_each(|line| line.socket.set_conditions(conditions));
+        for line in self.online.line.iter_mut() {
+            line.socket.set_conditions(conditions);
+        }
     }
 
     /// On a client, sends one of the game's own messages. They arrive once and in order. False if it cannot be queued.
@@ -178,5 +180,7 @@ pub(crate) fn register(app: &mut App) {
 }
 
 fn tell(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    sinew.online.events.drain(..).for_each(|event| commands.trigger(event));
+    for event in sinew.online.events.drain(..) {
+        commands.trigger(event);
+    }
 }

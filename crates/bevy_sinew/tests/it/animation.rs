@@ -16,14 +16,15 @@ fn game() -> Game {
 fn model(game: &mut Game, pawn: Entity, name: impl Fn(&str) -> String) -> Vec<Entity> {
     let turned = Transform::from_scale(Vec3::splat(0.01))
         .with_rotation(Quat::from_rotation_y(std::f32::consts::PI));
-    let (armature, mut joints) = (game.spawn((turned, ChildOf(pawn))), Vec::new());
+    let armature = game.spawn((turned, ChildOf(pawn)));
+    let mut joints = Vec::new();
+
     for joint in Database::built_in().skeleton().joints() {
-        let (place, parent) = (
-            Transform::from_translation(joint.rest.translation.to_bevy() * 90.0),
-            joint.parent.map_or(armature, |own| joints[own]),
-        );
+        let place = Transform::from_translation(joint.rest.translation.to_bevy() * 90.0);
+        let parent = joint.parent.map_or(armature, |own| joints[own]);
         joints.push(game.spawn((Name::new(name(&joint.name)), place, ChildOf(parent))));
     }
+
     game.spawn((
         SkinnedMesh { inverse_bindposes: default(), joints: joints.clone() },
         ChildOf(armature),
@@ -44,7 +45,8 @@ fn a_skin_that_comes_late_runs_the_way_of_its_pawn_with_feet_that_stay_down() {
     let joints = model(&mut game, hero, |name| format!("mixamorig:{name}"));
     game.key(KeyCode::KeyD, true).ticks(90);
 
-    let (mut still, mut before) = (0, joint(&game, &joints, "LeftToe"));
+    let mut still = 0;
+    let mut before = joint(&game, &joints, "LeftToe");
     for _ in 0..120 {
         game.ticks(1);
         let [toe, hips, left, right] =
@@ -56,9 +58,11 @@ fn a_skin_that_comes_late_runs_the_way_of_its_pawn_with_feet_that_stay_down() {
             hips.xz().distance(game.at(hero).xz()) < 0.15 && (0.6..0.9).contains(&hips.y),
             "{hips}"
         );
+
         // Facing +X, its right is +Z. Its hips are 0.9 of 0.18 m wide.
         assert!((right - left).z > 0.14 && (right.distance(left) - 0.162).abs() < 1e-3);
     }
+
     // At 6 m/s a foot is down for about a fifth of the time.
     assert!((12..50).contains(&still), "{still}");
 }
@@ -79,18 +83,19 @@ fn an_action_clip_follows_its_ability_through_a_rewind_and_notifies_once() {
         pawns.Hero.ability_sets = ['All']
         action_clips.Wave = { ability = 'Wave', clip = 'Hello', sections = [{ from = 2, to = 3 }], notifies = [{ name = 'Hi', at = 2.25 }] }",
     );
+
     let mut game = Game::new(SinewPlugin::from_pack(pack.unwrap()));
-    let (hero, heard) = (
-        game.spawn((Pawn::new("Hero"), ActionClips::default())),
-        game.watch(|event: &NotifyEvent| Some(event.name.clone())),
-    );
+    let hero = game.spawn((Pawn::new("Hero"), ActionClips::default()));
+    let heard = game.watch(|event: &NotifyEvent| Some(event.name.clone()));
     game.sinew().keep_history(1.0);
+
     let time = |game: &Game| {
         game.get::<ActionClips>(hero)
             .iter()
             .find(|own| own.clip == "Hello")
             .map(|own| ((own.time - 2.0) * 60.0).round())
     };
+
     game.ticks(1).order(hero, |pawn| _ = pawn.activate("Wave")).ticks(31);
     // A frame that ends as a tick does shows the tick before.
     assert_eq!(time(&game), Some(30.0));

@@ -12,16 +12,19 @@ fn floor() -> impl Bundle {
 #[test]
 fn colliders_replace_the_plane_follow_their_parents_and_can_be_removed() {
     let mut game = Game::new(plugin_for("course"));
-    let (ground, pawn) = (game.spawn(floor()), game.spawn((Pawn::new("Athlete"), Player(1))));
+    let ground = game.spawn(floor());
+    let pawn = game.spawn((Pawn::new("Athlete"), Player(1)));
     let wall = game.spawn((
         Collider::Cuboid(Vec3::ONE),
         Transform::from_xyz(2.0, 0.0, 0.0).with_scale(Vec3::new(1.0, 9.0, 9.0)),
     ));
+
     // A quarter turn left takes the child's +X to −Z, and the scale doubles it.
     let parent = game.spawn(
         Transform::from_rotation(Quat::from_rotation_y(90f32.to_radians()))
             .with_scale(Vec3::splat(2.0)),
     );
+
     game.world_mut().entity_mut(parent).add_child(wall);
     game.ticks(1).key(KeyCode::KeyW, true).ticks(120);
     near(game.at(pawn), [0.0, -3.0, -2.66]);
@@ -45,18 +48,24 @@ fn water_and_a_tilted_box_work_and_the_order_of_spawning_does_not_matter() {
             (Collider::Cuboid(Vec3::new(4.0, 1.0, 4.0)), tilted),
             (Collider::Water(Vec3::splat(8.0)), Transform::from_xyz(20.0, -4.0, 0.0)),
         ];
+
         if reversed {
             parts.reverse();
         }
-        parts.into_iter().for_each(|part| _ = game.spawn(part));
+        for part in parts {
+            _ = game.spawn(part);
+        }
+
         let [stander, swimmer] = [0.0, 20.0]
             .map(|x| game.spawn((Pawn::new("Athlete"), Transform::from_xyz(x, 1.0, 0.0))));
         game.ticks(300);
+
         // (0.5 + r) ÷ cos 30°, less r.
         near(game.at(stander), [0.0, 0.63, 0.0]);
         assert_eq!(game.get::<Body>(swimmer).mode, "swimming");
         game.sinew().content().hash()
     });
+
     assert_eq!(hashes[0], hashes[1]);
 }
 
@@ -72,11 +81,13 @@ fn meshes_are_solid_as_triangles_or_as_hulls_and_an_edit_is_followed() {
             |app: &mut App| _ = app.init_asset::<Mesh>(),
             plugin_for("starter"),
         ));
+
         let handle = game.world_mut().resource_mut::<Assets<Mesh>>().add(mesh);
         game.spawn((
             collider,
             children![(Mesh3d(handle.clone()), Transform::from_xyz(0.0, 1.0, 0.0))],
         ));
+
         let pawn = game.spawn((Pawn::new("Dummy"), Transform::from_xyz(0.0, 3.0, 0.0)));
         near(game.ticks(60).at(pawn), [0.0, top, 0.0]);
         game.world_mut()

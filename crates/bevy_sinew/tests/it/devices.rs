@@ -35,6 +35,7 @@ fn every_key_of_sinews_has_a_key_code() {
     let reached: Vec<Control> =
         codes.variant_names().iter().filter_map(|name| name.parse().ok()).collect();
     let keys = Control::all().take_while(|control| *control != Control::MouseLeft);
+
     assert_eq!(
         keys.filter(|key| key.family() == Family::KeyboardMouse && !reached.contains(key))
             .collect::<Vec<_>>(),
@@ -45,20 +46,21 @@ fn every_key_of_sinews_has_a_key_code() {
 #[test]
 fn a_pad_goes_to_the_second_player_and_unplugging_it_lets_go() {
     let (mut game, first) = Game::with_hero();
-    let (second, gamepad) = (
-        game.spawn((Pawn::new("Hero"), Player(2), Transform::from_xyz(3.0, 0.0, 0.0))),
-        game.spawn(()),
-    );
+    let second = game.spawn((Pawn::new("Hero"), Player(2), Transform::from_xyz(3.0, 0.0, 0.0)));
+    let gamepad = game.spawn(());
+
     game.ticks(1).send(RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(
         gamepad,
         GamepadAxis::LeftStickX,
         1.0,
     )));
+
     game.send(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(
         gamepad,
         GamepadButton::East,
         1.0,
     )));
+
     game.key(KeyCode::KeyS, true).ticks(30);
     assert_eq!(
         [first, second].map(|pawn| game.get::<Body>(pawn).velocity),
@@ -69,6 +71,7 @@ fn a_pad_goes_to_the_second_player_and_unplugging_it_lets_go() {
         gamepad,
         GamepadConnection::Disconnected,
     )));
+
     game.world_mut().resource_mut::<Players>().assign(Players::KEYBOARD, 2);
     game.key(KeyCode::KeyW, true).ticks(60);
     assert_eq!(
@@ -83,17 +86,20 @@ fn a_finger_works_a_virtual_stick_with_no_pawn_at_all() {
         actions.Steer.kind = "2d"
         contexts.Always = { shared = true, bindings = [{ action = "Steer", keys = "LeftStick" }] }
         profiles.Phone.touch = [{ min = [0, 0], max = [0.5, 0.5], control = "LeftStick", radius = 0.1 }]"#;
+
     let mut game = Game::new(SinewPlugin::from_pack(Pack::from_toml(pack).unwrap()));
-    let (player, window) =
-        (game.spawn(Player(1)), game.spawn(Window { resolution: (1000, 500).into(), ..default() }));
+    let player = game.spawn(Player(1));
+    let window = game.spawn(Window { resolution: (1000, 500).into(), ..default() });
     let steered = game
         .ticks(1)
         .watch(|event: &ActionEvent| Some((event.entity, event.action.clone(), event.value)));
+
     // Bevy's y runs down the screen.
     for (phase, y) in [(TouchPhase::Started, 400.0), (TouchPhase::Moved, 375.0)] {
         game.send(TouchInput { phase, position: Vec2::new(200.0, y), window, force: None, id: 4 })
             .ticks(1);
     }
+
     let (entity, action, value) = steered().pop().unwrap();
     assert_eq!((entity, action.as_str()), (player, "Steer"));
     near(value, [0.0, 0.5, 0.0]);

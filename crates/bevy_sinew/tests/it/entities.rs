@@ -16,11 +16,13 @@ fn a_shot_reaches_components_and_observers() {
     let deaths = game.watch(|event: &PawnEvent| {
         matches!(event.kind, EventKind::Ability(AbilityEvent::Died { .. })).then_some(event.entity)
     });
+
     game.ticks(1).button(MouseButton::Left, true).ticks(1);
     assert_eq!(
         (game.get::<Attributes>(dummy).get("health"), game.get::<Attributes>(dummy).max("Health")),
         (Some(75.0), Some(100.0))
     );
+
     let cues = cues();
     assert_eq!(
         cues.iter().map(|cue| (cue.0.as_str(), cue.1)).collect::<Vec<_>>(),
@@ -51,8 +53,10 @@ fn components_change_only_when_their_values_do() {
         ]
         .map(|ticks| ticks.unwrap().changed)
     };
+
     let before = stamps(game.ticks(3));
     assert_eq!(stamps(game.ticks(10).frame(0.3)), before);
+
     let after = stamps(game.order(dummy, |dummy| _ = dummy.set_attribute("Health", 10.0)).ticks(1));
     assert!(after[0] != before[0] && after[1..] == before[1..]);
 }
@@ -60,21 +64,26 @@ fn components_change_only_when_their_values_do() {
 #[test]
 fn commands_run_in_order_and_a_wrong_name_drops_only_its_own() {
     let mut game = Game::new(plugin_for("course"));
-    let (pawn, stray) = (game.spawn(Pawn::new("Athlete")), game.spawn(Pawn::new("Athlet")));
+    let pawn = game.spawn(Pawn::new("Athlete"));
+    let stray = game.spawn(Pawn::new("Athlet"));
     game.order(stray, |stray| _ = stray.apply_effect("Stun"));
+
     game.order(pawn, |pawn| {
         pawn.set_attribute("Health", 50.0).apply_effect("Stunn").apply_effect_with(
             "Damage",
             None,
             &[("Data.Damage", 20.0)],
         );
+
         pawn.mount("Overhead")
             .set_tag("State.InMud", true)
             .activate("Haste")
             .send_gameplay_event("Event.Drowning", 1.0);
+
         pawn.teleport_facing(Transform::from_xyz(1.0, 0.0, 2.0).looking_to(Vec3::X, Vec3::Y))
             .impulse(Vec3::Y * 9.8);
     });
+
     game.ticks(61);
     assert_eq!(
         game.get::<Attributes>(pawn)
@@ -84,6 +93,7 @@ fn commands_run_in_order_and_a_wrong_name_drops_only_its_own() {
             .collect::<Vec<_>>(),
         [("Health", 20.0), ("Speed", 1.5)]
     );
+
     assert_eq!(game.get::<Tags>(pawn).iter().collect::<Vec<_>>(), ["State.InMud", "View.Overhead"]);
     near(game.at(pawn), [1.0, 4.9, 2.0]);
     near(*game.get::<Transform>(pawn).forward(), [1.0, 0.0, 0.0]);
@@ -104,10 +114,12 @@ fn despawning_either_side_removes_the_other_and_stops_its_loops() {
     let farewells = game.watch(|event: &PawnEvent| {
         (event.kind == EventKind::World(WorldEvent::Despawned)).then_some(event.entity)
     });
+
     game.order(b, |pawn| _ = pawn.host(|pawn, _| Ok(HostCommand::Despawn { pawn }))).ticks(2);
     assert!(
         game.sinew().simulation().world().pawns().is_empty() && game.world().get_entity(b).is_err()
     );
+
     assert_eq!(
         (farewells(), cues()),
         (
@@ -135,18 +147,18 @@ fn a_pawn_from_a_host_command_gets_an_entity_and_a_player_can_move_to_it() {
 #[test]
 fn a_game_that_moves_its_own_pawn_still_gets_input_forces_and_targeting() {
     let mut game = Game::new(plugin_for("starter"));
-    let (hero, dummy) = (
-        game.spawn((Pawn::new("Hero"), Player(1), OwnMovement)),
-        game.spawn((Pawn::new("Dummy"), OwnMovement)),
-    );
+    let hero = game.spawn((Pawn::new("Hero"), Player(1), OwnMovement));
+    let dummy = game.spawn((Pawn::new("Dummy"), OwnMovement));
     for (pawn, z) in [(hero, 0.0), (dummy, -9.0)] {
         game.ticks(1).world_mut().get_mut::<Transform>(pawn).unwrap().translation =
             Vec3::new(7.0, 30.0, z);
     }
+
     game.key(KeyCode::KeyD, true)
         .button(MouseButton::Left, true)
         .ticks(5)
         .button(MouseButton::Left, false);
+
     assert_eq!((game.at(hero), game.get::<Body>(hero).wish), (Vec3::new(7.0, 30.0, 0.0), Vec3::X));
     assert_eq!(game.get::<Attributes>(dummy).get("Health"), Some(75.0));
     near(

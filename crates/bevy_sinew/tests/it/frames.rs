@@ -22,6 +22,7 @@ fn a_tap_counts_once_whatever_the_length_of_its_frame() {
         while game.tick() < 120 {
             game.frame(length);
         }
+
         assert_eq!((jumps().len(), presses().len()), (1, 1), "{length}");
     }
 }
@@ -45,6 +46,7 @@ fn the_view_turns_on_a_frame_with_no_tick_and_the_tick_does_not_turn_it_again() 
         game.mouse(counts, 0.0).frame(0.25);
         assert!((yaw(&game, hero) - expected).abs() < 0.01 && game.tick() == tick);
     }
+
     game.frame(3.5);
     assert!((yaw(&game, hero) + 15.0).abs() < 0.01);
 
@@ -55,6 +57,7 @@ fn the_view_turns_on_a_frame_with_no_tick_and_the_tick_does_not_turn_it_again() 
         GamepadAxis::RightStickX,
         -1.0,
     )));
+
     for quarter in 1..=10u8 {
         let turned = yaw(game.frame(0.25), hero) + 15.0;
         assert!((turned - 0.75 * f32::from(quarter)).abs() < 0.02, "{quarter}: {turned}");
@@ -70,6 +73,7 @@ fn a_teleport_is_not_smeared_and_a_platform_is_interpolated() {
 
     // The lift waits for 60 ticks, and then rises 0.04 m on each.
     game.ticks(30);
+
     let mut props = game.world_mut().query::<(&Name, &Transform, &Prop)>();
     let lift =
         props.iter(game.world()).find(|prop| prop.0.as_str() == "Lift").unwrap().1.translation;
@@ -82,7 +86,9 @@ fn a_pause_stops_the_world_and_not_the_actions() {
     let (mut game, hero) = Game::with_hero();
     let presses = game.watch(|event: &ActionEvent| event.is_press_of("IA_Jump").then_some(()));
     game.key(KeyCode::KeyW, true).ticks(30).sinew().set_paused(true);
-    let (tick, at) = (game.tick(), game.ticks(1).at(hero));
+
+    let tick = game.tick();
+    let at = game.ticks(1).at(hero);
     game.tap(KeyCode::Space).mouse(500.0, 0.0).frame(0.4).ticks(20);
     assert_eq!((game.tick(), game.at(hero), presses().len(), yaw(&game, hero)), (tick, at, 1, 0.0));
     game.sinew().set_paused(false);

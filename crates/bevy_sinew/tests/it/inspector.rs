@@ -15,9 +15,11 @@ fn it_shows_the_stack_actions_tags_sums_effects_refusals_and_movement() {
     for key in [KeyCode::KeyH, KeyCode::KeyH, KeyCode::KeyQ] {
         game.tap(key).ticks(20);
     }
+
     game.key(KeyCode::ShiftLeft, true).key(KeyCode::KeyW, true).ticks(3);
     let text: String =
         game.world_mut().query::<&Text>().iter(game.world()).map(|text| text.0.clone()).collect();
+
     for line in [
         "IMC_Athlete (0, planned)",
         "IA_Move Triggered (0.00, 1.00)",

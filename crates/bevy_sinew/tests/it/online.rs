@@ -23,6 +23,7 @@ impl Pair {
     fn new(lag: &str) -> Self {
         let mut host = Game::new(plugin_for("starter").with_level("Yard"));
         host.spawn((Pawn::new("Hero"), Player(1), Transform::from_xyz(-10.0, 0.0, -2.0)));
+
         let address =
             host.sinew().host_match("127.0.0.1:0".parse().unwrap(), Access::Open).unwrap();
         let mut guest = Game::new(plugin_for("starter"));
@@ -46,6 +47,7 @@ impl Pair {
                 self.guest.frame(1.0 / self.frames);
             }
         }
+
         self
     }
 
@@ -67,7 +69,9 @@ fn a_guest_walks_and_dashes_at_once_with_no_correction_at_any_frame_rate() {
         pair.frames = frames;
         let cues = pair.guest.watch(|cue: &CueEvent| (cue.name == "Cue.Dash").then_some(cue.phase));
         pair.run(300);
-        let (own, before) = (pawns(&mut pair.guest, true)[0], pair.corrections());
+
+        let own = pawns(&mut pair.guest, true)[0];
+        let before = pair.corrections();
         near(pair.guest.at(own), [-14.0, 0.0, -2.0]);
 
         // Sooner than the 9 ticks of a round trip.
@@ -76,6 +80,7 @@ fn a_guest_walks_and_dashes_at_once_with_no_correction_at_any_frame_rate() {
         assert_eq!(pair.guest.get::<Attributes>(own).get("Stamina"), Some(70.0), "{frames}");
         pair.run(120);
         near(pair.guest.at(own), [-14.0, 0.0, -6.0]);
+
         let there = pawns(&mut pair.host, false)[0];
         near(pair.host.at(there), [-14.0, 0.0, -6.0]);
         assert_eq!((pair.corrections(), cues()), (before, vec![CuePhase::Play]), "{frames}");
@@ -89,6 +94,7 @@ fn a_guest_starts_facing_the_way_that_its_start_does() {
     let _first = std::mem::replace(&mut pair.guest, Game::new(plugin_for("starter")));
     pair.guest.sinew().join_match(&Token::anonymous(pair.address), Player(1)).unwrap();
     pair.run(240).guest.tap(KeyCode::ShiftLeft);
+
     let own = pawns(&mut pair.run(60).guest, true)[0];
     near(pair.guest.at(own), [16.0, 0.0, -14.0]);
 }
@@ -99,6 +105,7 @@ fn a_guest_gets_the_level_and_sees_the_host_move_evenly() {
     let changes = pair.guest.watch(|_: &PackChanged| Some(()));
     pair.frames = 2.0;
     pair.run(400);
+
     let props = |game: &mut Game| game.world_mut().query::<&Prop>().iter(game.world()).count();
     assert_eq!((changes().len(), props(&mut pair.guest)), (1, props(&mut pair.host)));
 
@@ -118,12 +125,15 @@ fn a_correction_is_told_and_smoothed() {
     let told = pair
         .guest
         .watch(|event: &MatchEvent| matches!(event, MatchEvent::Corrected(_)).then_some(()));
-    let (own, there) = (pawns(&mut pair.guest, true)[0], pawns(&mut pair.host, false)[0]);
+    let own = pawns(&mut pair.guest, true)[0];
+    let there = pawns(&mut pair.host, false)[0];
     pair.host.order(there, |pawn| _ = pawn.impulse(Vec3::X * 5.0));
+
     for _ in 0..90 {
         let before = pair.guest.at(own);
         assert!(pair.run(1).guest.at(own).distance(before) < 0.15);
     }
+
     assert!(told().len() == 1 && pair.guest.at(own).x > -13.9);
     near(pair.guest.at(own), pair.host.at(there).into());
 }
@@ -138,12 +148,15 @@ fn messages_go_both_ways_and_a_kick_says_why() {
         MatchEvent::Ended(reason) => Some(reason.to_string()),
         _ => None,
     };
-    let (heard, answered) = (pair.host.watch(note), pair.guest.watch(note));
+
+    let heard = pair.host.watch(note);
+    let answered = pair.guest.watch(note);
     let client = pair.host.sinew().server().unwrap().members().next().unwrap().0;
     assert!(
         pair.guest.sinew().send_to_server(b"ready")
             && pair.host.sinew().send_to_client(client, b"go")
     );
+
     pair.run(120).guest.sinew().set_lag(default());
     pair.host.sinew().kick(client);
     pair.run(10);
@@ -161,6 +174,7 @@ fn joining_replaces_a_world_and_leaving_empties_it() {
         MatchEvent::Server(ServerEvent::Left { reason, .. }) => Some(reason.clone()),
         _ => None,
     });
+
     pair.guest.sinew().leave_match();
     let alone = pair.guest.spawn((Pawn::new("Dummy"), Transform::from_xyz(3.0, 0.0, 3.0)));
     pair.run(10);
@@ -187,6 +201,7 @@ fn the_player_follows_the_pawn_that_the_server_gives_them() {
         spare
             .host(|pawn, _| Ok(HostCommand::Possess { pawn, controller: Some(ControllerId(100)) }));
     });
+
     let own = pawns(&mut pair.run(60).guest, true);
     assert_eq!((own.len(), pawns(&mut pair.guest, false).len()), (1, 2));
     near(pair.guest.at(own[0]), [-14.0, 0.0, -8.0]);
@@ -199,6 +214,7 @@ fn a_match_neither_pauses_nor_rewinds_and_its_host_can_record_it() {
     pair.host.sinew().keep_history(1.0);
     pair.host.sinew().set_paused(true);
     pair.host.sinew().start_recording().unwrap();
+
     let tick = pair.host.tick();
     pair.guest.key(KeyCode::KeyW, true).button(MouseButton::Left, true);
     pair.run(130);
@@ -215,6 +231,7 @@ fn a_match_neither_pauses_nor_rewinds_and_its_host_can_record_it() {
 fn other_colliders_are_other_content() {
     let mut pair = Pair::new("rtt=0");
     pair.guest.spawn(Collider::Cuboid(Vec3::ONE));
+
     let status = pair.run(60).guest.sinew().client().unwrap().status().clone();
     assert!(
         matches!(&status, ClientStatus::Ended(why) if why.to_string().contains("colliders")),

@@ -66,15 +66,18 @@ fn an_edit_keeps_the_pawns_state_and_a_bad_one_keeps_the_old_content() {
     write(assets, "game/pack.toml", "pack = { version = 1, extends = ['../base'] }");
     write(assets, "game/pawns/hero.toml", HERO);
     write(assets, "game/scenarios/not-a-definition.toml", "script = []");
+
     let mut game = start(assets, SinewPlugin::new("game"));
     let hero = game.spawn((Pawn::new("Hero"), Player(1)));
     game.order(hero, |hero| _ = hero.apply_effect("Poison"));
     wait(&mut game, Sinew::is_ready);
+
     let changes = game.watch(|_: &PackChanged| Some(()));
     let mut players = game.ticks(1).world_mut().resource_mut::<Players>();
     let input = players.get_mut(1).unwrap().input_mut();
-    let (binding, menu) =
-        (input.rules().bindings().next().unwrap().0, input.rules().names().find("Menu").unwrap());
+    let binding = input.rules().bindings().next().unwrap().0;
+    let menu = input.rules().names().find("Menu").unwrap();
+
     input.rebind(binding, Some(Control::I.into()), OnConflict::Refuse).unwrap();
     input.push_context(menu, 5, "menu");
     game.order(hero, |hero| {
@@ -84,6 +87,7 @@ fn an_edit_keeps_the_pawns_state_and_a_bad_one_keeps_the_old_content() {
 
     edit(&mut game, assets, &HERO.replace("walk_speed", "walk_sped"));
     wait(&mut game, |sinew| sinew.problems().is_some());
+
     let problem = game.sinew().problems().unwrap()[0].clone();
     assert_eq!(
         (problem.file.as_str(), problem.line, problem.help.as_deref()),
@@ -92,21 +96,22 @@ fn an_edit_keeps_the_pawns_state_and_a_bad_one_keeps_the_old_content() {
     assert_eq!((game.ticks(1).get::<Body>(hero).velocity, changes().len()), (Vec3::X * 6.0, 0));
 
     // The new effect comes first by name, so the ids of the others change under a command that is waiting.
-    let (wound, pawn, at) = (
-        game.sinew().names().find("Wound").unwrap(),
-        game.get::<Simulated>(hero).id(),
-        game.at(hero),
-    );
+    let wound = game.sinew().names().find("Wound").unwrap();
+    let pawn = game.get::<Simulated>(hero).id();
+    let at = game.at(hero);
+
     game.sinew().simulation_mut().host(HostCommand::apply_effect(pawn, wound));
     edit(&mut game, assets, &format!("effects.Aura = {{}}\n{}", HERO.replace("= 6", "= 2")));
     wait(&mut game, |sinew| sinew.problems().is_none());
     assert!(game.ticks(1).at(hero).distance(at) < 0.25 && changes().len() == 1);
+
     // Poison hit at 0 s, 1 s and 2 s.
     game.key(KeyCode::KeyI, true).ticks(40);
     assert_eq!(
         (game.get::<Attributes>(hero).get("Health"), game.get::<Body>(hero).velocity),
         (Some(69.0), Vec3::X * 2.0)
     );
+
     assert!(
         game.world()
             .resource::<Players>()

@@ -27,6 +27,7 @@ impl Game {
         let mut app = App::new();
         app.add_plugins(MinimalPlugins).add_plugins(plugins);
         app.finish();
+
         let mut game = Self(app);
         game.frame(0.0);
         game
@@ -55,7 +56,9 @@ impl Game {
 
     /// So many frames of one tick.
     pub(crate) fn ticks(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| _ = self.frame(1.0));
+        for _ in 0..ticks {
+            _ = self.frame(1.0);
+        }
         self
     }
 
@@ -65,8 +68,8 @@ impl Game {
     }
 
     pub(crate) fn key(&mut self, key_code: KeyCode, down: bool) -> &mut Self {
-        let (state, window) =
-            (if down { ButtonState::Pressed } else { ButtonState::Released }, Entity::PLACEHOLDER);
+        let state = if down { ButtonState::Pressed } else { ButtonState::Released };
+        let window = Entity::PLACEHOLDER;
         self.send(KeyboardInput {
             key_code,
             logical_key: Key::Dead(None),

@@ -28,6 +28,7 @@ fn switch(game: &mut Game, name: &Value, down: bool) {
         "Shift" => KeyCode::ShiftLeft,
         other => panic!("add `{other}` to this test"),
     };
+
     game.key(key, down);
 }
 
@@ -52,10 +53,8 @@ fn perform(game: &mut Game, pad: Entity, line: &Table) {
 #[test]
 fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
     for (name, file) in [("starter", "tour"), ("course", "course")] {
-        let (pack, path) = (
-            Pack::load(packs().join(name)).unwrap(),
-            packs().join(format!("{name}/scenarios/{file}.toml")),
-        );
+        let pack = Pack::load(packs().join(name)).unwrap();
+        let path = packs().join(format!("{name}/scenarios/{file}.toml"));
         let expected = Scenario::load(&path, &pack).unwrap().run(&RunOptions::default());
         let scenario: Table = std::fs::read_to_string(path).unwrap().parse().unwrap();
         let script: Vec<_> = scenario["script"]
@@ -64,11 +63,13 @@ fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
             .iter()
             .map(|line| (number(&line["tick"]) as u32, line.as_table().unwrap()))
             .collect();
+
         for longest in [0.25, 1.0, 5.0] {
             let mut game = Game::new(
                 SinewPlugin::from_pack(pack.clone())
                     .with_level(scenario["level"].as_str().unwrap()),
             );
+
             for pawn in scenario["pawns"].as_table().unwrap().values() {
                 let at = pawn.get("at").map_or(Vec3::ZERO, |at| {
                     Vec3::from_array([0, 1, 2].map(|axis| number(&at[axis])))
@@ -81,6 +82,7 @@ fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
                     _ = entity.insert_if(Player(1), || pawn.get("player").is_some())
                 });
             }
+
             let pad = game.spawn(());
             for (tick, line) in script.iter().copied().chain([(expected.ticks, &Table::new())]) {
                 while game.tick() < tick {
@@ -89,6 +91,7 @@ fn a_scenario_has_the_same_hash_through_bevy_at_any_frame_rate() {
                 }
                 perform(&mut game, pad, line);
             }
+
             assert_eq!(
                 game.sinew().simulation().world().hash(),
                 expected.hash,

@@ -45,6 +45,7 @@ impl Shelf {
             row_gap: px(4),
             ..default()
         };
+
         match self {
             Self::Bars => Node { bottom: px(80), ..column },
             Self::Effects => Node { bottom: px(80), left: Val::Auto, right: px(12), ..column },
@@ -66,6 +67,7 @@ impl Shelf {
             Self::Keys => (220.0, 12.0, Justify::Left),
             Self::Abilities => (84.0, 12.0, Justify::Center),
         };
+
         let fill = Node {
             position_type: PositionType::Absolute,
             left: px(0),
@@ -73,12 +75,14 @@ impl Shelf {
             bottom: px(0),
             ..default()
         };
+
         let text = (label("", size), TextLayout::new(justify, LineBreak::NoWrap));
         let (across, down) = if matches!(self, Self::Abilities) {
             (JustifyContent::Center, 6)
         } else {
             (JustifyContent::Start, 2)
         };
+
         let node = Node {
             width: px(width),
             min_width: px(0),
@@ -87,6 +91,7 @@ impl Shelf {
             overflow: Overflow::clip(),
             ..default()
         };
+
         (node, BackgroundColor(PANEL), children![(fill, BackgroundColor::DEFAULT), text])
     }
 }
@@ -98,6 +103,7 @@ fn add_hud(added: On<Add, Player>, mut commands: Commands) {
             hud.spawn((shelf, shelf.layout(), ViewOf(added.entity)));
         }
     });
+
     let ring = Node {
         position_type: PositionType::Absolute,
         width: px(10),
@@ -106,6 +112,7 @@ fn add_hud(added: On<Add, Player>, mut commands: Commands) {
         border_radius: BorderRadius::MAX,
         ..default()
     };
+
     commands.spawn((Crosshair, ring, BorderColor::all(Color::WHITE), ViewOf(added.entity)));
 }
 
@@ -116,6 +123,7 @@ fn place(mut huds: Query<(&mut Node, &ViewOf), With<Hud>>, players: Query<&Playe
             .iter()
             .filter(|other| players.get(of.0).is_ok_and(|own| other.0 < own.0))
             .count();
+
         let placed =
             Node { left: percent(share * before as f32), width: percent(share), ..node.clone() };
         node.set_if_neq(placed);
@@ -135,9 +143,11 @@ fn aim(
             .ok()
             .filter(|(_, tags)| cameras::is_behind(tags) && !sinew.is_paused())
             .zip(cameras.iter().find(|camera| camera.2.0 == of.0));
+
         let at = seen.and_then(|((look, _), (camera, place, _))| {
             camera.world_to_viewport(&(*place).into(), cameras::aimed_at(look, &sinew)).ok()
         });
+
         visibility.set_if_neq(if at.is_some() {
             Visibility::Inherited
         } else {
@@ -167,12 +177,14 @@ fn fill(
         else {
             continue;
         };
+
         let gauges = match shelf {
             Shelf::Bars => {
                 let limited = attributes
                     .iter()
                     .filter_map(|(name, value, most)| Some((name, value, game.bar(name, most)?)))
                     .zip(BAR_COLORS.into_iter().cycle());
+
                 limited
                     .map(|((name, value, most), color)| Gauge {
                         text: format!("{name:<16}{value:>5.0}"),
@@ -197,10 +209,15 @@ fn fill(
                 )
             }
         };
+
         let shown = children.get(entity).map_or(&[][..], |shown| shown);
-        shown.iter().skip(gauges.len()).for_each(|spare| commands.entity(*spare).despawn());
-        (shown.len()..gauges.len())
-            .for_each(|_| _ = commands.spawn((shelf.gauge(), ChildOf(entity))));
+        for spare in shown.iter().skip(gauges.len()) {
+            commands.entity(*spare).despawn();
+        }
+        for _ in shown.len()..gauges.len() {
+            _ = commands.spawn((shelf.gauge(), ChildOf(entity)));
+        }
+
         for (gauge, parts) in gauges.into_iter().zip(children.iter_many(shown)) {
             if let Ok(((mut node, mut color), mut text)) =
                 fills.get_mut(parts[0]).and_then(|fill| Ok((fill, texts.get_mut(parts[1])?)))

@@ -19,6 +19,7 @@ pub(crate) fn key_name(keys: Option<Keys>) -> String {
         ("LeftStickPress", "L3"),
         ("RightStickPress", "R3"),
     ];
+
     keys.map_or("-".into(), |keys| {
         short.iter().fold(keys.to_string(), |name, (long, short)| name.replace(long, short))
     })
@@ -34,6 +35,7 @@ pub(super) fn prompt(input: &PlayerInput, action: ActionId) -> Option<String> {
                 && input.stack().iter().any(|entry| entry.context == at.context)
         })
         .filter_map(|(at, _)| input.keys(at));
+
     let names: Vec<_> = keys
         .filter(|keys| keys.control().family() == input.last_family())
         .map(|keys| key_name(Some(keys)))
@@ -42,7 +44,8 @@ pub(super) fn prompt(input: &PlayerInput, action: ActionId) -> Option<String> {
 }
 
 pub(super) fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) -> Vec<Gauge> {
-    let (content, actor) = (sinew.content(), pawn.actor());
+    let content = sinew.content();
+    let actor = pawn.actor();
     let gauges = pawn.configs().abilities(content.input()).filter_map(|binding| {
         let ability = actor
             .abilities()
@@ -52,6 +55,7 @@ pub(super) fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) ->
             content.names().of(ability).trim_start_matches("GA_"),
             prompt(input, binding.action)?
         );
+
         Some(match actor.cooldown(ability) {
             _ if actor.running().any(|running| running == ability) => {
                 Gauge { text, full: 1.0, color: BAR_COLORS[2] }
@@ -64,6 +68,7 @@ pub(super) fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) ->
             None => Gauge { text, full: 0.0, color: Color::NONE },
         })
     });
+
     gauges.collect()
 }
 
@@ -76,6 +81,7 @@ pub(super) fn weapon(pawn: &sim::Pawn, sinew: &Sinew) -> Option<Gauge> {
         Some(reserve) => format!("{}+{reserve}", held.loaded),
         None => held.loaded.to_string(),
     };
+
     let full = f32::from(held.loaded) / f32::from(magazine.max(1));
     Some(Gauge {
         text: format!("{:<12}{rounds:>9}", sinew.names().of(held.weapon)),
@@ -88,6 +94,7 @@ pub(super) fn effects(pawn: &sim::Pawn, sinew: &Sinew) -> Vec<Gauge> {
     let actor = pawn.actor();
     let timed = actor.effects().iter().filter(|active| active.expires != Span::NEVER);
     let text = |name, left: Span| format!("{name:<14}{:>5.1} s", left.seconds());
+
     timed
         .map(|active| Gauge {
             text: text(sinew.names().of(active.effect), active.expires - actor.clock()),
@@ -108,10 +115,12 @@ pub(super) fn story(pawn: &sim::Pawn, spoke: Option<u8>, sinew: &Sinew) -> Vec<G
         .iter()
         .filter(|flag| flag.value.is_some())
         .filter_map(flag);
+
     let lines = [
         pawn.mode().map(|mode| format!("Mode: {}", names.of(mode))),
         spoke.map(|spoke| format!("Spoke {spoke}")),
     ];
+
     lines
         .into_iter()
         .flatten()
@@ -132,6 +141,7 @@ pub(super) fn keys(
         .iter()
         .flat_map(|config| &rules.configs()[config].native)
         .map(|binding| binding.action);
+
     let lines = natives.chain(sinew.names().find("IA_Menu")).filter_map(|action| {
         Some(format!("{:<15} {}", rules.actions()[action].name, prompt(input, action)?))
     });

@@ -68,13 +68,18 @@ pub(super) fn draw(
             Color::srgb(0.13, 0.15, 0.2)
         })
     };
-    rows.iter_mut().for_each(|(row, mut background)| _ = background.set_if_neq(color(row.0)));
+
+    for (row, mut background) in rows.iter_mut() {
+        _ = background.set_if_neq(color(row.0));
+    }
+
     let page = menu.0.as_ref().and_then(|open| {
         let input = players.get(open.player)?.input();
         let captions = open
             .items(input, &sinew)
             .into_iter()
             .map(|item| caption(item, open, input, &sinew, players.iter().len()));
+
         Some((
             if open.rebinding.is_some() {
                 format!("Player {}'s keys", open.player)
@@ -85,13 +90,18 @@ pub(super) fn draw(
             open.note.clone(),
         ))
     });
+
     if std::mem::replace(&mut *shown, page.clone()) == page {
         return;
     }
-    screens.iter().for_each(|screen| commands.entity(screen).despawn());
+    for screen in screens.iter() {
+        commands.entity(screen).despawn();
+    }
+
     let Some((title, captions, note)) = page else { return };
-    let (flex_direction, align_items, justify_content) =
-        (FlexDirection::Column, AlignItems::Center, JustifyContent::Center);
+    let flex_direction = FlexDirection::Column;
+    let align_items = AlignItems::Center;
+    let justify_content = JustifyContent::Center;
     let whole = Node {
         width: percent(100),
         height: percent(100),
@@ -101,6 +111,7 @@ pub(super) fn draw(
         justify_content,
         ..default()
     };
+
     commands
         .spawn((Screen, whole, BackgroundColor(Color::BLACK.with_alpha(0.75)), GlobalZIndex(50)))
         .with_children(|screen| {
@@ -122,6 +133,7 @@ pub(super) fn draw(
                             padding: UiRect::axes(px(12), px(6)),
                             ..default()
                         };
+
                         grid.spawn((
                             Row(row),
                             node,
@@ -131,6 +143,7 @@ pub(super) fn draw(
                         ));
                     }
                 });
+
             screen.spawn((label(note, 15.0), Node { height: px(20), ..default() }));
         });
 }

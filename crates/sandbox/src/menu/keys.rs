@@ -41,6 +41,7 @@ pub(super) fn load(
             _ => {}
         }
     }
+
     *loaded = present;
 }
 
@@ -63,15 +64,18 @@ pub(super) fn finish_listening(
     else {
         return;
     };
+
     let input = player.input_mut();
     let Some((keys, binding)) =
         input.take_heard().and_then(|keys| Some((keys, open.listening.take()?)))
     else {
         return;
     };
+
     if matches!(keys.control(), Control::Escape | Control::Start) {
         return open.note.clear();
     }
+
     let note = match input.rebind(binding, Some(keys), OnConflict::Swap) {
         Ok(swapped) => swapped.first().map_or("Saved.".into(), |other| {
             format!("Swapped with {}, and saved.", purpose(input, *other))
@@ -81,5 +85,6 @@ pub(super) fn finish_listening(
             fixed.first().map_or(String::new(), |other| purpose(input, *other))
         ),
     };
+
     open.note = save(input, open.player, &options).err().unwrap_or(note);
 }

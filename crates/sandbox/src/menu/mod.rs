@@ -66,10 +66,12 @@ impl Open {
                 .chain([Item::Quit])
                 .collect();
         };
+
         let in_play = |at: BindingRef| {
             input.rules().contexts()[at.context].remappable
                 && input.stack().iter().any(|entry| entry.context == at.context)
         };
+
         let bindings = input
             .rules()
             .bindings()
@@ -78,7 +80,9 @@ impl Open {
     }
 
     fn turn_to(&mut self, rebinding: Option<Family>) {
-        (self.rebinding, self.row, self.note) = (rebinding, 0, String::new());
+        self.rebinding = rebinding;
+        self.row = 0;
+        self.note = String::new();
     }
 }
 
@@ -101,6 +105,7 @@ impl Game<'_, '_> {
             self.sinew.content().input().contexts()[context].priority,
             LAYER,
         );
+
         self.menu.0 = Some(Open {
             player,
             pawn,
@@ -110,6 +115,7 @@ impl Game<'_, '_> {
             note: String::new(),
             pushed: 0,
         });
+
         self.sinew.set_paused(true);
         Some(())
     }
@@ -149,8 +155,8 @@ impl Game<'_, '_> {
             Item::Quit => _ = self.commands.write_message(AppExit::Success),
             Item::Binding(binding) => {
                 input.listen(binding);
-                (open.listening, open.note) =
-                    (Some(binding), "Press the new key, or Escape to keep this one.".into());
+                open.listening = Some(binding);
+                open.note = "Press the new key, or Escape to keep this one.".into();
             }
             Item::ResetKeys => {
                 input.reset_bindings();
@@ -160,6 +166,7 @@ impl Game<'_, '_> {
             }
             Item::Back => open.turn_to(None),
         }
+
         Some(())
     }
 }
@@ -174,6 +181,7 @@ fn open_by_key(
     let open = game.menu.0.is_some();
     *armed |= keys.just_pressed(KeyCode::Escape) && !open && !*was_open;
     *was_open = open;
+
     if !keys.pressed(KeyCode::Escape)
         && std::mem::take(&mut *armed)
         && game.sinew.is_ready()
@@ -194,9 +202,11 @@ fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut ga
         }
         return;
     };
+
     if open.player != player || open.listening.is_some() {
         return;
     }
+
     let items = open.items(own.input(), &game.sinew);
     if event.action == "IA_MenuNavigate" {
         let way = if event.phase == Phase::Completed || event.value.y.abs() < 0.5 {
@@ -204,15 +214,18 @@ fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut ga
         } else {
             -event.value.y.signum() as i8
         };
+
         if std::mem::replace(&mut open.pushed, way) != way {
             open.row =
                 (open.row as isize + isize::from(way)).rem_euclid(items.len() as isize) as usize;
         }
     }
+
     let clicked = rows
         .iter()
         .find(|row| *row.1 != Interaction::None && event.is_press_of("IA_MenuClick"))
         .map(|row| row.0.0);
+
     let back = (event.is_press_of("IA_Menu") || event.is_press_of("IA_MenuBack"))
         .then_some(if open.rebinding.is_some() { Item::Back } else { Item::Resume });
     let chosen = clicked

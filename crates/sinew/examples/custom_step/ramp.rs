@@ -26,6 +26,7 @@ impl CustomStep for Ramp {
         let Some(target) = step.target(0).and_then(|target| target.pawn) else {
             return Flow::Cancel;
         };
+
         progress.waited += step.dt();
         if progress.waited >= self.every {
             progress.waited = progress.waited - self.every;

@@ -53,6 +53,7 @@ impl Feature for WallRun {
             // Leaning in a little keeps it touching.
             Some((wall, along)) => _ = pawn.glide(along - wall),
         }
+
         state.used += pawn.dt;
     }
 }

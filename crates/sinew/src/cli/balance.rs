@@ -54,6 +54,7 @@ fn check(call: &Arguments) -> Result<(), Diagnostic> {
         }
         () => return Ok(()),
     };
+
     Err(Diagnostic::error("", flaw))
 }
 
@@ -65,7 +66,9 @@ pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
             return Ok(Reply::failed(problems, json!({ "ranges": call.ranges, "weapons": [] })));
         }
     };
-    let (names, zone) = (content.names(), if call.head { Zone::Head } else { Zone::Body });
+
+    let names = content.names();
+    let zone = if call.head { Zone::Head } else { Zone::Body };
     let kill = |weapon: &WeaponDef, range| {
         time_to_kill(weapon, range, zone, [call.health, call.armor], content.combat())
     };
@@ -83,6 +86,7 @@ pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
                 .collect(),
         })
         .collect();
+
     rows.sort_by_key(|row| (row.cell, row.family, row.name));
 
     let caption = format!(
@@ -91,22 +95,29 @@ pub(super) fn balance(call: &Arguments, extensions: &Extensions) -> Answer {
         call.armor,
         if call.head { "head" } else { "body" }
     );
+
     if let Some(path) = &call.csv {
         file::write_atomically(path, &csv(&rows, &call.ranges))?;
     }
+
     if let Some(path) = &call.plots {
         let mut families = BTreeMap::<_, Vec<_>>::new();
-        rows.iter().for_each(|row| families.entry((row.cell, row.family)).or_default().push(row));
+        for row in rows.iter() {
+            families.entry((row.cell, row.family)).or_default().push(row);
+        }
+
         file::write_atomically(
             path,
             super::plots::page(&caption, families.values(), &call.ranges).as_bytes(),
         )?;
     }
+
     let text = if rows.is_empty() {
         "This pack has no weapons.\n".into()
     } else {
         format!("{caption}\n\n{}", table(&rows, &call.ranges))
     };
+
     let weapons: Vec<_> = rows
         .iter()
         .map(|row| json!({ "name": row.name, "cell": row.cell, "seconds": row.seconds }))
@@ -120,6 +131,7 @@ fn cells(rows: &[Row<'_>], ranges: &[f32], none: &str) -> Vec<Vec<String>> {
         .into_iter()
         .chain(ranges.iter().map(|range| format!("{range} m")))
         .collect();
+
     let line = |row: &Row<'_>| {
         let times = row
             .seconds
@@ -127,6 +139,7 @@ fn cells(rows: &[Row<'_>], ranges: &[f32], none: &str) -> Vec<Vec<String>> {
             .map(|seconds| seconds.map_or(none.into(), |seconds| format!("{seconds:.2}")));
         [row.name.into(), row.cell.into()].into_iter().chain(times).collect()
     };
+
     std::iter::once(headings).chain(rows.iter().map(line)).collect()
 }
 
@@ -134,6 +147,7 @@ fn table(rows: &[Row<'_>], ranges: &[f32]) -> String {
     let lines = cells(rows, ranges, "-");
     let [name, cell] = [0, 1]
         .map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0));
+
     let text = |line: &Vec<String>| {
         format!(
             "{:<name$}  {:<cell$}{}\n",
@@ -142,6 +156,7 @@ fn table(rows: &[Row<'_>], ranges: &[f32]) -> String {
             line[2..].iter().map(|time| format!("{time:>8}")).collect::<String>()
         )
     };
+
     lines.iter().map(text).collect()
 }
 
@@ -155,6 +170,7 @@ fn csv(rows: &[Row<'_>], ranges: &[f32]) -> Vec<u8> {
             format!("{mark}{cell}")
         }
     };
+
     let line = |cells: &Vec<String>| cells.iter().map(quoted).collect::<Vec<_>>().join(",") + "\n";
     cells(rows, ranges, "").iter().map(line).collect::<String>().into_bytes()
 }

@@ -41,6 +41,7 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
         (key, one, loaded.as_ref().map_or(0, |pack| count(&pack.content)))
     });
     let mut text = String::new();
+
     if let Ok(pack) = &loaded {
         let scenarios = scenario_files(&folder)
             .map_err(|problem| problems.extend([problem]))
@@ -48,10 +49,12 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
         for found in scenarios.iter().filter_map(|file| Scenario::load(file, pack).err()) {
             problems.extend(found.iter().cloned());
         }
+
         let parts = counts
             .iter()
             .filter(|count| count.2 > 0)
             .map(|(key, one, count)| counted(*count, one, &key.replace('_', " ")));
+
         text = format!(
             "{}: {}\n",
             pack.name,
@@ -61,12 +64,14 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
                 .join(", ")
         );
     }
+
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     text += &format!(
         "{}, {}\n",
         counted(errors, "error", "errors"),
         counted(problems.len() - errors, "warning", "warnings")
     );
+
     let counts: Map<_, _> =
         counts.into_iter().map(|(key, _, count)| (key.to_owned(), count.into())).collect();
     Ok(Reply::new(text, json!({ "counts": counts })).with(problems))

@@ -148,6 +148,7 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+
     let answer = match call.command {
         None => tour::play(extensions),
         Some(Command::New { dir }) => starter::copy_to(&dir),
@@ -168,12 +169,14 @@ pub fn main(extensions: &Extensions) -> ExitCode {
             } else {
                 sinew_content::pack_schema(extensions)
             };
+
             let text =
                 if markdown { reference::markdown(&schema) } else { format!("{schema:#}\n") };
             let _ = write!(std::io::stdout(), "{text}");
             return ExitCode::SUCCESS;
         }
     };
+
     finish(answer, call.json)
 }
 
@@ -188,6 +191,7 @@ fn finish(answer: Answer, as_json: bool) -> ExitCode {
         let _ = write!(std::io::stderr(), "{}", reply.problems);
         let _ = write!(std::io::stdout(), "{}", reply.text);
     }
+
     ExitCode::from(status)
 }
 
@@ -198,6 +202,7 @@ fn import_tags(file: &Path) -> Answer {
             return Ok(Reply::failed(problems, json!({ "tags": [], "redirects": {} })));
         }
     };
+
     // A JSON string is a TOML string too.
     let tags: String = found.tags.iter().map(|tag| format!("    {},\n", json!(tag))).collect();
     let redirects: String = found
@@ -205,6 +210,7 @@ fn import_tags(file: &Path) -> Answer {
         .iter()
         .map(|(old, new)| format!("{} = {}\n", json!(old), json!(new)))
         .collect();
+
     let heading = if redirects.is_empty() { "" } else { "\n[redirects.tags]\n" };
     Ok(Reply::new(format!("[tags]\ndeclare = [\n{tags}]\n{heading}{redirects}"), json!(found))
         .with(warnings))

@@ -16,20 +16,23 @@ fn plot(family: &[&Row<'_>], ranges: &[f32]) -> String {
         .flat_map(|row| row.seconds.iter().flatten())
         .fold(1.0, |top: f32, seconds| top.max(*seconds))
         .ceil();
-    let (x, y) = (
-        |at: usize| 44.0 + 236.0 * at as f32 / (ranges.len().max(2) - 1) as f32,
-        |seconds: f32| 130.0 - 120.0 * seconds / top,
-    );
-    let (mut marks, mut legend) = (String::new(), String::new());
+
+    let x = |at: usize| 44.0 + 236.0 * at as f32 / (ranges.len().max(2) - 1) as f32;
+    let y = |seconds: f32| 130.0 - 120.0 * seconds / top;
+    let mut marks = String::new();
+    let mut legend = String::new();
+
     for seconds in [0.0, top / 2.0, top] {
         marks += &format!(
             "<path d='M38 {0}H290' stroke='#ddd'/><text x='34' y='{0}' dy='3' text-anchor='end'>{seconds} s</text>",
             y(seconds)
         );
     }
+
     for (at, range) in ranges.iter().enumerate() {
         marks += &format!("<text x='{}' y='146' text-anchor='middle'>{range} m</text>", x(at));
     }
+
     for ((row, color), above) in
         family.iter().zip(COLORS.iter().cycle()).zip((0..family.len()).rev())
     {
@@ -42,6 +45,7 @@ fn plot(family: &[&Row<'_>], ranges: &[f32]) -> String {
             .enumerate()
             .filter_map(|(at, seconds)| Some((x(at), y((*seconds)?))))
             .collect();
+
         let line: String = points.iter().map(|(x, y)| format!("{x},{y} ")).collect();
         marks += &format!(
             "<polyline points='{line}' fill='none' stroke='{color}' stroke-width='{width}'/>"
@@ -53,6 +57,7 @@ fn plot(family: &[&Row<'_>], ranges: &[f32]) -> String {
         );
         legend += &format!("<span style='color:{color}'>● {}</span>", escape(row.name));
     }
+
     let title = family
         .first()
         .map_or(String::new(), |row| escape(format!("{} {}", row.cell, row.family).trim()));

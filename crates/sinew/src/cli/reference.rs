@@ -11,6 +11,7 @@ pub(super) fn markdown(schema: &Value) -> String {
         schema["title"].as_str().unwrap_or_default(),
         page.table(schema)
     );
+
     let mut next = 0;
     while let Some((name, title)) = page.titles.get(next).cloned() {
         let def = &schema["$defs"][name];
@@ -20,6 +21,7 @@ pub(super) fn markdown(schema: &Value) -> String {
         text += &format!("\n## {title}\n\n{about}{}", page.table(def));
         next += 1;
     }
+
     text
 }
 
@@ -47,6 +49,7 @@ impl<'s> Page<'s> {
                         let own =
                             [description(value), about.clone(), description(self.resolve(value))];
                         let meaning = own.into_iter().find(|text| !text.is_empty());
+
                         rows.push([
                             key,
                             self.kind(value),
@@ -58,6 +61,7 @@ impl<'s> Page<'s> {
                 None => rows.push(["alone".into(), self.kind(form), String::new(), about]),
             }
         }
+
         let rows = rows.iter().map(|row| format!("| {} |\n", row.join(" | ")));
         format!(
             "| key | value | default | meaning |\n|---|---|---|---|\n{}",
@@ -73,7 +77,8 @@ impl<'s> Page<'s> {
 
     /// A few words for a value, with links to the tables that say more.
     fn kind(&mut self, value: &'s Value) -> String {
-        let (choices, sort) = (forms(value), value["type"].get(0).unwrap_or(&value["type"]));
+        let choices = forms(value);
+        let sort = value["type"].get(0).unwrap_or(&value["type"]);
         if let Some(name) = named(value) {
             return self.link(name);
         } else if !std::ptr::eq(choices[0], value) {
@@ -86,6 +91,7 @@ impl<'s> Page<'s> {
             let keys = keys.iter().map(|(key, value)| format!("`{key}`: {}", self.kind(value)));
             return format!("{{ {} }}", keys.collect::<Vec<_>>().join(", "));
         }
+
         match (sort.as_str(), value["prefixItems"].as_array()) {
             (Some("array"), Some(items)) => {
                 let items: Vec<_> = items.iter().map(|item| self.kind(item)).collect();
@@ -115,12 +121,14 @@ impl<'s> Page<'s> {
             let has_words = def["type"] == "string" && def.get("enum").is_none() || name == "Time";
             return if has_words { words(name).to_lowercase() } else { self.kind(def) };
         }
+
         if self.titles.iter().all(|(own, _)| *own != name) {
             let title = words(name);
             let is_taken = self.titles.iter().any(|(_, own)| *own == title);
             self.titles
                 .push((name, if is_taken { format!("{title} {}", self.parent) } else { title }));
         }
+
         let title =
             self.titles.iter().find(|(own, _)| *own == name).map(|(_, title)| title.to_lowercase());
         let title = title.unwrap_or_default();
@@ -176,5 +184,6 @@ fn words(name: &str) -> String {
         1.. if letter.is_uppercase() => format!(" {}", letter.to_lowercase()),
         _ => letter.into(),
     });
+
     spaced.collect()
 }

@@ -36,5 +36,6 @@ fn play(
             );
             Diagnostic::error(file.display(), message).with_help("name its folder with --pack")
         })?;
+
     replay.play(&Pack::load_with(folder, extensions)?.content, |_| {})
 }

@@ -38,6 +38,7 @@ pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     } else if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
+
     let mut files = toml_files_under(path)?;
     for pack in path
         .read_dir()
@@ -49,6 +50,7 @@ pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     {
         files.extend(scenario_files(&pack)?);
     }
+
     files.sort();
     Ok(files)
 }
@@ -63,12 +65,14 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
         }
         files.extend(found);
     }
+
     if let Some(record) = arguments.record.as_ref().filter(|_| files.len() > 1) {
         return Err(Diagnostic::error(
             record.display(),
             format!("--record takes one scenario, and these are {}", files.len()),
         ));
     }
+
     if let Some(output) = arguments
         .record
         .iter()
@@ -82,15 +86,18 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     }
 
     let mut options = RunOptions::default();
-    (options.sync_test, options.record, options.trace) =
-        (arguments.sync_test, arguments.record.is_some(), arguments.report.is_some());
+    options.sync_test = arguments.sync_test;
+    options.record = arguments.record.is_some();
+    options.trace = arguments.report.is_some();
     options.net = arguments.net;
+
     let (scenarios, mut problems) = load(&files, extensions);
     let outcomes: Vec<_> = scenarios.iter().map(|scenario| scenario.run(&options)).collect();
     let offline = |outcome: &Outcome| match (options.net, &outcome.net) {
         (Some(_), None) => "       with no link, since it is `offline`\n",
         _ => "",
     };
+
     let mut text: String =
         outcomes.iter().map(|outcome| format!("{outcome}\n{}", offline(outcome))).collect();
     if let Some((path, replay)) =
@@ -101,25 +108,29 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
             |()| text += &format!("Replay: {}\n", path.display()),
         );
     }
+
     if let Some(path) = arguments.report.as_ref().filter(|_| !outcomes.is_empty()) {
         write_report(path, &outcomes).map_or_else(
             |problem| problems.extend([problem]),
             |()| text += &format!("Report: {}\n", path.display()),
         );
     }
+
     let passed = outcomes.iter().filter(|outcome| outcome.is_ok()).count();
     text += &format!(
         "{passed} of {} passed{}\n",
         counted(files.len(), "scenario", "scenarios"),
         if options.sync_test { ", with the sync test" } else { "" }
     );
+
     let json = json!({ "scenarios": outcomes.iter().map(summary).collect::<Vec<_>>() });
     Ok(Reply { ok: passed == files.len(), ..Reply::new(text, json) }.with(problems))
 }
 
 /// Loads each pack once. Its warnings are left to `sinew check`.
 fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, Diagnostics) {
-    let (mut packs, mut problems) = (BTreeMap::new(), Diagnostics::default());
+    let mut packs = BTreeMap::new();
+    let mut problems = Diagnostics::default();
     let mut note = |found: Diagnostics| {
         problems.extend(found.iter().filter(|problem| problem.severity == Severity::Error).cloned())
     };
@@ -130,6 +141,7 @@ fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, Diagnosti
             .or_insert_with(|| Pack::load_with(&folder, extensions).map_err(&mut note).ok());
         Scenario::load(file, pack.as_ref()?).map_err(&mut note).ok()
     };
+
     (files.iter().filter_map(&mut load_one).collect(), problems)
 }
 
@@ -137,6 +149,7 @@ pub(super) fn summary(outcome: &Outcome) -> Value {
     let failures = outcome.failures.iter().map(|failure| {
         json!({ "file": failure.place.file, "line": failure.place.line, "tick": failure.tick, "expected": failure.expected, "actual": failure.actual })
     });
+
     json!({
         "name": outcome.name,
         "ticks": outcome.ticks,

@@ -19,6 +19,7 @@ fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
             vec![(file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec())]
         }
     };
+
     folder.entries().iter().flat_map(expand).collect()
 }
 
@@ -35,6 +36,7 @@ pub(super) fn copy_to(folder: &Path) -> Answer {
     let is_visible = |entry: std::io::Result<std::fs::DirEntry>| {
         entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
     };
+
     if folder.exists() && folder.read_dir().map_or(true, |mut entries| entries.any(is_visible)) {
         return Err(Diagnostic::error(
             folder.display(),
@@ -42,15 +44,18 @@ pub(super) fn copy_to(folder: &Path) -> Answer {
         )
         .with_help("choose a new name"));
     }
+
     let absolute = std::path::absolute(folder).unwrap_or_default();
     let name =
         format!("name = {}", json!(absolute.file_name().unwrap_or_default().to_string_lossy()));
+
     for (path, mut bytes) in files(&STARTER) {
         if path == "pack.toml" {
             bytes = text(&path).replace("name = \"starter\"", &name).into();
         }
         file::write_atomically(&folder.join(path), &bytes)?;
     }
+
     let shown = folder.display();
     let text = format!(
         "Made a pack in {shown}. Edit its TOML files, then:\n  sinew check {shown}\n  sinew run {shown} --report report.html\n"

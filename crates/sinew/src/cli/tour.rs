@@ -17,10 +17,12 @@ pub(super) fn play(extensions: &Extensions) -> Answer {
         Ok(loaded) => loaded,
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };
+
     let mut options = RunOptions::sync_test();
     options.trace = true;
     let outcomes = [scenario.run(&options)];
-    let (outcome, hertz) = (&outcomes[0], pack.content.tick_rate().hertz());
+    let outcome = &outcomes[0];
+    let hertz = pack.content.tick_rate().hertz();
 
     let mut text =
         String::from("A tour of the starter pack, played from raw key, mouse and pad events:\n\n");
@@ -34,10 +36,12 @@ pub(super) fn play(extensions: &Extensions) -> Answer {
             );
         }
     }
+
     text += &format!("\n{outcome}\n");
     if outcome.is_ok() {
         text += "Every tick was rolled back and simulated again, to the same bits.\n";
     }
+
     // The temporary folder serves when the current one cannot be written.
     let places =
         [std::path::absolute(REPORT).unwrap_or_default(), std::env::temp_dir().join(REPORT)];
@@ -45,13 +49,16 @@ pub(super) fn play(extensions: &Extensions) -> Answer {
         .map(|()| &places[0])
         .or_else(|_| write_report(&places[1], &outcomes).map(|()| &places[1]))?;
     text += &format!("\nReport: {}\nMake it yours: sinew new my-game\n", report.display());
+
     let json = json!({ "scenarios": [super::run::summary(outcome)], "report": report.display().to_string() });
     Ok(Reply { ok: outcome.is_ok(), ..Reply::new(text, json) })
 }
 
 fn tell(entry: &LogEntry) -> Option<String> {
-    let (who, field) = (&entry.pawn.as_ref()?.1, |key| entry.field(key));
+    let who = &entry.pawn.as_ref()?.1;
+    let field = |key| entry.field(key);
     let number = |key| entry.fields.get(key)?.as_number();
+
     Some(match entry.kind.as_str() {
         "spawned" => format!("{who} spawns"),
         "mounted" if entry.tick > 0 => format!("{who} enters the cell {}", field("cell")?),

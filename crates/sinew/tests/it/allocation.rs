@@ -10,11 +10,13 @@ fn allocations(
     setup: impl Fn(&mut Simulation, PawnId),
     keys: &[Control],
 ) -> (u64, usize) {
-    let (content, names) = (&pack.content, pack.content.names());
+    let content = &pack.content;
+    let names = pack.content.names();
     let mut sim = Simulation::new(
         content.clone(),
         World::new(content, names.find("Yard").or(names.find("Course")), 0),
     );
+
     let mut player = LocalPlayer::new(content, ControllerId(1));
     let hero = sim.spawn(
         Spawn::new(names.find(pawn_type).unwrap(), Vec3::ZERO).possessed_by(ControllerId(1)),
@@ -25,8 +27,11 @@ fn allocations(
         player.drive(&mut sim);
         sim.step();
     }
-    let (mut snapshot, mut bytes, mut rng, mut events) =
-        (sim.world().clone(), Vec::with_capacity(1 << 16), Key::seed(1).rng(), 0);
+
+    let mut snapshot = sim.world().clone();
+    let mut bytes = Vec::with_capacity(1 << 16);
+    let mut rng = Key::seed(1).rng();
+    let mut events = 0;
     let counted = allocation_counter::measure(|| {
         for _ in 0..600 {
             let key = keys[rng.below(keys.len() as u32) as usize];
@@ -34,6 +39,7 @@ fn allocations(
                 DeviceId(0),
                 if rng.chance(0.4) { DeviceEvent::Press(key) } else { DeviceEvent::Release(key) },
             );
+
             player.drive(&mut sim);
             events += sim.step().len();
             snapshot.clone_from(sim.world());
@@ -42,6 +48,7 @@ fn allocations(
             assert_eq!(sim.world().hash(), snapshot.hash());
         }
     });
+
     (counted.count_total, events)
 }
 
@@ -54,6 +61,7 @@ fn a_steady_tick_a_snapshot_and_a_restore_allocate_nothing() {
         |_, _| {},
         &[W, D, S, Space, ShiftLeft, MouseLeft, C],
     );
+
     assert!(count == 0 && events > 100, "{count} allocations, {events} events");
 
     let keys = [W, W, W, W, D, Space, ShiftLeft, C, Q, F, R, Digit1];
@@ -72,6 +80,7 @@ fn a_steady_tick_a_snapshot_and_a_restore_allocate_nothing() {
             sim.host(HostCommand::Mount { pawn, cell: pack.content.names().find(cell) });
             sim.host(HostCommand::SetMode { pawn, mode: pack.content.names().find("Combat") });
         };
+
         let (count, events) =
             allocations(&pack, "Traveller", enter, &[S, D, MouseLeft, Q, H, G, O, E]);
         assert!(count == 0 && events > 100, "{cell}: {count} allocations, {events} events");
@@ -86,14 +95,17 @@ fn twenty_thousand_tags_make_a_pawn_no_bigger() {
             starter_with(&format!("tags.declare = {names:?}"), &Extensions::default()).content;
         let mut sim = Simulation::new(content.clone(), World::new(&content, None, 0));
         let pawn = sim.spawn(Spawn::new(content.names().find("Hero").unwrap(), Vec3::ZERO));
+
         sim.host(HostCommand::Activate {
             pawn,
             ability: content.names().find("Dash").unwrap(),
             source_tags: Vec::new(),
         });
+
         sim.step();
         assert_eq!(sim.world().pawns()[0].actor().tags().iter().len(), 2);
         allocation_counter::measure(|| drop(sim.world().clone())).bytes_total
     };
+
     assert_eq!(size(0), size(20_000));
 }

@@ -19,7 +19,10 @@ fn pack(base: &str, text: &str, files: &[(&str, Vec<u8>)]) -> Result<Pack, Diagn
         format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder(base)),
     )
     .unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+
+    for (name, bytes) in files.iter() {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
     Pack::load(folder.path())
 }
 
@@ -35,6 +38,7 @@ impl Play {
         let mut sim = Simulation::new(content.clone(), World::new(content, content.net().level, 0));
         let pawn =
             sim.spawn(Spawn::new(content.net().player.unwrap(), at.into()).possessed_by(PLAYER));
+
         let clips = ClipSet::new(
             &pack.repertoire,
             None,
@@ -42,11 +46,13 @@ impl Play {
             None,
         )
         .unwrap();
+
         let mut own = Self {
             sim,
             player: LocalPlayer::new(content, PLAYER),
             performer: Performer::new(clips, pawn),
         };
+
         own.run(30);
         own
     }
@@ -59,12 +65,12 @@ impl Play {
         for _ in 0..ticks {
             self.player.drive(&mut self.sim);
             self.sim.step();
-            self.sim
-                .events()
-                .iter()
-                .for_each(|event| self.performer.director.hear(&self.sim, event));
+            for event in self.sim.events().iter() {
+                self.performer.director.hear(&self.sim, event);
+            }
             self.performer.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
         }
+
         self
     }
 
@@ -86,11 +92,14 @@ fn a_vault_puts_the_hands_on_the_edge_and_no_joint_jumps() {
     // A wall 1.3 m high, whose near face is at z = −3.
     let level = "net.level = 'Wall'\nlevels.Wall.boxes = [{ at = [0, -0.5, 0], size = [40, 1, 40] }, { at = [0, 0.65, -3.3], size = [6, 1.3, 0.6] }]";
     let mut play = Play::new(&pack("course", level, &[]).unwrap(), [0.0, 0.0, -2.3], None);
-    let (mut nearest, mut before) = (f32::MAX, play.joint("Hips"));
+    let mut nearest = f32::MAX;
+    let mut before = play.joint("Hips");
+
     play.press(Control::W).press(Control::Space);
     for _ in 0..90 {
         nearest =
             nearest.min(play.run(1).joint("RightHand").distance(Vec3::new(0.22, 1.34, -3.04)));
+
         let hips = play.joint("Hips");
         assert!(
             hips.distance(std::mem::replace(&mut before, hips)) < 0.25
@@ -98,6 +107,7 @@ fn a_vault_puts_the_hands_on_the_edge_and_no_joint_jumps() {
             "{hips}"
         );
     }
+
     assert!(nearest < 0.03 && play.pawn().position().z < -4.0, "{nearest}");
 }
 
@@ -110,6 +120,7 @@ fn feet_stay_on_a_turntable_and_on_a_lift() {
             sinew::core::math::rotation(-play.pawn().aim().yaw(), 0.0)
                 * (play.joint("LeftToe") - play.pawn().position())
         };
+
         let first = from_pawn(&play);
         for _ in 0..90 {
             assert!(
@@ -118,6 +129,7 @@ fn feet_stay_on_a_turntable_and_on_a_lift() {
                 "{at:?}"
             );
         }
+
         assert!(play.pawn().position().distance(at.into()) > 1.0);
     }
 }
@@ -131,10 +143,12 @@ fn a_database_is_chosen_by_cell_and_mode_and_its_poses_by_tag() {
             .unwrap()
             .to_bytes()
     };
+
     let files = [
         ("a.animdb", file(["stand idle", "stand 0.7 m/s at 0"])),
         ("b.animdb", file(["stand 6 m/s at 0", "stand 9 m/s at 0"])),
     ];
+
     let text = "databases.Any = { file = 'a.animdb', tagged.hasty = 'State.Stunned' }
         databases.Running = { file = 'b.animdb', cells = ['Free'], modes = ['run'] }
         databases.Elsewhere = { cells = ['Side'] }";
@@ -142,14 +156,17 @@ fn a_database_is_chosen_by_cell_and_mode_and_its_poses_by_tag() {
     let playing = |play: &mut Play| play.performer.matcher().playing().0.name.clone();
     assert_eq!(playing(&mut play), "stand idle");
     assert_eq!(playing(play.press(Control::W).run(60)), "stand 6 m/s at 0");
+
     play.sim.host(HostCommand::apply_effect(
         PawnId(0),
         play.sim.content().names().find("Stun").unwrap(),
     ));
+
     assert_eq!(
         (playing(play.run(40)), play.performer.warning()),
         ("stand 0.7 m/s at 0".into(), None)
     );
+
     // Neither file has a crouch.
     assert!(
         play.run(30).press(Control::C).run(30).performer.warning().unwrap().contains("`crouch`")
@@ -165,11 +182,13 @@ fn animation_is_in_no_hash_and_its_mistakes_are_told() {
         ),
         hash("")
     );
+
     assert!(
         pack("course", "databases.X.file = 'x.animdb'", &[]).unwrap().warnings[0]
             .message
             .contains("there is no `x.animdb`")
     );
+
     for (text, message) in [
         ("action_clips.X = { ability = 'Dsh', clip = 'swing' }", "unknown ability `Dsh`"),
         ("databases.X.modes = ['runing']", "`runing`"),
@@ -188,12 +207,14 @@ fn an_alien_is_animated_in_scifi_alone() {
         play.performer.warning().is_some()
             && play.performer.pose() == play.performer.skeleton().rest()
     );
+
     play.sim
         .host(HostCommand::Mount { pawn: PawnId(0), cell: seven.content.names().find("SciFi") });
     assert!(
         play.run(30).performer.warning().is_none()
             && play.performer.pose() != play.performer.skeleton().rest()
     );
+
     assert!(
         pack("seven-worlds", "bodies.Alien = { build = 'alien', cells = ['Urban'] }", &[]).is_err()
     );
@@ -211,9 +232,12 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
         "rtt=150,jitter=20,loss=5".parse().unwrap(),
         1,
     );
+
     net.join(Client::new(content.clone(), PLAYER));
-    let (mut director, mut notifies, mut seen) =
-        (Director::new(course.repertoire.clone(), other), Vec::new(), Vec::new());
+    let mut director = Director::new(course.repertoire.clone(), other);
+    let mut notifies = Vec::new();
+    let mut seen = Vec::new();
+
     for tick in 0..420 {
         for ability in ["Lunge", "Fly"].into_iter().filter(|_| tick == 300) {
             net.simulation.host(HostCommand::Activate {
@@ -222,9 +246,13 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
                 source_tags: Vec::new(),
             });
         }
+
         net.tick(|_, _| Command::default());
         let peer = &mut net.peers[0];
-        peer.events.drain(..).for_each(|(_, event)| director.hear(&peer.simulation, &event));
+        for (_, event) in peer.events.drain(..) {
+            director.hear(&peer.simulation, &event);
+        }
+
         director.update(&peer.simulation, 1.0 / 60.0, 1.0);
         notifies.extend_from_slice(director.notifies());
         seen.extend(
@@ -236,6 +264,7 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
                 .map(|own| content.names().of(own)),
         );
     }
+
     seen.dedup();
     assert_eq!((notifies, seen), (vec!["Whoosh".to_owned()], vec!["Lunge"]));
 }
@@ -262,6 +291,7 @@ fn block(height: f32) -> Pack {
         boxes = [{{ at = [0, -0.5, 0], size = [40, 1, 40] }}, {{ at = [0, {middle}, -6], size = [12, {height}, 6] }}]
         volumes = [{{ is = 'ladder', at = [-3, {middle}, -2.8], size = [1, {height}, 0.4] }}]"
     );
+
     pack("course", &text, &[]).unwrap()
 }
 
@@ -269,6 +299,7 @@ fn block(height: f32) -> Pack {
 fn hands_take_a_ladders_rungs_and_the_top_is_mantled() {
     let mut play = Play::new(&block(5.0), [-3.0, 0.0, -2.0], None);
     play.press(Control::W).run(50);
+
     let rungs = (0..40).map(|_| play.run(1).joint("LeftHand").y / 0.3);
     assert!(rungs.filter(|rung| (rung - rung.round()).abs() < 0.02).count() > 20);
     assert!((0..200).any(|_| play.run(1).performer.director.chosen() == ["mode.mantling"]));

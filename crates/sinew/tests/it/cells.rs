@@ -24,17 +24,20 @@ fn story(file: &std::path::Path, pack: &Pack) -> (Vec<String>, BTreeSet<String>)
         .filter(|entry| entry.kind == "activated")
         .filter_map(|entry| entry.field("ability"))
         .collect();
+
     let own = ["activated", "committed", "ended", "refused"];
     let events = outcome
         .log
         .iter()
         .filter(|entry| !own.contains(&entry.kind.as_str()))
         .map(ToString::to_string);
+
     let bodies = outcome
         .world
         .pawns()
         .iter()
         .map(|pawn| format!("{} {:?} {:?}", pawn.position(), pawn.aim(), pawn.staff()));
+
     (events.chain(bodies).chain([outcome.failed().to_string()]).collect(), activated)
 }
 
@@ -44,16 +47,19 @@ fn every_ability_activates_in_a_scenario_and_its_steps_change_what_happens() {
     for folder in ["starter", "course", "six-genres", "seven-worlds"].map(pack_folder) {
         let pack = Pack::load(&folder).unwrap();
         assert_eq!(pack.warnings.to_string(), "");
+
         let texts: Vec<_> = toml_files_under(&folder)
             .unwrap()
             .iter()
             .map(|file| std::fs::read_to_string(file).unwrap())
             .collect();
+
         let stories: Vec<_> = toml_files_under(&folder.join("scenarios"))
             .unwrap()
             .into_iter()
             .map(|file| (story(&file, &pack), file))
             .collect();
+
         for ability in pack.content.names().all("ability") {
             let def = texts.iter().find_map(|text| without_steps(text, ability)).unwrap();
             let over = tempfile::tempdir().unwrap();
@@ -61,6 +67,7 @@ fn every_ability_activates_in_a_scenario_and_its_steps_change_what_happens() {
                 "pack = {{ version = 1, extends = [{folder:?}] }}\nabilities.{ability} = {def}"
             );
             std::fs::write(over.path().join("pack.toml"), text).unwrap();
+
             let hollow = Pack::load(over.path()).unwrap();
             let mut uses = stories.iter().filter(|((_, activated), _)| activated.contains(ability));
             if !uses.any(|((told, _), file)| story(file, &hollow).0 != *told) {
@@ -68,5 +75,6 @@ fn every_ability_activates_in_a_scenario_and_its_steps_change_what_happens() {
             }
         }
     }
+
     assert!(idle.is_empty(), "{idle:?}");
 }

@@ -70,6 +70,7 @@ fn layers_take_their_share_by_measured_thickness() {
             "surfaces.Wood.resistance = 0.5\nlevels.Range.boxes = [{{ at = [0, -0.5, 0], size = [40, 1, 40] }}, {{ at = [0, 1, -2], size = [2, 2, 0.1], surface = 'Wood' }}, {{ at = [0, 1, -3], size = [2, 2, {depth}], surface = 'Wood' }}]"
         )
     };
+
     // 50 × (1 − 0.4) × (1 − 0.2); and 40 cm is 1.9, which nothing passes.
     for (depth, left) in [(0.06, "[75.9, 76.1]"), (0.4, "100")] {
         shot(
@@ -93,6 +94,7 @@ fn a_projectile_takes_time_and_drops() {
 fn a_blast_falls_off_and_walls_shelter() {
     let level = "levels.Range.boxes = [{ at = [0, -0.5, 0], size = [40, 1, 40] }, { at = [0, 2, -10.25], size = [9, 4, 0.4] }]";
     let pawns = foe("a", [2.44, -10.0 + 0.5]) + &foe("b", [0.0, -11.0]) + "level = 'Range'";
+
     // The first is 2.15 m from the burst.
     shot(
         "damage = 80, blast = 4",
@@ -110,6 +112,7 @@ fn a_swing_hits_each_target_once_in_its_active_frames() {
         + &health(40, "a", "80")
         + &health(40, "b", "80")
         + &health(40, "c", "100");
+
     shot("class = 'blade', range = 2, active = 0.3", "", "", &expect, &pawns);
 }
 
@@ -131,6 +134,7 @@ fn armour_breaks_a_block_softens_and_invulnerability_denies() {
     let a = foe("a", [0.0, -5.0]);
     let broken = health(2, "a", "70")
         + "{ at = 2, pawn = 'a', event = { kind = 'hit', reaction = 'wall_slam' } }";
+
     shot(
         "damage = 40",
         "",
@@ -138,6 +142,7 @@ fn armour_breaks_a_block_softens_and_invulnerability_denies() {
         &broken,
         &a,
     );
+
     for (tag, left) in [("Guarding", "90"), ("Safe", "100")] {
         shot(
             "damage = 40",
@@ -167,6 +172,7 @@ fn a_squad_is_safe_from_its_own() {
             "pawns.a = {{ type = 'Dummy', at = [5, 0, -5], squad = {squad} }}\npawns.b = {{ type = 'Hero', player = 2, at = [5, 0, 0], squad = 1 }}"
         )
     };
+
     for (squad, left) in [(1, "100"), (2, "80")] {
         shot(
             "damage = 20",
@@ -216,6 +222,7 @@ fn aiming_slows_the_pawn_and_a_prone_one_is_under_a_level_shot() {
     let lies = "input_configs.Lying.native = [{ action = 'IA_Crouch', tag = 'InputTag.Crouch', handler = 'prone' }]
         pawns.Sniper = { attribute_sets = ['Vitals'], contexts = ['IMC_Default'], input_configs = ['Lying'] }";
     let sniper = "pawns.a = { type = 'Sniper', player = 2, at = [0, 0, -5], team = 1 }";
+
     shot(
         "damage = 20",
         lies,
@@ -230,6 +237,7 @@ fn a_critical_hit_multiplies() {
     let arena = ARENA.replace("combat = {", "combat = { crit_chance = 'Stamina',");
     let expect =
         health(2, "a", "70") + "{ at = 2, pawn = 'a', event = { kind = 'hit', critical = true } }";
+
     holds(
         &format!("{arena}weapons.Gun.draw = 0"),
         &format!(
@@ -245,6 +253,7 @@ fn a_pickup_is_taken_once_and_comes_back() {
         weapons.Prize = {}
         props.Crate = { level = 'Range', volumes = [{ at = [0, 1, -3], size = [1, 2, 1] }], trigger = { weapon = 'Prize', pickup = true, respawn = 1 } }
         props.Line = { level = 'Range', volumes = [{ at = [0, 1, -6], size = [4, 2, 2] }], trigger = { effects = ['GunDamage'] } }";
+
     let expect = health(120, "hero", "75")
         + "{ at = 45, weapon = 'Prize' }, { at = 80, prop = { name = 'Crate', on = false } }, { at = 120, prop = { name = 'Crate', on = true } }";
     shot("damage = 1", props, "{ tick = 1, press = 'W' }", &expect, "level = 'Range'");
@@ -256,16 +265,20 @@ fn bots_fight_to_the_same_bits_on_any_number_of_threads() {
         pawns.Bot = { cell = 'Field', attribute_sets = ['Vitals'], ability_sets = ['Hero'], input_configs = ['Hero'], respawn = 0.2, brain = { walk = 'IA_Move', attack = 'IA_Ability_Fire', roam = 5 } }";
     let content = starter_with(&format!("{ARENA}{bots}"), &Extensions::default()).content;
     let [one, three] = [1, 3].map(|threads| {
-        let (mut sim, mut events) =
-            (Simulation::new(content.clone(), World::new(&content, None, 3)), Vec::new());
+        let mut sim = Simulation::new(content.clone(), World::new(&content, None, 3));
+        let mut events = Vec::new();
         sim.set_threads(threads);
         for n in 0..100u8 {
             let at = Vec3::new(f32::from(n % 10), 0.0, f32::from(n / 10)) * 3.0;
             sim.spawn(Spawn::new(content.names().find("Bot").unwrap(), at).in_team(n % 2));
         }
-        (0..120).for_each(|_| events.extend_from_slice(sim.step()));
+
+        for _ in 0..120 {
+            events.extend_from_slice(sim.step());
+        }
         (sim.world().hash(), events)
     });
+
     assert!(one.1.iter().any(|event| event.kind == EventKind::World(WorldEvent::Respawned)));
     assert!(one == three);
 }

@@ -13,6 +13,7 @@ pub(crate) fn sinew(folder: &Path, arguments: &[&str]) -> (i32, String, String) 
         .current_dir(folder)
         .output()
         .unwrap();
+
     (
         output.status.code().unwrap(),
         String::from_utf8(output.stdout).unwrap(),
@@ -56,6 +57,7 @@ fn a_new_pack_checks_runs_records_and_replays() {
         (status, &checked["ok"], &checked["problems"], &checked["counts"]["abilities"]),
         (0, &json!(true), &json!([]), &json!(4))
     );
+
     assert_eq!(
         sinew_json(&game.path().join("game"), &["run", "."]).1["scenarios"]
             .as_array()
@@ -69,10 +71,12 @@ fn a_new_pack_checks_runs_records_and_replays() {
         &["run", "game/scenarios/tour.toml", "--record", "out/tour.replay"],
     )
     .1["scenarios"][0];
+
     assert_eq!(
         (&ran["name"], &ran["passed"], &ran["failed"]),
         (&json!("tour"), &json!(14), &json!(0))
     );
+
     let (status, replayed) = sinew_json(&game.path().join("out"), &["replay", "tour.replay"]);
     assert_eq!((status, &replayed["ticks"], &replayed["hash"]), (0, &json!(330), &ran["hash"]));
 
@@ -113,6 +117,7 @@ fn a_wrong_call_is_2_and_changes_nothing() {
         let (status, reply) = sinew_json(game.path(), call);
         assert_eq!((status, &reply["ok"]), (2, &json!(false)), "{call:?}");
     }
+
     assert_eq!(sinew(game.path(), &["run", tour]).0, 0);
 }
 
@@ -123,6 +128,7 @@ fn the_shipped_packs_have_their_counts() {
         assert_eq!(status, 0);
         reply["counts"].clone()
     };
+
     let six = counts("six-genres");
     assert_eq!(
         ["actions", "contexts", "ability_bindings", "cover_graphs"]
@@ -136,11 +142,13 @@ fn the_shipped_packs_have_their_counts() {
 fn imported_tags_print_as_json_and_as_a_pack_file() {
     let game = new_game();
     std::fs::write(game.path().join("t.ini"), "+GameplayTagList=(Tag=\"B.New\")\n+GameplayTagRedirects=(OldTagName=\"A.Old\",NewTagName=\"B.New\")").unwrap();
+
     let (_, reply) = sinew_json(game.path(), &["import", "tags", "t.ini"]);
     assert_eq!(
         (&reply["tags"], &reply["redirects"]),
         (&json!(["B.New"]), &json!({ "A.Old": "B.New" }))
     );
+
     let pack = sinew::content::Pack::from_toml(&sinew(game.path(), &["import", "tags", "t.ini"]).1)
         .unwrap();
     assert!(pack.content.names().tag("A.Old").is_some());
@@ -155,6 +163,7 @@ fn names_stay_text_in_the_report() {
         "version = 1\nname = '</script><img src=x>/*DATA*/'",
     );
     assert_eq!(sinew(game.path(), &["run", "game", "--report", "r.html"]).0, 0);
+
     let page = std::fs::read_to_string(game.path().join("r.html")).unwrap();
     assert!(
         page.contains("img src=x")

@@ -21,12 +21,14 @@ fn every_way_of_expecting_can_fail_and_says_what_was_there() {
                 "ticks = 30\nscript = [{{ tick = 2, tap = 'Shift' }}]\nexpect = [{{ {expectation} }}]"
             ),
         );
+
         let failure = &outcome.failures[0];
         assert_eq!(
             (outcome.passed, failure.tick, failure.actual.as_str(), failure.place.line),
             (0, tick, actual, 5),
             "{expectation}"
         );
+
         assert!(
             outcome.to_string().contains("hero: ended ability=Dash")
                 || outcome.to_string().contains("hero: committed ability=Dash")
@@ -62,6 +64,7 @@ fn an_expectation_that_could_never_match_is_refused() {
         )
         .err()
         .unwrap_or_default();
+
         assert!(
             problems.len() == 1 && problems[0].line == 4 && problems[0].message.contains(message),
             "{line}: {problems}"

@@ -23,11 +23,13 @@ const BLINK: &str = "abilities.Dash = { input = 'InputTag.Ability.Dash', steps =
 fn a_step_that_moves_its_pawn_at_once_is_told_as_a_teleport() {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<Blink>("blink");
+
     let outcome = run(
         &starter_with(BLINK, &extensions),
         "script = [{ tick = 1, press = 'W' }, { tick = 5, tap = 'Shift' }]
         expect = [{ at = 5, position = { x = 3 } }, { by = 20, event = { kind = 'teleported', count = 1 } }]",
     );
+
     assert!(outcome.is_ok(), "{outcome}");
 }
 
@@ -41,6 +43,7 @@ fn a_step_that_is_not_registered_is_told_how_to_be() {
 fn a_game_reads_the_state_of_a_feature_that_its_pawn_has() {
     let mut extensions = Extensions::default();
     extensions.movement.add_feature::<wall_run::WallRun>();
+
     let runner = "pawns.Runner.features = [{ wall_run = { time = 1, min_speed = 3, kick = 4 } }]";
     let pack = starter_with(runner, &extensions);
     let world = run(&pack, "ticks = 2\npawns.runner = { type = 'Runner', at = [5, 0, 0] }").world;

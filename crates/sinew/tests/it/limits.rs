@@ -15,6 +15,7 @@ fn refusal(folder: &Path, call: &str) -> String {
         .current_dir(folder)
         .output()
         .unwrap();
+
     let problems = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1), "{call}: {problems:.300}");
     problems
@@ -45,6 +46,7 @@ fn a_file_of_too_many_bytes_is_not_read() {
         fs::write(folder.path().join("pack.toml"), format!("pack.version = 1\n{manifest}"))
             .unwrap();
         fs::File::create(folder.path().join(name)).unwrap().set_len((mebibytes << 20) + 1).unwrap();
+
         let problems = refusal(folder.path(), call);
         assert!(
             problems.contains(&format!("limit of {mebibytes} MiB")) && problems.contains(name),
@@ -55,13 +57,16 @@ fn a_file_of_too_many_bytes_is_not_read() {
 
 #[test]
 fn a_small_file_of_too_many_values_is_not_parsed() {
-    let (why, list) = ("limit of 2000000 values", format!("x = [{}]", "1,".repeat(3_000_000)));
+    let why = "limit of 2000000 values";
+    let list = format!("x = [{}]", "1,".repeat(3_000_000));
     refuses("", ("a.toml", list.as_bytes()), "check .", why);
     let table = format!("name,damage\n{}", ",".repeat(3_000_000));
     refuses("tables.weapons = ['a.csv']", ("a.csv", table.as_bytes()), "check .", why);
+
     let nodes =
         format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{}{{}}]}}"#, "{},".repeat(4_100_000));
     refuses("", ("a.gltf", nodes.as_bytes()), &format!("{POSE} a.gltf"), "limit of 8000000 values");
+
     let head = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation }\nMOTION\nFrames: 1\nFrame Time: 0.001\n";
     let rows = format!("{head}{}", "0\n".repeat(1_000_001));
     refuses("", ("a.bvh", rows.as_bytes()), &format!("{POSE} a.bvh"), "at most 1000000 frames");
@@ -78,6 +83,7 @@ fn deep_nesting_is_refused() {
     ] {
         refuses("", ("a.toml", text.as_bytes()), "check .", why);
     }
+
     let joints = format!("HIERARCHY ROOT a {{ {}", deep("JOINT b { OFFSET 0 0 0 CHANNELS 0 "));
     refuses("", ("a.bvh", joints.as_bytes()), &format!("{POSE} a.bvh"), "at most 1024 joints");
     let extras = format!(r#"{{"asset":{{"version":"2.0"}},"unknown":{}"#, deep("["));
@@ -90,8 +96,8 @@ fn block(body: &[u8]) -> Vec<u8> {
 
 /// A replay of the empty pack in its own folder, which starts from this text of a save.
 fn replay(save: &str, more: &[u8]) -> Vec<u8> {
-    let (content, parts) =
-        (sinew::prelude::Pack::from_toml("").unwrap().content.hash(), [(); 0].as_slice());
+    let content = sinew::prelude::Pack::from_toml("").unwrap().content.hash();
+    let parts = [(); 0].as_slice();
     let header = postcard::to_stdvec(&("pack", Some("."), content, parts, save)).unwrap();
     [b"SINEWRPL\x01\0\0\0", &*block(&header), more, &block(&[0])].concat()
 }
@@ -103,9 +109,11 @@ fn a_replay_and_its_save_are_held_to_their_limits() {
     {
         refuses("", ("a.replay", &replay(&save, &[])), "replay a.replay", why);
     }
+
     let length = (32u32 << 20) + 1;
     let large = [&length.to_le_bytes(), &*vec![1; length as usize + 8]].concat();
     refuses("", ("a.replay", &replay("", &large)), "replay a.replay", "limit of 32 MiB");
+
     // It promises 2³⁵ ticks, and has none.
     let boast = block(&[1, 0x80, 0x80, 0x80, 0x80, 0x80, 1]);
     refuses("", ("a.replay", &replay("", &boast)), "replay a.replay", "damaged");

@@ -33,13 +33,15 @@ fn file_of(block: &str) -> Option<&str> {
 
 /// Does as a page says, and returns what each call of `sinew` printed.
 fn follow(page: &str) -> Vec<String> {
-    let (folder, mut printed) = (tempfile::tempdir().unwrap(), Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    let mut printed = Vec::new();
     for (language, block) in blocks(&read(page)) {
         if let Some(name) = file_of(block) {
             let base = format!("{:?}", pack_folder("seven-worlds"));
             let bytes = block.replace("\"../seven-worlds\"", &base).into_bytes();
             sinew::core::file::write_atomically(&folder.path().join(name), &bytes).unwrap();
         }
+
         let calls = block.lines().filter_map(|line| line.strip_prefix("sinew "));
         // Those two wait for each other, and have their own tests.
         for call in calls.filter(|call| {
@@ -51,6 +53,7 @@ fn follow(page: &str) -> Vec<String> {
             printed.push(out);
         }
     }
+
     printed
 }
 
@@ -72,8 +75,10 @@ fn a_cell_is_added_with_no_rust() {
 /// A fragment may use the names of the starter pack, and those of the pack in `tests/manual`.
 #[test]
 fn each_fragment_of_toml_loads() {
-    let (base, mut faults, mut count) =
-        (repository().join("crates/sinew/tests/manual"), String::new(), 0);
+    let base = repository().join("crates/sinew/tests/manual");
+    let mut faults = String::new();
+    let mut count = 0;
+
     for (path, page) in pages() {
         for (_, block) in blocks(&page)
             .filter(|(language, block)| *language == "toml" && file_of(block).is_none())
@@ -84,6 +89,7 @@ fn each_fragment_of_toml_loads() {
             }
         }
     }
+
     assert!(faults.is_empty() && count > 20, "{faults}");
 }
 
@@ -98,17 +104,20 @@ fn check_fragment(block: &str, base: &Path) -> Result<(), String> {
             scenario.map_err(|problems| problems.to_string())?.run(&RunOptions::sync_test());
         return outcome.is_ok().then_some(()).ok_or(outcome.to_string());
     }
+
     // Copied, so that the files that a fragment names are beside it.
     let folder = tempfile::tempdir().unwrap();
     for file in sinew::core::file::files_under(&base.join("files"), |_| true, |_| true).unwrap() {
         let copy = folder.path().join(file.strip_prefix(base.join("files")).unwrap());
         sinew::core::file::write_atomically(&copy, &fs::read(&file).unwrap()).unwrap();
     }
+
     fs::copy(pack_folder("course/levels/ruin.gltf"), folder.path().join("yard.glb")).unwrap();
     let manifest = match table.contains_key("pack") {
         true => block.replace("\"../base\"", &format!("{base:?}")),
         false => format!("pack = {{ version = 1, extends = [{base:?}] }}\n{block}"),
     };
+
     fs::write(folder.path().join("pack.toml"), manifest).unwrap();
     Pack::load(folder.path()).map(drop).map_err(|problems| problems.to_string())
 }
@@ -122,6 +131,7 @@ fn check_features(dependencies: &toml::Value) -> Result<(), String> {
             manifest["features"].get(feature).ok_or(format!("{name} has no feature {feature}"))?;
         }
     }
+
     Ok(())
 }
 
@@ -132,6 +142,7 @@ fn each_block_of_rust_is_a_doc_test_or_part_of_an_example() {
     let examples =
         ["first", "manual"].map(|name| read(format!("crates/sandbox/examples/{name}.rs")));
     assert!(examples[0].lines().count() < 50);
+
     for (path, page) in pages() {
         let is_tested =
             doc_tests.contains(&format!("docs/{}", path.file_name().unwrap().display()));
@@ -154,6 +165,7 @@ fn each_link_leads_somewhere() {
             .filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter));
         kept.collect::<String>().to_lowercase().replace(' ', "-")
     };
+
     let mut broken = Vec::new();
     for (path, page) in pages() {
         let prose: String = page.split("```").step_by(2).collect();
@@ -167,6 +179,7 @@ fn each_link_leads_somewhere() {
                     .filter(|line| line.starts_with('#'))
                     .any(|line| anchor(line.trim_start_matches('#')) == place)
             };
+
             if !link.starts_with("https:")
                 && (!target.exists() || !place.is_empty() && !has_place())
             {
@@ -174,6 +187,7 @@ fn each_link_leads_somewhere() {
             }
         }
     }
+
     assert_eq!(broken, [""; 0]);
 }
 

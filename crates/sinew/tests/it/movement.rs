@@ -41,12 +41,11 @@ fn mode(sim: &Simulation) -> &str {
 fn a_vault_that_takes_over_a_jump_also_happens_on_the_server_and_in_a_replay() {
     let pack = Pack::from_toml(YARD).unwrap();
     let content = &pack.content;
-    let (mut client, mut around, mut out) = (
-        start(content, 0.0).world().pawns()[0].clone(),
-        Surroundings::default(),
-        StepOutput::default(),
-    );
+    let mut client = start(content, 0.0).world().pawns()[0].clone();
+    let mut around = Surroundings::default();
+    let mut out = StepOutput::default();
     around.look_at(content, start(content, 0.0).world());
+
     let mut command = jump(content);
     client.step(content, Some(&command), &around, Role::Prediction, &mut out);
     client.finish_tick(content);
@@ -58,6 +57,7 @@ fn a_vault_that_takes_over_a_jump_also_happens_on_the_server_and_in_a_replay() {
         let mut server = start(content, z);
         let mut recorder = Recorder::new(&pack, server.world()).unwrap();
         server.command(PLAYER, command.clone());
+
         for tick in 0..60 {
             server.step();
             recorder.record(&server);
@@ -67,6 +67,7 @@ fn a_vault_that_takes_over_a_jump_also_happens_on_the_server_and_in_a_replay() {
                         && (z > 0.0 || server.world().pawns()[0] == client)
             );
         }
+
         let replayed = recorder.finish(server.world()).play(content, |_| {}).unwrap().world;
         assert!(replayed == *server.world() && replayed.pawns()[0].position().z < -1.59);
     }
@@ -77,7 +78,10 @@ fn a_save_in_mid_vault_goes_on_when_the_features_change() {
     let before = Pack::from_toml(YARD).unwrap().content;
     let mut sim = start(&before, 0.0);
     sim.command(PLAYER, jump(&before));
-    (0..5).for_each(|_| _ = sim.step());
+    for _ in 0..5 {
+        _ = sim.step();
+    }
+
     let save =
         Save::from_json("save", &Save::of_world(&before, sim.world()).unwrap().to_json()).unwrap();
 
@@ -91,21 +95,27 @@ fn a_save_in_mid_vault_goes_on_when_the_features_change() {
         if then == "falling" {
             text = text.replace("movement_tags.vaulting", "movement_tags.prone");
         }
+
         let content = Pack::from_toml(&text).unwrap().content;
         let mut sim = Simulation::new(content.clone(), save.world(&content).unwrap().value);
         sim.step();
+
         let pawn = &sim.world().pawns()[0];
         let rise = pawn
             .features(&content)
             .state::<Traversal>(pawn.mover())
             .map_or(0.0, |state| state.crossing.rise);
+
         let vaulting = then == "vaulting";
         assert_eq!(
             (mode(&sim), rise > 0.99, pawn.actor().tags().iter().len() == 1),
             (then, vaulting, vaulting),
             "{features}"
         );
-        (0..120).for_each(|_| _ = sim.step());
+
+        for _ in 0..120 {
+            _ = sim.step();
+        }
         assert_eq!(mode(&sim), "walking");
     }
 }
@@ -197,11 +207,13 @@ fn wrong_movement_and_level_data_is_refused_at_its_line() {
             "needs a time above 0",
         ),
     ];
+
     for (line, message) in cases {
         let problems =
             Pack::from_toml(&format!("tags.declare = ['A']\nlevels.Home = {{}}\n{line}"))
                 .err()
                 .unwrap_or_else(|| panic!("{line}"));
+
         assert!(
             problems.len() == 1 && problems[0].line == 3 && problems[0].message.contains(message),
             "{line}\n{problems}"

@@ -14,6 +14,7 @@ fn break_pack(name: &str, old: &str, new: &str) -> String {
             .map(|name| folder.join(name))
             .filter(|path| path.exists()),
     );
+
     let edit = |path: std::path::PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap().replacen(old, new, 1);
         (
@@ -21,10 +22,12 @@ fn break_pack(name: &str, old: &str, new: &str) -> String {
             text.into_bytes(),
         )
     };
+
     let problems =
         Pack::load_with(Files::Memory(paths.map(edit).collect()), &Extensions::default())
             .err()
             .unwrap_or_default();
+
     problems
         .iter()
         .map(|problem| {

@@ -10,16 +10,19 @@ fn every_scenario_passes_the_sync_test_and_replays() {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<crate::ramp::Ramp>("ramp");
     extensions.movement.add_feature::<crate::wall_run::WallRun>();
+
     let examples = ["custom_step", "wall_run"]
         .map(|name| repository().join(format!("crates/sinew/examples/{name}/pack")));
     let shipped =
         std::fs::read_dir(repository().join("packs")).unwrap().map(|entry| entry.unwrap().path());
     let mut options = RunOptions::sync_test();
     options.record = true;
+
     for folder in shipped.chain(examples) {
         let pack = Pack::load_with(&folder, &extensions).unwrap();
         let files = toml_files_under(&folder.join("scenarios")).unwrap();
         assert!(!files.is_empty());
+
         for file in files {
             let outcome = Scenario::load(&file, &pack).unwrap().run(&options);
             assert!(outcome.is_ok() && outcome.passed > 0, "{outcome}");
@@ -34,7 +37,8 @@ fn every_scenario_passes_the_sync_test_and_replays() {
 #[test]
 fn the_stack_follows_cell_and_mode() {
     let content = Pack::load(pack_folder("seven-worlds")).unwrap().content;
-    let (names, rules) = (content.names(), content.input());
+    let names = content.names();
+    let rules = content.input();
     let named =
         |contexts: &[ContextId]| contexts.iter().map(|&id| names.of(id)).collect::<Vec<_>>();
     let plan =
@@ -45,6 +49,7 @@ fn the_stack_follows_cell_and_mode() {
 
     let mut player = PlayerInput::new(rules.clone());
     player.follow(names.find("Urban"), names.find("Walk"), &[]);
+
     let swap = player.follow(names.find("SciFi"), names.find("Pilot"), &[]).clone();
     assert_eq!(
         (named(&swap.added), named(&swap.removed)),
@@ -64,10 +69,12 @@ fn the_stack_follows_cell_and_mode() {
 fn seven_worlds_has_its_tags_attributes_and_base_effects() {
     let folder = pack_folder("seven-worlds");
     let content = Pack::load(&folder).unwrap().content;
-    let (names, rules) = (content.names(), content.abilities());
+    let names = content.names();
+    let rules = content.abilities();
     let sets = ["Combat", "Honor", "Ship", "Vehicle"]
         .map(|set| rules.attribute_sets()[names.find(set).unwrap()].len());
     assert_eq!((sets, rules.attributes().len()), ([14, 9, 11, 10], 44));
+
     for (attribute, default) in [
         ("Health", 100.0),
         ("MovementSpeed", 600.0),
@@ -82,6 +89,7 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
     ] {
         assert_eq!(rules.attributes()[names.find(attribute).unwrap()].default, default);
     }
+
     assert_eq!(
         sinew::content::UnrealTags::read(folder.join("DefaultGameplayTags.ini"))
             .unwrap()
@@ -90,6 +98,7 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
             .len(),
         22
     );
+
     let parse = |file| {
         sinew::core::data::parse_toml(
             file,
@@ -98,6 +107,7 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
         )
         .unwrap()
     };
+
     assert_eq!(
         (
             parse("pack.toml").at("tags").at("required").items().len(),
@@ -105,6 +115,7 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
         ),
         (17, 20)
     );
+
     let tagged = |tag| {
         rules
             .effects()
@@ -112,5 +123,6 @@ fn seven_worlds_has_its_tags_attributes_and_base_effects() {
             .filter(|(_, def)| def.tags.contains(&names.tag(tag).unwrap()))
             .count()
     };
+
     assert_eq!((tagged("V5.Effect.Buff"), tagged("V5.Effect.Oil")), (12, 4));
 }

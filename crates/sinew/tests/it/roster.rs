@@ -16,11 +16,13 @@ fn load(csv: &[u8]) -> Result<Pack, Diagnostics> {
 #[test]
 fn the_roster_has_its_counts_and_its_kick() {
     let content = Pack::load(pack_folder("seven-worlds")).unwrap().content;
-    let (weapons, names) = (content.weapons(), content.names());
+    let weapons = content.weapons();
+    let names = content.names();
     let counts = ["Urban", "Period", "Frontier", "Hunter", "SciFi"]
         .map(|cell| weapons.iter().filter(|(_, def)| def.cell == names.find(cell)).count());
     assert_eq!((counts, weapons.len()), ([65, 40, 22, 32, 38], 197));
     assert!(weapons.iter().all(|(_, def)| !def.reload_animation.is_empty()));
+
     let kick =
         |name| weapons[names.find(name).unwrap()].kick_of(content.recoil_patterns(), 0).length();
     assert!(kick("Marlow1899") > 2.0 * kick("Meridian"));
@@ -34,6 +36,7 @@ fn a_table_reads_the_same_however_it_is_saved() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
+
     let european = "\u{feff}Weapons;;;;\r\n\r\nNAME;Family;Class;Damage;Range (m);Notes\r\nA;;RIFLE;12,5;80;\"one;\r\ntwo\"\r\n;;;;\r\nB; A ;;;40\r\n";
     for file in [clean.as_bytes(), &utf16, european.as_bytes()] {
         let content = load(file).unwrap().content;
@@ -69,16 +72,19 @@ fn a_forgotten_damage_is_a_warning() {
 
 #[test]
 fn balance_gives_a_table_csv_and_plots() {
-    let (folder, pack) = (tempfile::tempdir().unwrap(), pack_folder("six-genres"));
+    let folder = tempfile::tempdir().unwrap();
+    let pack = pack_folder("six-genres");
     let call = ["balance", pack.to_str().unwrap(), "--ranges", "5,60"];
     let (status, out, _) =
         sinew(folder.path(), &[&call[..], &["--csv", "t.csv", "--plots", "t.html"]].concat());
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+
     // Nine shots of 12, a tenth of a second apart.
     assert!(
         status == 0 && out.contains("0.80") && read("t.csv").contains("Carbine,Tactical,0.80,\n"),
         "{out}"
     );
+
     assert_eq!(read("t.html").matches("<svg").count(), 7);
     assert_eq!(sinew_json(folder.path(), &call).1["weapons"].as_array().unwrap().len(), 7);
     assert_eq!(sinew(folder.path(), &[&call[..], &["--health", "0"]].concat()).0, 2);

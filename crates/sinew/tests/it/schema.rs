@@ -6,7 +6,8 @@ use crate::pack_folder;
 
 #[test]
 fn the_schemas_take_every_shipped_file_and_refuse_a_misspelt_key() {
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let mut schemas = boon::Schemas::new();
+    let mut compiler = boon::Compiler::new();
     let [pack, scenario] = [
         ("urn:pack", pack_schema(&Extensions::default())),
         ("urn:scenario", sinew::scenario::scenario_schema()),
@@ -15,6 +16,7 @@ fn the_schemas_take_every_shipped_file_and_refuse_a_misspelt_key() {
         compiler.add_resource(name, schema).unwrap();
         compiler.compile(name, &mut schemas).unwrap()
     });
+
     for file in ["starter", "six-genres", "seven-worlds"]
         .into_iter()
         .flat_map(|name| toml_files_under(&pack_folder(name)).unwrap())
@@ -25,8 +27,9 @@ fn the_schemas_take_every_shipped_file_and_refuse_a_misspelt_key() {
             &mut Default::default(),
         )
         .unwrap();
-        let (tree, is_scenario): (Value, _) =
-            (json!(tree), file.components().any(|part| part.as_os_str() == "scenarios"));
+
+        let tree: Value = json!(tree);
+        let is_scenario = file.components().any(|part| part.as_os_str() == "scenarios");
         if let Err(error) = schemas.validate(&tree, if is_scenario { scenario } else { pack }) {
             panic!(
                 "{}: {}",
@@ -35,6 +38,7 @@ fn the_schemas_take_every_shipped_file_and_refuse_a_misspelt_key() {
             );
         }
     }
+
     for wrong in [
         json!({ "effects": { "E": { "perod": 1 } } }),
         json!({ "abilities": { "A": { "steps": [{ "dash": { "distanse": 1 } }] } } }),

@@ -14,6 +14,7 @@ fn however_a_channel_ends_it_leaves_nothing_behind() {
         cell = "Home"
         owns = ["State.Dashing"]
         steps = [{ apply = { effect = "Slow", while_active = true } }, { window = { tags = ["Cooldown.Dash"], cues = ["Cue.Dash"], steps = [{ dash = { distance = 20, time = 10 } }] } }]"#;
+
     for (ending, reason) in [
         ("cancel = { pawn = 'hero', ability = 'Channel' }", "cancelled"),
         ("revoke = { pawn = 'hero', handle = 'gift' }", "revoked"),
@@ -23,6 +24,7 @@ fn however_a_channel_ends_it_leaves_nothing_behind() {
         let script = "{ tick = 0, mount = { pawn = 'hero', cell = 'Home' } }, { tick = 0, grant = { pawn = 'hero', ability = 'Channel', handle = 'gift' } }, { tick = 1, activate = { pawn = 'hero', ability = 'Channel' } }";
         let expect = "{ at = 9, velocity = { z = -2 } }, { at = 9, tags = ['State.Dashing', 'Cooldown.Dash'] }, { at = 10, velocity = { z = 0 } },
             { at = 10, tags = { none = ['State.Dashing', 'Cooldown.Dash'] } }, { at = 10, attribute = { name = 'MaxHealth', is = 100 } }, { at = 10, event = { kind = 'cue_removed', count = 2 } }";
+
         holds(
             pack,
             &format!(
@@ -102,6 +104,7 @@ fn each_shape_finds_by_place_team_tag_and_sight() {
         pawns.beside = { type = 'Dummy', at = [-2, 0, 0] }
         pawns.hidden = { type = 'Dummy', at = [5, 0, -2], team = 1 }
         script = [{ tick = 0, add_tag = { pawn = 'beyond', tag = 'Cue.Shot' } }, { tick = 1, tap = 'MouseLeft' }]";
+
     for (query, hit) in [
         ("self = true", "hero"),
         ("ray = 9", "ahead"),
@@ -120,6 +123,7 @@ fn each_shape_finds_by_place_team_tag_and_sight() {
                 if hit.contains(pawn) { 75 } else { 100 }
             )
         });
+
         let ability = format!(
             "abilities.Shoot = {{ input = 'InputTag.Ability.Fire', steps = [{{ find = {{ {query} }} }}, {{ apply = {{ effect = 'GunDamage', to = 'targets' }} }}] }}"
         );
@@ -167,11 +171,11 @@ fn a_prediction_skips_server_only_abilities_and_shifts_no_id() {
     let mut sim = Simulation::new(content.clone(), World::new(&content, None, 0));
     sim.spawn(Spawn::new(content.names().find("Hero").unwrap(), Vec3::ZERO));
     sim.step();
-    let (mut around, fire) = (
-        Surroundings::default(),
-        Command::default().with(content.names().find("IA_Ability_Fire").unwrap(), Vec3::X),
-    );
+
+    let mut around = Surroundings::default();
+    let fire = Command::default().with(content.names().find("IA_Ability_Fire").unwrap(), Vec3::X);
     around.look_at(&content, sim.world());
+
     let [server, client] = [Role::Authority, Role::Prediction].map(|role| {
         let mut out = StepOutput::default();
         sim.world().pawns()[0].clone().step(&content, Some(&fire), &around, role, &mut out);
@@ -182,6 +186,7 @@ fn a_prediction_skips_server_only_abilities_and_shifts_no_id() {
             })
             .collect::<Vec<_>>()
     });
+
     assert_eq!((server.len(), &server[1..]), (2, &client[..]));
 }
 

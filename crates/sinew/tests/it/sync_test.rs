@@ -35,12 +35,14 @@ impl CustomStep for Faulty {
 fn desync(fault: &str) -> Option<String> {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<Faulty>("faulty");
+
     let pack = starter_with(
         &format!(
             "abilities.Shoot = {{ input = 'InputTag.Ability.Fire', steps = [{{ faulty = '{fault}' }}] }}"
         ),
         &extensions,
     );
+
     run(&pack, "ticks = 40\nscript = [{ tick = 12, tap = 'MouseLeft' }]")
         .desync
         .map(|desync| desync.to_string())

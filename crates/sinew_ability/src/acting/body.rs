@@ -14,41 +14,49 @@ use crate::{
     Magnitude, NetPolicy, Removal, Shape, StepContext, Target, TargetQuery,
 };
 
+/// The result of running a step as far as it can go on this tick.
 #[derive(Clone, Copy, PartialEq)]
 enum Poll {
     Pending,
-    /// It finished at this time, which may be before the clock. The next wait counts from there.
+    /// The step finished at this time, which may be before the clock. The next wait counts from there.
     Done(Time),
     Stop(EndReason),
 }
 
-/// One step of one ability.
+/// The address of a step: its ability, and its index in that ability's flat list of nodes.
 type At = (AbilityId, u16);
 
-/// The mark of a wait that something has ended.
-const OVER: u32 = 1;
+/// The [`Frame::mark`] of a wait that a press, an event, a landing or a target has ended.
+pub(super) const OVER: u32 = 1;
 
 impl<'a> Acting<'a> {
+    /// Runs every running ability as far as it can go.
     pub(super) fn poll_all(&mut self) {
         let mut index = 0;
         while let Some(ability) = self.actor.runs.get(index).map(|run| run.ability) {
             self.poll_run(ability);
-            index +=
-                usize::from(self.actor.runs.get(index).is_some_and(|run| run.ability == ability));
+
+            // An ability that has ended has left the list, and the next is now at this index.
+            if self.actor.runs.get(index).is_some_and(|run| run.ability == ability) {
+                index += 1;
+            }
         }
     }
 
     pub(super) fn poll_run(&mut self, ability: AbilityId) {
-        match self
-            .reason_to_end(ability)
-            .map_or_else(|| self.poll((ability, 0), self.actor.clock), Poll::Stop)
-        {
+        let poll = match self.reason_to_end(ability) {
+            Some(reason) => Poll::Stop(reason),
+            None => self.poll((ability, 0), self.actor.clock),
+        };
+
+        match poll {
             Poll::Pending => self.settle(),
             Poll::Done(_) => self.end(ability, EndReason::Finished),
             Poll::Stop(reason) => self.end(ability, reason),
         }
     }
 
+    /// A step, and the index of the node that follows its last child.
     fn step(&self, (ability, node): At) -> (&'a Step, u16) {
         let node = &self.rules.bodies[ability].nodes[usize::from(node)];
         (&node.step, node.end)
@@ -62,7 +70,7 @@ impl<'a> Acting<'a> {
         }
     }
 
-    /// Ends the waits that `chosen` picks. True if there were any.
+    /// Ends the waits that `chosen` picks. Returns whether there were any.
     pub(super) fn signal(&mut self, chosen: impl Fn(&AbilityDef, &Wait) -> bool) -> bool {
         let mut any = false;
         for index in 0..self.actor.frames.len() {
@@ -70,10 +78,12 @@ impl<'a> Acting<'a> {
             if self.wait_of(frame).is_some_and(|wait| {
                 frame.mark != OVER && chosen(&self.rules.abilities[frame.ability], wait)
             }) {
-                (self.actor.frames[index].mark, any) = (OVER, true);
+                self.actor.frames[index].mark = OVER;
+                any = true;
                 self.wake();
             }
         }
+
         any
     }
 
@@ -81,12 +91,14 @@ impl<'a> Acting<'a> {
         self.actor.frames.iter_mut().find(|frame| (frame.ability, frame.node) == at)
     }
 
-    /// The mark and time of a step's frame, which `start` gives if it has none yet. Also whether it is new.
+    /// Returns the mark and the time of a step's frame, and whether the frame is new. `start` gives those of a new one.
     fn enter(&mut self, at: At, start: impl FnOnce(&mut Self) -> (u32, Time)) -> (u32, Time, bool) {
         if let Some(frame) = self.frame(at) {
             return (frame.mark, frame.time, false);
         }
-        let ((mark, time), key) = (start(self), self.next_key(at.0));
+
+        let (mark, time) = start(self);
+        let key = self.next_key(at.0);
         self.actor.frames.push(Frame {
             ability: at.0,
             node: at.1,
@@ -100,11 +112,12 @@ impl<'a> Acting<'a> {
 
     fn save(&mut self, at: At, mark: u32, time: Time) {
         if let Some(frame) = self.frame(at) {
-            (frame.mark, frame.time) = (mark, time);
+            frame.mark = mark;
+            frame.time = time;
         }
     }
 
-    /// Drops the frames of these steps, innermost first, and lets each clean up.
+    /// Drops the frames of these steps, innermost first, and lets each step clean up.
     pub(super) fn abort(&mut self, ability: AbilityId, nodes: Range<u16>) {
         while let Some(index) = self
             .actor
@@ -128,14 +141,16 @@ impl<'a> Acting<'a> {
         }
     }
 
-    /// Runs a step as far as it goes. `from` is when the step before it finished.
+    /// Runs a step as far as it can go. `from` is when the step before it finished.
     fn poll(&mut self, at: At, from: Time) -> Poll {
-        let ((ability, node), (step, end)) = (at, self.step(at));
+        let (ability, node) = at;
+        let (step, end) = self.step(at);
         if self.fuel == 0 {
             self.stop_chain();
             return Poll::Stop(EndReason::Failed);
         }
         self.fuel -= 1;
+
         let poll = match step {
             Step::Sequence(_) => self.sequence(at, end, from),
             Step::Parallel(_) => self.together(at, end, from, false),
@@ -143,17 +158,14 @@ impl<'a> Acting<'a> {
             Step::If { test, .. } => {
                 let (passed, ..) =
                     self.enter(at, |acting| (acting.test(ability, test).into(), from));
-                self.poll(
-                    (
-                        ability,
-                        if passed == 1 { node + 1 } else { self.step((ability, node + 1)).1 },
-                    ),
-                    from,
-                )
+                let then = node + 1;
+                let branch = if passed == 1 { then } else { self.step((ability, then)).1 };
+                self.poll((ability, branch), from)
             }
             Step::Repeat { times, test, .. } => self.repeat(at, *times, test.as_ref(), from),
             Step::Window { .. } => {
-                self.unsettled |= self.enter(at, |_| (0, from)).2;
+                let (_, _, is_new) = self.enter(at, |_| (0, from));
+                self.unsettled |= is_new;
                 self.settle();
                 self.poll((ability, node + 1), from)
             }
@@ -167,14 +179,17 @@ impl<'a> Acting<'a> {
                 Poll::Done(from)
             }
         };
+
         if let Poll::Done(_) = poll {
             self.abort(ability, node..end);
             self.settle();
+
             // A step may have killed or stunned its own pawn.
             if let Some(reason) = self.reason_to_end(ability) {
                 return Poll::Stop(reason);
             }
         }
+
         poll
     }
 
@@ -183,7 +198,10 @@ impl<'a> Acting<'a> {
         let mut child = self.frame(at).map_or(first, |frame| (frame.mark as u16).max(first));
         while child < end {
             match self.poll((at.0, child), from) {
-                Poll::Done(time) => (child, from) = (self.step((at.0, child)).1, time),
+                Poll::Done(time) => {
+                    child = self.step((at.0, child)).1;
+                    from = time;
+                }
                 Poll::Pending => {
                     self.enter(at, |_| (0, from));
                     self.save(at, child.into(), from);
@@ -192,13 +210,16 @@ impl<'a> Acting<'a> {
                 stop => return stop,
             }
         }
+
         Poll::Done(from)
     }
 
-    /// A child that has no frame after the first poll has finished.
+    /// Runs the children of a `parallel` or a `race`. A child that has no frame after the first poll has finished.
     fn together(&mut self, at: At, end: u16, from: Time, race: bool) -> Poll {
         let (_, mut latest, new) = self.enter(at, |_| (0, from));
-        let (mut child, mut pending) = (at.1 + 1, false);
+        let mut child = at.1 + 1;
+        let mut pending = false;
+
         while child < end {
             if new || self.frame((at.0, child)).is_some() {
                 match self.poll((at.0, child), from) {
@@ -208,15 +229,19 @@ impl<'a> Acting<'a> {
                     stop => return stop,
                 }
             }
+
             child = self.step((at.0, child)).1;
         }
+
         self.save(at, 0, latest);
         if pending { Poll::Pending } else { Poll::Done(latest) }
     }
 
     fn repeat(&mut self, at: At, times: Option<u32>, test: Option<&Condition>, from: Time) -> Poll {
-        let (body, now) = ((at.0, at.1 + 1), self.actor.clock);
+        let body = (at.0, at.1 + 1);
+        let now = self.actor.clock;
         let (mut done, mut began, _) = self.enter(at, |_| (0, from));
+
         loop {
             let fresh = self.frame(body).is_none();
             if fresh {
@@ -228,22 +253,23 @@ impl<'a> Acting<'a> {
                     return Poll::Done(began);
                 }
             }
+
             let finished = match self.poll(body, began) {
                 Poll::Done(finished) => finished,
                 other => return other,
             };
+
             // An endless pass that neither waited nor took time runs once a tick, rather than for ever.
             let idle = fresh && finished <= began && times.is_none();
-            (done, began) = (
-                done.saturating_add(1),
-                if idle { now + self.stage.dt.max(Time::from_millis(1)) } else { finished },
-            );
+            done = done.saturating_add(1);
+            began = if idle { now + self.stage.dt.max(Time::from_millis(1)) } else { finished };
             self.save(at, done, began);
         }
     }
 
     fn wait(&mut self, at: At, wait: &Wait, from: Time) -> Poll {
-        let (ability, now) = (at.0, self.actor.clock);
+        let ability = at.0;
+        let now = self.actor.clock;
         let (mark, until, new) = self.enter(at, |acting| match wait {
             Wait::Time(Seconds::Fixed(time)) => (0, from + *time),
             Wait::Time(Seconds::Scaled(seconds)) => {
@@ -251,6 +277,7 @@ impl<'a> Acting<'a> {
             }
             _ => (0, Time::NEVER),
         });
+
         let over = match wait {
             Wait::Time(_) if until <= now => return Poll::Done(until),
             Wait::Release => !self.actor.holds(&self.rules.abilities[ability]),
@@ -263,23 +290,32 @@ impl<'a> Acting<'a> {
             }
             _ => mark == OVER,
         };
+
         if over { Poll::Done(if new { from } else { now }) } else { Poll::Pending }
     }
 
+    /// Updates a step that is written in Rust, at most once for each move of the pawn's clock.
     fn custom(&mut self, at: At, id: CustomStepId) -> Poll {
-        let (rules, now) = (self.rules, self.actor.clock);
+        let rules = self.rules;
+        let now = self.actor.clock;
         let (_, last, new) = self.enter(at, |_| (0, now));
         let (Some(custom), Some(frame)) = (&rules.steps[id], self.frame(at)) else {
             return Poll::Stop(EndReason::Failed);
         };
+
         if !new && last >= now {
             return Poll::Pending;
         }
-        let (mut state, key) = (frame.state.clone(), frame.key);
+
+        let mut state = frame.state.clone();
+        let key = frame.key;
         let flow = custom.update(&mut state, &mut StepContext { acting: self, ability: at.0, key });
+
         if let Some(frame) = self.frame(at) {
-            (frame.state, frame.time) = (state, now);
+            frame.state = state;
+            frame.time = now;
         }
+
         match flow {
             Flow::Continue => Poll::Pending,
             Flow::Done => Poll::Done(now),
@@ -287,7 +323,7 @@ impl<'a> Acting<'a> {
         }
     }
 
-    /// The steps that take no time.
+    /// Runs a step that takes no time.
     fn perform(&mut self, (ability, node): At, step: &Step) {
         match step {
             Step::Apply(apply) => self.for_each(ability, apply.to, |acting, target| {
@@ -309,6 +345,7 @@ impl<'a> Acting<'a> {
                     .magnitude
                     .as_ref()
                     .map_or(0.0, |magnitude| acting.evaluate_for(ability, magnitude));
+
                 acting.send_for(
                     ability,
                     GameplayEvent::new(send.event, Some(acting.actor.id), magnitude),
@@ -320,8 +357,9 @@ impl<'a> Acting<'a> {
                     .magnitude
                     .as_ref()
                     .map_or(0.0, |magnitude| self.evaluate_for(ability, magnitude));
-                for index in 0..if cue.at_hits { self.actor.targets_of(ability).count() } else { 1 }
-                {
+
+                let count = if cue.at_hits { self.actor.targets_of(ability).count() } else { 1 };
+                for index in 0..count {
                     let hit = self.actor.targets_of(ability).nth(index).filter(|_| cue.at_hits);
                     self.cue_for(
                         ability,
@@ -342,8 +380,10 @@ impl<'a> Acting<'a> {
     }
 
     fn find(&mut self, ability: AbilityId, query: &TargetQuery) {
-        let (id, targets) = (self.actor.id, &mut self.actor.targets);
+        let id = self.actor.id;
+        let targets = &mut self.actor.targets;
         targets.retain(|target| target.0 != ability);
+
         let mut room = query.limit.unwrap_or(u16::MAX).min(self.rules.capacities().targets.into());
         if query.shape == Shape::Own {
             targets.push((ability, Target { pawn: Some(id), point: self.stage.host.position() }));
@@ -356,10 +396,10 @@ impl<'a> Acting<'a> {
         }
     }
 
+    /// Calls `act` with each pawn that a step is addressed to.
     fn for_each(&mut self, ability: AbilityId, whom: Whom, mut act: impl FnMut(&mut Self, PawnId)) {
-        for index in
-            0..if whom == Whom::Targets { self.actor.targets_of(ability).count() } else { 1 }
-        {
+        let count = if whom == Whom::Targets { self.actor.targets_of(ability).count() } else { 1 };
+        for index in 0..count {
             let pawn = match whom {
                 Whom::Own => Some(self.actor.id),
                 Whom::Instigator => self.actor.run(ability).and_then(|run| run.instigator),
@@ -367,6 +407,7 @@ impl<'a> Acting<'a> {
                     self.actor.targets_of(ability).nth(index).and_then(|target| target.pawn)
                 }
             };
+
             if let Some(pawn) = pawn {
                 act(self, pawn);
             }
@@ -389,7 +430,7 @@ impl<'a> Acting<'a> {
         }
     }
 
-    /// The next of the keys that derive from a run.
+    /// Derives a new key from a running ability, for an id or a random draw.
     fn next_key(&mut self, ability: AbilityId) -> Key {
         let Some(run) = self.actor.run_mut(ability) else { return self.stage.key };
         run.derived = run.derived.wrapping_add(1);
@@ -423,9 +464,10 @@ impl<'a> Acting<'a> {
     }
 
     pub(crate) fn cue_for(&mut self, ability: AbilityId, tag: Tag, magnitude: f32, at: Vec3) {
-        let (id, local) =
-            (self.next_key(ability), self.rules.abilities[ability].net == NetPolicy::Local);
+        let id = self.next_key(ability);
+        let local = self.rules.abilities[ability].net == NetPolicy::Local;
         let magnitude = if magnitude.is_finite() { magnitude } else { 0.0 };
+
         self.emit(AbilityEvent::Cue(Cue {
             tag,
             id,

@@ -1,4 +1,4 @@
-//! An effect's time running on, and its end.
+//! Periods, expiry and removal of lasting effects.
 
 use sinew_core::Time;
 
@@ -7,8 +7,11 @@ use super::effects::duration;
 use crate::effect::Expiry;
 use crate::{AbilityEvent, ActiveEffect, EffectSpec, EndReason, MagnitudeInputs, Removal};
 
+/// The most periods and expiries that one change catches up with. Only corrupt state can have more due.
+const MAX_DUE: usize = 100_000;
+
 impl Acting<'_> {
-    /// Removes effects, or so many `stacks` of each. Returns how many effects it touched.
+    /// Removes effects, or only so many `stacks` of each. Returns how many effects it changed.
     pub fn remove(&mut self, which: Removal<'_>, stacks: Option<u16>) -> usize {
         let count = self.remove_now(which, stacks);
         self.react();
@@ -25,6 +28,7 @@ impl Acting<'_> {
             }
             Removal::Query(query) => query.matches(rules.effects[active.effect].all_tags()),
         };
+
         self.remove_where(chosen, stacks)
     }
 
@@ -33,32 +37,40 @@ impl Acting<'_> {
         chosen: impl Fn(&ActiveEffect) -> bool,
         stacks: Option<u16>,
     ) -> usize {
-        let (mut index, mut count) = (0, 0);
+        let mut index = 0;
+        let mut count = 0;
         while let Some(active) = self.actor.effects.get(index) {
-            let take = chosen(active) && stacks != Some(0);
-            count += usize::from(take);
-            index += usize::from(
-                !(take && self.remove_at(index, stacks.unwrap_or(u16::MAX), EndReason::Cancelled)),
-            );
+            let is_chosen = chosen(active) && stacks != Some(0);
+            count += usize::from(is_chosen);
+
+            let is_gone = is_chosen
+                && self.remove_at(index, stacks.unwrap_or(u16::MAX), EndReason::Cancelled);
+            if !is_gone {
+                index += 1;
+            }
         }
+
         count
     }
 
-    /// Takes stacks from one effect. True if it is gone.
+    /// Takes stacks from one effect. Returns whether the effect is gone.
     pub(super) fn remove_at(&mut self, index: usize, stacks: u16, reason: EndReason) -> bool {
         let active = &mut self.actor.effects[index];
         active.stacks = active.stacks.saturating_sub(stacks);
+
         let ActiveEffect { effect, handle, stacks, source, level, .. } = *active;
         self.emit(AbilityEvent::EffectRemoved { effect, handle, stacks, reason });
         self.stale |= self.rules.effect_facts[effect].holds;
-        (self.source, self.unsettled) = (source, true);
+        self.source = source;
+        self.unsettled = true;
+
         if stacks == 0 {
             self.actor.effects.remove(index);
             let mut cause = EffectSpec { source, level, ..EffectSpec::new(effect, handle) };
-            self.actor
-                .captures
-                .extract_if(.., |capture| capture.handle == handle)
-                .for_each(|capture| cause.set(capture.input, capture.value));
+            for capture in self.actor.captures.extract_if(.., |capture| capture.handle == handle) {
+                cause.set(capture.input, capture.value);
+            }
+
             let def = &self.rules.effects[effect];
             self.follow_on(
                 if reason == EndReason::Finished { &def.on_expire } else { &def.on_remove },
@@ -66,6 +78,7 @@ impl Acting<'_> {
                 2,
             );
         }
+
         stacks == 0
     }
 
@@ -75,11 +88,12 @@ impl Acting<'_> {
         if self.actor.is_idle() {
             return;
         }
+
         self.stale |= std::mem::take(&mut self.actor.outdated);
         self.recharge();
         let now = self.actor.clock;
-        // More than this many can be due only in state that did not come from these rules.
-        for _ in 0..100_000 {
+
+        for _ in 0..MAX_DUE {
             let due = |(index, active): (usize, &ActiveEffect)| {
                 (active.next_period.min(active.expires), active.next_period > active.expires, index)
             };
@@ -88,6 +102,7 @@ impl Acting<'_> {
             else {
                 break;
             };
+
             if expires {
                 self.expire(index);
             } else {
@@ -96,11 +111,14 @@ impl Acting<'_> {
                     self.rules.effects[active.effect].period.unwrap_or(Time::NEVER);
                 self.execute_active(index, when);
             }
+
             self.settle();
         }
+
         self.react();
     }
 
+    /// Does what an effect's stacking rules say when its duration runs out.
     fn expire(&mut self, index: usize) {
         let active = self.actor.effects[index];
         let def = &self.rules.effects[active.effect];
@@ -109,12 +127,14 @@ impl Acting<'_> {
             Expiry::RemoveOne => 1,
             Expiry::Restart => 0,
         };
+
         if lost == 0 || !self.remove_at(index, lost, EndReason::Finished) {
             let inputs = MagnitudeInputs {
                 rules: self.rules,
                 level: active.level,
                 read: &|input| self.actor.read_for(active.handle, input),
             };
+
             let again = def
                 .duration
                 .as_ref()

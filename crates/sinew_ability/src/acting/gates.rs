@@ -1,4 +1,4 @@
-//! Whether an ability may start, and can be paid for.
+//! The checks on whether an ability may start, and can be paid for.
 
 use sinew_core::{Tag, math};
 
@@ -11,10 +11,11 @@ fn any_matches(tags: &[Tag], patterns: &[Tag]) -> bool {
 }
 
 impl Actor {
-    /// Whether an ability could start now, and if not, why. `source_tags` are those of whatever asks.
+    /// Checks whether an ability could start now. `source_tags` are as for
+    /// [`ActorMut::activate`](crate::ActorMut::activate).
     ///
     /// # Errors
-    /// The first reason against it.
+    /// The first reason that the ability cannot start.
     pub fn can_activate(
         &self,
         rules: &AbilityRules,
@@ -29,30 +30,38 @@ impl Actor {
                 return Err(Refusal::WrongCell { needs, mounted: self.cell });
             }
         }
+
         self.level_of(ability).ok_or(Refusal::NotGranted)?;
         if self.dead && !def.while_dead {
             return Err(Refusal::Dead);
-        } else if self.run(ability).is_some() && !def.retrigger {
+        }
+        if self.run(ability).is_some() && !def.retrigger {
             return Err(Refusal::AlreadyActive);
-        } else if let Some(&tag) =
+        }
+        if let Some(&tag) =
             def.blocked_by.iter().chain(&def.cancelled_by).find(|tag| self.tags.has(**tag))
         {
             return Err(Refusal::BlockedByTag(tag));
         }
+
         Refusal::unless(def.requires.as_ref(), &self.tags)?;
+
         let others = || {
             self.running()
                 .filter(|other| *other != ability)
                 .map(|other| (other, &rules.abilities[other]))
         };
+
         let holds_group = |other: &AbilityDef| {
             def.group.is_some() && other.group == def.group && !makes_way(other, def)
         };
+
         if let Some((other, _)) =
             others().find(|(_, other)| any_matches(&def.tags, &other.blocks) || holds_group(other))
         {
             return Err(Refusal::BlockedByAbility(other));
         }
+
         self.can_pay(rules, ability)?;
         if others().filter(|(_, other)| !makes_way(other, def)).count()
             >= usize::from(rules.capacities().running)
@@ -62,6 +71,7 @@ impl Actor {
         Ok(())
     }
 
+    /// Checks an ability's cooldown and cost.
     pub(super) fn can_pay(&self, rules: &AbilityRules, ability: AbilityId) -> Result<(), Refusal> {
         let def = &rules.abilities[ability];
         if let Some(own) = &def.cooldown {
@@ -73,10 +83,12 @@ impl Actor {
                     return Err(Refusal::OnCooldown { left: cooldown.ready - self.clock });
                 }
             }
+
             if !self.evaluate(rules, ability, &own.time, 0.0).is_finite() {
                 return Err(Refusal::NotFinite);
             }
         }
+
         for (&attribute, cost) in &def.cost {
             let needs = self.evaluate(rules, ability, cost, 0.0);
             // The cost comes off the base, so what a buff adds to the current value cannot pay it.
@@ -84,15 +96,18 @@ impl Actor {
                 math::at_most(self.attributes[slot].base, self.attributes[slot].current)
             });
             let has = value - self.limit(rules.attributes[attribute].min).unwrap_or(0.0);
+
             if !needs.is_finite() {
                 return Err(Refusal::NotFinite);
             } else if needs > has {
                 return Err(Refusal::Cost { attribute, needs, has: math::at_least(has, f32::MIN) });
             }
         }
+
         Ok(())
     }
 
+    /// Evaluates one of an ability's magnitudes. `random` is what the formula's `random` reads.
     pub(super) fn evaluate(
         &self,
         rules: &AbilityRules,
@@ -111,10 +126,12 @@ impl Actor {
             MagnitudeInput::Held => f32::from(self.holds(&rules.abilities[ability])),
             _ => self.read(input),
         };
+
         let level = run.map(|run| run.level).or_else(|| self.level_of(ability)).unwrap_or(1.0);
         magnitude.evaluate(&MagnitudeInputs { rules, level, read: &read })
     }
 
+    /// Whether an ability's input is held.
     pub(crate) fn holds(&self, def: &AbilityDef) -> bool {
         def.input.is_some_and(|input| self.held.contains(&input))
     }

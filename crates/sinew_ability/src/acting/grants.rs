@@ -12,7 +12,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct CellSwap<'a> {
-    /// The new cell.
+    /// The cell that the pawn mounts.
     pub cell: Option<CellId>,
     /// The pawn's own attribute sets, and the cell's.
     pub attributes: [&'a [AttributeSetId]; 2],
@@ -39,11 +39,12 @@ impl Acting<'_> {
                 from_effect: false,
             });
         }
+
         self.react();
     }
 
-    /// Takes back what was granted under `handle`, and ends those abilities unless another grant has them.
-    /// False if there was nothing.
+    /// Takes back what was granted under `handle`, and ends those abilities unless another grant has them. Returns
+    /// whether anything was granted under it.
     pub fn revoke(&mut self, handle: Key) -> bool {
         let any = self
             .actor
@@ -51,6 +52,7 @@ impl Acting<'_> {
             .extract_if(.., |grant| grant.handle == handle && !grant.from_effect)
             .count()
             > 0;
+
         self.unsettled |= any;
         self.react();
         any
@@ -61,22 +63,29 @@ impl Acting<'_> {
     #[doc(hidden)]
     pub fn mount(&mut self, swap: CellSwap<'_>) {
         let moved = std::mem::replace(&mut self.actor.cell, swap.cell) != swap.cell;
-        self.actor.attributes.iter_mut().for_each(|slot| slot.mounted = false);
-        swap.attributes.iter().for_each(|sets| self.mount_sets(sets));
+        for slot in self.actor.attributes.iter_mut() {
+            slot.mounted = false;
+        }
+        for sets in swap.attributes.iter() {
+            self.mount_sets(sets);
+        }
 
-        let (rules, handle) = (self.rules, Key::named("mounted"));
+        let rules = self.rules;
+        let handle = Key::named("mounted");
         let entries = swap
             .abilities
             .into_iter()
             .flatten()
             .filter_map(|&set| rules.ability_sets.get(set))
             .flatten();
+
         let wanted = entries.map(|entry| Grant {
             ability: entry.ability,
             level: entry.level.unwrap_or(1.0),
             handle,
             from_effect: false,
         });
+
         self.actor
             .grants
             .retain(|grant| grant.handle != handle || wanted.clone().any(|new| new == *grant));
@@ -85,12 +94,14 @@ impl Acting<'_> {
                 self.add_grant(grant);
             }
         }
+
         self.start_where(|def| {
             moved
                 && def.activation == Activation::Spawn
                 && def.cell.is_some()
                 && def.cell == swap.cell
         });
+
         self.source = None;
         self.react();
     }
@@ -100,6 +111,7 @@ impl Acting<'_> {
         if self.actor.grants.len() >= usize::from(self.rules.capacities().granted) {
             return self.emit(AbilityEvent::Refused { ability, reason: Refusal::Capacity });
         }
+
         let def = &self.rules.abilities[ability];
         let starts = def.activation == Activation::Spawn
             && (def.cell.is_none() || def.cell == self.actor.cell);
@@ -109,6 +121,7 @@ impl Acting<'_> {
         self.actor.grants.push(grant);
     }
 
+    /// Queues a start of each granted ability that `chosen` picks.
     pub(super) fn start_where(&mut self, chosen: impl Fn(&crate::AbilityDef) -> bool) {
         for index in 0..self.actor.grants.len() {
             let ability = self.actor.grants[index].ability;
@@ -118,7 +131,7 @@ impl Acting<'_> {
         }
     }
 
-    /// Queues a start, unless the ability runs or one is queued.
+    /// Queues a start, unless the ability is running or a start is queued already.
     fn start_once(&mut self, ability: AbilityId) {
         let queued = self
             .stage
@@ -126,6 +139,7 @@ impl Acting<'_> {
             .reactions
             .iter()
             .any(|entry| matches!(entry.1, Reaction::Start(other) if other == ability));
+
         if !queued && self.actor.run(ability).is_none() {
             self.queue(Reaction::Start(ability));
         }
@@ -133,8 +147,9 @@ impl Acting<'_> {
 }
 
 impl Actor {
-    /// Fits state that was saved under other rules to these. Returns the abilities that were running
-    /// and whose steps have changed, which are stopped. Follow it with [`Acting::mount`].
+    /// Fits state that was saved under other rules to these. Follow it with [`Acting::mount`].
+    ///
+    /// Returns the abilities that it stopped, because they were running and their steps have changed.
     #[doc(hidden)]
     pub fn adapt(&mut self, rules: &AbilityRules) -> Vec<AbilityId> {
         let nodes = |ability| rules.bodies[ability].nodes.len();
@@ -145,6 +160,7 @@ impl Actor {
                     .iter()
                     .any(|f| f.ability == run.ability && usize::from(f.node) >= nodes(f.ability))
         };
+
         let stopped: Vec<_> = self.runs.extract_if(.., broken).map(|run| run.ability).collect();
         let runs = &self.runs;
         let runs_on = |ability: AbilityId| runs.iter().any(|run| run.ability == ability);
@@ -153,11 +169,13 @@ impl Actor {
         self.effects.retain(|active| {
             active.owner.is_none_or(runs_on) && !rules.effects[active.effect].is_instant()
         });
+
         for active in self.effects.iter_mut() {
             let period = rules.effects[active.effect].period;
             active.next_period =
                 period.map_or(Time::NEVER, |period| active.next_period.min(self.clock + period));
         }
+
         self.captures
             .retain(|capture| self.effects.iter().any(|active| active.handle == capture.handle));
         self.attributes.sort_by_key(|slot| rules.attribute_facts[slot.attribute].rank);

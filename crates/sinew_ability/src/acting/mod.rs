@@ -26,7 +26,10 @@ use crate::{
 /// The most reactions in one [`Actor::act`], which bounds chains that branch.
 const MAX_REACTIONS: usize = 1024;
 
-/// All that an actor needs from outside to change.
+/// The most steps that run in one [`Actor::act`], which bounds loops inside loops.
+const MAX_STEPS_RUN: u32 = 65_536;
+
+/// What an [`Actor`] needs from outside while it changes: the rules, its world, and where to put its output.
 pub struct Stage<'a> {
     pub(crate) rules: &'a AbilityRules,
     pub(crate) host: &'a mut dyn Host,
@@ -36,8 +39,10 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    /// `key` is what abilities that start derive their ids and draws from: in a tick, [`Key::at`] of the
-    /// pawn and the tick. `dt` is how much of the pawn's time one tick is.
+    /// Makes the context of one change.
+    ///
+    /// Abilities that start derive their ids and random draws from `key`. In a tick, use [`Key::at`] of the pawn and
+    /// the tick. `dt` is the length of one tick on the pawn's own clock.
     pub fn new(
         rules: &'a AbilityRules,
         host: &'a mut dyn Host,
@@ -49,33 +54,34 @@ impl<'a> Stage<'a> {
     }
 }
 
+/// Work that a change has queued, to be done before [`Actor::act`] returns.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a box would allocate in a tick")]
 pub(crate) enum Reaction {
     Apply(EffectSpec),
     Event(GameplayEvent),
-    /// Start this ability, and say so if it cannot.
+    /// Start this ability, and report it if it cannot start.
     Start(AbilityId),
     /// End this ability, if it still cannot run.
     End(AbilityId),
     /// Tags or attributes changed, so waits may be over.
     Wake,
-    /// What is left of one that has run.
+    /// An empty entry, in place of a reaction that has run.
     Spent,
 }
 
-/// An actor in the middle of being changed.
+/// Mutable access to an [`Actor`], through which every change is made. [`Actor::act`] gives one.
 pub struct Acting<'a> {
     pub(crate) actor: &'a mut Actor,
     pub(crate) stage: Stage<'a>,
     rules: &'a AbilityRules,
-    /// How many links of a chain came before what is being done.
+    /// How many links of a chain came before the current work.
     depth: u8,
     /// Who gets the credit for attribute changes.
     source: Option<PawnId>,
-    /// The attributes to work out again.
+    /// The attributes to recompute, as a set of [`bit`](crate::rules::bit)s.
     stale: u64,
-    /// Whether something that grants tags, abilities or loops has changed.
+    /// Whether something that grants tags, abilities or looping cues has changed.
     unsettled: bool,
     /// Whether a stopped chain has been reported.
     stopped: bool,
@@ -86,7 +92,7 @@ pub struct Acting<'a> {
 }
 
 impl Actor {
-    /// Catches up with what has fallen due, calls `change`, and runs all that reacts.
+    /// Changes the actor: runs the periods and expiries that are due, calls `change`, and runs all that reacts to it.
     pub fn act<'a, T>(
         &'a mut self,
         stage: Stage<'a>,
@@ -102,9 +108,10 @@ impl Actor {
             stale: 0,
             unsettled: false,
             stopped: false,
-            fuel: 65_536,
+            fuel: MAX_STEPS_RUN,
             recharged: None,
         };
+
         acting.catch_up();
         let result = change(&mut acting);
         acting.react();
@@ -119,7 +126,7 @@ impl Acting<'_> {
         self.actor
     }
 
-    /// Takes what another actor did.
+    /// Takes what another actor did to this one.
     pub fn receive(&mut self, intent: &Intent) {
         self.depth = intent.depth;
         match &intent.deed {
@@ -128,6 +135,7 @@ impl Acting<'_> {
             Deed::Send(event) => self.deliver(*event),
             Deed::Remove(ability, node) => self.remove_by_step(*ability, *node),
         }
+
         self.react();
     }
 
@@ -159,6 +167,7 @@ impl Acting<'_> {
         while let Some(run) = self.actor.runs.last() {
             self.end(run.ability, EndReason::Revoked);
         }
+
         self.unsettled = true;
         self.settle();
         self.stage.out.reactions.clear();
@@ -175,6 +184,7 @@ impl Acting<'_> {
         self.stage.out.reactions.push((self.depth.saturating_add(1), reaction));
     }
 
+    /// Queues a poll of the running abilities, since a wait may be over.
     fn wake(&mut self) {
         if !self.actor.runs.is_empty()
             && !matches!(self.stage.out.reactions.last(), Some((_, Reaction::Wake)))
@@ -183,6 +193,7 @@ impl Acting<'_> {
         }
     }
 
+    /// Sends an intent to another actor.
     fn intend(&mut self, target: PawnId, key: Key, deed: Deed) {
         self.stage.out.intents.push(Intent {
             target,
@@ -192,19 +203,24 @@ impl Acting<'_> {
         });
     }
 
+    /// Reports that a chain went too deep, once in each change.
     fn stop_chain(&mut self) {
         if !std::mem::replace(&mut self.stopped, true) {
             self.emit(AbilityEvent::ChainStopped { depth: self.rules.capacities().chain_depth });
         }
     }
 
-    /// Settles, and runs the queue dry.
+    /// Brings derived state up to date, and runs queued reactions until none is left.
     fn react(&mut self) {
-        let (outer, mut next) = (self.depth, 0);
+        let outer = self.depth;
+        let mut next = 0;
         self.settle();
+
         while let Some(entry) = self.stage.out.reactions.get_mut(next) {
             let (depth, reaction) = std::mem::replace(entry, (0, Reaction::Spent));
-            (self.depth, next) = (depth, next + 1);
+            self.depth = depth;
+            next = next + 1;
+
             match reaction {
                 // An ending is never skipped, and a wait that is not woken now is on the next tick.
                 Reaction::End(ability) => {
@@ -220,13 +236,15 @@ impl Acting<'_> {
                 Reaction::Event(event) => self.deliver(event),
                 Reaction::Start(ability) => drop(self.start_or_report(ability, &[], None)),
             }
+
             self.settle();
         }
+
         self.stage.out.reactions.clear();
         self.depth = outer;
     }
 
-    /// Notes when the actor next needs a tick.
+    /// Records when the actor next needs a tick.
     fn schedule(&mut self) {
         let actor = &mut *self.actor;
         let effects = actor.effects.iter().map(|active| active.expires.min(active.next_period));
@@ -234,6 +252,7 @@ impl Acting<'_> {
             .chain(actor.cooldowns.iter().map(|cooldown| cooldown.ready))
             .min()
             .unwrap_or(Time::NEVER);
+
         actor.due = if actor.runs.is_empty() && actor.held.is_empty() { next } else { Time::ZERO };
     }
 }

@@ -1,4 +1,4 @@
-//! Deriving tags, grants and loops from what gives them, until nothing more changes.
+//! Deriving tags, granted abilities and looping cues from their sources, until nothing more changes.
 
 use sinew_core::Tag;
 
@@ -9,6 +9,7 @@ use crate::step::Step;
 use crate::{AbilityEvent, Activation, Cue, EndReason, NetPolicy};
 
 impl Acting<'_> {
+    /// Brings all derived state up to date with what has changed.
     #[inline]
     pub(super) fn settle(&mut self) {
         if self.stale != 0 {
@@ -28,6 +29,7 @@ impl Acting<'_> {
                 });
                 self.wake();
             }
+
             self.unsettled = false;
             self.apply_requirements();
             self.refresh_attributes();
@@ -35,38 +37,46 @@ impl Acting<'_> {
                 break;
             }
         }
+
         if std::mem::take(&mut self.unsettled) {
             self.refresh_tags();
             self.stop_chain();
         }
+
         self.refresh_grants();
         self.refresh_loops();
         self.end_what_cannot_run();
     }
 
+    /// Marks the actor as dead or alive, as its fatal attributes say.
     fn refresh_life(&mut self) {
-        let (actor, rules) = (&*self.actor, self.rules);
+        let actor = &*self.actor;
+        let rules = self.rules;
         let dead = actor.attributes.iter().any(|slot| {
             rules.attributes[slot.attribute].fatal
                 && actor.is_empty(&rules.attributes[slot.attribute], slot)
         });
+
         if dead == std::mem::replace(&mut self.actor.dead, dead) {
             return;
         }
+
         let source = self.source;
         self.emit(if dead {
             AbilityEvent::Died { source }
         } else {
             AbilityEvent::Revived { source }
         });
+
         if !dead {
             self.start_where(|def| def.activation == Activation::Spawn);
         }
     }
 
-    /// Counts the tags afresh and announces the differences. True if there were any.
+    /// Counts the tags afresh, and reports those that were added or removed. Returns whether any were.
     fn refresh_tags(&mut self) -> bool {
-        let (actor, rules) = (&mut *self.actor, self.rules);
+        let actor = &mut *self.actor;
+        let rules = self.rules;
         let mut tags = std::mem::take(&mut self.stage.out.old_tags);
         tags.copy_from(&actor.loose_tags);
         tags.extend(actor.cell.and_then(|cell| *rules.cell_tags.get(cell)?));
@@ -74,9 +84,11 @@ impl Acting<'_> {
             let def = &rules.attributes[slot.attribute];
             tags.extend(def.empty_tag.filter(|_| actor.is_empty(def, slot)));
         }
+
         for active in actor.effects.iter().filter(|active| !active.inhibited) {
             tags.extend(rules.effects[active.effect].grants_tags.iter().copied());
         }
+
         for cooldown in &actor.cooldowns {
             let spent = rules.abilities[cooldown.ability]
                 .cooldown
@@ -84,6 +96,7 @@ impl Acting<'_> {
                 .filter(|def| cooldown.spent >= def.charges.unwrap_or(1));
             tags.extend(spent.flat_map(|def| def.tags.iter().copied()));
         }
+
         tags.extend(
             actor.runs.iter().flat_map(|run| rules.abilities[run.ability].owns.iter().copied()),
         );
@@ -104,18 +117,20 @@ impl Acting<'_> {
                 self.emit(AbilityEvent::TagAdded { tag });
             }
         }
+
         let changed = self.stage.out.events.len() > events;
         if changed {
             for index in 0..self.actor.grants.len() {
                 let ability = self.actor.grants[index].ability;
                 let first = self.actor.grants.iter().position(|grant| grant.ability == ability)
                     == Some(index);
-                if matches!(rules.abilities[ability].activation, Activation::Tag(tag) if first && tags.has(tag) && !self.actor.tags.has(tag))
-                {
+                let Activation::Tag(tag) = rules.abilities[ability].activation else { continue };
+                if first && tags.has(tag) && !self.actor.tags.has(tag) {
                     self.queue(Reaction::Start(ability));
                 }
             }
         }
+
         // Copied rather than swapped, so that each keeps its own reserved room.
         self.actor.tags.copy_from(&tags);
         self.stage.out.old_tags = tags;
@@ -132,6 +147,7 @@ impl Acting<'_> {
                 self.remove_at(index, u16::MAX, EndReason::Cancelled);
                 continue;
             }
+
             let inhibited =
                 def.active_if.as_ref().is_some_and(|query| !query.matches(self.actor.tags.iter()));
             if inhibited != active.inhibited {
@@ -139,6 +155,7 @@ impl Acting<'_> {
                 self.emit(AbilityEvent::EffectInhibited { effect: active.effect, inhibited });
                 self.stale |= rules.effect_facts[active.effect].holds;
                 self.unsettled = true;
+
                 if let Some(period) =
                     def.period.filter(|_| !inhibited && def.on_resume != OnResume::Continue)
                 {
@@ -148,17 +165,21 @@ impl Acting<'_> {
                     }
                 }
             }
+
             index += 1;
         }
     }
 
+    /// Grants and revokes the abilities that come with effects.
     fn refresh_grants(&mut self) {
-        let (actor, rules) = (&mut *self.actor, self.rules);
+        let actor = &mut *self.actor;
+        let rules = self.rules;
         let effects = &actor.effects;
         actor.grants.retain(|grant| {
             !grant.from_effect
                 || effects.iter().any(|active| active.handle == grant.handle && !active.inhibited)
         });
+
         for index in 0..self.actor.effects.len() {
             let active = self.actor.effects[index];
             for &ability in
@@ -181,10 +202,14 @@ impl Acting<'_> {
         }
     }
 
+    /// Lists the looping cues afresh, and reports those that started or stopped.
     fn refresh_loops(&mut self) {
-        let (actor, rules, out) = (&mut *self.actor, self.rules, &mut *self.stage.out);
+        let actor = &mut *self.actor;
+        let rules = self.rules;
+        let out = &mut *self.stage.out;
         out.old_loops.clear();
         out.old_loops.append(&mut actor.loops);
+
         let cue = |key: sinew_core::Key, source, local| {
             move |(index, tag): (usize, &Tag)| Cue {
                 tag: *tag,
@@ -195,6 +220,7 @@ impl Acting<'_> {
                 local,
             }
         };
+
         for active in actor.effects.iter().filter(|active| !active.inhibited) {
             actor.loops.extend(rules.effects[active.effect].loop_cues.iter().enumerate().map(cue(
                 active.handle,
@@ -202,6 +228,7 @@ impl Acting<'_> {
                 false,
             )));
         }
+
         for frame in &actor.frames {
             if let Step::Window { cues, .. } =
                 &rules.bodies[frame.ability].nodes[usize::from(frame.node)].step
@@ -214,6 +241,7 @@ impl Acting<'_> {
                 )));
             }
         }
+
         let missing = |from: &[Cue], cue: &Cue| !from.iter().any(|other| other.id == cue.id);
         out.events.extend(
             out.old_loops
@@ -221,6 +249,7 @@ impl Acting<'_> {
                 .filter(|cue| missing(&actor.loops, cue))
                 .map(|cue| (actor.id, AbilityEvent::CueRemoved(*cue))),
         );
+
         out.events.extend(
             actor
                 .loops
@@ -240,6 +269,7 @@ impl Acting<'_> {
         }
     }
 
+    /// Why a running ability must end now, if it must.
     pub(super) fn reason_to_end(&self, ability: crate::AbilityId) -> Option<EndReason> {
         let def = &self.rules.abilities[ability];
         if def.cell.is_some() && def.cell != self.actor.cell {

@@ -1,6 +1,7 @@
 //! What reaches abilities from outside: presses, events, landings and confirmed targets.
 
 use super::Acting;
+use super::body::OVER;
 use crate::step::Wait;
 use crate::{
     AbilityDef, AbilityEvent, AbilityId, Activation, EndReason, GameplayEvent, Refusal, Shape,
@@ -9,7 +10,7 @@ use crate::{
 use sinew_core::{MotionId, PawnId, Tag};
 
 impl Acting<'_> {
-    /// Says whether an input tag is held. Waits for a release end on the next [`Acting::tick`].
+    /// Sets whether an input tag is held. Waits for a release end on the next [`Acting::tick`].
     pub fn hold(&mut self, input: Tag, held: bool) {
         self.actor.held.retain(|other| *other != input);
         self.actor.held.extend(held.then_some(input));
@@ -17,9 +18,11 @@ impl Acting<'_> {
 
     /// Offers a press of an input tag, with the motions that came before it, best first.
     ///
-    /// An ability with one of those motions takes it; else one that waits for a press; else all that
-    /// need no motion start. Returns whether anything took it, and with which motion. If nothing did
-    /// and `report` is set, the reason is announced.
+    /// The first of these takes the press: an ability with one of those motions, an ability that waits for a press, or
+    /// all the abilities that need no motion.
+    ///
+    /// Returns `Some` if the press was taken, holding the motion that was used, if any. If it was not taken and
+    /// `report` is set, the refusal is reported as an event.
     pub fn press(
         &mut self,
         input: Tag,
@@ -32,33 +35,33 @@ impl Acting<'_> {
             .copied()
             .map(Some)
             .find(|&motion| self.start_on(input, motion, &mut refusal));
+
         let taken = special.or_else(|| {
-            (self.signal(|def, wait| def.input == Some(input) && matches!(wait, Wait::Press))
-                || self.start_on(input, None, &mut refusal))
-            .then_some(None)
+            let ended_wait =
+                self.signal(|def, wait| def.input == Some(input) && matches!(wait, Wait::Press));
+            (ended_wait || self.start_on(input, None, &mut refusal)).then_some(None)
         });
-        if taken.is_none() && report {
-            // An ability that the pawn lacks still explains the silence.
-            let carriers = self.rules.abilities.iter().filter(|(_, def)| def.input == Some(input));
-            let reasons = carriers.map(|(ability, def)| {
-                (
-                    ability,
-                    self.actor
-                        .can_activate(self.rules, ability, &[])
-                        .err()
-                        .or(def.motion.map(|_| Refusal::NoMotion)),
-                )
-            });
-            if let Some((ability, reason)) = refusal.or_else(|| {
-                reasons
-                    .filter_map(|(ability, reason)| Some((ability, reason?)))
-                    .min_by_key(|found| self.actor.level_of(found.0).is_none())
-            }) {
-                self.emit(AbilityEvent::Refused { ability, reason });
-            }
+
+        if taken.is_none()
+            && report
+            && let Some((ability, reason)) = refusal.or_else(|| self.explain_ignored_press(input))
+        {
+            self.emit(AbilityEvent::Refused { ability, reason });
         }
+
         self.react();
         taken
+    }
+
+    /// Finds why a press started nothing. A granted ability's reason comes before that of one which the pawn lacks.
+    fn explain_ignored_press(&self, input: Tag) -> Option<(AbilityId, Refusal)> {
+        let with_input = self.rules.abilities.iter().filter(|(_, def)| def.input == Some(input));
+        let refusals = with_input.filter_map(|(ability, def)| {
+            let refusal = self.actor.can_activate(self.rules, ability, &[]).err();
+            let missing_motion = def.motion.map(|_| Refusal::NoMotion);
+            Some((ability, refusal.or(missing_motion)?))
+        });
+        refusals.min_by_key(|&(ability, _)| self.actor.level_of(ability).is_none())
     }
 
     /// Offers a release of an input tag to abilities with one of these negative-edge motions.
@@ -87,15 +90,18 @@ impl Acting<'_> {
                     target = Some(found).filter(|found| pawn.is_none() || found.pawn == pawn);
                     target.is_none()
                 });
+
                 if pawn.is_none() || target.is_some() {
                     self.actor.targets.retain(|old| old.0 != ability);
                     self.actor.targets.extend(target.map(|target| (ability, target)));
-                    self.actor.frames[index].mark = 1;
+                    self.actor.frames[index].mark = OVER;
                     self.wake();
                 }
             }
+
             index += 1;
         }
+
         self.react();
     }
 
@@ -109,10 +115,11 @@ impl Acting<'_> {
         {
             self.end(frame.ability, EndReason::Cancelled);
         }
+
         self.react();
     }
 
-    /// Starts the granted abilities with this input and exactly this motion. True if any started.
+    /// Starts the granted abilities with this input and exactly this motion. Returns whether any started.
     fn start_on(
         &mut self,
         input: Tag,
@@ -125,6 +132,7 @@ impl Acting<'_> {
                 && def.motion == motion
                 && matches!(def.activation, Activation::Press | Activation::Held)
         };
+
         // Chosen before any starts, so that one press does not run through a chain of combo windows.
         let mut ready = std::mem::take(&mut self.stage.out.scratch);
         for ability in self.actor.abilities().filter(|&ability| answers(&rules.abilities[ability]))
@@ -134,14 +142,17 @@ impl Acting<'_> {
                 Err(reason) => drop(refusal.get_or_insert((ability, reason))),
             }
         }
+
         let mut any = false;
         for ability in ready.drain(..) {
             any |= self.start_or_report(ability, &[], None).is_ok();
         }
+
         self.stage.out.scratch = ready;
         any
     }
 
+    /// Gives the actor a gameplay event: ends the waits for it, and starts the abilities that it activates.
     pub(super) fn deliver(&mut self, event: GameplayEvent) {
         let GameplayEvent { tag, source, magnitude } = event;
         self.emit(AbilityEvent::Received { tag, source, magnitude });
@@ -150,14 +161,20 @@ impl Acting<'_> {
             if matches!(self.wait_of(frame), Some(Wait::Event(wanted)) if tag.matches(*wanted) && frame.mark == 0)
                 && let Some(run) = self.actor.run_mut(self.actor.frames[index].ability)
             {
-                (run.instigator, run.event) = (source, magnitude);
-                self.actor.frames[index].mark = 1;
+                run.instigator = source;
+                run.event = magnitude;
+                self.actor.frames[index].mark = OVER;
             }
         }
-        // At once, so that a loop is waiting again before the next event of this tick.
+
+        // Poll at once, so that a loop is waiting again before the next event of this tick.
         self.poll_all();
+
         let mut listeners = std::mem::take(&mut self.stage.out.scratch);
-        let listens = |ability: &AbilityId| matches!(self.rules.abilities[*ability].activation, Activation::Event(wanted) if tag.matches(wanted));
+        let listens = |ability: &AbilityId| {
+            let activation = &self.rules.abilities[*ability].activation;
+            matches!(activation, Activation::Event(wanted) if tag.matches(*wanted))
+        };
         listeners.extend(self.actor.abilities().filter(listens));
         for ability in listeners.drain(..) {
             let _ = self.start_or_report(ability, &[], Some(event));

@@ -1,4 +1,4 @@
-//! What an actor's lists hold.
+//! The entries of an actor's lists.
 
 use serde::{Deserialize, Serialize};
 use sinew_core::data::StateBytes;
@@ -6,10 +6,11 @@ use sinew_core::{Key, PawnId, Time};
 
 use crate::{AbilityId, AttributeId, EffectId, MagnitudeInput};
 
+/// One attribute of one pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Slot {
     pub attribute: AttributeId,
-    /// False while it belongs to a cell that the pawn has left. Its values wait for the pawn's return.
+    /// False while the attribute belongs to a cell that the pawn has left. Its values wait for the pawn's return.
     pub mounted: bool,
     pub base: f32,
     pub current: f32,
@@ -19,27 +20,27 @@ pub(crate) struct Slot {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ActiveEffect {
-    /// The effect.
+    /// The effect's definition.
     pub effect: EffectId,
-    /// Removes it. A pile keeps the handle of its first stack.
+    /// The handle that removes the effect. A stacking effect keeps the handle of its first stack.
     pub handle: Key,
-    /// Who applied it last.
+    /// The pawn that applied the effect last.
     pub source: Option<PawnId>,
-    /// Its level.
+    /// The level that the effect's curves are read at.
     pub level: f32,
-    /// How many copies count.
+    /// The number of stacks.
     pub stacks: u16,
-    /// Whether its ongoing requirement fails.
+    /// Whether the effect does nothing for now, because the pawn's tags fail its `active_if`.
     pub inhibited: bool,
-    /// When it ends, on the pawn's clock.
+    /// When the effect ends, on the pawn's clock.
     pub expires: Time,
     pub(crate) next_period: Time,
-    /// The ability that removes it on ending. Required, so that a save drops the effect with the ability.
+    /// The ability whose end removes the effect. A save must state it, so that the effect goes with a lost ability.
     #[serde(deserialize_with = "Option::deserialize")]
     pub(crate) owner: Option<AbilityId>,
 }
 
-/// A value that a lasting effect took when it was applied.
+/// A value that a lasting effect captured when it was applied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Capture {
     pub handle: Key,
@@ -47,12 +48,13 @@ pub(crate) struct Capture {
     pub value: f32,
 }
 
+/// One grant of an ability. A pawn keeps the ability until its last grant is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Grant {
     pub ability: AbilityId,
     pub level: f32,
     pub handle: Key,
-    /// Whether `handle` is that of an effect, with which it comes and goes.
+    /// Whether `handle` is that of an effect, so that the grant comes and goes with it.
     pub from_effect: bool,
 }
 
@@ -60,13 +62,13 @@ pub(crate) struct Grant {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cooldown {
-    /// The ability.
+    /// The ability that is cooling down.
     pub ability: AbilityId,
     /// How many charges are spent.
     pub spent: u8,
-    /// When the next one is back, on the pawn's clock.
+    /// When the next charge is back, on the pawn's clock.
     pub ready: Time,
-    /// How long each takes.
+    /// How long one charge takes to come back.
     pub each: Time,
 }
 
@@ -75,13 +77,14 @@ pub struct Cooldown {
 pub(crate) struct Run {
     pub ability: AbilityId,
     pub key: Key,
-    /// How many keys it has derived.
+    /// How many keys have been derived from `key`.
     pub derived: u32,
     pub level: f32,
     pub started: Time,
     pub instigator: Option<PawnId>,
+    /// The magnitude of the latest gameplay event that the ability received.
     pub event: f32,
-    /// A hash of its steps, so that a save can tell whether its frames still fit.
+    /// A hash of the ability's steps, so that a save can tell whether its frames still fit.
     pub body: u32,
 }
 

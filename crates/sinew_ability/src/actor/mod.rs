@@ -1,4 +1,4 @@
-//! One pawn's attributes, tags, effects and abilities: plain state, and questions about it.
+//! One pawn's attributes, tags, effects and abilities, as plain state.
 
 mod entries;
 
@@ -17,15 +17,15 @@ use crate::{
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Actor {
-    // First, so that an idle tick reads one cache line.
+    // `clock` and `due` come first, so that an idle tick reads one cache line.
     pub(crate) clock: Time,
-    /// When an effect or a cooldown next needs attention; zero while anything runs or is held.
+    /// When an effect or a cooldown next needs attention. It is zero while an ability runs or an input is held.
     pub(crate) due: Time,
     pub(crate) id: PawnId,
     pub(crate) cell: Option<CellId>,
-    /// In the order that they are worked out.
+    /// The attributes, each after those that it depends on.
     pub(crate) attributes: List<Slot>,
-    /// In the order applied.
+    /// The lasting effects, in the order applied.
     pub(crate) effects: List<ActiveEffect>,
     pub(crate) cooldowns: List<Cooldown>,
     pub(crate) runs: List<Run>,
@@ -35,14 +35,15 @@ pub struct Actor {
     /// The attributes that a change in another pawn has made stale. It is empty between ticks.
     #[serde(skip)]
     pub(crate) outdated: u64,
-    /// Derived from all that grants tags, so nothing can leave one behind.
+    /// The tags from every source. They are derived, so an ending cannot leave one behind.
     pub(crate) tags: TagCounts,
+    /// The tags that the game and the mover have added.
     pub(crate) loose_tags: TagCounts,
     pub(crate) captures: List<Capture>,
     pub(crate) grants: List<Grant>,
     pub(crate) frames: List<Frame>,
     pub(crate) targets: List<(AbilityId, Target)>,
-    /// Derived as the tags are.
+    /// The looping cues. They are derived, as the tags are.
     pub(crate) loops: List<Cue>,
 }
 
@@ -68,12 +69,12 @@ sinew_core::clone_in_place!(Actor {
 });
 
 impl Actor {
-    /// An actor with nothing.
+    /// Makes an actor with no attributes, effects or abilities.
     pub fn new(id: PawnId) -> Self {
         Self { id, ..Self::default() }
     }
 
-    /// Fetches into the cache what a tick of its abilities needs.
+    /// Fetches into the cache the lists that a tick of the abilities reads.
     #[doc(hidden)]
     #[inline]
     pub fn read_abilities_ahead(&self) {
@@ -84,12 +85,14 @@ impl Actor {
         self.frames.read_ahead();
     }
 
-    /// Makes room for the pack's capacities, so that ticks do not allocate as it gains things.
+    /// Reserves room for the pack's capacities, so that ticks do not allocate as the actor gains things.
     #[doc(hidden)]
     pub fn make_room(&mut self, rules: &AbilityRules) {
         let room = rules.capacities();
-        let (effects, runs) = (usize::from(room.effects), usize::from(room.running));
+        let effects = usize::from(room.effects);
+        let runs = usize::from(room.running);
         let grants = usize::from(room.granted).min(rules.abilities.len() * 2);
+
         self.attributes.make_room(rules.attributes.len().min(256));
         self.effects.make_room(effects);
         self.cooldowns.make_room(grants);
@@ -104,7 +107,7 @@ impl Actor {
         self.loops.make_room(8);
     }
 
-    /// The bytes of memory that it takes, with what it has reserved.
+    /// The bytes of memory that the actor takes, with what it has reserved.
     #[doc(hidden)]
     pub fn footprint(&self) -> usize {
         let lists = [
@@ -121,20 +124,21 @@ impl Actor {
             self.targets.heap_bytes(),
             self.loops.heap_bytes(),
         ];
+
         size_of::<Self>() + lists.iter().sum::<usize>()
     }
 
-    /// Its pawn.
+    /// The id of the actor's pawn.
     pub fn id(&self) -> PawnId {
         self.id
     }
 
-    /// How much of its own time has passed.
+    /// The time that has passed on the pawn's own clock, which hit-stop and slow motion scale.
     pub fn clock(&self) -> Time {
         self.clock
     }
 
-    /// Moves its clock on. What falls due happens in the next [`Actor::act`].
+    /// Advances the pawn's clock. What falls due happens in the next [`Actor::act`].
     #[inline]
     #[doc(hidden)]
     pub fn pass_time(&mut self, dt: Time) {
@@ -148,7 +152,7 @@ impl Actor {
         self.clock < self.due
     }
 
-    /// The cell that it is mounted in.
+    /// The cell that the pawn is mounted in.
     pub fn cell(&self) -> Option<CellId> {
         self.cell
     }
@@ -158,22 +162,22 @@ impl Actor {
         self.dead
     }
 
-    /// Its tags, from every source.
+    /// The pawn's tags, from every source.
     pub fn tags(&self) -> &TagCounts {
         &self.tags
     }
 
-    /// The current value of an attribute that it has.
+    /// The current value of an attribute, or `None` if the pawn lacks it.
     pub fn value(&self, attribute: AttributeId) -> Option<f32> {
         self.slot(attribute).map(|slot| self.attributes[slot].current)
     }
 
-    /// The base value of an attribute that it has.
+    /// The base value of an attribute, before lasting effects, or `None` if the pawn lacks it.
     pub fn base(&self, attribute: AttributeId) -> Option<f32> {
         self.slot(attribute).map(|slot| self.attributes[slot].base)
     }
 
-    /// Each attribute that it has, with its current value.
+    /// Each attribute that the pawn has, with its current value.
     pub fn attributes(&self) -> impl Iterator<Item = (AttributeId, f32)> {
         self.attributes
             .iter()
@@ -181,12 +185,12 @@ impl Actor {
             .map(|slot| (slot.attribute, slot.current))
     }
 
-    /// Its lasting effects, in the order applied.
+    /// The lasting effects on the pawn, in the order applied.
     pub fn effects(&self) -> &[ActiveEffect] {
         &self.effects
     }
 
-    /// The stacks of an effect, over all its piles and applications.
+    /// The number of stacks of an effect, over all its applications.
     pub fn stacks(&self, effect: EffectId) -> u32 {
         self.effects
             .iter()
@@ -195,7 +199,7 @@ impl Actor {
             .sum()
     }
 
-    /// The highest level at which it has an ability.
+    /// The highest level at which an ability is granted, or `None` if it is not granted.
     pub fn level_of(&self, ability: AbilityId) -> Option<f32> {
         self.grants
             .iter()
@@ -204,7 +208,7 @@ impl Actor {
             .reduce(sinew_core::math::at_least)
     }
 
-    /// Each ability that it has, once.
+    /// Each granted ability, once.
     pub fn abilities(&self) -> impl Iterator<Item = AbilityId> + Clone {
         let first = |(index, grant): &(usize, &Grant)| {
             !self.grants[..*index].iter().any(|other| other.ability == grant.ability)
@@ -217,8 +221,8 @@ impl Actor {
         self.runs.iter().map(|run| run.ability)
     }
 
-    /// How long an ability has been running, by the pawn's own clock. Another player's copy of a pawn has no clock,
-    /// and says zero.
+    /// How long an ability has been running on the pawn's own clock, or `None` if it is not running. On a client it is
+    /// zero for other players' pawns.
     pub fn elapsed(&self, ability: AbilityId) -> Option<Time> {
         self.run(ability).map(|run| self.clock.max(run.started) - run.started)
     }
@@ -244,7 +248,7 @@ impl Actor {
         &self.loops
     }
 
-    /// How an attribute's value adds up, modifier by modifier.
+    /// How an attribute's value adds up, modifier by modifier. It is `None` if the pawn lacks the attribute.
     pub fn explain(&self, rules: &AbilityRules, attribute: AttributeId) -> Option<Breakdown> {
         let slot = self.attributes[self.slot(attribute)?];
         let parts = self.modifiers_of(rules, attribute).map(|(active, modifier)| Contribution {
@@ -255,25 +259,25 @@ impl Actor {
             stacks: active.stacks,
             counts: !active.inhibited && self.passes(modifier),
         });
+
         Some(Breakdown::new(slot.base, slot.current, parts.collect()))
     }
 
-    /// Whether every running ability's steps are where these rules have them. State from outside must pass this.
+    /// Whether every running ability's steps match these rules. State from a file or a socket must pass this.
     #[doc(hidden)]
     pub fn fits(&self, rules: &AbilityRules) -> bool {
-        self.frames.iter().all(|frame| {
+        let frame_fits = |frame: &Frame| {
+            let body = rules.bodies.get(frame.ability);
             self.run(frame.ability).is_some()
-                && rules
-                    .bodies
-                    .get(frame.ability)
-                    .is_some_and(|body| usize::from(frame.node) < body.nodes.len())
-        }) && self
-            .runs
-            .iter()
-            .all(|run| rules.bodies.get(run.ability).is_some_and(|body| body.hash == run.body))
+                && body.is_some_and(|body| usize::from(frame.node) < body.nodes.len())
+        };
+        let run_fits =
+            |run: &Run| rules.bodies.get(run.ability).is_some_and(|body| body.hash == run.body);
+
+        self.frames.iter().all(frame_fits) && self.runs.iter().all(run_fits)
     }
 
-    /// Reads the memory that a due period needs. The number means nothing.
+    /// Fetches into the cache the lists that a due period reads. The result only keeps the reads from being removed.
     #[inline]
     pub(crate) fn read_ahead(&self) -> usize {
         let effects = self.effects.iter().map(|active| usize::from(active.stacks));
@@ -284,6 +288,7 @@ impl Actor {
             + usize::from(self.dead)
     }
 
+    /// The index in `attributes` of an attribute that the pawn has now.
     #[inline]
     pub(crate) fn slot(&self, attribute: AttributeId) -> Option<usize> {
         self.attributes.iter().position(|slot| slot.attribute == attribute && slot.mounted)
@@ -303,13 +308,10 @@ impl Actor {
 
     /// The most that an attribute can be now, if it has a limit. This is the full length of its bar.
     pub fn max(&self, rules: &AbilityRules, attribute: AttributeId) -> Option<f32> {
-        match rules.attributes.get(attribute)?.max? {
-            crate::attribute::Limit::Number(number) => Some(number),
-            crate::attribute::Limit::Attribute(other) => self.value(other),
-        }
+        self.limit(rules.attributes.get(attribute)?.max)
     }
 
-    /// An attribute or tag input, read from this actor whichever side it names.
+    /// Reads an attribute or a tag count from this actor, whether the input names the source or the target.
     pub(crate) fn read(&self, input: MagnitudeInput) -> f32 {
         match input {
             MagnitudeInput::Attribute { attribute, base: true, .. } => {
@@ -321,11 +323,12 @@ impl Actor {
         }
     }
 
-    /// An input of a lasting effect: followed live on this actor, or as it was captured.
+    /// Reads an input of a lasting effect: live from this actor, or else as the effect captured it.
     pub(crate) fn read_for(&self, handle: Key, input: MagnitudeInput) -> f32 {
         if input.follows(false).is_some() {
             return self.read(input);
         }
+
         self.captures
             .iter()
             .find(|capture| (capture.handle, capture.input) == (handle, input))
@@ -346,12 +349,13 @@ impl Actor {
         })
     }
 
+    /// Whether the pawn's tags pass a modifier's `when`.
     #[inline]
     pub(crate) fn passes(&self, modifier: &ModifierDef) -> bool {
         modifier.when.as_ref().is_none_or(|query| query.matches(self.tags.iter()))
     }
 
-    /// The modifiers that hold up an attribute's current value, in the order applied.
+    /// The lasting modifiers of an attribute's current value, in the order applied.
     #[inline]
     pub(crate) fn modifiers_of<'a>(
         &'a self,
@@ -363,6 +367,7 @@ impl Actor {
             .effects
             .iter()
             .filter(move |active| rules.effect_facts[active.effect].holds & bit != 0);
+
         holding.flat_map(move |active| {
             rules.effects[active.effect]
                 .modifiers

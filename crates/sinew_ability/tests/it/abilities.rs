@@ -9,6 +9,7 @@ fn of_two_abilities_on_one_tick_only_one_can_pay() {
         &["P", "Q"],
         "abilities = { P = { input = 'Input', cost.X = 20 }, Q = { input = 'Input', cost.X = 20 } }",
     );
+
     assert_eq!(rig.set(HERO, "X", 30.0).activate("P"), Ok(()));
     assert_eq!(
         (rig.activate("Q"), rig.value("X")),
@@ -30,6 +31,7 @@ fn a_commit_that_cannot_pay_starts_no_cooldown() {
         &["P"],
         "abilities.P = { cost.X = 20, cooldown = 5, steps = [{ wait = 1 }, 'commit'] }",
     );
+
     rig.activate("P").unwrap();
     rig.set(HERO, "X", 5.0).wait(1.0);
     assert_eq!(
@@ -48,17 +50,20 @@ fn three_charges_come_back_one_at_a_time() {
         &["P", "Q"],
         "abilities = { P.cooldown = { time = 2, charges = 3, tags = ['A'] }, Q.cooldown = { time = 1, tags = ['A'] } }",
     );
+
     let waiting = Err(Refusal::OnCooldown { left: Time::from_millis(2000) });
     assert_eq!(
         ["P", "P", "P", "P", "Q"].map(|ability| rig.activate(ability)),
         [Ok(()), Ok(()), Ok(()), waiting, waiting]
     );
+
     let spent = [1.9, 0.1, 2.0, 2.0].map(|seconds| {
         (
             rig.wait(seconds).has("A"),
             rig.hero().cooldown(rig.id("P")).map_or(0, |cooldown| cooldown.spent),
         )
     });
+
     assert_eq!(spent, [(true, 3), (false, 2), (false, 1), (false, 0)]);
 }
 
@@ -71,15 +76,18 @@ fn tags_require_block_and_cancel() {
         Run.tags = ['Kind.Fire']
         Roll.cancels = ['Kind']",
     );
+
     assert_eq!(rig.activate("Aim"), Err(Refusal::MissingTag(Some(rig.tag("A")))));
     assert_eq!(
         rig.loose("A", true).loose("B", true).activate("Aim"),
         Err(Refusal::BlockedByTag(rig.tag("B")))
     );
+
     assert_eq!(
         (rig.loose("B", false).activate("Aim"), rig.activate("Aim"), rig.has("C")),
         (Ok(()), Err(Refusal::AlreadyActive), true)
     );
+
     assert_eq!(rig.activate("Run"), Err(Refusal::BlockedByAbility(rig.id("Aim"))));
     assert_eq!((rig.activate("Roll"), rig.has("C"), rig.activate("Run")), (Ok(()), false, Ok(())));
 }
@@ -90,6 +98,7 @@ fn one_of_a_group_runs_at_a_time() {
         &["Weak", "Strong"],
         "[abilities]\nWeak = { group = 'A', replaceable = true, steps = [{ wait = 9 }] }\nStrong = { group = 'A', steps = [{ wait = 9 }] }",
     );
+
     assert_eq!(
         ["Weak", "Strong", "Weak"].map(|ability| rig.activate(ability)),
         [Ok(()), Ok(()), Err(Refusal::BlockedByAbility(rig.id("Strong")))]
@@ -103,9 +112,15 @@ fn both_cell_gates_say_wrong_cell() {
         &["Own", "Free"],
         "cells = { One.tag = 'A', Two.tag = 'B' }\nabilities = { Own.cell = 'One', Free = {} }",
     );
-    let (a, b, one, two, own, free) =
-        (rig.tag("A"), rig.tag("B"), rig.id("One"), rig.id("Two"), rig.id("Own"), rig.id("Free"));
+
+    let a = rig.tag("A");
+    let b = rig.tag("B");
+    let one = rig.id("One");
+    let two = rig.id("Two");
+    let own = rig.id("Own");
+    let free = rig.id("Free");
     let sets = [rig.id("All")];
+
     for (cell, ability, source, passes) in [
         (one, own, &[][..], true),
         (one, own, &[b, a], true),
@@ -121,6 +136,7 @@ fn both_cell_gates_say_wrong_cell() {
             });
             hero.activate(ability, source)
         });
+
         assert_eq!(
             result.err(),
             (!passes).then_some(Refusal::WrongCell { needs: one, mounted: Some(cell) })
@@ -133,8 +149,11 @@ fn grants_have_levels_and_go_by_handle_or_with_their_effect() {
     let mut rig = Rig::x(
         "abilities.P.cost.X = '10 * level'\nability_sets.Extra = [{ ability = 'P', level = 2 }]\neffects.Gift = { duration = 1, grants_abilities = ['P'] }",
     );
-    let (ability, set, low, high) =
-        (rig.id("P"), rig.id("Extra"), Key::named("low"), Key::named("high"));
+    let ability = rig.id("P");
+    let set = rig.id("Extra");
+    let low = Key::named("low");
+    let high = Key::named("high");
+
     assert_eq!(rig.activate("P"), Err(Refusal::NotGranted));
     rig.act(|hero| (hero.grant_set(set, low), hero.grant(ability, 5.0, high)));
     assert_eq!((rig.activate("P"), rig.value("X")), (Ok(()), 50.0));
@@ -142,6 +161,7 @@ fn grants_have_levels_and_go_by_handle_or_with_their_effect() {
         (rig.act(|hero| hero.revoke(high)), rig.activate("P"), rig.value("X")),
         (true, Ok(()), 30.0)
     );
+
     rig.act(|hero| hero.revoke(low));
     assert_eq!(
         (rig.apply(&["Gift"]).activate("P"), rig.wait(1.0).activate("P")),
@@ -155,6 +175,7 @@ fn abilities_start_on_spawn_by_event_and_by_tag() {
         &["Passive", "React", "Rage"],
         "[abilities]\nPassive = { activation = 'spawn', steps = [{ wait = 'forever' }] }\nReact = { activation = { event = 'Kind' }, cost.X = 'event' }\nRage = { activation = { tag = 'Kind' }, cost.X = 1 }",
     );
+
     assert_eq!(rig.running(), ["Passive"]);
     assert_eq!(rig.send("Kind.Fire", 20.0).send("Hit", 5.0).value("X"), 80.0);
     assert_eq!(rig.loose("Kind.Fire", true).loose("Kind.Frost", true).value("X"), 79.0);
@@ -166,8 +187,10 @@ fn a_held_ability_keeps_a_rate_that_does_not_divide_the_tick() {
         &["P"],
         "abilities.P = { input = 'Input', activation = 'held', cooldown = 0.07 }",
     );
+
     let input = rig.tag("Input");
     rig.act(|hero| (hero.hold(input, true), hero.press(input, &[], true)));
+
     // At 0, 0.07, … 7 s.
     assert_eq!(rig.wait(7.0).count("activated"), 101);
     rig.act(|hero| hero.hold(input, false));

@@ -36,6 +36,7 @@ fn multipliers_and_divisors_sum_and_compounding_ones_multiply() {
             expected,
             "{change}"
         );
+
         let piled = lasting("E", change).replace("infinite", "stacking = {}, infinite");
         assert_eq!(
             Rig::x(&piled).apply(&["E", "E"]).value("X"),
@@ -54,14 +55,17 @@ fn the_order_of_application_does_not_matter() {
         ("D", "compound = 2"),
         ("E", "final_add = 5"),
     ];
+
     let pack = changes.map(|(name, change)| lasting(name, change)).concat();
     for mut permutation in 0..120 {
-        let (mut left, mut rig) = (changes.to_vec(), Rig::x(&pack));
+        let mut left = changes.to_vec();
+        let mut rig = Rig::x(&pack);
         while !left.is_empty() {
             let count = left.len();
             rig.apply(&[left.remove(permutation % count).0]);
             permutation /= count;
         }
+
         assert_eq!(rig.value("X"), 185.0);
     }
 }
@@ -73,6 +77,7 @@ fn the_override_applied_last_wins() {
             .concat(),
     );
     assert_eq!(rig.apply(&["B", "A", "C"]).value("X"), 1.0);
+
     let effect = rig.id("A");
     rig.act(|hero| hero.remove(Removal::Effect(effect), None));
     assert_eq!(rig.value("X"), 2.0);
@@ -86,8 +91,10 @@ fn the_breakdown_shows_a_sum_below_zero() {
             &format!("attributes.X = {{ default = 100, min = 0 }}\n{}", lasting("E", change)),
         )
     };
+
     let mut rig = floored("multiply = 0.4");
     rig.apply(&["E", "E"]);
+
     let parts = rig.hero().explain(&rig.rules, rig.id("X")).unwrap();
     assert!(
         parts.current == 0.0
@@ -95,6 +102,7 @@ fn the_breakdown_shows_a_sum_below_zero() {
             && (parts.unlimited + 20.0).abs() < 1e-4,
         "{parts:?}"
     );
+
     assert_eq!(
         parts
             .modifiers
@@ -112,6 +120,7 @@ fn a_limit_holds_the_current_value_and_lets_it_back() {
         &["X"],
         "attributes.X = { default = 100, min = 0, max = 300 }\neffects.E = { duration = 1, modifiers = [{ attribute = 'X', add = 500 }] }",
     );
+
     assert_eq!(rig.apply(&["E"]).value("X"), 300.0);
     assert_eq!(rig.wait(1.0).value("X"), 100.0);
 }
@@ -142,6 +151,7 @@ fn a_falling_maximum_follows_the_chosen_policy() {
     let mut rig = vitals("clamp");
     assert_eq!(rig.apply(&["Vigour", "Heal", "Heal"]).value("Health"), 150.0);
     assert_eq!(rig.wait(1.0).value("Health"), 100.0);
+
     for (policy, expected) in [("clamp", 100.0), ("proportional", 80.0), ("keep_missing", 70.0)] {
         assert_eq!(
             vitals(policy).apply(&["Vigour"]).set(HERO, "Health", 120.0).wait(1.0).value("Health"),
@@ -158,6 +168,7 @@ fn damage_drains_the_shield_first_and_kills_once() {
         (rig.apply(&["Blow"]).value("Shield"), rig.value("Health"), rig.value("Damage")),
         (0.0, 80.0, 0.0)
     );
+
     assert_eq!(rig.apply(&["Guard", "Blow"]).value("Health"), 55.0);
     assert!(rig.apply(&["Lethal", "Lethal"]).has("A") && rig.hero().is_dead());
     assert_eq!(rig.count("died (source: 1)"), 1);
@@ -170,6 +181,7 @@ fn a_derived_attribute_follows_what_it_reads() {
         "attributes = {{ X = 100, A.derived = 'Z + 1', Z.derived = 'X * 2' }}\n{}",
         lasting("E", "add = 10")
     );
+
     let mut rig = Rig::new(&["A", "Z", "X"], &pack);
     assert_eq!(rig.value("A"), 201.0);
     assert_eq!(rig.apply(&["E"]).value("A"), 221.0);

@@ -35,6 +35,7 @@ fn a_tick_simulated_again_does_not_play_its_cues_twice() {
         player.observe(Tick(6), []);
         assert_eq!(flush(&mut player, &rig), expected);
     }
+
     let (mut rig, _) = simulate();
     assert_eq!(flush(&mut player, rig.wait(1.0)), ["stop"]);
     assert_eq!((rig.count("cue_added"), rig.count("cue_removed")), (1, 1));
@@ -42,10 +43,12 @@ fn a_tick_simulated_again_does_not_play_its_cues_twice() {
 
 #[test]
 fn a_mispredicted_cue_is_withdrawn() {
-    let ((rig, events), mut player) = (simulate(), CuePlayer::default());
+    let (rig, events) = simulate();
+    let mut player = CuePlayer::default();
     player.observe(Tick(5), events.clone());
     flush(&mut player, &rig);
     player.observe(Tick(5), []);
+
     let corrected = Rig::able(&["P"], PACK);
     assert_eq!(flush(&mut player, &corrected), ["withdraw", "stop"]);
 

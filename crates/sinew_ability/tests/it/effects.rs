@@ -89,6 +89,7 @@ fn a_full_pile_overflows_by_its_policy() {
             rig.apply(&["E"]).wait(1.0).try_apply(FOE, "E").err(),
             refused.then_some(Refusal::StackLimit)
         );
+
         assert_eq!(
             (rig.value("X"), rig.hero().effects().first().map(|pile| pile.expires.seconds())),
             (99.0, ends_at)
@@ -115,6 +116,7 @@ fn an_inhibited_effect_gives_nothing_but_its_time_runs() {
         rig.apply(&["E"]).wait(2.5).loose("Stun", true).wait(3.0);
         assert_eq!((rig.value("X"), rig.has("A")), (91.0, false));
         assert_eq!(rig.loose("Stun", false).wait(4.4).stacks("E"), 1);
+
         assert_eq!(
             (rig.wait(0.1).stacks("E"), rig.value("X")),
             (0, 100.0 - 3.0 * hits),
@@ -138,6 +140,7 @@ fn a_poison_outlives_its_source_with_the_last_value_and_the_credit() {
         "attributes = { Power = 10, Health = { default = 100, min = 0, fatal = true } }
         effects.Poison = { infinite = true, period = 1, modifiers = [{ attribute = 'Health', add = { attribute = { name = 'Power', live = true, coefficient = -1 } } }] }",
     );
+
     assert_eq!(rig.apply(&["Poison"]).set(FOE, "Power", 30.0).wait(1.0).value("Health"), 60.0);
     rig.troupe.despawn(FOE);
     assert_eq!((rig.wait(1.0).value("Health"), rig.wait(1.0).count("died (source: 1)")), (30.0, 1));
@@ -158,6 +161,7 @@ fn two_reflectors_stop_at_the_stated_depth() {
         effects.Blow.modifiers = [{ attribute = 'Damage', add = 1 }]
         abilities.Thorns = { activation = { event = 'Hit' }, steps = [{ apply = { effect = 'Blow', to = 'instigator' } }] }";
     let mut rig = Rig::with(&["X", "Damage"], &["Thorns"], pack, &AbilityExtensions::default());
+
     // A blow and its event are a link each, so 8 links are two blows for each side.
     assert_eq!((rig.apply(&["Blow"]).value("X"), rig.count("chain_stopped (depth: 8)")), (98.0, 1));
 }
@@ -182,6 +186,7 @@ fn requirements_immunity_and_removal_say_why() {
         Ward = { duration = 1, immunity = 'Kind', removes = 'Kind.Fire', on_expire = ['Ash'] }
         Picky.apply_if = ['A', { none = ['C'] }]",
     );
+
     assert_eq!((rig.apply(&["Burn", "Ward"]).stacks("Burn"), rig.value("X")), (0, 101.0));
     assert_eq!(rig.try_apply(FOE, "Burn"), Err(Refusal::Immune(rig.id("Ward"))));
     assert_eq!(rig.wait(1.0).apply(&["Burn"]).loose("B", true).value("X"), 112.0);

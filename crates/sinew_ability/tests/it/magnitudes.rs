@@ -11,11 +11,13 @@ fn added(magnitude: &str) -> Result<f32, Refusal> {
         "curves.Growth = [[1, 10], [5, 50]]\n{}",
         lasting("E", &format!("add = {magnitude}"))
     ));
+
     rig.set(FOE, "X", 40.0).loose("Kind.Fire", true);
     let spec = EffectSpec::new(rig.id("E"), rig.troupe.key())
         .at_level(3.0)
         .with(rig.tag("A"), 7.0)
         .from_source(&rig.rules, rig.troupe.actor(FOE).unwrap());
+
     let result = rig.act(|hero| hero.apply(spec));
     assert!(result.is_ok() || rig.value("X") == 100.0);
     result.map(|_| rig.value("X") - 100.0)
@@ -68,6 +70,7 @@ fn a_captured_value_stays_and_a_live_one_follows() {
                 lasting("E", &format!("add = {magnitude}"))
             ),
         );
+
         assert_eq!(
             rig.apply(&["E"]).set(FOE, "Y", 20.0).set(HERO, "Y", 30.0).wait(0.1).value("X"),
             expected,
@@ -93,6 +96,7 @@ fn a_magnitude_from_outside_is_named_in_a_pack() {
             inputs.get(self.inputs()[0]) * inputs.get(self.inputs()[0])
         }
     }
+
     let pack = format!("attributes.X = 100\n{}", lasting("E", "add = { squared = 'X' }"));
     let mut rig = Rig::with(
         &["X"],
@@ -100,5 +104,6 @@ fn a_magnitude_from_outside_is_named_in_a_pack() {
         &pack,
         AbilityExtensions::default().add_magnitude::<Squared>("squared"),
     );
+
     assert_eq!(rig.set(FOE, "X", 3.0).apply(&["E"]).value("X"), 109.0);
 }

@@ -55,10 +55,12 @@ impl Model {
             .iter()
             .position(|pile| pile.def == index && def.limit > 0)
             .map(|at| self.piles.remove(at));
+
         let stacks = old.map_or(1, |pile| (pile.stacks + 1).min(def.limit));
         if def.duration == 0 || def.period > 0 {
             self.base = formula(self.base, &vec![def; stacks as usize]);
         }
+
         if def.duration > 0 {
             self.piles.push(Pile {
                 def: index,
@@ -77,9 +79,11 @@ impl Model {
             if pile.until_period == 1 {
                 self.base = formula(self.base, &vec![def; pile.stacks as usize]);
             }
+
             pile.until_period =
                 if pile.until_period <= 1 { def.period } else { pile.until_period - 1 };
         }
+
         self.piles.retain(|pile| pile.ticks_left > 0);
     }
 

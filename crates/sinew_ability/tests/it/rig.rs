@@ -38,6 +38,7 @@ impl Rig {
         for _ in 0..3 {
             troupe.spawn(&[Id::from_index(0)], &[Id::from_index(0)]);
         }
+
         Self { rules, troupe, hertz: 60, seen: Vec::new() }
     }
 

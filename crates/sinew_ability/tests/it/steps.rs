@@ -8,6 +8,7 @@ fn started(steps: &str) -> Rig {
         effects.Mark = {{ infinite = true, tags = ['Kind.Fire'] }}\nabilities.Other = {{ cooldown = 9, cost.X = 10 }}
         abilities.P = {{ input = 'Input', steps = [{steps}] }}"
     );
+
     let mut rig = Rig::able(&["P", "Other"], &pack);
     let input = rig.tag("Input");
     rig.act(|hero| (hero.hold(input, true), hero.press(input, &[], true)));
@@ -18,6 +19,7 @@ fn started(steps: &str) -> Rig {
 fn each_wait_ends_on_its_own_cause() {
     let input = started("").tag("Input");
     type Cause<'a> = &'a dyn Fn(&mut Rig);
+
     let causes: [(&str, Cause<'_>); 8] = [
         ("2", &|rig| _ = rig.wait(2.0)),
         ("'release'", &|rig| rig.act(|hero| (hero.hold(input, false), hero.tick()).0)),
@@ -28,6 +30,7 @@ fn each_wait_ends_on_its_own_cause() {
         ("'landing'", &|rig| rig.act(|hero| hero.land_on_ground())),
         ("{ target = 9 }", &|rig| rig.act(|hero| hero.confirm_target(None))),
     ];
+
     for (wait, _) in causes {
         for (cause, happen) in causes {
             let mut rig = started(&format!("{{ wait = {wait} }}"));
@@ -56,6 +59,7 @@ fn parallel_waits_for_all_and_a_race_for_one() {
         (rig.wait(1.0).value("X"), rig.has("B"), rig.wait(1.0).value("X"), rig.running().len()),
         (101.0, true, 102.0, 0)
     );
+
     let mut rig = started(&format!("{{ race = {branches} }}, {{ wait = 5 }}"));
     assert_eq!(
         (rig.wait(1.0).has("B"), rig.wait(2.0).value("X"), rig.running().len()),
@@ -82,10 +86,12 @@ fn a_loop_carries_the_remainder_of_its_waits() {
             expected
         );
     }
+
     assert_eq!(
         started("{ repeat = { times = 3, steps = [{ apply = 'Inc' }] } }").value("X"),
         103.0
     );
+
     assert_eq!(
         started("{ repeat = { while = 'X < 105', steps = [{ apply = 'Inc' }] } }")
             .wait(1.0)
@@ -114,6 +120,7 @@ fn steps_remove_effects_and_drive_other_abilities() {
     let mut rig = started(
         "{ find.self = true }, { apply = { effect = 'Mark', to = 'targets' } }, { activate = 'Other' }, { wait = 1 }, { remove.tags = 'Kind' }, { reset_cooldown = 'Other' }",
     );
+
     assert_eq!(
         (rig.stacks("Mark"), rig.value("X"), rig.activate("Other").is_ok()),
         (1, 90.0, false)
@@ -129,10 +136,12 @@ fn a_game_finds_targets_in_its_own_world() {
             found(Target::new(Some(HERO), sinew_core::Vec3::ZERO));
         }
     }
+
     let mut rig = Rig::able(
         &["P"],
         "effects.Inc.modifiers = [{ attribute = 'X', add = 1 }]\nabilities.P.steps = [{ find.ray = 9 }, { apply = { effect = 'Inc', to = 'targets' } }]",
     );
+
     let ability = rig.id("P");
     assert_eq!(
         rig.troupe.act_in(FOE, |_, with| with(&mut Ahead), |foe| foe.activate(ability, &[])),

@@ -121,11 +121,13 @@ impl ActionClip {
         loader.require_within(node, "stride", self.stride.unwrap_or(1.0), 0.01..=100.0);
         loader.require_within(node, "blend_in", self.blend_in, 0.0..=10.0);
         loader.require_within(node, "blend_out", self.blend_out, 0.0..=10.0);
+
         loader.require(
             self.sections.iter().filter(|own| own.repeat).count() < 2,
             node.at("sections"),
             "only one section can repeat",
         );
+
         for (own, node) in self.sections.iter().zip(node.at("sections").items()) {
             loader.require(
                 0.0 <= own.from && own.from <= own.to && own.to <= 3600.0,
@@ -133,6 +135,7 @@ impl ActionClip {
                 "`from` and `to` must rise, from 0 to 3,600",
             );
         }
+
         for (own, node) in self.notifies.iter().zip(node.at("notifies").items()) {
             let played =
                 self.sections.iter().any(|section| (section.from..=section.to).contains(&own.at));

@@ -85,6 +85,7 @@ impl Actions {
     pub fn start(&mut self, action: ActionClipId) {
         self.stop(action);
         self.playing.drain(..(self.playing.len() + 1).saturating_sub(MAX_PLAYING));
+
         let (time, section, weight, played, age, held, fading) = Default::default();
         self.playing.push(Playing {
             action,
@@ -107,23 +108,31 @@ impl Actions {
         if self.live(action).is_none() {
             self.start(action);
         }
-        self.live(action).into_iter().for_each(|own| own.held[1] = true);
+        for own in self.live(action) {
+            own.held[1] = true;
+        }
         self.times.extend(elapsed.filter(|own| own.is_finite()).map(|own| (action, own)));
     }
 
     /// Lets an action play on to its end.
     pub fn finish(&mut self, action: ActionClipId) {
-        self.live(action).into_iter().for_each(|own| own.held = [false; 2]);
+        for own in self.live(action) {
+            own.held = [false; 2];
+        }
     }
 
     /// Fades an action out from where it is.
     pub fn stop(&mut self, action: ActionClipId) {
-        self.live(action).into_iter().for_each(|own| own.fading = Some(1.0));
+        for own in self.live(action) {
+            own.fading = Some(1.0);
+        }
     }
 
     /// Gives an action that is playing another time to blend in.
     pub fn blend_in(&mut self, action: ActionClipId, seconds: f32) {
-        self.live(action).into_iter().for_each(|own| own.blend_in = seconds);
+        for own in self.live(action) {
+            own.blend_in = seconds;
+        }
     }
 
     /// Ends a frame of so many seconds, and tells each notify that has been passed.
@@ -141,6 +150,7 @@ impl Actions {
                 .iter()
                 .rfind(|time| time.0 == own.action && !own.is_fading())
                 .map(|time| time.1);
+
             own.advance(def, timed, seconds);
             if !own.is_fading() && own.played > own.told {
                 own.notify(def, |notify| tell(own.action, notify));
@@ -148,6 +158,7 @@ impl Actions {
             }
             own.place(def)
         });
+
         self.times.clear();
     }
 }
@@ -161,6 +172,7 @@ impl Playing {
             .fading
             .or((was_held && !held).then_some(1.0))
             .map(|left| left - seconds / def.blend_out.max(1e-6));
+
         // One that nothing holds plays its repeating section once, if it has not begun it.
         if let (before, Some(each)) = def.lengths()
             && !held
@@ -169,6 +181,7 @@ impl Playing {
         {
             self.released = if self.played > before { self.played } else { before + each };
         }
+
         self.played =
             elapsed.map_or(self.played + seconds * def.pace, |elapsed| elapsed.max(0.0) * def.pace);
     }
@@ -188,11 +201,14 @@ impl Playing {
                 } else {
                     0.0
                 };
+
                 let passes = (0..if section.repeat { MAX_NOTIFIES } else { 1 })
                     .map(|lap| first + (skipped + lap as f32) * each);
-                passes
+                for _ in passes
                     .filter(|at| !is_next && *at > self.told && *at <= self.played.min(end + 1e-6))
-                    .for_each(|_| tell(notify));
+                {
+                    tell(notify);
+                }
             }
         }
     }
@@ -202,20 +218,22 @@ impl Playing {
         let mut end = 0.0;
         for (number, (section, start, until)) in def.spans(self.released).enumerate() {
             if start <= self.played {
-                let (into, length) = (self.played - start, section.to - section.from);
-                (self.section, self.time) = (
-                    number,
-                    section.from
-                        + if section.repeat { into % length.max(1e-6) } else { into.min(length) },
-                );
+                let into = self.played - start;
+                let length = section.to - section.from;
+                self.section = number;
+                self.time = section.from
+                    + if section.repeat { into % length.max(1e-6) } else { into.min(length) };
             }
+
             end = until;
         }
+
         // One that is held stays on its last frame, and fades when it is let go.
         let left = (end - self.played) / def.pace / def.blend_out.max(1e-6);
         let ending = if self.held[0] || self.is_fading() { 1.0 } else { ease(left) };
         let shown =
             ease(self.age.max(self.played / def.pace) / self.blend_in.max(1e-6)) * def.weight;
+
         match self.fading {
             Some(left) => self.weight = self.weight.min(ease(left) * def.weight),
             None if left <= 0.0 && !self.held[0] && self.weight > 0.5 * def.weight => {
@@ -223,6 +241,7 @@ impl Playing {
             }
             None => self.weight = shown * ending,
         }
+
         self.fading.map_or(self.held[0] || left > 0.0, |left| left > 0.0)
     }
 }

@@ -27,37 +27,44 @@ fn mean(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 fn quality(clip: &Clip, database: &Database) -> f32 {
-    let (world, rig) = (in_world(clip, database.skeleton()), database.rig());
+    let world = in_world(clip, database.skeleton());
+    let rig = database.rig();
     let speeds = rig.legs.map(|limb| velocities(clip, &world, limb.sole()));
     let down = || {
         (0..world.len())
             .flat_map(|frame| [(frame, 0), (frame, 1)])
             .filter(|(frame, foot)| clip.contacts[*frame][*foot])
     };
+
     let slide =
         mean(down().map(|(frame, foot)| (level(speeds[foot][frame]).length() / SLIDE).min(1.0)));
     let sink = mean(down().map(|(frame, foot)| {
         (-world[frame][rig.legs[foot].sole()].translation.y / SINK).clamp(0.0, 1.0)
     }));
+
     let jerks = world.windows(3).map(|frames| {
         let bend = |joint: usize| {
             frames[0][joint].translation + frames[2][joint].translation
                 - frames[1][joint].translation * 2.0
         };
+
         f32::from(
             (rig.hips..frames[0].len())
                 .any(|joint| bend(joint).length() * clip.rate * clip.rate > JERK),
         )
     });
+
     (1.0 - slide) * (1.0 - sink) * (1.0 - mean(jerks))
 }
 
 /// Each take's first clip, with its coverage and its quality.
 pub(super) fn all(database: &Database) -> impl Iterator<Item = (&Clip, f32, f32)> {
-    let (index, mut takes) = (database.index(), BTreeMap::<_, Vec<_>>::new());
+    let index = database.index();
+    let mut takes = BTreeMap::<_, Vec<_>>::new();
     for (number, clip) in database.clips().iter().enumerate().filter(|own| own.1.matched) {
         takes.entry(take_of(clip)).or_default().push(number);
     }
+
     let width = database.schema().width();
     let middle: Vec<_> =
         (0..width).map(|at| mean((0..index.len()).map(|row| index.row(row)[at]))).collect();
@@ -69,10 +76,12 @@ pub(super) fn all(database: &Database) -> impl Iterator<Item = (&Clip, f32, f32)
     let others =
         crate::Index::new(width, &rows, &vec![0; order.len()]).expect("the rows are an index's");
     let mut start = 0;
+
     takes.into_values().map(move |clips| {
         let except =
             start..start + clips.iter().map(|clip| database.rows(*clip).len()).sum::<usize>();
         start = except.end;
+
         let crosses = |row| {
             others
                 .nearest(&Query {
@@ -82,6 +91,7 @@ pub(super) fn all(database: &Database) -> impl Iterator<Item = (&Clip, f32, f32)
                 })
                 .is_some()
         };
+
         let clip = &database.clips()[clips[0]];
         (
             clip,

@@ -93,6 +93,7 @@ impl Catalog {
         struct Head {
             schema_version: u32,
         }
+
         let text = file::decode(name, bytes)?;
         let flaw = |error: serde_json::Error| {
             let message = error.to_string();
@@ -100,6 +101,7 @@ impl Catalog {
             Diagnostic::error(name, format!("this is not a catalog: {cause}"))
                 .at(error.line(), error.column().max(1))
         };
+
         match serde_json::from_str::<Head>(&text).map_err(flaw)?.schema_version {
             VERSION => serde_json::from_str(&text).map_err(flaw),
             other => Err(Diagnostic::error(

@@ -42,11 +42,12 @@ pub struct CatalogProfile {
 impl CatalogProfile {
     /// Every way in which a catalog falls short: of the whole first, then of each database, then of each clip.
     pub fn judge(&self, catalog: &Catalog) -> Vec<String> {
-        let (mut faults, mut databases) = (Vec::new(), BTreeMap::<_, Vec<&CatalogEntry>>::new());
-        catalog
-            .clips
-            .iter()
-            .for_each(|clip| databases.entry(clip.database.to_lowercase()).or_default().push(clip));
+        let mut faults = Vec::new();
+        let mut databases = BTreeMap::<_, Vec<&CatalogEntry>>::new();
+        for clip in catalog.clips.iter() {
+            databases.entry(clip.database.to_lowercase()).or_default().push(clip);
+        }
+
         let too_few = |whose: &str, what: &str, count: usize, least: usize| {
             (count < least).then(|| format!("{whose} has {count} {what}, and {least} are required"))
         };
@@ -57,11 +58,14 @@ impl CatalogProfile {
             _ => (value < least)
                 .then(|| format!("{} has a {what} of {value}, and {least} is required", whose())),
         };
+
         faults.extend(too_few("the catalog", "clips", catalog.clips.len(), self.clips));
         faults.extend(too_few("the catalog", "databases", databases.len(), self.databases));
+
         let place = |cell: &str, mode: &str| (cell.to_lowercase(), mode.to_lowercase());
         let covered: BTreeSet<_> =
             catalog.clips.iter().map(|clip| place(&clip.cell, &clip.mode)).collect();
+
         for (cell, mode) in
             self.cells.iter().flat_map(|cell| self.modes.iter().map(move |mode| (cell, mode)))
         {
@@ -70,12 +74,14 @@ impl CatalogProfile {
                     .then(|| format!("no database is for `{mode}` in `{cell}`")),
             );
         }
+
         for clips in databases.values() {
             let whose = || format!("the database `{}`", clips[0].database);
             let mean = |figure: fn(&CatalogEntry) -> f32| {
                 (clips.iter().map(|clip| f64::from(figure(clip))).sum::<f64>() / clips.len() as f64)
                     as f32
             };
+
             faults.extend(too_few(&whose(), "clips", clips.len(), self.clips_per_database));
             faults.extend(too_low(
                 &whose,
@@ -83,12 +89,14 @@ impl CatalogProfile {
                 mean(|clip| clip.pose_coverage),
                 self.mean_pose_coverage,
             ));
+
             faults.extend(too_low(
                 &whose,
                 "mean quality",
                 mean(|clip| clip.quality),
                 self.mean_quality,
             ));
+
             let mixed = clips
                 .iter()
                 .any(|clip| place(&clip.cell, &clip.mode) != place(&clips[0].cell, &clips[0].mode));
@@ -96,6 +104,7 @@ impl CatalogProfile {
                 mixed.then(|| format!("{} has clips of more than one cell or mode", whose())),
             );
         }
+
         let mut seen = BTreeSet::new();
         for clip in &catalog.clips {
             let whose = || format!("`{}` in `{}`", clip.name, clip.database);
@@ -103,6 +112,7 @@ impl CatalogProfile {
                 (!seen.insert(place(&clip.database, &clip.name)))
                     .then(|| format!("{} is listed twice", whose())),
             );
+
             faults.extend(too_low(&whose, "pose coverage", clip.pose_coverage, self.pose_coverage));
             faults.extend(too_low(&whose, "quality", clip.quality, self.quality));
             faults.extend(too_few(
@@ -112,6 +122,7 @@ impl CatalogProfile {
                 self.trajectory_samples as usize,
             ));
         }
+
         faults
     }
 }

@@ -17,23 +17,27 @@ pub(super) fn skeleton() -> Skeleton {
         joints.push(Joint::new(name, parent, Transform::facing(at.into(), 0.0)));
         Some(joints.len() - 1)
     };
+
     let hips = add("Hips".into(), None, [0.0, HIPS, 0.0]);
     let spine = add("Spine".into(), hips, [0.0, 0.12, 0.0]);
     let chest = add("Chest".into(), spine, [0.0, 0.18, 0.0]);
     let neck = add("Neck".into(), chest, [0.0, 0.23, 0.0]);
     add("Head".into(), neck, [0.0, 0.08, 0.0]);
+
     let arm = [
         ("Shoulder", [0.04, 0.17, 0.0]),
         ("Arm", [0.15, 0.0, 0.0]),
         ("ForeArm", [0.0, -0.28, 0.0]),
         ("Hand", [0.0, -0.26, 0.0]),
     ];
+
     let leg = [
         ("UpLeg", [0.09, -0.03, 0.0]),
         ("Leg", [0.0, -0.42, 0.0]),
         ("Foot", [0.0, -0.42, 0.0]),
         ("Toe", FOOT.into()),
     ];
+
     for (top, limb) in [(chest, arm), (hips, leg)] {
         for side in Side::BOTH {
             limb.into_iter().fold(top, |parent, (part, [x, y, z])| {
@@ -41,6 +45,7 @@ pub(super) fn skeleton() -> Skeleton {
             });
         }
     }
+
     Skeleton::new(joints, &RigNames::default()).expect("the figure is sound")
 }
 
@@ -67,7 +72,9 @@ pub(super) fn both(right: [f32; 3]) -> [Vec3; 2] {
 impl Default for Posture {
     fn default() -> Self {
         let (hips_turn, chest_turn, head_turn, feet_turn) = Default::default();
-        let (feet, hands) = (both([0.12, 0.02, -0.11]), both([0.06, -0.51, -0.04]));
+        let feet = both([0.12, 0.02, -0.11]);
+        let hands = both([0.06, -0.51, -0.04]);
+
         Self {
             hips: Vec3::Y * (HIPS - 0.02),
             hips_turn,
@@ -103,15 +110,21 @@ impl Posture {
 
     /// Its pose. The hips sink as far as it takes for the feet that are `down` to be reached.
     pub(super) fn pose(&self, skeleton: &Skeleton, down: [bool; 2]) -> Pose {
-        let (rig, mut pose) =
-            (skeleton.rig().expect("the figure has a rig"), skeleton.rest().clone());
+        let rig = skeleton.rig().expect("the figure has a rig");
+        let mut pose = skeleton.rest().clone();
         pose[rig.hips] = Transform::new(self.hips, rotation(self.hips_turn));
-        rig.spine.iter().for_each(|joint| pose[*joint].rotation = rotation(self.chest_turn / 2.0));
-        rig.neck.iter().for_each(|joint| pose[*joint].rotation = rotation(self.head_turn / 2.0));
+        for joint in rig.spine.iter() {
+            pose[*joint].rotation = rotation(self.chest_turn / 2.0);
+        }
+        for joint in rig.neck.iter() {
+            pose[*joint].rotation = rotation(self.head_turn / 2.0);
+        }
+
         let ankles = [0, 1].map(|side| {
             let turn = rotation(self.feet_turn[side]);
             Transform::new(self.feet[side] - turn * FOOT, turn)
         });
+
         let short = |side: usize| {
             shortfall(
                 skeleton.place(&pose, rig.legs[side].upper).translation,
@@ -119,12 +132,13 @@ impl Posture {
                 rig.leg() * SOFT,
             )
         };
+
         let sunk = (0..2).filter(|side| down[*side]).map(short).fold(0.0, f32::max);
         pose[rig.hips].translation.y -= sunk.min(0.1);
-        rig.legs
-            .iter()
-            .zip(ankles)
-            .for_each(|(limb, ankle)| _ = two_bone(skeleton, &mut pose, limb, ankle, None));
+        for (limb, ankle) in rig.legs.iter().zip(ankles) {
+            _ = two_bone(skeleton, &mut pose, limb, ankle, None);
+        }
+
         for (limb, hand) in rig.arms.iter().flatten().zip(self.hands) {
             let goal = skeleton.place(&pose, limb.upper) * Transform::facing(hand, 0.0);
             two_bone(skeleton, &mut pose, limb, goal, None);

@@ -13,8 +13,10 @@ fn v(x: f32, y: f32, z: f32) -> Vec3 {
 
 /// A posture by its hips, their pitch, its feet and its hands.
 fn held(hips: [f32; 3], pitch: f32, feet: [Vec3; 2], hands: [Vec3; 2]) -> Posture {
-    let (hips_turn, head_turn) = (Vec3::X * pitch, Vec3::X * (-0.6 * pitch).clamp(-50.0, 0.0));
+    let hips_turn = Vec3::X * pitch;
+    let head_turn = Vec3::X * (-0.6 * pitch).clamp(-50.0, 0.0);
     let feet_turn = [Vec3::X * if pitch.abs() > 60.0 { pitch } else { 0.0 }; 2];
+
     Posture {
         hips: hips.into(),
         hips_turn,
@@ -36,9 +38,11 @@ fn clip(skeleton: &Skeleton, name: &str, keys: &[(f32, Posture)]) -> Clip {
     let poses = (0..=(keys[keys.len() - 1].0 * RATE).round() as usize).map(|frame| {
         let time = frame as f32 / RATE;
         let next = keys.partition_point(|key| key.0 <= time).min(keys.len() - 1);
-        let ((from, a), (to, b)) = (keys[next - 1], keys[next]);
+        let (from, a) = keys[next - 1];
+        let (to, b) = keys[next];
         a.lerp(&b, ease((time - from) / (to - from))).pose(skeleton, [false; 2])
     });
+
     Clip { matched: false, ..Clip::in_place(name, RATE, &poses.collect::<Vec<_>>()) }
 }
 
@@ -48,9 +52,11 @@ fn modes(skeleton: &Skeleton) -> Vec<Clip> {
         looping: true,
         ..clip(skeleton, name, &[(0.0, own), (seconds / 2.0, swapped(own)), (seconds, own)])
     };
-    let (out, up) =
-        ([v(-0.36, -0.2, -0.1), v(0.36, -0.26, 0.0)], [v(0.0, 0.42, -0.24), v(0.0, 0.05, -0.3)]);
+
+    let out = [v(-0.36, -0.2, -0.1), v(0.36, -0.26, 0.0)];
+    let up = [v(0.0, 0.42, -0.24), v(0.0, 0.05, -0.3)];
     let stroke = [v(-0.05, 0.48, -0.1), v(0.3, -0.1, -0.2)];
+
     vec![
         cycle(
             "fall",
@@ -103,16 +109,14 @@ fn handling(skeleton: &Skeleton) -> Vec<Clip> {
         head_turn: Vec3::Y * -twist,
         ..Posture::default()
     };
-    let (rest, ready) =
-        (Posture::default(), arms([v(0.16, -0.2, -0.36), v(-0.1, -0.2, -0.34)], 0.0));
-    let (kicked, fetching) = (
-        arms([v(0.16, -0.13, -0.3), v(-0.1, -0.13, -0.27)], -4.0),
-        arms([v(0.0, -0.46, -0.02), v(-0.08, -0.16, -0.26)], 8.0),
-    );
-    let (wound, struck) = (
-        arms([v(0.05, -0.1, -0.25), v(0.14, 0.05, 0.08)], -35.0),
-        arms([v(0.0, -0.25, -0.1), v(0.1, 0.0, -0.5)], 35.0),
-    );
+
+    let rest = Posture::default();
+    let ready = arms([v(0.16, -0.2, -0.36), v(-0.1, -0.2, -0.34)], 0.0);
+    let kicked = arms([v(0.16, -0.13, -0.3), v(-0.1, -0.13, -0.27)], -4.0);
+    let fetching = arms([v(0.0, -0.46, -0.02), v(-0.08, -0.16, -0.26)], 8.0);
+    let wound = arms([v(0.05, -0.1, -0.25), v(0.14, 0.05, 0.08)], -35.0);
+    let struck = arms([v(0.0, -0.25, -0.1), v(0.1, 0.0, -0.5)], 35.0);
+
     vec![
         Clip { looping: true, ..clip(skeleton, "ready", &[(0.0, ready), (1.0, ready)]) },
         clip(skeleton, "fire", &[(0.0, ready), (0.07, kicked), (0.2, ready), (0.5, ready)]),
@@ -134,6 +138,7 @@ fn hurts(skeleton: &Skeleton) -> Vec<Clip> {
         ("left", v(0.0, -12.0, 20.0)),
         ("right", v(0.0, 12.0, -20.0)),
     ];
+
     let flinches = quarters.map(|(name, away)| {
         let hips = rest.hips + v(away.z, -8.0, -away.x) * 0.003;
         let hit = Posture {
@@ -143,8 +148,10 @@ fn hurts(skeleton: &Skeleton) -> Vec<Clip> {
             hands: both([0.14, -0.42, -0.12]),
             ..rest
         };
+
         clip(skeleton, &format!("hit {name}"), &[(0.0, rest), (0.1, hit), (0.5, rest)])
     });
+
     let sagging = held([0.0, 0.5, 0.2], -25.0, rest.feet, both([0.25, -0.3, -0.2]));
     let lying = held([0.0, 0.12, 0.3], -88.0, both([0.2, 0.16, -0.56]), both([0.33, -0.38, 0.03]));
     flinches
@@ -155,7 +162,8 @@ fn hurts(skeleton: &Skeleton) -> Vec<Clip> {
 
 /// Over an edge that is 0.7 m ahead: 1 m up in a vault, and 1.7 m in a mantle.
 fn crossings(skeleton: &Skeleton) -> Vec<Clip> {
-    let (down, high) = (both([0.05, -0.36, -0.36]), both([0.03, 0.42, -0.3]));
+    let down = both([0.05, -0.36, -0.36]);
+    let high = both([0.03, 0.42, -0.3]);
     let vault = [
         (
             0.0,
@@ -170,22 +178,26 @@ fn crossings(skeleton: &Skeleton) -> Vec<Clip> {
         (0.43, held([0.0, 1.42, -0.85], 45.0, both([0.12, 1.12, -1.0]), both([0.05, -0.5, -0.12]))),
         (0.6, held([0.0, 1.62, -1.5], 12.0, both([0.1, 1.02, -1.72]), both([0.3, -0.35, 0.05]))),
     ];
+
     let mantle = [
         (0.0, held([0.0, 0.88, 0.0], 8.0, Posture::default().feet, high)),
         (0.3, held([0.0, 1.15, -0.38], 10.0, [v(-0.12, 0.35, -0.62), v(0.12, 0.6, -0.65)], high)),
         (0.6, held([0.0, 1.78, -0.48], 52.0, [v(-0.12, 1.0, -0.62), v(0.2, 1.35, -0.66)], down)),
         (0.9, held([0.0, 2.3, -0.72], 28.0, both([0.16, 1.72, -0.92]), both([0.05, -0.3, -0.26]))),
     ];
+
     let travelling = |mut clip: Clip| {
-        let (length, last) =
-            (level(clip.frame(clip.frames() - 1)[0].translation), (clip.frames() - 1) as f32);
+        let length = level(clip.frame(clip.frames() - 1)[0].translation);
+        let last = (clip.frames() - 1) as f32;
         clip.roots =
             (0..clip.frames()).map(|frame| Root::new(length * frame as f32 / last, 0.0)).collect();
-        clip.frames_mut()
-            .zip(0..)
-            .for_each(|(pose, frame)| pose[0].translation -= length * frame as f32 / last);
+        for (pose, frame) in clip.frames_mut().zip(0..) {
+            pose[0].translation -= length * frame as f32 / last;
+        }
+
         clip
     };
+
     vec![travelling(clip(skeleton, "vault", &vault)), travelling(clip(skeleton, "mantle", &mantle))]
 }
 

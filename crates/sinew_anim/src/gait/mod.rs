@@ -18,13 +18,16 @@ const STAND: [(f32, bool); 7] =
 const CROUCH: [(f32, bool); 3] = [(0.9, true), (1.8, false), (3.0, true)];
 
 fn stance(gait: &Gait<'_>, name: &str, speeds: &[(f32, bool)]) -> Vec<Clip> {
-    let (rest, going) = (Leg::new(0.0, 0.0, 0.0), Leg::new);
+    let rest = Leg::new(0.0, 0.0, 0.0);
+    let going = Leg::new;
     let mut clips = vec![gait.idle(format!("{name} idle"))];
+
     for yaw in [45.0, 90.0, 170.0] {
         clips.push(
             gait.course(format!("{name} turn {yaw}"), &[(0.5, rest), (2.0, going(0.0, 0.0, yaw))]),
         );
     }
+
     for &(speed, moves) in speeds {
         for heading in [0.0, 45.0, 90.0, 135.0, 180.0] {
             let ahead = going(speed, heading, 0.0);
@@ -35,12 +38,14 @@ fn stance(gait: &Gait<'_>, name: &str, speeds: &[(f32, bool)]) -> Vec<Clip> {
                     &[(0.3, rest), (1.5, ahead), (1.6, rest)],
                 ));
             }
+
             if moves && heading > 0.0 {
                 let turned = going(speed, heading, heading.min(175.0));
                 clips.push(gait.course(
                     format!("{name} start {speed} m/s to {heading}"),
                     &[(0.3, rest), (1.4, turned)],
                 ));
+
                 clips.push(gait.course(
                     format!("{name} turn {heading} at {speed} m/s"),
                     &[(1.0, going(speed, 0.0, 0.0)), (1.4, turned)],
@@ -48,7 +53,10 @@ fn stance(gait: &Gait<'_>, name: &str, speeds: &[(f32, bool)]) -> Vec<Clip> {
             }
         }
     }
-    clips.iter_mut().for_each(|clip| clip.tags.push(name.into()));
+
+    for clip in clips.iter_mut() {
+        clip.tags.push(name.into());
+    }
     clips
 }
 
@@ -62,6 +70,7 @@ pub(crate) fn database() -> Database {
     let skeleton = figure::skeleton();
     let mut clips = stance(&Gait::new(&skeleton, false), "stand", &STAND);
     clips.extend(stance(&Gait::new(&skeleton, true), "crouch", &CROUCH));
+
     let sided = |clip: &&Clip| !clip.looping || clip.root(1.0).at.x.abs() > 0.1;
     clips.extend(
         clips.iter().filter(sided).map(|clip| clip.mirrored(&skeleton)).collect::<Vec<_>>(),

@@ -62,9 +62,14 @@ fn cycle(speed: f32) -> f32 {
 
 fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
     let mut steering = Steering::default();
-    (steering.acceleration, steering.braking) = (12.0, 12.0);
+    steering.acceleration = 12.0;
+    steering.braking = 12.0;
+
     let mut drive = Drive { velocity: legs[0].1.velocity, steering, ..Drive::default() };
-    let (mut yaw, mut spin, mut smooth, mut push) = (0.0, 0.0, drive.velocity, Vec3::ZERO);
+    let mut yaw = 0.0;
+    let mut spin = 0.0;
+    let mut smooth = drive.velocity;
+    let mut push = Vec3::ZERO;
     let frames = legs
         .iter()
         .flat_map(|(seconds, leg)| std::iter::repeat_n(leg, (seconds * RATE).round() as usize));
@@ -76,6 +81,7 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
         yaw += spin / RATE;
         smooth = smooth.lerp(drive.velocity, 0.4);
         push = push.lerp((smooth - before) * RATE, 0.3);
+
         let busy = drive.velocity != Vec3::ZERO || spin.abs() > 25.0;
         Moment {
             root: Root::new(drive.position, yaw),
@@ -85,7 +91,9 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
             phase: 0.0,
         }
     });
-    let (mut path, mut phase) = (frames.collect::<Vec<_>>(), 0.0f32);
+
+    let mut path = frames.collect::<Vec<_>>();
+    let mut phase = 0.0f32;
     for frame in 0..path.len() {
         // It takes one more step after it has stopped, to bring its feet together.
         let near = &path[frame.saturating_sub(9)..path.len().min(frame + 3)];
@@ -93,6 +101,7 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
             .iter()
             .map(|own| own.velocity.length())
             .fold(0.0, f32::max);
+
         let goes_on = near.iter().any(|own| own.busy);
         path[frame].phase = phase;
         phase = (phase + 1.0 / cycle(speed)).min(if goes_on {
@@ -101,6 +110,7 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
             (phase * 2.0 - 1e-3).ceil() / 2.0
         });
     }
+
     path
 }
 
@@ -120,6 +130,7 @@ impl<'a> Gait<'a> {
             hands: both([0.05, -0.3, -0.26]),
             ..Posture::default()
         };
+
         Self { skeleton, still: if crouched { low } else { Posture::default() } }
     }
 
@@ -129,6 +140,7 @@ impl<'a> Gait<'a> {
             let own = (path[frame].phase + 0.5 * side as f32 + 1e-3).fract();
             own > 2e-3 && own < path[frame].swing()
         };
+
         let put = |frame: usize| {
             let own = path[frame.min(path.len() - 1)];
             let narrow = Vec3::new(1.0 - 0.35 * ease(own.velocity.length()), 1.0, 1.0);
@@ -136,12 +148,15 @@ impl<'a> Gait<'a> {
                 .then(Root::new(Vec3::ZERO, own.crab()))
                 .then(Root::new(self.still.feet[side] * narrow, 0.0))
         };
-        let (mut steps, mut held) = (Vec::new(), put(0));
+
+        let mut steps = Vec::new();
+        let mut held = put(0);
         while steps.len() < path.len() {
             let lifts = (steps.len()..path.len()).find(|frame| up(*frame)).unwrap_or(path.len());
             let lands = (lifts..path.len()).find(|frame| !up(*frame)).unwrap_or(path.len());
             let stays = (lands..path.len()).take(18).take_while(|frame| !up(*frame)).count();
             let next = put(lands + stays * 2 / 5);
+
             steps.resize(lifts, (held, None));
             steps.extend((lifts..lands).map(|frame| {
                 let share = (frame + 1 - lifts) as f32 / (lands + 1 - lifts) as f32;
@@ -156,17 +171,23 @@ impl<'a> Gait<'a> {
             }));
             held = next;
         }
+
         steps
     }
 
     fn posture(&self, now: &Moment, feet: [(Root, Option<f32>); 2]) -> Posture {
-        let (speed, crab, mut own) = (now.velocity.length(), now.crab(), self.still);
-        let (running, upright) = (ease((speed - 1.6) / 1.6), ease((self.still.hips.y - 0.6) / 0.3));
+        let speed = now.velocity.length();
+        let crab = now.crab();
+        let mut own = self.still;
+        let running = ease((speed - 1.6) / 1.6);
+        let upright = ease((self.still.hips.y - 0.6) / 0.3);
         let forward = turn(crab) * Vec3::NEG_Z;
         let mut ahead = [0.0; 2];
+
         for (side, (place, swing)) in feet.into_iter().enumerate() {
             let place = now.root.to(place);
             ahead[side] = (place.at - turn(crab) * self.still.feet[side]).dot(forward);
+
             let (arch, early) = swing
                 .map_or((0.0, 0.0), |share| ((PI * share).sin(), (PI * share.powf(0.7)).sin()));
             own.feet[side] = place.at
@@ -174,6 +195,7 @@ impl<'a> Gait<'a> {
             own.feet_turn[side] =
                 Vec3::new(((-ahead[side] - 0.1) * 130.0).clamp(0.0, 65.0), place.yaw, 0.0);
         }
+
         let swing = ((ahead[0] - ahead[1]) / (0.7 + 0.6 * running)).clamp(-1.0, 1.0);
         let bounce = (2.0 * TAU * (now.phase - 0.5 - now.swing() / 2.0)).cos();
         own.hips.y -= (0.02 * ease(speed) + running * (0.03 + 0.025 * bounce)) * upright;
@@ -182,6 +204,7 @@ impl<'a> Gait<'a> {
             crab - 7.0 * swing,
             0.7 * now.push.x,
         );
+
         own.chest_turn.y = 14.0 * swing - 0.85 * crab;
         own.head_turn =
             Vec3::new(-0.7 * (own.hips_turn.x + own.chest_turn.x), -7.0 * swing - 0.15 * crab, 0.0);
@@ -191,6 +214,7 @@ impl<'a> Gait<'a> {
                 + Vec3::new(0.0, 0.03 * swing.abs(), -0.19 * swing) * upright)
                 .lerp(pumped, running * upright);
         }
+
         own
     }
 
@@ -203,6 +227,7 @@ impl<'a> Gait<'a> {
             self.posture(&path[frame], feet(frame)).pose(self.skeleton, *down)
         });
         let clip = Clip::in_place(name, RATE, &poses.collect::<Vec<_>>());
+
         Clip {
             roots: path[frames.clone()]
                 .iter()
@@ -216,7 +241,8 @@ impl<'a> Gait<'a> {
     /// Along stretches of so many seconds each.
     pub(super) fn course(&self, name: String, legs: &[(f32, Leg)]) -> Clip {
         // The steps at each end need a path to have come from, and to go on to.
-        let (first, last) = (legs[0].1, legs[legs.len() - 1].1);
+        let first = legs[0].1;
+        let last = legs[legs.len() - 1].1;
         let path = path(&[&[(2.0, first)], legs, &[(2.0, last)]].concat());
         self.clip(name, &path, 60..path.len() - 60)
     }
@@ -230,12 +256,14 @@ impl<'a> Gait<'a> {
     /// Breathing.
     pub(super) fn idle(&self, name: String) -> Clip {
         let poses = (0..=120).map(|frame| {
-            let (breath, mut own) = ((TAU * frame as f32 / 120.0).sin(), self.still);
+            let breath = (TAU * frame as f32 / 120.0).sin();
+            let mut own = self.still;
             own.hips.y -= 0.003 * breath;
             own.chest_turn.x += 1.2 * breath;
             own.head_turn.x = -0.7 * (own.hips_turn.x + own.chest_turn.x);
             own.pose(self.skeleton, [true; 2])
         });
+
         Clip {
             looping: true,
             contacts: vec![[true; 2]; 121],

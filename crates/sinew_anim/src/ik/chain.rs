@@ -26,13 +26,19 @@ pub fn chain(
     let Some(links @ 1..=MAX_LINKS) = links.filter(|_| is_near(target) && limit >= 0.0) else {
         return Solved::nothing(Chain::Custom);
     };
-    let (joints, weight) = (|| skeleton.ancestry(end).skip(1).take(links), share(weight));
+
+    let joints = || skeleton.ancestry(end).skip(1).take(links);
+    let weight = share(weight);
     let mut before = [sinew_core::Quat::IDENTITY; MAX_LINKS];
-    before.iter_mut().zip(joints()).for_each(|(own, joint)| *own = pose[joint].rotation);
+    for (own, joint) in before.iter_mut().zip(joints()) {
+        *own = pose[joint].rotation;
+    }
+
     let miss = |pose: &Pose| skeleton.place(pose, end).translation.distance(target);
     // Cyclic coordinate descent. Early passes turn by a part, which spreads the bend along the chain.
     for pass in 0..PASSES {
-        let (mut tip, mut inner) = (pose[end].translation, skeleton.above(pose, end));
+        let mut tip = pose[end].translation;
+        let mut inner = skeleton.above(pose, end);
         for (joint, before) in joints().zip(before) {
             let above = inner * pose[joint].inverse();
             let turn =
@@ -40,15 +46,18 @@ pub fn chain(
             pose[joint].rotation = (before
                 * at_most(before.conjugate() * pose[joint].rotation * turn, limit.min(180.0)))
             .normalize();
-            (tip, inner) = (pose[joint].point(tip), above);
+            tip = pose[joint].point(tip);
+            inner = above;
         }
+
         if miss(pose) < 1e-3 {
             break;
         }
     }
+
     let valid = miss(pose) < NEAR;
-    joints().zip(before).for_each(|(joint, before)| {
+    for (joint, before) in joints().zip(before) {
         pose[joint].rotation = before.lerp(pose[joint].rotation, weight)
-    });
+    }
     Solved { valid, effector: skeleton.place(pose, end), weight, chain: Chain::Custom }
 }

@@ -43,21 +43,23 @@ fn reach(
     let Some(arms) = skeleton.rig().ok().and_then(|rig| rig.arms) else {
         return Solved::nothing(Chain::Arm(side));
     };
-    let (limb, chain) = (&arms[side as usize], Chain::Arm(side));
+
+    let limb = &arms[side as usize];
+    let chain = Chain::Arm(side);
     let hand = skeleton.place(pose, limb.end);
     let (place, rotation, say) = plan(hand.translation);
     let weight = share(weight) * share(say);
     if weight == 0.0 || !is_near(place) || rotation.is_some_and(|own| !own.is_normalized()) {
         return Solved { effector: hand, ..Solved::nothing(chain) };
     }
-    let (goal, wrist) = (
-        hand.lerp(&Transform::new(place, rotation.unwrap_or(hand.rotation)), weight),
-        pose[limb.end],
-    );
+
+    let goal = hand.lerp(&Transform::new(place, rotation.unwrap_or(hand.rotation)), weight);
+    let wrist = pose[limb.end];
     let reached = two_bone(skeleton, pose, limb, goal, None).translation;
     if rotation.is_none() {
         pose[limb.end] = wrist;
     }
+
     Solved {
         valid: reached.distance(goal.translation) < NEAR,
         effector: skeleton.place(pose, limb.end),

@@ -30,47 +30,57 @@ pub fn two_bone(
             .map(|joint| pose[joint])
             .reduce(|inner, outer| outer * inner)
             .map_or(top, |own| top * own);
+
         (parent.rotation, parent * pose[to])
     };
+
     let upper = above * pose[limb.upper];
     let (over_lower, lower) = under(upper, limb.upper, limb.lower);
     let (over_end, end) = under(lower, limb.lower, limb.end);
-    let (first, second) =
-        (lower.translation - upper.translation, end.translation - lower.translation);
+    let first = lower.translation - upper.translation;
+    let second = end.translation - lower.translation;
     let lengths = (first.length_squared() * second.length_squared()).sqrt();
     if !is_near(goal.translation) || !goal.rotation.is_normalized() || lengths < 1e-10 {
         return end;
     }
 
     // A bent limb shows its own plane. A straight one has only the rig's word for it.
-    let (hinge, plane) = (lower.rotation * limb.hinge, first.cross(second) / lengths);
+    let hinge = lower.rotation * limb.hinge;
+    let plane = first.cross(second) / lengths;
     let axis = (hinge + (plane - hinge * plane.dot(hinge).min(0.0)) * 8.0).normalize_or(hinge);
-    let (flat_first, flat_second) =
-        (first.reject_from_normalized(axis), second.reject_from_normalized(axis));
+    let flat_first = first.reject_from_normalized(axis);
+    let flat_second = second.reject_from_normalized(axis);
     let flat = 2.0 * (flat_first.length_squared() * flat_second.length_squared()).sqrt();
     let fixed =
         first.length_squared() + second.length_squared() + 2.0 * first.dot(axis) * second.dot(axis);
-    let (longest, shortest) = ((fixed + flat).sqrt(), (fixed + flat * TIGHTEST).max(0.0).sqrt());
-    let (wanted, had) = (goal.translation - upper.translation, first + second);
-    let (distance, soft) = (wanted.length(), had.length().max(SOFT * longest).min(longest));
-    let (over, room) = ((distance - soft).max(0.0), longest - soft);
+    let longest = (fixed + flat).sqrt();
+    let shortest = (fixed + flat * TIGHTEST).max(0.0).sqrt();
+    let wanted = goal.translation - upper.translation;
+    let had = first + second;
+    let distance = wanted.length();
+    let soft = had.length().max(SOFT * longest).min(longest);
+    let over = (distance - soft).max(0.0);
+    let room = longest - soft;
     let reach = distance.min(soft) + over * room / (over + room).max(1e-9);
     let cos = ((reach * reach - fixed) / flat.max(1e-12)).clamp(TIGHTEST, 1.0);
     let bend =
         arc(flat_second, flat_first * cos + axis.cross(flat_first) * (1.0 - cos * cos).sqrt());
 
     // A goal on the hip has no direction, so there the limb keeps its own.
-    let (bent, way) =
-        (first + bend * second, wanted + had.normalize_or_zero() * (shortest - distance).max(0.0));
+    let bent = first + bend * second;
+    let way = wanted + had.normalize_or_zero() * (shortest - distance).max(0.0);
     let mut swing = arc(bent, way);
+
     if let Some((pole, way)) = pole.filter(|pole| is_near(*pole)).zip(way.try_normalize()) {
         let aside = (pole - upper.translation).normalize_or_zero().reject_from_normalized(way);
         let pointing = way.cross(swing * axis);
         let turn = pointing.cross(aside).dot(way).atan2(pointing.dot(aside));
+
         // Nor has one right behind the hinge, which would flip it.
         let say = ease(aside.length() / 0.3) * ease((std::f32::consts::PI - turn.abs()) / 1.2);
         swing = part(sinew_core::Quat::from_axis_angle(way, turn), say) * swing;
     }
+
     pose[limb.upper].rotation = (above.rotation.conjugate() * swing * upper.rotation).normalize();
     pose[limb.lower].rotation = (over_lower.conjugate() * bend * lower.rotation).normalize();
     pose[limb.end].rotation = ((swing * bend * over_end).conjugate() * goal.rotation).normalize();

@@ -42,6 +42,7 @@ pub fn look_at(
     let Some((rig, &head)) = rig.and_then(|rig| Some((rig, rig.neck.last()?))) else {
         return Solved::nothing(Chain::Neck);
     };
+
     let turned = |pose: &Pose, joint: usize| {
         skeleton.place(pose, joint).rotation * rig.upright[joint].rotation.conjugate()
     };
@@ -49,19 +50,22 @@ pub fn look_at(
         turn(yaw_of(Vec3::Y.cross(turned(pose, *rig.spine.last().unwrap_or(&rig.hips)) * Vec3::X)));
     let way = (chest.conjugate() * (target - skeleton.place(pose, head).translation))
         .normalize_or(Vec3::NEG_Z);
-    let (yaw, pitch) = (yaw_of(way), way.y.atan2(level(way).length()).to_degrees());
-    let (eased, weight) = (share(closing(gaze.half_life.max(1e-4), seconds)), share(weight));
+    let yaw = yaw_of(way);
+    let pitch = way.y.atan2(level(way).length()).to_degrees();
+    let eased = share(closing(gaze.half_life.max(1e-4), seconds));
+    let weight = share(weight);
+
     gaze.yaw += (yaw.min(gaze.yaw_limit).max(-gaze.yaw_limit) - gaze.yaw) * eased;
     gaze.pitch += (pitch.min(gaze.pitch_limit).max(-gaze.pitch_limit) - gaze.pitch) * eased;
-    let (had, wanted) = (
-        turned(pose, head),
-        chest * turn(gaze.yaw) * Quat::from_rotation_x(gaze.pitch.to_radians()),
-    );
+
+    let had = turned(pose, head);
+    let wanted = chest * turn(gaze.yaw) * Quat::from_rotation_x(gaze.pitch.to_radians());
     let wanted = had.lerp(wanted, weight);
     for (at, &joint) in rig.neck.iter().enumerate() {
         let left = wanted * turned(pose, head).conjugate();
         skeleton.turn(pose, joint, part(left, 1.0 / (rig.neck.len() - at) as f32));
     }
+
     let valid = yaw.abs() <= gaze.yaw_limit && pitch.abs() <= gaze.pitch_limit;
     Solved { valid, effector: skeleton.place(pose, head), weight, chain: Chain::Neck }
 }

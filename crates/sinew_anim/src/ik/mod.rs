@@ -100,12 +100,15 @@ pub fn foot_to_ground(
     let (Ok(rig), true) = (skeleton.rig(), is_near(normal * height)) else {
         return Solved::nothing(Chain::Leg(side));
     };
-    let (limb, weight) = (&rig.legs[side as usize], share(weight));
+
+    let limb = &rig.legs[side as usize];
+    let weight = share(weight);
     let ankle = skeleton.place(pose, limb.end);
     let goal = Transform::new(
         ankle.translation + Vec3::Y * height * weight,
         part(tilt(normal), weight) * ankle.rotation,
     );
+
     let effector = two_bone(skeleton, pose, limb, goal, None);
     Solved {
         valid: effector.translation.distance(goal.translation) < NEAR,

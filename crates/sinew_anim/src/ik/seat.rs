@@ -22,6 +22,7 @@ impl Seat {
         let both = |right: [f32; 3]| {
             Side::BOTH.map(|side| Vec3::from(right) * Vec3::new(side.sign(), 1.0, 1.0))
         };
+
         Self {
             hips: Transform::new(at, Quat::from_rotation_x(-lean.to_radians())),
             feet: both(foot),
@@ -49,17 +50,19 @@ impl Seat {
 pub fn mount(skeleton: &Skeleton, pose: &mut Pose, seat: &Seat, weight: f32) -> Solved {
     let sound = seat.hips.is_sound() && seat.feet.into_iter().chain(seat.hands).all(is_near);
     let (Ok(rig), true) = (skeleton.rig(), sound) else { return Solved::nothing(Chain::Body) };
-    let (weight, upright) = (share(weight), rig.upright[rig.hips]);
+    let weight = share(weight);
+    let upright = rig.upright[rig.hips];
     let limbs = || rig.legs.iter().zip(seat.feet).chain(rig.arms.iter().flatten().zip(seat.hands));
     let mut before = [Transform::IDENTITY; 4];
-    before
-        .iter_mut()
-        .zip(limbs())
-        .for_each(|(own, (limb, _))| *own = skeleton.place(pose, limb.end));
+    for (own, (limb, _)) in before.iter_mut().zip(limbs()) {
+        *own = skeleton.place(pose, limb.end);
+    }
+
     let seated =
         seat.hips * Transform::new(upright.translation - rig.seat(&rig.upright), upright.rotation);
     let effector = skeleton.place(pose, rig.hips).lerp(&seated, weight);
     skeleton.put(pose, rig.hips, effector);
+
     let mut valid = true;
     for (at, ((limb, place), before)) in limbs().zip(before).enumerate() {
         let goal = before
@@ -67,8 +70,10 @@ pub fn mount(skeleton: &Skeleton, pose: &mut Pose, seat: &Seat, weight: f32) -> 
         let own = pose[limb.end];
         valid &= two_bone(skeleton, pose, limb, goal, None).translation.distance(goal.translation)
             < NEAR;
+
         // Feet lie flat on their rests, and wrists stay as they were.
         pose[limb.end] = if at < 2 { pose[limb.end] } else { own };
     }
+
     Solved { valid, effector, weight, chain: Chain::Body }
 }

@@ -18,14 +18,19 @@ impl<'a> Body<'a> {
     pub(super) fn new(capture: &'a Capture, names: &RigNames) -> Result<Self, String> {
         let all = &capture.nodes;
         let mut leads = vec![false; all.len()];
-        capture.joints.iter().for_each(|joint| leads[*joint] = true);
+        for joint in capture.joints.iter() {
+            leads[*joint] = true;
+        }
+
         let is_joint = leads.clone();
         for (node, parent) in
             all.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.parent?)))
         {
             leads[parent] |= leads[node];
         }
-        let (mut nodes, mut parents) = (Vec::new(), Vec::new());
+
+        let mut nodes = Vec::new();
+        let mut parents = Vec::new();
         for (at, node) in all.iter().enumerate().filter(|(at, _)| leads[*at]) {
             let parent = node.parent.and_then(|parent| nodes.binary_search(&parent).ok());
             if is_joint[at] || parent.is_some() {
@@ -33,12 +38,14 @@ impl<'a> Body<'a> {
                 parents.push(parent);
             }
         }
+
         let rest = locals(parents.iter().copied(), &rigid(capture, &nodes, None, 0.0));
         let joints = nodes
             .iter()
             .zip(parents)
             .zip(rest)
             .map(|((node, parent), rest)| Joint::new(&all[*node].name, parent, rest));
+
         Ok(Self { raw: Skeleton::new(joints.collect(), names)?, capture, nodes })
     }
 
@@ -48,13 +55,15 @@ impl<'a> Body<'a> {
 
     /// Whether its poses fit another's skeleton as they are.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.raw.joints(), other.raw.joints());
+        let ours = self.raw.joints();
+        let theirs = other.raw.joints();
         let size =
             ours.iter().skip(1).map(|joint| joint.rest.translation.length()).fold(0.0, f32::max);
         let same = |(a, b): (&Joint, &Joint)| {
             let near = a.rest.translation.distance(b.rest.translation) <= 0.01 * size;
             (&a.name, a.parent) == (&b.name, b.parent) && (near || a.parent.is_none())
         };
+
         ours.len() == theirs.len()
             && self.capture.is_gltf == other.capture.is_gltf
             && ours.iter().zip(theirs).all(same)
@@ -66,6 +75,7 @@ impl<'a> Body<'a> {
             (0..take.frames.min(12))
                 .map(|frame| self.places(Some(take), frame as f64 * take.frame_time))
         };
+
         let rig = self.raw.rig().ok().filter(|_| take.frames > 3 && !self.capture.is_gltf);
         rig.map_or(0, |rig| stance::lead_in(rig, &first().collect::<Vec<_>>(), up))
     }
@@ -104,6 +114,7 @@ pub(super) fn rigid(
             if rotation.is_finite() { rotation.as_quat().normalize() } else { Quat::IDENTITY },
         )
     };
+
     nodes.iter().map(rigid).collect()
 }
 
@@ -114,6 +125,7 @@ pub(super) fn find_up(group: &[Body<'_>], rig: &Rig) -> Vec3 {
     let rises: Vec<_> =
         poses.chain(rest).map(|places| stance::rise(rig, &places) / rig.leg()).collect();
     let mean = rises.iter().sum::<Vec3>() / rises.len() as f32;
+
     // Someone who lies along Z does so near the ground of Y.
     let first = group[0].places(group[0].capture.takes.first(), 0.0);
     let lying = (0.0..0.35 * rig.leg()).contains(&rig.seat(&first).y)
@@ -124,7 +136,8 @@ pub(super) fn find_up(group: &[Body<'_>], rig: &Rig) -> Vec3 {
 
 /// The pose to stand in: a reference frame, or the file's own rest if that stands, or else the straightest frame.
 pub(super) fn find_stance(group: &[Body<'_>], rig: &Rig, up: Vec3) -> Vec<Transform> {
-    let (first, rest) = (&group[0], group[0].places(None, 0.0));
+    let first = &group[0];
+    let rest = group[0].places(None, 0.0);
     let own_up = Vec3::AXES[stance::rise(rig, &rest).abs().max_position()];
     let stands = first.capture.is_gltf && own_up == up
         || stance::slouch(rig, &rest, own_up) < 0.5
@@ -132,18 +145,22 @@ pub(super) fn find_stance(group: &[Body<'_>], rig: &Rig, up: Vec3) -> Vec<Transf
     let upright = |places: Vec<Transform>, up| {
         places.into_iter().map(|own| Transform::new(Vec3::ZERO, arc(up, Vec3::Y)) * own).collect()
     };
+
     let marked = group.iter().find_map(|body| {
         let take = body.capture.takes.first().filter(|take| body.lead_in(take, up) > 0)?;
         Some(body.places(Some(take), 0.0))
     });
+
     let straightest = || {
         let scored = group
             .iter()
             .take(200)
             .flat_map(Body::glimpses)
             .map(|own| (stance::slouch(rig, &own, up), own));
+
         scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
     };
+
     match marked.or_else(|| if stands { None } else { straightest() }) {
         Some(frame) => upright(frame, up),
         None => upright(rest, own_up),

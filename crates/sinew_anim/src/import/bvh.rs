@@ -61,6 +61,7 @@ impl<'a> Reader<'a> {
         } else {
             self.advance(self.rest.len() - start.len());
         }
+
         self.advance(self.rest.find(ends).unwrap_or(self.rest.len()))
     }
 
@@ -84,6 +85,7 @@ impl<'a> Reader<'a> {
             ":" => self.word(),
             word => word,
         };
+
         number(word)
             .map_or_else(|| self.fail(format!("expected a number, and found {}", shown(word))), Ok)
     }
@@ -101,6 +103,7 @@ impl<'a> Reader<'a> {
         let word = self.word();
         let lower = word.to_ascii_lowercase();
         let axis = ["x", "y", "z"].iter().position(|axis| lower.starts_with(axis));
+
         match (axis, lower.get(1..)) {
             (Some(axis), Some("position")) => Ok((Property::Translation, axis)),
             (Some(axis), Some("rotation")) => Ok((Property::Rotation, axis)),
@@ -114,9 +117,12 @@ impl<'a> Reader<'a> {
     fn hierarchy(&mut self) -> Read<(Vec<Node>, Vec<Columns>)> {
         self.expect("HIERARCHY")
             .map_err(|problem| problem.with_help("this is neither a BVH nor a glTF file"))?;
+
         // An end site is open as `None`.
-        let (mut nodes, mut channels, mut open) =
-            (Vec::<Node>::new(), Vec::new(), Vec::<Option<usize>>::new());
+        let mut nodes = Vec::<Node>::new();
+        let mut channels = Vec::new();
+        let mut open = Vec::<Option<usize>>::new();
+
         loop {
             let word = self.word();
             match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
@@ -143,7 +149,9 @@ impl<'a> Reader<'a> {
                 }
                 ("OFFSET", Some(joint)) => {
                     let offset = DVec3::new(self.number()?, self.number()?, self.number()?);
-                    joint.into_iter().for_each(|joint| nodes[joint].rest.2 = offset);
+                    for joint in joint {
+                        nodes[joint].rest.2 = offset;
+                    }
                 }
                 ("CHANNELS", Some(Some(joint)))
                     if channels.iter().all(|own: &(usize, _)| own.0 != joint) =>
@@ -183,10 +191,12 @@ impl<'a> Reader<'a> {
         while let row = self.until(|letter| "\r\n".contains(letter))
             && !row.is_empty()
         {
-            let (frame, before) = (values.len() / width.max(1), values.len());
+            let frame = values.len() / width.max(1);
+            let before = values.len();
             if frame == MAX_ROWS {
                 return self.fail(format!("a take is at most {MAX_ROWS} frames"));
             }
+
             for word in row
                 .split(|letter: char| letter.is_whitespace() || letter == ';')
                 .filter(|word| !word.is_empty())
@@ -197,6 +207,7 @@ impl<'a> Reader<'a> {
                 };
                 values.push(value as f32);
             }
+
             if values.len() - before != width {
                 return self.fail(format!(
                     "frame {frame} has {} numbers, and the joints have {width} channels",
@@ -204,6 +215,7 @@ impl<'a> Reader<'a> {
                 ));
             }
         }
+
         match values.len().checked_div(width) {
             Some(found) if found < promised => {
                 self.line = promised_on;
@@ -228,16 +240,21 @@ fn tracks<'a>(
                 .zip(row)
                 .filter(|own| own.0.0 == property)
                 .map(|own| (own.0.1, f64::from(*own.1)));
+
             if property == Property::Rotation {
                 let turns = own.map(|(axis, degrees)| {
                     DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
                 });
                 return turns.product::<DQuat>().as_quat().to_array();
             }
+
             let mut vector = if property == Property::Scale { DVec3::ONE } else { joint.1.rest.2 };
-            own.for_each(|(axis, value)| vector[axis] = value);
+            for (axis, value) in own {
+                vector[axis] = value;
+            }
             vector.as_vec3().extend(0.0).to_array()
         };
+
         Track {
             node: joint.0,
             property,
@@ -246,6 +263,7 @@ fn tracks<'a>(
             values: rows.clone().map(value).collect(),
         }
     };
+
     let all = [Property::Scale, Property::Rotation, Property::Translation].into_iter();
     all.filter(|property| channels.iter().any(|channel| channel.0 == *property))
         .map(track)
@@ -256,14 +274,18 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
     let mut reader = Reader { file, rest: text, line: 1 };
     let (nodes, channels) = reader.hierarchy()?;
     reader.expect("Frames")?;
+
     let promised = (reader.count("frames")?, reader.line);
     reader.expect("Frame")?;
     reader.expect("Time")?;
-    let (frame_time, timed_on) = (reader.number()?, reader.line);
+
+    let frame_time = reader.number()?;
+    let timed_on = reader.line;
     let width = channels.iter().map(|own| own.1.len()).sum();
     let values = reader.rows(width, promised)?;
     let frames = values.len().checked_div(width).unwrap_or(0);
     let seconds = frames.saturating_sub(1) as f64 * frame_time;
+
     reader.line = timed_on;
     if frame_time < 0.0 || frames > 1 && !(1e-4..=1.0).contains(&frame_time) {
         return reader.fail(format!("a frame lasts from 0.0001 to 1 second, not {frame_time}"));
@@ -272,7 +294,9 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
             "a take lasts at most {MAX_SECONDS} seconds, and this one {seconds:.0}"
         ));
     }
-    let (times, mut column) = ((0..frames).map(|frame| frame as f64 * frame_time).collect(), 0);
+
+    let times = (0..frames).map(|frame| frame as f64 * frame_time).collect();
+    let mut column = 0;
     let tracks = channels.iter().flat_map(|(joint, own)| {
         let start = column;
         column += own.len();
@@ -283,9 +307,11 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
             &times,
         )
     });
+
     let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into();
     let takes =
         (frames > 0).then(|| Take { name, frames, frame_time, seconds, tracks: tracks.collect() });
+
     Ok(Capture {
         file: file.into(),
         is_gltf: false,

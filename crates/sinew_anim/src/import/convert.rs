@@ -64,7 +64,8 @@ struct Conversion<'a> {
 
 impl<'a> Conversion<'a> {
     fn new(group: &[Body<'_>], options: &'a ImportOptions) -> Result<Self, String> {
-        let (first, rig) = (&group[0], group[0].raw.rig().ok());
+        let first = &group[0];
+        let rig = group[0].raw.rig().ok();
         let is_gltf = first.capture.is_gltf;
         let found = || rig.filter(|_| !is_gltf).map_or(Vec3::Y, |rig| find_up(group, rig));
         let up = options.up.map_or_else(found, |up| Vec3::AXES[up as usize]);
@@ -73,7 +74,10 @@ impl<'a> Conversion<'a> {
             .unwrap_or_else(|| rig.map_or(1.0, |rig| stance::units(rig.leg(), is_gltf)));
         let mut places =
             rig.map_or_else(|| first.places(None, 0.0), |rig| find_stance(group, rig, up));
-        places.iter_mut().for_each(|place| place.translation *= units);
+        for place in places.iter_mut() {
+            place.translation *= units;
+        }
+
         let rest = locals(first.raw.joints().iter().map(|joint| joint.parent), &places);
         let joints = first
             .raw
@@ -81,6 +85,7 @@ impl<'a> Conversion<'a> {
             .iter()
             .zip(rest)
             .map(|(joint, rest)| Joint { rest, ..joint.clone() });
+
         let skeleton = Skeleton::standing(joints.collect(), &options.joints)?;
         let imported = Imported {
             skeleton,
@@ -88,6 +93,7 @@ impl<'a> Conversion<'a> {
             warnings: Diagnostics::default(),
             file: first.capture.file.clone(),
         };
+
         Ok(Self { options, units, up, imported })
     }
 
@@ -99,20 +105,24 @@ impl<'a> Conversion<'a> {
                 format!("`{}` {message}", take.name),
             )]);
         };
+
         let start = body.lead_in(take, self.up) as f64 * take.frame_time;
         if start > 0.0 {
             warn("starts with a reference pose, which is left out".into());
         }
-        let (seconds, upright) = ((take.seconds - start).max(1.0 / RATE), arc(self.up, Vec3::Y));
+
+        let seconds = (take.seconds - start).max(1.0 / RATE);
+        let upright = arc(self.up, Vec3::Y);
         let gaps = (seconds * RATE).round();
         let poses = (0..=gaps as usize).map(|frame| {
             let mut places = body.places(Some(take), start + seconds * frame as f64 / gaps);
-            places.iter_mut().for_each(|own| {
+            for own in places.iter_mut() {
                 *own =
                     Transform::new(upright * own.translation * self.units, upright * own.rotation)
-            });
+            }
             Pose(locals(skeleton.joints().iter().map(|joint| joint.parent), &places))
         });
+
         let mut clip =
             Clip::new(&take.name, skeleton, (gaps / seconds) as f32, &poses.collect::<Vec<_>>())?;
         if let Ok(rig) = skeleton.rig() {
@@ -122,21 +132,25 @@ impl<'a> Conversion<'a> {
                 .iter()
                 .find(|own| own.0.eq_ignore_ascii_case(&take.name))
                 .map(|own| *own.1);
+
             let shown = footing::treadmill(&clip, skeleton, rig, body.capture.is_gltf);
             let asked = given.map(|speed| shown.map_or(Vec3::NEG_Z, Vec3::normalize) * speed);
             if let Some(velocity) = asked.or(shown).filter(|_| clip.speed() < 0.3 * rig.leg()) {
                 clip.set_going(velocity);
                 footing::find_contacts(&mut clip, skeleton, rig);
+
                 let whence = if given.is_some() { "as `speeds` says" } else { "as its feet show" };
                 warn(format!(
                     "stays in place, and is given {:.2} m/s, {whence}",
                     velocity.length()
                 ));
             }
+
             if !body.capture.is_gltf {
                 footing::level_floor(&mut clip, skeleton, rig);
             }
         }
+
         clips.push(clip);
         Ok(())
     }
@@ -152,10 +166,9 @@ impl Skeleton {
         let found = Self::new(joints.clone(), names)?;
         let Ok(rig) = found.rig() else { return Ok(found) };
         let home = stance::footing(rig, &found.all_places(found.rest())).inverse();
-        joints
-            .iter_mut()
-            .filter(|joint| joint.parent.is_none())
-            .for_each(|joint| joint.rest = home * joint.rest);
+        for joint in joints.iter_mut().filter(|joint| joint.parent.is_none()) {
+            joint.rest = home * joint.rest;
+        }
         Self::new(joints, names)
     }
 }
@@ -173,7 +186,8 @@ pub fn import(
     options: &ImportOptions,
     mut progress: impl FnMut(&Capture),
 ) -> Result<Vec<Imported>, Diagnostic> {
-    let (mut groups, mut samples) = (Vec::<Vec<Body<'_>>>::new(), 0.0);
+    let mut groups = Vec::<Vec<Body<'_>>>::new();
+    let mut samples = 0.0;
     for capture in captures {
         let body = Body::new(capture, &options.joints)
             .map_err(|why| Diagnostic::error(&capture.file, why))?;
@@ -185,11 +199,13 @@ pub fn import(
                 "with this file, there are over 40 million joint frames",
             ));
         }
+
         match groups.iter_mut().find(|group| group[0].is_like(&body)) {
             Some(group) => group.push(body),
             None => groups.push(vec![body]),
         }
     }
+
     let convert = |group: &Vec<Body<'_>>| {
         let mut conversion = Conversion::new(group, options)
             .map_err(|why| Diagnostic::error(&group[0].capture.file, why))?;
@@ -198,7 +214,9 @@ pub fn import(
             added.map_err(|why| Diagnostic::error(&body.capture.file, why))?;
             progress(body.capture);
         }
+
         Ok(conversion.imported)
     };
+
     groups.iter().map(convert).collect()
 }

@@ -23,19 +23,24 @@ fn nodes(file: &GltfFile) -> Result<(Vec<Node>, Vec<usize>), String> {
             return Err(format!("node {child} has two parents"));
         }
     }
+
     let mut waiting: Vec<_> =
         (0..all.len()).rev().filter(|node| !has_parent[*node]).map(|node| (node, None)).collect();
-    let (mut nodes, mut moved) = (Vec::new(), vec![0; all.len()]);
+    let mut nodes = Vec::new();
+    let mut moved = vec![0; all.len()];
+
     while let Some((index, parent)) = waiting.pop() {
         let node = &all[index];
         moved[index] = nodes.len();
         waiting.extend(
             node.children.iter().flatten().rev().map(|child| (child.value(), Some(nodes.len()))),
         );
+
         // Bevy gives a node with no name the same one.
         let name = node.name.clone().unwrap_or_else(|| format!("GltfNode{index}"));
         nodes.push(Node { name, parent, rest: parts_of(node) });
     }
+
     if nodes.len() == all.len() {
         Ok((nodes, moved))
     } else {
@@ -75,8 +80,10 @@ impl Keys<'_> {
                     "the times in accessor {accessor} do not rise to {MAX_SECONDS} seconds or less"
                 ));
             }
+
             self.times.insert(accessor.value(), times);
         }
+
         Ok(self.times[&accessor.value()].clone())
     }
 
@@ -107,6 +114,7 @@ impl Keys<'_> {
                 Valid(Path::Translation) => (Property::Translation, Type::Vec3),
                 _ => continue,
             };
+
             let node = *moved
                 .get(channel.target.node.value())
                 .ok_or_else(|| format!("there is no node {}", channel.target.node))?;
@@ -114,12 +122,15 @@ impl Keys<'_> {
                 .samplers
                 .get(channel.sampler.value())
                 .ok_or_else(|| format!("there is no sampler {}", channel.sampler))?;
+
             let (curve, each) = match sampler.interpolation {
                 Valid(Interpolation::Step) => (Curve::Step, 1),
                 Valid(Interpolation::CubicSpline) => (Curve::Cubic, 3),
                 _ => (Curve::Linear, 1),
             };
-            let (times, values) = (self.times(sampler.input)?, self.values(sampler.output, shape)?);
+
+            let times = self.times(sampler.input)?;
+            let values = self.values(sampler.output, shape)?;
             if values.len() != each * times.len() {
                 return Err(format!(
                     "sampler {} has {} times and {} values",
@@ -128,8 +139,10 @@ impl Keys<'_> {
                     values.len()
                 ));
             }
+
             tracks.push(Track { node, property, curve, times, values });
         }
+
         let seconds =
             tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f64::max);
         let frames = tracks.iter().map(|track| track.times.len()).max().unwrap_or(1);
@@ -151,11 +164,13 @@ pub(super) fn parse(
         Some(skin) => skin.joints.iter().map(joint).collect::<Result<_, _>>()?,
         None => moved.clone(),
     };
+
     let mut keys = Keys { file: &file, times: BTreeMap::new(), values: BTreeMap::new(), total: 0 };
     let takes = file.root.animations.iter().enumerate().map(|(number, animation)| {
         let name = animation.name.clone().unwrap_or_else(|| number.to_string());
         keys.take(name.clone(), animation, &moved).map_err(|why| format!("clip `{name}`: {why}"))
     });
+
     Ok(Capture {
         file: name.into(),
         is_gltf: true,

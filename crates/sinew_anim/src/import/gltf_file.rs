@@ -55,6 +55,7 @@ impl GltfFile {
             length
                 .filter(|length| (12..=bytes.len()).contains(&(*length as usize)))
                 .ok_or("it is cut short")?;
+
             let glb = gltf::Glb::from_slice(bytes)
                 .map_err(|error| format!("it is not binary glTF 2: {error}"))?;
             (glb.json.into_owned(), glb.bin.map(|bin| bin.into_owned()))
@@ -68,16 +69,20 @@ impl GltfFile {
                 None,
             )
         };
+
         if file::count_values(&json) > MAX_VALUES {
             return Err(format!("its JSON is over the limit of {MAX_VALUES} values"));
         }
+
         let root = Root::from_slice(&json).map_err(|error| format!("it is not glTF 2: {error}"))?;
         if let Some(extension) =
             root.extensions_required.iter().find(|name| unreadable.contains(&name.as_str()))
         {
             return Err(format!("it needs `{extension}`; export it without that"));
         }
-        let (mut buffers, mut total) = (Vec::new(), 0);
+
+        let mut buffers = Vec::new();
+        let mut total = 0;
         for buffer in &root.buffers {
             let data = match buffer.uri.as_deref() {
                 None => binary.take().ok_or("a buffer has no data")?,
@@ -92,12 +97,14 @@ impl GltfFile {
                     &urlencoding::decode(uri).map_err(|_| format!("`{uri}` is not a file name"))?,
                 )?,
             };
+
             total += data.len() as u64;
             if total > MAX_BYTES {
                 return Err(format!("its buffers are over the limit of {} MiB", MAX_BYTES >> 20));
             }
             buffers.push(data);
         }
+
         Ok(Self { root, buffers })
     }
 
@@ -114,32 +121,35 @@ impl GltfFile {
         else {
             return Err(format!("accessor {index} has the wrong type"));
         };
+
         let view = accessor
             .buffer_view
             .and_then(|view| self.root.get(view))
             .filter(|_| accessor.sparse.is_none());
+
         let view = view.ok_or_else(|| {
             format!("accessor {index} is sparse or has no data; export it plainly")
         })?;
         let size = component.size() * shape.multiplicity();
-        let (stride, count) = (
-            view.byte_stride.map_or(size, |stride| stride.0).max(size),
-            usize::try_from(accessor.count.0).unwrap_or(usize::MAX),
-        );
+        let stride = view.byte_stride.map_or(size, |stride| stride.0).max(size);
+        let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
         let place = |number: Option<gltf::json::validation::USize64>| {
             usize::try_from(number.map_or(0, |number| number.0)).ok()
         };
+
         let bytes = (|| {
             let in_view = self
                 .buffers
                 .get(view.buffer.value())?
                 .get(place(view.byte_offset)?..)?
                 .get(..place(Some(view.byte_length))?)?;
+
             let length = count
                 .checked_sub(1)
                 .map_or(Some(0), |gaps| gaps.checked_mul(stride)?.checked_add(size))?;
             in_view.get(place(accessor.byte_offset)?..)?.get(..length)
         })();
+
         let bytes =
             bytes.ok_or_else(|| format!("accessor {index} reaches past the end of its buffer"))?;
         Ok((component, bytes.chunks(stride).map(move |element| &element[..size])))
@@ -160,6 +170,7 @@ impl GltfFile {
             (ComponentType::U8, &[a]) => f32::from(a) / 255.0,
             _ => f32::NAN,
         };
+
         let element = |bytes: &[u8]| {
             let mut numbers = bytes.chunks(component.size()).map(number);
             std::array::from_fn(|_| numbers.next().unwrap_or(0.0))
@@ -172,6 +183,7 @@ impl GltfFile {
         let (ComponentType::F32, elements) = self.elements(index, Type::Vec3)? else {
             return Err(format!("accessor {index} does not hold floats"));
         };
+
         Ok(elements
             .map(|bytes| {
                 Vec3::from_array(std::array::from_fn(|axis| {
@@ -188,6 +200,7 @@ impl GltfFile {
         else {
             return Err(format!("accessor {index} does not hold whole numbers"));
         };
+
         Ok(elements
             .map(|bytes| bytes.iter().rev().fold(0, |number, byte| number << 8 | u32::from(*byte)))
             .collect())
@@ -200,6 +213,7 @@ pub fn parts_of(node: &Node) -> (DVec3, DQuat, DVec3) {
     let rotation = node.rotation.map_or(DQuat::IDENTITY, |rotation| {
         DQuat::from_array(rotation.0.map(f64::from)).normalize()
     });
+
     match node.matrix {
         Some(matrix) => {
             DMat4::from_cols_array(&matrix.map(f64::from)).to_scale_rotation_translation()

@@ -151,7 +151,10 @@ impl Capture {
     /// Where each node is in the scene.
     fn places(&self, take: Option<&Take>, time: f64) -> Vec<DAffine3> {
         let mut parts: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
-        take.iter().flat_map(|take| &take.tracks).for_each(|track| track.apply(time, &mut parts));
+        for track in take.iter().flat_map(|take| &take.tracks) {
+            track.apply(time, &mut parts);
+        }
+
         let mut places = Vec::with_capacity(parts.len());
         for (node, (scale, rotation, translation)) in self.nodes.iter().zip(parts) {
             let local = DAffine3::from_scale_rotation_translation(scale, rotation, translation);

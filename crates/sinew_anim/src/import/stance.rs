@@ -33,6 +33,7 @@ pub(super) fn slouch(rig: &Rig, places: &[Transform], up: Vec3) -> f32 {
         // Feet that are apart are still standing.
         (off - right * off.dot(right) * 0.8).length() / limb.length
     });
+
     let top = rig.neck.last().or(rig.spine.last());
     let back = top.map_or(0.0, |top| (at(*top) - rig.seat(places)).normalize_or(up).distance(up));
     let twist =
@@ -46,6 +47,7 @@ pub(crate) fn footing(rig: &Rig, places: &[Transform]) -> Transform {
         places[limb.sole()].translation.y
             - rig.leg() * if limb.tip.is_some() { 0.025 } else { 0.09 }
     };
+
     let ground = rig.feet().map(sole).fold(f32::MAX, f32::min);
     // A model that stands about on 0 was made to stand exactly there.
     let ground = if ground.abs() < 0.06 * rig.leg() { 0.0 } else { ground };
@@ -53,6 +55,7 @@ pub(crate) fn footing(rig: &Rig, places: &[Transform]) -> Transform {
         .arms
         .filter(|_| rig.four_legged)
         .map(|arms| places[arms[0].upper].translation.midpoint(places[arms[1].upper].translation));
+
     let middle = front.map_or(rig.seat(places), |front| front.midpoint(rig.seat(places)));
     Transform::facing(
         level(middle).with_y(ground),
@@ -67,10 +70,12 @@ pub(super) fn lead_in(rig: &Rig, poses: &[Vec<Transform>], up: Vec3) -> usize {
         let each = pair[0].iter().zip(&pair[1]).map(|(a, b)| a.translation.distance(b.translation));
         each.sum::<f32>() / pair[0].len() as f32
     };
+
     let steps: Vec<_> = poses.windows(2).map(moved).collect();
     let sudden = steps
         .iter()
         .take_while(|step| **step > (6.0 * steps[steps.len() - 1]).max(0.02 * rig.leg()))
         .count();
+
     if steps[0] > 0.08 * rig.leg() && slouch(rig, &poses[0], up) < 0.5 { sudden } else { 0 }
 }

@@ -43,11 +43,16 @@ impl Track {
         if next == 0 || next == self.times.len() || self.curve == Curve::Step {
             return key(next.saturating_sub(1));
         }
-        let (from, to, span) = (key(next - 1), key(next), self.times[next] - self.times[next - 1]);
+
+        let from = key(next - 1);
+        let to = key(next);
+        let span = self.times[next] - self.times[next - 1];
         let t = (time - self.times[next - 1]) / span;
+
         match (self.curve, self.property) {
             (Curve::Cubic, _) => {
-                let (leaving, arriving) = (stored(3 * next - 1) * span, stored(3 * next) * span);
+                let leaving = stored(3 * next - 1) * span;
+                let arriving = stored(3 * next) * span;
                 from.lerp(to, t * t * (3.0 - 2.0 * t))
                     + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
             }

@@ -61,6 +61,7 @@ fn captures_under(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
+
     let found = sinew_core::file::files_under(path, Capture::is_named, |_| true)?;
     if found.is_empty() {
         Err(Diagnostic::error(path.display(), "this has no .bvh, .gltf or .glb file"))
@@ -102,12 +103,15 @@ impl BuildSettings {
         path: &Path,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Built, Diagnostics> {
-        let (files, mut problems, mut done) = (captures_under(path)?, Diagnostics::default(), 0);
+        let files = captures_under(path)?;
+        let mut problems = Diagnostics::default();
+        let mut done = 0;
         let mut step = || (done += 1, progress(done, 2 * files.len())).1;
         let read = files.iter().filter_map(|file| {
             (step(), Capture::read(file).map_err(|problem| problems.extend([problem])).ok()).1
         });
         let captures: Vec<_> = read.collect();
+
         if problems.has_errors() {
             Err(problems)
         } else {
@@ -127,23 +131,27 @@ impl BuildSettings {
     ) -> Result<Built, Diagnostic> {
         let whole = |why: String| Diagnostic::error(name, why);
         self.check().map_err(whole)?;
+
         let options = ImportOptions {
             units: self.units,
             up: self.up,
             joints: self.joints.clone(),
             speeds: self.speeds.clone(),
         };
-        let (mut groups, mut warnings) =
-            (import(captures, &options, progress)?, Diagnostics::default());
+
+        let mut groups = import(captures, &options, progress)?;
+        let mut warnings = Diagnostics::default();
         groups.retain(|group| !group.clips.is_empty());
         groups.sort_by_key(|group| {
             std::cmp::Reverse(group.clips.iter().map(Clip::frames).sum::<usize>())
         });
+
         let skeleton = groups
             .first()
             .ok_or_else(|| whole("there are no clips in it".into()))?
             .skeleton
             .clone();
+
         let mut clips = Vec::new();
         for (at, group) in groups.into_iter().enumerate() {
             let unfit = |why| Diagnostic::error(&group.file, why);
@@ -151,32 +159,38 @@ impl BuildSettings {
             warnings.extend(group.warnings.iter().cloned());
             let retarget = Retarget::new(&group.skeleton, &skeleton, Physique::of(&skeleton))
                 .map_err(unfit)?;
+
             // A taller actor goes no faster for being put on shorter legs.
             let carry = |clip: &Clip| match retarget.clip(clip) {
                 own if (retarget.scale() - 1.0).abs() < 1e-3 => own,
                 own => own.at_speed(1.0 / retarget.scale()),
             };
+
             clips.extend(
                 group.clips.iter().map(|clip| if at == 0 { clip.clone() } else { carry(clip) }),
             );
         }
+
         let patterns = self
             .only
             .iter()
             .chain(&self.skip)
             .chain(self.tags.values().flatten())
             .chain(self.speeds.keys());
+
         for pattern in
             patterns.filter(|pattern| !clips.iter().any(|clip| fits(pattern, &clip.name)))
         {
             warnings
                 .extend([Diagnostic::warning(name, format!("no clip is named like `{pattern}`"))]);
         }
+
         let database = Database::new(
             skeleton.clone(),
             self.multiply(clips, &skeleton).map_err(whole)?,
             self.schema.clone(),
         );
+
         Ok(Built { database: database.map_err(whole)?, warnings })
     }
 
@@ -193,20 +207,24 @@ impl BuildSettings {
             clip.tags =
                 self.tags.iter().filter(|own| named(own.1)).map(|own| own.0.clone()).collect();
         }
+
         let matched =
             |clips: &[Clip]| clips.iter().filter(|clip| clip.matched).cloned().collect::<Vec<_>>();
         clips.extend(
             matched(&clips).iter().filter(|_| self.mirror).map(|clip| clip.mirrored(skeleton)),
         );
+
         let originals = matched(&clips);
         let frames = originals.iter().map(Clip::frames).sum::<usize>() as f32
             * self.paces.iter().map(|pace| 1.0 / pace).sum::<f32>();
+
         if frames > Database::MAX_FRAMES as f32 {
             return Err(format!(
                 "its paces would make {frames:.0} frames, and there are at most {}",
                 Database::MAX_FRAMES
             ));
         }
+
         for pace in &self.paces {
             clips.extend(originals.iter().map(|clip| Clip {
                 name: format!("{}{}{pace}", clip.name, Clip::PACED),

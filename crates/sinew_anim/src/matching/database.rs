@@ -45,6 +45,7 @@ impl Database {
         let rig = skeleton.rig().map_err(|why| format!("the skeleton has no rig: {why}"))?.clone();
         schema.check()?;
         clips.iter().try_for_each(|clip| clip.check(&skeleton))?;
+
         let given: BTreeSet<_> =
             clips.iter().flat_map(|clip| &clip.tags).map(|tag| tag.to_lowercase()).collect();
         let tags: Vec<_> = OWN_TAGS
@@ -52,10 +53,12 @@ impl Database {
             .into_iter()
             .chain(given.into_iter().filter(|tag| !OWN_TAGS.contains(&&**tag)))
             .collect();
+
         let mut starts = vec![0];
-        clips.iter().for_each(|clip| {
+        for clip in clips.iter() {
             starts.push(starts[starts.len() - 1] + if clip.matched { clip.frames() } else { 0 })
-        });
+        }
+
         let frames: usize = clips.iter().map(Clip::frames).sum();
         match () {
             () if starts[clips.len()] == 0 => Err("there is no clip to match".into()),
@@ -160,8 +163,11 @@ impl Database {
 
     pub(super) fn features(&self) -> &Features {
         self.features.get_or_init(|| {
-            let (mut rows, mut tags, width) = (Vec::new(), Vec::new(), self.schema.width());
+            let mut rows = Vec::new();
+            let mut tags = Vec::new();
+            let width = self.schema.width();
             let mut speeds = std::collections::BTreeMap::<u64, Vec<f32>>::new();
+
             for clip in self.clips.iter().filter(|clip| clip.matched) {
                 self.schema.describe(
                     clip,
@@ -169,24 +175,30 @@ impl Database {
                     [self.rig.legs[0].end, self.rig.legs[1].end, self.rig.hips],
                     &mut rows,
                 );
+
                 let given = clip
                     .tags
                     .iter()
                     .filter_map(|tag| self.bit(tag))
                     .fold(0, |bits, bit| bits | bit);
+
                 tags.extend(tags::of_poses(clip, &self.skeleton, &self.rig, given));
             }
+
             for (row, tags) in rows.chunks(width).zip(&tags) {
                 speeds.entry(tags & !PASSING).or_default().push(row[12].hypot(row[14]));
             }
+
             let scales = self.schema.scales(&rows);
-            rows.iter_mut()
-                .zip(scales.iter().cycle())
-                .for_each(|(value, scale)| *value = (*value * scale).clamp(-1e8, 1e8));
+            for (value, scale) in rows.iter_mut().zip(scales.iter().cycle()) {
+                *value = (*value * scale).clamp(-1e8, 1e8);
+            }
+
             let sorts = speeds
                 .into_iter()
                 .map(|(tags, speeds)| (tags, crate::footing::quantile(speeds, 0.99)))
                 .collect();
+
             Features {
                 index: Index::new(width, &rows, &tags)
                     .expect("the clips and the schema were checked"),

@@ -44,13 +44,16 @@ impl Inertia {
     pub(super) fn begin(&mut self, from: [Between<'_>; 2], to: [Between<'_>; 2], seconds: f32) {
         for (joint, [shift, turn]) in self.offsets.iter_mut().enumerate() {
             let [now, later] = [0, 1].map(|at| {
-                let (from, to, ahead) =
-                    (from[at].joint(joint), to[at].joint(joint), seconds * at as f32);
+                let from = from[at].joint(joint);
+                let to = to[at].joint(joint);
+                let ahead = seconds * at as f32;
                 let rotation =
                     inflate(turn[0] + turn[1] * ahead) * from.rotation * to.rotation.conjugate();
                 [from.translation + shift[0] + shift[1] * ahead - to.translation, flatten(rotation)]
             });
+
             *shift = [now[0], (later[0] - now[0]) / seconds];
+
             // Half a turn has two names, and going from one to the other is no speed.
             *turn = [
                 now[1],
@@ -61,6 +64,7 @@ impl Inertia {
                 },
             ];
         }
+
         self.left = LIVES;
     }
 
@@ -68,10 +72,12 @@ impl Inertia {
         if self.left <= 0.0 {
             return;
         }
+
         self.left -= seconds / half_life;
         if self.left <= 0.0 {
             return self.clear();
         }
+
         let spring = Spring::new(half_life, seconds);
         for (joint, [shift, turn]) in pose.iter_mut().zip(&mut self.offsets) {
             spring.step(shift);

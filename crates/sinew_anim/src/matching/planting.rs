@@ -76,11 +76,13 @@ pub(super) struct Footing<'a, G: ?Sized> {
 
 /// Raises a heel, about the ball of its foot, as far as brings the ankle within reach.
 fn tiptoe(hip: Vec3, sole: Vec3, ankle: Transform, reach: f32) -> Transform {
-    let (over, foot) = (hip.distance(ankle.translation) - reach, ankle.translation - sole);
+    let over = hip.distance(ankle.translation) - reach;
+    let foot = ankle.translation - sole;
     let gain = over + reach - (hip.distance(sole) - foot.length());
     if over <= 0.0 || gain < 1e-4 {
         return ankle;
     }
+
     let turn = at_most(part(arc(foot, hip - sole), 0.6 * (over / gain).min(1.0)), TIPTOE);
     Transform::new(sole + turn * foot, turn * ankle.rotation)
 }
@@ -96,8 +98,10 @@ impl Foot {
         seconds: f32,
     ) {
         if self.anchor.is_some() && (!down || strained) {
-            (self.anchor, self.stepping) = (None, down);
+            self.anchor = None;
+            self.stepping = down;
         }
+
         if let Some(anchor) = self.anchor {
             let offset = level(anchor - free);
             return self.offset = [
@@ -105,6 +109,7 @@ impl Foot {
                 if seconds > 0.0 { (offset - self.offset[0]) / seconds } else { self.offset[1] },
             ];
         }
+
         springs[usize::from(self.stepping)].step(&mut self.offset);
         self.stepping &= self.offset[0].length() > 0.03;
         self.anchor = (down && !self.stepping).then_some(free + self.offset[0]);
@@ -138,15 +143,17 @@ impl Planting {
         pose: &mut [Transform],
         now: &Footing<'_, G>,
     ) {
-        let (home, leg) = (now.root.inverse(), rig.leg());
-        let (springs, eased) =
-            (LETTING_GO.map(|own| Spring::new(own, now.seconds)), closing(0.04, now.seconds));
+        let home = now.root.inverse();
+        let leg = rig.leg();
+        let springs = LETTING_GO.map(|own| Spring::new(own, now.seconds));
+        let eased = closing(0.04, now.seconds);
         let mut goals = [None::<(&Limb, Vec3, f32, Transform)>; 4];
         let settled =
             now.at_rest && rig.feet().zip(&self.feet).all(|(_, foot)| foot.anchor.is_some());
+
         for (((limb, side), foot), goal) in rig.feet().zip(&mut self.feet).zip(&mut goals) {
-            let (hip, ankle) =
-                (skeleton.place(pose, limb.upper).translation, skeleton.place(pose, limb.end));
+            let hip = skeleton.place(pose, limb.upper).translation;
+            let ankle = skeleton.place(pose, limb.end);
             let sole = match limb.tip {
                 Some(tip) if skeleton.parent(tip) == Some(limb.end) => {
                     ankle.point(pose[tip].translation)
@@ -154,13 +161,13 @@ impl Planting {
                 _ => skeleton.place(pose, limb.sole()).translation,
             };
             let free = now.root.point(sole);
+
             // How far it is out of its place, and how far the hips would sink to reach it on tiptoe.
             let (stretch, short) = foot.anchor.map_or((0.0, 0.0), |anchor| {
-                let (held, stretch) = (
-                    home.point(anchor).with_y(sole.y + foot.height),
-                    level(anchor - free).length(),
-                );
+                let held = home.point(anchor).with_y(sole.y + foot.height);
+                let stretch = level(anchor - free).length();
                 let reach = limb.length * SOFT + 0.3 * sole.distance(ankle.translation);
+
                 (
                     stretch / leg,
                     if stretch > 0.05 {
@@ -170,6 +177,7 @@ impl Planting {
                     },
                 )
             });
+
             foot.restless = stretch > AWKWARD[usize::from(settled)] || short > 0.6 * SINK;
             let strained = stretch > STRETCH || short > 1.3 * SINK;
             foot.hold(free, now.down[side as usize], strained, &springs, now.seconds);
@@ -185,6 +193,7 @@ impl Planting {
             } else {
                 (0.0, Vec3::Y)
             };
+
             // A held foot is on its ground at once, however the body rises.
             foot.height += (height - foot.height)
                 * if foot.anchor.is_some() && (height - foot.height).abs() < 0.05 {
@@ -193,6 +202,7 @@ impl Planting {
                     eased
                 };
             foot.ground = foot.ground.lerp(level(normal) / normal.y, eased);
+
             let arch = if foot.stepping {
                 (foot.offset[1].length() * 0.04)
                     .min(foot.offset[0].length() - 0.03)
@@ -200,23 +210,27 @@ impl Planting {
             } else {
                 0.0
             };
+
             // A blend, or a capture, may leave a foot that is down above the ground or in it.
             let above = |joint: usize, at: Vec3| at.y - rig.upright[joint].translation.y;
             let lift = above(limb.end, ankle.translation)
                 .min(above(limb.sole(), sole))
                 .clamp(-0.1 * leg, 0.1 * leg);
             foot.weight += (f32::from(foot.anchor.is_some()) - foot.weight) * eased;
+
             let pressed = if now.ground.is_some() {
                 (-lift * foot.weight).max((-sole.y).min(0.1 * leg))
             } else {
                 0.0
             };
+
             let put =
                 sole + home.rotation * foot.offset[0] + Vec3::Y * (foot.height + arch + pressed);
             let tilt = ik::tilt(home.rotation * foot.ground + Vec3::Y);
             let reach = (limb.length * SOFT).max(hip.distance(ankle.translation));
             let ankle =
                 Transform::new(put + tilt * (ankle.translation - sole), tilt * ankle.rotation);
+
             *goal = Some((
                 limb,
                 hip,
@@ -231,13 +245,13 @@ impl Planting {
             let most = if foot.anchor.is_some() { SINK * leg } else { 0.0 } - foot.height.min(0.0);
             Some(shortfall(hip, ankle.translation, reach).min(most))
         });
+
         let needed = needs.fold(0.0, f32::max).min(self.sunk + 3.0 * now.seconds);
         self.sunk = needed.max(self.sunk * (1.0 - closing(0.1, now.seconds)));
         pose[rig.hips].translation -=
             skeleton.above(pose, rig.hips).rotation.conjugate() * Vec3::Y * self.sunk;
-        goals
-            .into_iter()
-            .flatten()
-            .for_each(|(limb, _, _, ankle)| _ = two_bone(skeleton, pose, limb, ankle, None));
+        for (limb, _, _, ankle) in goals.into_iter().flatten() {
+            _ = two_bone(skeleton, pose, limb, ankle, None);
+        }
     }
 }

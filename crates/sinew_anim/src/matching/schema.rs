@@ -101,6 +101,7 @@ impl Schema {
         {
             return Err("`trajectory` must be from 9 to 28 times that rise from -0.5 to 1".into());
         }
+
         let sound = self.weights.all().iter().all(|weight| (0.0..=100.0).contains(weight));
         if sound { Ok(()) } else { Err("a weight must be from 0 to 100".into()) }
     }
@@ -112,18 +113,20 @@ impl Schema {
 
     /// The columns of each group.
     pub(super) fn groups(&self) -> [Range<usize>; 7] {
-        let (past, all) =
-            (2 * self.trajectory.partition_point(|time| *time < 0.0), 2 * self.trajectory.len());
+        let past = 2 * self.trajectory.partition_point(|time| *time < 0.0);
+        let all = 2 * self.trajectory.len();
         let ends = [0, 6, 12, POSE, POSE + past, POSE + all, POSE + all + past, POSE + 2 * all];
         std::array::from_fn(|group| ends[group]..ends[group + 1])
     }
 
     /// Writes one sample of the path into a row.
     pub(super) fn write_sample(&self, row: &mut [f32], sample: usize, step: Root) {
-        let (at, (sin, cos)) = (POSE + 2 * sample, step.yaw.to_radians().sin_cos());
-        (row[at], row[at + 1]) = (step.at.x, step.at.z);
-        (row[at + 2 * self.trajectory.len()], row[at + 2 * self.trajectory.len() + 1]) =
-            (-sin, -cos);
+        let at = POSE + 2 * sample;
+        let (sin, cos) = step.yaw.to_radians().sin_cos();
+        row[at] = step.at.x;
+        row[at + 1] = step.at.z;
+        row[at + 2 * self.trajectory.len()] = -sin;
+        row[at + 2 * self.trajectory.len() + 1] = -cos;
     }
 
     /// Adds a row for each frame of a clip, in metres and seconds.
@@ -137,13 +140,15 @@ impl Schema {
         let world = footing::in_world(clip, skeleton);
         let velocities = [left, right, hips].map(|joint| footing::velocities(clip, &world, joint));
         for (frame, root) in clip.roots.iter().enumerate() {
-            let (start, home) = (rows.len(), root.transform().inverse());
+            let start = rows.len();
+            let home = root.transform().inverse();
             let places = [left, right].map(|joint| home.point(world[frame][joint].translation));
             let moving = velocities.iter().map(|own| home.rotation * own[frame]);
             rows.extend(
                 places.into_iter().chain(moving).flat_map(|vector: Vec3| vector.to_array()),
             );
             rows.resize(start + self.width(), 0.0);
+
             for (sample, time) in self.trajectory.iter().enumerate() {
                 self.write_sample(
                     &mut rows[start..],
@@ -157,12 +162,14 @@ impl Schema {
     /// What each column is multiplied by. A group that hardly varies is not blown up to vary as the others do.
     pub(super) fn scales(&self, rows: &[f32]) -> Vec<f32> {
         let rows = rows.chunks(self.width());
-        let (count, mut scales) = (rows.len().max(1) as f64, vec![0.0; self.width()]);
+        let count = rows.len().max(1) as f64;
+        let mut scales = vec![0.0; self.width()];
         let variance = |column: usize| {
             let values = rows.clone().map(|row| f64::from(row[column]));
             let mean = values.clone().sum::<f64>() / count;
             values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / count
         };
+
         for (columns, weight) in self.groups().into_iter().zip(self.weights.all()) {
             let spread = columns.clone().map(variance).sum::<f64>().sqrt();
             scales[columns].fill(weight / (spread as f32).max(0.1));

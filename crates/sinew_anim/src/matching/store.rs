@@ -36,6 +36,7 @@ impl Database {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err("it is a Git LFS pointer; run `git lfs pull`".into());
         }
+
         let rest = bytes
             .strip_prefix(MARK)
             .ok_or("it is not an animation database; `sinew anim build` makes one")?;
@@ -44,10 +45,12 @@ impl Database {
         if version != VERSION {
             return Err(format!("it has version {version}, and this release reads {VERSION}"));
         }
+
         let (body, sum) = rest.split_last_chunk().ok_or("it is cut short")?;
         if u64::from_le_bytes(*sum) != xxh64(&bytes[..bytes.len() - sum.len()], 0) {
             return Err("it is cut short or damaged".into());
         }
+
         let (skeleton, schema, clips) =
             postcard::from_bytes(body).map_err(|_| "its skeleton or its clips cannot be read")?;
         Self::new(skeleton, clips, schema)

@@ -46,22 +46,27 @@ const BRISK: f32 = 0.7;
 
 /// Whether each frame is in a leap or a hop, or leads up to one.
 fn leaps(clip: &Clip) -> Vec<bool> {
-    let (mut leaping, mut start) = (vec![false; clip.frames()], 0usize);
+    let mut leaping = vec![false; clip.frames()];
+    let mut start = 0usize;
     for run in clip.contacts.chunk_by(|a, b| a == b) {
-        let (end, seconds) = (start + run.len(), run.len() as f32 / clip.rate);
+        let end = start + run.len();
+        let seconds = run.len() as f32 / clip.rate;
         let left_from = start.checked_sub(1).map(|before| clip.contacts[before]);
         let hops = left_from.is_some() && left_from == clip.contacts.get(end).copied();
         if run[0] == [false; 2] && seconds >= FLIGHT[usize::from(hops)] {
             leaping[start.saturating_sub((RUN_UP * clip.rate) as usize)..end].fill(true);
         }
+
         start = end;
     }
+
     leaping
 }
 
 /// Each frame's tags, with those that its clip is `given`.
 pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) -> Vec<u64> {
-    let (world, count) = (in_world(clip, skeleton), clip.frames());
+    let world = in_world(clip, skeleton);
+    let count = clip.frames();
     let frames = |seconds: f32| ((seconds * clip.rate) as usize).max(1);
     let ahead = |frame: usize, seconds: f32| frame..count.min(frame + frames(seconds));
     let tall = |places: &[Transform], joint: usize| {
@@ -71,6 +76,7 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
         .iter()
         .map(|own| tall(own, rig.hips).min(tall(own, *rig.neck.last().unwrap_or(&rig.hips))))
         .collect();
+
     let stance = |frame: usize| {
         let soon = &heights
             [ahead((frame + frames(SETTLING[0])).min(count - 1), SETTLING[1] - SETTLING[0])];
@@ -81,14 +87,16 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
             _ => 4,
         }
     };
+
     let is_brisk = |pair: &[Vec<Transform>]| {
         pair[0]
             .iter()
             .zip(&pair[1])
             .any(|(a, b)| a.translation.distance(b.translation) * clip.rate > BRISK * rig.leg())
     };
-    let (stances, brisk): (Vec<_>, Vec<_>) =
-        ((0..count).map(stance).collect(), world.windows(2).map(is_brisk).chain([false]).collect());
+
+    let stances: Vec<_> = (0..count).map(stance).collect();
+    let brisk: Vec<_> = world.windows(2).map(is_brisk).chain([false]).collect();
     let leaping = if given & STANCES == 0 { leaps(clip) } else { vec![false; count] };
     let open = if clip.looping { count - 1 } else { count.saturating_sub(frames(ENDING)).max(1) };
     let tags = |frame: usize| {
@@ -104,7 +112,9 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
             (CHANGING, stances[ahead(frame, CHANGE)].iter().any(|own| *own != stances[frame])),
             (LIVELY, ends(CALM) || brisk[ahead(frame, CALM)].contains(&true)),
         ];
+
         own.into_iter().filter(|own| own.1).fold(given | stances[frame], |bits, own| bits | own.0)
     };
+
     (0..count).map(tags).collect()
 }

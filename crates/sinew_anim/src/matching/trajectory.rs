@@ -61,19 +61,21 @@ impl Drive {
 
     /// Where a body that faces `yaw` will be at each of some rising times, from where it is.
     pub(super) fn foresee(&self, yaw: f32, times: &[f32]) -> impl Iterator<Item = Root> {
-        let (mut ahead, mut now) = (
-            Self {
-                position: Vec3::ZERO,
-                velocity: level(self.velocity),
-                wish: level(self.wish),
-                ..*self
-            },
-            0.0,
-        );
+        let mut ahead = Self {
+            position: Vec3::ZERO,
+            velocity: level(self.velocity),
+            wish: level(self.wish),
+            ..*self
+        };
+
+        let mut now = 0.0;
         let turn = self.goal().map_or(0.0, |goal| wrap(goal - yaw));
         times.iter().map(move |&time| {
             let steps = if ahead.velocity == ahead.wish { 1 } else { 3 };
-            (0..steps).for_each(|_| ahead.advance((time - now) / steps as f32));
+            for _ in 0..steps {
+                ahead.advance((time - now) / steps as f32);
+            }
+
             now = time;
             Root::new(ahead.position, yaw + turn * closing(TURNING, time))
         })
@@ -110,9 +112,9 @@ impl History {
     }
 
     pub(super) fn carry(&mut self, by: Transform, yaw: f32) {
-        self.places
-            .iter_mut()
-            .for_each(|place| *place = Root::new(by.point(place.at), place.yaw + yaw));
+        for place in self.places.iter_mut() {
+            *place = Root::new(by.point(place.at), place.yaw + yaw);
+        }
     }
 
     pub(super) fn at(&self, ago: f32) -> Root {

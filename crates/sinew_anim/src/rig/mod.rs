@@ -147,6 +147,7 @@ impl Finder<'_> {
             let next = self.span(path[*at], path[at + 1]);
             self.names[path[*at]].has(&girdle) || next < 0.02 * self.span(path[*at], end)
         };
+
         let start = (0..path.len().saturating_sub(3)).take_while(is_girdle).count();
         let short =
             || format!("`{}` is not at the end of two bones", self.skeleton.joints()[end].name);
@@ -161,6 +162,7 @@ impl Finder<'_> {
             .clone()
             .find(|joint| self.names[*joint].has(&["toe", "ball"]))
             .or_else(|| under.next());
+
         let length = self.span(upper, lower) + self.span(lower, end);
         (length > 1e-4)
             .then_some(Limb { upper, lower, end, tip, length, hinge: Vec3::X })
@@ -177,23 +179,27 @@ impl Finder<'_> {
         let mut pairs: Vec<_> = (0..self.names.len()).collect();
         let mut join = |a: usize, b: usize| {
             if pairs[a] == a && pairs[b] == b {
-                (pairs[a], pairs[b]) = (b, a);
+                pairs[a] = b;
+                pairs[b] = a;
             }
         };
+
         for [left, right] in [rig.legs].into_iter().chain(rig.arms) {
             let ends = [&left, &right].map(|limb| self.skeleton.ancestry(limb.sole()));
-            ends[0]
-                .clone()
-                .zip(ends[1].clone())
-                .take_while(|(a, b)| a != b)
-                .for_each(|(a, b)| join(a, b));
+            for (a, b) in ends[0].clone().zip(ends[1].clone()).take_while(|(a, b)| a != b) {
+                join(a, b);
+            }
         }
+
         for (left, name) in
             self.names.iter().enumerate().filter(|own| own.1.side == Some(Side::Left))
         {
             let is_like = |other: &Name| other.side == Some(Side::Right) && other.part == name.part;
-            self.names.iter().position(is_like).into_iter().for_each(|right| join(left, right));
+            for right in self.names.iter().position(is_like) {
+                join(left, right);
+            }
         }
+
         pairs
     }
 }
@@ -207,6 +213,7 @@ impl Rig {
             feet.ok_or("no joints are named as left and right feet; name them in `joints`")?,
             true,
         )?;
+
         let hands = finder.pair(&given.hands, &["hand", "wrist"])?;
         let arms = hands.map(|hands| finder.limbs(hands, false)).transpose()?;
         let head = given
@@ -215,6 +222,7 @@ impl Rig {
             .map(|head| finder.named(head))
             .transpose()?
             .or(finder.first(None, &["head"]));
+
         // Some rigs hang the legs and the spine side by side from one joint.
         let chest = arms.map(|arms| arms.0).or(head.and_then(|head| skeleton.parent(head)));
         let hips = chest.and_then(|chest| finder.meeting([hips, chest])).unwrap_or(hips);
@@ -232,6 +240,7 @@ impl Rig {
             hips,
             legs,
         };
+
         rig.pairs = finder.pairs(&rig);
         neutral::straighten(skeleton, &mut rig);
         Ok(rig)

@@ -21,15 +21,18 @@ fn words(name: &str) -> Vec<String> {
     let letters: Vec<_> = name.chars().collect();
     let mut words = vec![String::new()];
     for (at, &letter) in letters.iter().enumerate() {
-        let (before, after) = (letters[at.saturating_sub(1)], letters.get(at + 1));
+        let before = letters[at.saturating_sub(1)];
+        let after = letters.get(at + 1);
         let hump = letter.is_uppercase()
             && (!before.is_uppercase() || after.is_some_and(|next| next.is_lowercase()));
         if hump || !letter.is_alphanumeric() || letter.is_numeric() != before.is_numeric() {
             words.push(String::new());
         }
+
         let last = words.len() - 1;
         words[last].extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
     }
+
     words.retain(|word| !word.is_empty());
     words
 }
@@ -45,16 +48,19 @@ impl Name {
                 (Side::Left, "l"),
                 (Side::Right, "r"),
             ];
+
             let sided = sides.into_iter().find_map(|(side, mark)| {
                 let rest = word.strip_prefix(mark)?;
                 let is_part = PARTS.iter().any(|part| rest.starts_with(part));
                 (mark.len() > 1 || rest.is_empty() || is_part).then_some((side, rest))
             });
+
             match sided.filter(|_| own.side.is_none()) {
                 Some((side, rest)) => (own.side, own.part) = (Some(side), own.part + rest),
                 None => own.part += &word,
             }
         }
+
         own
     }
 

@@ -10,11 +10,14 @@ use crate::{Skeleton, Transform};
 pub(super) fn straighten(skeleton: &Skeleton, rig: &mut Rig) {
     let rest = skeleton.all_places(skeleton.rest());
     let at = |joint: usize| rest[joint].translation;
-    let (seat, leg) = (rig.seat(&rest), rig.leg());
+    let seat = rig.seat(&rest);
+    let leg = rig.leg();
+
     rig.four_legged = rig.arms.is_some_and(|[arm, _]| {
         let back = at(arm.upper) - seat;
         level(back).length() > back.y.abs() && at(arm.end).y - at(rig.legs[0].end).y < 0.35 * leg
     });
+
     let mut pose = skeleton.rest().clone();
     if !rig.four_legged {
         skeleton.turn(&mut pose, rig.hips, arc(across(&rig.legs, &rest), Vec3::X));
@@ -22,15 +25,24 @@ pub(super) fn straighten(skeleton: &Skeleton, rig: &mut Rig) {
             let shoulders = across(&arms, &skeleton.all_places(&pose));
             skeleton.turn(&mut pose, chest, arc(shoulders, Vec3::X));
         }
-        rig.arms.iter().flatten().chain(&rig.legs).for_each(|limb| hang(skeleton, &mut pose, limb));
-        rig.legs.iter().for_each(|limb| point_forward(skeleton, &mut pose, limb, &rest));
-        let (now, mut hips) = (skeleton.all_places(&pose), skeleton.place(&pose, rig.hips));
+
+        for limb in rig.arms.iter().flatten().chain(&rig.legs) {
+            hang(skeleton, &mut pose, limb);
+        }
+        for limb in rig.legs.iter() {
+            point_forward(skeleton, &mut pose, limb, &rest);
+        }
+
+        let now = skeleton.all_places(&pose);
+        let mut hips = skeleton.place(&pose, rig.hips);
         let risen: f32 =
             rig.legs.iter().map(|limb| now[limb.end].translation.y - at(limb.end).y).sum();
         hips.translation -= rig.seat(&now).with_y(risen / 2.0);
         skeleton.put(&mut pose, rig.hips, hips);
     }
-    (rig.upright, rig.neutral) = (skeleton.all_places(&pose), pose);
+
+    rig.upright = skeleton.all_places(&pose);
+    rig.neutral = pose;
 
     // Knees point forward and elbows back, unless the rig shows that it bends another way.
     let arms = rig.arms.iter_mut().flatten().map(|limb| (limb, Vec3::X));
@@ -57,8 +69,9 @@ fn hang(skeleton: &Skeleton, pose: &mut [Transform], limb: &Limb) {
 /// Twists a straight leg until its foot points forward, as flat as it was at rest.
 fn point_forward(skeleton: &Skeleton, pose: &mut [Transform], limb: &Limb, rest: &[Transform]) {
     let Some(tip) = limb.tip else { return };
-    let (was, foot) =
-        (rest[tip].translation - rest[limb.end].translation, bone(skeleton, pose, limb.end, tip));
+    let was = rest[tip].translation - rest[limb.end].translation;
+    let foot = bone(skeleton, pose, limb.end, tip);
+
     if foot.z < -0.2 * foot.length() {
         skeleton.turn(pose, limb.upper, arc(level(foot), Vec3::NEG_Z));
         let flat = Vec3::new(0.0, was.y, -level(was).length());

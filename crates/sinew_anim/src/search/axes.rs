@@ -36,19 +36,23 @@ fn diagonalise(matrix: &mut [Vec<f64>]) -> Vec<Vec<f64>> {
     let size = matrix.len();
     let mut vectors: Vec<Vec<_>> =
         (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect();
+
     for (p, q) in (0..8).flat_map(|_| (0..size).flat_map(|p| (p + 1..size).map(move |q| (p, q)))) {
         let (sin, cos) =
             (0.5 * (2.0 * matrix[p][q] / (matrix[q][q] - matrix[p][p])).atan()).sin_cos();
         if sin.abs() > 1e-9 {
             let rotate = |a: f64, b: f64| (cos * a - sin * b, sin * a + cos * b);
-            matrix
-                .iter_mut()
-                .chain(&mut vectors)
-                .for_each(|row| (row[p], row[q]) = rotate(row[p], row[q]));
+            for row in matrix.iter_mut().chain(&mut vectors) {
+                (row[p], row[q]) = rotate(row[p], row[q]);
+            }
+
             let (early, late) = matrix.split_at_mut(q);
-            early[p].iter_mut().zip(&mut late[0]).for_each(|(a, b)| (*a, *b) = rotate(*a, *b));
+            for (a, b) in early[p].iter_mut().zip(&mut late[0]) {
+                (*a, *b) = rotate(*a, *b);
+            }
         }
     }
+
     vectors
 }
 
@@ -60,19 +64,25 @@ impl Axes {
             .map(|at| (sample.clone().map(|row| f64::from(row[at])).sum::<f64>() / count) as f32)
             .collect();
         let mut spread = vec![vec![0.0; width]; width];
+
         for row in sample {
             let off: Vec<_> =
                 row.iter().zip(&mean).map(|(value, mean)| f64::from(value - mean)).collect();
-            spread
-                .iter_mut()
-                .zip(&off)
-                .for_each(|(sums, a)| sums.iter_mut().zip(&off).for_each(|(sum, b)| *sum += a * b));
+            for (sums, a) in spread.iter_mut().zip(&off) {
+                for (sum, b) in sums.iter_mut().zip(&off) {
+                    *sum += a * b;
+                }
+            }
         }
-        let (vectors, mut order) = (diagonalise(&mut spread), Vec::from_iter(0..width));
+
+        let vectors = diagonalise(&mut spread);
+        let mut order = Vec::from_iter(0..width);
         order.sort_by(|a, b| spread[*b][*b].total_cmp(&spread[*a][*a]));
+
         let group = |shares: &[f64], axes: &[usize]| {
             std::array::from_fn(|at| axes.get(at).map_or(0.0, |axis| shares[*axis] as f32))
         };
+
         Self {
             mean,
             shares: order
@@ -92,10 +102,12 @@ impl Axes {
             }
             *sums = own;
         }
+
         let along = &along.as_flattened()[..self.mean.len().max(POINT)];
         let squares = |axes: &[f32]| axes.iter().map(|value| value * value).sum::<f32>();
         let past_point = squares(&along[POINT - 1..]);
         let past_box = past_point + squares(&along[BOX - 1..POINT - 1]);
+
         Turned {
             point: std::array::from_fn(|axis| {
                 if axis == POINT - 1 { past_point.sqrt() } else { along[axis] }

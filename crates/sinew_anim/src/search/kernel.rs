@@ -15,7 +15,8 @@ type Padded = [[f32; 8]; Index::MAX_WIDTH / 8];
 
 #[inline(always)]
 pub(super) fn pad(features: &[f32]) -> Padded {
-    let (mut padded, length) = (Padded::default(), features.len().min(Index::MAX_WIDTH));
+    let mut padded = Padded::default();
+    let length = features.len().min(Index::MAX_WIDTH);
     padded.as_flattened_mut()[..length].copy_from_slice(&features[..length]);
     padded
 }
@@ -40,7 +41,8 @@ fn vectors<S: Simd>(lanes: &Lanes) -> &[S::f32s] {
 /// The squared distance to each of a node's boxes.
 #[inline(always)]
 fn to_boxes<S: Simd>(simd: S, node: &Node, point: &[f32; BOX]) -> Lanes {
-    let (mut sums, zero) = ([Lanes([0.0; LANES]); 2], simd.splat_f32s(0.0));
+    let mut sums = [Lanes([0.0; LANES]); 2];
+    let zero = simd.splat_f32s(0.0);
     for (axes, values) in node.boxes.as_chunks::<2>().0.iter().zip(point.as_chunks::<2>().0) {
         for (([middles, halves], value), sums) in axes.iter().zip(values).zip(&mut sums) {
             let sums: &mut [S::f32s] = bytemuck::cast_slice_mut(&mut sums.0);
@@ -51,11 +53,13 @@ fn to_boxes<S: Simd>(simd: S, node: &Node, point: &[f32; BOX]) -> Lanes {
                     simd.abs_f32s(simd.sub_f32s(*middle, simd.splat_f32s(*value))),
                     *half,
                 );
+
                 let gap = simd.max_f32s(gap, zero);
                 *sum = simd.mul_add_e_f32s(gap, gap, *sum);
             }
         }
     }
+
     Lanes(std::array::from_fn(|lane| sums[0].0[lane] + sums[1].0[lane]))
 }
 
@@ -71,6 +75,7 @@ fn to_points<S: Simd>(simd: S, leaf: &Leaf, point: &[f32; POINT], limit: f32) ->
                 *sum = simd.mul_add_e_f32s(gap, gap, *sum);
             }
         }
+
         let mut least = sums[0];
         for sum in &sums[1..] {
             least = simd.min_f32s(least, *sum);
@@ -79,6 +84,7 @@ fn to_points<S: Simd>(simd: S, leaf: &Leaf, point: &[f32; POINT], limit: f32) ->
             return None;
         }
     }
+
     Some(lanes)
 }
 
@@ -89,6 +95,7 @@ fn within(lanes: &Lanes, limit: f32) -> impl Iterator<Item = usize> + use<> {
     for lane in 0..LANES {
         bits |= u32::from(lanes.0[lane] <= limit) << lane;
     }
+
     std::iter::from_fn(move || {
         let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
         bits &= bits.wrapping_sub(1);
@@ -107,23 +114,32 @@ impl WithSimd for Search<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Option<Nearest> {
         let Self { index, query } = self;
-        let (tree, filter, features, turned) =
-            (&index.tree, query.filter, pad(query.features), index.axes.turn(query.features));
-        let (corner, slack) = (turned.in_box(), ROUNDING * (turned.length + tree.radius));
+        let tree = &index.tree;
+        let filter = query.filter;
+        let features = pad(query.features);
+        let turned = index.axes.turn(query.features);
+        let corner = turned.in_box();
+        let slack = ROUNDING * (turned.length + tree.radius);
         let limit_of = |cost: f32| (cost.sqrt() + slack) * (cost.sqrt() + slack);
-        let (mut best, mut limit) = ((query.under, 0), limit_of(query.under));
+        let mut best = (query.under, 0);
+        let mut limit = limit_of(query.under);
         let mut found = false;
 
         // Nodes, each with its least cost. The nearest child is taken first, which soon gives a tight limit.
-        let (mut waiting, mut count) = ([(0.0, 0); MAX_WAITING], 1);
+        let mut waiting = [(0.0, 0); MAX_WAITING];
+        let mut count = 1;
+
         waiting[0] = (0.0, tree.nodes.len() as u32 - 1);
         while count > 0 {
             count -= 1;
             if waiting[count].0 > limit {
                 continue;
             }
-            let (node, first) = (&tree.nodes[waiting[count].1 as usize], count);
+
+            let node = &tree.nodes[waiting[count].1 as usize];
+            let first = count;
             let bounds = to_boxes(simd, node, &corner);
+
             for lane in within(&bounds, limit) {
                 let [any, all] = node.tags[lane];
                 if lane < node.count
@@ -134,16 +150,20 @@ impl WithSimd for Search<'_> {
                     count += 1;
                 }
             }
+
             let Some(nearest) = (first..count).min_by_key(|at| waiting[*at].0.to_bits()) else {
                 continue;
             };
+
             waiting.swap(nearest, count - 1);
             while node.over_leaves && count > first {
                 count -= 1;
-                let (bound, leaf) = (waiting[count].0, &tree.leaves[waiting[count].1 as usize]);
+                let bound = waiting[count].0;
+                let leaf = &tree.leaves[waiting[count].1 as usize];
                 if bound > limit {
                     continue;
                 }
+
                 let Some(bounds) = to_points(simd, leaf, &turned.point, limit) else { continue };
                 for lane in within(&bounds, limit) {
                     let row = leaf.rows[lane] as usize;
@@ -153,12 +173,15 @@ impl WithSimd for Search<'_> {
                     {
                         let own = (cost(index.padded(row), &features), row);
                         if own < best {
-                            (best, limit, found) = (own, limit_of(own.0), true);
+                            best = own;
+                            limit = limit_of(own.0);
+                            found = true;
                         }
                     }
                 }
             }
         }
+
         found.then_some(Nearest { row: best.1, cost: best.0 })
     }
 }

@@ -116,11 +116,13 @@ impl Index {
         } else if !rows.iter().all(|value| value.abs() < 1e9) {
             return Err("a feature is not finite".into());
         }
+
         let axes = Axes::new(width, rows);
         let padded = rows
             .chunks(width)
             .flat_map(|row| row.chunks(8))
             .map(|part| std::array::from_fn(|at| part.get(at).copied().unwrap_or(0.0)));
+
         let tree = Tree::new(rows.chunks(width).map(|row| axes.turn(row)).collect(), tags);
         Ok(Self {
             width,
@@ -181,12 +183,17 @@ impl Index {
         let mut found = vec![None; queries.len()];
         let each = queries.len().div_ceil(threads.max(1)).max(1);
         let search = |(queries, found): (&[Query<'_>], &mut [Option<Nearest>])| {
-            queries.iter().zip(found).for_each(|(query, found)| *found = self.nearest(query));
+            for (query, found) in queries.iter().zip(found) {
+                *found = self.nearest(query);
+            }
         };
+
         std::thread::scope(|scope| {
             let mut shares = queries.chunks(each).zip(found.chunks_mut(each));
             let own = shares.next();
-            shares.for_each(|share| _ = scope.spawn(move || search(share)));
+            for share in shares {
+                _ = scope.spawn(move || search(share));
+            }
             own.into_iter().for_each(search);
         });
         found

@@ -46,16 +46,19 @@ fn arrange(items: &mut [Item], each: usize) {
     if items.len() <= each {
         return;
     }
+
     let sample = items.iter().step_by(items.len().div_ceil(1024));
     let spread = |axis: usize| {
         let values = sample.clone().map(|item| item.1.point[axis]);
         let mean = values.clone().sum::<f32>() / values.len() as f32;
         values.map(|value| (value - mean) * (value - mean)).sum::<f32>()
     };
+
     let widest = (0..BOX - 1)
         .map(|axis| (spread(axis), axis))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(0, |own| own.1);
+
     let half = items.len().div_ceil(each) / 2 * each;
     items.select_nth_unstable_by(half, |a, b| a.1.point[widest].total_cmp(&b.1.point[widest]));
     let (low, high) = items.split_at_mut(half);
@@ -69,10 +72,12 @@ impl Tree {
             radius: rows.iter().map(|row| row.length).fold(0.0, f32::max),
             ..Self::default()
         };
+
         let mut each = LANES;
         while each * LANES < rows.len() {
             each *= LANES;
         }
+
         tree.node(&mut (0..).zip(rows).collect::<Vec<_>>(), each, tags);
         tree
     }
@@ -83,6 +88,7 @@ impl Tree {
                 items.get(lane).map_or(NOWHERE, |item| item.1.point[axis])
             }))
         };
+
         let rows = std::array::from_fn(|lane| items.get(lane).map_or(u32::MAX, |item| item.0));
         self.leaves.push(Leaf { points: std::array::from_fn(axis), rows });
         self.leaves.len() as u32 - 1
@@ -97,24 +103,31 @@ impl Tree {
             count: items.len().div_ceil(each),
             over_leaves: each == LANES,
         };
+
         for (lane, items) in items.chunks_mut(each).enumerate() {
             let mut ends = [[f32::MAX, f32::MIN]; BOX];
             for (row, turned) in &*items {
-                ends.iter_mut()
-                    .zip(turned.in_box())
-                    .for_each(|(ends, value)| *ends = [ends[0].min(value), ends[1].max(value)]);
-                let ([any, all], own) = (node.tags[lane], tags[*row as usize]);
+                for (ends, value) in ends.iter_mut().zip(turned.in_box()) {
+                    *ends = [ends[0].min(value), ends[1].max(value)];
+                }
+
+                let [any, all] = node.tags[lane];
+                let own = tags[*row as usize];
                 node.tags[lane] = [any | own, all & own];
             }
+
             for ([middles, halves], [low, high]) in node.boxes.iter_mut().zip(ends) {
-                (middles.0[lane], halves.0[lane]) = (low.midpoint(high), (high - low) / 2.0);
+                middles.0[lane] = low.midpoint(high);
+                halves.0[lane] = (high - low) / 2.0;
             }
+
             node.children[lane] = if node.over_leaves {
                 self.leaf(items)
             } else {
                 self.node(items, each / LANES, tags)
             };
         }
+
         self.nodes.push(node);
         self.nodes.len() as u32 - 1
     }

@@ -19,6 +19,7 @@ fn a_hit_has_the_direction_of_its_angle_and_the_tier_of_its_damage() {
             )
             .unwrap()
     };
+
     assert_eq!(react(90.0, 180.0), "hitreact.frontier.finisher.back");
     for (angle, direction) in [
         (-110.1, "back"),
@@ -32,6 +33,7 @@ fn a_hit_has_the_direction_of_its_angle_and_the_tier_of_its_damage() {
     ] {
         assert_eq!(react(0.0, angle), format!("hitreact.frontier.light.{direction}"));
     }
+
     for (damage, tier) in [
         (29.9, "light"),
         (30.0, "heavy"),
@@ -41,6 +43,7 @@ fn a_hit_has_the_direction_of_its_angle_and_the_tier_of_its_damage() {
     ] {
         assert_eq!(react(damage, 0.0), format!("hitreact.frontier.{tier}.front"));
     }
+
     let answer = |result: &str| repertoire.answer(result).map(|id| repertoire.names().of(id));
     assert_eq!(
         [react(5.0, 50.0), react(95.0, 50.0), "dance".into()].map(|own| answer(&own)),
@@ -80,6 +83,7 @@ impl Player {
             sections = [{ from = 0, to = 0.5 }, { from = 1, to = 1.25, repeat = true }, { from = 2, to = 2.5 }]
             notifies = [{ name = 'nock', at = 0 }, { name = 'creak', at = 1.125 }, { name = 'twang', at = 2.0625 }]",
         );
+
         let repertoire = repertoire.unwrap();
         Self(
             repertoire.clone(),
@@ -106,6 +110,7 @@ fn sections_follow_the_abilitys_time_and_a_rollback_repeats_no_notify() {
         seen,
         [(0, 0.25, 1.0), (1, 1.1875, 1.0), (0, 0.375, 1.0), (1, 1.1875, 1.0), (1, 1.1875, 1.0)]
     );
+
     bow.2.finish(bow.1);
     assert_eq!(bow.frame(None), Some((2, 2.125, 1.0)));
     assert_eq!([(); 5].map(|()| bow.frame(None)).last(), Some(&None));
@@ -124,12 +129,14 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
     let rounded = |own: TraversalMatch| {
         ((own.score * 1000.0).round(), own.accepted, (own.blend * 1000.0).round())
     };
+
     assert_eq!(
         [[1.0; 3], [0.0; 3], [9.0, 0.59, -1.0]]
             .map(|[a, b, c]| rounded(TraversalMatch::of(a, b, c))),
         [(1000.0, true, 60.0), (0.0, false, 180.0), (677.0, false, 99.0)]
     );
     assert_eq!([Pace::Run, Pace::Walk, Pace::Crouch].map(Pace::speed), [4.8, 1.5, 0.9]);
+
     // 0.5 × cos 60° + 0.3 × (1 − 1.2 ÷ 4.8) + 0.2 × (1 − 0.5).
     let mut clip = TraversalWeights::default();
     clip.speed = 3.6;
@@ -141,6 +148,7 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
             .cross("mode.vaulting", &Approach::new(pace, heading, 1.0))
             .map(|own| repertoire.names().of(own.0))
     };
+
     assert_eq!(
         [best(Pace::Run, 0.0), best(Pace::Walk, 0.0), best(Pace::Run, 80.0)],
         [Some("mode.vaulting"), Some("Slow"), None]
@@ -149,10 +157,13 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
 
 #[test]
 fn a_warped_vault_starts_at_the_pawn_meets_the_real_edge_and_ends_at_the_end() {
-    let (skeleton, clip) = (figure(), built_in("vault"));
-    let (edge, end) = (Vec3::new(0.0, 1.4, -1.1), Vec3::new(0.0, 1.45, -2.5));
+    let skeleton = figure();
+    let clip = built_in("vault");
+    let edge = Vec3::new(0.0, 1.4, -1.1);
+    let end = Vec3::new(0.0, 1.45, -2.5);
     let warp = Warp::new(&clip, &skeleton, ClipLedge::new(0.7, 1.0, [0.2, 0.36]), edge, end);
     assert_eq!(warp.root(&clip, 0.0).translation, Vec3::ZERO);
+
     for time in [0.2, 0.3, 0.36] {
         // The real edge is 0.4 m higher and 0.4 m further than the clip's.
         assert!(
@@ -162,7 +173,9 @@ fn a_warped_vault_starts_at_the_pawn_meets_the_real_edge_and_ends_at_the_end() {
                 && warp.grip(time) == 1.0
         );
     }
-    let (last, toe) = (warp.root(&clip, 0.6), skeleton.find("LeftToe").unwrap());
+
+    let last = warp.root(&clip, 0.6);
+    let toe = skeleton.find("LeftToe").unwrap();
     assert!(
         (last.translation.z + 2.5).abs() < 1e-4
             && (places(&skeleton, &sample(&clip, 0.6), last)[toe].y - 1.47).abs() < 1e-3

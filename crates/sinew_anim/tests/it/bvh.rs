@@ -52,6 +52,7 @@ fn names_are_whole_and_each_joint_has_its_own_channels() {
         ("arm.L", [100, 210, 345]),
         ("Hand_End", [70, 210, 345]),
     ];
+
     assert_eq!(last_frame(&parse("arm.bvh", ARM).unwrap()), expected);
 }
 
@@ -71,9 +72,11 @@ fn files_read_the_same_however_they_are_saved() {
             .replace("4.5", "45e-1")
             .replace("End Site", "End site"),
     ];
+
     for text in quirks {
         assert_eq!(last_frame(&parse("arm.bvh", &text).unwrap()), last_frame(&clean), "{text}");
     }
+
     let wide: Vec<_> =
         [0xfeff].into_iter().chain(ARM.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     assert_eq!(
@@ -110,6 +113,7 @@ fn a_fault_is_told_with_its_line_and_its_counts() {
         let problem = parse("arm.bvh", &ARM.replace(old, new)).unwrap_err();
         assert_eq!((&*problem.file, problem.line, &*problem.message), ("arm.bvh", line, message));
     }
+
     let deep = format!("HIERARCHY ROOT a {{ {}", "JOINT b { ".repeat(100_000));
     assert!(parse("deep.bvh", &deep).unwrap_err().message.contains("at most 1024 joints"));
 }
@@ -122,6 +126,7 @@ fn no_cut_or_changed_letter_panics() {
     let read = texts
         .chain((0..ARM.len()).map(|end| ARM[..end].into()))
         .filter_map(|text| parse("arm.bvh", &text).ok());
+
     assert!(
         read.filter(
             |own| import(std::slice::from_ref(own), &ImportOptions::default(), |_| {}).is_ok()
@@ -139,12 +144,14 @@ fn any_rate_units_and_up_axis_give_the_same_speed() {
         ([120.0, 1.0], false),
         ([60.0, 1000.0], true),
     ];
+
     let captures = forms.map(|(form, z_up)| {
         parse(&format!("{form:?}.bvh"), &to_bvh(&built_in(WALK), 2.5, form, z_up, false)).unwrap()
     });
     let built =
         sinew_anim::BuildSettings::default().build_from("walks", &captures, |_| {}).unwrap();
     assert_eq!(built.database.clips().len(), 8);
+
     for clip in built.database.clips() {
         let step = clip.root_motion(0.5, 1.5).at;
         assert!(step.distance(Vec3::NEG_Z * 1.5) < 0.04, "{}: {step}", clip.name);
@@ -156,12 +163,14 @@ fn a_clip_in_place_is_given_the_speed_of_its_feet_or_of_the_settings() {
     let captures =
         [parse("Walk.bvh", &to_bvh(&built_in(WALK), 1.0, [30.0, 100.0], false, true)).unwrap()];
     let mut options = ImportOptions::default();
+
     for (speed, words) in [(1.5, "as its feet show"), (1.2, "as `speeds` says")] {
         let own = import(&captures, &options, |_| {}).unwrap().remove(0);
         assert!(
             own.clips[0].looping
                 && own.clips[0].root_motion(0.0, 3.0).at.distance(Vec3::NEG_Z * 3.0 * speed) < 0.1
         );
+
         assert!(
             own.warnings[0].message.contains("stays in place")
                 && own.warnings[0].message.contains(words)

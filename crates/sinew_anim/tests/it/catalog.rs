@@ -4,15 +4,19 @@ use crate::rig::{WALK, built_in, figure, sample};
 
 #[test]
 fn coverage_needs_another_take_and_quality_falls_with_sliding_and_jerks() {
-    let (walk, skeleton) = (built_in(WALK), figure());
+    let walk = built_in(WALK);
+    let skeleton = figure();
     let remade = |name: &str, change: &dyn Fn(usize) -> sinew_core::Vec3| {
         let poses = (0..61).map(|frame| {
-            let (time, mut pose) = (frame as f32 / 30.0, sample(&walk, frame as f32 / 30.0));
+            let time = frame as f32 / 30.0;
+            let mut pose = sample(&walk, frame as f32 / 30.0);
             pose[0].translation += walk.root(time).at + change(frame);
             pose
         });
+
         Clip::new(name, &skeleton, 30.0, &poses.collect::<Vec<_>>()).unwrap()
     };
+
     let run = built_in("stand 9 m/s at 180");
     let clips = vec![
         remade("a clean", &|_| Default::default()),
@@ -21,6 +25,7 @@ fn coverage_needs_another_take_and_quality_falls_with_sliding_and_jerks() {
         run.mirrored(&skeleton),
         run,
     ];
+
     let mut catalog = Catalog::default();
     catalog.add(
         &Database::new(skeleton.clone(), clips, Schema::default()).unwrap(),
@@ -28,11 +33,13 @@ fn coverage_needs_another_take_and_quality_falls_with_sliding_and_jerks() {
         "Urban",
         "walk",
     );
+
     let [clean, sliding, jerky, alone] = &catalog.clips[..] else { panic!("{catalog:?}") };
     assert!(
         clean.pose_coverage == 1.0 && alone.pose_coverage == 0.0 && clean.trajectory_samples == 9,
         "{catalog:?}"
     );
+
     // A slide of 0.2 m/s costs a fifth. Each spike spoils three frames in ten.
     assert!(
         clean.quality > 0.93
@@ -52,6 +59,7 @@ fn a_file_that_is_no_catalog_says_where() {
         read("{\"schema_version\": 2}"),
         Err((0, "it has schema version 2, and this release reads 1".into()))
     );
+
     assert_eq!(
         read("{\"schema_version\": 1,\n\"clips\": [{}]}"),
         Err((2, "this is not a catalog: missing field `name`".into()))

@@ -18,8 +18,10 @@ fn a_turn_through_180_degrees_or_to_the_other_sign_goes_the_short_way() {
             pose[0].rotation = turn;
             pose
         });
+
         yaw(sample(&Clip::new("turn", &skeleton, 1.0, &poses).unwrap(), 0.5)[0])
     };
+
     assert_eq!(halfway([179.0, -179.0].map(|yaw| math::rotation(yaw, 0.0))), 180.0);
     assert_eq!(halfway([math::rotation(30.0, 0.0), -math::rotation(30.0, 0.0)]), 30.0);
 }
@@ -31,11 +33,14 @@ fn a_blend_keeps_to_its_mask_and_an_additive_layer_adds() {
         ["Spine", "Head", "LeftFoot"].map(|name| skeleton.find(name).unwrap());
     let turned = |degrees: f32| {
         let mut pose = skeleton.rest().clone();
-        pose.iter_mut().for_each(|own| own.rotation = math::rotation(degrees, 0.0));
+        for own in pose.iter_mut() {
+            own.rotation = math::rotation(degrees, 0.0);
+        }
         pose
     };
-    let (mut pose, mask) =
-        (turned(10.0), Mask::under(&skeleton, [spine]).with(&skeleton, head, 0.5));
+
+    let mut pose = turned(10.0);
+    let mask = Mask::under(&skeleton, [spine]).with(&skeleton, head, 0.5);
     pose.blend(&turned(50.0), 1.0, Some(&mask));
     assert_eq!([spine, head, foot].map(|joint| yaw(pose[joint])), [50.0, 30.0, 10.0]);
     pose.add(&turned(35.0), &turned(15.0), 0.5, None);
@@ -56,7 +61,8 @@ fn root_motion_is_even_across_a_loops_seam() {
 
 #[test]
 fn a_path_and_its_contacts_are_found_from_poses_alone() {
-    let (skeleton, made) = (figure(), built_in("stand turn 90 at 1.5 m/s"));
+    let skeleton = figure();
+    let made = built_in("stand turn 90 at 1.5 m/s");
     let times = || (0..made.frames()).map(|frame| frame as f32 / 30.0);
     let poses = times().map(|time| {
         let mut pose = sample(&made, time);
@@ -65,33 +71,37 @@ fn a_path_and_its_contacts_are_found_from_poses_alone() {
             * pose[0];
         pose
     });
+
     let found = Clip::new("found", &skeleton, 30.0, &poses.collect::<Vec<_>>()).unwrap();
-    let (ours, theirs) = (found.root_motion(0.5, 2.0), made.root_motion(0.5, 2.0));
+    let ours = found.root_motion(0.5, 2.0);
+    let theirs = made.root_motion(0.5, 2.0);
     assert!(
         ours.at.distance(theirs.at) < 0.15 && (ours.yaw - theirs.yaw).abs() < 8.0,
         "{ours:?} {theirs:?}"
     );
+
     let agree = times().filter(|time| {
         Side::BOTH
             .iter()
             .all(|side| found.is_planted(*side, *time) == made.is_planted(*side, *time))
     });
+
     assert!(agree.count() * 10 > made.frames() * 8 && !found.looping);
 }
 
 #[test]
 fn a_mirror_image_swaps_sides_and_twice_is_the_original() {
     // Each joint has axes of its own, as an exporter's do.
-    let (mut turns, plain) = (Vec::new(), figure());
+    let mut turns = Vec::new();
+    let plain = figure();
     let skeleton = altered(|joint| {
-        let (own, above) = (
-            math::rotation(47.0 * turns.len() as f32, 71.0 * turns.len() as f32),
-            joint.parent.map_or(Quat::IDENTITY, |at| turns[at]),
-        );
+        let own = math::rotation(47.0 * turns.len() as f32, 71.0 * turns.len() as f32);
+        let above = joint.parent.map_or(Quat::IDENTITY, |at| turns[at]);
         joint.rest =
             Transform::new(above.conjugate() * joint.rest.translation, above.conjugate() * own);
         turns.push(own);
     });
+
     let clip = sinew_anim::Retarget::new(&plain, &skeleton, Default::default())
         .unwrap()
         .clip(&built_in("stand turn 90 at 1.5 m/s"));
@@ -102,6 +112,7 @@ fn a_mirror_image_swaps_sides_and_twice_is_the_original() {
             .find(&name.replace("Left", "#").replace("Right", "Left").replace('#', "Right"))
             .unwrap()
     };
+
     for time in (0..24).map(|tenth| tenth as f32 / 10.0) {
         let own = in_world(&skeleton, &clip, time);
         let reflected: Vec<_> = skeleton
@@ -109,12 +120,14 @@ fn a_mirror_image_swaps_sides_and_twice_is_the_original() {
             .iter()
             .map(|joint| own[other(&joint.name)] * Vec3::new(-1.0, 1.0, 1.0))
             .collect();
+
         assert!(
             furthest(&reflected, &in_world(&skeleton, &once, time)) < 1e-4
                 && furthest(&own, &in_world(&skeleton, &twice, time)) < 1e-4
         );
         assert_eq!(once.is_planted(Side::Left, time), clip.is_planted(Side::Right, time));
     }
+
     assert_eq!(twice.name, clip.name);
 }
 

@@ -6,23 +6,31 @@ use crate::rig::{WALK, built_in, figure, to_bvh};
 fn a_folder_is_built_with_its_tags_mirrors_and_paces_and_every_bad_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("more")).unwrap();
+
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     for name in ["Walk.bvh", "more/Walk_Hurt.BVH", "Wave.bvh"] {
         write(name, &to_bvh(&built_in(WALK), 2.0, [30.0, 100.0], false, false));
     }
+
     write("._Walk.bvh", "a resource fork");
-    let (mut settings, mut steps) = (BuildSettings::default(), Vec::new());
-    (settings.skip, settings.paces) = (vec!["wave".into(), "Run*".into()], vec![2.0]);
+    let mut settings = BuildSettings::default();
+    let mut steps = Vec::new();
+    settings.skip = vec!["wave".into(), "Run*".into()];
+    settings.paces = vec![2.0];
     settings.tags.insert("hurt".into(), vec!["*_hurt".into()]);
     let built = settings.build(folder.path(), |done, all| steps.push((done, all))).unwrap();
+
     // Two clips of 61 frames and of 31, each both ways round.
     assert_eq!(
         (built.database.clips().len(), built.database.poses(), steps.last()),
         (9, 368, Some(&(6, 6)))
     );
+
     assert_eq!(built.warnings[0].message, "no clip is named like `Run*`");
     assert!((built.database.clip("Walk at pace 2").unwrap().speed() - 3.0).abs() < 0.05);
-    let (index, hurt) = (built.database.index(), built.database.filter(["Hurt"], []));
+
+    let index = built.database.index();
+    let hurt = built.database.filter(["Hurt"], []);
     assert_eq!((0..368).filter(|row| index.tags(*row) & hurt.with != 0).count(), 184);
 
     write("a.bvh", "HIERARCHY");
@@ -36,11 +44,13 @@ fn a_file_comes_back_whole_and_one_that_is_damaged_or_later_is_refused() {
         Database::new(figure(), vec![built_in(WALK), built_in("die")], Schema::default()).unwrap();
     let bytes = database.to_bytes();
     let read = Database::from_bytes("walk.animdb", &bytes).unwrap();
+
     assert!(
         read.clips() == database.clips()
             && read.skeleton() == database.skeleton()
             && read.schema() == database.schema()
     );
+
     let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 3], &bytes[at + 1..]].concat();
     for (bytes, why) in [
         (changed(0), "not an animation database"),

@@ -10,6 +10,7 @@ fn file(path: &str, interpolation: &str, values: &[f32]) -> Value {
     let bytes: Vec<_> =
         [0.0, 2.0].iter().chain(values).flat_map(|value: &f32| value.to_le_bytes()).collect();
     let (shape, width) = if path == "rotation" { ("VEC4", 4) } else { ("VEC3", 3) };
+
     json!({
         "asset": { "version": "2.0" },
         "nodes": [{ "translation": [1, 0, 0] }, { "children": [0] }],
@@ -42,11 +43,13 @@ fn step_linear_and_cubic_tracks_follow_the_format() {
         [0.5, 2.0].map(|time| child_at(&file("translation", "STEP", &ends), time).y),
         [0.0, 8.0]
     );
+
     assert_eq!(
         [0.5, 9.0].map(|time| child_at(&file("translation", "LINEAR", &ends), time).y),
         [2.0, 8.0]
     );
     assert_eq!(child_at(&file("scale", "LINEAR", &[1.0, 1.0, 1.0, 3.0, 1.0, 1.0]), 1.0).x, 2.0);
+
     // Halfway, Hermite's curve is the mean and an eighth of (leaving − arriving) × 2 s: 4 + (6 − 2) ÷ 4.
     let cubic = [9.0, 0.0, 6.0, 2.0, 8.0, 9.0].map(|y| [0.0, y, 0.0]);
     assert_eq!(child_at(&file("translation", "CUBICSPLINE", cubic.as_flattened()), 1.0).y, 5.0);

@@ -12,7 +12,8 @@ fn at(skeleton: &Skeleton, pose: &Pose, name: &str) -> Vec3 {
 
 /// Runs all seven solvers toward one place, and checks what none may break.
 pub(crate) fn solve_all(skeleton: &Skeleton, before: &Pose, place: Vec3) {
-    let (rig, goal) = (skeleton.rig().unwrap(), Transform::facing(place, 40.0));
+    let rig = skeleton.rig().unwrap();
+    let goal = Transform::facing(place, 40.0);
     let solvers: [&dyn Fn(&mut Pose) -> ik::Solved; 7] = [
         &|pose| ik::foot_to_ground(skeleton, pose, Side::Left, place.y, place, 1.0),
         &|pose| ik::hand_to_ladder(skeleton, pose, Side::Left, Ladder::through(place), 1.0),
@@ -24,6 +25,7 @@ pub(crate) fn solve_all(skeleton: &Skeleton, before: &Pose, place: Vec3) {
             ik::chain(skeleton, pose, [rig.spine[0], rig.arms.unwrap()[0].end], place, 40.0, 1.0)
         },
     ];
+
     for (number, solve) in solvers.iter().enumerate() {
         let mut pose = before.clone();
         let solved = solve(&mut pose);
@@ -31,11 +33,13 @@ pub(crate) fn solve_all(skeleton: &Skeleton, before: &Pose, place: Vec3) {
             solved.effector.translation.is_finite() && (0.0..=1.0).contains(&solved.weight),
             "{number}: {place}"
         );
+
         for (joint, (own, before)) in pose.iter().zip(before.iter()).enumerate() {
             assert!(
                 own.rotation.is_normalized() && own.translation.is_finite(),
                 "{number}: {place}"
             );
+
             assert!(
                 joint == rig.hips || own.translation == before.translation,
                 "{number}: {place}"
@@ -76,8 +80,10 @@ fn degenerate_goals_leave_a_pose_whole() {
 
 #[test]
 fn a_knee_does_not_pop_at_full_reach_on_the_hip_or_in_line_with_its_pole() {
-    let (skeleton, start) = (figure(), sample(&built_in("stand idle"), 0.0));
-    let (leg, hip) = (skeleton.rig().unwrap().legs[0], at(&skeleton, &start, "LeftUpLeg"));
+    let skeleton = figure();
+    let start = sample(&built_in("stand idle"), 0.0);
+    let leg = skeleton.rig().unwrap().legs[0];
+    let hip = at(&skeleton, &start, "LeftUpLeg");
     let sweep = |from: Vec3, to: Vec3, pole: Option<Vec3>| {
         let steps = (from.distance(to) * 1000.0) as u32;
         let solved = (0..=steps).map(|step| {
@@ -91,6 +97,7 @@ fn a_knee_does_not_pop_at_full_reach_on_the_hip_or_in_line_with_its_pole() {
             );
             places(&skeleton, &pose, Transform::IDENTITY)
         });
+
         // The most that any joint moves for a millimetre of the goal's.
         solved
             .collect::<Vec<_>>()
@@ -98,9 +105,12 @@ fn a_knee_does_not_pop_at_full_reach_on_the_hip_or_in_line_with_its_pole() {
             .map(|pair| furthest(&pair[0], &pair[1]))
             .fold(0.0, f32::max)
     };
+
     assert!(sweep(Vec3::NEG_Y * 0.7, Vec3::NEG_Y * 1.2, None) < 0.006);
     assert!(sweep(Vec3::new(0.0, -0.4, -0.2), Vec3::new(0.0, 0.04, 0.02), None) < 0.01);
-    let (pole, through) = (hip + Vec3::new(0.0, -1.0, -1.0), Vec3::new(0.0, -0.45, -0.45));
+
+    let pole = hip + Vec3::new(0.0, -1.0, -1.0);
+    let through = Vec3::new(0.0, -0.45, -0.45);
     assert!(sweep(through - Vec3::X * 0.3, through + Vec3::X * 0.3, Some(pole)) < 0.012);
     assert!(sweep(through - Vec3::Z * 0.3, through + Vec3::Z * 0.3, Some(pole)) < 0.012);
 
@@ -112,21 +122,26 @@ fn a_knee_does_not_pop_at_full_reach_on_the_hip_or_in_line_with_its_pole() {
         Transform::facing(hip - Vec3::Y * 0.6, 0.0),
         Some(hip - Vec3::X),
     );
+
     // √(0.42² − 0.3²) to the side.
     assert!(at(&skeleton, &pose, "LeftLeg").distance(hip + Vec3::new(-0.294, -0.3, 0.0)) < 2e-3);
 }
 
 #[test]
 fn a_head_comes_round_by_the_front_and_keeps_to_its_limits() {
-    let (skeleton, mut gaze, mut yaws) = (figure(), Gaze::default(), Vec::new());
+    let skeleton = figure();
+    let mut gaze = Gaze::default();
+    let mut yaws = Vec::new();
+
     for frame in 0..240 {
-        let (mut pose, target) =
-            (skeleton.rest().clone(), math::direction(120.0 + frame as f32 / 2.0, 60.0) * 50.0);
+        let mut pose = skeleton.rest().clone();
+        let target = math::direction(120.0 + frame as f32 / 2.0, 60.0) * 50.0;
         let solved = ik::look_at(&skeleton, &mut pose, &mut gaze, target, DT, 1.0);
         let facing = solved.effector.rotation * Vec3::NEG_Z;
         assert!(!solved.valid && facing.y < 0.7072, "45° up at most");
         yaws.push((math::yaw_of(facing) + 180.0) % 360.0 - 180.0);
     }
+
     assert_eq!([yaws[110].round(), yaws[239].round()], [70.0, -70.0]);
     assert!(yaws.windows(2).all(|pair| pair[1].abs() < 70.01 && (pair[1] - pair[0]).abs() < 20.0));
 }
@@ -135,18 +150,21 @@ fn a_head_comes_round_by_the_front_and_keeps_to_its_limits() {
 fn a_foot_tilts_to_a_slope_by_35_degrees_at_most() {
     let skeleton = figure();
     for (slope, tilt) in [(20.0, 20.0), (60.0, 35.0)] {
-        let (mut pose, normal) = (skeleton.rest().clone(), math::rotation(0.0, slope) * Vec3::Y);
+        let mut pose = skeleton.rest().clone();
+        let normal = math::rotation(0.0, slope) * Vec3::Y;
         let solved = ik::foot_to_ground(&skeleton, &mut pose, Side::Right, 0.3, normal, 1.0);
         assert!(
             (solved.effector.rotation * Vec3::Y).distance(math::rotation(0.0, tilt) * Vec3::Y)
                 < 1e-3
         );
+
         assert!(
             solved.valid
                 && solved.chain == Chain::Leg(Side::Right)
                 && (at(&skeleton, &pose, "RightFoot").y - 0.38).abs() < 1e-3
         );
     }
+
     assert!(
         !ik::foot_to_ground(
             &skeleton,
@@ -162,14 +180,18 @@ fn a_foot_tilts_to_a_slope_by_35_degrees_at_most() {
 
 #[test]
 fn hands_go_to_cover_to_a_rung_and_to_a_grip() {
-    let (skeleton, ready) = (figure(), sample(&built_in("ready"), 0.0));
+    let skeleton = figure();
+    let ready = sample(&built_in("ready"), 0.0);
     let hand = at(&skeleton, &ready, "RightHand");
+
     for (away, valid) in [(0.2, true), (0.44, true), (0.46, false)] {
-        let (mut pose, wall) = (ready.clone(), hand + Vec3::X * (away + 0.08));
+        let mut pose = ready.clone();
+        let wall = hand + Vec3::X * (away + 0.08);
         let solved = ik::hand_to_cover(&skeleton, &mut pose, Side::Right, wall, Vec3::NEG_X, 1.0);
         assert!(solved.valid == valid && (valid || pose == ready), "{away}");
         assert!(away > 0.3 || (wall.x - at(&skeleton, &pose, "RightHand").x - 0.08).abs() < 1e-3);
     }
+
     // The hand is 1.2 m up, and there are rungs at 0.95 and 1.25.
     let solved = ik::hand_to_ladder(
         &skeleton,
@@ -178,9 +200,11 @@ fn hands_go_to_cover_to_a_rung_and_to_a_grip() {
         Ladder::through(Vec3::new(0.0, 0.05, -0.3)),
         1.0,
     );
+
     assert!(
         solved.valid && solved.effector.translation.distance(Vec3::new(0.2, 1.25, -0.3)) < 1e-3
     );
+
     let grip = Transform::new(Vec3::new(0.0, 1.3, -0.35), math::rotation(30.0, 80.0));
     let solved = ik::hand_to_grip(&skeleton, &mut ready.clone(), Side::Left, grip, 1.0);
     assert!(
@@ -196,6 +220,7 @@ fn each_mount_seats_the_whole_body() {
     for seat in [Seat::cockpit, Seat::airlock, Seat::horse].map(|seat| seat(Vec3::Y * 1.4)) {
         let mut pose = sample(&built_in(WALK), 0.3);
         assert!(ik::mount(&skeleton, &mut pose, &seat, 1.0).valid);
+
         let limbs = ["LeftFoot", "RightFoot", "LeftHand", "RightHand"]
             .map(|name| at(&skeleton, &pose, name));
         assert!(
@@ -214,10 +239,9 @@ fn each_mount_seats_the_whole_body() {
 #[test]
 fn a_chain_reaches_within_its_limit() {
     let skeleton = figure();
-    let (ends, goal) = (
-        ["Spine", "RightHand"].map(|name| skeleton.find(name).unwrap()),
-        Vec3::new(0.3, 1.2, -0.55),
-    );
+    let ends = ["Spine", "RightHand"].map(|name| skeleton.find(name).unwrap());
+    let goal = Vec3::new(0.3, 1.2, -0.55);
+
     for (limit, valid) in [(60.0, true), (5.0, false)] {
         let mut pose = skeleton.rest().clone();
         let solved = ik::chain(&skeleton, &mut pose, ends, goal, limit, 1.0);
@@ -227,6 +251,7 @@ fn a_chain_reaches_within_its_limit() {
         );
         assert!(pose.iter().all(|own| own.rotation.w.abs() > math::sin_cos(limit / 2.0).1 - 1e-4));
     }
+
     assert!(
         !ik::chain(&skeleton, &mut skeleton.rest().clone(), [ends[1], ends[0]], goal, 60.0, 1.0)
             .valid

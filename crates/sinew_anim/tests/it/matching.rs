@@ -22,6 +22,7 @@ fn the_trajectory_is_where_the_pawn_was_and_will_be() {
     walker.matcher.update(&walker.pawn, &Flat, 0.0);
     let path: Vec<_> =
         walker.matcher.trajectory().map(|own| own.at.z - walker.pawn.position.z).collect();
+
     // It stops in 6² ÷ (2 × 20.48) metres.
     assert!(
         path.len() == 9 && (path[0] - 3.0).abs() < 0.02 && (path[8] + 0.879).abs() < 0.02,
@@ -33,16 +34,17 @@ fn the_trajectory_is_where_the_pawn_was_and_will_be() {
 fn a_clip_that_ends_is_left_by_a_transition_and_never_wraps_or_freezes() {
     // Its only pose at rest is near its end.
     let stop = built_in("stand start and stop 1.5 m/s at 0");
-    let (mut walker, mut before) = (Walker::new(&database([stop.clone()])), None);
+    let mut walker = Walker::new(&database([stop.clone()]));
+    let mut before = None;
+
     walker.go(Vec3::NEG_Z * 1.5, 1.0).pawn.wish = Vec3::ZERO;
     for _ in 0..600 {
-        let (time, jumped) = (
-            walker.step(DT).matcher.playing().1,
-            walker.matcher.choice().is_some_and(|own| own.jumped),
-        );
+        let time = walker.step(DT).matcher.playing().1;
+        let jumped = walker.matcher.choice().is_some_and(|own| own.jumped);
         assert!(time < stop.seconds() && (jumped || before.is_none_or(|before| time > before)));
         before = Some(time);
     }
+
     assert!(walker.jumps.len() > 3 && walker.matcher.root_motion().at.length() < 1e-3);
 }
 
@@ -50,20 +52,24 @@ fn a_clip_that_ends_is_left_by_a_transition_and_never_wraps_or_freezes() {
 pub(crate) fn holds_steady(database: &Arc<Database>, speed: f32) {
     let mut walker = Walker::new(database);
     walker.go(Vec3::X * speed, 3.0).jumps.clear();
+
     let jumps = std::mem::take(&mut walker.go(Vec3::X * speed, 10.0).jumps);
     let most = jumps
         .iter()
         .map(|own| jumps.iter().filter(|other| *other == own).count())
         .max()
         .unwrap_or(0);
+
     assert!(jumps.len() <= 20 && most <= 8, "{speed}: {jumps:?}");
     walker.go(Vec3::ZERO, 4.0).jumps.clear();
+
     let toes = Side::BOTH.map(|side| walker.toe(side));
     let frames: Vec<_> = (0..600).map(|_| walker.step(DT).joints()).collect();
     for frames in frames.windows(3) {
         // A twitch is a change of velocity, here of 0.3 m/s in one frame.
         let coasted: Vec<_> =
             frames[0].iter().zip(&frames[1]).map(|(a, b)| *b * 2.0 - *a).collect();
+
         assert!(
             furthest(&coasted, &frames[2]) < 0.005,
             "{speed}: {} {:?}",
@@ -71,6 +77,7 @@ pub(crate) fn holds_steady(database: &Arc<Database>, speed: f32) {
             walker.jumps
         );
     }
+
     assert!(
         walker.jumps.len() <= 4 && furthest(&toes, &Side::BOTH.map(|side| walker.toe(side))) < 0.02,
         "{speed}: {:?}",
@@ -80,30 +87,34 @@ pub(crate) fn holds_steady(database: &Arc<Database>, speed: f32) {
 
 #[test]
 fn a_steady_stick_keeps_its_clip_and_idle_does_not_twitch() {
-    [1.0, 1.5, 4.0, 6.0, 12.0]
-        .into_iter()
-        .for_each(|speed| holds_steady(&Database::built_in(), speed));
+    for speed in [1.0, 1.5, 4.0, 6.0, 12.0] {
+        holds_steady(&Database::built_in(), speed);
+    }
 }
 
 #[test]
 fn root_motion_has_no_zero_or_double_step_at_a_transition_or_a_seam() {
     let once = built_in("stand turn 45 at 1.5 m/s");
     for clips in [vec![built_in(WALK)], vec![once.mirrored(&figure()), once]] {
-        let (mut walker, looping) = (Walker::new(&database(clips.clone())), clips[0].looping);
+        let mut walker = Walker::new(&database(clips.clone()));
+        let looping = clips[0].looping;
         walker.go(Vec3::NEG_Z * 1.5, 2.0).jumps.clear();
         for _ in 0..600 {
             let step = walker.step(DT).matcher.root_motion().at.length();
             assert!((step / (1.5 * DT) - 1.0).abs() < 0.15, "{step}");
         }
+
         assert_eq!(walker.jumps.is_empty(), looping);
     }
 }
 
 #[test]
 fn a_transition_that_interrupts_another_keeps_place_and_velocity() {
-    let (tiny, mut walker) = (5e-4, Walker::new(&database([built_in(WALK)])));
+    let tiny = 5e-4;
+    let mut walker = Walker::new(&database([built_in(WALK)]));
     let others = ["crouch 0.9 m/s at 90", "stand 6 m/s at 0", "crouch idle", WALK]
         .map(|name| database([built_in(name)]));
+
     walker.matcher.settings.pace = [1.0; 2];
     walker.matcher.settings.interval = 10.0;
     for other in others.iter().cycle().take(12) {
@@ -113,10 +124,12 @@ fn a_transition_that_interrupts_another_keeps_place_and_velocity() {
                 walker.matcher.animate(&walker.pawn, seconds);
                 crate::rig::places(&figure(), walker.matcher.pose(), Transform::IDENTITY)
             });
+
         let [a, b, c, d] = [(); 4].map(|()| places.next().unwrap());
         let velocity = |from: &[Vec3], to: &[Vec3]| {
             from.iter().zip(to).map(|(from, to)| (*to - *from) / tiny).collect::<Vec<_>>()
         };
+
         // Hands and feet go at up to 8 m/s in these clips, and a jump of a millimetre would be 2 m/s.
         let change = furthest(&velocity(&a, &b), &velocity(&b, &c))
             .max(furthest(&velocity(&b, &c), &velocity(&c, &d)));
@@ -128,12 +141,14 @@ fn a_transition_that_interrupts_another_keeps_place_and_velocity() {
 fn a_planted_foot_stays_through_a_transition_and_follows_the_clips_contact() {
     let mut walker = standing();
     let toes = Side::BOTH.map(|side| walker.toe(side));
+
     // A crouch has its feet 4 cm further out.
     walker.matcher.switch_to(&database([built_in("crouch idle")]));
     for _ in 0..60 {
         walker.step(DT);
         assert!(furthest(&toes, &Side::BOTH.map(|side| walker.toe(side))) < 1e-3);
     }
+
     walker.matcher.switch_to(&Database::built_in());
     walker.go(Vec3::NEG_Z * 1.5, 2.0);
     for _ in 0..120 {
@@ -145,8 +160,10 @@ fn a_planted_foot_stays_through_a_transition_and_follows_the_clips_contact() {
 
 #[test]
 fn a_foot_that_is_pulled_past_reach_lets_go_smoothly() {
-    let (mut walker, mut released) = (Walker::new(&database([built_in("stand idle")])), false);
+    let mut walker = Walker::new(&database([built_in("stand idle")]));
+    let mut released = false;
     let mut before = walker.step(DT).joints();
+
     walker.pawn.wish = Vec3::X;
     for _ in 0..180 {
         let moved = furthest(&std::mem::replace(&mut before, walker.step(DT).joints()), &before);
@@ -156,35 +173,44 @@ fn a_foot_that_is_pulled_past_reach_lets_go_smoothly() {
             "{moved}"
         );
     }
+
     assert!(released);
 }
 
 #[test]
 fn a_locked_foot_rides_a_platform_that_goes_and_turns() {
-    let (mut walker, mut platform) = (standing(), Transform::IDENTITY);
-    let (toe, step) = (walker.toe(Side::Left), Transform::facing(Vec3::new(0.05, 0.02, 0.0), 1.0));
+    let mut walker = standing();
+    let mut platform = Transform::IDENTITY;
+    let toe = walker.toe(Side::Left);
+    let step = Transform::facing(Vec3::new(0.05, 0.02, 0.0), 1.0);
+
     walker.jumps.clear();
     for _ in 0..120 {
-        (platform, walker.pawn.position) = (step * platform, step.point(walker.pawn.position));
+        platform = step * platform;
+        walker.pawn.position = step.point(walker.pawn.position);
         walker.matcher.carry(step);
         assert!(walker.step(DT).toe(Side::Left).distance(platform.point(toe)) < 2e-3);
     }
+
     assert!(walker.jumps.is_empty());
 }
 
 #[test]
 fn feet_stand_on_a_slope_and_the_hips_come_down_for_the_lower() {
-    let (mut walker, normal) = (standing(), Vec3::new(-0.5, 1.0, 0.0).normalize());
+    let mut walker = standing();
+    let normal = Vec3::new(-0.5, 1.0, 0.0).normalize();
     let hips = walker.joints()[0].y;
-    (0..60).for_each(|_| {
+    for _ in 0..60 {
         walker.matcher.update(&walker.pawn, &|place: Vec3| Some((place.x * 0.5, normal)), DT)
-    });
+    }
+
     assert!(
         Side::BOTH
             .map(|side| walker.toe(side))
             .iter()
             .all(|toe| (toe.y - 0.02 - toe.x * 0.5).abs() < 0.005)
     );
+
     assert!(
         (0.02..0.08).contains(&(hips - walker.joints()[0].y)),
         "{}",
@@ -206,8 +232,11 @@ fn a_teleport_and_a_correction_show_nothing() {
         );
         assert!(walker.matcher.trajectory().all(|own| own.at.distance(by) < 1e-4));
     }
+
     let mut walker = standing();
-    let (toe, mut before) = (walker.toe(Side::Left), walker.joints());
+    let toe = walker.toe(Side::Left);
+    let mut before = walker.joints();
+
     walker.jumps.clear();
     walker.pawn.position.x += 0.05;
     walker.matcher.correct(Vec3::X * 0.05);
@@ -217,6 +246,7 @@ fn a_teleport_and_a_correction_show_nothing() {
                 && walker.toe(Side::Left).distance(toe) < 1e-3
         );
     }
+
     assert!(walker.jumps.is_empty() && (walker.matcher.root().at.x - 0.05).abs() < 1e-3);
 }
 
@@ -226,8 +256,10 @@ fn constant_features_and_a_filter_that_leaves_nothing_do_no_harm() {
         database(
             [Clip::new("still", &figure(), 30.0, &vec![figure().rest().clone(); 30]).unwrap()],
         );
+
     let mut walker = Walker::new(&still);
     walker.go(Vec3::X, 1.0).pawn.filter = still.filter(["injured"], []);
+
     let choice = walker.step(DT).matcher.choice().unwrap();
     assert!(
         choice.fell_back
@@ -253,6 +285,7 @@ fn a_pawn_that_must_face_one_way_strafes_and_turns_on_the_spot() {
             "{heading}"
         );
     }
+
     walker.go(Vec3::ZERO, 2.0).pawn.facing = Some(120.0);
     assert!((walker.go(Vec3::ZERO, 2.5).matcher.root().yaw - 120.0).abs() < 30.0);
 }
@@ -267,11 +300,13 @@ fn a_frame_allocates_nothing_and_survives_any_numbers() {
             walker.matcher.update(&walker.pawn, &Flat, DT);
         }
     });
+
     assert_eq!(allocations.count_total, 0);
     for (bad, seconds) in
         [(f32::NAN, DT), (1e30, DT), (0.0, f32::NAN), (9e6, 1e9), (1.0, -1.0), (1.0, 0.0)]
     {
-        (walker.pawn.velocity.x, walker.pawn.facing) = (bad, Some(bad));
+        walker.pawn.velocity.x = bad;
+        walker.pawn.facing = Some(bad);
         walker.matcher.update(&walker.pawn, &|_| Some((bad, Vec3::splat(bad))), seconds);
         assert!(walker.joints().iter().all(|own| own.is_finite()), "{bad} {seconds}");
     }

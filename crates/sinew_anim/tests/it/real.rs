@@ -32,6 +32,7 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
         .iter()
         .flat_map(|own| folder.join(own).read_dir().unwrap())
         .map(|own| own.unwrap().path());
+
     let captures: Vec<_> =
         files.filter(|own| Capture::is_named(own)).map(|own| Capture::read(own).unwrap()).collect();
     let clips = import(&captures, &ImportOptions::default(), |_| {})
@@ -39,6 +40,7 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
         .iter()
         .map(|own| own.clips.len())
         .sum::<usize>();
+
     assert_eq!((captures.len(), clips), (78, 69 + 4 + 46 + 3 + 1 + 1 + 9));
 
     let rows: Vec<serde_json::Value> =
@@ -48,6 +50,7 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
             .iter()
             .find(|own| std::path::Path::new(own.file()).ends_with(row["file"].as_str().unwrap()))
             .unwrap();
+
         let take = capture.take(row["clip"].as_str().unwrap_or("0")).unwrap();
         let time = row["time"]
             .as_f64()
@@ -58,9 +61,11 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
             .iter()
             .map(|own| serde_json::from_value(own["position"].clone()).unwrap())
             .collect();
+
         let found: Vec<_> = capture.positions(Some(take), time).iter().map(|own| own.1).collect();
         let size = expected.iter().fold(Vec3::MIN, |a, b| a.max(*b))
             - expected.iter().fold(Vec3::MAX, |a, b| a.min(*b));
+
         assert!(
             found.len() == expected.len()
                 && furthest(&found, &expected) < 0.001 * size.max_element(),
@@ -69,6 +74,7 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
         );
         assert!(row["frames"].is_null() || row["frames"] == take.frames);
     }
+
     assert_eq!(rows.len(), 87);
 }
 
@@ -112,6 +118,7 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
             [limb.upper, limb.lower, limb.end].map(|joint| &*skeleton.joints()[joint].name)
         };
         assert_eq!([names(rig.legs[0]), names(rig.arms.unwrap()[0])], [leg, arm]);
+
         let [hip, head] = [rig.legs[0].upper, *rig.neck.last().unwrap()]
             .map(|joint| skeleton.place(skeleton.rest(), joint).translation);
         assert!(
@@ -121,10 +128,12 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
 
         // CMU's rigs have bones of no length.
         let pose = sample(&clips[0], 1.0);
-        [Vec3::ZERO, hip, head, Vec3::splat(9.0)]
-            .into_iter()
-            .for_each(|place| crate::ik::solve_all(&skeleton, &pose, place));
-        let (figure, walk) = (crate::rig::figure(), crate::rig::built_in(crate::rig::WALK));
+        for place in [Vec3::ZERO, hip, head, Vec3::splat(9.0)] {
+            crate::ik::solve_all(&skeleton, &pose, place);
+        }
+
+        let figure = crate::rig::figure();
+        let walk = crate::rig::built_in(crate::rig::WALK);
         assert!(
             rig.legs[0].tip.is_none()
                 || slide(
@@ -133,6 +142,7 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
                 ) < 0.02,
             "{file}"
         );
+
         let back = Retarget::new(&skeleton, &figure, Physique::Humanoid).unwrap().pose(&pose);
         assert!(
             back.iter().all(|own| own.rotation.is_normalized() && own.translation.is_finite()),
@@ -148,6 +158,7 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
     else {
         return;
     };
+
     for (from, to) in [(&daz, &mb), (&mb, &daz)] {
         let clip = &from.clips[0];
         assert!(
@@ -155,6 +166,7 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
             "{}",
             from.file
         );
+
         assert!(
             (1089.0..1094.1).contains(&(clip.seconds() * 120.0))
                 && furthest(
@@ -174,10 +186,12 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
                         Default::default(),
                     ),
                 );
+
                 [rig.legs, rig.arms.unwrap()].concat().into_iter().flat_map(move |limb| {
                     [at[limb.lower] - at[limb.upper], at[limb.end] - at[limb.lower]]
                 })
             };
+
             let pairs = (0..90).flat_map(|tenth| {
                 bones(skeleton, clip, tenth as f32 / 10.0).zip(bones(
                     &to.skeleton,
@@ -185,11 +199,14 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
                     tenth as f32 / 10.0,
                 ))
             });
+
             pairs.map(|(ours, theirs)| ours.angle_between(theirs).to_degrees()).sum::<f32>() / 720.0
         };
+
         let carried =
             Retarget::new(&from.skeleton, &to.skeleton, Physique::Humanoid).unwrap().clip(clip);
-        let (retargeted, unchanged) = (apart(&to.skeleton, &carried), apart(&from.skeleton, clip));
+        let retargeted = apart(&to.skeleton, &carried);
+        let unchanged = apart(&from.skeleton, clip);
         println!(
             "{retargeted:.1}° from the other conversion, which is {unchanged:.1}° from this one"
         );
@@ -202,6 +219,7 @@ fn the_mannequins_walk_is_in_place_and_takes_the_speed_of_its_feet() {
     let Some(own) = imported("rigs/AnimationLibrary_Godot_Standard.gltf") else { return };
     let clip = |name: &str| own.clips.iter().find(|clip| clip.name == name).unwrap();
     assert!(own.warnings.iter().any(|own| own.message.starts_with("`Walk_Loop` stays in place")));
+
     let walk = clip("Walk_Loop");
     assert!(
         walk.looping && walk.root_motion(0.0, 1.0).at.z < -0.7 && slide(&own.skeleton, walk) < 0.15,
@@ -216,9 +234,11 @@ fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
     let Some((fox, database)) = imported("rigs/Fox.glb").zip(locomotion()) else { return };
     let rig = fox.skeleton.rig().unwrap();
     assert!(rig.four_legged && (0.2..0.6).contains(&rig.leg()));
+
     let mut walker =
         Walker::new(&database.retargeted(&fox.skeleton, Physique::Wildlife).unwrap().into());
     walker.go(Vec3::X * 0.5, 3.0);
+
     let frames: Vec<_> = (0..240).map(|_| walker.step(DT).joints()).collect();
     for paw in [rig.legs, rig.arms.unwrap()].concat().iter().map(|limb| limb.sole()) {
         let still = frames
@@ -232,21 +252,26 @@ fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
 #[test]
 fn a_real_walk_mirrors_back_to_itself_and_has_each_foot_down_for_about_half_of_the_time() {
     let Some(database) = locomotion() else { return };
-    let (skeleton, walk) = (database.skeleton(), database.clip("Male1_B3_Walk").unwrap());
-    let (once, times) = (walk.mirrored(skeleton), || (0..60).map(|tenth| tenth as f32 / 10.0));
+    let skeleton = database.skeleton();
+    let walk = database.clip("Male1_B3_Walk").unwrap();
+    let once = walk.mirrored(skeleton);
+    let times = || (0..60).map(|tenth| tenth as f32 / 10.0);
     let twice = once.mirrored(skeleton);
+
     assert!(
         times().all(|time| furthest(
             &in_world(skeleton, walk, time),
             &in_world(skeleton, &twice, time)
         ) < 1e-4)
     );
+
     assert!(
         slide(skeleton, &once) < slide(skeleton, walk) + 0.03,
         "{} {}",
         slide(skeleton, &once),
         slide(skeleton, walk)
     );
+
     assert!(Side::BOTH.iter().all(|side| {
         (27..40).contains(&times().filter(|time| walk.is_planted(*side, *time)).count())
     }));
@@ -255,16 +280,22 @@ fn a_real_walk_mirrors_back_to_itself_and_has_each_foot_down_for_about_half_of_t
 #[test]
 fn real_captures_hold_a_steady_stick_and_stand_still() {
     let Some(database) = locomotion() else { return };
-    [1.3, 3.0, 4.8].into_iter().for_each(|speed| crate::matching::holds_steady(database, speed));
+    for speed in [1.3, 3.0, 4.8] {
+        crate::matching::holds_steady(database, speed);
+    }
 }
 
 #[test]
 fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keeps_to_the_pawn() {
     let Some(database) = locomotion() else { return };
     for seed in 0..4 {
-        let (mut walker, mut rng, mut heading) =
-            (Walker::new(database), sinew_core::Rng::new(seed), 0.0);
-        let (mut slid, mut down, mut before) = (0.0, 0.0, [None::<Vec3>; 2]);
+        let mut walker = Walker::new(database);
+        let mut rng = sinew_core::Rng::new(seed);
+        let mut heading = 0.0;
+        let mut slid = 0.0;
+        let mut down = 0.0;
+        let mut before = [None::<Vec3>; 2];
+
         for speed in [0.0, 1.5, 1.5, 0.0, 4.8, 4.8, 1.5, 3.0, 0.0, 1.0, 4.8, 0.0].repeat(2) {
             heading += rng.between(-135.0, 135.0);
             walker.pawn.wish = math::direction(heading, 0.0) * speed;
@@ -273,17 +304,20 @@ fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keep
                     (walker.step(DT).joints()[0] - walker.pawn.position).with_y(0.0).length()
                         < 0.15
                 );
+
                 for side in Side::BOTH {
                     let (clip, time) = walker.matcher.playing();
                     let now = clip.is_planted(side, time).then(|| walker.toe(side).with_y(0.0));
                     if let Some((before, now)) =
                         std::mem::replace(&mut before[side as usize], now).zip(now)
                     {
-                        (slid, down) = (slid + before.distance(now), down + DT);
+                        slid = slid + before.distance(now);
+                        down = down + DT;
                     }
                 }
             }
         }
+
         println!(
             "seed {seed}: {:.2} cm/s over {down:.1} s of contact, with {} transitions",
             100.0 * slid / down,
@@ -296,7 +330,9 @@ fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keep
 #[test]
 fn a_body_turns_round_to_go_back_and_neither_skips_nor_stoops_on_a_plain_walk() {
     let Some(database) = locomotion() else { return };
-    let (mut walker, head) = (Walker::new(database), database.skeleton().find("Head").unwrap());
+    let mut walker = Walker::new(database);
+    let head = database.skeleton().find("Head").unwrap();
+
     for heading in [0.0, 170.0, -20.0, -160.0, 60.0, -120.0] {
         let yaw = walker
             .go(Vec3::ZERO, 0.5)
@@ -304,10 +340,12 @@ fn a_body_turns_round_to_go_back_and_neither_skips_nor_stoops_on_a_plain_walk() 
             .matcher
             .root()
             .yaw;
+
         assert!(
             math::direction(yaw, 0.0).dot(math::direction(heading, 0.0)) > 0.9,
             "{heading}: {yaw}"
         );
+
         for frame in 0..240 {
             walker.pawn.wish *= f32::from(frame < 120);
             // The actor's head is 1.72 m up at rest.

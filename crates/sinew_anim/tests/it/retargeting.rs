@@ -9,6 +9,7 @@ fn on_legs_half_as_long_the_path_is_halved_and_the_feet_do_not_slide() {
         joint.rest.translation *=
             if joint.name.ends_with("tLeg") || joint.name.ends_with("Foot") { 0.5 } else { 1.0 }
     });
+
     let walk = Retarget::new(&figure(), &short, Physique::Humanoid).unwrap().clip(&built_in(WALK));
     assert!(
         (walk.speed() - 0.75).abs() < 1e-3 && slide(&short, &walk) < 0.01,
@@ -27,7 +28,9 @@ fn a_t_pose_that_faces_another_way_moves_as_the_source_does() {
             _ => Quat::IDENTITY,
         };
     });
-    let (from, run) = (figure(), built_in("stand turn 90 at 6 m/s"));
+
+    let from = figure();
+    let run = built_in("stand turn 90 at 6 m/s");
     let own = Retarget::new(&from, &spread, Physique::Humanoid).unwrap().clip(&run);
     assert!((0..24).all(|tenth| furthest(
         &in_world(&from, &run, tenth as f32 / 10.0),
@@ -74,6 +77,7 @@ fn the_names_of_common_rigs_are_known() {
             [left, right]
                 .map(|form| parts.iter().map(|part| form.replace('#', part)).collect::<Vec<_>>())
         };
+
         let mut names = parts.chunks(4).flat_map(limb).flatten();
         let skeleton = altered(|joint| {
             joint.name = if joint.name.starts_with(['L', 'R']) {
@@ -82,6 +86,7 @@ fn the_names_of_common_rigs_are_known() {
                 joint.name.clone()
             }
         });
+
         assert_eq!(skeleton.rig().unwrap(), figure().rig().unwrap(), "{left}");
     }
 }
@@ -89,7 +94,10 @@ fn the_names_of_common_rigs_are_known() {
 #[test]
 fn joints_of_no_convention_are_named_by_hand() {
     let mut joints = figure().joints().to_vec();
-    joints.iter_mut().enumerate().for_each(|(at, joint)| joint.name = format!("j{at}"));
+    for (at, joint) in joints.iter_mut().enumerate() {
+        joint.name = format!("j{at}");
+    }
+
     let mut names = RigNames::default();
     assert!(Skeleton::new(joints.clone(), &names).unwrap().rig().unwrap_err().contains("feet"));
     names.feet = Some(["j15".into(), "j91".into()]);
@@ -100,6 +108,7 @@ fn joints_of_no_convention_are_named_by_hand() {
             .unwrap_err()
             .contains("no joint `j91`")
     );
+
     names.feet = Some(["j15".into(), "j19".into()]);
     assert_eq!(
         Skeleton::new(joints, &names).unwrap().rig().unwrap().legs,
@@ -117,9 +126,11 @@ fn beast(size: f32) -> Skeleton {
         )
             .1
     };
+
     let hips = add("Hips".into(), None, [0.0, 0.9, 0.5]);
     let chest = add("Chest".into(), hips, [0.0, 0.0, -1.0]);
     add("Head".into(), chest, [0.0, 0.4, -0.4]);
+
     for (side, x) in [("Left", -0.15), ("Right", 0.15)] {
         for (top, end) in [(hips, "Foot"), (chest, "Hand")] {
             let parts =
@@ -129,6 +140,7 @@ fn beast(size: f32) -> Skeleton {
                 .fold(top, |parent, (part, at)| add(format!("{side}{part}"), parent, at));
         }
     }
+
     Skeleton::new(joints, &RigNames::default()).unwrap()
 }
 
@@ -165,10 +177,9 @@ fn an_aliens_knees_go_on_bending_backward() {
             0.0
         }
     });
-    let (walk, leg) = (
-        Retarget::new(&figure(), &alien, Physique::Alien).unwrap().clip(&built_in(WALK)),
-        alien.rig().unwrap().legs[0],
-    );
+
+    let walk = Retarget::new(&figure(), &alien, Physique::Alien).unwrap().clip(&built_in(WALK));
+    let leg = alien.rig().unwrap().legs[0];
     assert!(slide(&alien, &walk) < 0.01);
     for places in (0..10).map(|tenth| in_world(&alien, &walk, tenth as f32 / 10.0)) {
         assert!(places[leg.lower].z > places[leg.upper].midpoint(places[leg.end]).z + 0.1);

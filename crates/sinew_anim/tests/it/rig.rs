@@ -23,6 +23,7 @@ pub(crate) fn motion() -> Option<PathBuf> {
             b"skipped: SINEW_TEST_DATA is not set, so real captures were not read\n",
         );
     }
+
     folder
 }
 
@@ -68,7 +69,8 @@ pub(crate) fn furthest(a: &[Vec3], b: &[Vec3]) -> f32 {
 
 /// The mean speed of the balls of the feet while the clip has them down.
 pub(crate) fn slide(skeleton: &Skeleton, clip: &Clip) -> f32 {
-    let (mut slid, mut frames) = (0.0, 0.0);
+    let mut slid = 0.0;
+    let mut frames = 0.0;
     for (side, leg) in Side::BOTH.into_iter().zip(skeleton.rig().unwrap().legs) {
         for times in (1..clip.frames())
             .map(|frame| [frame - 1, frame].map(|frame| frame as f32 / clip.rate()))
@@ -76,10 +78,12 @@ pub(crate) fn slide(skeleton: &Skeleton, clip: &Clip) -> f32 {
             if times.iter().all(|time| clip.is_planted(side, *time)) {
                 let [from, to] =
                     times.map(|time| in_world(skeleton, clip, time)[leg.sole()].with_y(0.0));
-                (slid, frames) = (slid + from.distance(to), frames + 1.0);
+                slid = slid + from.distance(to);
+                frames = frames + 1.0;
             }
         }
     }
+
     slid / frames * clip.rate()
 }
 
@@ -91,14 +95,19 @@ pub(crate) fn to_bvh(
     z_up: bool,
     in_place: bool,
 ) -> String {
-    let (skeleton, mut text, mut open) = (figure(), "HIERARCHY\n".to_owned(), Vec::new());
+    let skeleton = figure();
+    let mut text = "HIERARCHY\n".to_owned();
+    let mut open = Vec::new();
+
     for (at, joint) in skeleton.joints().iter().enumerate() {
         while open.pop_if(|last| Some(*last) != joint.parent).is_some() {
             text += "}\n";
         }
-        let ([x, y, z], word) =
-            ((joint.rest.translation * units).to_array(), if at == 0 { "ROOT" } else { "JOINT" });
+
+        let [x, y, z] = (joint.rest.translation * units).to_array();
+        let word = if at == 0 { "ROOT" } else { "JOINT" };
         let channels = if at == 0 { "6 Xposition Yposition Zposition" } else { "3" };
+
         writeln!(
             text,
             "{word} {}\n{{\nOFFSET {x} {y} {z}\nCHANNELS {channels} Yrotation Xrotation Zrotation",
@@ -107,6 +116,7 @@ pub(crate) fn to_bvh(
         .unwrap();
         open.push(at);
     }
+
     let frames = (seconds * rate) as usize + 1;
     writeln!(
         text,
@@ -115,14 +125,17 @@ pub(crate) fn to_bvh(
         1.0 / rate
     )
     .unwrap();
+
     for time in (0..frames).map(|frame| frame as f32 / rate) {
-        let (mut pose, upright) =
-            (sample(clip, time), sinew_core::math::rotation(0.0, if z_up { 90.0 } else { 0.0 }));
+        let mut pose = sample(clip, time);
+        let upright = sinew_core::math::rotation(0.0, if z_up { 90.0 } else { 0.0 });
         pose[0] = Transform::new(Vec3::ZERO, upright)
             * if in_place { pose[0] } else { clip.root(time).transform() * pose[0] };
+
         let turns = pose.iter().flat_map(|own| {
             <[f32; 3]>::from(own.rotation.to_euler(glam::EulerRot::YXZ)).map(f32::to_degrees)
         });
+
         text.extend(
             (pose[0].translation * units)
                 .to_array()
@@ -132,6 +145,7 @@ pub(crate) fn to_bvh(
         );
         text += "\n";
     }
+
     text
 }
 
@@ -157,6 +171,7 @@ impl Walker {
     pub(crate) fn step(&mut self, seconds: f32) -> &mut Self {
         self.pawn.advance(seconds);
         self.matcher.update(&self.pawn, &Flat, seconds);
+
         let (clip, time) = self.matcher.playing();
         self.jumps.extend(
             self.matcher.choice().filter(|own| own.jumped).map(|_| (clip.name.clone(), time)),
@@ -166,7 +181,9 @@ impl Walker {
 
     pub(crate) fn go(&mut self, wish: Vec3, seconds: f32) -> &mut Self {
         self.pawn.wish = wish;
-        (0..(seconds / DT).round() as u32).for_each(|_| _ = self.step(DT));
+        for _ in 0..(seconds / DT).round() as u32 {
+            _ = self.step(DT);
+        }
         self
     }
 

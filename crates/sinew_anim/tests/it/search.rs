@@ -5,15 +5,17 @@ use sinew_core::Rng;
 
 /// Rows that wander as a clip's do, some on a coarse grid so that there are ties, far from the origin.
 fn rows(rng: &mut Rng, width: usize, count: usize) -> Vec<f32> {
-    let (coarse, offset) = (rng.chance(0.3), if rng.chance(0.2) { 1000.0 } else { 0.0 });
-    let (mut row, paces): (_, Vec<_>) =
-        (vec![offset; width], (0..width).map(|_| rng.between(-0.3, 1.0).max(0.0)).collect());
+    let coarse = rng.chance(0.3);
+    let offset = if rng.chance(0.2) { 1000.0 } else { 0.0 };
+    let mut row = vec![offset; width];
+    let paces: Vec<_> = (0..width).map(|_| rng.between(-0.3, 1.0).max(0.0)).collect();
     let wander = |_| {
-        row.iter_mut().zip(&paces).for_each(|(value, pace)| {
+        for (value, pace) in row.iter_mut().zip(&paces) {
             *value += rng.between(-1.0, 1.0) * pace - 0.02 * (*value - offset)
-        });
+        }
         row.iter().map(|value| if coarse { value.round() } else { *value }).collect::<Vec<_>>()
     };
+
     (0..count).flat_map(wander).collect()
 }
 
@@ -60,6 +62,7 @@ fn what_is_not_finite_or_has_another_width_is_refused() {
             && Index::new(2, &[0.0], &[0]).is_err()
             && Index::new(0, &[], &[]).is_err()
     );
+
     let index = Index::new(2, &[1.0; 40], &[0; 20]).unwrap();
     assert_eq!(
         [&[f32::NAN, 0.0][..], &[0.0], &[0.0, 0.0]]

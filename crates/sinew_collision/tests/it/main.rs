@@ -18,24 +18,30 @@ fn nearest(level: &dyn Collision, capsule: &Capsule) -> Option<Contact> {
 }
 
 fn compare(mut make: impl FnMut(&mut Rng, &mut Shapes) -> SharedShape) {
-    let (mut rng, mut hits) = (Rng::new(5), 0);
+    let mut rng = Rng::new(5);
+    let mut hits = 0;
     for _ in 0..1500 {
         let mut shapes = Shapes::default();
-        let (theirs, ours) = (make(&mut rng, &mut shapes), Geometry::new(&shapes));
-        let (feet, up) = (vector(&mut rng, -4.0, 4.0), vector(&mut rng, -1.0, 1.0).normalize());
+        let theirs = make(&mut rng, &mut shapes);
+        let ours = Geometry::new(&shapes);
+        let feet = vector(&mut rng, -4.0, 4.0);
+        let up = vector(&mut rng, -1.0, 1.0).normalize();
         let capsule = Capsule { feet, up, radius: 0.3, height: 1.8 };
         let [low, high] = capsule.axis();
-        let (shape, at): (&dyn Shape, _) = (&*theirs.0, &Pose::IDENTITY);
+        let shape: &dyn Shape = &*theirs.0;
+        let at = &Pose::IDENTITY;
         let expected = query::contact(at, shape, at, &shape::Capsule::new(low, high, 0.3), 100.0)
             .unwrap()
             .unwrap();
         let contact = nearest(&ours, &capsule).unwrap();
+
         if expected.dist > -0.25 {
             // parry iterates, and stops a little wide.
             assert!(
                 (-0.01..1e-3).contains(&(contact.distance - expected.dist)),
                 "{contact:?} {expected:?}"
             );
+
             let on_axis = contact.point + contact.normal * (contact.distance + 0.3);
             assert!(capsule.nearest_on_axis(on_axis).distance(on_axis) < 1e-4, "{contact:?}");
             assert!(shape.distance_to_local_point(contact.point, true) < 5e-3, "{contact:?}");
@@ -44,11 +50,10 @@ fn compare(mut make: impl FnMut(&mut Rng, &mut Shapes) -> SharedShape) {
         }
 
         let way = (vector(&mut rng, -1.0, 1.0) - feet).normalize();
-        let (expected, hit) = (
-            shape.cast_local_ray(&Ray::new(feet, way), 20.0, true),
-            ours.cast_ray(feet, way, 20.0),
-        );
+        let expected = shape.cast_local_ray(&Ray::new(feet, way), 20.0, true);
+        let hit = ours.cast_ray(feet, way, 20.0);
         assert_eq!(expected.is_some(), hit.is_some());
+
         if let Some((expected, hit)) = expected.zip(hit) {
             assert!(
                 (hit.distance - expected).abs() < 0.02 && hit.normal.dot(way) < 0.0,
@@ -57,6 +62,7 @@ fn compare(mut make: impl FnMut(&mut Rng, &mut Shapes) -> SharedShape) {
             hits += 1;
         }
     }
+
     assert!(hits > 200, "{hits}");
 }
 
@@ -92,6 +98,7 @@ fn triangles_agree_with_parry() {
 fn a_ramp_rises_toward_its_own_minus_z() {
     let mut shapes = Shapes::default();
     shapes.ramps.push(BoxDef::new(Vec3::Y, Vec3::new(2.0, 2.0, 4.0)).turned(90.0, 0.0));
+
     // Turned left, it rises toward −X: 2 m over 4 m.
     let hit = Geometry::new(&shapes).cast_ray(Vec3::new(-1.0, 5.0, 0.0), Vec3::NEG_Y, 9.0).unwrap();
     assert!(
@@ -106,6 +113,7 @@ fn no_ray_slips_between_the_triangles_of_a_height_field() {
     let heights =
         (0..9).map(|z| (0..9).map(|x| 0.1 * x as f32 + 0.3 * z as f32).collect()).collect();
     shapes.height_fields.push(HeightFieldDef::new(Vec3::ZERO, 0.7, heights));
+
     let level = Geometry::new(&shapes);
     for (x, z) in (1..16).flat_map(|x| (1..16).map(move |z| (x as f32 / 2.0, z as f32 / 2.0))) {
         let hit = level.cast_ray(Vec3::new(x * 0.7, 10.0, z * 0.7), Vec3::NEG_Y, 20.0).unwrap();
@@ -129,6 +137,7 @@ fn placed_geometry_is_met_where_it_now_is() {
     let placed = Placed::new(&arm, Body::Moving(7), Vec3::ZERO, 90.0, Vec3::Y);
     let contact = nearest(&placed, &Capsule::upright(Vec3::ZERO, 0.5, 2.0)).unwrap();
     assert!((contact.distance - 1.5).abs() < 1e-5 && contact.normal.distance(Vec3::Z) < 1e-5);
+
     let hit = placed.cast_ray(Vec3::Y, Vec3::NEG_Z, 9.0).unwrap();
     assert!(
         (hit.distance - 2.0).abs() < 1e-5

@@ -3,10 +3,12 @@ use sinew_core::{Id, Table, Time};
 
 /// The acts of so many seconds with the trigger held.
 fn hold(def: WeaponDef, hertz: u32, seconds: u32) -> Vec<Act> {
-    let (weapons, id): (Table<WeaponId, _>, _) =
-        ([def].into_iter().collect(), WeaponId::from_index(0));
-    let (mut arms, mut acts, dt) =
-        (Arms::default(), Vec::new(), Time::from_seconds(1.0 / f64::from(hertz)));
+    let weapons: Table<WeaponId, _> = [def].into_iter().collect();
+    let id = WeaponId::from_index(0);
+    let mut arms = Arms::default();
+    let mut acts = Vec::new();
+    let dt = Time::from_seconds(1.0 / f64::from(hertz));
+
     arms.give(id, &weapons);
     arms.draw(Some(id), &weapons);
     for tick in 0..hertz * seconds {
@@ -15,12 +17,15 @@ fn hold(def: WeaponDef, hertz: u32, seconds: u32) -> Vec<Act> {
             acts.push(act)
         });
     }
+
     acts
 }
 
 fn gun(fire: FireMode, rpm: f32) -> WeaponDef {
     let mut def = WeaponDef::default();
-    (def.fire, def.rpm, def.draw) = (fire, rpm, Time::ZERO);
+    def.fire = fire;
+    def.rpm = rpm;
+    def.draw = Time::ZERO;
     def
 }
 
@@ -49,7 +54,9 @@ fn one_pull_is_one_shot_or_one_burst() {
 #[test]
 fn it_reloads_until_the_reserve_is_gone() {
     let mut def = gun(FireMode::Auto, 600.0);
-    (def.magazine, def.reserve) = (5, Some(7));
+    def.magazine = 5;
+    def.reserve = Some(7);
+
     let acts = hold(def, 60, 10);
     assert_eq!(
         (shots(&acts), acts.iter().filter(|act| matches!(act, Act::Reloaded(_))).count()),

@@ -21,9 +21,11 @@ fn the_first_reaction_that_fits_is_the_one() {
         (5.0, Body, Flinch),
         (4.0, Body, Twitch),
     ];
+
     for (damage, zone, reaction) in plain {
         assert_eq!(Blow::new(damage, zone).reaction(&rules), reaction, "{damage} to {zone:?}");
     }
+
     let mut blow = Blow::new(95.0, Body);
     blow.bloody = true;
     assert_eq!(blow.reaction(&rules), KoBleed);
@@ -40,7 +42,9 @@ fn each_policy_judges_each_relation() {
         [Enemy, Civilian, Ally, Squadmate]
             .map(|relation| policy.judge(relation, &CombatRules::default()))
     };
-    let (hurt, safe) = ((1.0, 0.0), (0.0, 0.0));
+
+    let hurt = (1.0, 0.0);
+    let safe = (0.0, 0.0);
     assert_eq!(judge(Blocked), [hurt, safe, safe, safe]);
     assert_eq!(judge(Allowed), [hurt; 4]);
     assert_eq!(judge(Reduced), [hurt, (0.5, 0.0), (0.5, 0.0), (0.5, 0.0)]);
@@ -50,11 +54,16 @@ fn each_policy_judges_each_relation() {
 
 #[test]
 fn a_guard_covers_the_front_and_a_parry_only_swings() {
-    let (rules, mut guard) = (CombatRules::default(), Guard::default());
-    (guard.parrying, guard.blocking, guard.facing) = (true, true, 1.0);
+    let rules = CombatRules::default();
+    let mut guard = Guard::default();
+    guard.parrying = true;
+    guard.blocking = true;
+    guard.facing = 1.0;
     assert_eq!(guard.take(40.0, true, &rules), Err(Denial::Parried));
     assert_eq!(guard.take(40.0, false, &rules).unwrap().damage, 10.0);
-    (guard.facing, guard.armor) = (-1.0, 5.0);
+    guard.facing = -1.0;
+    guard.armor = 5.0;
+
     let wound = guard.take(40.0, true, &rules).unwrap();
     assert_eq!((wound.damage, wound.wear), (35.0, 5.0));
 }
@@ -66,6 +75,7 @@ fn aim_and_recoil_ease_at_their_rates() {
     near(rules.zoom(70.0, 50.0, 1.0), 50.0);
     near(rules.recoil_left(0.1), 0.3);
     near(rules.recoil_left(1.0), 0.0);
+
     let standing = rules.stance(Posture::Standing, None);
     near(rules.accuracy(standing, 4.0, 2.0, false), 0.5);
     near(rules.stance(Posture::Prone, None).profile, 0.32);
@@ -76,6 +86,7 @@ fn spread_fills_its_cone_evenly() {
     let mut rng = Rng::new(1);
     let offsets: Vec<_> =
         (0..4000).map(|_| scatter(Vec3::X, 2.0, &mut rng).with_x(0.0).length()).collect();
+
     // sin 2° and sin 1°: a quarter of a disc is within half its radius.
     assert!(offsets.iter().all(|offset| *offset <= 0.03491));
     assert!((900..1100).contains(&offsets.iter().filter(|offset| **offset < 0.01745).count()));
@@ -83,13 +94,17 @@ fn spread_fills_its_cone_evenly() {
 
 #[test]
 fn a_kill_counts_falloff_and_reloads() {
-    let (rules, mut gun) = (CombatRules::default(), WeaponDef::default());
-    (gun.falloff, gun.magazine) = (Some(10.0), 6);
+    let rules = CombatRules::default();
+    let mut gun = WeaponDef::default();
+    gun.falloff = Some(10.0);
+    gun.magazine = 6;
+
     let kill = |distance, zone| {
         time_to_kill(&gun, distance, zone, [100.0, 0.0], &rules).map(|kill| (kill.shots, kill.time))
     };
     assert_eq!(kill(10.0, Zone::Body), Some((5, Time::from_millis(800))));
     assert_eq!(kill(10.0, Zone::Head), Some((3, Time::from_millis(400))));
+
     // Nine gaps of 0.2 s, and one reload of 1.5 s.
     assert_eq!(kill(50.0, Zone::Body), Some((10, Time::from_millis(3300))));
     assert_eq!(kill(51.0, Zone::Body), None);

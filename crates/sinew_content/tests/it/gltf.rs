@@ -37,6 +37,7 @@ fn binary(mut scene: Value) -> Vec<u8> {
     scene["buffers"][0].as_object_mut().unwrap().remove("uri");
     let mut text = scene.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
+
     let number = |number: usize| (number as u32).to_le_bytes();
     [
         b"glTF",
@@ -59,6 +60,7 @@ fn load(model: Vec<u8>) -> Result<Pack, Diagnostics> {
         ("art/a.gltf", model),
         ("art/my data.bin", buffer()),
     ];
+
     Pack::load_with(
         Files::Memory(files.map(|(name, bytes)| (name.into(), bytes)).into()),
         &Extensions::default(),
@@ -80,9 +82,11 @@ fn nodes_place_meshes_and_their_names_make_hulls_and_volumes() {
         { "name": "water_Pond", "mesh": 0, "scale": [1, 2, 1] },
         { "name": "NoCollision_Grass", "mesh": 0 },
     ]));
+
     let text = scene.to_string();
     let utf16 =
         [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+
     for model in
         [text.clone().into_bytes(), format!("\u{FEFF}{text}").into_bytes(), utf16, binary(scene)]
     {
@@ -91,14 +95,17 @@ fn nodes_place_meshes_and_their_names_make_hulls_and_volumes() {
             (meshes.len(), meshes[0].triangles.len(), hulls.len(), volumes.len()),
             (1, 4, 1, 1)
         );
+
         // A quarter turn left takes +X to −Z, and +Z to +X.
         assert!(
             meshes[0].vertices[1].distance(Vec3::new(10.0, 0.0, -6.0)) < 1e-5
                 && meshes[0].surface.is_some()
         );
+
         assert!(
             hulls[0].points.iter().any(|point| point.distance(Vec3::new(14.0, 5.0, 0.0)) < 1e-5)
         );
+
         let pond = volumes[0];
         assert!(pond.is == Filling::Water && (pond.yaw - 90.0).abs() < 1e-3, "{pond:?}");
         assert!(
@@ -135,10 +142,12 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "export it without that"),
         ("/asset", json!(3), "it is not glTF 2"),
     ];
+
     for (place, value, cause) in cases {
         let mut scene = scene(json!([{ "mesh": 0 }]));
         scene["extensionsRequired"] = json!([]);
         *scene.pointer_mut(place).unwrap() = value;
+
         let problems = load(scene.to_string().into_bytes()).err().unwrap();
         let named = problems[0].message.replace("maps/../", "");
         assert!(
@@ -154,10 +163,12 @@ fn a_bad_file_is_refused_with_its_cause() {
 fn no_cut_or_changed_byte_of_a_binary_file_panics() {
     let whole = binary(scene(json!([{ "mesh": 0, "name": "UCX_A" }])));
     assert!((0..whole.len()).step_by(7).all(|length| load(whole[..length].to_vec()).is_err()));
+
     let refused = (0..whole.len()).filter(|&at| {
         let mut damaged = whole.clone();
         damaged[at] ^= [1, 0x0C, 0x80][at % 3];
         load(damaged).is_err()
     });
+
     assert!(refused.count() > whole.len() / 2);
 }

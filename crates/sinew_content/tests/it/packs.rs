@@ -36,12 +36,14 @@ fn the_problems_of_every_file_come_at_once() {
         ("a/effects.toml", effects),
         ("b.toml", "attributes.Health = 1\npawns.P.movement.radius = -1\n[efects.X]"),
     ]);
+
     let expected = [
         "effects.toml:2:1 unknown key `duraton`",
         "effects.toml:3:28 unknown attribute `Helth`",
         "b.toml:2:27 `radius` must be from 0.05 to 10",
         "b.toml:3:2 unknown section `efects`",
     ];
+
     assert_eq!(found, expected);
 }
 
@@ -52,6 +54,7 @@ fn a_syntax_error_hides_no_other_problem_and_invents_none() {
         ("a.toml", "attributes.Health = 1\nattributes.Mana = "),
         ("b.toml", "attribute_sets.S = ['Health']\neffects.E.perod = 1"),
     ]);
+
     assert!(
         found.len() == 2
             && found[0].starts_with("a.toml:2:")
@@ -73,6 +76,7 @@ fn a_pack_builds_on_another_but_not_on_itself() {
         "base/pack.toml",
         "pack = { version = 1, tick_rate = 30 }\ntags.declare = ['A']\nattributes = { Health = 1, Mana = 2 }",
     );
+
     let pack = load(&[("pack.toml", "pack = { version = 1, extends = ['base', './base'] }\ntags.declare = ['B']\nattributes.Health = 5"), base]).unwrap();
     let defaults: Vec<_> =
         pack.content.abilities().attributes().iter().map(|(_, def)| def.default).collect();
@@ -80,6 +84,7 @@ fn a_pack_builds_on_another_but_not_on_itself() {
         (defaults, pack.content.names().tags().declared(), pack.content.tick_rate().hertz()),
         (vec![5.0, 2.0], 2, 30)
     );
+
     assert_eq!(
         problems(&[("pack.toml", "pack = { version = 1, extends = ['.'] }")]),
         ["pack.toml:1:34 packs extend each other in a circle"]
@@ -91,6 +96,7 @@ fn the_hash_follows_meaning_and_not_layout_or_keys() {
     let hash =
         |text: &str| Pack::from_toml(&format!("{text}\n[actions.Jump]")).unwrap().content.hash();
     let plain = hash("attributes = { A = 1, B = { default = 2, min = 0 } }");
+
     assert_eq!(
         plain,
         hash(

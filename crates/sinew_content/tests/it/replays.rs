@@ -11,6 +11,7 @@ fn record(folder: &Path) -> (PathBuf, StateHash) {
     let pack = Pack::from_toml(PACK).unwrap();
     let mut sim = played(&pack.content);
     let mut recorder = Recorder::new(&pack, sim.world()).unwrap();
+
     for tick in 0..150 {
         if tick == 70 {
             sim.host(HostCommand::apply_effect(
@@ -18,9 +19,11 @@ fn record(folder: &Path) -> (PathBuf, StateHash) {
                 pack.content.names().find("Poison").unwrap(),
             ));
         }
+
         sim.step();
         recorder.record(&sim);
     }
+
     recorder.finish(sim.world()).write(folder.join("r")).unwrap();
     (folder.join("r"), sim.world().hash())
 }
@@ -32,6 +35,7 @@ fn a_replay_ends_on_the_same_bits_and_names_changed_content() {
     let replay = Replay::read(path).unwrap();
     let played = replay.play(&content(PACK), |_| {}).unwrap();
     assert_eq!((played.ticks, played.world.hash()), (150, hash));
+
     let problems =
         replay.play(&content(&PACK.replace("add = -5", "add = -6")), |_| {}).unwrap_err();
     assert_eq!(problems[0].help.as_deref(), Some("`effects.Poison` changed"));
@@ -46,6 +50,7 @@ fn a_file_cut_or_damaged_anywhere_says_so() {
         std::fs::write(&path, bytes).unwrap();
         Replay::read(&path).err().unwrap().message
     };
+
     for at in (1..bytes.len()).step_by(7).chain([bytes.len() - 1]) {
         assert!(problem(&bytes[..at]).contains("cut off"), "{at}");
         let mut damaged = bytes.clone();

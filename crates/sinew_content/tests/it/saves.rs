@@ -24,23 +24,28 @@ pub(crate) fn content(text: &str) -> Arc<Content> {
 
 /// 1.5 s in: 60 of 150 Health after two hits of poison, and channelling.
 pub(crate) fn played(content: &Arc<Content>) -> Simulation {
-    let (names, mut sim) =
-        (content.names(), Simulation::new(content.clone(), World::new(content, None, 1)));
+    let names = content.names();
+    let mut sim = Simulation::new(content.clone(), World::new(content, None, 1));
     let pawn = sim.spawn(Spawn::new(names.find("Hero").unwrap(), Vec3::ZERO));
+
     sim.host(HostCommand::SetAttribute {
         pawn,
         attribute: names.find("Health").unwrap(),
         value: 70.0,
     });
+
     sim.host(HostCommand::Activate {
         pawn,
         ability: names.find("Channel").unwrap(),
         source_tags: Vec::new(),
     });
-    ["Vigour", "Poison"]
-        .into_iter()
-        .for_each(|effect| sim.host(HostCommand::apply_effect(pawn, names.find(effect).unwrap())));
-    (0..90).for_each(|_| _ = sim.step());
+
+    for effect in ["Vigour", "Poison"] {
+        sim.host(HostCommand::apply_effect(pawn, names.find(effect).unwrap()));
+    }
+    for _ in 0..90 {
+        _ = sim.step();
+    }
     sim
 }
 
@@ -58,18 +63,24 @@ fn value(sim: &Simulation, attribute: &str) -> f32 {
 fn goes_on_unchanged(content: &Arc<Content>, world: World, health: &str) {
     let mut sim = Simulation::new(content.clone(), world);
     assert_eq!((value(&sim, health), value(&sim, "MaxHealth")), (60.0, 150.0));
+
     let hertz = content.tick_rate().hertz();
     let later = [hertz / 2, 1, hertz * 8 - 1, 1].map(|ticks| {
-        (0..ticks).for_each(|_| _ = sim.step());
+        for _ in 0..ticks {
+            _ = sim.step();
+        }
         (value(&sim, health), value(&sim, "MaxHealth"))
     });
+
     assert_eq!(later, [(60.0, 150.0), (55.0, 150.0), (40.0, 150.0), (40.0, 100.0)]);
 }
 
 #[test]
 fn a_load_keeps_the_values_and_the_time_left_with_no_extra_hit() {
-    let (content, folder) = (content(PACK), tempfile::tempdir().unwrap());
+    let content = content(PACK);
+    let folder = tempfile::tempdir().unwrap();
     saved().write(folder.path().join("slot")).unwrap();
+
     let loaded = Save::read(folder.path().join("slot")).unwrap().world(&content).unwrap();
     assert_eq!((loaded.warnings.len(), &loaded.value), (0, played(&content).world()));
     goes_on_unchanged(&content, loaded.value, "Health");
@@ -84,13 +95,17 @@ fn a_save_loads_after_the_pack_gains_reorders_and_redirects_things() {
         .replace("\"Poisoned\"", "\"Aaa.Venom\"")
         .replace("Poison =", "Aaa = {}\nVenom =")
         + "[redirects]\nattributes.Health = 'Vitality'\neffects.Poison = 'Venom'\ntags.Poisoned = 'Aaa.Venom'";
+
     let content = content(&later);
     let loaded = saved().world(&content).unwrap();
-    let (actor, names) = (loaded.value.pawns()[0].actor(), content.names());
+    let actor = loaded.value.pawns()[0].actor();
+    let names = content.names();
+
     assert_eq!(
         (loaded.warnings.len(), actor.value(names.find("Armor").unwrap()), actor.running().count()),
         (0, Some(7.0), 1)
     );
+
     assert!(actor.tags().has(names.tag("Aaa").unwrap()));
     goes_on_unchanged(&content, loaded.value, "Vitality");
 }
@@ -100,6 +115,7 @@ fn what_no_longer_exists_is_reported_and_leaves_nothing_behind() {
     let content = content(&PACK.replace("Poison =", "Other =").replace("wait = 60", "wait = 30"));
     let loaded = saved().world(&content).unwrap();
     let warnings: Vec<_> = loaded.warnings.iter().map(|warning| warning.message.as_str()).collect();
+
     assert_eq!(
         warnings,
         [
@@ -107,6 +123,7 @@ fn what_no_longer_exists_is_reported_and_leaves_nothing_behind() {
             "the steps of `Channel` have changed, so it was stopped"
         ]
     );
+
     let actor = loaded.value.pawns()[0].actor();
     assert_eq!((actor.effects().len(), actor.tags().iter().count()), (1, 0));
 
@@ -122,6 +139,7 @@ fn a_pawn_moves_to_another_world() {
     let content = content(PACK);
     let save = Save::of_pawn(&content, played(&content).world().pawn(PawnId(0)).unwrap()).unwrap();
     assert!(save.world(&content).is_err());
+
     goes_on_unchanged(
         &content,
         save.pawns_into(&content, &World::new(&content, None, 9)).unwrap().value,
@@ -131,8 +149,10 @@ fn a_pawn_moves_to_another_world() {
 
 #[test]
 fn a_damaged_file_is_an_error_and_is_left_alone() {
-    let (json, folder) = (saved().to_json(), tempfile::tempdir().unwrap());
+    let json = saved().to_json();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("slot");
+
     for (text, message) in [
         (&json[..json.len() / 2], "cut off"),
         (&json.replace("60.0", "90.0"), "checksum"),
@@ -149,15 +169,19 @@ fn a_damaged_file_is_an_error_and_is_left_alone() {
 #[test]
 fn flags_make_a_round_trip_across_cells() {
     let content = content(PACK);
-    let (names, mut sim) = (content.names(), played(&content));
-    let (town, wilds, flag) =
-        (names.find("Town").unwrap(), names.find("Wilds").unwrap(), names.tag("Met").unwrap());
+    let names = content.names();
+    let mut sim = played(&content);
+    let town = names.find("Town").unwrap();
+    let wilds = names.find("Wilds").unwrap();
+    let flag = names.tag("Met").unwrap();
+
     for (time, cell, value) in
         [(1000, town, Some(1)), (2000, wilds, Some(7)), (3000, town, None), (4000, town, Some(2))]
     {
         sim.host(HostCommand::SetUnixTime(time));
         sim.host(HostCommand::SetFlag { cell, flag, value });
     }
+
     sim.step();
     let json = Save::of_flags(&content, sim.world().flags()).unwrap().to_json();
     let mut flags = Save::from_json("flags", &json).unwrap().flags(&content).unwrap().value;
@@ -165,6 +189,7 @@ fn flags_make_a_round_trip_across_cells() {
         .map(|cell| flags.get(cell, flag).map(|flag| (flag.value, flag.revision, flag.unix_time)));
     assert_eq!(read, [Some((Some(2), 3, 4000)), Some((Some(7), 1, 2000))]);
     flags.clear(town, flag, 5000);
+
     assert_eq!(
         World::new(&content, None, 0)
             .with_flags(flags)
@@ -181,6 +206,7 @@ fn snapshot_bytes_are_checked_before_they_run() {
     let content = content(PACK);
     let mut bytes = Vec::new();
     played(&content).world().write_bytes(&mut bytes);
+
     let mut refused = 0;
     for (at, flip) in (0..bytes.len()).flat_map(|at| [1, 4, 0x7F, 0x80].map(|flip| (at, flip))) {
         let mut damaged = bytes.clone();
@@ -190,6 +216,7 @@ fn snapshot_bytes_are_checked_before_they_run() {
             Err(_) => refused += 1,
         }
     }
+
     assert!(refused > bytes.len(), "and the rest ran with no panic");
 }
 
@@ -198,6 +225,7 @@ fn a_dash_that_a_load_stops_lets_go_of_the_pawn() {
     let dashing = PACK.replace("wait = 60", "dash = { distance = 60, time = 60 }");
     let before = content(&dashing);
     let save = Save::of_world(&before, played(&before).world()).unwrap();
+
     for (pack, speed) in [
         (format!("{dashing}Extra = {{}}"), 1.0),
         (PACK.to_owned(), 0.0),

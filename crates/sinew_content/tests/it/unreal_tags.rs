@@ -17,9 +17,11 @@ fn the_files_of_real_projects_give_their_tags_alone_and_in_a_pack() {
         )
         .unwrap();
     };
+
     let expected: serde_json::Value =
         serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
     assert!(!expected.as_object().unwrap().is_empty());
+
     for (file, expected) in expected.as_object().unwrap() {
         let (found, _) = UnrealTags::read(data.join(file)).unwrap();
         assert_eq!(&serde_json::to_value(&found).unwrap(), expected, "{file}");
@@ -29,6 +31,7 @@ fn the_files_of_real_projects_give_their_tags_alone_and_in_a_pack() {
             folder.path(),
             &[("pack.toml", &format!("pack.version = 1\ntags.import = [{:?}]", data.join(file)))],
         );
+
         let pack = Pack::load(folder.path()).unwrap();
         let names = pack.content.names();
         assert_eq!(names.tags().declared(), found.tags.len());
@@ -53,6 +56,7 @@ fn operators_quotes_and_other_sections_are_understood() {
 +GameplayTagTableList=/Game/Table.Table
 [/Script/Engine.Input]
 +GameplayTagList=(Tag="Elsewhere")"#;
+
     let (found, warnings) = UnrealTags::from_ini("t.ini", text).unwrap();
     assert_eq!(found.tags, ["Kept.One", "Kept.Two"]);
     assert!(
@@ -73,6 +77,7 @@ fn each_bad_line_is_reported() {
             .collect::<Vec<_>>(),
         [1, 2, 3, 4]
     );
+
     assert!(
         UnrealTags::from_ini("t.ini", "[Audio]\nVolume=1").unwrap_err()[0]
             .message

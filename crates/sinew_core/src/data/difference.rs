@@ -11,11 +11,11 @@ use crate::Names;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The way to the field, such as `pawns[0].mover.position[2]`.
+    /// The path to the field, such as `pawns[0].mover.position[2]`.
     pub path: String,
-    /// Its value in the first state.
+    /// The field's value in the first state.
     pub expected: String,
-    /// Its value in the second.
+    /// The field's value in the second state.
     pub actual: String,
 }
 
@@ -56,6 +56,7 @@ fn compare(expected: Option<&Value>, actual: Option<&Value>) -> Option<Differenc
         Some((Data::Int(a), Data::Int(b))) => a == b,
         _ => expected.map(Value::fingerprint) == actual.map(Value::fingerprint),
     };
+
     let show = |value: Option<&Value>| value.map_or("absent".into(), Value::to_string);
     (!same).then(|| Difference {
         path: String::new(),

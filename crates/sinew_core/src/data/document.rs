@@ -6,6 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Data, Entry, Value};
+use crate::file::check_decoded;
 use crate::{FileId, Problems, Severity};
 
 /// How deep tables and lists may nest.
@@ -20,12 +21,14 @@ pub fn parse_toml(name: &str, text: &str, problems: &mut Problems) -> Option<Val
     let mut spans: Vec<_> =
         errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message())).collect();
     spans.sort_by_key(|(span, _)| span.start);
-    // One slip upsets the parser for the rest of its line.
+
+    // One syntax error confuses the parser for the rest of its line, so each line reports one.
     let mut line_end = None;
     for (span, message) in spans {
         if line_end.is_none_or(|end| span.start > end) {
             let rest = text.get(span.start..).unwrap_or_default();
             line_end = Some(span.start + rest.find('\n').unwrap_or(rest.len()));
+
             let help = syntax_help(text.get(..span.start).unwrap_or_default(), rest);
             let span = file.span(span.start..span.end.max(1));
             problems.report(
@@ -36,19 +39,22 @@ pub fn parse_toml(name: &str, text: &str, problems: &mut Problems) -> Option<Val
             );
         }
     }
+
     if problems.errors() > before {
         return None;
     }
+
     let value = convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), file, 0, problems);
     (problems.errors() == before).then_some(value)
 }
 
-/// Names the slips that word processors and other locales make.
+/// Suggests a fix for the syntax errors that word processors and other locales cause.
 fn syntax_help(before: &str, rest: &str) -> Option<&'static str> {
     let digit = |c: char| c.is_ascii_digit();
     let line = rest.lines().next().unwrap_or_default();
     let (before, rest) =
         before.strip_suffix(',').map_or((before, rest.strip_prefix(',')), |b| (b, Some(rest)));
+
     if before.ends_with(digit) && rest.is_some_and(|rest| rest.starts_with(digit)) {
         Some("write decimals with a point, as in 1.5")
     } else if line.contains(['“', '”', '‘', '’']) {
@@ -58,6 +64,7 @@ fn syntax_help(before: &str, rest: &str) -> Option<&'static str> {
     }
 }
 
+/// Converts a parsed TOML value to a [`Value`], and reports what Sinew cannot hold.
 fn convert(
     node: &Spanned<DeValue<'_>>,
     file: FileId,
@@ -69,11 +76,15 @@ fn convert(
         problems.error(span, message);
         Data::Null
     };
+
     let data = match node.get_ref() {
         _ if depth > MAX_DEPTH => {
             refuse(format!("this nests deeper than the limit of {MAX_DEPTH}"))
         }
-        DeValue::String(text) => Data::Text(text.to_string()),
+        DeValue::String(text) => match check_decoded(text) {
+            Ok(()) => Data::Text(text.to_string()),
+            Err(message) => refuse(message),
+        },
         DeValue::Boolean(value) => Data::Bool(*value),
         DeValue::Datetime(date) => Data::Text(date.to_string()),
         DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
@@ -86,18 +97,24 @@ fn convert(
             Data::List(items.iter().map(|v| convert(v, file, depth + 1, problems)).collect())
         }
         DeValue::Table(table) => {
-            let entries = table.iter().map(|(key, value)| Entry {
-                key: key.get_ref().to_string(),
-                span: file.span(key.span()),
-                value: convert(value, file, depth + 1, problems),
+            let entries = table.iter().map(|(key, value)| {
+                let span = file.span(key.span());
+                if let Err(message) = check_decoded(key.get_ref()) {
+                    problems.error(span, message);
+                }
+
+                let value = convert(value, file, depth + 1, problems);
+                Entry { key: key.get_ref().to_string(), span, value }
             });
+
             Data::Table(entries.collect())
         }
     };
+
     Value { data, span }
 }
 
-/// Checks that `table` has a `version` that this release reads. `format` names the sort of file.
+/// Checks that `table` has a `version` that this release reads. `format` names the kind of file, for the message.
 #[doc(hidden)]
 pub fn check_version(table: &Value, format: &str, newest: u32, problems: &mut Problems) -> bool {
     let message = match table.get("version").map(|version| &version.data) {
@@ -107,6 +124,7 @@ pub fn check_version(table: &Value, format: &str, newest: u32, problems: &mut Pr
         ),
         _ => format!("a {format} needs `version = {newest}`"),
     };
+
     problems.error(table.at("version").span, message);
     false
 }
@@ -148,11 +166,11 @@ impl Document {
                 );
                 continue;
             };
-            let known = self
-                .seen
-                .entry((String::new(), section.clone()))
-                .or_insert((0, self.sections.len()))
-                .1;
+
+            let next_index = self.sections.len();
+            let &mut (_, known) =
+                self.seen.entry((String::new(), section.clone())).or_insert((0, next_index));
+
             if known == self.sections.len() {
                 self.sections.push(Entry {
                     key: section.clone(),
@@ -160,6 +178,7 @@ impl Document {
                     value: Value { data: Data::Table(Vec::new()), span },
                 });
             }
+
             let Data::Table(merged) = &mut self.sections[known].value.data else { continue };
             for entry in entries {
                 let key = (section.clone(), entry.key.to_lowercase());
@@ -168,6 +187,7 @@ impl Document {
                     merged.push(entry);
                     continue;
                 };
+
                 let old = &mut merged[*at];
                 match (section.as_str(), &mut old.value.data, entry.value.data) {
                     ("tags", Data::List(old), Data::List(new)) => old.extend(new),
@@ -201,6 +221,7 @@ impl Document {
                 document.merge(file, problems);
             }
         }
+
         document.finish()
     }
 }

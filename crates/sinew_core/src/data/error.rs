@@ -7,6 +7,7 @@ use serde::de::{self, Expected, Unexpected};
 use super::Value;
 use crate::{Span, did_you_mean};
 
+/// Why a value could not be read.
 #[derive(Debug)]
 pub(super) enum Cause {
     /// A name that the content does not have. Saves drop what holds it.
@@ -23,6 +24,7 @@ pub(super) enum Cause {
     Reported,
 }
 
+/// The error of the deserializer in [`read`](super::read).
 #[derive(Debug)]
 pub(super) struct Error {
     pub cause: Cause,
@@ -31,6 +33,7 @@ pub(super) struct Error {
     pub span: Option<Span>,
 }
 
+/// A value's address, which identifies it while its tree lives.
 pub(super) fn address(value: &Value) -> usize {
     std::ptr::from_ref(value).addr()
 }
@@ -77,7 +80,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Puts serde's Rust words as a designer would.
+/// Rewrites serde's Rust terms in a designer's words.
 fn plain(expected: &dyn Expected) -> String {
     let expected = expected.to_string();
     let plain = match expected.as_str() {
@@ -93,11 +96,12 @@ fn plain(expected: &dyn Expected) -> String {
         other if other == "a map" || other.starts_with("struct ") => "a table, as in { key = 1 }",
         other => other,
     };
+
     plain.to_owned()
 }
 
 impl de::Error for Error {
-    /// Text after a line break is the way out.
+    /// Makes an error from a message. Text after a line break becomes the suggestion.
     fn custom<T: fmt::Display>(message: T) -> Self {
         let message = message.to_string();
         match message.split_once('\n') {
@@ -117,6 +121,7 @@ impl de::Error for Error {
             Unexpected::Map => "a table".into(),
             other => other.to_string(),
         };
+
         Self::other(format!("expected {}, found {found}", plain(expected)), None)
     }
 

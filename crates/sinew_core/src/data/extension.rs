@@ -55,6 +55,7 @@ impl<T: ?Sized> Registry<T> {
                 loader.read_at(payload, site).filter(|_| loader.left_out.len() == left_out)?;
             finish(settings, loader).map_err(|message| loader.error(site, message)).ok()
         });
+
         self.entries.insert(name.to_owned(), Entry { build, schema });
     }
 
@@ -78,6 +79,7 @@ impl<T: ?Sized> Registry<T> {
                 );
                 return None;
             };
+
             let Some(entry) = self.entries.get(name) else {
                 let span = site.entries().first().map_or(site.span, |entry| entry.span);
                 let help = did_you_mean(name, self.names());
@@ -89,6 +91,7 @@ impl<T: ?Sized> Registry<T> {
                 );
                 return None;
             };
+
             (entry.build)(loader, site)
         })
     }
@@ -100,6 +103,7 @@ impl<T: ?Sized> Registry<T> {
             let settings = (entry.schema)(generator);
             json_schema!({ "type": "object", "properties": { name: settings }, "required": [name], "additionalProperties": false })
         }));
+
         generator
             .definitions_mut()
             .insert(I::schema_name().into(), json_schema!({ "anyOf": forms }).to_value());
@@ -115,6 +119,7 @@ impl<'a> Loader<'a> {
                 None,
             ));
         }
+
         sites.push(site);
         Ok(sites.len() as u32 - 1)
     }
@@ -128,6 +133,7 @@ impl<'a> Loader<'a> {
         if !matches!(site.data, Data::Text(_)) {
             return self.read(payload);
         }
+
         T::deserialize(super::read::Reader::new(self, payload))
             .map_err(|error| {
                 self.error(

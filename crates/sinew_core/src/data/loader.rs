@@ -39,24 +39,26 @@ pub struct Loader<'a> {
     pub names: Names,
     /// The problems found so far.
     pub problems: &'a mut Problems,
-    /// The sections that something has asked for.
+    /// The sections that some part of the load has asked for.
     sections: BTreeSet<&'static str>,
     /// Each section's entries, in id order.
     declared: BTreeMap<&'static str, Vec<&'a Entry>>,
-    /// Addresses of values that failed to read.
+    /// The addresses of values that failed to read, which the next attempt leaves out.
     pub(super) left_out: BTreeSet<usize>,
-    /// Addresses of definitions with such a value inside.
+    /// The addresses of definitions that hold such a value.
     flawed: BTreeSet<usize>,
     /// Values that a later pass compiles, by kind.
     pub(super) deferred: BTreeMap<&'static str, Vec<&'a Value>>,
     /// Registered names, by the enum that takes them as `$extension`.
     pub(super) extensions: BTreeMap<&'static str, Vec<String>>,
+    /// Whether an unknown name is a warning.
     forgiving: bool,
+    /// Whether a file could not be read, so that unknown names are not reported.
     doubtful: bool,
 }
 
 impl<'a> Loader<'a> {
-    /// Starts on `root`, with the names that are already known.
+    /// Starts reading `root`, with the names that are already known.
     pub fn new(root: &'a Value, names: Names, problems: &'a mut Problems) -> Self {
         Self {
             root,
@@ -79,23 +81,22 @@ impl<'a> Loader<'a> {
         Self { forgiving: true, ..self }
     }
 
-    /// Says that a file could not be read, which has been reported. Unknown names are then passed
-    /// over, since that file may declare them.
+    /// Stops reporting unknown names. Call it when a file could not be read, since that file may declare them.
     pub fn doubt_names(&mut self) {
         self.doubtful = true;
     }
 
-    /// Whether names may be missing through no fault of those who use them.
+    /// Whether [`Loader::doubt_names`] has been called.
     pub fn doubts_names(&self) -> bool {
         self.doubtful
     }
 
-    /// The whole tree.
+    /// The table of all sections.
     pub fn root(&self) -> &'a Value {
         self.root
     }
 
-    /// A section, which is then known to [`Loader::refuse_unknown_sections`].
+    /// Returns a section, and marks it as known to [`Loader::refuse_unknown_sections`].
     pub fn section(&mut self, name: &'static str) -> Option<&'a Value> {
         self.sections.insert(name);
         self.root.get(name)
@@ -111,21 +112,26 @@ impl<'a> Loader<'a> {
             import: Vec<String>,
             required: Vec<String>,
         }
+
         let section = self.section("tags").unwrap_or(&super::value::EMPTY);
         self.read::<Section>(section);
+
         let texts = |key| {
             section.at(key).items().iter().filter_map(|item| Some((item.as_text()?, item.span)))
         };
-        let valid = texts("declare").filter_map(|(name, span)| {
-            TagTree::check_name(name)
-                .map_err(|flaw| self.problems.error(span, flaw.to_string()))
-                .ok()
-                .map(|()| name)
-        });
-        match TagTree::new(valid.collect::<Vec<_>>()) {
+        let mut valid = Vec::new();
+        for (name, span) in texts("declare") {
+            match TagTree::check_name(name) {
+                Ok(()) => valid.push(name),
+                Err(flaw) => self.problems.error(span, flaw.to_string()),
+            }
+        }
+
+        match TagTree::new(valid) {
             Ok(tree) => self.names.tags = tree,
             Err(flaw) => self.problems.error(section.span, flaw.to_string()),
         }
+
         self.redirect("tag", "tags");
         for (name, span) in texts("required") {
             if self.names.tag(name).is_none() && !self.doubtful {
@@ -150,27 +156,33 @@ impl<'a> Loader<'a> {
                 .error(extra.span, format!("`[{}]` has more than 65,535 entries", I::SECTION));
             entries.truncate(usize::from(u16::MAX));
         }
+
         for entry in entries.iter().filter(|entry| entry.key.trim().is_empty()) {
             self.problems.error(entry.span, format!("the {} has an empty name", I::KIND));
         }
+
         self.names.declare(I::KIND, entries.iter().map(|entry| entry.key.clone()).collect());
         self.declared.insert(I::SECTION, entries);
         self.redirect(I::KIND, I::SECTION);
     }
 
+    /// Reads `[redirects.SECTION]`, and makes each old name lead to its new one.
     fn redirect(&mut self, kind: &'static str, section: &str) {
         let Some(table) = self.root.get("redirects").and_then(|all| all.get(section)) else {
             return;
         };
+
         self.require(
             matches!(table.data, Data::Table(_)),
             table,
             "expected a table of old names and new",
         );
+
         let next: BTreeMap<_, _> =
             table.entries().iter().map(|e| (e.key.to_lowercase(), e.value.as_text())).collect();
         let in_use: Vec<_> =
             table.entries().iter().map(|e| self.names.resolve(kind, &e.key).is_some()).collect();
+
         for (Entry { key: old, span, value }, in_use) in table.entries().iter().zip(in_use) {
             let Some(first) = value.as_text() else {
                 self.error(
@@ -179,10 +191,12 @@ impl<'a> Loader<'a> {
                 );
                 continue;
             };
+
             let onward = |name: &&str| match self.names.resolve(kind, name) {
                 Some(_) => None,
                 None => *next.get(&name.to_lowercase())?,
             };
+
             let chain: Vec<_> = std::iter::successors(Some(first), onward).take(65).collect();
             let new = chain[chain.len() - 1];
             if in_use {
@@ -209,7 +223,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// "did you mean …?" among the names of `kind`.
+    /// Suggests the name of `kind` that is nearest to a misspelt `name`.
     pub fn suggest(&self, kind: &str, name: &str) -> Option<String> {
         if self.problems.is_full() {
             return None;
@@ -224,6 +238,7 @@ impl<'a> Loader<'a> {
         let marks: BTreeMap<_, _> =
             self.deferred.iter().map(|(kind, sites)| (*kind, sites.len())).collect();
         let mut result = None;
+
         while !self.is_left_out(value) {
             match T::deserialize(Reader::new(self, value)) {
                 Ok(read) => {
@@ -232,9 +247,11 @@ impl<'a> Loader<'a> {
                 }
                 Err(error) => self.leave_out(error.within(value)),
             }
+
             for (kind, sites) in &mut self.deferred {
                 sites.truncate(marks.get(kind).copied().unwrap_or(0));
             }
+
             // Each attempt starts over, so a value with thousands of faults is given up.
             if self.problems.is_full()
                 || self.doubtful && self.left_out.len() - left_out > Problems::MAX_LISTED
@@ -243,6 +260,7 @@ impl<'a> Loader<'a> {
                 break;
             }
         }
+
         if self.left_out.len() > left_out {
             self.flawed.insert(address(value));
         }
@@ -251,7 +269,9 @@ impl<'a> Loader<'a> {
 
     fn leave_out(&mut self, error: Error) {
         self.left_out.extend(error.culprit);
-        let (span, message) = (error.span.unwrap_or_default(), error.to_string());
+        let span = error.span.unwrap_or_default();
+        let message = error.to_string();
+
         match error.cause {
             Cause::Reported => {}
             Cause::UnknownName { .. } if self.doubtful => {}
@@ -283,7 +303,7 @@ impl<'a> Loader<'a> {
         entries.into_iter().map(|entry| self.read(&entry.value).unwrap_or_default()).collect()
     }
 
-    /// Where `id` is defined.
+    /// The value that defines `id`, to point a message at.
     pub fn node<I: Id>(&self, id: I) -> &'a Value {
         self.declared
             .get(I::SECTION)
@@ -291,7 +311,7 @@ impl<'a> Loader<'a> {
             .map_or(self.root, |entry| &entry.value)
     }
 
-    /// Whether `id`'s definition was read whole. Checks on a part of one would raise false alarms.
+    /// Whether `id`'s definition was read with no error. Checks on part of a definition would raise false alarms.
     pub fn is_sound<I: Id>(&self, id: I) -> bool {
         !self.flawed.contains(&address(self.node(id)))
     }

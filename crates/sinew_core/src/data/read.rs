@@ -13,6 +13,7 @@ use crate::{Severity, did_you_mean};
 
 type Keys = &'static [&'static str];
 
+/// Deserializes one [`Value`], and looks names up in its loader.
 pub(super) struct Reader<'l, 'a> {
     loader: &'l mut Loader<'a>,
     value: &'a Value,
@@ -49,7 +50,7 @@ impl<'l, 'a> Reader<'l, 'a> {
         }
     }
 
-    /// Picks the variant: by name, else by the sort of value, else from the registry.
+    /// Picks an enum's variant: by name, or else by the value's type, or else from the registered extensions.
     fn variant(&self, enum_name: &str, variants: Keys) -> Result<(&'a str, &'a Value), Error> {
         let offered =
             |alias: &'static str| variants.contains(&alias).then_some((alias, self.value));
@@ -60,18 +61,21 @@ impl<'l, 'a> Reader<'l, 'a> {
                 .chain(self.taken)
                 .copied()
                 .chain(extensions.iter().map(String::as_str));
+
             let elsewhere =
                 "if it is written in Rust, add it to the `Extensions` that load this pack";
             let help =
                 did_you_mean(name, known).or(offered("$extension").map(|_| elsewhere.into()));
             Error::other(format!("unknown {what} `{name}`"), help)
         };
+
         let named = |name: &'a str, payload| {
             let registered = || extensions.iter().any(|extension| extension == name);
             let own = variants.contains(&name) && !name.starts_with('$');
             own.then_some((name, payload))
                 .or_else(|| offered("$extension").filter(|_| registered()))
         };
+
         let expected =
             || Error::other("expected one choice", did_you_mean("", variants.iter().copied()));
         match &self.value.data {
@@ -98,6 +102,7 @@ impl<'l, 'a> Reader<'l, 'a> {
                         return Err(Error::other(message, None).pointing_at(entry.span));
                     }
                 }
+
                 found.map(|(_, choice)| choice).ok_or_else(expected)
             }
             _ => Err(expected()),
@@ -159,6 +164,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             }
             _ => return visitor.visit_newtype_struct(self),
         };
+
         visitor.visit_newtype_struct(U32Deserializer::new(raw))
     }
 
@@ -200,6 +206,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             }
             fields.push(("$value", self.value, &[][..]));
         }
+
         let rest = keys.contains(&"$rest");
         for entry in self.entries() {
             if keys.contains(&entry.key.as_str()) && !entry.key.starts_with('$') {
@@ -214,9 +221,11 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
                 );
             }
         }
+
         if rest {
             fields.push(("$rest", self.value, keys));
         }
+
         let had_problem = self.entries().any(|entry| self.loader.is_left_out(&entry.value));
         visitor.visit_map(Fields::new(self.loader, fields)).map_err(|error| match error.cause {
             // The key is there, but it was misspelt or its value was wrong.
@@ -261,7 +270,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 struct Items<'l, 'a> {
     loader: &'l mut Loader<'a>,
     items: std::slice::Iter<'a, Value>,
-    /// A tuple fails whole; a list does without a bad item.
+    /// Whether this is a tuple, which fails whole. A list goes on without a bad item.
     fixed: bool,
 }
 
@@ -276,6 +285,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
         else {
             return Ok(None);
         };
+
         if self.loader.is_left_out(item) {
             return Err(Cause::Reported.into());
         }
@@ -283,6 +293,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
     }
 }
 
+/// A key, its value, and the keys that an outer struct has taken from that value.
 type Field<'a> = (&'a str, &'a Value, Keys);
 
 struct Fields<'l, 'a> {
@@ -307,6 +318,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_, '_> {
         let Some(field) = self.fields.find(|field| !self.loader.is_left_out(field.1)) else {
             return Ok(None);
         };
+
         self.current = field;
         seed.deserialize(KeyReader { loader: self.loader, key: field.0 })
             .map(Some)

@@ -19,10 +19,12 @@ impl Transform for Shorthand {
             .get("oneOf")
             .and_then(|forms| forms.as_array())
             .map_or(std::slice::from_ref(&long), Vec::as_slice);
+
         let short = self
             .0
             .split(' ')
             .filter_map(|key| tables.iter().find_map(|table| table.get("properties")?.get(key)));
+
         let forms: Vec<_> = short.chain([&long]).collect();
         *schema = json_schema!({ "anyOf": forms });
         if let Some(description) = description {

@@ -1,4 +1,4 @@
-//! Asking an enum for its variants and their fields, so that patterns over it can be checked.
+//! Listing an enum's variants and their fields, so that patterns over it can be checked.
 
 use serde::de::value::{Error, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, Visitor};
@@ -13,10 +13,11 @@ pub fn variants_of<T: DeserializeOwned>() -> Vec<(&'static str, Keys)> {
         let _ = T::deserialize(Probe { variant, found: &mut found });
         found
     };
+
     probe(None).iter().map(|name| (*name, probe(Some(name)))).collect()
 }
 
-/// Notes the names that a derived `Deserialize` asks for, and then fails.
+/// A deserializer that records the names that a derived `Deserialize` asks for, and then fails.
 struct Probe<'f> {
     variant: Option<&'static str>,
     found: &'f mut Keys,

@@ -28,7 +28,7 @@ pub struct StateKind(u16);
 pub struct StateBytes(ArrayVec<u8, 64>);
 
 impl StateBytes {
-    /// Encodes `state`. `None` if a hand-written `Serialize` made it larger than its room.
+    /// Encodes `state`. Returns `None` if a hand-written `Serialize` made it too large.
     pub fn new<S: PlainState>(kind: StateKind, state: &S) -> Option<Self> {
         // A variable-length integer is at most half as long again as its type.
         const { assert!(size_of::<S>() <= 40, "an extension's state is at most 40 bytes") };
@@ -37,7 +37,7 @@ impl StateBytes {
         Some(Self(bytes.iter().copied().collect()))
     }
 
-    /// Whose state it is, unless it is empty.
+    /// The extension that the state belongs to, or `None` if it is empty.
     pub fn kind(&self) -> Option<StateKind> {
         postcard::from_bytes(&self.0).ok().map(StateKind)
     }
@@ -73,11 +73,12 @@ impl Names {
             });
             self.states.len() - 1
         });
+
         StateKind(index as u16)
     }
 }
 
-/// `{ extension = { its fields } }`, or null for no state.
+/// Converts state bytes to `{ extension = { its fields } }`, or to null for no state.
 pub(super) fn decode_named(bytes: &[u8], names: &Names) -> Option<Value> {
     if bytes.is_empty() {
         return Some(Value::default());
@@ -86,6 +87,7 @@ pub(super) fn decode_named(bytes: &[u8], names: &Names) -> Option<Value> {
     Some(Value::table([(codec.name.clone(), (codec.to_value)(bytes, names)?)]))
 }
 
+/// The reverse of [`decode_named`].
 pub(super) fn encode_named<'a>(
     loader: &mut Loader<'a>,
     value: &'a Value,

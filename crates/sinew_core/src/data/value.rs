@@ -10,17 +10,17 @@ use crate::{Span, StateHash};
 /// A value and its place in a file.
 #[derive(Clone, Debug, Default)]
 pub struct Value {
-    /// What it is.
+    /// The value itself.
     pub data: Data,
-    /// Where it is.
+    /// Where the value was written.
     #[doc(hidden)]
     pub span: Span,
 }
 
-/// The sorts of [`Value`].
+/// The contents of a [`Value`].
 #[derive(Clone, Debug, Default)]
 pub enum Data {
-    /// Nothing.
+    /// No value.
     #[default]
     Null,
     /// True or false.
@@ -40,12 +40,12 @@ pub enum Data {
 /// One key of a table, with its value.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// The key.
+    /// The key's text.
     pub key: String,
-    /// Where the key is.
+    /// Where the key was written.
     #[doc(hidden)]
     pub span: Span,
-    /// The value.
+    /// The value under the key.
     pub value: Value,
 }
 
@@ -56,7 +56,7 @@ impl From<Data> for Value {
 }
 
 impl Value {
-    /// A table that comes from no file.
+    /// Makes a table that comes from no file.
     pub fn table(entries: impl IntoIterator<Item = (String, Value)>) -> Self {
         let entries =
             entries.into_iter().map(|(key, value)| Entry { key, span: Span::default(), value });
@@ -89,12 +89,12 @@ impl Value {
         if let Data::List(items) = &self.data { items } else { &[] }
     }
 
-    /// The string, if it is one.
+    /// The text, if this value is a string.
     pub fn as_text(&self) -> Option<&str> {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
     }
 
-    /// The number, whole or not, if it is one.
+    /// The number, whole or not, if this value is one.
     pub fn as_number(&self) -> Option<f64> {
         match self.data {
             Data::Int(number) => Some(number as f64),

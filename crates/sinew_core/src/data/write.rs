@@ -6,7 +6,7 @@ use serde::ser::{self, Error as _, Serialize};
 use super::{Data, Value};
 use crate::Names;
 
-/// `state` as a tree in which ids and tags are names, and extension state has its fields.
+/// Converts `state` to a tree in which ids and tags are names, and extension state has its fields.
 ///
 /// # Errors
 /// If it holds an id that `names` does not know, or a number that is not finite. That makes this a
@@ -202,6 +202,7 @@ impl Parts<'_> {
             Some(keys) => Value::table(keys.into_iter().zip(self.values)),
             None => Data::List(self.values).into(),
         };
+
         Ok(match self.variant {
             Some(variant) => Value::table([(variant.to_owned(), value)]),
             None => value,

@@ -10,14 +10,14 @@ use crate::List;
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct TagCounts {
-    /// In tag order.
+    /// Each tag with its count, in tag order.
     held: List<(Tag, u16)>,
 }
 
 crate::clone_in_place!(TagCounts { held });
 
 impl TagCounts {
-    /// Adds one count. True if the tag was not held before.
+    /// Adds one count. Returns whether the tag is new.
     pub fn add(&mut self, tag: Tag) -> bool {
         match self.held.iter_mut().find(|held| held.0 == tag) {
             Some(held) => {
@@ -32,10 +32,11 @@ impl TagCounts {
         }
     }
 
-    /// Takes one count away. True if that was the last. Removing a tag that is not held does nothing.
+    /// Takes one count away. Returns whether that was the last. Removing a tag that is not held does nothing.
     pub fn remove(&mut self, tag: Tag) -> bool {
         let Some(at) = self.held.iter().position(|held| held.0 == tag) else { return false };
         self.held[at].1 = self.held[at].1.saturating_sub(1);
+
         let last = self.held[at].1 == 0;
         if last {
             self.held.remove(at);
@@ -49,7 +50,7 @@ impl TagCounts {
         Vec::clone_from(&mut self.held, &other.held);
     }
 
-    /// Puts tags that were read by name back in order, and joins those that now are one.
+    /// Sorts tags that were read by name, and joins those that a redirect has made one.
     #[doc(hidden)]
     pub fn renumber(&mut self) {
         self.held.sort_unstable();
@@ -91,13 +92,13 @@ impl TagCounts {
         self.held.iter().map(|held| held.0)
     }
 
-    /// Makes room for `total` different tags.
+    /// Reserves room for `total` different tags.
     #[doc(hidden)]
     pub fn make_room(&mut self, total: usize) {
         self.held.make_room(total);
     }
 
-    /// The bytes that it holds on the heap.
+    /// The bytes that the list holds on the heap.
     #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         self.held.heap_bytes()

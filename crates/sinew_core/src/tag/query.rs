@@ -1,4 +1,4 @@
-//! Questions about a set of tags.
+//! Queries on a set of tags.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Tag;
 use crate::data::Shorthand;
 
-/// A question about a set of tags. In a file, `"A.B"` is short for `has`, and a list for `all`.
+/// A test of a set of tags. In a file, `"A.B"` is short for `has`, and a list is short for `all`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(transform = Shorthand("has all"))]
@@ -17,17 +17,17 @@ pub enum TagQuery {
     Has(Tag),
     /// The tag itself is held.
     Exact(Tag),
-    /// Every one of these holds. True of an empty list.
+    /// Every one of these queries passes. An empty list passes.
     #[serde(alias = "$list")]
     All(Vec<TagQuery>),
-    /// One or more of these holds. False of an empty list.
+    /// One or more of these queries passes. An empty list fails.
     Any(Vec<TagQuery>),
-    /// None of these holds.
+    /// None of these queries passes.
     None(Vec<TagQuery>),
 }
 
 impl TagQuery {
-    /// Whether it holds for `tags`.
+    /// Whether `tags` pass the query.
     pub fn matches(&self, tags: impl Iterator<Item = Tag> + Clone) -> bool {
         let holds = |query: &Self| query.matches(tags.clone());
         match self {
@@ -46,6 +46,7 @@ impl TagQuery {
             Self::All(queries) => (queries, false),
             Self::Any(queries) | Self::None(queries) => (queries, true),
         };
+
         let query = queries.iter().find(|query| query.matches(tags.clone()) == decisive);
         query.or(queries.first())?.deciding_tag(tags)
     }

@@ -22,7 +22,7 @@ impl std::error::Error for TagError {}
 pub struct TagTree {
     names: Vec<String>,
     tags: Vec<Tag>,
-    /// Lower-case names and redirects.
+    /// The tag of each name and each redirect, in lower case.
     lookup: BTreeMap<String, Tag>,
     declared: usize,
 }
@@ -44,6 +44,7 @@ impl TagTree {
                 let key = name[..end].to_lowercase().replace('.', "\0");
                 sorted.entry(key).or_insert((&name[..end], false)).1 |= end == name.len();
             }
+
             if sorted.len() > Self::MAX_TAGS {
                 return Err(TagError(format!(
                     "more than {} tags, with their parents",
@@ -51,9 +52,11 @@ impl TagTree {
                 )));
             }
         }
+
         let mut tree =
             Self { declared: sorted.values().filter(|tag| tag.1).count(), ..Self::default() };
         let mut ancestors = Vec::new();
+
         for (index, (name, _)) in sorted.into_values().enumerate() {
             ancestors.truncate(name.matches('.').count());
             ancestors.push(index);
@@ -63,18 +66,21 @@ impl TagTree {
                 tree.tags[ancestor] = Tag::new(ancestor, index);
             }
         }
+
         tree.lookup =
             tree.names.iter().map(|name| name.to_lowercase()).zip(tree.tags.clone()).collect();
         Ok(tree)
     }
 
-    /// Whether `name` can be a tag.
+    /// Checks that `name` can be a tag.
     ///
     /// # Errors
-    /// If it is over 256 bytes, has an empty part or a space at either end of a part, or holds a
-    /// quote, a comma or a control character.
+    /// If the name is over 256 bytes, has an empty part or a space at either end of a part, or holds a quote, a comma,
+    /// a control character or a byte that is not UTF-8.
     #[doc(hidden)]
     pub fn check_name(name: &str) -> Result<(), TagError> {
+        crate::file::check_decoded(name).map_err(TagError)?;
+
         let flaw = if name.len() > 256 {
             return Err(TagError("a tag is longer than the limit of 256 bytes".into()));
         } else if name.is_empty() {
@@ -88,12 +94,15 @@ impl TagTree {
         } else {
             return Ok(());
         };
+
         Err(TagError(format!("the tag `{name}` {flaw}")))
     }
 
-    /// Makes `old` another name for `new`. False if `new` is not a tag.
+    /// Makes `old` another name for `new`. Returns false if `new` is not a tag.
     pub fn redirect(&mut self, old: &str, new: &str) -> bool {
-        self.find(new).map(|tag| self.lookup.insert(old.to_lowercase(), tag)).is_some()
+        let Some(tag) = self.find(new) else { return false };
+        self.lookup.insert(old.to_lowercase(), tag);
+        true
     }
 
     /// The tag called `name`, or the one that `name` is redirected to.

@@ -67,6 +67,7 @@ impl Devices {
                 if self.connected.extract_if(.., |device| device.id == id).count() > 0 {
                     signals.push_drop(Some(id));
                 }
+
                 self.connected.push(Device {
                     id,
                     profile,
@@ -107,14 +108,17 @@ impl Devices {
                 _ => {}
             };
         };
+
         if let DeviceEvent::RawAxis(index, raw) = event {
             device.axes.insert(index, raw);
         }
+
         let Some(profile) =
             rules.profiles.get(device.profile).filter(|profile| profile.works_in(self.cell))
         else {
             return;
         };
+
         match event {
             DeviceEvent::RawAxis(index, raw) => {
                 if let Some(learning) = device.learning.as_mut().filter(|_| raw.is_finite()) {
@@ -123,6 +127,7 @@ impl Devices {
                         centre: None,
                         max: raw,
                     });
+
                     *seen = Calibration {
                         min: seen.min.min(raw),
                         centre: Some(raw),
@@ -130,6 +135,7 @@ impl Devices {
                     };
                     return;
                 }
+
                 for axis in profile.axes.iter().filter(|axis| axis.index == index) {
                     device.push_axis(axis, raw, &self.calibrations, signals);
                 }
@@ -151,7 +157,9 @@ impl Devices {
                         (pose.position, position + pose.offset),
                         (pose.aim, aim.normalize_or_zero()),
                     ] {
-                        control.into_iter().for_each(|control| signals.push(id, control, value));
+                        for control in control {
+                            signals.push(id, control, value);
+                        }
                     }
                 }
             }
@@ -177,6 +185,7 @@ impl Devices {
             let gone = |finger: &Finger| {
                 finger.region.is_some_and(|region| !profile.touch[region].is_in(cell))
             };
+
             match (profile.works_in(before), profile.works_in(cell)) {
                 (false, true) => {
                     for axis in profile.axes.iter().filter(|axis| !axis.control.is_relative()) {
@@ -200,6 +209,7 @@ fn point(device: DeviceId, at: Option<Vec2>, signals: &mut Signals) {
     if let Some(at) = at {
         signals.push(device, Control::Pointer, (at * 2.0 - 1.0).extend(0.0));
     }
+
     signals.push(device, Control::Touch, Vec3::X * f32::from(at.is_some()));
     if at.is_none() {
         signals.push(device, Control::Pointer, Vec3::ZERO);
@@ -239,15 +249,18 @@ impl Device {
                 .touch
                 .iter()
                 .position(|r| r.is_in(cell) && at.cmpge(r.min).all() && at.cmple(r.max).all());
+
             // A region follows one finger, so a stray second one does not steal the stick.
             if !self.fingers.iter().any(|finger| finger.region == region) {
                 self.fingers.push(Finger { id, region, anchor: at });
             }
         }
+
         let Some(finger) = self.fingers.iter_mut().find(|finger| finger.id == id) else { return };
         let Some(region) = finger.region.map(|region| &profile.touch[region]) else {
             return point(self.id, Some(at), signals);
         };
+
         let travel = (at - finger.anchor) / region.radius.unwrap_or(0.1);
         let value = match region.control.axes() {
             0 => Vec2::X,
@@ -257,6 +270,7 @@ impl Device {
             }
             _ => travel.clamp_length_max(1.0),
         };
+
         signals.push(self.id, region.control, value.extend(0.0));
     }
 
@@ -277,6 +291,7 @@ impl PlayerInput {
         let Some(found) = self.devices.connected.iter_mut().find(|found| found.id == device) else {
             return false;
         };
+
         found.learning = Some(BTreeMap::new());
         self.signals.push_drop(Some(device));
         true
@@ -288,6 +303,7 @@ impl PlayerInput {
         else {
             return;
         };
+
         let names = self.rules.names();
         for (axis, mut travel) in
             device.learning.take().into_iter().flatten().filter(|(_, travel)| travel.is_valid())
@@ -298,12 +314,14 @@ impl PlayerInput {
             self.settings
                 .calibration
                 .retain(|old| (names.find(&old.profile), old.axis) != (Some(device.profile), axis));
+
             self.settings.calibration.push(AxisCalibration {
                 profile: names.of(device.profile).into(),
                 axis,
                 travel,
             });
         }
+
         self.refresh_settings();
     }
 }

@@ -49,8 +49,12 @@ impl Memories {
     }
 
     pub(super) fn forget(&mut self, modifiers: &[ModifierId], triggers: &[TriggerId]) {
-        modifiers.iter().for_each(|&id| self.modifiers[id] = Vec3::ZERO);
-        triggers.iter().for_each(|&id| self.triggers[id] = TriggerMemory::default());
+        for &id in modifiers.iter() {
+            self.modifiers[id] = Vec3::ZERO;
+        }
+        for &id in triggers.iter() {
+            self.triggers[id] = TriggerMemory::default();
+        }
     }
 
     fn are_clear(&self, modifiers: &[ModifierId], triggers: &[TriggerId]) -> bool {
@@ -87,7 +91,8 @@ impl Pulls {
     fn resolve(&self, action: &ActionDef, order: impl Fn(usize) -> Option<usize>) -> Vec3 {
         let mut value = Vec3::ZERO;
         for axis in 0..3 {
-            let (positive, negative) = (self.positive[axis], self.negative[axis]);
+            let positive = self.positive[axis];
+            let negative = self.negative[axis];
             let positive_wins = match action.opposite {
                 _ if positive != negative && action.combine == Combine::Sum => None,
                 _ if positive != negative || positive == 0.0 => Some(positive >= negative),
@@ -97,9 +102,11 @@ impl Pulls {
                         == (rule == Opposite::LastWins),
                 ),
             };
+
             value[axis] = positive_wins
                 .map_or(positive - negative, |wins| if wins { positive } else { -negative });
         }
+
         if self.from_keys {
             value.clamp_length_max(value.abs().max_element().max(1.0))
         } else {
@@ -120,7 +127,8 @@ struct Pass<'a> {
 impl PlayerInput {
     pub(super) fn evaluate(&mut self, dt: Time) {
         let context = ModifierContext { dt, cover: self.cover };
-        let (rules, signals) = (&*self.rules, &self.signals);
+        let rules = &*self.rules;
+        let signals = &self.signals;
         let mut pass = Pass {
             rules,
             signals,
@@ -129,9 +137,11 @@ impl PlayerInput {
             context,
         };
         let stirred = signals.active.with(&signals.dropped);
+
         // Lost focus also ends what no key holds: toggles, and taps that wait for their next.
         let lost_all = signals.lost_all;
         self.active.clear();
+
         for live in self
             .applied
             .actions
@@ -141,11 +151,13 @@ impl PlayerInput {
             let memory = &mut self.actions[live.action];
             let own = live.bindings.start as usize..live.bindings.end as usize;
             if lost_all && !signals.active.meets(&live.signals) {
-                (memory.latched, memory.interrupted) = (false, true);
-                self.applied.bindings[own.clone()]
-                    .iter_mut()
-                    .for_each(|binding| pass.reset(binding));
+                memory.latched = false;
+                memory.interrupted = true;
+                for binding in self.applied.bindings[own.clone()].iter_mut() {
+                    pass.reset(binding);
+                }
             }
+
             live.awake = pass.action(live.action, memory, &mut self.applied.bindings, own);
             if !pass.states[live.action.index()].phases().is_empty() {
                 self.active.push(live.action);
@@ -165,31 +177,39 @@ impl Pass<'_> {
     ) -> bool {
         let def = &self.rules.actions[id];
         let mut pulls = Pulls::default();
+
         // The furthest that any binding has got, and that any with a trigger has.
-        let (mut furthest, mut by_trigger) = (Firing::None, Firing::None);
+        let mut furthest = Firing::None;
+        let mut by_trigger = Firing::None;
         let mut awake = false;
+
         for index in own {
             let binding = &mut bindings[index];
             if binding.visible.meets(&self.signals.dropped) {
                 self.reset(binding);
                 memory.interrupted = true;
             }
+
             if !binding.awake && !binding.visible.meets(&self.signals.active) {
                 continue;
             }
+
             if let Some(rival) = self.rival(bindings, index) {
                 self.reset(&mut bindings[index]);
                 bindings[index].muted = Mute::Outranked(rival);
                 memory.interrupted = true;
             }
+
             let binding = &mut bindings[index];
             let (firing, value) = self.binding(binding, def.kind);
             awake |= binding.awake;
+
             if firing != Firing::None {
                 furthest = furthest.max(firing);
                 if !binding.plain && !binding.def(self.rules).triggers.is_empty() {
                     by_trigger = by_trigger.max(firing);
                 }
+
                 pulls.from_keys |= binding.toward.is_some() && binding.keys.control().axes() == 0;
                 if def.kind != ActionKind::Button {
                     pulls.add(value, index, def.combine);
@@ -202,6 +222,7 @@ impl Pass<'_> {
             self.memories.forget(&def.modifiers, &def.triggers);
             memory.gate = Gate::default();
         }
+
         let (base, value, down) = if def.kind == ActionKind::Button {
             let base = if memory.toggles { memory.toggle(furthest) } else { furthest };
             let value = self.modify(&def.modifiers, Vec3::X * f32::from(base != Firing::None));
@@ -215,6 +236,7 @@ impl Pass<'_> {
             } else {
                 Firing::of(furthest != Firing::Ongoing, true)
             };
+
             (
                 base,
                 value,
@@ -222,6 +244,7 @@ impl Pass<'_> {
                     && is_down(value.length(), memory.gate.down, def.actuation),
             )
         };
+
         let firing = self.gate(&def.triggers, &mut memory.gate, value, down, base);
 
         let state = &mut self.states[id.index()];
@@ -229,6 +252,7 @@ impl Pass<'_> {
         let elapsed =
             if before == Firing::None { Time::ZERO } else { state.elapsed + self.context.dt };
         let value = if firing == Firing::None { Vec3::ZERO } else { value };
+
         *state = ActionState {
             firing,
             before,
@@ -236,6 +260,7 @@ impl Pass<'_> {
             elapsed,
             interrupted: interrupted && before != Firing::None,
         };
+
         awake
             || before.max(firing).max(base) != Firing::None
             || !self.memories.are_clear(&def.modifiers, &def.triggers)
@@ -254,12 +279,14 @@ impl Pass<'_> {
         if !binding.has_rival || !binding.visible.meets(&self.signals.active) {
             return None;
         }
+
         let met = |rival: &LiveBinding| {
             let action = &self.rules.actions[rival.action];
             let triggers = self
                 .rules
                 .triggers_of(&rival.def(self.rules).triggers)
                 .chain(self.rules.triggers_of(&action.triggers));
+
             let mut chords = triggers
                 .filter(|trigger| trigger.kind() == TriggerKind::Implicit)
                 .flat_map(|chord| chord.reads());
@@ -267,6 +294,7 @@ impl Pass<'_> {
                 && self.signals.has_held(rival.keys)
                 && chords.all(|chord| self.states[chord.index()].is_triggered())
         };
+
         bindings
             .iter()
             .find(|rival| rival.outranks(binding) && met(rival))
@@ -286,6 +314,7 @@ impl Pass<'_> {
         } else if !self.signals.has_held(binding.keys) {
             raw = Vec3::ZERO;
         }
+
         let mut value = binding.toward.map_or(raw, |toward| toward.vector() * raw.x);
         let def = (!binding.plain).then(|| binding.def(self.rules));
         if let Some(def) = def {
@@ -294,6 +323,7 @@ impl Pass<'_> {
         if kind != ActionKind::Button {
             value = kind.fit(value);
         }
+
         let down = is_down(value.length(), binding.gate.down, binding.actuation);
         let base =
             Firing::of(if kind == ActionKind::Button { down } else { value != Vec3::ZERO }, false);
@@ -325,16 +355,21 @@ impl Pass<'_> {
         down: bool,
         base: Firing,
     ) -> Firing {
-        let (was_down, dt) = (gate.down, self.context.dt);
+        let was_down = gate.down;
+        let dt = self.context.dt;
         *gate =
             Gate { down, held: if was_down { gate.held + dt } else { Time::ZERO }, holdup: None };
         if triggers.is_empty() {
             return base;
         }
+
         let input =
             TriggerContext { value, down, was_down, held: gate.held, dt, actions: self.states };
-        let (mut explicit, mut unmet, mut blocker, mut any_stirs) =
-            (None, None, None, base == Firing::Ongoing);
+        let mut explicit = None;
+        let mut unmet = None;
+        let mut blocker = None;
+        let mut any_stirs = base == Firing::Ongoing;
+
         for &id in triggers {
             let Some(trigger) = &self.rules.triggers[id] else { continue };
             let firing = trigger.update(&input, &mut self.memories.triggers[id]);
@@ -346,8 +381,10 @@ impl Pass<'_> {
                 TriggerKind::Blocker if firing == Firing::Triggered => blocker = Some(id),
                 _ => {}
             }
+
             any_stirs |= firing != Firing::None && trigger.kind() != TriggerKind::Blocker;
         }
+
         let main = explicit
             .map_or(base, |(firing, _)| firing.max(Firing::of(false, base == Firing::Ongoing)));
         let fires = main == Firing::Triggered && unmet.is_none() && blocker.is_none();

@@ -65,6 +65,7 @@ impl PlayerInput {
             cover: None,
             rules,
         };
+
         player.refresh_settings();
         player
     }

@@ -53,13 +53,14 @@ impl InputRules {
     /// The binding that a saved change was made to. If the pack's default has changed since, it is the
     /// action's only binding on that sort of device and in that direction.
     fn binding_for(&self, saved: &Rebinding) -> Option<BindingRef> {
-        let (context, action) =
-            (self.names().find::<ContextId>(&saved.context)?, self.names().find(&saved.action)?);
+        let context = self.names().find::<ContextId>(&saved.context)?;
+        let action = self.names().find(&saved.action)?;
         let def = Some(&self.contexts[context]).filter(|def| def.remappable)?;
         let alike = def.bindings.iter().enumerate().filter(|(_, binding)| {
             (binding.action, binding.toward, binding.keys.control().family())
                 == (action, saved.toward, saved.default.control().family())
         });
+
         let only = alike.clone().next().filter(|_| alike.clone().count() == 1);
         alike
             .clone()
@@ -83,12 +84,14 @@ impl PlayerInput {
             .bindings()
             .filter(|(_, def)| def.action == action)
             .filter_map(|(at, _)| Some((at, self.keys(at)?)));
+
         let remoteness = |(at, keys): &(BindingRef, Keys)| {
             (
                 keys.control().family() != self.last_family(),
                 !self.stack().iter().any(|entry| entry.context == at.context),
             )
         };
+
         bound.min_by_key(remoteness).map(|(_, keys)| keys)
     }
 
@@ -119,11 +122,13 @@ impl PlayerInput {
             let other_context = &self.rules.contexts[other.context];
             let together = other.context == binding.context
                 || other_context.priority == context.priority && other_context.meets(context);
+
             // A tap and a hold that the pack put on one key are meant to share it.
             let by_design = other_def.keys == def.keys
                 || (other_def.action, other_def.toward) == (def.action, def.toward);
             together && !by_design && self.keys(*other).is_some_and(|other| other.overlaps(keys))
         };
+
         self.rules.bindings().filter(clashes).map(|(other, _)| other).collect()
     }
 
@@ -148,6 +153,7 @@ impl PlayerInput {
             OnConflict::Unbind => changes.extend(conflicts.iter().map(|&other| (other, None))),
             OnConflict::Refuse | OnConflict::Share => {}
         }
+
         let is_fixed = |at: &BindingRef| {
             self.rules.binding(*at).is_none() || !self.rules.contexts[at.context].remappable
         };
@@ -155,7 +161,10 @@ impl PlayerInput {
         if !fixed.is_empty() {
             return Err(fixed);
         }
-        changes.into_iter().for_each(|(binding, keys)| self.record(binding, keys));
+        for (binding, keys) in changes {
+            self.record(binding, keys);
+        }
+
         self.refresh_settings();
         Ok(conflicts)
     }
@@ -175,10 +184,8 @@ impl PlayerInput {
     fn record(&mut self, binding: BindingRef, keys: Option<Keys>) {
         self.settings.bindings.retain(|saved| self.rules.binding_for(saved) != Some(binding));
         if let Some(def) = self.rules.binding(binding).filter(|def| keys != Some(def.keys)) {
-            let (context, action) = (
-                self.rules.names().of(binding.context).into(),
-                self.rules.names().of(def.action).into(),
-            );
+            let context = self.rules.names().of(binding.context).into();
+            let action = self.rules.names().of(def.action).into();
             self.settings.bindings.push(Rebinding {
                 context,
                 action,
@@ -196,6 +203,7 @@ impl PlayerInput {
             .actions
             .iter()
             .find(|(name, _)| self.rules.names().find(name) == Some(action));
+
         saved.map(|(_, settings)| *settings).unwrap_or_default()
     }
 
@@ -212,6 +220,7 @@ impl PlayerInput {
         if settings != ActionSettings::default() {
             self.settings.actions.insert(self.rules.names().of(action).into(), settings);
         }
+
         self.refresh_settings();
     }
 
@@ -225,6 +234,7 @@ impl PlayerInput {
     pub fn set_settings(&mut self, settings: PlayerSettings) -> Vec<String> {
         self.settings = settings;
         self.refresh_settings();
+
         let names = self.rules.names();
         let mut notes = Vec::new();
         for saved in &self.settings.bindings {
@@ -235,6 +245,7 @@ impl PlayerInput {
                 ));
                 continue;
             };
+
             let Some(keys) = saved.keys else { continue };
             for other in self
                 .conflicts(binding, keys)
@@ -248,6 +259,7 @@ impl PlayerInput {
                 ));
             }
         }
+
         let unknown =
             self.settings.actions.keys().filter(|name| names.find::<ActionId>(name).is_none());
         notes.extend(unknown.map(|name| format!("there is no action `{name}`")));
@@ -260,11 +272,13 @@ impl PlayerInput {
             .rules
             .contexts
             .map(|_, context| context.bindings.iter().map(|binding| Some(binding.keys)).collect());
+
         for saved in &self.settings.bindings {
             if let Some(binding) = self.rules.binding_for(saved) {
                 self.keys[binding.context][binding.index] = saved.keys;
             }
         }
+
         for (action, def) in self.rules.actions.iter() {
             let settings = self.action_settings(action);
             let memory = &mut self.actions[action];
@@ -273,10 +287,12 @@ impl PlayerInput {
             memory.toggles = settings.toggle.unwrap_or(def.toggle);
             memory.latched &= memory.toggles;
         }
+
         let known =
             self.settings.calibration.iter().filter_map(|own| {
                 Some((self.rules.names().find(&own.profile)?, own.axis, own.travel))
             });
+
         self.devices.calibrations = known.collect();
         self.stack.changed = true;
     }

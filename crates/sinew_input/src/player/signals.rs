@@ -96,6 +96,7 @@ impl Signals {
         if !control.is_relative() {
             return self.enqueue(Change::Set(device, control, value));
         }
+
         for (signal, level) in split(control, value) {
             let half = usize::from(signal - Control::MouseMoveRight as u8);
             self.pending[half / 2] += if half % 2 == 0 { level } else { -level };
@@ -119,10 +120,13 @@ impl Signals {
     /// Applies queued changes in order, up to the first that would hide an earlier one from this tick:
     /// a release after a press, or a second edge of one signal.
     pub(super) fn advance(&mut self) {
-        let (mut any_pressed, mut released) = (false, SignalSet::default());
+        let mut any_pressed = false;
+        let mut released = SignalSet::default();
         self.lost_all = false;
+
         while let Some(&change) = self.queue.front() {
-            let (mut presses, mut releases) = (SignalSet::default(), SignalSet::default());
+            let mut presses = SignalSet::default();
+            let mut releases = SignalSet::default();
             match change {
                 Change::Set(_, control, _) if control.is_place() => {}
                 Change::Set(_, control, value) => {
@@ -142,14 +146,17 @@ impl Signals {
                     break;
                 }
             }
+
             if any_pressed && !releases.is_empty() || presses.meets(&released) {
                 break;
             }
+
             any_pressed |= !presses.is_empty();
             released = released.with(&releases);
             self.apply(change);
             self.queue.pop_front();
         }
+
         self.dropped = std::mem::take(&mut self.dropped_early);
         self.take_motion();
     }
@@ -160,14 +167,17 @@ impl Signals {
         {
             return;
         }
+
         // The wheel rests for a tick between turns, so that each turn is a press.
         let resting = Control::Wheel.signals().iter().any(|&signal| self.active.has(signal));
         let mut motion = if resting { self.pending.with_z(0.0) } else { self.pending };
         self.pending -= motion;
+
         let moved = motion.truncate().length() >= DELIBERATE_MOTION;
         if moved || motion.z != 0.0 {
             self.last_family = Family::KeyboardMouse;
         }
+
         if let Listening::For(axes) = self.listening {
             if motion.z != 0.0 {
                 self.hear(if motion.z > 0.0 { Control::WheelUp } else { Control::WheelDown });
@@ -178,8 +188,10 @@ impl Signals {
                     Control::MouseMoveUp
                 });
             }
+
             motion = Vec3::ZERO;
         }
+
         for (signal, level) in
             split(Control::MouseMove, motion).chain(split(Control::Wheel, Vec3::X * motion.z))
         {
@@ -212,6 +224,7 @@ impl Signals {
         let was_down = self.down.has(signal);
         let taken = matches!(self.listening, Listening::For(_)) && !was_down && !control.is_place();
         let mut was_muted = false;
+
         match self.held.iter().position(|held| held.signal == signal && held.device == device) {
             Some(at) if level == 0.0 => was_muted = self.held.remove(at).muted,
             Some(at) => {
@@ -222,11 +235,13 @@ impl Signals {
             None if level == 0.0 => return,
             None => self.held.push(Held { device, signal, level, muted: taken }),
         }
+
         self.refresh(signal);
         let pressed = self.down.has(signal) && !was_down;
         if pressed {
             self.last_family = control.family();
         }
+
         // A modifier key is heard on release, since it may be the start of a chord.
         if if control.modifier_key().is_some() { was_muted } else { pressed } {
             self.hear(control);
@@ -235,11 +250,13 @@ impl Signals {
 
     /// Takes the highest level that any device gives the signal.
     fn refresh(&mut self, signal: u8) {
-        let (mut seen, mut real) = (0f32, 0f32);
+        let mut seen = 0f32;
+        let mut real = 0f32;
         for held in self.held.iter().filter(|held| held.signal == signal) {
             real = real.max(held.level);
             seen = if held.muted { seen } else { seen.max(held.level) };
         }
+
         self.levels[usize::from(signal)] = seen;
         self.active.set(signal, seen > 0.0);
         let down = !Control::of_signal(signal).is_place()
@@ -256,6 +273,7 @@ impl Signals {
         let Some(control) = Control::all().find(whole).or((axes <= 1).then_some(pressed)) else {
             return;
         };
+
         let modifiers =
             self.held.iter().filter_map(|held| Control::of_signal(held.signal).modifier_key());
         self.listening = Listening::Heard(
@@ -296,6 +314,7 @@ impl Signals {
                 .signals()
                 .iter()
                 .any(|&signal| self.down.has(signal) && self.active.has(signal));
+
             let control = keys.control();
             down && (control.axes() > 0
                 || self

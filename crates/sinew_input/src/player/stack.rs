@@ -149,6 +149,7 @@ impl PlayerInput {
                 player.push_context(context, entry.priority, entry.layer.clone());
             }
         }
+
         player
     }
 
@@ -173,6 +174,7 @@ impl PlayerInput {
                 swap.added.push(*context);
             }
         }
+
         swap.removed.clear();
         let unwanted =
             |entry: &mut StackEntry| entry.layer == PLANNED && !swap.added.contains(&entry.context);
@@ -180,11 +182,13 @@ impl PlayerInput {
         swap.added.retain(|&context| {
             !entries.iter().any(|entry| entry.layer == PLANNED && entry.context == context)
         });
+
         let entry = |&context| StackEntry {
             context,
             priority: self.rules.contexts[context].priority,
             layer: PLANNED.into(),
         };
+
         entries.extend(swap.added.iter().map(entry));
         *changed |= !swap.added.is_empty() || !swap.removed.is_empty();
         self.devices.enter_cell(cell, &self.rules, &mut self.signals);
@@ -196,6 +200,7 @@ impl PlayerInput {
         if !std::mem::take(&mut self.stack.changed) {
             return;
         }
+
         std::mem::swap(&mut self.applied, &mut self.retired);
         self.gather_bindings();
         self.carry_over();
@@ -203,8 +208,9 @@ impl PlayerInput {
     }
 
     fn gather_bindings(&mut self) {
-        let (rules, order, bindings) =
-            (&*self.rules, &mut self.stack.order, &mut self.applied.bindings);
+        let rules = &*self.rules;
+        let order = &mut self.stack.order;
+        let bindings = &mut self.applied.bindings;
         order.clear();
         order.extend(self.stack.entries.iter().map(|entry| (entry.context, entry.priority)));
         order.sort_unstable_by_key(|&(context, priority)| (context, Reverse(priority)));
@@ -226,10 +232,12 @@ impl PlayerInput {
                         rules.triggers_of(&def.triggers).chain(rules.triggers_of(&action.triggers));
                     let demands = keys.held().count()
                         + chords.filter(|trigger| trigger.kind() == TriggerKind::Implicit).count();
+
                     // A chord takes its key only while it is held; see `outranks`.
                     if action.consume && demands == 0 {
                         taken = taken.with(&visible);
                     }
+
                     if !visible.is_empty() {
                         bindings.push(LiveBinding {
                             visible,
@@ -253,15 +261,17 @@ impl PlayerInput {
                 }
             }
         }
+
         bindings.sort_unstable_by_key(|binding| {
             (rules.turn[binding.action], binding.context, binding.index)
         });
+
         for rival in 0..bindings.len() {
             if bindings[rival].demands > 0 {
                 let rival = bindings[rival];
-                bindings
-                    .iter_mut()
-                    .for_each(|binding| binding.has_rival |= rival.outranks(binding));
+                for binding in bindings.iter_mut() {
+                    binding.has_rival |= rival.outranks(binding);
+                }
             }
         }
     }
@@ -277,10 +287,12 @@ impl PlayerInput {
                     || old.def(rules).triggers.is_empty() && new.def(rules).triggers.is_empty();
                 old.action == new.action && old.keys == new.keys && (itself || twin())
             };
+
             match self.retired.bindings.iter().position(|old| old.awake && same(old)) {
                 Some(at) => {
                     let old = &mut self.retired.bindings[at];
-                    (new.gate, new.muted) = (old.gate, old.muted);
+                    new.gate = old.gate;
+                    new.muted = old.muted;
                     if (old.context, old.index) == (new.context, new.index) {
                         old.awake = false;
                     }
@@ -291,6 +303,7 @@ impl PlayerInput {
                 None => {}
             }
         }
+
         for old in self.retired.bindings.iter().filter(|old| old.awake) {
             let def = old.def(rules);
             self.memories.forget(&def.modifiers, &def.triggers);
@@ -301,11 +314,13 @@ impl PlayerInput {
     fn gather_actions(&mut self) {
         let Applied { bindings, actions } = &mut self.applied;
         actions.clear();
+
         let mut start = 0;
         for group in bindings.chunk_by(|a, b| a.action == b.action) {
             let signals =
                 group.iter().fold(SignalSet::default(), |all, binding| all.with(&binding.visible));
             let end = start + group.len() as u32;
+
             actions.push(LiveAction {
                 signals,
                 action: group[0].action,
@@ -314,6 +329,7 @@ impl PlayerInput {
             });
             start = end;
         }
+
         let unsettled = self.retired.actions.iter().filter(|old| old.awake);
         for action in unsettled.map(|old| old.action).chain(self.rules.keyless.iter().copied()) {
             if let Err(at) = actions
@@ -328,6 +344,7 @@ impl PlayerInput {
                         awake: true,
                     },
                 );
+
                 let memory = &mut self.actions[action];
                 memory.interrupted |= !self.rules.keyless.contains(&action);
                 memory.latched = false;

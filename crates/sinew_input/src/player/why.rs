@@ -73,6 +73,7 @@ impl PlayerInput {
         } else if matches!(self.signals.listening, Listening::For(_)) {
             return Why::Rebinding;
         }
+
         let gates = live()
             .map(|binding| &binding.gate)
             .chain(self.actions.get(action).map(|memory| &memory.gate));
@@ -81,12 +82,14 @@ impl PlayerInput {
             Mute::HeldBefore => Some(Why::HeldBefore { keys: binding.keys }),
             Mute::Outranked(action) => Some(Why::Outranked { action }),
         });
+
         let in_force = live().next().is_some();
         let shadowed = self.shadows(action).filter_map(|(keys, context)| {
             let pressed =
                 keys.control().signals().iter().any(|&signal| self.signals.active.has(signal));
             (pressed || !in_force).then_some((!pressed, Why::Shadowed { keys, context }))
         });
+
         let found = gates.into_iter().find_map(|gate| self.holdup(gate)).or(muted);
         found.or_else(|| shadowed.min_by_key(|(idle, _)| *idle).map(|(_, why)| why)).unwrap_or_else(
             || {
@@ -122,6 +125,7 @@ impl PlayerInput {
                 .iter()
                 .enumerate()
                 .filter(move |(_, def)| def.action == action);
+
             own.filter_map(move |(index, _)| {
                 let keys = self.keys(BindingRef { context, index })?;
                 let taker = self.applied.bindings.iter().find(|other| {
@@ -130,6 +134,7 @@ impl PlayerInput {
                         && consumes
                         && keys.control().signals().iter().any(|&signal| other.visible.has(signal))
                 })?;
+
                 Some((keys, taker.context))
             })
         })

@@ -143,6 +143,7 @@ impl Trigger for MultiTap {
         if memory.time > self.gap || input.was_down && input.held > self.time {
             *memory = TriggerMemory::default();
         }
+
         memory.count += u32::from(input.pressed());
         let fires = memory.count == self.count;
         if fires {
@@ -184,6 +185,7 @@ impl Trigger for Pulse {
         } else if input.pressed() && !self.at_start {
             memory.time = self.interval;
         }
+
         let running = input.down && self.limit.is_none_or(|limit| memory.count < limit);
         let fires = running && input.held >= memory.time;
         if fires {
@@ -273,6 +275,7 @@ impl Trigger for Combo {
         let (steps, cancel) = self.actions.split_at(self.steps);
         let fired = |action: &ActionId| input.action(*action).just_triggered();
         memory.time += input.dt;
+
         let mut done = if memory.time > self.gap { 0 } else { memory.count as usize };
         if cancel.iter().any(fired) {
             done = 0;
@@ -283,6 +286,7 @@ impl Trigger for Combo {
             done = (0..=done).rev().find(continues).map_or(0, |kept| kept + 1);
             memory.time = Time::ZERO;
         }
+
         memory.count = (done % steps.len()) as u32;
         if memory.count == 0 {
             memory.time = Time::ZERO;

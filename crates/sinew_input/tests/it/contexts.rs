@@ -29,6 +29,7 @@ fn a_held_key_switches_context_once() {
             rig.pop("Car").push("Game", 0);
         }
     }
+
     assert_eq!((rig.count("GetIn", Started), rig.count("GetOut", Started)), (1, 0));
     assert_eq!(rig.why("GetOut"), "held-before (keys: Enter)");
     assert!(rig.release(Enter).ticks(1).press(Enter).ticks(1).fires("GetOut"));
@@ -52,6 +53,7 @@ fn a_pop_ends_an_action_once_and_a_new_press_starts_it() {
         (rig.count("Jump", Completed), rig.why("Jump").as_str()),
         (1, "not-bound (context: Game)")
     );
+
     rig.push("Game", 0).press(Space).ticks(2);
     assert_eq!((rig.count("Jump", Started), rig.count("Jump", Completed)), (2, 1));
 }
@@ -104,8 +106,10 @@ fn a_handle_removes_exactly_its_bindings() {
         "#,
     )
     .unwrap();
+
     let names = rules.names();
-    let (dash, jump) = (names.tag("Input.Dash").unwrap(), names.tag("Input.Jump").unwrap());
+    let dash = names.tag("Input.Dash").unwrap();
+    let jump = names.tag("Input.Jump").unwrap();
     let mut configs = InputConfigs::default();
     let [_, first, second] =
         ["Base", "Extra", "Extra"].map(|name| configs.add(names.find(name).unwrap()));
@@ -127,6 +131,7 @@ fn a_handle_removes_exactly_its_bindings() {
         }
         fn flush(&self) {}
     }
+
     log::set_logger(&Keep).unwrap();
     log::set_max_level(log::LevelFilter::Warn);
     assert_eq!(
@@ -163,6 +168,7 @@ fn bad_input_definitions_are_refused() {
             InputRules::from_toml(&format!("tags.declare = ['T']\nactions.A = {{}}\n{text}"))
                 .err()
                 .unwrap();
+
         assert!(
             problems.len() == 1 && problems[0].line == 3 && problems[0].message.contains(message),
             "{text}: {problems}"

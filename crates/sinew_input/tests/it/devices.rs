@@ -11,6 +11,7 @@ fn lost_focus_ends_everything_and_nothing_fires_on_return() {
         r#"actions = { Key = {}, Click = {}, Throw.triggers = ["released"], Aim.toggle = true }
         contexts.Game.bindings = [{ action = "Key", keys = "W" }, { action = "Click", keys = "MouseLeft" }, { action = "Throw", keys = "G" }, { action = "Aim", keys = "T" }]"#,
     );
+
     rig.hold(T, 1)
         .press(W)
         .press(MouseLeft)
@@ -19,6 +20,7 @@ fn lost_focus_ends_everything_and_nothing_fires_on_return() {
         .feed(DeviceEvent::Focus(false))
         .press(Space)
         .ticks(3);
+
     assert_eq!(["Key", "Click", "Aim"].map(|action| rig.count(action, Completed)), [1, 1, 1]);
     assert_eq!(rig.why("Key"), "unfocused");
     rig.feed(DeviceEvent::Focus(true)).feed(DeviceEvent::Repeat(W)).ticks(10).release(G).ticks(2);
@@ -44,6 +46,7 @@ fn an_unplugged_pad_reads_zero_and_comes_back_to_its_player() {
     let mut seats = Seats::new(3);
     let mut route = |device, event| seats.route(DeviceId(device), &event);
     let pad = DeviceEvent::Press(PadSouth);
+
     assert_eq!(
         [
             route(1, DeviceEvent::Press(W)),
@@ -53,10 +56,12 @@ fn an_unplugged_pad_reads_zero_and_comes_back_to_its_player() {
         ],
         [0..1, 0..1, 1..2, 2..3]
     );
+
     assert_eq!(
         [route(4, DeviceEvent::Disconnect), route(4, pad), route(3, DeviceEvent::Disconnect)],
         [2..3, 2..3, 1..2]
     );
+
     assert_eq!(route(9, pad), 1..2, "the system gave it a new id");
     assert_eq!(route(0, DeviceEvent::Focus(false)), 0..3);
 }
@@ -82,6 +87,7 @@ fn a_trembling_trigger_is_one_press() {
     for level in [0.49, 0.51].repeat(10) {
         rig.feed(DeviceEvent::Axis(RightTrigger, level)).ticks(1);
     }
+
     assert_eq!((rig.count("A", Started), rig.count("A", Completed)), (1, 0));
     assert!(!rig.feed(DeviceEvent::Axis(RightTrigger, 0.39)).ticks(1).fires("A"));
 }

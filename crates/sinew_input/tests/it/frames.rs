@@ -43,15 +43,18 @@ fn a_press_is_seen_on_one_tick_however_many_its_frame_runs() {
 fn a_mouse_turns_by_its_counts_and_a_stick_by_time() {
     for rate in [30, 240] {
         let mut rig = Rig::new(LOOKING);
-        let (mut commander, mut configs) = (Commander::new(&rig.rules), InputConfigs::default());
+        let mut commander = Commander::new(&rig.rules);
+        let mut configs = InputConfigs::default();
         configs.add(rig.id("Look"));
         rig.feed(DeviceEvent::Stick(LeftStick, Vec2::Y / 2.0));
+
         for frame in 0..rate {
             rig.feed(DeviceEvent::Mouse(Vec2::X * -600.0 / rate as f32));
             for _ in 0..ticks_in(frame, rate) {
                 commander.command(&rig.ticks(1).player, &configs, TICK);
             }
         }
+
         // 600 × 0.125°, and 1 s × 45° a second.
         assert!(
             (commander.aim().yaw() - 75.0).abs() < 0.01
@@ -69,6 +72,7 @@ fn a_flood_with_no_tick_leaves_the_true_state() {
     for _ in 0..10_000 {
         rig.press(F).release(F);
     }
+
     rig.ticks(1100);
     assert!(rig.fires("Jump") && !rig.fires("Fire"));
 }

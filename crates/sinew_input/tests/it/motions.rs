@@ -31,6 +31,7 @@ impl Stick {
                 TICK,
             );
         }
+
         self
     }
 
@@ -83,6 +84,7 @@ fn the_window_ends_16_frames_after_a_step_and_a_command_can_have_its_own() {
         play(&late(14)).made("quarter_circle_forward")
             && !play(&late(15)).made("quarter_circle_forward")
     );
+
     assert!(
         Stick::new("motions.slow = { inputs = ['236'], window = 1 }").play(&late(50)).made("slow")
     );
@@ -118,6 +120,7 @@ fn every_built_in_command_wins_when_it_is_made() {
         ("6523", "wave_dash"),
         ("6321478963214789", "double_full_circle"),
     ];
+
     assert_eq!(cases.len(), play("").rules.motions().len());
     for (digits, motion) in cases {
         assert_eq!(play(digits).best(), Some(motion));
@@ -132,6 +135,7 @@ fn a_charge_must_be_unbroken() {
         short().play("4444446").made("charge_back_forward")
             && !short().play("444446").made("charge_back_forward")
     );
+
     assert!(!play("455555555546").made("charge_back_forward"));
     assert!(play("44444111116").made("charge_back_forward"), "down-back charges back");
 }
@@ -165,7 +169,8 @@ fn a_change_of_sides_keeps_a_down_charge_and_mirrors_a_back_charge() {
 fn a_press_waits_for_its_time_and_is_used_once() {
     let tag = TagTree::new(["A"]).unwrap().find("A").unwrap();
     for (ready_at, expected) in [(3, 1), (4, 0)] {
-        let (mut buffer, mut used) = (InputBuffer::default(), 0);
+        let mut buffer = InputBuffer::default();
+        let mut used = 0;
         buffer.push(Press::new(tag, Time::ZERO, Time::from_frames(3)), Time::ZERO);
         for frame in 0..10 {
             buffer.offer(Time::from_frames(frame), TICK, |_, _| {
@@ -173,6 +178,7 @@ fn a_press_waits_for_its_time_and_is_used_once() {
                 frame >= ready_at
             });
         }
+
         assert_eq!(used, expected);
     }
 }
@@ -181,13 +187,15 @@ fn a_press_waits_for_its_time_and_is_used_once() {
 fn a_plink_gives_the_first_button_another_try() {
     let tree = TagTree::new(["Heavy", "Light"]).unwrap();
     for (second_at, expected) in [(1, vec!["Heavy", "Light"]), (2, vec!["Light"])] {
-        let (mut buffer, mut offered) = (InputBuffer::default(), Vec::new());
+        let mut buffer = InputBuffer::default();
+        let mut offered = Vec::new();
         buffer.push(Press::new(tree.find("Heavy").unwrap(), Time::ZERO, Time::ZERO), TICK);
         buffer.offer(Time::ZERO, TICK, |_, _| false);
         buffer.push(
             Press::new(tree.find("Light").unwrap(), Time::from_frames(second_at), Time::ZERO),
             TICK,
         );
+
         buffer.offer(Time::from_frames(second_at), TICK, |press, _| {
             offered.push(tree.name(press.tag));
             true

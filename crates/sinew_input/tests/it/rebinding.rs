@@ -24,6 +24,7 @@ fn the_press_that_a_rebinding_takes_does_nothing_else() {
     let mut rig = Rig::new(GAME);
     let jump = binding(&rig, 0);
     rig.push("Menu", 10).ticks(1).player.listen(jump);
+
     let heard = rig.press(Enter).ticks(1).player.take_heard();
     assert_eq!(rig.player.rebind(jump, heard, OnConflict::Refuse), Ok(vec![]));
     rig.press(Enter).ticks(3).pop("Menu").ticks(3).release(Enter).ticks(1);
@@ -41,6 +42,7 @@ fn listening_hears_chords_lone_modifiers_and_whole_sticks() {
         }
         rig.player.take_heard().map(String::from)
     };
+
     use DeviceEvent::{Axis, Mouse, Press, Release};
     assert_eq!(hear(0, &[Mouse(Vec2::X * 50.0), Press(ControlLeft), Press(K)]).unwrap(), "Ctrl+K");
     assert_eq!(hear(0, &[Press(ShiftLeft), Release(ShiftLeft)]).unwrap(), "ShiftLeft");
@@ -66,6 +68,7 @@ fn a_conflict_is_refused_swapped_or_unbound_and_reset_undoes_it() {
             (result.unwrap_or_else(|conflicts| conflicts), keys(&rig)),
             (vec![binding(&rig, 1)], expected)
         );
+
         rig.player.reset_binding(binding(&rig, 0));
         rig.player.reset_binding(binding(&rig, 1));
         assert_eq!(
@@ -73,6 +76,7 @@ fn a_conflict_is_refused_swapped_or_unbound_and_reset_undoes_it() {
             ([Some(Space), Some(E)], &PlayerSettings::default())
         );
     }
+
     let mut rig = Rig::new(GAME);
     assert!(
         rig.player
@@ -103,9 +107,11 @@ fn a_prompt_follows_the_device_last_used() {
 
 #[test]
 fn saved_differences_outlive_new_renamed_and_removed_actions() {
-    let (mut rig, folder) = (Rig::new(GAME), tempfile::tempdir().unwrap());
+    let mut rig = Rig::new(GAME);
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("keys.toml");
     assert_eq!(PlayerSettings::read(&path).unwrap(), PlayerSettings::default());
+
     rig.player
         .rebind(binding(&rig, 0), Some("Ctrl+J".parse().unwrap()), OnConflict::Refuse)
         .unwrap();
@@ -119,6 +125,7 @@ fn saved_differences_outlive_new_renamed_and_removed_actions() {
         redirects.actions.Jump = "Leap"
         contexts.Game.bindings = [{ action = "Aim", keys = "Q" }, { action = "Look", keys = "LeftStick" }, { action = "Leap", keys = "V" }]"#,
     );
+
     let notes = later.player.set_settings(PlayerSettings::read(&path).unwrap());
     assert_eq!(notes, ["`Use` has no binding like `E` in `Game` that can be changed"]);
     assert!(later.press(ControlLeft).press(J).ticks(1).fires("Leap"));

@@ -15,6 +15,7 @@ fn trace(triggers: &str, keys: &str) -> String {
         };
         keys.chars().map(tick).collect::<String>()
     });
+
     assert_eq!(first, second, "{triggers}");
     first
 }
@@ -47,6 +48,7 @@ fn each_trigger_fires_when_it_should() {
 fn events_follow_the_change_of_state() {
     let mut rig = Rig::single("triggers = [{ hold = '2 frames' }]", "keys = 'F'");
     rig.hold(F, 1).hold(F, 4);
+
     let phases: Vec<_> = rig.seen.iter().map(|event| event.phase).collect();
     assert_eq!(
         phases,
@@ -103,6 +105,7 @@ fn ctrl_s_does_not_also_fire_s() {
             .ticks(ticks_between)
             .release(ControlLeft)
             .ticks(3);
+
         assert_eq!(rig.why("Back"), "outranked (action: Save)");
         rig.release(S).ticks(3);
         assert_eq!((rig.count("Save", Started), rig.count("Back", Started)), (1, 0));
@@ -110,6 +113,7 @@ fn ctrl_s_does_not_also_fire_s() {
             rig.press(S).ticks(1).press(ControlRight).ticks(1).fires("Back") && !rig.fires("Save")
         );
     }
+
     assert!(Rig::new(CHORDS).press(ShiftLeft).press(W).ticks(1).fires("Forward"));
 }
 

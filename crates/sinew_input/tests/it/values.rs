@@ -11,6 +11,7 @@ fn four_ways(action: &str, keys: [&str; 4]) -> Rig {
         .iter()
         .zip(["up", "left", "down", "right"])
         .map(|(key, way)| format!("{{ action = 'A', keys = '{key}', toward = '{way}' }},"));
+
     Rig::new(&format!(
         "actions.A = {{ kind = '2d', {action} }}\ncontexts.Game.bindings = [{}]",
         bindings.collect::<String>()
@@ -95,6 +96,7 @@ fn the_largest_binding_wins_unless_they_are_summed() {
         let mut rig = Rig::new(&format!(
             "actions.A = {{ kind = '2d', combine = '{combine}' }}\ncontexts.Game.bindings = [{{ action = 'A', keys = 'LeftStick' }}, {{ action = 'A', keys = 'RightStick' }}]"
         ));
+
         assert_eq!(
             rig.feed(DeviceEvent::Stick(RightStick, Vec2::new(0.25, -0.75)))
                 .stick(0.5, 0.5)
@@ -113,6 +115,7 @@ fn a_modifier_from_outside_is_named_like_a_built_in_one() {
             (value / self.0).round() * self.0
         }
     }
+
     let text = "actions.A = { kind = '2d', modifiers = [{ snap = 0.5 }] }\ncontexts.Game.bindings = [{ action = 'A', keys = 'LeftStick' }]";
     let rules =
         InputRules::from_toml_with(text, InputExtensions::default().add_modifier::<Snap>("snap"))

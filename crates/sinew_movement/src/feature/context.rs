@@ -42,8 +42,11 @@ impl<'a> MoveContext<'a> {
         level: &'a dyn Collision,
         dt: Time,
     ) -> Self {
-        let (moved, grant, seconds, walkable) =
-            (Moved::default(), Grant::default(), dt.seconds(), def.walkable());
+        let moved = Moved::default();
+        let grant = Grant::default();
+        let seconds = dt.seconds();
+        let walkable = def.walkable();
+
         Self {
             mover,
             def,
@@ -92,7 +95,8 @@ impl<'a> MoveContext<'a> {
 
     /// Its wish as a stick: (right, forward) from where it looks.
     pub fn stick(&self) -> Vec2 {
-        let (wish, facing) = (self.mover.wish, self.input.facing);
+        let wish = self.mover.wish;
+        let facing = self.input.facing;
         Vec2::new(wish.dot(facing.cross(self.mover.up)), wish.dot(facing))
     }
 
@@ -103,13 +107,15 @@ impl<'a> MoveContext<'a> {
 
     /// Its wish in three dimensions: forward follows its pitch, jump rises and crouch sinks.
     pub fn wish_in_space(&self) -> Vec3 {
-        let (input, forward, (sin, cos)) =
-            (self.input, self.stick().y, math::sin_cos(self.input.pitch));
+        let input = self.input;
+        let forward = self.stick().y;
+        let (sin, cos) = math::sin_cos(self.input.pitch);
         let rise = if input.helpless {
             0.0
         } else {
             f32::from(i8::from(input.jump) - i8::from(input.crouch))
         };
+
         (self.mover.wish
             + input.facing * (forward * (cos - 1.0))
             + self.mover.up * (forward * sin + rise))
@@ -184,8 +190,10 @@ impl<'a> MoveContext<'a> {
     pub fn enter(&mut self, mode: u8) {
         if usize::from(mode) < self.grant.modes.len() {
             if self.mode().is_none() {
-                (self.mover.facing, self.mover.rail, self.mover.size, self.mover.held) =
-                    (None, None, None, Body::Fixed);
+                self.mover.facing = None;
+                self.mover.rail = None;
+                self.mover.size = None;
+                self.mover.held = Body::Fixed;
             }
             self.mover.mode = MoveMode::Custom(self.grant.first_mode + mode);
         }
@@ -201,6 +209,7 @@ impl<'a> MoveContext<'a> {
                 .motion(body)
                 .map_or(Vec3::ZERO, |motion| motion.velocity_at(self.mover.position));
         }
+
         if !self.solver().settle(self.mover, 0.1) {
             self.lift_off();
         }
@@ -210,7 +219,8 @@ impl<'a> MoveContext<'a> {
 
     /// Hands it back to falling, at `velocity`, as a jump.
     pub fn jump_off(&mut self, velocity: Vec3) {
-        (self.mover.velocity, self.moved.jumped) = (velocity, true);
+        self.mover.velocity = velocity;
+        self.moved.jumped = true;
         self.leave();
     }
 
@@ -251,20 +261,25 @@ impl<'a> MoveContext<'a> {
             height: self.def.height_in(stance),
             up: self.mover.up,
         };
+
         Solver::new(self.level, &capsule, self.def, self.walkable).is_free(feet)
     }
 
     /// Changes its stance. False if there is no room.
     pub fn set_stance(&mut self, stance: Stance) -> bool {
-        let (old, new) = (self.def.height_in(self.mover.stance), self.def.height_in(stance));
+        let old = self.def.height_in(self.mover.stance);
+        let new = self.def.height_in(stance);
+
         // Only the new part is looked at, so that a pawn in a tight crowd can still stand.
-        let (radius, up) = (self.def.radius, self.mover.up);
+        let radius = self.def.radius;
+        let up = self.mover.up;
         let grown = Capsule {
             feet: self.mover.position + up * (old - 2.0 * radius),
             up,
             radius,
             height: new - old + 2.0 * radius,
         };
+
         let mut room = true;
         if new > old {
             self.level.contacts(&grown, crate::sweep::SKIN / 4.0, &mut |contact| {
@@ -273,6 +288,7 @@ impl<'a> MoveContext<'a> {
                     && contact.distance > -radius / 4.0
             });
         }
+
         self.mover.stance = if room { stance } else { self.mover.stance };
         room
     }
@@ -284,6 +300,7 @@ impl<'a> MoveContext<'a> {
             Capsule { radius, height: math::between(height, 2.0 * radius, 50.0), ..self.capsule() };
         let room =
             Solver::new(self.level, &capsule, self.def, self.walkable).nudge(capsule.feet, radius);
+
         room.inspect(|&feet| {
             (self.mover.position, self.mover.size) = (feet, Some([radius, capsule.height]))
         })

@@ -36,9 +36,12 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
     }
 
     fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool {
-        let (feature, index) = (&self.0, usize::from(pawn.grant.index));
+        let feature = &self.0;
+        let index = usize::from(pawn.grant.index);
         let before: F::State = pawn.mover.features[index].state.get();
-        let (mut state, mut answer) = (before, false);
+        let mut state = before;
+        let mut answer = false;
+
         match hook {
             Hook::Begin => feature.begin(&mut state, pawn),
             Hook::End => feature.end(&mut state, pawn),
@@ -50,6 +53,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
             Hook::MaxSpeed => pawn.speed = feature.max_speed(&state, pawn.speed, pawn),
             Hook::ModeChanged(from) => feature.mode_changed(&mut state, from, pawn),
         }
+
         if state != before
             && let Some((slot, bytes)) =
                 pawn.mover.features.get_mut(index).zip(StateBytes::new(self.1, &state))
@@ -80,6 +84,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
         if fields.entries().is_empty() && size_of::<F::State>() > 0 {
             section.add("state", describe(&state, names));
         }
+
         self.0.describe(&state, section);
     }
 }

@@ -49,8 +49,8 @@ pub(crate) struct Entry {
 impl Entry {
     pub(super) fn new<F: Feature>(feature: F, names: &mut Names) -> Result<Self, String> {
         feature.check()?;
-        let (kind, inputs) =
-            (names.declare_state::<F::State>(&format!("{} feature", F::NAME)), feature.inputs());
+        let kind = names.declare_state::<F::State>(&format!("{} feature", F::NAME));
+        let inputs = feature.inputs();
         let grant = Grant { name: F::NAME, modes: F::MODES, ..Grant::default() };
         Ok(Self { feature: Arc::new((feature, kind)), kind, inputs, grant })
     }
@@ -92,9 +92,11 @@ impl Features {
     }
 
     pub(super) fn push(&mut self, mut entry: Entry) -> Result<(), String> {
-        let (name, first_bit) = (entry.grant.name, self.inputs().count());
-        let (bits, modes) =
-            (first_bit + entry.inputs.len(), usize::from(self.next_mode) + entry.grant.modes.len());
+        let name = entry.grant.name;
+        let first_bit = self.inputs().count();
+        let bits = first_bit + entry.inputs.len();
+        let modes = usize::from(self.next_mode) + entry.grant.modes.len();
+
         if self.names().any(|other| other == name) {
             return Err(format!("`{name}` is in this list already"));
         } else if self.entries.len() == Self::MAX {
@@ -109,8 +111,9 @@ impl Features {
                 modes - 1
             ));
         }
-        (entry.grant.index, entry.grant.first_mode) =
-            (self.entries.len() as u8, self.next_mode as u8);
+
+        entry.grant.index = self.entries.len() as u8;
+        entry.grant.first_mode = self.next_mode as u8;
         (entry.grant.first_bit, entry.grant.bits) = (first_bit as u8, entry.inputs.len() as u8);
         self.next_mode = modes as u16;
         self.entries.push(entry);
@@ -146,6 +149,7 @@ impl Features {
                 .enumerate()
                 .map(|(own, mode)| (MoveMode::Custom(grant.first_mode + own as u8), mode.name))
         });
+
         [
             (MoveMode::Walking, "walking"),
             (MoveMode::Falling, "falling"),
@@ -191,7 +195,8 @@ impl Features {
 
     /// Makes sure that the mover's slots are those of this list, and that the features know its mode.
     pub(crate) fn attend(&self, pawn: &mut MoveContext<'_>) {
-        let (mover, mode) = (&*pawn.mover, pawn.mover.announced);
+        let mover = &*pawn.mover;
+        let mode = pawn.mover.announced;
         let fits = |entry: &Entry| {
             self.slot(entry, mover).is_some_and(|slot| slot.mode == entry.grant.own(mode))
         };
@@ -200,13 +205,15 @@ impl Features {
         if unknown || mover.features.len() != self.entries.len() || !self.entries.iter().all(fits) {
             self.refit(pawn);
         }
+
         self.announce(pawn);
     }
 
     /// Gives the mover this list's slots. It keeps the state and the mode of each feature that it had.
     #[cold]
     fn refit(&self, pawn: &mut MoveContext<'_>) {
-        let (mover, first) = (&mut *pawn.mover, self.first_mode());
+        let mover = &mut *pawn.mover;
+        let first = self.first_mode();
         let old = std::mem::take(&mut *mover.features);
         let kept = |entry: &Entry| old.iter().find(|slot| slot.state.kind() == Some(entry.kind));
         let state = |entry: &Entry| {
@@ -221,6 +228,7 @@ impl Features {
                 kept(entry)?.mode.filter(|own| usize::from(*own) < entry.grant.modes.len())?;
             Some(MoveMode::Custom(entry.grant.first_mode + own))
         });
+
         if renumbered.is_some()
             || matches!(mover.announced, MoveMode::Custom(number) if number >= first)
         {
@@ -229,6 +237,7 @@ impl Features {
             }
             mover.announced = renumbered.unwrap_or(mover.announced);
         }
+
         self.mark(mover);
         for entry in self.entries.iter().filter(|entry| kept(entry).is_none()) {
             self.call(entry, pawn, Hook::Begin);
@@ -266,15 +275,20 @@ impl Features {
     #[inline]
     pub(crate) fn announce(&self, pawn: &mut MoveContext<'_>) {
         for _ in 0..4 {
-            let (from, mover) = (pawn.mover.announced, &mut *pawn.mover);
+            let from = pawn.mover.announced;
+            let mover = &mut *pawn.mover;
             if from == mover.mode {
                 return;
             } else if !matches!(mover.mode, MoveMode::Custom(_)) {
-                (mover.facing, mover.rail, mover.size, mover.held) =
-                    (None, None, None, Body::Fixed);
+                mover.facing = None;
+                mover.rail = None;
+                mover.size = None;
+                mover.held = Body::Fixed;
             } else {
-                (mover.jump.waiting, pawn.jump_pressed) = (None, false);
+                mover.jump.waiting = None;
+                pawn.jump_pressed = false;
             }
+
             pawn.mover.announced = pawn.mover.mode;
             self.mark(pawn.mover);
             for entry in &self.entries {
@@ -296,6 +310,7 @@ impl Features {
             }
             pawn.leave();
         }
+
         self.announce(pawn);
     }
 

@@ -92,6 +92,7 @@ impl MovementExtensions {
                     loader.error(node, flaw);
                 }
             }
+
             features
         })
     }

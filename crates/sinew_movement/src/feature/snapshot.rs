@@ -42,6 +42,7 @@ impl fmt::Display for MoveSnapshot {
             MoveMode::Custom(number) => writeln!(f, "{} (mode {number})", self.mode_name)?,
             _ => writeln!(f, "{}", self.mode_name)?,
         }
+
         self.sections.iter().try_for_each(|section| {
             writeln!(f, "{}", section.name)?;
             section.lines.iter().try_for_each(|(label, value)| writeln!(f, "  {label}: {value}"))
@@ -56,6 +57,7 @@ impl Features {
         own.add("position", format_args!("{:.2}", mover.position));
         own.add("velocity", format_args!("{:.2}", mover.velocity));
         own.add("stance", describe(&mover.stance, names));
+
         if let Some(ground) = mover.ground {
             own.add(
                 "ground",
@@ -66,15 +68,18 @@ impl Features {
                 ),
             );
         }
+
         if let Some(force) = mover.ruling_force() {
             own.add("force", format_args!("{:.2} at priority {}", force.velocity, force.priority));
         }
+
         let features = self.entries.iter().map(|entry| {
             let mut section = SnapshotSection { name: entry.grant.name, lines: Vec::new() };
             self.slot(entry, mover)
                 .inspect(|slot| entry.feature.describe(&slot.state, names, &mut section));
             section
         });
+
         MoveSnapshot {
             mode: mover.mode,
             mode_name: self.mode_name(mover.mode),

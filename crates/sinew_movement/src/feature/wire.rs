@@ -65,7 +65,8 @@ pub struct FeatureMismatch {
 
 impl fmt::Display for FeatureMismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ours, theirs) = (self.ours.join(", "), self.theirs.join(", "));
+        let ours = self.ours.join(", ");
+        let theirs = self.theirs.join(", ");
         write!(f, "the movement features differ: [{ours}] here, and [{theirs}] on the other side")
     }
 }
@@ -113,15 +114,21 @@ impl Features {
     /// what it stands on, and what its features show. Its place and speed are left as they are.
     #[doc(hidden)]
     pub fn show_mover(&self, mover: &Mover, shown: &mut Mover) {
-        (shown.mode, shown.stance, shown.sprinting) = (mover.mode, mover.stance, mover.sprinting);
-        (shown.size, shown.up, shown.frame) = (mover.size, mover.up, mover.frame);
+        shown.mode = mover.mode;
+        shown.stance = mover.stance;
+        shown.sprinting = mover.sprinting;
+        shown.size = mover.size;
+        shown.up = mover.up;
+        shown.frame = mover.frame;
         shown.facing = mover.facing;
+
         shown.ground = mover.ground.map(|ground| Ground {
             point: Vec3::ZERO,
             normal: mover.up,
             surface: None,
             body: if let Body::Pawn(_) = ground.body { Body::Fixed } else { ground.body },
         });
+
         shown.features.clear();
         shown.features.extend(self.entries.iter().map(|entry| {
             let slot = self.slot(entry, mover);
@@ -139,6 +146,7 @@ impl Features {
         if self.names().eq(theirs.clone()) {
             return Ok(());
         }
+
         Err(FeatureMismatch {
             ours: self.names().map(Into::into).collect(),
             theirs: theirs.map(Into::into).collect(),

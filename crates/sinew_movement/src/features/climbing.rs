@@ -62,9 +62,11 @@ pub struct ClimbingState {
 fn ladder_at(level: &dyn Collision, body: &Capsule) -> Option<(Volume, Vec3)> {
     let mut found = None;
     level.volumes(body, &mut |ladder| {
-        let (local, half) = (ladder.local(body.feet), ladder.size / 2.0);
+        let local = ladder.local(body.feet);
+        let half = ladder.size / 2.0;
         let beside = local.x.abs() <= half.x + body.radius / 2.0
             && (-half.z..=half.z + body.radius + 2.0 * GAP).contains(&local.z);
+
         if ladder.is == Filling::Ladder
             && beside
             && (-half.y - body.height * 0.75..half.y).contains(&local.y)
@@ -72,6 +74,7 @@ fn ladder_at(level: &dyn Collision, body: &Capsule) -> Option<(Volume, Vec3)> {
             found = found.or(Some((*ladder, ladder.rotation() * Vec3::NEG_Z)));
         }
     });
+
     found
 }
 
@@ -80,6 +83,7 @@ fn wall_at(level: &dyn Collision, body: &Capsule, reach: f32) -> Option<Contact>
     let chest =
         Capsule { feet: body.centre() - body.up * body.radius, height: 2.0 * body.radius, ..*body };
     let mut nearest: Option<Contact> = None;
+
     level.contacts(&chest, reach, &mut |contact| {
         let upright = (-0.35..0.6).contains(&contact.normal.dot(body.up))
             && !matches!(contact.body, Body::Pawn(_));
@@ -98,28 +102,29 @@ impl Climbing {
             &Capsule { feet: pawn.mover.position + ahead, ..pawn.capsule() },
             reach,
         )?;
+
         let climbable = self.any_wall
             || wall.surface.is_some_and(|surface| pawn.level.surface(surface).climbable);
         (climbable && (self.grip.is_none() || pawn.held(0))).then_some(wall)
     }
 
     fn take_hold(&self, pawn: &MoveContext<'_>) -> Option<(u8, Vec3)> {
-        let (wish, falling) =
-            (pawn.mover.wish, pawn.is_falling() && pawn.mover.velocity.dot(pawn.mover.up()) <= 0.0);
+        let wish = pawn.mover.wish;
+        let falling = pawn.is_falling() && pawn.mover.velocity.dot(pawn.mover.up()) <= 0.0;
         if let Some((ladder, inward)) = ladder_at(pawn.level, &pawn.capsule()) {
             // One who backs off the top catches it too.
-            let (catches, above) = (
-                falling && pawn.input.facing.dot(inward) > 0.5,
-                ladder.top() - pawn.mover.position.y,
-            );
+            let catches = falling && pawn.input.facing.dot(inward) > 0.5;
+            let above = ladder.top() - pawn.mover.position.y;
             return (wish.dot(inward) > 0.5 && above > 0.5 || catches && above > 0.08)
                 .then_some((LADDER, inward));
         }
+
         let wall = pawn
             .mover
             .wall()
             .filter(|wall| wish.dot(*wall) < -0.5)
             .and_then(|_| self.hold_at(pawn, Vec3::ZERO, 0.1))?;
+
         Some((WALL, -pawn.mover.level(wall.normal).normalize()))
     }
 
@@ -127,7 +132,8 @@ impl Climbing {
     fn on_ladder(&self, pawn: &mut MoveContext<'_>) -> Option<(Vec3, Vec3)> {
         let body = pawn.capsule();
         let (ladder, inward) = ladder_at(pawn.level, &body)?;
-        let (local, seconds) = (ladder.local(body.feet), pawn.seconds());
+        let local = ladder.local(body.feet);
+        let seconds = pawn.seconds();
         let gap = ladder.rotation()
             * Vec3::new(-local.x, 0.0, body.radius + GAP - ladder.size.z / 2.0 - local.z);
         let most = math::at_least(ladder.top() - body.feet.y - 0.5, 0.0) / seconds;
@@ -135,6 +141,7 @@ impl Climbing {
             pawn.mover.wish.dot(inward) * self.ladder_speed * pawn.speed_scale(),
             most,
         );
+
         pawn.hold(wall_at(pawn.level, &body, 0.5).map_or(Body::Fixed, |wall| wall.body));
         Some((Vec3::Y * climb + closing(gap, seconds, 2.0), inward))
     }
@@ -142,13 +149,15 @@ impl Climbing {
     /// The velocity on a wall and the way into it. It goes only where there is more wall to hold.
     fn on_wall(&self, pawn: &mut MoveContext<'_>) -> Option<(Vec3, Vec3)> {
         let wall = self.hold_at(pawn, Vec3::ZERO, 0.4)?;
-        let (stick, seconds) =
-            (pawn.stick() * self.wall_speed * pawn.speed_scale(), pawn.seconds());
+        let stick = pawn.stick() * self.wall_speed * pawn.speed_scale();
+        let seconds = pawn.seconds();
         let right = pawn.mover.up().cross(wall.normal).normalize();
-        let (side, rise) = (right * stick.x, wall.normal.cross(right) * stick.y);
+        let side = right * stick.x;
+        let rise = wall.normal.cross(right) * stick.y;
         let holds = |velocity: &Vec3| self.hold_at(pawn, *velocity * seconds * 2.0, 0.4).is_some();
         let velocity = [side + rise, rise, side].into_iter().find(holds).unwrap_or(Vec3::ZERO);
         pawn.hold(wall.body);
+
         // On a wall that leans, the feet or the head touch before the chest does.
         let touches = pawn.mover.wall().is_some() && wall.distance > GAP;
         let pull = if touches {
@@ -156,6 +165,7 @@ impl Climbing {
         } else {
             closing(wall.normal * (GAP - wall.distance), seconds, 1.0)
         };
+
         Some((velocity + pull, -pawn.mover.level(wall.normal).normalize()))
     }
 }
@@ -198,6 +208,7 @@ impl Feature for Climbing {
             state.crossing.follow(pawn, 0.5);
             return;
         }
+
         state.rest = 0.4;
         let hold = if mode == LADDER { self.on_ladder(pawn) } else { self.on_wall(pawn) };
         let Some((velocity, inward)) =
@@ -205,11 +216,11 @@ impl Feature for Climbing {
         else {
             return pawn.leave();
         };
-        let (up, rising) = (
-            pawn.mover.up(),
-            if mode == LADDER { pawn.mover.wish.dot(inward) } else { pawn.stick().y },
-        );
+
+        let up = pawn.mover.up();
+        let rising = if mode == LADDER { pawn.mover.wish.dot(inward) } else { pawn.stick().y };
         pawn.mover.facing = Some(inward);
+
         if pawn.take_jump() {
             return pawn.jump_off(up * pawn.def.takeoff_speed() - inward * self.leap_speed);
         } else if rising > 0.1
@@ -221,6 +232,7 @@ impl Feature for Climbing {
             state.crossing.follow(pawn, 0.5);
             return;
         }
+
         let wanted = velocity.dot(up) * pawn.seconds();
         let reached_the_ground = pawn.glide(velocity).dot(up) > wanted / 2.0 && rising < -0.1;
         if reached_the_ground {

@@ -105,9 +105,10 @@ struct Spot {
 
 impl Spot {
     fn new(anchor: &CoverAnchor, feet: Vec3, radius: f32) -> Self {
-        let (out, offset) =
-            (anchor.normal.with_y(0.0).normalize_or(Vec3::Z), feet - anchor.position);
+        let out = anchor.normal.with_y(0.0).normalize_or(Vec3::Z);
+        let offset = feet - anchor.position;
         let right = Vec3::Y.cross(out);
+
         Self {
             out,
             right,
@@ -149,19 +150,22 @@ impl Cover {
         asked: Option<u16>,
         pawn: &MoveContext<'_>,
     ) -> Result<u16, &'static str> {
-        let (feet, radius) = (pawn.mover.position, pawn.def.radius);
+        let feet = pawn.mover.position;
+        let radius = pawn.def.radius;
         let candidates = graph
             .anchors
             .iter()
             .zip(0..=u16::MAX)
             .filter(|each| asked.is_none_or(|asked| asked == each.1));
+
         let near = candidates.filter_map(|(anchor, place)| {
             let spot = Spot::new(anchor, feet, radius);
-            let (gap, level) =
-                (spot.to_nearest(radius).length(), (feet.y - anchor.position.y).abs() < 1.0);
+            let gap = spot.to_nearest(radius).length();
+            let level = (feet.y - anchor.position.y).abs() < 1.0;
             (spot.away > 0.0 && gap <= self.reach && level)
                 .then(|| (self.admits(anchor, pawn.heading()).map(|()| place), gap))
         });
+
         near.min_by(|a, b| a.0.is_err().cmp(&b.0.is_err()).then(a.1.total_cmp(&b.1)))
             .map_or(Err("no_cover"), |best| best.0)
     }
@@ -185,31 +189,36 @@ impl Cover {
                     .dot(pawn.heading()),
             ))
         });
+
         let wanted = linked
             .filter(|(place, alignment)| asked.map_or(*alignment > 0.3, |asked| asked == *place));
         wanted.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
     }
 
     fn hide(&self, state: &mut CoverState, anchor: &CoverAnchor, pawn: &mut MoveContext<'_>) {
-        let (radius, seconds, low) =
-            (pawn.def.radius, pawn.seconds(), anchor.height < self.vault_height);
+        let radius = pawn.def.radius;
+        let seconds = pawn.seconds();
+        let low = anchor.height < self.vault_height;
         let spot = Spot::new(anchor, pawn.mover.position, radius);
         let ends = [(-1, anchor.peek_left), (1, anchor.peek_right)].into_iter();
         let open = ends
             .filter(|&(side, open)| open && spot.along * f32::from(side) >= spot.room - 0.1)
             .map(|end| end.0);
+
         let toward = |side: &i8| {
             f32::from(*side)
                 * (spot.along
                     + pawn.mover.wish.dot(spot.right)
                     + pawn.input.facing.dot(spot.right) * 0.1)
         };
+
         let asked = i8::from(pawn.held(RIGHT_INPUT)) - i8::from(pawn.held(LEFT_INPUT));
         state.lean = open
             .filter(|side| asked == 0 || *side == asked)
             .max_by(|a, b| toward(a).total_cmp(&toward(b)))
             .filter(|_| asked != 0 || pawn.held(PEEK_INPUT))
             .unwrap_or(0);
+
         let over = low && state.lean == 0 && pawn.held(PEEK_INPUT);
         pawn.enter(if over || state.lean != 0 { PEEK } else { HIDE });
         pawn.set_stance(if low && !over || pawn.input.crouch {
@@ -217,7 +226,9 @@ impl Cover {
         } else {
             Stance::Standing
         });
-        (pawn.mover.facing, pawn.mover.rail) = (Some(-spot.out), Some(spot.right));
+
+        pawn.mover.facing = Some(-spot.out);
+        pawn.mover.rail = Some(spot.right);
 
         let push = if asked == 0 { pawn.mover.wish.dot(spot.right) } else { asked.into() };
         let slide = push * self.slide_speed * pawn.speed_scale();
@@ -228,6 +239,7 @@ impl Cover {
                     math::at_most(-spot.room - spot.along, 0.0) / seconds,
                     math::at_least(spot.room - spot.along, 0.0) / seconds,
                 );
+
                 spot.right * slide + closing(spot.to(spot.along, radius), seconds, self.run_speed)
             }
             0 => closing(spot.to_nearest(radius), seconds, self.run_speed),
@@ -237,12 +249,14 @@ impl Cover {
                 self.run_speed,
             ),
         };
+
         pawn.walk(velocity);
     }
 
     /// Runs toward an anchor, around the end of the cover that it left and of the one that it goes to.
     fn advance(&self, from: Option<&CoverAnchor>, to: &CoverAnchor, pawn: &mut MoveContext<'_>) {
-        let (feet, radius) = (pawn.mover.position, pawn.def.radius);
+        let feet = pawn.mover.position;
+        let radius = pawn.def.radius;
         let there = Spot::new(to, feet, radius);
         let mut way = there.to_nearest(radius);
         let round = |anchor: &CoverAnchor, spot: &Spot, side: f32| {
@@ -251,6 +265,7 @@ impl Cover {
         if there.away < radius {
             way = round(to, &there, there.along);
         }
+
         if let Some((from, here)) = from.map(|from| (from, Spot::new(from, feet, radius))) {
             let goal = Spot::new(from, feet + way, radius);
             if here.away > 0.0
@@ -260,10 +275,12 @@ impl Cover {
                 way = round(from, &here, goal.along);
             }
         }
+
         let velocity = closing(way, pawn.seconds(), self.run_speed * pawn.speed_scale());
         pawn.mover.rail = None;
         pawn.mover.facing = way.try_normalize();
         pawn.walk(velocity);
+
         if there.to_nearest(radius).length() < 0.2 {
             pawn.enter(HIDE);
         } else if (pawn.mover.position - feet).dot(velocity)
@@ -289,6 +306,7 @@ impl Cover {
             Some(depth) if !search.can_land(&ledge, depth) => return Err("landing_blocked"),
             depth => depth.map_or(0.02, |depth| depth + pawn.def.radius),
         };
+
         pawn.enter(VAULT);
         pawn.mover.rail = None;
         state.crossing = Crossing::begin(pawn, &ledge, across, 4.5);
@@ -301,7 +319,8 @@ impl Cover {
         graph: &CoverGraph,
         pawn: &mut MoveContext<'_>,
     ) -> Result<(), &'static str> {
-        let (asked, take) = (pawn.start_data::<u16>(), pawn.pressed(TAKE_INPUT));
+        let asked = pawn.start_data::<u16>();
+        let take = pawn.pressed(TAKE_INPUT);
         match (pawn.mode(), graph.anchors.get(usize::from(state.anchor))) {
             (None, _)
                 if (take || asked.is_some())
@@ -327,8 +346,8 @@ impl Cover {
                 pawn.enter(ADVANCE);
             }
             (Some(HIDE | PEEK), Some(anchor)) => {
-                let (spot, radius) =
-                    (Spot::new(anchor, pawn.mover.position, pawn.def.radius), pawn.def.radius);
+                let spot = Spot::new(anchor, pawn.mover.position, pawn.def.radius);
+                let radius = pawn.def.radius;
                 if pawn.mover.wish.dot(spot.out) > 0.85
                     || spot.to_nearest(radius).length() > self.reach + self.lean + radius
                 {
@@ -339,6 +358,7 @@ impl Cover {
             }
             _ => {}
         }
+
         Ok(())
     }
 }
@@ -389,6 +409,7 @@ impl Feature for Cover {
             None if pawn.pressed(TAKE_INPUT) => Err("no_cover"),
             None => Ok(()),
         };
+
         outcome.unwrap_or_else(|reason| pawn.refuse(reason));
     }
 

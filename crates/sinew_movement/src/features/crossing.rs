@@ -47,6 +47,7 @@ impl Crossing {
         pawn.set_stance(Stance::Crouching);
         pawn.hold(ledge.body);
         pawn.mover.facing = Some(ledge.inward);
+
         Self {
             inward: ledge.inward,
             run: ledge.distance,
@@ -70,6 +71,7 @@ impl Crossing {
         } else {
             math::angle_of(Vec2::new((1.0 - above * above).sqrt(), above))
         };
+
         (
             joins,
             self.on_arc(radius, joins).length(),
@@ -102,21 +104,26 @@ impl Crossing {
 
     /// Moves the pawn for one tick. At the end it leaves its mode, with `kept` of its speed, from 0 to 1.
     pub fn follow(&mut self, pawn: &mut MoveContext<'_>, kept: f32) -> Progress {
-        let (radius, speed) = (pawn.def.radius, self.speed * pawn.speed_scale());
+        let radius = pawn.def.radius;
+        let speed = self.speed * pawn.speed_scale();
         let from = self.offset(radius, self.travelled);
         self.travelled += speed * pawn.seconds();
+
         // A platform that turns has turned the facing.
         self.inward = pawn.mover.facing.unwrap_or(self.inward);
+
         let step = self.offset(radius, self.travelled) - from;
         let wanted = self.inward * step.x + pawn.mover.up() * step.y;
         let blocked = pawn.glide(wanted / pawn.seconds()).dot(wanted)
             < 0.25 * wanted.length_squared()
             && self.travelled > 0.1;
+
         if blocked {
             pawn.refuse(Self::BLOCKED);
         } else if self.travelled < self.length(radius) {
             return Progress::Going;
         }
+
         pawn.mover.velocity = self.inward * if blocked { 0.0 } else { speed * kept };
         pawn.leave();
         Progress::Ended

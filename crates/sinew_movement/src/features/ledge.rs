@@ -58,6 +58,7 @@ impl<'a> LedgeSearch<'a> {
             radius: pawn.def.radius,
             ..pawn.capsule()
         };
+
         Self { level: pawn.level, body, walkable: pawn.def.walkable(), reach, heights }
     }
 
@@ -67,12 +68,16 @@ impl<'a> LedgeSearch<'a> {
     /// Why there is none.
     pub fn find(&self, toward: Vec3) -> Result<Ledge, NoLedge> {
         let (inward, wall) = self.wall(toward).ok_or(NoLedge::Nothing)?;
-        let ([lowest, highest], up, mut why) = (self.heights, self.body.up, NoLedge::Nothing);
+        let [lowest, highest] = self.heights;
+        let up = self.body.up;
+        let mut why = NoLedge::Nothing;
+
         // From several heights, since a ray from above a window would land on the roof.
         let starts = (1..=64)
             .map(|step| lowest + 0.4 * step as f32)
             .take_while(|start| *start < highest)
             .chain([highest + 0.01]);
+
         for (start, inset) in
             starts.flat_map(|start| [(start, INSET / 5.0), (start, self.body.radius)])
         {
@@ -81,6 +86,7 @@ impl<'a> LedgeSearch<'a> {
                 .level
                 .cast_ray(origin, -up, start - lowest)
                 .filter(|hit| hit.distance > 0.0 && hit.normal.dot(up) >= self.walkable);
+
             let Some(top) = top else { continue };
             let ledge = Ledge {
                 inward,
@@ -88,6 +94,7 @@ impl<'a> LedgeSearch<'a> {
                 height: start - top.distance,
                 body: top.body,
             };
+
             if self.is_clear(
                 self.over(&ledge, 0.0) + up * (self.body.radius * (1.0 / top.normal.dot(up) - 1.0)),
             ) {
@@ -95,17 +102,20 @@ impl<'a> LedgeSearch<'a> {
             }
             why = NoLedge::NoRoom;
         }
+
         Err(why)
     }
 
     /// The way into the nearest wall, and the distance to it.
     fn wall(&self, toward: Vec3) -> Option<(Vec3, f32)> {
-        let (Capsule { feet, up, radius, .. }, [lowest, highest]) = (self.body, self.heights);
+        let Capsule { feet, up, radius, .. } = self.body;
+        let [lowest, highest] = self.heights;
         let probe = Capsule {
             feet: feet + up * (lowest - radius),
             height: math::at_least(highest - lowest, 0.0) + 2.0 * radius,
             ..self.body
         };
+
         let mut nearest: Option<(Vec3, f32)> = None;
         self.level.contacts(&probe, self.reach, &mut |contact: Contact| {
             let face = if contact.face.dot(up).abs() < 0.5 { contact.face } else { contact.normal };
@@ -118,10 +128,12 @@ impl<'a> LedgeSearch<'a> {
                 && inward.dot(toward) >= 0.5
                 && distance > radius / 2.0
                 && !matches!(contact.body, Body::Pawn(_));
+
             if counts && nearest.is_none_or(|nearest| distance < nearest.1) {
                 nearest = Some((inward, distance));
             }
         });
+
         nearest
     }
 
@@ -140,7 +152,8 @@ impl<'a> LedgeSearch<'a> {
 
     /// How thick the obstacle is, if within `deepest` metres it falls away by more than a little.
     pub fn depth(&self, ledge: &Ledge, deepest: f32) -> Option<f32> {
-        let (up, fall) = (self.body.up, math::at_most(ledge.height * 0.8, 0.4));
+        let up = self.body.up;
+        let fall = math::at_most(ledge.height * 0.8, 0.4);
         let mut depths =
             (1..=64).map(|step| GRAIN * step as f32).take_while(|depth| *depth <= deepest + GRAIN);
         depths.find(|depth| {
@@ -150,7 +163,8 @@ impl<'a> LedgeSearch<'a> {
 
     /// Whether the pawn fits beyond an obstacle this thick, at its top and on the ground there.
     pub fn can_land(&self, ledge: &Ledge, depth: f32) -> bool {
-        let (up, radius) = (self.body.up, self.body.radius);
+        let up = self.body.up;
+        let radius = self.body.radius;
         let beyond = self.over(ledge, depth + radius + 0.02);
         let fall =
             self.level.cast_ray(beyond, -up, ledge.height).map_or(ledge.height, |hit| hit.distance);

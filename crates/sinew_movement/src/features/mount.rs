@@ -81,6 +81,7 @@ impl Ride {
             RideKind::Boat => [9.0, 3.0, 45.0, 0.0, 0.9, 1.8],
             RideKind::Ship => [30.0, 12.0, 60.0, 0.0, 1.5, 3.0],
         };
+
         let radius = self.radius.unwrap_or(radius);
         Handling {
             speed: self.speed.unwrap_or(speed),
@@ -105,6 +106,7 @@ impl Handling {
         } else {
             self.turn_rate
         };
+
         (math::between(goal, speed - change, speed + change), -stick.x * rate * seconds)
     }
 }
@@ -157,6 +159,7 @@ impl Feature for Mount {
         if !(1..=255).contains(&self.rides.len()) {
             return Err("`mount` takes a list of 1 to 255 rides".into());
         }
+
         self.rides.iter().map(Ride::handling).try_for_each(|ride| {
             check_limits(&[
                 ("speed", ride.speed, 130.0),
@@ -176,14 +179,17 @@ impl Feature for Mount {
         if fresh && pawn.mode().is_some() {
             pawn.leave();
         }
+
         let Some((ride, _)) =
             wanted.filter(|_| pawn.mode().is_none() && (pawn.is_afoot() || pawn.is_available()))
         else {
             return;
         };
-        let (before, Handling { radius, height, .. }) =
-            ((pawn.mover.mode, pawn.mover.facing), ride.handling());
+
+        let before = (pawn.mover.mode, pawn.mover.facing);
+        let Handling { radius, height, .. } = ride.handling();
         pawn.enter(ride.kind as u8);
+
         if pawn.resize(radius, height) {
             pawn.set_stance(Stance::Standing);
             (pawn.mover.facing, state.speed) =
@@ -200,7 +206,10 @@ impl Feature for Mount {
         let Some(ride) = state.ride.and_then(|ride| self.rides.get(usize::from(ride))) else {
             return pawn.leave();
         };
-        let (up, seconds, kind) = (pawn.mover.up(), pawn.seconds(), ride.kind);
+
+        let up = pawn.mover.up();
+        let seconds = pawn.seconds();
+        let kind = ride.kind;
         let airborne =
             pawn.mover.ground().is_none() && matches!(kind, RideKind::Horse | RideKind::Car);
         let scale = pawn.speed_scale() * if pawn.input.sprint { 1.5 } else { 1.0 };
@@ -209,13 +218,15 @@ impl Feature for Mount {
         } else {
             ride.handling().drive(state.speed, pawn.stick(), scale, seconds)
         };
-        let (old, (sin, cos)) =
-            (pawn.mover.facing.unwrap_or(pawn.input.facing), math::sin_cos(turn));
+
+        let old = pawn.mover.facing.unwrap_or(pawn.input.facing);
+        let (sin, cos) = math::sin_cos(turn);
         let heading = if turn == 0.0 && old.dot(up) == 0.0 {
             old
         } else {
             pawn.mover.level(old * cos + up.cross(old) * sin).normalize_or(old)
         };
+
         pawn.mover.facing = Some(heading);
 
         let (sin, cos) = math::sin_cos(if kind == RideKind::Ship { pawn.input.pitch } else { 0.0 });
@@ -224,14 +235,17 @@ impl Feature for Mount {
             pawn.lift_off();
             pawn.mover.velocity += up * pawn.def.takeoff_speed() * 1.2;
         }
+
         match kind {
             RideKind::Ship => _ = pawn.glide(way * speed),
             RideKind::Boat => Self::float(way * speed, pawn),
             _ => pawn.walk(way * speed),
         }
+
         // A wall takes the speed that went into it.
         let stopped =
             pawn.mover.wall().is_some() || pawn.mover.velocity.length() < speed.abs() / 2.0;
+
         state.speed = if stopped {
             math::between(pawn.mover.velocity.dot(way), -speed.abs(), speed.abs())
         } else {

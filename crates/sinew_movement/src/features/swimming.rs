@@ -72,10 +72,12 @@ pub struct SwimmingState {
 pub(super) fn immersion(level: &dyn Collision, body: &Capsule) -> Option<(f32, Vec3)> {
     let mut deepest: Option<(f32, Vec3)> = None;
     level.volumes(body, &mut |water| {
-        let (depth, local) = (water.top() - body.feet.y, water.local(body.feet).abs());
+        let depth = water.top() - body.feet.y;
+        let local = water.local(body.feet).abs();
         let within = local.x <= water.size.x / 2.0
             && local.z <= water.size.z / 2.0
             && depth < water.size.y + body.height / 2.0;
+
         if water.is == Filling::Water && within && depth > deepest.map_or(0.0, |deepest| deepest.0)
         {
             deepest = Some((depth, water.current));
@@ -98,12 +100,16 @@ impl Swimming {
         } else {
             math::between(before - 4.0 * pawn.seconds(), 0.0, self.breath)
         };
+
         if state.held > self.breath + 1.0 {
             state.held -= 1.0;
         } else if !(before <= self.breath && state.held > self.breath) {
             return;
         }
-        self.drowning.into_iter().for_each(|event| pawn.send(event, 1.0));
+
+        for event in self.drowning {
+            pawn.send(event, 1.0);
+        }
     }
 
     fn climb_out(&self, state: &mut SwimmingState, depth: f32, pawn: &mut MoveContext<'_>) -> bool {
@@ -133,15 +139,18 @@ impl Feature for Swimming {
             ("breath", self.breath, 3600.0),
             ("bank_height", self.bank_height, 10.0),
         ])?;
+
         (self.buoyancy.abs() <= 50.0)
             .then_some(())
             .ok_or_else(|| "`buoyancy` must be from -50 to 50".into())
     }
 
     fn before_movement(&self, state: &mut SwimmingState, pawn: &mut MoveContext<'_>) {
-        let (body, height) = (pawn.capsule(), pawn.def.height);
+        let body = pawn.capsule();
+        let height = pawn.def.height;
         let depth = immersion(pawn.level, &body).map_or(0.0, |water| water.0);
         self.breathe(state, depth > body.height * DIVES_AT, pawn);
+
         let able = pawn.passes(self.when.as_ref());
         match pawn.mode() {
             None if able && pawn.is_afoot() && depth > height * STARTS_AT => {
@@ -165,20 +174,23 @@ impl Feature for Swimming {
             state.crossing.follow(pawn, 0.5);
             return;
         }
+
         pawn.set_stance(Stance::Standing);
+
         // At the surface, a glance down does not dive.
         let level = mode == SURFACE && pawn.input.pitch > -30.0 && !pawn.input.crouch;
         let stroke = if level { pawn.mover.wish } else { pawn.wish_in_space() }
             * (self.speed * pawn.speed_scale());
+
         // In the shallows the bed holds it up, and its weight must not slide it back down.
-        let (under, wading) = (depth - pawn.def.height * FLOATS_AT, || {
-            pawn.level.cast_ray(pawn.mover.position, Vec3::NEG_Y, 0.15).is_some()
-        });
+        let under = depth - pawn.def.height * FLOATS_AT;
+        let wading = || pawn.level.cast_ray(pawn.mover.position, Vec3::NEG_Y, 0.15).is_some();
         let mut goal =
             self.goal(stroke, if under < 0.0 && wading() { 0.0 } else { under }) + current;
         if goal.y.abs() < 0.01 {
             goal.y = 0.0;
         }
+
         let velocity = pawn.mover.velocity;
         pawn.glide(velocity.move_towards(
             goal,

@@ -102,6 +102,7 @@ impl Traversal {
             let hinted = pawn.hint::<Vec3>().ok_or(why)? - pawn.mover.position;
             let mut wider = *search;
             wider.reach += HINT_TOLERANCE;
+
             let ledge =
                 wider.find(pawn.mover.level(hinted).normalize_or_zero()).map_err(|_| why)?;
             let agrees = hinted.distance(edge(&ledge, pawn)) <= HINT_TOLERANCE
@@ -126,6 +127,7 @@ impl Traversal {
             Some(depth) => depth + pawn.def.radius,
             None => 0.02,
         };
+
         pawn.leave_hint(&(pawn.mover.position + edge(ledge, pawn)));
         pawn.enter(mode);
         state.crossing = Crossing::begin(pawn, ledge, across, speed);
@@ -139,11 +141,12 @@ impl Traversal {
     }
 
     fn hang(&self, state: &mut TraversalState, pawn: &mut MoveContext<'_>) {
-        let (mut search, facing) =
-            (Self::at_hands(pawn, 0.4, 0.6), pawn.mover.facing.unwrap_or_default());
+        let mut search = Self::at_hands(pawn, 0.4, 0.6);
+        let facing = pawn.mover.facing.unwrap_or_default();
         let Some(ledge) = search.find(facing).ok().filter(|_| !pawn.input.crouch) else {
             return pawn.leave();
         };
+
         if pawn.take_jump() {
             match pawn.mover.wish.dot(ledge.inward) < -0.5 {
                 true => {
@@ -154,16 +157,20 @@ impl Traversal {
                     state.crossing = Crossing::begin(pawn, &ledge, 0.02, self.mantle_speed);
                 }
             }
+
             return;
         }
+
         let side = ledge.inward.cross(pawn.mover.up());
         let along = pawn.mover.wish.dot(side);
         search.body.feet += side * (along.signum() * pawn.def.radius);
+
         let shimmy = if along != 0.0 && search.find(ledge.inward).is_ok() {
             along * self.shimmy_speed * pawn.speed_scale()
         } else {
             0.0
         };
+
         let gap = ledge.inward * (ledge.distance - pawn.def.radius - 0.02)
             + pawn.mover.up() * (ledge.height - pawn.def.height - ARMS);
         pawn.mover.facing = Some(ledge.inward);
@@ -202,6 +209,7 @@ impl Feature for Traversal {
             ("mantle_speed", self.mantle_speed, 50.0),
             ("shimmy_speed", self.shimmy_speed, 50.0),
         ])?;
+
         let moves = self.vault_speed.min(self.mantle_speed).min(self.hurdle_speed) > 0.0;
         moves
             .then_some(())
@@ -215,6 +223,7 @@ impl Feature for Traversal {
         {
             return false;
         }
+
         let reach =
             self.reach + 0.1 * math::between(pawn.mover.velocity.dot(pawn.heading()), 0.0, 20.0);
         let highest = if pawn.is_falling() {
@@ -222,12 +231,14 @@ impl Feature for Traversal {
         } else {
             math::at_least(self.mantle_height, self.vault_height)
         };
+
         let search = LedgeSearch::of(pawn, reach, [self.min_height, highest]);
         let outcome = match Self::find(&search, pawn) {
             Ok(ledge) => self.cross(state, &search, &ledge, pawn),
             Err(NoLedge::Nothing) => return false,
             Err(_) => Err("no_room"),
         };
+
         // A press that waits in the buffer is refused once.
         outcome
             .inspect_err(|reason| {
@@ -240,11 +251,13 @@ impl Feature for Traversal {
 
     fn before_movement(&self, state: &mut TraversalState, pawn: &mut MoveContext<'_>) {
         state.rest = math::at_least(state.rest - pawn.seconds(), 0.0);
-        let (up, falling) = (pawn.mover.up(), -pawn.mover.velocity.dot(pawn.mover.up()));
+        let up = pawn.mover.up();
+        let falling = -pawn.mover.velocity.dot(pawn.mover.up());
         let reaching = pawn.is_falling()
             && falling >= 0.0
             && pawn.mover.wish != Vec3::ZERO
             && !pawn.input.crouch;
+
         if !(self.hang
             && reaching
             && state.rest == 0.0
@@ -253,11 +266,13 @@ impl Feature for Traversal {
         {
             return;
         }
+
         let Ok(ledge) = Self::at_hands(pawn, 0.2, 0.4).find(pawn.heading()) else { return };
         let room_below = pawn
             .level
             .cast_ray(pawn.mover.position, -up, pawn.def.height + ARMS - ledge.height + 0.25)
             .is_none();
+
         if room_below && pawn.set_stance(Stance::Standing) {
             pawn.enter(HANG);
             pawn.mover.facing = Some(ledge.inward);

@@ -42,6 +42,7 @@ impl ZeroG {
                 if braking { self.thrust } else { self.damping } * seconds,
             );
         }
+
         (velocity + wish * (self.thrust * seconds))
             .clamp_length_max(math::at_least(velocity.length(), self.speed * scale))
     }
@@ -65,13 +66,13 @@ impl Feature for ZeroG {
     }
 
     fn before_movement(&self, (): &mut (), pawn: &mut MoveContext<'_>) {
-        let (body, mut weightless) = (
-            pawn.capsule(),
-            self.anywhere_when.is_some() && pawn.passes(self.anywhere_when.as_ref()),
-        );
+        let body = pawn.capsule();
+        let mut weightless =
+            self.anywhere_when.is_some() && pawn.passes(self.anywhere_when.as_ref());
         pawn.level.volumes(&body, &mut |volume| {
             weightless |= volume.is == Filling::ZeroG && volume.contains(body.axis()[0])
         });
+
         match (weightless && pawn.passes(self.when.as_ref()), pawn.mode()) {
             (true, None) if pawn.is_afoot() => {
                 pawn.lift_off();

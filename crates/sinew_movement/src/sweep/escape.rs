@@ -20,6 +20,7 @@ impl Solver<'_> {
     fn deepest(&self, feet: Vec3, counts: impl Fn(Body) -> bool) -> Option<(Body, f32)> {
         let mut touching = Touching::new();
         self.gather(feet, 0.0, &mut touching);
+
         let deepest = touching
             .iter()
             .find(|contact| contact.distance < -self.slop && counts(contact.body))?;
@@ -44,19 +45,23 @@ impl Solver<'_> {
         if let Some(free) = self.nudge(feet, 3.0 * depth) {
             return free;
         }
+
         let reach = match self.deepest(feet, |body| !matches!(body, Body::Pawn(_))) {
             Some((_, depth)) if depth <= SKIN => self.radius / 10.0,
             Some((Body::Fixed, _)) => self.height,
             _ => self.radius,
         };
+
         let mut alone = *self;
         alone.excuse.pawns = IGNORED;
+
         let free = alone
             .nudge(feet, reach)
             .or_else(|| alone.endure(feet))
             .or_else(|| alone.squeeze(feet))
             .or_else(|| alone.search(feet))
             .unwrap_or(feet);
+
         self.excuse.body = alone.excuse.body;
         let free = alone.nudge(free + self.press_of_pawns(free), self.radius / 2.0).unwrap_or(free);
         self.excuse.pawns += self
@@ -69,6 +74,7 @@ impl Solver<'_> {
     fn press_of_pawns(&self, feet: Vec3) -> Vec3 {
         let mut touching = Touching::new();
         self.gather(feet, 0.0, &mut touching);
+
         let pushes = touching
             .iter()
             .filter(|contact| matches!(contact.body, Body::Pawn(_)))
@@ -100,6 +106,7 @@ impl Solver<'_> {
             let (sin, cos) = math::sin_cos(eighth as f32 * 45.0);
             self.unlocked(side * cos + self.up.cross(side) * sin)
         });
+
         let up = (1..=4).map(|quarter| self.up * (self.height * quarter as f32 / 4.0));
         let wider = (1..=3)
             .flat_map(|ring| around.clone().map(move |way| way * (self.radius * ring as f32)));

@@ -29,16 +29,19 @@ pub(crate) fn nearest(planes: &[Plane], wanted: Vec3, tolerance: f32) -> Option<
         if first.lacks(best) <= tolerance {
             continue;
         }
+
         let on_plane = wanted + first.normal * first.lacks(wanted);
         best = on_plane;
         for (j, second) in planes[..i].iter().enumerate() {
             if second.lacks(best) <= tolerance {
                 continue;
             }
+
             let across = second.normal - first.normal * first.normal.dot(second.normal);
             if across.length_squared() < 1e-6 {
                 return None;
             }
+
             best = on_plane + across * (second.lacks(on_plane) / across.length_squared());
             let line = first.normal.cross(across).normalize();
             for third in &planes[..j] {
@@ -47,11 +50,13 @@ pub(crate) fn nearest(planes: &[Plane], wanted: Vec3, tolerance: f32) -> Option<
                     best += line * (third.lacks(best) / slant);
                 }
             }
+
             if planes[..j].iter().any(|third| third.lacks(best) > tolerance) {
                 return None;
             }
         }
     }
+
     Some(best)
 }
 
@@ -66,17 +71,22 @@ mod tests {
         let mut rng = Rng::new(3);
         for _ in 0..300 {
             let mut vector = || Vec3::from_array([(); 3].map(|()| rng.between(-1.0, 1.0)));
-            let (inside, wanted) = (vector(), vector() * 3.0);
+            let inside = vector();
+            let wanted = vector() * 3.0;
             let planes = [(); 5]
                 .map(|()| vector().normalize())
                 .map(|normal| Plane { normal, offset: normal.dot(inside) - 0.1 });
-            let (mut point, mut pushes) = (wanted, [0.0f32; 5]);
+            let mut point = wanted;
+            let mut pushes = [0.0f32; 5];
+
             for _ in 0..2000 {
                 for (plane, total) in planes.iter().zip(&mut pushes) {
                     let push = plane.lacks(point).max(-*total);
-                    (point, *total) = (point + plane.normal * push, *total + push);
+                    point = point + plane.normal * push;
+                    *total = *total + push;
                 }
             }
+
             assert!(nearest(&planes, wanted, 1e-5).unwrap().distance(point) < 2e-3);
         }
     }

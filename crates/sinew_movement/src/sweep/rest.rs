@@ -60,13 +60,19 @@ type Steep<'t> = ArrayVec<&'t Contact, MAX_CONTACTS>;
 impl Solver<'_> {
     /// Stands the capsule on the ground near `target`. Ground and steps move it up and down, and all else sideways.
     pub(super) fn stand(&self, target: Vec3, mut leeway: Leeway) -> Result<Rest, Miss> {
-        let (mut feet, mut reach, mut touching) = (target, NEAR, Touching::new());
-        let (mut best, mut miss, mut polishes) = (None, Miss::NoRoom, 0);
+        let mut feet = target;
+        let mut reach = NEAR;
+        let mut touching = Touching::new();
+        let mut best = None;
+        let mut miss = Miss::NoRoom;
+        let mut polishes = 0;
+
         for pass in 0..MAX_PASSES {
             self.gather(feet, reach, &mut touching);
             if pass == 0 {
                 leeway.allow_for(&touching);
             }
+
             let mut walls = Steep::new();
             let support = self.sort(feet, &touching, leeway.moved > 0.0, &mut walls);
             let below = leeway.drop + (feet - target).dot(self.up);
@@ -75,17 +81,19 @@ impl Solver<'_> {
                     miss = Miss::NoGround;
                     break;
                 }
+
                 reach = below;
                 continue;
             };
 
-            let (deepest, back) =
-                (walls.first().map_or(0.0, |wall| wall.distance), self.level_part(target - feet));
+            let deepest = walls.first().map_or(0.0, |wall| wall.distance);
+            let back = self.level_part(target - feet);
             let push = if support.clearance == 0.0 && deepest >= -self.slop {
                 let rest = self.rest(feet, -back, Some(support), &walls);
                 let push = self.polish(pass == 0 && leeway.moved > 0.0, deepest, back, || {
                     self.push_off(&touching, &walls, &support, back)
                 });
+
                 // Only a drop may use all the leeway. Any other move that ends further back than it began would shake.
                 let dropped =
                     (target - feet).dot(self.up) > 2.0 * leeway.moved * self.steepest() + self.slop;
@@ -93,7 +101,9 @@ impl Solver<'_> {
                 let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else {
                     return if sound { Ok(rest) } else { best.ok_or(miss) };
                 };
-                (best, polishes) = (if sound { Some(rest) } else { best }, polishes + 1);
+
+                best = if sound { Some(rest) } else { best };
+                polishes = polishes + 1;
                 push
             } else if let Some(push) = self.push_off(&touching, &walls, &support, Vec3::ZERO) {
                 push
@@ -101,6 +111,7 @@ impl Solver<'_> {
                 miss = if support.clearance > NEAR { Miss::NoGround } else { Miss::NoRoom };
                 break;
             };
+
             feet += push + self.up * (support.gradient.dot(push) - support.clearance);
             let rise = (feet - target).dot(self.up);
             if self.level_part(feet - target).length() > leeway.push
@@ -109,8 +120,10 @@ impl Solver<'_> {
                 miss = if rise < -self.slop { Miss::NoGround } else { Miss::NoRoom };
                 break;
             }
+
             reach = NEAR;
         }
+
         best.ok_or(miss)
     }
 
@@ -145,6 +158,7 @@ impl Solver<'_> {
         let mut support = self.grounds(touching).min_by(|a, b| a.clearance.total_cmp(&b.clearance));
         let clearance =
             |support: Option<Support>| support.map_or(f32::MAX, |support| support.clearance);
+
         for contact in touching.iter().filter(|contact| !self.is_walkable(contact.normal)) {
             let in_the_way = contact.distance < if moving { self.slop } else { -self.slop }
                 || self.clearance(contact).is_some_and(|drop| drop < clearance(support));
@@ -154,9 +168,11 @@ impl Solver<'_> {
                 None => walls.push(contact),
             }
         }
+
         if walls.len() < 2 || clearance(support) <= 0.0 {
             return support;
         }
+
         self.wedge(&walls[..walls.len().min(6)])
             .filter(|wedge| wedge.clearance < clearance(support))
             .or(support)
@@ -193,6 +209,7 @@ impl Solver<'_> {
                 }
             }
         }
+
         nearest(&planes, wanted, 1e-6).or_else(|| nearest(&planes, wanted, self.slop / 2.0))
     }
 
@@ -213,11 +230,15 @@ impl Solver<'_> {
         mut leeway: Leeway,
         lift: Option<f32>,
     ) -> Result<Rest, Miss> {
-        let (mut feet, mut touching, mut best, mut polishes) = (target, Touching::new(), None, 0);
+        let mut feet = target;
+        let mut touching = Touching::new();
+        let mut best = None;
+        let mut polishes = 0;
+
         for pass in 0..MAX_PASSES {
             self.gather(feet, NEAR, &mut touching);
-            let (deepest, back) =
-                (touching.first().map_or(0.0, |contact| contact.distance), target - feet);
+            let deepest = touching.first().map_or(0.0, |contact| contact.distance);
+            let back = target - feet;
             let room = lift.map(|lift| lift + back.dot(self.up));
             let push = if deepest >= -self.slop {
                 // Ground that a jump skims does not turn it aside.
@@ -227,24 +248,29 @@ impl Solver<'_> {
                 let mut rest = self.rest(feet, -back, None, &limiting.collect::<Steep<'_>>());
                 rest.touches_below =
                     touching.iter().any(|contact| self.clearance(contact) == Some(0.0));
+
                 let push = self.polish(pass == 0 && leeway.moved > 0.0, deepest, back, || {
                     self.push_out(&touching, back, room)
                 });
                 let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else { return Ok(rest) };
-                (best, polishes) = (Some(rest), polishes + 1);
+                best = Some(rest);
+                polishes = polishes + 1;
                 push
             } else {
                 let Some(push) = self.push_out(&touching, Vec3::ZERO, room) else { break };
                 push
             };
+
             if pass == 0 {
                 leeway.allow_for(&touching);
             }
+
             feet += push;
             if feet.distance(target) > leeway.push {
                 break;
             }
         }
+
         best.ok_or(Miss::NoRoom)
     }
 
@@ -253,6 +279,7 @@ impl Solver<'_> {
             .iter()
             .map(|contact| Plane { normal: contact.normal, offset: -contact.distance })
             .collect();
+
         let push =
             nearest(&planes, wanted, 1e-6).or_else(|| nearest(&planes, wanted, self.slop / 2.0))?;
         let on_ground = touching
@@ -261,6 +288,7 @@ impl Solver<'_> {
         let Some(lift) = lift.filter(|lift| push.dot(self.up) > *lift && !on_ground) else {
             return Some(push);
         };
+
         planes.push(Plane { normal: -self.up, offset: -lift });
         nearest(&planes, wanted, 1e-6).filter(|level| level.length() < self.radius).or(Some(push))
     }
@@ -273,11 +301,13 @@ impl Solver<'_> {
                 Some(support) => (self.across(wall, support).map(|way| way.0), support.velocity),
                 None => (Some(wall.normal), Vec3::ZERO),
             };
+
             // What draws away can be followed.
             rest.limits.extend(way.map(|normal| Plane {
                 normal,
                 offset: math::at_most((wall.velocity - own).dot(normal), 0.0),
             }));
+
             let upright = !self.is_walkable(wall.normal) && wall.normal.dot(self.up) > -0.5;
             let solid = !is_edge(wall) && !matches!(wall.body, Body::Pawn(_));
             if upright
@@ -287,6 +317,7 @@ impl Solver<'_> {
                 rest.wall = Some(wall.normal);
             }
         }
+
         rest
     }
 }

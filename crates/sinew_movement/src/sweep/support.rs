@@ -38,7 +38,8 @@ impl Solver<'_> {
 
     /// The drop until the lower sphere rests on a point that is `rise` above the contact's; `None` if it would miss.
     fn drop_to_point(&self, contact: &Contact, rise: f32) -> Option<f32> {
-        let (resting, up) = (self.radius + SKIN, contact.normal.dot(self.up));
+        let resting = self.radius + SKIN;
+        let up = contact.normal.dot(self.up);
         let apart = resting + contact.distance;
         let room = (apart * up) * (apart * up) - contact.distance * (apart + resting);
         (room > 0.0).then(|| apart * up - rise - room.sqrt())
@@ -70,13 +71,15 @@ impl Solver<'_> {
     /// A steep contact as a support, if it is part of a step: there is ground at its foot and at its
     /// top, no more than a step apart, and room to stand up there.
     pub(super) fn step(&self, feet: Vec3, contact: &Contact) -> Option<Support> {
-        let (up, height) = (contact.normal.dot(self.up), (contact.point - feet).dot(self.up));
+        let up = contact.normal.dot(self.up);
+        let height = (contact.point - feet).dot(self.up);
         if up < -0.05
             || height > self.step_height + self.radius
             || matches!(contact.body, Body::Pawn(_))
         {
             return None;
         }
+
         let out = (contact.normal - self.up * up).normalize();
         let foot = [1.0 / 3.0, 1.5]
             .into_iter()
@@ -86,15 +89,18 @@ impl Solver<'_> {
             .level
             .cast_ray(spot + self.up * 0.01, self.up, self.height - 0.01 + SKIN)
             .is_some();
+
         // Ground behind a face, and lower, is the inside of a mesh.
         let hollow = top < -0.01 && !is_edge(contact);
         if math::at_least(top, 0.0) - foot > self.step_height + self.slop || crowded || hollow {
             return None;
         }
+
         let over_the_top = self.drop_to_point(
             contact,
             math::at_least(top, 0.0) + math::at_least(height - self.radius, 0.0),
         );
+
         let clearance = match self.clearance(contact) {
             Some(drop) if drop < 0.0 && !is_edge(contact) => {
                 math::at_least(drop, over_the_top.unwrap_or(drop))
@@ -103,6 +109,7 @@ impl Solver<'_> {
             // Touched from the side, it is no wall, and holds nothing yet.
             drop => drop.unwrap_or(f32::MAX),
         };
+
         Some(self.support(contact, normal, clearance, Vec3::ZERO))
     }
 
@@ -123,11 +130,13 @@ impl Solver<'_> {
                 .level
                 .cast_ray(origin, -self.up, start - foot + self.step_height)
                 .filter(|hit| hit.distance > 0.0)?;
+
             if self.is_walkable(hit.normal) {
                 let height = start - hit.distance - self.rise_inward(&hit, out) * distance;
                 return Some((height, hit.normal, origin - self.up * hit.distance));
             }
         }
+
         None
     }
 
@@ -143,6 +152,7 @@ impl Solver<'_> {
             {
                 return;
             }
+
             let gap: f32 = parts.iter().map(|(contact, share)| contact.distance * share).sum();
             let rests = parts.iter().all(|part| part.0.distance.abs() <= self.slop);
             let clearance = if rests { 0.0 } else { gap / normal.dot(self.up) };
@@ -150,6 +160,7 @@ impl Solver<'_> {
                 best = Some(self.support(parts[0].0, normal, clearance, self.gradient(normal)));
             }
         };
+
         for (i, &a) in steep.iter().enumerate() {
             for (j, &b) in steep[..i].iter().enumerate() {
                 let crease = a.normal.cross(b.normal);
@@ -159,6 +170,7 @@ impl Solver<'_> {
                     (normal.dot(one) - one.dot(other) * normal.dot(other)) / crease.length_squared()
                 };
                 offer(normal, &[(b, share(b.normal, a.normal)), (a, share(a.normal, b.normal))]);
+
                 for &c in &steep[..j] {
                     let share = |across: Vec3| across.dot(self.up) / crease.dot(c.normal);
                     offer(
@@ -172,6 +184,7 @@ impl Solver<'_> {
                 }
             }
         }
+
         best
     }
 }

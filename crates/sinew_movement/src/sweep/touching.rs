@@ -32,9 +32,11 @@ impl Solver<'_> {
             let in_plane = contact.normal - axis * contact.normal.dot(axis);
             let length = Some(in_plane.length()).filter(|length| *length > 0.1)?;
             let face = if is_edge(&contact) { contact.face } else { in_plane / length };
-            (contact.normal, contact.face, contact.distance) =
-                (in_plane / length, face, contact.distance / length);
+            contact.normal = in_plane / length;
+            contact.face = face;
+            contact.distance = contact.distance / length;
         }
+
         (contact.distance.is_finite() && contact.normal.is_finite()).then_some(contact)
     }
 
@@ -45,6 +47,7 @@ impl Solver<'_> {
         if at == MAX_CONTACTS || touching[..at].iter().any(|near| self.hides(near, &contact)) {
             return;
         }
+
         let mut index = 0;
         touching.retain(|other| (index < at || !self.hides(&contact, other), index += 1).0);
         touching.truncate(MAX_CONTACTS - 1);

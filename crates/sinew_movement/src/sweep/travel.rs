@@ -40,15 +40,20 @@ impl Solver<'_> {
         seconds: f32,
         gait: Gait,
     ) -> Journey {
-        let (start, mut journey) = (mover.position, Journey::default());
-        let (mut left, mut longest, mut failures, mut blocked) =
-            (self.unlocked(delta), self.radius / 2.0, 0, false);
+        let start = mover.position;
+        let mut journey = Journey::default();
+        let mut left = self.unlocked(delta);
+        let mut longest = self.radius / 2.0;
+        let mut failures = 0;
+        let mut blocked = false;
+
         mover.velocity = self.unlocked(mover.velocity);
         mover.ground = mover.ground.filter(|_| gait != Gait::Free);
         for _ in 0..MAX_PIECES {
             if mover.ground.is_some() {
                 left = self.level_part(left);
             }
+
             let length = left.length();
             let piece = if length > longest { left / (length / longest).ceil() } else { left };
             match self.try_piece(mover, piece, gait) {
@@ -58,6 +63,7 @@ impl Solver<'_> {
                         left = self.limit(left, &rest.limits, seconds, gait);
                         blocked = true;
                     }
+
                     self.arrive(mover, &rest, gait, &mut journey);
                     if left.length_squared() < 1e-12 {
                         break;
@@ -74,17 +80,17 @@ impl Solver<'_> {
                         .ground
                         .filter(|_| miss == Miss::NoGround)
                         .and_then(|ground| self.brink(mover.position, ground.point));
+
                     if let Some(edge) = edge.filter(|edge| edge.normal.dot(left) < -1e-3 * length) {
-                        (left, mover.velocity) = (
-                            self.limit(left, &[edge], 0.0, gait),
-                            self.limit(mover.velocity, &[edge], 0.0, gait),
-                        );
+                        left = self.limit(left, &[edge], 0.0, gait);
+                        mover.velocity = self.limit(mover.velocity, &[edge], 0.0, gait);
                     } else if failures > 1 || !self.free_up(mover) {
                         longest = math::at_least(piece.length() / 2.0, 1e-4);
                     }
                 }
             }
         }
+
         // Pushing at a wall must not shake it by rounding errors.
         if blocked
             && mover.ground.is_some()
@@ -94,6 +100,7 @@ impl Solver<'_> {
         {
             mover.position = start;
         }
+
         mover.position =
             mover.position.clamp(Vec3::splat(-math::WORLD_LIMIT), Vec3::splat(math::WORLD_LIMIT));
         if let Some((Body::Moving(body), slack)) = self.excuse.body {
@@ -103,8 +110,10 @@ impl Solver<'_> {
     }
 
     fn try_piece(&self, mover: &Mover, piece: Vec3, gait: Gait) -> Result<Rest, Miss> {
-        let (length, rise) = (piece.length(), piece.dot(self.up));
+        let length = piece.length();
+        let rise = piece.dot(self.up);
         let mut target = mover.position + piece;
+
         if let Some(ground) = mover.ground {
             let climb = self.gradient(ground.normal).dot(piece);
             let sunk = math::at_least((ground.point - mover.position).dot(self.up), 0.0);
@@ -112,6 +121,7 @@ impl Solver<'_> {
                 self.step_height - sunk + 0.01,
                 2.0 * length * self.steepest() + 0.02,
             );
+
             match self.stand(target + self.up * climb, Leeway::of_move(length, drop)) {
                 Err(Miss::NoGround) if gait != Gait::Wary || length == 0.0 => {
                     target += self.up * math::at_least(climb, 0.0)
@@ -119,18 +129,21 @@ impl Solver<'_> {
                 result => return result,
             }
         }
+
         let leeway = Leeway::of_move(target.distance(mover.position), 0.0);
         let aloft =
             self.float(target, leeway, (gait != Gait::Free).then_some(math::at_least(-rise, 0.0)));
         if gait == Gait::Free || aloft.as_ref().is_ok_and(|rest| !rest.touches_below) {
             return aloft;
         }
+
         // Ground that is landed on pushes straight up, so nothing skids down it.
         let lands = |feet: Vec3| {
             let rest = self.stand(feet, Leeway { drop: 2.0 * self.slop, ..leeway }).ok()?;
             let closing = rest.support?.velocity.dot(self.up) >= mover.velocity.dot(self.up);
             (closing || mover.ground.is_some()).then_some(rest)
         };
+
         lands(target).or_else(|| lands(aloft.as_ref().ok()?.feet)).map_or(aloft, Ok)
     }
 
@@ -138,14 +151,17 @@ impl Solver<'_> {
         match (mover.ground, rest.support) {
             (None, Some(support)) => {
                 let relative = mover.velocity - support.velocity;
-                (journey.landed, mover.velocity) =
-                    (Some(-relative.dot(self.up) + 0.0), self.level_part(relative));
+                journey.landed = Some(-relative.dot(self.up) + 0.0);
+                mover.velocity = self.level_part(relative);
             }
             (Some(_), None) => self.leave_ground(mover),
             _ => {}
         }
-        (mover.position, mover.wall) = (rest.feet, rest.wall);
+
+        mover.position = rest.feet;
+        mover.wall = rest.wall;
         mover.ground = rest.support.map(|support| support.ground);
+
         if !rest.limits.is_empty() {
             let slide = self.limit(mover.velocity, &rest.limits, 1.0, gait);
             // Turned back on itself, it would swing from side to side of a corner.
@@ -176,6 +192,7 @@ impl Solver<'_> {
                 offset: -math::at_least(wanted.dot(self.up), 0.0),
             });
         }
+
         let allowed = nearest(&planes, wanted, 1e-5 * wanted.length()).unwrap_or(Vec3::ZERO);
         if allowed.length_squared() < 1e-8 * wanted.length_squared() { Vec3::ZERO } else { allowed }
     }
@@ -189,9 +206,12 @@ impl Solver<'_> {
 
     /// Gets it out of whatever it is in. False if it was in nothing.
     fn free_up(&mut self, mover: &mut Mover) -> bool {
-        let (was, free) = (mover.position, self.escape(mover.position));
+        let was = mover.position;
+        let free = self.escape(mover.position);
         mover.position = free;
-        mover.ground.iter_mut().for_each(|ground| ground.point += free - was);
+        for ground in mover.ground.iter_mut() {
+            ground.point += free - was;
+        }
         free != was || self.excuse.body.is_some() || self.excuse.pawns > 0.0
     }
 
@@ -204,6 +224,7 @@ impl Solver<'_> {
             self.stand(mover.position, Leeway::of_move(0.0, 0.02))
                 .and_then(|rest| if gait == Gait::Free { Err(Miss::NoRoom) } else { Ok(rest) })
         });
+
         if let Ok(rest) = rest {
             self.arrive(mover, &rest, gait, journey);
         }

@@ -35,11 +35,13 @@ fn it_keeps_no_height_on_a_50_degree_slope() {
             run.check(height < 0.91 && run.at().y < NEAR, "it kept height");
             run.wait(20).walk(FORWARD, 3.0).stays(30);
         }
+
         // At a run, the slope does not throw it up either.
         run.push(Vec3::Z)
             .wait(40)
             .push(FORWARD)
             .until("it came back", 200, |run| run.at().z < 0.8 && run.velocity().z < 0.0);
+
         let height = run.leap();
         run.check(height < 0.91 && run.at().y < NEAR, "it was launched");
     }
@@ -55,6 +57,7 @@ fn it_runs_over_a_crest_and_down_a_slope_on_the_ground() {
             &[floor(), slope(Vec3::ZERO, 40.0, length), slope(crest, -40.0, length)],
             v(0.0, 0.0, 1.0),
         );
+
         run.walk(FORWARD, 6.0);
         run.check(run.at().z < -4.9 && run.at().y < NEAR, "it did not get across");
     }
@@ -68,14 +71,17 @@ fn it_runs_up_and_down_stairs_on_the_ground_and_loses_no_speed() {
         let steps = (0..5)
             .map(|i| i as f32)
             .map(|i| block([-9.0, 0.0, -i * tread], [9.0, (i + 1.0) * rise, -(9.0 - i) * tread]));
+
         for way in [FORWARD, v(0.6, 0.0, -0.8)] {
             let mut run = Run::new(
                 variant,
                 &[steps.clone().collect(), vec![floor()]].concat(),
                 v(-4.0, 0.0, 1.5),
             );
+
             let metres = (9.0 * tread + 2.5) / -way.z;
             run.walk(way, metres);
+
             // Less what getting up to speed costs.
             let expected = run.ticks_for(metres) as f32 / 60.0 * variant.speed
                 - variant.speed * variant.speed / 40.96;
@@ -95,8 +101,10 @@ pub(crate) fn takes_44_cm_and_not_46(variant: Variant) {
                 v(0.0, 0.0, start),
             )
         };
-        let (mut low, mut high, metres) =
-            (before(0.44), before(0.46), (start + 0.5) * way.length() / -way.z);
+
+        let mut low = before(0.44);
+        let mut high = before(0.46);
+        let metres = (start + 0.5) * way.length() / -way.z;
         low.wait(2).walk(way, metres);
         low.check(low.at().z < -0.3 && (low.at().y - 0.44).abs() < NEAR, "it did not step up");
         high.wait(2).push(way);
@@ -123,6 +131,7 @@ fn a_step_with_too_little_headroom_blocks_it() {
                 block([-9.0, 0.0, 0.0], [9.0, step, -9.0]),
                 block([-9.0, step + room, roof_from], [9.0, 4.0, -9.0]),
             ];
+
             let mut run = Run::new(variant, &boxes, v(0.0, 0.0, 1.0));
             run.walk(FORWARD, 1.5).stays(60);
             run.check(run.at().y < NEAR && run.at().z > 0.3, "it went up");
@@ -143,7 +152,9 @@ pub(crate) fn slides_along_20_boxes_as_along_one(variant: Variant) {
         run.near("the speed", run.velocity().x, variant.speed * 0.707, 0.01 * variant.speed);
         run
     };
-    let (one, many) = (slide(1), slide(20));
+
+    let one = slide(1);
+    let many = slide(20);
     many.near(
         "the distance",
         many.at().x,
@@ -165,9 +176,11 @@ fn seams_a_ramps_foot_and_a_ridge_give_no_hitch_and_a_faces_normal() {
             tiles.map(|(x, z)| block([x, -0.3, z], [x + 0.5, 0.0, z + 0.5])).collect();
         let ridge = v(0.0, 1.5 * tan(30.0), -1.5);
         boxes.extend([slope(Vec3::ZERO, 30.0, ridge.length()), slope(ridge, -30.0, 9.0)]);
+
         let faces = [0.0, 30.0, -30.0].map(|pitch| math::rotation(0.0, pitch) * Vec3::Y);
         let mut run = Run::new(variant, &boxes, v(-0.5, 0.0, 2.4));
         run.push(v(0.2, 0.0, -1.0)).wait(20);
+
         while run.at().z > -2.5 {
             let from = run.at();
             run.tick();
@@ -177,6 +190,7 @@ fn seams_a_ramps_foot_and_a_ridge_give_no_hitch_and_a_faces_normal() {
                 variant.speed,
                 0.005 * variant.speed,
             );
+
             let normal = run.local(run.mover.ground().map_or(Vec3::ZERO, |ground| ground.normal));
             run.check(
                 faces.iter().any(|face| face.distance(normal) < 1e-3),
@@ -197,6 +211,7 @@ fn it_slides_along_walls_that_lean_a_degree() {
             run.check(run.grounded() && run.at().y < NEAR, "it climbed");
             run.near("the speed", run.velocity().x, variant.speed * 0.707, 0.01 * variant.speed);
         }
+
         let height = run.leap();
         run.near("a jump", height, 0.9, 0.02);
     }
@@ -210,6 +225,7 @@ fn it_rests_in_corners_and_can_jump() {
         let depth = RADIUS / math::sin_cos(angle / 2.0).0;
         let walls =
             [floor(), wall(180.0 - angle / 2.0, 9.0, 1.0), wall(180.0 + angle / 2.0, 9.0, -1.0)];
+
         for aside in [0.0, 0.15] {
             let mut run = Run::new(variant, &walls, v(0.05, 0.0, depth + 0.6));
             run.walk(v(aside, 0.0, -1.0), 3.0).wait(30).stays(60);
@@ -228,6 +244,7 @@ fn it_rests_under_a_ceiling_that_slopes_to_the_floor() {
         let ceiling =
             BoxDef::new(math::rotation(0.0, -pitch) * v(0.0, 0.1, 15.0), v(40.0, 0.2, 30.0))
                 .turned(0.0, -pitch);
+
         // Where the upper sphere touches.
         let stop = (1.42 + RADIUS / math::sin_cos(pitch).1) / tan(pitch);
         let mut run = Run::new(variant, &[floor(), ceiling], v(0.0, 0.0, stop + 0.5));
@@ -237,6 +254,7 @@ fn it_rests_under_a_ceiling_that_slopes_to_the_floor() {
         run.mover.teleport(
             run.mover.position + math::rotation(variant.yaw, 0.0) * Vec3::Z * 1.2 / tan(pitch),
         );
+
         let height = run.push(Vec3::ZERO).wait(2).leap();
         run.near("a jump", height, 0.9, NEAR);
     }
@@ -250,9 +268,11 @@ fn a_gap_1_cm_too_narrow_holds_it_still_and_lets_it_jump() {
             block([-5.0, 0.0, 0.0], [-0.335, 4.0, -3.0]),
             block([5.0, 0.0, 0.0], [0.335, 4.0, -3.0]),
         ];
+
         let mut run = Run::new(variant, &jambs, v(aside, 0.0, 1.5));
         run.walk(FORWARD, 4.0).stays(60);
         run.check(run.at().z > 0.05, "it got in");
+
         let height = run.leap();
         run.near("a jump", height, 0.9, NEAR);
         run.wait(2).stays(30);
@@ -266,10 +286,12 @@ fn it_rests_in_a_v_walks_along_it_and_jumps_out() {
         let mut run = Run::new(variant, &sides, v(0.0, 3.0, 0.3));
         run.wait(2).until("it landed", 200, Run::grounded);
         run.wait(40).stays(60);
+
         // The centre is r ÷ cos 60° above the crease.
         run.near("the height", run.at().y, RADIUS, NEAR);
         run.walk(Vec3::X, 1.0).walk(v(1.0, 0.0, -1.0), 1.0).walk(FORWARD, 1.0).stays(30);
         run.check(run.at().x > 1.0, "it did not get along");
+
         let height = run.push(Vec3::ZERO).leap();
         run.near("a jump", height, 0.9, NEAR);
     }
@@ -305,11 +327,13 @@ fn a_platform_that_has_stopped_is_like_the_ground() {
             Run::new(variant, &[], v(-0.5, 0.0, 0.0)).with_platform(&deck(), stops),
             Run::new(variant, &deck(), Vec3::ZERO),
         ];
+
         let [on_platform, on_ground] = runs.each_mut().map(|run| {
             let from = run.wait(40).stays(20).at();
             run.walk(FORWARD, 1.0).leap();
             run.at() - from
         });
+
         runs[0].near("the difference", on_platform.distance(on_ground), 0.0, 1e-4);
     }
 }
@@ -334,11 +358,13 @@ fn a_jump_on_a_moving_platform_lands_on_the_same_spot() {
         |time| (0.0, v(2.0, 5.0, 0.0) * time),
         |time| (0.0, v(-3.0, -5.0, 0.0) * time),
     ];
+
     for (variant, route) in variants().flat_map(|variant| routes.map(|route| (variant, route))) {
         let mut run = Run::new(variant, &[], Vec3::ZERO).with_platform(&deck(), route);
         let from = run.wait(30).at() - route(0.5).1;
         run.jump();
         let ticks = run.until("it landed", 100, Run::grounded);
+
         // 2 × 4.2 ÷ 9.8 s.
         run.near("the ticks in the air", ticks as f32 + 1.0, 51.4, 1.0);
         let to = run.wait(89 - ticks).at() - route(2.0).1;
@@ -356,10 +382,12 @@ fn a_moving_wall_pushes_and_then_crushes() {
             Run::new(variant, &[floor(), block([-3.0, 0.0, -2.0], [3.0, 3.0, -2.05])], Vec3::ZERO)
                 .with_platform(&pusher, route);
         let crushes = (0..400).filter(|_| run.tick().crushed).count();
+
         run.check(
             crushes == 1 && run.mover.crushed_by() == Some(0) && run.grounded(),
             &format!("it was crushed {crushes} times"),
         );
+
         run.near("its place", run.at().z, -2.0 + RADIUS, 0.03);
         run.variant.speed = 6.0;
         run.push(Vec3::X).wait(60);
@@ -386,6 +414,7 @@ fn a_ceiling_ends_the_rise_and_keeps_the_run() {
             &[floor(), block([-30.0, 2.1, -30.0], [30.0, 2.3, 30.0])],
             Vec3::ZERO,
         );
+
         run.push(FORWARD).wait(30).jump();
         run.until("it met the ceiling", 10, |run| run.at().y > 0.33);
         run.near("its rise", run.velocity().y, 0.0, 1e-3);
@@ -411,7 +440,9 @@ fn a_jump_up_a_slope_or_on_landing_is_not_swallowed() {
         let flight = run.mover.clone();
         let ticks = run.until("it landed", 100, Run::grounded);
         run.mover = flight;
-        let (landed, jumped) = (run.wait(ticks - 1).jump().landed.is_some(), run.tick().jumped);
+
+        let landed = run.wait(ticks - 1).jump().landed.is_some();
+        let jumped = run.tick().jumped;
         run.check(landed && jumped && !run.grounded(), "the press on landing was lost");
     }
 }
@@ -434,11 +465,13 @@ fn a_spawn_half_inside_the_floor_comes_out_with_no_launch() {
             [f32::from(i % 2) * 9.0, 0.0, f32::from(i / 2) * 9.0],
         )
     };
+
     let floors = [
         vec![floor()],
         vec![block([-9.0, -0.05, -9.0], [9.0, 0.0, 9.0])],
         (0..4).map(tiles).collect(),
     ];
+
     for (variant, (boxes, depth)) in variants().flat_map(|variant| {
         floors
             .iter()
@@ -446,7 +479,10 @@ fn a_spawn_half_inside_the_floor_comes_out_with_no_launch() {
             .map(move |case| (variant, case))
     }) {
         let mut run = Run::new(variant, boxes, v(0.05, -depth, 0.02));
-        (0..4).for_each(|_| _ = run.tick_unchecked());
+        for _ in 0..4 {
+            _ = run.tick_unchecked();
+        }
+
         run.wait(1).stays(30);
         run.check(
             run.at().y.abs() < NEAR && run.velocity() == Vec3::ZERO,
@@ -480,6 +516,7 @@ fn empty_doubled_and_very_long_triangles_do_no_harm() {
             [Vec3::ZERO, v(0.0, 0.0, -1.0), v(0.0, 0.0, -2.0)],
             [v(0.0, 0.5, -1.0), v(0.0, 0.5, -1.0), v(1.0, 0.5, -1.0)],
         ];
+
         for z in (-20..200).map(|strip| strip as f32 * -0.05) {
             let [a, b, c, d] = [
                 v(-250.0, 0.0, z),
@@ -487,18 +524,22 @@ fn empty_doubled_and_very_long_triangles_do_no_harm() {
                 v(250.0, 0.0, z - 0.05),
                 v(-250.0, 0.0, z - 0.05),
             ];
+
             corners.extend([[a, b, c], [a, c, d], [a, b, c], [d, c, a], [a, b, a]]);
         }
+
         let vertices: Vec<_> = corners
             .as_flattened()
             .iter()
             .map(|corner| math::rotation(variant.yaw, 0.0) * *corner)
             .collect();
+
         let mut shapes = Shapes::default();
         shapes.meshes.push(MeshDef::new(
             vertices,
             (0..corners.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
         ));
+
         let mut run = Run::new(variant, &[], Vec3::ZERO);
         run.level.fixed = Box::new(Geometry::new(&shapes));
         run.walk(v(0.3, 0.0, -1.0), variant.speed / 3.0).leap();

@@ -25,6 +25,7 @@ fn it_climbs_a_ladder_rests_on_it_and_tops_out() {
         run.push(FORWARD).reach("on_ladder", 30);
         let from = run.at().y;
         run.wait(60).is_at(v(0.0, from + 2.5, RADIUS + 0.03), NEAR);
+
         let held = run.push(Vec3::ZERO).wait(1).at();
         assert_eq!(run.wait(60).at(), held);
         assert_eq!(run.push(FORWARD).modes(120), ["on_ladder", "topping_out", "walking"]);
@@ -45,6 +46,7 @@ fn it_backs_onto_a_ladder_from_the_top_and_steps_off_at_the_foot() {
 fn jump_leaps_off_a_ladder_and_a_blow_knocks_it_off() {
     let mut run = tower(Variant::PLAIN, v(0.0, 0.0, 0.5));
     run.push(FORWARD).wait(60).push(Vec3::ZERO);
+
     let climbing = run.mover.clone();
     assert!(run.jump().jumped && run.velocity() == v(0.0, 4.2, 3.0));
     assert_eq!(run.modes(120), ["falling", "walking"]);
@@ -58,15 +60,15 @@ fn rock(variant: Variant, climbable: &[BoxDef], smooth: &[BoxDef]) -> Run {
         .iter()
         .copied()
         .map(|mut solid| (solid.surface = Some(SurfaceId::from_index(0)), solid).1);
-    let (mut run, mut surface) = (
-        Run::new(
-            variant,
-            &[&rough.collect::<Vec<_>>(), smooth, &[floor()]].concat(),
-            v(0.0, 0.0, 0.6),
-        )
-        .with(Climbing::default()),
-        Surface::default(),
-    );
+
+    let mut run = Run::new(
+        variant,
+        &[&rough.collect::<Vec<_>>(), smooth, &[floor()]].concat(),
+        v(0.0, 0.0, 0.6),
+    )
+    .with(Climbing::default());
+
+    let mut surface = Surface::default();
     surface.climbable = true;
     run.level.surfaces = [surface].into_iter().collect();
     run.push(FORWARD).wait(60);
@@ -82,6 +84,7 @@ fn it_climbs_round_an_outer_and_an_inner_corner_and_tops_out() {
             &[],
         );
         let height = run.at().y;
+
         // 1 m, a quarter circle of 0.37 m, 1.63 m back, and then along the second face.
         assert_eq!(run.push(Vec3::X).modes(200), ["on_wall"]);
         run.is_at(v(1.37 + 5.0 - 3.21, height, -1.63), 0.12);
@@ -98,12 +101,15 @@ fn it_holds_only_what_is_climbable() {
             rock(variant, &[], &[block([-1.0, 0.0, 0.0], [1.0, 4.0, -9.0])]).mode(),
             "walking"
         );
+
         let mut run = rock(
             variant,
             &[block([-1.0, 0.0, 0.0], [1.0, 3.0, -1.0])],
             &[block([1.0, 0.0, 0.0], [5.0, 9.0, -1.0]), block([-1.0, 3.0, 0.0], [1.0, 9.0, -1.0])],
         );
+
         assert_eq!(run.push(v(1.0, 0.0, -1.0)).modes(200), ["on_wall"]);
+
         // Its chest is at the corner of the patch.
         run.is_at(v(1.0, 3.0 - 0.88, RADIUS + 0.03), 0.08);
         assert_eq!(run.push(Vec3::Z).modes(120), ["on_wall", "walking"]);
@@ -113,13 +119,16 @@ fn it_holds_only_what_is_climbable() {
 #[test]
 fn a_grip_input_must_be_held() {
     let mut climbing = Climbing::default();
-    (climbing.any_wall, climbing.grip) = (true, Some(tags(0).0[0]));
+    climbing.any_wall = true;
+    climbing.grip = Some(tags(0).0[0]);
+
     let mut run = Run::new(
         Variant::PLAIN,
         &[floor(), block([-1.0, 0.0, 0.0], [1.0, 9.0, -9.0])],
         v(0.0, 0.0, 0.6),
     )
     .with(climbing);
+
     assert_eq!(run.push(FORWARD).modes(30), ["walking"]);
     run.input.features.bits = 1;
     assert_eq!(run.modes(60), ["walking", "on_wall"]);

@@ -25,11 +25,13 @@ fn yard(start: Vec3) -> Run {
     let root = Document::from_layers(&[("cover.toml", GRAPH)], &mut problems);
     let mut loader = Loader::new(&root, Names::default(), &mut problems);
     loader.declare::<CoverGraphId>();
+
     let boxes = [
         floor(),
         block([-2.0, 0.0, 0.0], [2.0, 1.1, -0.5]),
         block([0.0, 0.0, -8.0], [2.0, 2.0, -8.5]),
     ];
+
     let mut run = Run::new(Variant::PLAIN, &boxes, start).with(Cover::default());
     run.level.cover = Some(CoverGraph::read_all(&mut loader)[CoverGraphId::from_index(0)].clone());
     run.wait(1);
@@ -53,6 +55,7 @@ fn it_attaches_from_a_fair_angle_to_cover_that_is_high_enough() {
         (0.0, 2.5, 1.0, Some("no_cover")),
         (0.0, -1.0, 1.0, Some("no_cover")),
     ];
+
     for (x, z, dot, refusal) in cases {
         let mut run = yard(v(x, 0.0, z));
         assert_eq!(run.push(along(dot)).tap("cover", TAKE), refusal);
@@ -64,6 +67,7 @@ fn it_attaches_from_a_fair_angle_to_cover_that_is_high_enough() {
 fn it_slides_by_the_projected_stick_and_stops_at_the_ends() {
     let mut run = in_low_cover();
     assert_eq!((run.mover.stance(), run.mover.rail), (Stance::Crouching, Some(Vec3::X)));
+
     // 0.6 of 2.5 m/s.
     run.push(v(0.6, 0.0, -0.8)).wait(60).is_at(v(1.5, 0.0, RADIUS + 0.05), NEAR);
     run.push(Vec3::NEG_X).wait(120).is_at(v(RADIUS - 2.0, 0.0, RADIUS + 0.05), NEAR);
@@ -104,6 +108,7 @@ fn it_runs_round_its_cover_to_a_linked_anchor_and_back() {
         assert!(run.features.set_start_data(&mut run.input.features, "cover", &anchor));
         assert_eq!(run.wait(1).mode(), mode);
     }
+
     run.input.features = FeatureCommand::default();
     assert_eq!(run.modes(240), ["changing_cover", "in_cover"]);
     run.near("its place", run.at().z, RADIUS + 0.05, NEAR);

@@ -9,14 +9,16 @@ use crate::soak::Among;
 
 /// Steps pawns that start at places and push along ways, and gives where they all are after each tick.
 fn jostle<const N: usize>(pawns: [(Vec3, Vec3); N], ticks: usize) -> Vec<[Mover; N]> {
-    let (def, mut crowd, mut movers) =
-        (MoverDef::default(), Crowd::default(), pawns.map(|pawn| Mover::at(pawn.0)));
+    let def = MoverDef::default();
+    let mut crowd = Crowd::default();
+    let mut movers = pawns.map(|pawn| Mover::at(pawn.0));
     let tick = |_| {
         let members: Vec<_> = movers
             .iter()
             .zip(0..)
             .map(|(mover, id)| Member::new(PawnId(id), mover.capsule(&def), mover.velocity))
             .collect();
+
         crowd.gather(members.iter().copied(), 1.0 / 60.0);
         for ((mover, own), pawn) in movers.iter_mut().zip(members).zip(pawns) {
             mover.step(
@@ -26,8 +28,10 @@ fn jostle<const N: usize>(pawns: [(Vec3, Vec3); N], ticks: usize) -> Vec<[Mover;
                 Time::from_frames(1),
             );
         }
+
         movers.clone()
     };
+
     (0..ticks).map(tick).collect()
 }
 

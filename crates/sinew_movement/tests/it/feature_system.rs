@@ -68,7 +68,8 @@ impl Feature for Spy {
     }
     fn step(&self, state: &mut Secrets, mode: u8, pawn: &mut MoveContext<'_>) {
         self.note(format!("step {mode} {}", pawn.take_jump() || pawn.jump_pressed()));
-        (state.ticks, state.fuel) = (state.ticks - 1, state.fuel - 1);
+        state.ticks = state.ticks - 1;
+        state.fuel = state.fuel - 1;
         if state.ticks == 0 {
             pawn.leave();
         }
@@ -113,11 +114,13 @@ fn modes_are_handed_out_in_order_from_the_first() {
             .collect::<Vec<_>>()
             .join(", ")
     };
+
     assert_eq!(
         numbers(Features::default()),
         "Custom(10) swimming, Custom(11) diving, Custom(12) climbing_out, Custom(13) first, Custom(14) second"
     );
     assert!(numbers(Features::from_mode(251)).ends_with("Custom(255) second"));
+
     let full = Features::from_mode(255).with(Spy::default()).err();
     assert_eq!(
         full.as_deref(),
@@ -159,6 +162,7 @@ fn start_data_is_read_before_the_move_and_a_feature_can_slow_and_ground_the_pawn
         run.features.set_start_data(&mut run.input.features, "spy", &7u8)
             && run.input.features.data_len() == 3
     );
+
     assert!(!run.jump().jumped);
     assert_eq!(run.push(FORWARD).wait(30).velocity().z, -2.5);
     assert!(
@@ -170,7 +174,8 @@ fn start_data_is_read_before_the_move_and_a_feature_can_slow_and_ground_the_pawn
 
 #[test]
 fn a_command_is_combined_only_with_no_feature_input_data_or_counting() {
-    let ((mut run, _), mut command) = (spied(), FeatureCommand::default());
+    let (mut run, _) = spied();
+    let mut command = FeatureCommand::default();
     assert!(run.wait(1).features.clone().may_combine(&run.mover, &command));
     command.bits = 1;
     assert!(!run.features.may_combine(&run.mover, &command));
@@ -182,7 +187,8 @@ fn a_command_is_combined_only_with_no_feature_input_data_or_counting() {
 
 #[test]
 fn a_correction_brings_the_state_with_the_position_and_then_tells_the_feature() {
-    let ((mut client, spy), (mut server, _)) = (spied(), spied());
+    let (mut client, spy) = spied();
+    let (mut server, _) = spied();
     server.mover.teleport(Vec3::X * 5.0);
     server.input.features.bits = 0b10_0000;
     server.jump();
@@ -190,17 +196,22 @@ fn a_correction_brings_the_state_with_the_position_and_then_tells_the_feature() 
     spy.take();
     client.features.correct(&mut client.mover, &server.mover);
     assert_eq!(spy.take(), "corrected 8 5");
+
     client.input = server.input.clone();
     assert_eq!(client.wait(5).mover, server.wait(5).mover);
 }
 
 #[test]
 fn others_are_sent_only_the_shown_part_and_only_when_it_changes() {
-    let ((mut run, _), mut now, mut theirs) = (spied(), Shown::default(), Shown::default());
+    let (mut run, _) = spied();
+    let mut now = Shown::default();
+    let mut theirs = Shown::default();
     let mut sent = Vec::new();
+
     for tick in 0..6u8 {
         run.features.set_start_data(&mut run.input.features, "spy", &(tick / 4 * 3));
-        (run.input.features.bits, run.input.jump) = (0b1000, tick == 1);
+        run.input.features.bits = 0b1000;
+        run.input.jump = tick == 1;
         run.tick();
         run.features.show(&run.mover, &mut now);
         for (place, state) in now.changes_since(&theirs.clone()) {
@@ -208,6 +219,7 @@ fn others_are_sent_only_the_shown_part_and_only_when_it_changes() {
             sent.push((tick, place));
         }
     }
+
     assert_eq!(sent, [(4, 1)]);
     assert_eq!(theirs.get::<Spy>(&run.features), Some(Secrets { pose: 3, ticks: 0, fuel: 0 }));
 }
@@ -217,11 +229,13 @@ fn a_snapshot_lists_the_mode_and_a_section_for_each_feature() {
     let (mut run, _) = spied();
     run.input.features.bits = 0b10_0000;
     run.jump();
+
     let snapshot = run.features.snapshot(&run.mover, &Names::default());
     assert_eq!(
         snapshot.sections.iter().map(|section| section.name).collect::<Vec<_>>(),
         ["mover", "cover", "spy"]
     );
+
     let text = snapshot.to_string();
     assert!(
         text.starts_with("second (mode 15)\n")
@@ -235,6 +249,7 @@ fn another_order_of_features_is_refused_with_both_lists() {
     let features =
         Features::default().with(Traversal::default()).unwrap().with(Climbing::default()).unwrap();
     assert_eq!(features.compare(&["traversal", "climbing"]), Ok(()));
+
     let refusal = features.compare(&["climbing", "traversal"]).unwrap_err().to_string();
     assert_eq!(
         refusal,

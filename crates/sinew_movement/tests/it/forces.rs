@@ -7,8 +7,8 @@ use crate::rig::*;
 
 #[test]
 fn the_highest_priority_rules_while_the_rest_age_and_an_equal_replaces() {
-    let (mut run, [dash, blow, second, wind]) =
-        (Run::new(Variant::PLAIN, &[floor()], Vec3::ZERO), ["a", "b", "c", "d"].map(Key::named));
+    let mut run = Run::new(Variant::PLAIN, &[floor()], Vec3::ZERO);
+    let [dash, blow, second, wind] = ["a", "b", "c", "d"].map(Key::named);
     run.mover.force(dash, Force::new(ForceKind::Level, FORWARD * 12.0));
     run.mover.force(blow, Force::new(ForceKind::Level, Vec3::X * 6.0).with_priority(10));
     run.wait(10).is_at(Vec3::X, NEAR);
@@ -37,12 +37,17 @@ fn a_warp_ends_at_the_goal_and_moves_no_planted_foot() {
         [0.75, 0.0, 0.0, 2.0],
         [1.0, 0.0, 0.0, 2.5],
     ];
+
     lunge.warp = Some([0.0, 0.75]);
-    let (goal, mut at, mut path) = (v(2.0, 0.0, 4.5), Vec3::ZERO, Vec::new());
+    let goal = v(2.0, 0.0, 4.5);
+    let mut at = Vec3::ZERO;
+    let mut path = Vec::new();
+
     for tick in 0..20u8 {
         at += lunge.advance(f32::from(tick) * 0.05, f32::from(tick + 1) * 0.05, Some(goal - at));
         path.push(at);
     }
+
     // The miss is (2, 0, 2), and three quarters of the window's path is done by 0.5 s.
     for (tick, expected) in
         [(4, Vec3::ZERO), (9, v(1.5, 0.0, 3.0)), (14, v(2.0, 0.0, 4.0)), (19, goal)]

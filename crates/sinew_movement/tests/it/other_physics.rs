@@ -47,6 +47,7 @@ fn two_methods_are_enough_for_slopes_steps_walls_and_vaults() {
         block([-3.0, 0.0, -8.0], [3.0, 1.1, -8.5]),
         block([-3.0, 0.0, -12.0], [3.0, 3.0, -13.0]),
     ];
+
     for speed in [6.0, 0.5] {
         let mut run = Run::new(Variant { speed, ..Variant::PLAIN }, &[], Vec3::ZERO)
             .with(Traversal::default());
@@ -56,6 +57,7 @@ fn two_methods_are_enough_for_slopes_steps_walls_and_vaults() {
                 shape::Cuboid::new(solid.size / 2.0),
             )
         };
+
         run.level.fixed = Box::new(General(boxes.iter().map(solid).collect()));
         let ticks = run.ticks_for(6.0);
         run.walk(FORWARD, 2.5).wait(ticks).is_at(v(0.0, 0.0, -8.0 + RADIUS), NEAR);

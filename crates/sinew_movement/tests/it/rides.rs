@@ -12,6 +12,7 @@ fn in_zero_g_it_keeps_its_velocity_until_it_brakes_or_drifts_out() {
     let bay = Volume::new(Filling::ZeroG, v(0.0, 10.0, -10.0), Vec3::splat(20.0));
     let mut run = Run::with_volumes(Variant::PLAIN, &[floor()], &[bay], v(0.0, 0.0, -1.0))
         .with(ZeroG::default());
+
     // Half a second of 6 m/s².
     run.input.jump = true;
     run.wait(30).input.jump = false;
@@ -25,8 +26,10 @@ fn in_zero_g_it_keeps_its_velocity_until_it_brakes_or_drifts_out() {
 }
 
 fn riding(kind: RideKind, boxes: &[BoxDef], volumes: &[Volume]) -> Run {
-    let (([tag, _], held), mut mount) = (tags(1), Mount::default());
+    let ([tag, _], held) = tags(1);
+    let mut mount = Mount::default();
     mount.rides.push(Ride::new(kind, TagQuery::Has(tag)));
+
     let mut run = Run::with_volumes(Variant::PLAIN, boxes, volumes, Vec3::ZERO).with(mount);
     run.wait(1).input.tags = Some(held);
     run
@@ -41,9 +44,11 @@ fn a_horse_turns_on_the_spot_gallops_jumps_and_is_left_when_the_tag_goes() {
         run.mover.facing.unwrap().distance(Vec3::X) < 1e-3
             && run.mover.capsule(&run.def).height == 2.4
     );
+
     run.input.sprint = true;
     assert!(run.push(FORWARD).wait(150).velocity().distance(Vec3::X * 13.5) < 0.02);
     run.jump();
+
     // (1.2 × 4.2)² ÷ (2 × 9.8)
     let top = run.wait(30).at().y;
     run.near("its jump", top, 1.296, 0.01);
@@ -78,6 +83,7 @@ fn a_boat_floats_and_runs_aground_and_a_ship_flies() {
         "{:?}",
         boat.mover
     );
+
     let aground = boat.wait(300).at();
     assert!(boat.wait(60).at() == aground && (-42.0..-39.0).contains(&aground.z), "{aground}");
 

@@ -18,7 +18,8 @@ pub(crate) fn v(x: f32, y: f32, z: f32) -> Vec3 {
 
 /// A box between two corners.
 pub(crate) fn block(a: [f32; 3], b: [f32; 3]) -> BoxDef {
-    let (a, b) = (Vec3::from(a), Vec3::from(b));
+    let a = Vec3::from(a);
+    let b = Vec3::from(b);
     BoxDef::new(a.midpoint(b), (a - b).abs())
 }
 
@@ -72,9 +73,11 @@ impl Variant {
     fn build(self, boxes: &[BoxDef], volumes: &[Volume]) -> Geometry {
         let mut shapes = Shapes::default();
         for &(mut solid) in boxes {
-            (solid.at, solid.yaw) = (self.place(solid.at), solid.yaw + self.yaw);
+            solid.at = self.place(solid.at);
+            solid.yaw = solid.yaw + self.yaw;
             if self.mesh { shapes.meshes.push(solid.mesh()) } else { shapes.boxes.push(solid) }
         }
+
         for &(mut volume) in volumes {
             (volume.at, volume.yaw, volume.current) =
                 (self.place(volume.at), volume.yaw + self.yaw, self.turn() * volume.current);
@@ -107,13 +110,16 @@ impl Level {
         let (geometry, route) = self.platform.as_ref()?;
         let [(yaw_before, before), (yaw, after)] =
             self.clock.map(route).map(|(yaw, shift)| (yaw, self.variant.turn() * shift));
-        let (pivot, moved) = (self.variant.origin, (yaw_before, before) != (yaw, after));
+        let pivot = self.variant.origin;
+        let moved = (yaw_before, before) != (yaw, after);
+
         let motion = BodyMotion::new(
             pivot + before,
             after - before,
             math::rotation(yaw - yaw_before, 0.0),
             self.seconds,
         );
+
         Some(
             Placed::new(geometry, Body::Moving(0), pivot, yaw, after)
                 .moving(moved.then_some(motion)),
@@ -190,8 +196,10 @@ impl Run {
             clock: [0.0; 2],
             seconds: 1.0,
         };
-        let (def, features, mover) =
-            (MoverDef::default(), Features::default(), Mover::at(variant.place(start)));
+
+        let def = MoverDef::default();
+        let features = Features::default();
+        let mover = Mover::at(variant.place(start));
         let mut run = Self {
             variant,
             level,
@@ -201,6 +209,7 @@ impl Run {
             input: MoveInput::toward(Vec3::ZERO),
             dt: Time::from_frames(1),
         };
+
         run.input.facing = variant.turn() * FORWARD;
         run
     }
@@ -250,7 +259,8 @@ impl Run {
     }
 
     pub(crate) fn tick_unchecked(&mut self) -> Moved {
-        let (now, seconds) = (self.level.clock[1], self.dt.seconds());
+        let now = self.level.clock[1];
+        let seconds = self.dt.seconds();
         // A platform waits while it pins a pawn.
         self.level.clock =
             [now, if self.mover.crushed_by().is_some() { now } else { now + seconds }];
@@ -279,6 +289,7 @@ impl Run {
             let from = self.at();
             self.tick();
             self.check(self.grounded(), "it left the ground");
+
             let rounding = 2e-4 + self.variant.origin.length() * 2e-7;
             self.check(
                 (self.at() - from).with_y(0.0).length()
@@ -286,6 +297,7 @@ impl Run {
                 "it gained speed",
             );
         }
+
         self
     }
 
@@ -300,6 +312,7 @@ impl Run {
                 &format!("it moved from {at}"),
             );
         }
+
         self
     }
 
@@ -315,8 +328,10 @@ impl Run {
     /// Jumps, and returns how far up it got before it landed.
     #[track_caller]
     pub(crate) fn leap(&mut self) -> f32 {
-        let (from, jumped) = (self.at().y, self.jump().jumped);
+        let from = self.at().y;
+        let jumped = self.jump().jumped;
         self.check(jumped, "it did not jump");
+
         let mut top = self.at().y;
         self.until("it landed", 600, |run| (top = top.max(run.at().y), run.grounded()).1);
         top - from
@@ -336,6 +351,7 @@ impl Run {
             }
             self.tick();
         }
+
         self.check(false, &format!("expected that {what} within {most} ticks"));
         most
     }
@@ -365,8 +381,8 @@ impl Run {
 /// The tags `A` and `B`, and counts that hold the first so many of them.
 pub(crate) fn tags(held: usize) -> ([Tag; 2], &'static TagCounts) {
     let tree = TagTree::new(["A", "B"]).unwrap();
-    let (both, mut counts) =
-        (["A", "B"].map(|name| tree.find(name).unwrap()), TagCounts::default());
+    let both = ["A", "B"].map(|name| tree.find(name).unwrap());
+    let mut counts = TagCounts::default();
     counts.extend(both.into_iter().take(held));
     (both, Box::leak(Box::new(counts)))
 }
@@ -396,6 +412,7 @@ impl Run {
             self.tick();
             modes.push(self.mode());
         }
+
         modes.dedup();
         modes
     }

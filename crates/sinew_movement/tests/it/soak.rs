@@ -24,6 +24,7 @@ fn rough_ground(rng: &mut Rng, shapes: &mut Shapes) {
     let (count, roughness) = [(17, 0.9), (33, 0.35), (65, 0.12), (9, 2.5)][rng.below(4) as usize];
     let heights =
         (0..count).map(|_| (0..count).map(|_| rng.between(0.0, roughness)).collect()).collect();
+
     shapes.height_fields.push(HeightFieldDef::new(
         v(-YARD, 0.0, -YARD),
         2.0 * YARD / (count - 1) as f32,
@@ -33,7 +34,8 @@ fn rough_ground(rng: &mut Rng, shapes: &mut Shapes) {
 
 fn tiles(rng: &mut Rng) -> Vec<BoxDef> {
     let tile = |i: u16| {
-        let (x, z) = (f32::from(i % 16) - YARD, f32::from(i / 16) - YARD);
+        let x = f32::from(i % 16) - YARD;
+        let z = f32::from(i / 16) - YARD;
         block(
             [x, -0.2, z],
             [
@@ -43,6 +45,7 @@ fn tiles(rng: &mut Rng) -> Vec<BoxDef> {
             ],
         )
     };
+
     (0..256).map(tile).collect()
 }
 
@@ -54,18 +57,18 @@ fn wedges(rng: &mut Rng, count: u32) -> Vec<BoxDef> {
             if rng.chance(0.7) { rng.between(-90.0, 90.0) } else { 0.0 },
         )
     };
+
     (0..count).map(slab).collect()
 }
 
 fn stairs(rng: &mut Rng) -> Vec<BoxDef> {
     let flight = |_| {
-        let (at, yaw, rise, tread, open) = (
-            spot(rng, 0.0, 0.0),
-            rng.between(0.0, 360.0),
-            rng.between(0.1, 0.5),
-            rng.between(0.15, 0.6),
-            rng.chance(0.3),
-        );
+        let at = spot(rng, 0.0, 0.0);
+        let yaw = rng.between(0.0, 360.0);
+        let rise = rng.between(0.1, 0.5);
+        let tread = rng.between(0.15, 0.6);
+        let open = rng.chance(0.3);
+
         (1..8u8).map(f32::from).map(move |i| {
             let thickness = if open { 0.05 } else { i * rise };
             BoxDef::new(
@@ -75,16 +78,19 @@ fn stairs(rng: &mut Rng) -> Vec<BoxDef> {
             .turned(yaw, 0.0)
         })
     };
+
     (0..8).flat_map(flight).collect()
 }
 
 /// A yard of one sort, and its ground alone.
 fn yard(rng: &mut Rng, sort: u32) -> (Geometry, Geometry) {
-    let (mut shapes, mut ground) = (Shapes::default(), Shapes::default());
+    let mut shapes = Shapes::default();
+    let mut ground = Shapes::default();
     match sort % 5 {
         0 | 4 => rough_ground(rng, &mut ground),
         _ => ground.meshes.push(block([-YARD, -1.0, -YARD], [YARD, -0.1, YARD]).mesh()),
     }
+
     let boxes = match sort % 5 {
         0 => Vec::new(),
         1 => tiles(rng),
@@ -92,6 +98,7 @@ fn yard(rng: &mut Rng, sort: u32) -> (Geometry, Geometry) {
         3 => stairs(rng),
         _ => [wedges(rng, 12), stairs(rng)[..21].to_vec()].concat(),
     };
+
     for solid in boxes {
         match (sort / 5 % 3, rng.below(3)) {
             (0, _) | (2, 0) => shapes.boxes.push(solid),
@@ -101,6 +108,7 @@ fn yard(rng: &mut Rng, sort: u32) -> (Geometry, Geometry) {
                 .push(HullDef::new(solid.corners()[..6 + 2 * rng.below(2) as usize].to_vec())),
         }
     }
+
     shapes.meshes.push(block([-YARD, -2.0, -YARD], [YARD, 40.0, YARD]).mesh());
     shapes.volumes.push(Volume::new(Filling::Water, spot(rng, 0.0, 0.0), v(4.0, 5.0, 4.0)));
     shapes.volumes.push(Volume::new(Filling::Ladder, spot(rng, 1.0, 2.0), v(0.8, 4.0, 0.2)));
@@ -135,6 +143,7 @@ fn change_mind(rng: &mut Rng, mover: &mut Mover, input: &mut MoveInput<'_>) {
     [input.jump, input.crouch, input.prone, input.sprint, input.helpless] =
         [0.3, 0.15, 0.05, 0.3, 0.03].map(|odds| rng.chance(odds));
     mover.release(Key::default(), 6.0);
+
     match rng.below(40) {
         0 => {
             _ = mover
@@ -149,15 +158,18 @@ fn change_mind(rng: &mut Rng, mover: &mut Mover, input: &mut MoveInput<'_>) {
 fn is_stuck(mover: &Mover, def: &MoverDef, level: &Geometry, dt: sinew_core::Time) -> bool {
     let ways = (0..16).map(|turn| math::direction(turn as f32 * 22.5, 0.0));
     let gets_away = |way: Vec3, jump, prone| {
-        let (mut trial, mut input) = (mover.clone(), MoveInput::toward(way));
+        let mut trial = mover.clone();
+        let mut input = MoveInput::toward(way);
         trial.release(Key::default(), 0.0);
         trial.mode = if trial.ground().is_some() { MoveMode::Walking } else { MoveMode::Falling };
         (0..90).any(|tick| {
-            (input.jump, input.prone) = (jump && tick % 10 == 1, prone);
+            input.jump = jump && tick % 10 == 1;
+            input.prone = prone;
             trial.step(def, &input, level, dt);
             trial.position.distance(mover.position) > 0.1
         })
     };
+
     let has_room = |way: Vec3| {
         (1..=6).all(|step| {
             gap(
@@ -169,6 +181,7 @@ fn is_stuck(mover: &Mover, def: &MoverDef, level: &Geometry, dt: sinew_core::Tim
             ) > 0.003
         })
     };
+
     !ways.clone().any(|way| {
         gets_away(way, false, false) || gets_away(way, true, false) || gets_away(way, false, true)
     }) && ways.chain([Vec3::NEG_Y]).any(has_room)
@@ -182,8 +195,10 @@ fn shakes(
     level: &Geometry,
     dt: sinew_core::Time,
 ) -> bool {
-    let (mut trial, input) = (mover.clone(), MoveInput::toward(wish));
+    let mut trial = mover.clone();
+    let input = MoveInput::toward(wish);
     trial.release(Key::default(), 0.0);
+
     let path: Vec<_> = (0..(4.0 / dt.seconds()) as u32)
         .map(|_| (trial.step(def, &input, level, dt), trial.position).1)
         .collect();
@@ -195,12 +210,14 @@ fn shakes(
 /// The faults of one yard, how many ticks ended against something steep, and how many steady pushes shook.
 fn round(seed: u32) -> (Vec<String>, u32, u32) {
     let mut rng = Rng::new(seed.into());
-    let ((level, ground), def) = (yard(&mut rng, seed), MoverDef::default());
+    let (level, ground) = yard(&mut rng, seed);
+    let def = MoverDef::default();
     let dt = TickRate::try_from([60, 60, 30, 120][seed as usize % 4]).unwrap().tick_length();
     let all = Features::default()
         .with(Traversal::default())
         .and_then(|all| all.with(Swimming::default())?.with(Climbing::default()))
         .unwrap();
+
     let features = [Features::default(), all];
     let mut pawns: Vec<_> = (0..PAWNS)
         .map(|i| {
@@ -211,17 +228,25 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
             )
         })
         .collect();
-    let (mut crowd, mut faults, mut pressed, mut shaken) = (Crowd::default(), Vec::new(), 0, 0);
+
+    let mut crowd = Crowd::default();
+    let mut faults = Vec::new();
+    let mut pressed = 0;
+    let mut shaken = 0;
+
     for tick in 0..ROUND {
         let member = |id: usize, mover: &Mover| {
             Member::new(PawnId(id as u32), mover.capsule(&def), mover.velocity)
         };
         crowd.gather(pawns.iter().enumerate().map(|(id, pawn)| member(id, &pawn.0)), dt.seconds());
+
         for (id, (mover, input, hung)) in pawns.iter_mut().enumerate() {
             if rng.chance(0.05) {
                 change_mind(&mut rng, mover, input);
             }
-            let (before, features) = (mover.clone(), &features[id % 2]);
+
+            let before = mover.clone();
+            let features = &features[id % 2];
             features.step(
                 mover,
                 &def,
@@ -229,7 +254,9 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                 &Among { level: &level, crowd: &crowd, own: member(id, &before) },
                 dt,
             );
-            let (body, step) = (mover.capsule(&def), mover.position - before.position);
+
+            let body = mover.capsule(&def);
+            let step = mover.position - before.position;
             let hanging = mover.mode == MoveMode::Falling
                 && step.length() < 1e-4
                 && mover.ruling_force().is_none();
@@ -242,6 +269,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                 .length()
                 .max(before.ruling_force().map_or(0.0, |force| force.velocity.length()))
                 + 15.0;
+
             let mut fault = |what: &str, holds: bool| {
                 faults.extend(holds.then(|| {
                     format!(
@@ -250,6 +278,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                     )
                 }));
             };
+
             fault("not finite", !mover.is_sound());
             fault("inside geometry", gap(&level, &body) < 0.0);
             fault(
@@ -257,6 +286,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                 ground.cast_ray(low, Vec3::NEG_Y, 99.0).is_none(),
             );
             fault("thrown", step.with_y(0.0).length() > fastest * dt.seconds() + body.radius * 1.5);
+
             let straight = step.length() < body.radius * 2.0;
             fault(
                 "through a face",
@@ -265,12 +295,15 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                         .cast_ray(low - step, step.normalize_or(Vec3::Y), step.length())
                         .is_some(),
             );
+
             fault("stuck in the air", *hung == 60);
             if tick % 250 == 249 {
                 fault("stuck", is_stuck(mover, &def, &level, dt));
                 shaken += u32::from(shakes(mover, input.wish, &def, &level, dt));
-                let (mut resting, idle) = (mover.clone(), MoveInput::toward(Vec3::ZERO));
+                let mut resting = mover.clone();
+                let idle = MoveInput::toward(Vec3::ZERO);
                 resting.release(Key::default(), 0.0);
+
                 let mut rest = |ticks| {
                     (
                         (0..ticks).for_each(|_| _ = resting.step(&def, &idle, &level, dt)),
@@ -278,6 +311,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
                     )
                         .1
                 };
+
                 let settled = rest(40);
                 let still = settled.mode == MoveMode::Walking
                     && settled.velocity == Vec3::ZERO
@@ -286,6 +320,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
             }
         }
     }
+
     (faults, pressed, shaken)
 }
 
@@ -293,16 +328,22 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
 fn random_input_on_bad_geometry_leaves_no_pawn_inside_through_stuck_or_nan() {
     let ticks: u32 = std::env::var("SINEW_SOAK_TICKS")
         .map_or(150_000, |ticks| ticks.parse().expect("a number of ticks"));
-    let (mut faults, mut pressed, mut shaken) = (Vec::new(), 0, 0);
+    let mut faults = Vec::new();
+    let mut pressed = 0;
+    let mut shaken = 0;
+
     for (own, touched, shook) in (0..ticks.div_ceil(PAWNS * ROUND)).map(round) {
         faults.extend(own.into_iter().take(2));
-        (pressed, shaken) = (pressed + touched, shaken + shook);
+        pressed = pressed + touched;
+        shaken = shaken + shook;
     }
+
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
     println!(
         "{ticks} ticks, {pressed} against a wall; {shaken} of {} steady pushes shook",
         ticks / 250
     );
+
     assert!(shaken <= ticks / 250 / 200, "{shaken} steady pushes shook");
     assert!(pressed > ticks / 20, "only {pressed} ticks were against a wall");
 }

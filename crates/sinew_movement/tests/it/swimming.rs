@@ -26,6 +26,7 @@ fn a_plunge_comes_up_and_floats_without_flicker() {
     for variant in variants() {
         let mut run = pool(variant, 0.3, v(0.0, 8.0, -10.0), Swimming::default());
         assert_eq!(run.wait(2).modes(600), ["falling", "swimming", "diving", "swimming"]);
+
         let afloat = run.at();
         run.near("its depth", afloat.y, AFLOAT, 0.005);
         assert_eq!(run.wait(300).at(), afloat);
@@ -45,8 +46,10 @@ fn wading_in_and_out_changes_mode_once_each_way() {
             v(0.0, 0.0, -0.3),
         )
         .with(Swimming::default());
+
         let ticks = run.ticks_for(12.0);
         assert_eq!(run.wait(2).push(FORWARD).modes(ticks), ["walking", "swimming"], "{variant:?}");
+
         let mut modes = vec![run.mode()];
         run.push(Vec3::Z)
             .until("it got out", 2 * ticks, |run| (modes.push(run.mode()), run.at().y > -0.4).1);
@@ -61,11 +64,15 @@ fn wading_in_and_out_changes_mode_once_each_way() {
 
 #[test]
 fn a_diver_runs_out_of_breath_and_gets_it_back() {
-    let (mut swimming, ([gasp, _], _)) = (Swimming::default(), tags(0));
-    (swimming.breath, swimming.drowning) = (2.0, Some(gasp));
+    let mut swimming = Swimming::default();
+    let ([gasp, _], _) = tags(0);
+    swimming.breath = 2.0;
+    swimming.drowning = Some(gasp);
+
     let mut run = pool(Variant::PLAIN, 0.3, v(0.0, AFLOAT, -10.0), swimming);
     run.input.crouch = true;
     run.reach("diving", 40);
+
     let gasps: Vec<_> = (1..=250).filter(|_| run.tick().signals() == [(gasp, 1.0)]).collect();
     assert!(
         gasps.len() == 3
@@ -76,7 +83,8 @@ fn a_diver_runs_out_of_breath_and_gets_it_back() {
         "{gasps:?}"
     );
 
-    (run.input.crouch, run.input.pitch) = (false, 90.0);
+    run.input.crouch = false;
+    run.input.pitch = 90.0;
     run.push(FORWARD).reach("swimming", 240);
     run.wait(30);
     assert_eq!(run.features.state::<Swimming>(&run.mover), Some(SwimmingState::default()));
@@ -85,8 +93,11 @@ fn a_diver_runs_out_of_breath_and_gets_it_back() {
 #[test]
 fn buoyancy_and_the_current_carry_an_idle_swimmer() {
     for buoyancy in [1.0, 0.0, -0.5] {
-        let (mut swimming, mut river) = (Swimming::default(), water());
-        (swimming.buoyancy, river.current) = (buoyancy, Vec3::X * 2.0);
+        let mut swimming = Swimming::default();
+        let mut river = water();
+        swimming.buoyancy = buoyancy;
+        river.current = Vec3::X * 2.0;
+
         let mut run =
             Run::with_volumes(Variant::PLAIN, &[], &[river], v(0.0, -6.0, -10.0)).with(swimming);
         assert_eq!(run.wait(60).velocity(), v(2.0, buoyancy, 0.0));

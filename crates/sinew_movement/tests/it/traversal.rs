@@ -32,6 +32,7 @@ fn the_obstacle_and_the_speed_choose_the_move() {
         ] {
             let mut run = approach(variant, &[obstacle(height, depth)]);
             assert!(!run.jump().jumped);
+
             if mode == "mantling" {
                 assert_eq!(run.modes(90), [mode, "walking"], "{variant:?}");
                 run.check(
@@ -63,6 +64,7 @@ fn a_blocked_landing_or_a_low_roof_is_refused_with_its_reason() {
         (block([-3.0, 0.0, -0.8], [3.0, 3.0, -2.0]), "landing_blocked"),
         (block([-3.0, 1.9, -0.01], [3.0, 5.0, -2.0]), "no_room"),
     ];
+
     for (variant, (blocker, reason)) in
         variants().flat_map(|variant| cases.map(|case| (variant, case)))
     {
@@ -97,6 +99,7 @@ fn it_hangs_shimmies_to_the_end_and_climbs_up_or_lets_go() {
         let mut run = approach(variant, &[obstacle(2.6, 3.0)]);
         assert!(run.wait(10).jump().jumped);
         run.reach("hanging", 40);
+
         // Its hands are 0.15 m above its head.
         let held = run.push(Vec3::ZERO).wait(30).at();
         run.is_at(v(0.0, 2.6 - 1.91, RADIUS + 0.02), NEAR);
@@ -105,6 +108,7 @@ fn it_hangs_shimmies_to_the_end_and_climbs_up_or_lets_go() {
         assert_eq!(run.modes(120), ["hanging"]);
         run.near("its place", run.at().x, 3.0 - RADIUS, 0.03);
         run.push(FORWARD);
+
         if climbs {
             run.jump();
             assert_eq!(run.modes(70), ["mantling", "walking"]);
@@ -135,7 +139,9 @@ fn a_server_takes_a_true_hint_that_it_would_just_have_missed_and_no_false_one() 
         Run::new(Variant::PLAIN, &[floor(), obstacle(1.0, 0.5)], v(0.0, 0.0, z))
             .with(Traversal::default())
     };
-    let (mut client, mut lone) = (at(0.8), at(0.9));
+
+    let mut client = at(0.8);
+    let mut lone = at(0.9);
     let hints = client.jump().hints;
     assert!(client.mode() == "vaulting" && hints.data_len() == 14);
     assert!(lone.jump().jumped, "by itself the server is 6 cm out of reach");

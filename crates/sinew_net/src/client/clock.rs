@@ -43,7 +43,8 @@ pub(super) struct Loss {
 impl Loss {
     pub(super) fn add(&mut self, lost: f64, all: f64) {
         let kept = (1.0 - all / 400.0).max(0.0);
-        (self.lost, self.all) = ((self.lost * kept + lost).max(0.0), self.all * kept + all);
+        self.lost = (self.lost * kept + lost).max(0.0);
+        self.all = self.all * kept + all;
     }
 
     pub(super) fn seen(&self) -> f64 {
@@ -86,6 +87,7 @@ impl Clock {
         if self.sent.len() as f64 >= 4.0 * self.second {
             self.sent.pop_front();
         }
+
         self.sent.push_back(now);
         self.number += 1;
         self.number
@@ -105,6 +107,7 @@ impl Clock {
             let lost = echo.lost.wrapping_sub(before.lost) as i8;
             self.loss_up.add(lost.into(), (echo.number - before.number).into());
         }
+
         if self.counted.is_none_or(|before| before.number < echo.number) {
             self.counted = Some(echo);
         }
@@ -119,6 +122,7 @@ impl Clock {
             (self.upward, self.downward) = Default::default();
             self.echoes.clear();
         }
+
         self.downward.add(now, late, self.second);
         while let Some(echo) = self.echoes.pop() {
             if let Some(sent) = self.sent_at(echo.number) {

@@ -43,15 +43,19 @@ impl Client {
         else {
             return Ok(());
         };
+
         self.intake.read(&self.content, &header, &mut read)?;
         self.tracks.read(&self.content, [header.number, header.frame], &mut read)?;
         self.outbox.acknowledge(header.through);
+
         // A long gap is an outage, which says little of the link after it.
         let skipped = f64::from(skipped.min(4));
         self.clock.loss_down.add(skipped, skipped + 1.0);
+
         let time = self.ticks(now);
         header.echo.inspect(|&echo| self.clock.hear(time, header.frame, echo));
-        (self.unread, self.snapshot_at) = (true, now);
+        self.unread = true;
+        self.snapshot_at = now;
         Ok(())
     }
 
@@ -90,11 +94,12 @@ impl Client {
         } else if !is_time && !self.outbox.is_due(self.send_interval()) {
             return None;
         } else if self.intake.ack.latest == 0 {
-            let (number, content) = (self.clock.stamp(self.ticks(now)), Hello::hash(&self.content));
+            let number = self.clock.stamp(self.ticks(now));
+            let content = Hello::hash(&self.content);
             encode(&Hello::start(), &Hello { number, content, spectator: self.local.is_none() })
         } else {
-            let (number, focus) =
-                (self.clock.stamp(self.ticks(now)), self.local.is_none().then_some(self.focus));
+            let number = self.clock.stamp(self.ticks(now));
+            let focus = self.local.is_none().then_some(self.focus);
             self.outbox.packet(Upward {
                 number,
                 ack: self.intake.ack,
@@ -103,6 +108,7 @@ impl Client {
                 count: 0,
             })
         };
+
         self.sent_at = Some(now);
         self.stats.bytes_up += (packet.len() + OVERHEAD) as u64;
         Some(packet)

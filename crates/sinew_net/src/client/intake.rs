@@ -50,25 +50,31 @@ impl Intake {
         self.shares.push_back((header.number, share));
         self.ack.advance(header.number);
         self.frame = header.frame;
+
         while read.flag()? {
             let until = header.frame.checked_sub(read.number(1)?).ok_or(Malformed)?;
             let from = until.checked_sub(read.number(2)?).ok_or(Malformed)?;
-            let (mut events, mut pawn) = (Vec::new(), PawnId(0));
+            let mut events = Vec::new();
+            let mut pawn = PawnId(0);
+
             for _ in 0..read.number(0)? {
                 let frame = from.saturating_add(read.number(1)?);
                 if read.flag()? {
                     pawn = PawnId(read.number(6)?);
                 }
+
                 events.push((
                     frame,
                     Telling::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?,
                 ));
             }
+
             if self.reports.len() == MAX_REPORTS {
                 self.reports.pop_front();
             }
             self.reports.push_back(Report { frames: from..until, events });
         }
+
         Ok(())
     }
 }

@@ -43,7 +43,9 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn doubt(&mut self, frames: Range<u32>) {
-        self.lines.iter_mut().for_each(|line| line.doubted |= frames.contains(&line.frame));
+        for line in self.lines.iter_mut() {
+            line.doubted |= frames.contains(&line.frame);
+        }
     }
 
     /// Takes an event that was simulated, or with `certain` one that the server reported.

@@ -123,6 +123,7 @@ impl Client {
             Default::default();
         let (assembly, intake, unread, outbox, owed, delay) = Default::default();
         let (loops, bursts, corrections, scratch, stats) = Default::default();
+
         Self {
             local: None,
             status: ClientStatus::Joining,

@@ -31,6 +31,7 @@ impl Outbox {
             self.inputs.clear();
             self.first = frame;
         }
+
         let acts = self.latest.as_ref().is_none_or(|latest| input.acts_after(latest));
         self.urgent = if acts { copies.min(3) } else { self.urgent.max((!may_combine).into()) };
         self.unsent += 1;
@@ -55,15 +56,18 @@ impl Outbox {
         (self.unsent, self.urgent) = (0, self.urgent.saturating_sub(1));
         let mut skipped = 0;
         loop {
-            (header.first_frame, header.count) =
-                (self.first + skipped as u32, (self.inputs.len() - skipped) as u32);
-            let (mut out, mut before) = (header.write(), &Input::default());
+            header.first_frame = self.first + skipped as u32;
+            header.count = (self.inputs.len() - skipped) as u32;
+
+            let mut out = header.write();
+            let mut before = &Input::default();
             for (input, merge) in self.inputs.range(skipped..) {
                 input.write(std::mem::replace(&mut before, input), *merge, &mut out);
             }
             if out.len() < MAX_PACKET {
                 return out.finish();
             }
+
             skipped += (self.inputs.len() - skipped).div_ceil(4);
         }
     }

@@ -95,7 +95,10 @@ impl Predictor {
     /// Predicts the next frame. What movement features find is added to its input, which is returned.
     pub(super) fn advance(&mut self, content: &Content, mut guess: Guess) -> Option<Input> {
         let hints = self.simulate(content, self.frame, &mut guess);
-        guess.input.iter_mut().for_each(|input| input.command.features.absorb(&hints));
+        for input in guess.input.iter_mut() {
+            input.command.features.absorb(&hints);
+        }
+
         let input = guess.input.clone();
         self.guesses.push_back(guess);
         self.frame += 1;
@@ -113,12 +116,17 @@ impl Predictor {
             if guess.resumed {
                 self.forecast.forget_presses();
             }
+
             let command = guess.input.as_ref().map(|input| input.for_pawn(self.forecast.pawn()));
             hints = self.forecast.step(content, command.as_ref(), &mut guess.around);
+
             let told =
                 self.forecast.events().iter().filter(|event| tell_owner(content, event).is_some());
-            told.for_each(|&event| self.ledger.see(frame, event, false));
+            for &event in told {
+                self.ledger.see(frame, event, false);
+            }
         }
+
         guess.share.clear();
         guess.pawn_at = self.writer.write(
             content,
@@ -126,6 +134,7 @@ impl Predictor {
             self.forecast.pawn(),
             &mut guess.share,
         );
+
         guess.position = self.position();
         hints
     }
@@ -140,11 +149,13 @@ impl Predictor {
         let confirmed = (frame + self.depth()).saturating_sub(self.frame).min(self.depth());
         let predicted = confirmed > 0 && frame <= self.frame;
         self.spare.extend(self.guesses.drain(..confirmed as usize));
+
         let guess = self.spare.last().filter(|_| predicted);
         if let Some(guess) = guess.filter(|guess| guess.share == share) {
             self.ghost = guess.position;
             return Ok(None);
         }
+
         let world = Share::read(content, share).map_err(|_| Malformed)?;
         let pawn_differs = guess.filter(|guess| {
             // A first pawn, or none any more, is no fault of the prediction.
@@ -152,6 +163,7 @@ impl Predictor {
                 && !world.pawns().is_empty()
                 && !share.ends_with(&guess.share[guess.pawn_at..])
         });
+
         let shares = pawn_differs.map(|guess| [guess.share.clone(), share.to_vec()]);
         let before = self.forecast.pawn().map(|pawn| (pawn.id(), pawn.position()));
         self.forecast.correct(content, &world);
@@ -172,6 +184,7 @@ impl Predictor {
         for (frame, guess) in (from..).zip(&mut guesses) {
             self.simulate(content, frame, guess);
         }
+
         self.frame = from + guesses.len() as u32;
         self.guesses = guesses;
     }

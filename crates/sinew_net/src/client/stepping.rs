@@ -25,10 +25,13 @@ impl Client {
     }
 
     fn advance(&mut self, picture: &mut Picture<'_>, mut command: Command) -> Read<()> {
-        let (rate, own, frame) = (self.content.tick_rate(), self.pawn(), self.predictor.frame);
+        let rate = self.content.tick_rate();
+        let own = self.pawn();
+        let frame = self.predictor.frame;
         self.owed = (self.owed - 1.0).max(0.0);
         picture.clear_events();
         let older = command.view_delay.min(self.time_of(2 * PARTS));
+
         // It changes on each tick and costs bytes, so it is sent only with what may aim at someone.
         let aims = self.predictor.forecast.pawn().is_some_and(|pawn| {
             let mut bindings = pawn.configs().abilities(self.content.input());
@@ -36,13 +39,16 @@ impl Client {
                 command.actions().iter().any(|sample| sample.action() == binding.action)
             })
         });
+
         command.view_delay = self.time_of(self.delay[0]) + if aims { older } else { Time::ZERO };
         if aims && older > Time::ZERO {
             self.tracks.show(picture, self.view(frame, command.view_delay), 0.0)?;
         }
+
         let input =
             self.local.map(|_| Input::new(&self.content, command, self.predictor.forecast.pawn()));
         let resumed = std::mem::take(&mut self.absent);
+
         if let Some(input) = self.predict(picture, input, resumed) {
             let may_combine = self.predictor.forecast.pawn().is_none_or(|pawn| {
                 pawn.features(&self.content).may_combine(pawn.mover(), &input.command.features)
@@ -52,7 +58,10 @@ impl Client {
 
         self.ease();
         picture.show_own(&self.predictor.forecast, self.local);
-        self.predictor.ledger.fresh.drain(..).for_each(|event| picture.tell(event));
+        for event in self.predictor.ledger.fresh.drain(..) {
+            picture.tell(event);
+        }
+
         self.tracks.play(picture, self.view(frame + 1, self.time_of(self.delay[0])))?;
         self.predictor.around().inspect(|around| picture.finish(around, own, &mut self.scratch));
         for event in picture.0.events() {
@@ -60,6 +69,7 @@ impl Client {
                 keep(&mut self.bursts, CueAction::Play(pawn, cue));
             }
         }
+
         Ok(())
     }
 
@@ -69,8 +79,11 @@ impl Client {
         input: Option<Input>,
         resumed: bool,
     ) -> Option<Input> {
-        let (mut guess, frame, own) = (self.predictor.blank(), self.predictor.frame, self.pawn());
-        (guess.input, guess.resumed) = (input, resumed);
+        let mut guess = self.predictor.blank();
+        let frame = self.predictor.frame;
+        let own = self.pawn();
+        guess.input = input;
+        guess.resumed = resumed;
         picture
             .look(&mut guess.around, |id| self.tracks.ahead(id, frame).filter(|_| Some(id) != own));
         self.predictor.advance(&self.content, guess)
@@ -80,7 +93,9 @@ impl Client {
     fn ease(&mut self) {
         let error = self.predictor.error * (1.0 - 12.0 / self.hertz() as f32).max(0.0);
         self.predictor.error = if error.length() < 1e-4 { Vec3::ZERO } else { error };
-        let ([delay, wanted], half_second) = (self.delay, PARTS * self.hertz() as u32 / 2);
+
+        let [delay, wanted] = self.delay;
+        let half_second = PARTS * self.hertz() as u32 / 2;
         let off = delay.abs_diff(wanted);
         let change = if off > half_second { off } else { (1 + off / 32).min(PARTS / 4).min(off) };
         self.delay[0] = if wanted > delay { delay + change } else { delay - change };

@@ -73,26 +73,34 @@ impl Track {
             likeness,
             stamps: [a.changed, a.jumped],
         };
+
         let later = self.marks.get(next).filter(|_| next > 0);
         let Some((frame, (b, likeness))) =
             later.and_then(|mark| Some((mark.frame, mark.state.as_ref()?)))
         else {
             return Some(sight);
         };
+
         if f64::from(b.changed) <= view {
-            (sight.likeness, sight.stamps[0]) = (likeness, b.changed);
+            sight.likeness = likeness;
+            sight.stamps[0] = b.changed;
         }
+
         if b.jumped != a.jumped {
             if f64::from(b.jumped) <= view {
                 sight.at = b.at() - b.stride() * (f64::from(frame) - view) as f32;
-                (sight.stride, sight.aim, sight.stamps[1]) = (b.stride(), b.aim(), b.jumped);
+                sight.stride = b.stride();
+                sight.aim = b.aim();
+                sight.stamps[1] = b.jumped;
             }
             return Some(sight);
         }
+
         let share = |from: u32, to: u32| {
             ((view - f64::from(from)) / f64::from(to - from).max(1e-3)).clamp(0.0, 1.0) as f32
         };
         sight.aim = a.aim_toward(b, share(mark.frame, frame));
+
         // A pawn at rest is not sent, so the stamp says when it set off or stopped.
         let edge = b.since.clamp(mark.frame, frame);
         let from = if a.resting && !b.resting { edge } else { mark.frame };
@@ -100,6 +108,7 @@ impl Track {
         if a.at() != b.at() || !(a.resting && b.resting) {
             (sight.at, sight.stride) = curve([a, b], (to - from) as f32, share(from, to));
         }
+
         Some(sight)
     }
 }
@@ -110,6 +119,7 @@ fn curve([a, b]: [&Sample; 2], frames: f32, share: f32) -> (Vec3, Vec3) {
         let end = if share <= 0.0 { a } else { b };
         return (end.at(), end.stride());
     }
+
     let way = b.at() - a.at();
     let mean = way / frames;
     // A rest says nothing of the stride beside it.
@@ -131,7 +141,8 @@ pub(super) struct Tracks {
 
 impl Tracks {
     pub(super) fn new(content: &Content) -> Self {
-        let (blank, hertz) = (Likeness::blank(content).into(), content.tick_rate().hertz() as f32);
+        let blank = Likeness::blank(content).into();
+        let hertz = content.tick_rate().hertz() as f32;
         Self { tracks: Vec::new(), blank, news: Vec::new(), told: 0, plays: 0, hertz }
     }
 
@@ -148,10 +159,12 @@ impl Tracks {
         read: &mut Reader<'_>,
     ) -> Read<()> {
         while read.flag()? {
-            let (when, pawn) = (frame.saturating_sub(read.number(2)?), PawnId(read.number(6)?));
+            let when = frame.saturating_sub(read.number(2)?);
+            let pawn = PawnId(read.number(6)?);
             let event = Telling::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
             self.news.extend((self.news.len() < MAX_NEWS).then_some((when, event)));
         }
+
         while read.flag()? {
             let id = PawnId(read.number(6)?);
             let found = self.tracks.binary_search_by_key(&id, |track| track.id);
@@ -159,6 +172,7 @@ impl Tracks {
                 true => Some(self.read_pawn(found.ok(), [number, frame], read)?),
                 false => None,
             };
+
             let at = match found {
                 Ok(at) => at,
                 Err(_) if state.is_none() => continue,
@@ -178,6 +192,7 @@ impl Tracks {
                     at
                 }
             };
+
             let Track { marks, latest, .. } = &mut self.tracks[at];
             *latest = state.as_ref().map(|(sample, _)| (frame, sample.at(), sample.stride()));
             if marks.len() >= BASELINES as usize {
@@ -185,6 +200,7 @@ impl Tracks {
             }
             marks.push_back(Mark { number, frame, state });
         }
+
         Ok(())
     }
 
@@ -199,12 +215,15 @@ impl Tracks {
             let sample = Sample::read(frame, &Sample::default(), 0, read)?;
             return Ok((sample, delta::apply(&self.blank, &read.bytes()?)?.into()));
         }
+
         let track = &mut self.tracks[at.ok_or(Malformed)?];
         track.baseline = number.checked_sub(back).ok_or(Malformed)?;
+
         let mark =
             track.marks.iter().rfind(|mark| mark.number == track.baseline).ok_or(Malformed)?;
         let (base, likeness) = mark.state.as_ref().ok_or(Malformed)?;
         let sample = Sample::read(frame, base, frame - mark.frame, read)?;
+
         match sample.changed == base.changed {
             true => Ok((sample, likeness.clone())),
             false => Ok((sample, delta::apply(likeness, &read.bytes()?)?.into())),
@@ -213,7 +232,8 @@ impl Tracks {
 
     /// Shows every pawn but the client's own, `seconds` after it last did.
     pub(super) fn show(&mut self, picture: &mut Picture<'_>, view: View, seconds: f32) -> Read<()> {
-        let (View { delay, own, controller, .. }, coast) = (view, self.coast());
+        let View { delay, own, controller, .. } = view;
+        let coast = self.coast();
         for track in &mut self.tracks {
             // One that is shown may go a little further, so that none flickers at the edge.
             let reach = view.horizon.0 * if track.shown.is_some() { 1.1 } else { 1.0 };
@@ -223,9 +243,11 @@ impl Tracks {
                 track.shown = None;
                 continue;
             };
+
             if track.shown.is_none_or(|shown| shown[0] != sight.stamps[0]) {
                 picture.show_other(track.id, sight.likeness, controller).map_err(|_| Malformed)?;
             }
+
             let jumped = track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]);
             let pose = Pose {
                 at: sight.at,
@@ -234,9 +256,11 @@ impl Tracks {
                 delay,
                 jumped,
             };
+
             track.shown = Some(sight.stamps);
             picture.pose(track.id, pose, &mut track.ride, seconds);
         }
+
         Ok(())
     }
 
@@ -245,6 +269,7 @@ impl Tracks {
         self.show(picture, view, 1.0 / self.hertz)?;
         let View { frame: view, own, .. } = view;
         self.news.sort_by_key(|news| news.0);
+
         let due = self.news.partition_point(|news| f64::from(news.0) + 1.0 <= view);
         for (frame, event) in self.news.drain(..due) {
             self.told += 1;
@@ -253,17 +278,20 @@ impl Tracks {
                 picture.retell(event, Key::named("told").child(self.told));
             }
         }
+
         let tracks = &self.tracks;
         let is_shown = |id| {
             let found = tracks.binary_search_by_key(&id, |track| track.id);
             found.is_ok_and(|at| tracks[at].shown.is_some())
         };
+
         picture.retain(|id| Some(id) == own || is_shown(id));
         self.plays += 1;
         self.tracks.retain_mut(|Track { id, marks, baseline, .. }| {
             if !(u64::from(id.0) + self.plays).is_multiple_of(TIDYING) {
                 return true;
             }
+
             // A command may look back by up to two frames more.
             let passed = |mark: &Mark| f64::from(mark.frame) + 2.0 <= view;
             while marks.get(1).is_some_and(passed) && marks[0].number < *baseline {
@@ -271,6 +299,7 @@ impl Tracks {
             }
             marks.back().is_some_and(|mark| mark.state.is_some() || !passed(mark))
         });
+
         Ok(())
     }
 

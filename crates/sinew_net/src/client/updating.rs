@@ -22,6 +22,7 @@ impl Client {
         if matches!(self.status, ClientStatus::Ended(_)) {
             return 0;
         }
+
         let due = self
             .take_snapshot(now, simulation)
             .and_then(|()| self.keep_time(now, elapsed, simulation));
@@ -32,35 +33,48 @@ impl Client {
         if !std::mem::take(&mut self.unread) {
             return Ok(());
         }
-        let (frame, second) = (self.intake.frame, self.content.tick_rate().hertz());
+
+        let frame = self.intake.frame;
+        let second = self.content.tick_rate().hertz();
         self.clock.observe(self.ticks(now), frame);
+
         let (welcome, share) = self.intake.latest()?;
-        (self.welcome, self.predictor.start) = (Some(welcome), welcome.start);
+        self.welcome = Some(welcome);
+        self.predictor.start = welcome.start;
         if frame > self.predictor.frame {
             self.overtaken = true;
             self.absent |= frame - self.predictor.frame > self.content.tick_rate().ticks(GRACE);
         }
+
         if let Some(correction) = self.predictor.reconcile(&self.content, frame, share)? {
             self.stats.corrections += 1;
             keep(&mut self.corrections, correction);
         }
+
         let ledger = &mut self.predictor.ledger;
         for report in
             self.intake.reports.drain(..).filter(|report| report.frames.end + second > frame)
         {
             ledger.doubt(report.frames);
-            report.events.into_iter().for_each(|(frame, event)| ledger.see(frame, event, true));
+            for (frame, event) in report.events {
+                ledger.see(frame, event, true);
+            }
         }
+
         ledger.settle(frame.saturating_sub(2 * second));
-        ledger.withdrawn.drain(..).for_each(|action| keep(&mut self.bursts, action));
+        for action in ledger.withdrawn.drain(..) {
+            keep(&mut self.bursts, action);
+        }
+
         Picture(simulation).show_own(&self.predictor.forecast, self.local);
         Ok(())
     }
 
     /// Runs a little fast or slow toward the frame that it should be on. If that is far ahead, it goes there at once.
     fn keep_time(&mut self, now: Duration, elapsed: f64, simulation: &mut Simulation) -> Read<u32> {
-        let (time, second, ahead) =
-            (self.ticks(now), self.hertz(), self.content.tick_rate().ticks(AHEAD));
+        let time = self.ticks(now);
+        let second = self.hertz();
+        let ahead = self.content.tick_rate().ticks(AHEAD);
         let interval = self.welcome.map_or(1, |welcome| welcome.interval.into());
         let targets =
             self.clock.frame(time, self.send_interval()).zip(self.clock.view(time, interval));
@@ -70,13 +84,17 @@ impl Client {
         else {
             return Ok(0);
         };
+
         let step = elapsed.min(second / 2.0);
         let behind = frame - (f64::from(self.predictor.frame) + self.owed + step);
         let jumps = std::mem::take(&mut self.overtaken) || behind > second / 4.0;
         let wanted =
             |position: f64| ((position - view).clamp(0.0, 2.0 * second) * f64::from(PARTS)) as u32;
+
         if jumps {
-            (self.status, self.delay, self.owed) = (ClientStatus::Joined, [wanted(frame); 2], 1.0);
+            self.status = ClientStatus::Joined;
+            self.delay = [wanted(frame); 2];
+            self.owed = 1.0;
             self.skip_to((frame as u32).saturating_sub(1), simulation)?;
         } else {
             // Late commands cost more than early ones, so it speeds up more readily than it slows.
@@ -84,20 +102,23 @@ impl Client {
             self.owed += step
                 + (behind * gain.min(1.0))
                     .clamp(-step * if behind < -second / 2.0 { 1.0 } else { 0.3 }, step);
+
             let wanted = wanted(f64::from(self.predictor.frame) + self.owed);
             if wanted.abs_diff(self.delay[1]) > PARTS * 3 / 4 {
                 self.delay[1] = wanted;
             }
         }
+
         self.owed = self.owed.min((ahead - 1).saturating_sub(self.predictor.depth()).into());
         Ok(self.owed as u32)
     }
 
     /// Predicts the frames before `frame` as the server will run them, with no command of the client's.
     fn skip_to(&mut self, frame: u32, simulation: &mut Simulation) -> Read<()> {
-        let (mut picture, view) =
-            (Picture(simulation), self.view(frame, self.time_of(self.delay[0])));
+        let mut picture = Picture(simulation);
+        let view = self.view(frame, self.time_of(self.delay[0]));
         self.tracks.show(&mut picture, view, 0.0)?;
+
         let held_until = self.predictor.frame + self.content.tick_rate().ticks(GRACE);
         while self.predictor.frame < frame {
             self.absent |= self.predictor.frame >= held_until;
@@ -105,6 +126,7 @@ impl Client {
                 self.outbox.latest.as_ref().filter(|_| !self.absent).map(|input| input.held());
             self.predict(&picture, held, false);
         }
+
         picture.show_own(&self.predictor.forecast, self.local);
         Ok(())
     }

@@ -78,24 +78,32 @@ impl Census {
         let mut jumped = self.hear(content, frame - 1, events);
         jumped.sort_unstable();
         self.pawns.retain(|public| world.pawn(public.id).is_some());
+
         for (place, pawn) in world.pawns().iter().enumerate() {
-            let (id, at) = (pawn.id(), pawn.position());
+            let id = pawn.id();
+            let at = pawn.position();
             if self.pawns.get(place).is_none_or(|public| public.id != id) {
                 let (sample, likeness, deltas) = Default::default();
                 let public = Public { id, team: 0, hidden: false, at, sample, likeness, deltas };
                 self.pawns.insert(place, public);
             }
+
             let public = &mut self.pawns[place];
             if jumped.binary_search(&id).is_ok() {
-                (public.at, public.sample.jumped) = (at, frame);
+                public.at = at;
+                public.sample.jumped = frame;
             }
+
             public.sample.advance(frame, public.at, at, pawn.aim());
-            (public.at, public.team) = (at, pawn.team());
+            public.at = at;
+            public.team = pawn.team();
             public.hidden =
                 content.net().hidden_when.iter().any(|&tag| pawn.actor().tags().has(tag));
             self.writer.write(content, pawn, &mut self.scratch);
+
             if *public.likeness != *self.scratch {
-                (public.likeness, public.sample.changed) = (self.scratch[..].into(), frame);
+                public.likeness = self.scratch[..].into();
+                public.sample.changed = frame;
                 public.deltas.clear();
             }
         }
@@ -106,15 +114,18 @@ impl Census {
         let second = content.tick_rate().hertz();
         while self.public.pop_front_if(|news| frame - news.frame > second).is_some() {}
         self.private.clear();
+
         for event in events {
             let mut news = |telling: Telling| {
                 self.scratch.clear();
                 telling.write(&mut self.scratch);
                 News { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
             };
+
             self.private.extend(tell_owner(content, event).map(&mut news));
             self.public.extend(tell_others(content, event).map(&mut news));
         }
+
         let jumps = [WorldEvent::Teleported, WorldEvent::Respawned].map(EventKind::World);
         events
             .iter()

@@ -28,18 +28,23 @@ impl Server {
             let wait = if reason.is_accident() { self.content.net().reconnect } else { Time::ZERO };
             self.seats.keep(client, now + duration(wait));
         }
+
         let reason = match session.stage {
             Stage::Refused(_) => {
                 Parting::Content { pack: self.options.pack.clone(), difference: String::new() }
             }
             _ => reason,
         };
+
         let farewell = match reason {
             Parting::Protocol { .. } => Hello::start(),
             _ => encode(&[kind::BYE], &reason),
         };
+
         // Nothing will say that it was lost.
-        (0..3).for_each(|_| self.outgoing.push_back((client, farewell.clone())));
+        for _ in 0..3 {
+            self.outgoing.push_back((client, farewell.clone()));
+        }
         self.events.push_back(ServerEvent::Left { client, reason });
     }
 
@@ -61,6 +66,7 @@ impl Server {
     fn read(&mut self, now: Duration, client: ClientId, packet: &[u8]) -> Result<(), Parting> {
         let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
         session.admit(now, &self.content)?;
+
         let (&sort, body) =
             packet.split_first().filter(|_| packet.len() <= MAX_PACKET).ok_or(Malformed)?;
         match (sort, &mut session.stage) {
@@ -72,6 +78,7 @@ impl Server {
             (kind::COMMANDS, _) => {}
             _ => return Err(Parting::Malformed),
         }
+
         Ok(())
     }
 
@@ -94,11 +101,13 @@ impl Server {
                         (Some(seat.0), seat.1)
                     }
                 };
+
                 session.stage = Stage::Joined(Box::new(Member::new(controller, self.frame)));
                 self.events.push_back(ServerEvent::Joined { client, controller, returned });
             }
             _ => {}
         }
+
         if let Stage::Joined(member) = &mut session.stage {
             member.count(hello.number, self.frame);
         }
@@ -112,9 +121,11 @@ impl Server {
             Stage::Refused(since) => now > since + EXPLAINING,
             Stage::Joined(_) => now > session.heard_at + patience,
         };
+
         while let Some((&client, _)) = self.sessions.iter().find(|(_, session)| is_over(session)) {
             self.disconnect(now, client, Parting::TimedOut);
         }
+
         let gone = self.seats.expire(now).into_iter();
         self.events
             .extend(gone.map(|(client, controller)| ServerEvent::Gone { client, controller }));

@@ -79,6 +79,7 @@ impl Feed {
         if ack.latest > self.number {
             return Err(Malformed);
         }
+
         self.acked = self.acked.max(ack.latest);
         while let Some(sent) = self.flying.pop_front_if(|sent| sent.number <= ack.latest) {
             match ack.has(sent.number) {
@@ -93,6 +94,7 @@ impl Feed {
                 None => {}
             }
         }
+
         Ok(())
     }
 
@@ -109,6 +111,7 @@ impl Feed {
         self.number += 1;
         let number = self.number;
         self.baseline.take_if(|baseline| number - baseline.0 >= BASELINES);
+
         let (baseline, old) = self.baseline.as_ref().map_or((0, &[][..]), |(at, old)| (*at, old));
         stats.full_states += u64::from(baseline == 0);
         let mut out = Downward { number, frame, baseline, through, echo }.write();
@@ -120,6 +123,7 @@ impl Feed {
         self.interest.update(census, viewer, content.net().relevance, number);
         self.frame = frame;
         self.credit = (self.credit + allowance).clamp(-30 * allowance, 2 * allowance);
+
         // Others get a little even when the client's own state has taken all.
         let room = ((self.credit.max(0) as usize).saturating_sub(OVERHEAD + 8))
             .max(out.len() + allowance as usize / 8)
@@ -132,6 +136,7 @@ impl Feed {
         if self.flying.len() == BASELINES as usize {
             self.flying.pop_front();
         }
+
         self.flying.push_back(Sent { number, share, reports, news, pawns });
         packet
     }
@@ -139,14 +144,18 @@ impl Feed {
     fn write_reports(&mut self, frame: u32, out: &mut Writer) -> Vec<Report> {
         let excess = self.reports.len().saturating_sub(BASELINES as usize);
         self.reports.drain(..excess);
+
         let latest =
             Report { from: self.frame, until: frame, events: std::mem::take(&mut self.own) };
-        let (mut next, mut written) = (Some(latest), Vec::new());
+        let mut next = Some(latest);
+        let mut written = Vec::new();
+
         while let Some(report) = next {
             out.flag(true);
             out.number(frame - report.until, 1);
             out.number(report.until - report.from, 2);
             out.number(report.events.len() as u32, 0);
+
             let mut pawn = None;
             for news in &report.events {
                 out.number(news.frame - report.from, 1);
@@ -157,9 +166,11 @@ impl Feed {
                 }
                 out.sparse(&news.bytes);
             }
+
             written.push(report);
             next = self.reports.pop_front_if(|_| out.len() < MAX_PACKET / 2);
         }
+
         out.flag(false);
         written
     }
@@ -170,6 +181,7 @@ impl Feed {
         let heard =
             fresh.filter_map(|news| Some((self.interest.distance(news.pawn?)?, news.clone())));
         self.news.extend(heard);
+
         let before = self.news.len();
         self.news.retain(|(_, news)| frame - news.frame <= second);
         self.news.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -187,6 +199,7 @@ impl Feed {
             out.sparse(&news.bytes);
             count += 1;
         }
+
         out.flag(false);
         self.news.drain(..count).collect()
     }

@@ -57,26 +57,32 @@ impl Inbox {
         if frame < self.through || frame.saturating_sub(now) >= rate.ticks(AHEAD) {
             return;
         }
+
         self.through = frame + 1;
         let before = std::mem::replace(&mut self.newest, input.command.clone());
         if frame >= now {
             return self.waiting.push_back((frame, input.clone()));
         }
-        let (command, in_grace) = (&input.command, now - frame <= rate.ticks(GRACE));
+
+        let command = &input.command;
+        let in_grace = now - frame <= rate.ticks(GRACE);
         if in_grace {
             self.holding = Some((input.held(), 0));
         }
+
         let actions = command.actions().iter().filter(|sample| !is_down(&before, sample));
         let bits = command.features.bits & !before.features.bits;
         let presses = (actions.copied().map(Press::Action))
             .chain(command.payloads().iter().map(|&(action, what)| Press::Payload(action, what)))
             .chain((bits != 0).then_some(Press::Feature(bits)));
+
         for press in presses {
             // An action that starts and then fires is one press.
             let started = self.owed.iter_mut().rfind(|owed| {
                 matches!((&**owed, press), (Press::Action(old), Press::Action(new))
                     if old.action() == new.action() && !old.is_triggered() && new.is_triggered())
             });
+
             if let Some(started) = started {
                 *started = press;
             } else if in_grace && self.owed.len() < MAX_OWED {
@@ -103,14 +109,17 @@ impl Inbox {
             None => {
                 stats.missed_commands += u64::from(self.through > 0);
                 self.holding.take_if(|(_, frames)| *frames >= rate.ticks(GRACE));
+
                 let Some((held, frames)) = &mut self.holding else {
                     self.given = None;
                     return None;
                 };
+
                 *frames += 1;
                 held.clone()
             }
         };
+
         let resumed = self.given.is_none();
         self.pay(&mut input);
         self.given = Some(input.command.clone());
@@ -119,7 +128,10 @@ impl Inbox {
 
     /// Adds the late presses. One whose button the pawn has down lets go of it first, and waits a tick.
     fn pay(&mut self, input: &mut Input) {
-        let (given, mut actions, mut bits) = (self.given.as_ref(), Vec::new(), 0);
+        let given = self.given.as_ref();
+        let mut actions = Vec::new();
+        let mut bits = 0;
+
         self.owed.retain(|press| match *press {
             Press::Payload(action, payload) => !input.command.attach(action, payload),
             Press::Action(sample) if actions.contains(&sample.action()) => true,
@@ -131,6 +143,7 @@ impl Inbox {
                 } else if !is_down(&input.command, &sample) {
                     Input::put(&mut input.command, &sample);
                 }
+
                 waits
             }
             Press::Feature(own) if bits & own != 0 => true,

@@ -78,24 +78,32 @@ impl Interest {
     pub(super) fn update(&mut self, census: &Census, viewer: Viewer, range: f32, number: u32) {
         let mut at = 0;
         self.distances.clear();
+
         let leave = |entry: &mut Entry| {
             if entry.place.take().is_some() {
-                (entry.floor, entry.known, entry.sent) = (number, None, None);
+                entry.floor = number;
+                entry.known = None;
+                entry.sent = None;
             }
         };
+
         for (place, public) in census.pawns.iter().enumerate() {
             while let Some(entry) = self.entries.get_mut(at).filter(|entry| entry.id < public.id) {
                 leave(entry);
                 at += 1;
             }
+
             let listed = self.entries.get(at).is_some_and(|entry| entry.id == public.id);
             let was = listed && self.entries[at].place.is_some();
-            let (offset, id) = (public.at - viewer.at, public.id);
+            let offset = public.at - viewer.at;
+            let id = public.id;
             let distance = offset.length();
+
             // It leaves further off than it enters, so that it does not flicker.
             let relevant = distance <= range * if was { 1.1 } else { 1.0 }
                 && Some(id) != viewer.pawn
                 && (!public.hidden || Some(public.team) == viewer.team);
+
             if !relevant {
                 continue;
             } else if !was {
@@ -110,21 +118,26 @@ impl Interest {
                     same_since,
                     known,
                 };
+
                 self.entries.splice(at..at + usize::from(listed), [fresh]);
             }
+
             let entry = &mut self.entries[at];
             entry.place = Some(place);
             self.distances.push((id, distance));
+
             let stamps = |sample: &Sample| (sample.changed, sample.jumped, sample.resting);
             let striking = entry.sent.is_none_or(|sent| stamps(&sent) != stamps(&public.sample));
             let ahead = offset.dot(viewer.forward) >= 0.0;
             let weight = if striking { 3.0 } else { 1.0 } * if ahead { 2.0 } else { 1.0 };
+
             entry.priority = match entry.wants(public) {
                 true => entry.priority + weight / (10.0 + distance),
                 false => 0.0,
             };
             at += 1;
         }
+
         self.entries[at..].iter_mut().for_each(leave);
     }
 
@@ -141,25 +154,33 @@ impl Interest {
         self.order.clear();
         self.order.extend(priorities.zip(0..).filter(|(priority, _)| *priority > 0.0));
         self.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+
         let mut told = Vec::with_capacity(self.order.len().min(room / 4));
         for &(_, at) in &self.order {
             if out.len() >= room && !told.is_empty() {
                 break;
             }
+
             let entry = &mut self.entries[at];
             out.flag(true);
             out.number(entry.id.0, 6);
             out.flag(entry.place.is_some());
-            let (mut sample, mut likeness) = (None, None);
+
+            let mut sample = None;
+            let mut likeness = None;
             if let Some(public) = entry.place.map(|place| &mut census.pawns[place]) {
                 write_pawn(entry, public, &census.blank, [number, frame], out);
                 let had = entry.known.as_ref().and_then(|known| known.sample);
                 let is_new = had.is_none_or(|had| had.changed != public.sample.changed);
-                (sample, likeness) = (Some(public.sample), is_new.then(|| public.likeness.clone()));
+                sample = Some(public.sample);
+                likeness = is_new.then(|| public.likeness.clone());
             }
-            (entry.priority, entry.count) = (0.0, entry.count + 1);
+
+            entry.priority = 0.0;
+            entry.count = entry.count + 1;
             told.push(Told { id: entry.id, number, frame, count: entry.count, sample, likeness });
         }
+
         out.flag(false);
         told
     }
@@ -174,8 +195,11 @@ impl Interest {
                 .map(|known| (known.number, known.sample.is_some(), known.likeness.is_some()));
             std::hint::black_box((entry.id, entry.floor, known));
         }
+
         std::hint::black_box(all.iter().map(|told| told.id.0).max());
-        all.into_iter().for_each(|told| self.take_as_known(told));
+        for told in all {
+            self.take_as_known(told);
+        }
     }
 
     fn take_as_known(&mut self, told: Told) {
@@ -203,6 +227,7 @@ fn write_pawn(
     let known = entry.known.as_ref().filter(|known| entry.count - known.count < BASELINES - 1);
     let base = known.and_then(|known| known.sample.as_ref().zip(known.likeness.as_ref()));
     out.number(known.map_or(0, |known| number - known.number), 2);
+
     let age = known.map_or(0, |known| frame - known.frame);
     public.sample.write(frame, &base.map(|base| *base.0).unwrap_or_default(), age, out);
     match base {
@@ -210,6 +235,7 @@ fn write_pawn(
         Some((old, likeness)) => out.bytes(public.delta(Some(old.changed), likeness)),
         None => out.bytes(public.delta(None, blank)),
     }
+
     if entry.sent.replace(public.sample) != entry.sent {
         entry.same_since = number;
     }

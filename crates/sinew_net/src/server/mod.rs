@@ -48,7 +48,8 @@ pub struct ServerOptions {
 impl ServerOptions {
     /// As `[net]` says, with no countdown.
     pub fn of(content: &Content) -> Self {
-        let (player, players) = (content.net().player, content.net().players.into());
+        let player = content.net().player;
+        let players = content.net().players.into();
         Self { player, players, countdown: Time::ZERO, pack: String::new() }
     }
 }
@@ -79,7 +80,9 @@ impl Server {
     /// A server with no clients.
     pub fn new(content: Arc<Content>, options: ServerOptions) -> Self {
         let (sessions, seats, share, outgoing, events, stats) = Default::default();
-        let (rate, snapshots) = (content.tick_rate(), content.net().snapshot_rate);
+        let rate = content.tick_rate();
+        let snapshots = content.net().snapshot_rate;
+
         Self {
             frame: 0,
             start: rate.ticks(options.countdown),
@@ -119,18 +122,22 @@ impl Server {
     /// It returns false in the countdown.
     pub fn prepare(&mut self, now: Duration, simulation: &mut Simulation) -> bool {
         self.time_out(now);
-        let (running, net) = (self.frame >= self.start, self.content.net());
+        let running = self.frame >= self.start;
+        let net = self.content.net();
+
         if running {
             if simulation.world().rewind_limit() != net.max_rewind {
                 simulation.host(HostCommand::CompensateLag { limit: net.max_rewind });
             }
             self.seats.furnish(self.options.player, simulation);
         }
+
         for session in self.sessions.values_mut() {
             let Stage::Joined(member) = &mut session.stage else { continue };
             let Some(controller) = member.controller else { continue };
             let pawn = simulation.world().pawn_of(controller);
             member.pawn = pawn.map(|pawn| pawn.id());
+
             let taken = member.inbox.take(self.frame, self.content.tick_rate(), &mut self.stats);
             let Some((input, resumed)) = taken.filter(|_| running) else { continue };
             simulation.command(controller, input.for_pawn(pawn));
@@ -138,40 +145,50 @@ impl Server {
                 simulation.host(HostCommand::ForgetPresses { pawn });
             }
         }
+
         running
     }
 
     /// Makes the snapshots that are due after a frame.
     pub fn finish(&mut self, simulation: &Simulation) {
-        let (content, world) = (&*self.content, simulation.world());
+        let content = &*self.content;
+        let world = simulation.world();
         let events = if self.frame >= self.start { simulation.events() } else { &[] };
         self.frame += 1;
         if self.sessions.is_empty() {
             return self.census.pawns.clear();
         }
+
         self.census.update(content, world, self.frame, events);
         let allowance = i64::from(content.net().bytes_per_second) * i64::from(self.interval)
             / i64::from(content.tick_rate().hertz());
+
         for (&client, session) in &mut self.sessions {
             if let Stage::Joined(member) = &mut session.stage {
                 let pawn = member.controller.and_then(|controller| world.pawn_of(controller));
                 member.feed.hear(&self.census, [member.pawn, pawn.map(|pawn| pawn.id())]);
                 session.pieces.take_if(|pieces| pieces.number <= member.feed.acked);
+
                 // Clients take turns, so that each frame has its share of the work.
                 let turn = member.controller.map_or(0, |controller| controller.0 % self.interval);
                 if session.pieces.is_none() && self.frame % self.interval == turn {
                     member.viewer.pawn = pawn.map(|pawn| pawn.id());
                     if let Some(pawn) = pawn {
                         let viewer = &mut member.viewer;
-                        (viewer.team, viewer.at, viewer.forward) =
-                            (Some(pawn.team()), pawn.position(), pawn.look());
+                        viewer.team = Some(pawn.team());
+                        viewer.at = pawn.position();
+                        viewer.forward = pawn.look();
                     }
-                    let (controller, start, interval) =
-                        (member.controller, self.start, self.interval as u8);
+
+                    let controller = member.controller;
+                    let start = self.start;
+                    let interval = self.interval as u8;
                     let mut share = encode(&[], &Welcome { controller, start, interval });
                     self.share.write(content, world, pawn, &mut share);
-                    let (through, echo, viewer) =
-                        (member.inbox.through, member.echo.take(), member.viewer);
+
+                    let through = member.inbox.through;
+                    let echo = member.echo.take();
+                    let viewer = member.viewer;
                     let moment = Moment { frame: self.frame, through, echo, share, viewer };
                     let packet = member.feed.snapshot(
                         content,
@@ -180,12 +197,14 @@ impl Server {
                         allowance,
                         &mut self.stats,
                     );
+
                     match packet.len() {
                         ..=MAX_PACKET => self.outgoing.push_back((client, packet)),
                         _ => session.pieces = Some(Pieces::new(member.feed.number, packet)),
                     }
                 }
             }
+
             self.outgoing
                 .extend(session.pieces.as_mut().map(|pieces| (client, pieces.next_packet())));
         }

@@ -48,6 +48,7 @@ impl Seats {
             let controller = std::iter::repeat_with(&mut next).find(is_free)?;
             self.reserve(client, controller);
         }
+
         let seat = self.seats.get_mut(&client)?;
         seat.kept_until = None;
         self.arrivals.push((seat.controller, seat.turn));
@@ -69,9 +70,10 @@ impl Seats {
 
     /// Queues the spawns and despawns, if the server is to make them.
     pub(super) fn furnish(&mut self, sort: Option<PawnDefId>, simulation: &mut Simulation) {
-        let (mut arrivals, departures) =
-            (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.departures));
+        let mut arrivals = std::mem::take(&mut self.arrivals);
+        let departures = std::mem::take(&mut self.departures);
         let Some(sort) = sort else { return };
+
         arrivals.sort_unstable();
         arrivals.dedup();
         for (controller, turn) in arrivals {
@@ -80,6 +82,7 @@ impl Seats {
                 simulation.spawn(start(simulation, sort, turn).possessed_by(controller));
             }
         }
+
         for controller in departures {
             if let Some(pawn) = simulation.world().pawn_of(controller).map(|pawn| pawn.id()) {
                 simulation.host(HostCommand::Despawn { pawn });
@@ -91,8 +94,10 @@ impl Seats {
 /// Later rounds of the starts stand on a sunflower's spiral around them, about 2 m apart.
 fn start(simulation: &Simulation, sort: PawnDefId, turn: usize) -> Spawn {
     let starts = &simulation.content().net().starts;
-    let (round, start) = (turn / starts.len().max(1), starts.get(turn % starts.len().max(1)));
-    let (start, round) = (start.copied().unwrap_or_default(), round as f32);
+    let round = turn / starts.len().max(1);
+    let start = starts.get(turn % starts.len().max(1));
+    let start = start.copied().unwrap_or_default();
+    let round = round as f32;
     let aside: Vec3 = math::direction(round * 137.508, 0.0) * 1.3 * round.sqrt();
     let mut spawn = Spawn::new(sort, start.at + aside).in_team(start.team);
     spawn.yaw = start.yaw;

@@ -78,12 +78,16 @@ impl Member {
     pub(super) fn count(&mut self, number: u32, frame: u32) -> bool {
         let [first, highest, come] = self.packets.get_or_insert([number, number, 0]);
         self.recent = self.recent.checked_shl(number.saturating_sub(*highest)).unwrap_or(0);
-        (*first, *highest) = (number.min(*first), number.max(*highest));
+        *first = number.min(*first);
+        *highest = number.max(*highest);
+
         let Some(bit) = 1_u64.checked_shl(*highest - number).filter(|bit| self.recent & bit == 0)
         else {
             return false;
         };
-        (self.recent, *come) = (self.recent | bit, come.wrapping_add(1));
+
+        self.recent = self.recent | bit;
+        *come = come.wrapping_add(1);
         let lost = (*highest - *first).wrapping_add(1).wrapping_sub(*come) as u8;
         self.echo.get_or_insert(Echo { number, frame, lost }).lost = lost;
         true
@@ -103,11 +107,13 @@ impl Member {
         } else if !self.count(header.number, frame) {
             return Ok(());
         }
+
         self.feed.acknowledge(header.ack)?;
         if self.controller.is_none() {
             self.viewer.at = header.focus.unwrap_or(self.viewer.at);
             return Ok(());
         }
+
         let mut input = Input::default();
         for own in header.first_frame..header.first_frame + header.count {
             input = Input::read(&input, content, &mut read)?;

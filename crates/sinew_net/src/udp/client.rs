@@ -36,12 +36,15 @@ impl UdpClient {
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
+
         let socket = UdpSocket::bind((own, 0))?;
         socket.set_nonblocking(true)?;
+
         let authentication = ClientAuthentication::Secure { connect_token: token.0.clone() };
         let netcode = NetcodeClient::new(unix_time(), authentication).map_err(io::Error::other)?;
         let links =
             [0, 1].map(|way| Link::new(LinkConditions::default(), token.client().0 ^ way << 63));
+
         Ok(Self {
             socket,
             server,
@@ -54,7 +57,9 @@ impl UdpClient {
 
     /// Adds delay, jitter and loss to the real ones, to see how a game feels with them.
     pub fn set_conditions(&mut self, conditions: LinkConditions) {
-        self.links.iter_mut().for_each(|link| link.conditions = conditions);
+        for link in self.links.iter_mut() {
+            link.conditions = conditions;
+        }
     }
 
     /// What is added.
@@ -75,6 +80,7 @@ impl UdpClient {
                 _ => {}
             }
         }
+
         // The server's reason for closing comes just before it closes.
         let closed = self.netcode.disconnect_reason();
         while let Some(payload) =
@@ -84,6 +90,7 @@ impl UdpClient {
                 client.receive(now, &payload);
             }
         }
+
         let patience = duration(client.content().net().timeout);
         if let Some(reason) = closed {
             client.end(Parting::Transport(reason.to_string()));
@@ -108,21 +115,26 @@ impl UdpClient {
         if self.netcode.is_disconnected() {
             return;
         }
-        let (socket, ended) = (&self.socket, matches!(client.status(), ClientStatus::Ended(_)));
+
+        let socket = &self.socket;
+        let ended = matches!(client.status(), ClientStatus::Ended(_));
+
         // A datagram that cannot go is one more that is lost.
         self.netcode.update(elapsed).inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
         if self.netcode.is_connected() {
             let packets = std::iter::from_fn(|| client.poll_packet(now));
-            packets
-                .chain(self.messages.payloads(now))
-                .for_each(|payload| self.links[0].send(now, payload));
+            for payload in packets.chain(self.messages.payloads(now)) {
+                self.links[0].send(now, payload);
+            }
         }
+
         while let Some(payload) = self.links[0].receive(if ended { Duration::MAX } else { now }) {
             let _ = self
                 .netcode
                 .generate_payload_packet(&payload)
                 .map(|(to, datagram)| socket.send_to(datagram, to));
         }
+
         if ended {
             let _ = self.netcode.disconnect().map(|(to, datagram)| socket.send_to(datagram, to));
         }

@@ -30,6 +30,7 @@ impl Messages {
             server_channels_config: channels.clone(),
             client_channels_config: channels,
         });
+
         connection.set_connected();
         Self { connection, updated_at: now, next_round: now, allowed: 64 }
     }
@@ -69,8 +70,11 @@ impl Messages {
         if now < self.next_round {
             return Vec::new();
         }
+
         self.connection.update(now.saturating_sub(self.updated_at));
-        (self.updated_at, self.next_round, self.allowed) = (now, now + ROUND, 64);
+        self.updated_at = now;
+        self.next_round = now + ROUND;
+        self.allowed = 64;
         self.connection
             .get_packets_to_send()
             .iter()

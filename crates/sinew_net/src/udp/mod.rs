@@ -64,12 +64,14 @@ pub fn parse_address(text: &str) -> Result<std::net::SocketAddr, String> {
     use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
     let text = text.trim();
     let port = text.strip_prefix(':').unwrap_or(text);
+
     if !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit()) {
         let port = port.parse().map_err(|_| format!("a port is from 0 to 65,535, not {port}"))?;
         return Ok((Ipv4Addr::LOCALHOST, port).into());
     } else if let Ok(host) = text.trim_matches(['[', ']']).parse::<IpAddr>() {
         return Ok((host, PORT).into());
     }
+
     let found =
         if text.contains(':') { text.to_socket_addrs() } else { (text, PORT).to_socket_addrs() };
     let found =

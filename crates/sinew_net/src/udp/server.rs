@@ -46,6 +46,7 @@ impl UdpServer {
     pub fn bind(address: SocketAddr, access: Access) -> io::Result<Self> {
         let socket = UdpSocket::bind(address)?;
         socket.set_nonblocking(true)?;
+
         let address = socket.local_addr()?;
         let (authentication, mut public) = match access {
             Access::Open => (ServerAuthentication::Unsecure, address),
@@ -53,9 +54,11 @@ impl UdpServer {
                 (ServerAuthentication::Secure { private_key: key.0 }, public)
             }
         };
+
         if public.port() == 0 {
             public.set_port(address.port());
         }
+
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: unix_time(),
             max_clients: CONNECTIONS,
@@ -63,6 +66,7 @@ impl UdpServer {
             public_addresses: vec![public],
             authentication,
         });
+
         Ok(Self { socket, address, netcode, updated_at: None, connections: BTreeMap::new() })
     }
 
@@ -96,15 +100,20 @@ impl UdpServer {
                 let _ = self.socket.send_to(datagram, to);
             }
         };
+
         for (&client, messages) in &mut self.connections {
-            messages.payloads(now).iter().for_each(|payload| post(client, payload));
+            for payload in messages.payloads(now).iter() {
+                post(client, payload);
+            }
             if messages.is_broken() {
                 server.disconnect(now, client, Parting::Malformed);
             }
         }
+
         while let Some((client, packet)) = server.poll_packet() {
             post(client, &packet);
         }
+
         for client in self.connections.keys().copied().collect::<Vec<_>>() {
             let result = match server.is_connected(client) {
                 true => self.netcode.update_client(client.0),
@@ -158,5 +167,6 @@ fn act(
             payload.zip(Some(addr))
         }
     };
+
     reply.inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
 }

@@ -69,7 +69,8 @@ pub struct Token(pub(super) ConnectToken);
 impl Token {
     /// For the server at `address` that has `key`. It must be used within `life`.
     pub fn issue(key: &SecretKey, address: SocketAddr, client: ClientId, life: Duration) -> Self {
-        let (life, addresses) = (life.as_secs().clamp(1, u32::MAX.into()), vec![address]);
+        let life = life.as_secs().clamp(1, u32::MAX.into());
+        let addresses = vec![address];
         let token = ConnectToken::generate(
             unix_time(),
             PROTOCOL_ID,
@@ -80,6 +81,7 @@ impl Token {
             None,
             &key.0,
         );
+
         Self(token.expect("it has one address"))
     }
 
@@ -118,6 +120,7 @@ impl FromStr for Token {
         let whole = |token: &ConnectToken| {
             token.server_addresses[0].is_some() && token.create_timestamp <= token.expire_timestamp
         };
+
         token
             .filter(whole)
             .map(Self)

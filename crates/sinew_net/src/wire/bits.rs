@@ -33,11 +33,14 @@ impl Writer {
     pub(crate) fn bits(&mut self, value: u64, count: u32) {
         self.pending |= (value & ((1 << count) - 1)) << self.used;
         self.used += count;
+
         // All eight bytes are written and the spare ones taken back, which needs no loop.
-        let (length, whole) = (self.bytes.len(), self.used / 8);
+        let length = self.bytes.len();
+        let whole = self.used / 8;
         self.bytes.extend_from_slice(&self.pending.to_le_bytes());
         self.bytes.truncate(length + whole as usize);
-        (self.pending, self.used) = (self.pending >> (8 * whole), self.used % 8);
+        self.pending = self.pending >> (8 * whole);
+        self.used = self.used % 8;
     }
 
     /// Returns `value`, so that it can be a condition.
@@ -71,7 +74,9 @@ impl Writer {
 
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u32, 4);
-        bytes.iter().for_each(|&byte| self.bits(byte.into(), 8));
+        for &byte in bytes.iter() {
+            self.bits(byte.into(), 8);
+        }
     }
 
     /// Bytes of which many are zero.
@@ -110,6 +115,7 @@ impl<'a> Reader<'a> {
             word[..rest.len()].copy_from_slice(rest);
             word
         });
+
         u64::from_le_bytes(word) >> (self.at % 8)
     }
 
@@ -131,6 +137,7 @@ impl<'a> Reader<'a> {
         if zeros + order > 32 {
             return Err(Malformed);
         }
+
         self.bits(zeros + 1)?;
         let shifted = 1 << (zeros + order) | self.bits(zeros + order)?;
         u32::try_from(shifted - (1 << order)).map_err(|_| Malformed)
@@ -165,8 +172,11 @@ mod tests {
         let values = [0, 1, -1, 7, 65_536, i32::MAX, i32::MIN];
         let mut out = Writer::default();
         for order in [0, 3, 16] {
-            values.iter().for_each(|&value| out.signed(value, order));
+            for &value in values.iter() {
+                out.signed(value, order);
+            }
         }
+
         let bytes = out.finish();
         let mut read = Reader::new(&bytes);
         for order in [0, 3, 16] {
@@ -176,7 +186,9 @@ mod tests {
 
         // Eight numbers of 3 + 1 bits.
         let mut out = Writer::default();
-        (0..8).for_each(|value| out.number(value, 3));
+        for value in 0..8 {
+            out.number(value, 3);
+        }
         assert_eq!(out.finish().len(), 4);
     }
 }

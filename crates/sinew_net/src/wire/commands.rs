@@ -39,7 +39,8 @@ impl Input {
     }
 
     fn limited(mut self, content: &Content) -> Self {
-        let (aim, limit) = (self.command.aim, content.input().settings().pitch_limit.abs());
+        let aim = self.command.aim;
+        let limit = content.input().settings().pitch_limit.abs();
         self.command.aim = Aim::new(aim.yaw(), aim.pitch().clamp(-limit, limit));
         self.command.view_delay = self.command.view_delay.min(Time::from_millis(60_000));
         self
@@ -57,9 +58,11 @@ impl Input {
     /// What it holds down, without what is to happen once.
     pub(crate) fn held(&self) -> Self {
         let mut command = Command::looking(self.command.aim);
-        (command.view_delay, command.features.bits) =
-            (self.command.view_delay, self.command.features.bits);
-        self.command.actions().iter().for_each(|sample| Self::put(&mut command, sample));
+        command.view_delay = self.command.view_delay;
+        command.features.bits = self.command.features.bits;
+        for sample in self.command.actions().iter() {
+            Self::put(&mut command, sample);
+        }
         Self { command, turn: self.turn }
     }
 
@@ -77,18 +80,21 @@ impl Input {
 
     /// With `merge`, a command that equals the one before takes one bit.
     pub(crate) fn write(&self, before: &Self, merge: bool, out: &mut Writer) {
-        let (new, old) = (&self.command, &before.command);
+        let new = &self.command;
+        let old = &before.command;
         if out.flag(merge && self == before) {
             return;
         }
         for (new, old) in steps_of(new.aim).into_iter().zip(steps_of(old.aim)) {
             out.change(new.wrapping_sub(old).into(), 7);
         }
+
         out.change(new.view_delay.units() as i32 - old.view_delay.units() as i32, 9);
         let rare = (self.turn, &new.features, new.payloads());
         if out.flag(rare != (before.turn, &old.features, &[][..])) {
             out.sparse(&postcard::to_stdvec(&rare).expect("a command is plain data"));
         }
+
         if out.flag(!buttons(new).eq(buttons(old))) {
             out.number(new.actions().len() as u32, 1);
             for (action, triggered) in buttons(new) {
@@ -96,10 +102,14 @@ impl Input {
                 out.flag(triggered);
             }
         }
+
         for sample in new.actions() {
-            let (now, was) = (value_steps(sample), Self::expected(old, sample.action()));
+            let now = value_steps(sample);
+            let was = Self::expected(old, sample.action());
             if out.flag(now != was) {
-                now.into_iter().zip(was).for_each(|(now, was)| out.change(now - was, 7));
+                for (now, was) in now.into_iter().zip(was) {
+                    out.change(now - was, 7);
+                }
             }
         }
     }
@@ -117,12 +127,15 @@ impl Input {
         if read.flag()? {
             return Ok(before.clone());
         }
-        let (old, [yaw, pitch]) = (&before.command, steps_of(before.command.aim));
+
+        let old = &before.command;
+        let [yaw, pitch] = steps_of(before.command.aim);
         let turns = [read.change(7)? as i16, read.change(7)? as i16];
         let mut command =
             Command::looking(aim_of([yaw.wrapping_add(turns[0]), pitch.wrapping_add(turns[1])]));
         let delay = old.view_delay.units().checked_add_signed(read.change(9)?.into());
         command.view_delay = Time::from_units(delay.ok_or(Malformed)?);
+
         let mut turn = before.turn;
         command.features = old.features.clone();
         if read.flag()? {
@@ -134,6 +147,7 @@ impl Input {
                 return Err(Malformed);
             }
         }
+
         let mut named: Vec<_> = buttons(old).collect();
         if read.flag()? {
             named.clear();
@@ -145,6 +159,7 @@ impl Input {
                 named.push((ActionId::from_index(index), read.flag()?));
             }
         }
+
         for (action, triggered) in named {
             let mut steps = Self::expected(old, action);
             if read.flag()? {
@@ -152,9 +167,11 @@ impl Input {
                     *steps = steps.saturating_add(read.change(7)?);
                 }
             }
+
             let firing = if triggered { Firing::Triggered } else { Firing::Ongoing };
             command.set(action, firing, Vec3::from_array(steps.map(|steps| steps as f32)) / 1024.0);
         }
+
         Ok(Self { command, turn }.limited(content))
     }
 }

@@ -24,14 +24,19 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
     for (at, window) in old.array_windows().enumerate() {
         places[slot(window)] = at as u32;
     }
+
     let mut out = Writer::default();
     // New bytes start at `start`, where the last copy left off at `from` in the old ones.
-    let (mut start, mut from, mut at) = (0, 0, 0);
+    let mut start = 0;
+    let mut from = 0;
+    let mut at = 0;
+
     while at < new.len() {
         let level = from + at - start;
         let length =
             |place: usize| (common(old.get(place..).unwrap_or_default(), &new[at..]), place);
         let mut best = length(level);
+
         if best.0 < 8 {
             let elsewhere = new[at..].first_chunk().map(|window| places[slot(window)] as usize);
             for place in [level.saturating_sub(1), level + 1].into_iter().chain(elsewhere) {
@@ -40,16 +45,20 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
                 best = Some(length(place)).filter(|other| other.0 >= best.0 + toll).unwrap_or(best);
             }
         }
+
         if best.0 < LEAST_COPY {
             at += 1;
             continue;
         }
+
         write_new(&new[start..at], &mut out);
         out.number(best.0 as u32, 4);
         out.change(best.1 as i32 - level as i32, 2);
         at += best.0;
-        (start, from) = (at, best.1 + best.0);
+        start = at;
+        from = best.1 + best.0;
     }
+
     write_new(&new[start..], &mut out);
     out.number(0, 4);
     out.finish()
@@ -57,21 +66,27 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
 
 fn write_new(bytes: &[u8], out: &mut Writer) {
     out.number(bytes.len() as u32, 2);
-    bytes.iter().for_each(|&byte| out.bits(byte.into(), 8));
+    for &byte in bytes.iter() {
+        out.bits(byte.into(), 8);
+    }
 }
 
 pub(crate) fn apply(old: &[u8], delta: &[u8]) -> Read<Vec<u8>> {
-    let (mut read, mut new, mut from) =
-        (Reader::new(delta), Vec::with_capacity(old.len()), 0_usize);
+    let mut read = Reader::new(delta);
+    let mut new = Vec::with_capacity(old.len());
+    let mut from = 0_usize;
+
     loop {
         for _ in 0..read.number(2)? {
             new.push(read.bits(8)? as u8);
             from += 1;
         }
+
         let length = read.number(4)? as usize;
         if length == 0 {
             return Ok(new);
         }
+
         from = from.checked_add_signed(read.change(2)? as isize).ok_or(Malformed)?;
         let copied = old.get(from..).and_then(|rest| rest.get(..length));
         new.extend(copied.filter(|_| new.len() + length <= MAX_MESSAGE).ok_or(Malformed)?);
@@ -90,12 +105,15 @@ mod tests {
         let mut rng = Rng::new(1);
         for _ in 0..500 {
             let old: Vec<u8> = (0..rng.below(900)).map(|_| rng.below(256) as u8).collect();
-            let (mut new, edits) = (old.clone(), rng.below(6));
+            let mut new = old.clone();
+            let edits = rng.below(6);
+
             for _ in 0..edits {
                 let at = rng.below(new.len() as u32 + 1) as usize;
                 let cut = (at + rng.below(40) as usize).min(new.len());
                 new.splice(at..cut, [rng.below(256) as u8; 2]);
             }
+
             let delta = between(&old, &new);
             assert_eq!(apply(&old, &delta), Ok(new));
             assert!(delta.len() <= 6 + 12 * edits as usize, "{} for {edits}", delta.len());

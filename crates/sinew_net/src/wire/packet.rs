@@ -89,6 +89,7 @@ impl Mismatch {
             let mismatch = content.features(sort).compare(self.features.get(name)?).err()?;
             Some(format!("for `{name}`, {mismatch}"))
         });
+
         let difference = features.unwrap_or_else(|| match content.changes_since(&self.parts) {
             none if none.is_empty() => "the `server_` lists of `[net]` changed".into(),
             changes => format!("beside the server's, {changes}"),
@@ -136,19 +137,19 @@ pub(crate) struct Upward {
 impl Upward {
     pub(crate) fn write(&self) -> Writer {
         let mut out = Writer::packet(kind::COMMANDS);
-        [self.number, self.ack.latest, self.first_frame]
-            .into_iter()
-            .for_each(|value| out.number(value, 14));
+        for value in [self.number, self.ack.latest, self.first_frame] {
+            out.number(value, 14);
+        }
+
         out.number(self.count, 3);
         if out.flag(self.ack.lacking != 0) {
             out.bits(self.ack.lacking.into(), 32);
         }
+
         if out.flag(self.focus.is_some()) {
-            self.focus
-                .unwrap_or_default()
-                .to_array()
-                .into_iter()
-                .for_each(|part| out.signed(part as i32, 6));
+            for part in self.focus.unwrap_or_default().to_array() {
+                out.signed(part as i32, 6);
+            }
         }
         out
     }
@@ -157,11 +158,13 @@ impl Upward {
         let [number, latest, first_frame] = [read.number(14)?, read.number(14)?, read.number(14)?];
         let count = read.number(3)?;
         first_frame.checked_add(count).ok_or(Malformed)?;
+
         let lacking = if read.flag()? { read.bits(32)? as u32 } else { 0 };
         let focus = match read.flag()? {
             true => Some([read.signed(6)?, read.signed(6)?, read.signed(6)?]),
             false => None,
         };
+
         let focus = focus.map(|parts| Vec3::from_array(parts.map(|part| part as f32)));
         Ok(Self { number, ack: Ack { latest, lacking }, focus, first_frame, count })
     }
@@ -197,23 +200,29 @@ impl Downward {
         out.number(self.number - self.baseline, 3);
         out.signed(self.through.wrapping_sub(self.frame) as i32, 4);
         out.flag(self.echo.is_some());
+
         if let Some(echo) = self.echo {
             out.number(echo.number, 14);
             out.number(self.frame - echo.frame, 1);
             out.bits(echo.lost.into(), 8);
         }
+
         out
     }
 
     pub(crate) fn read(read: &mut Reader<'_>) -> Read<Self> {
-        let (number, frame) = (read.number(14)?, read.number(14)?);
+        let number = read.number(14)?;
+        let frame = read.number(14)?;
         let baseline = number.checked_sub(read.number(3)?).ok_or(Malformed)?;
         let through = frame.wrapping_add_signed(read.signed(4)?);
         let mut echo = None;
+
         if read.flag()? {
-            let (number, frame) = (read.number(14)?, frame.saturating_sub(read.number(1)?));
+            let number = read.number(14)?;
+            let frame = frame.saturating_sub(read.number(1)?);
             echo = Some(Echo { number, frame, lost: read.bits(8)? as u8 });
         }
+
         // With room for a client to run ahead of it.
         (frame < u32::MAX - (1 << 20))
             .then_some(Self { number, frame, baseline, through, echo })

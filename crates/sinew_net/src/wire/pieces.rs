@@ -41,9 +41,11 @@ impl Assembly {
         } else if number > self.number {
             *self = Self { number, pieces: vec![None; count] };
         }
+
         let Some(place) = self.pieces.get_mut(index).filter(|_| number == self.number) else {
             return Ok(None);
         };
+
         *place = Some(piece);
         let whole = self.pieces.iter().all(Option::is_some);
         Ok(whole.then(|| self.pieces.drain(..).flatten().flatten().collect()))

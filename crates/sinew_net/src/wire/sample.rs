@@ -37,7 +37,10 @@ impl Sample {
         if std::mem::replace(&mut self.resting, from == at) != self.resting {
             self.since = frame.saturating_sub(1);
         }
-        (self.at, self.remainder, self.aim) = (steps(at, PLACE), [0; 3], steps_of(aim));
+
+        self.at = steps(at, PLACE);
+        self.remainder = [0; 3];
+        self.aim = steps_of(aim);
         self.stride = steps(at - from, PLACE * FINER as f32);
         if self.resting {
             let rounded = self.at();
@@ -85,13 +88,18 @@ impl Sample {
             out.change(self.at[axis].wrapping_sub(base.expected(axis, age)), 4);
             out.change(self.stride[axis].wrapping_sub(base.stride[axis]), 5);
         }
-        (0..2).for_each(|axis| out.change(self.aim[axis].wrapping_sub(base.aim[axis]).into(), 9));
+
+        for axis in 0..2 {
+            out.change(self.aim[axis].wrapping_sub(base.aim[axis]).into(), 9);
+        }
+
         if out.flag(self.rare() != base.rare()) {
             if out.flag(self.resting) {
-                (0..3).for_each(|axis| {
+                for axis in 0..3 {
                     out.change(self.remainder[axis].wrapping_sub(base.remainder[axis]), 8)
-                });
+                }
             }
+
             for (stamp, old) in self.rare().2.into_iter().zip(base.rare().2) {
                 if out.flag(stamp != old) {
                     out.number(frame - stamp, 3);
@@ -106,20 +114,24 @@ impl Sample {
             own.at[axis] = base.expected(axis, age).wrapping_add(read.change(4)?);
             own.stride[axis] = base.stride[axis].wrapping_add(read.change(5)?);
         }
+
         for angle in &mut own.aim {
             *angle = angle.wrapping_add(read.change(9)? as i16);
         }
+
         if read.flag()? {
             own.resting = read.flag()?;
             for part in &mut own.remainder {
                 *part = if own.resting { part.wrapping_add(read.change(8)?) } else { 0 };
             }
+
             for stamp in [&mut own.since, &mut own.jumped, &mut own.changed] {
                 if read.flag()? {
                     *stamp = frame.checked_sub(read.number(3)?).ok_or(Malformed)?;
                 }
             }
         }
+
         // Halved, since a pawn at the world's edge may be rounded past it.
         math::in_world(own.at() / 2.0).then_some(own).ok_or(Malformed)
     }

@@ -10,15 +10,18 @@ use crate::rig::{BAD, Match, of_pawn, shots};
 fn a_client_that_diverges_is_corrected_once_and_told_where() {
     let mut game = Match::of("", BAD, &[[0.0; 3]]);
     game.net.peers[0].client.displace(Vec3::X * 0.5);
+
     let mut drawn = Vec::new();
     game.run_with(120, |_, peer, _| {
         drawn.push(peer.simulation.world().pawns()[0].position().x + peer.client.smoothing().x)
     });
+
     let correction = game.net.peers[0].client.poll_correction().unwrap();
     let field = correction.difference(&game.content).unwrap();
     assert_eq!((&*field.path, &*field.expected, &*field.actual), ("mover.position[0]", "0.5", "0"));
     assert_eq!((correction.distance, game.corrections(0)), (0.5, 1));
     assert_eq!(game.truth(0).position().x, 0.0);
+
     // It is drawn back by a fifth of what is left on each tick.
     assert!(
         drawn[2..].array_windows().all(|[a, b]| (0.0..=0.1001).contains(&(a - b))),
@@ -31,6 +34,7 @@ fn a_client_that_diverges_is_corrected_once_and_told_where() {
 fn a_rollback_neither_doubles_nor_moves_a_projectile() {
     let mut game = Match::of("", BAD, &[[5.0, 45.0, 0.0]]);
     game.tap(0, Control::G);
+
     let mut path = Vec::new();
     for tick in 0..90 {
         if tick == 2 {
@@ -40,21 +44,25 @@ fn a_rollback_neither_doubles_nor_moves_a_projectile() {
                 value: 50.0,
             });
         }
+
         game.run_with(1, |_, peer, _| {
             let flying = &peer.simulation.world().pawns()[0].arms().projectiles;
             assert!(flying.len() <= 1);
             path.extend(flying.first().map(|own| own.position));
         });
+
         if tick == 12 {
             // It has rolled back over the shot, which the server has not yet run.
             assert_eq!((game.corrections(0), shots(&game.events, 0).len()), (1, 0));
         }
     }
+
     // 30 m/s.
     assert!(
         path.len() > 80
             && path.array_windows().all(|[a, b]| (*b - *a).abs_diff_eq(Vec3::NEG_Z / 2.0, 1e-4))
     );
+
     assert_eq!(shots(&game.net.peers[0].events, 0), shots(&game.events, 0));
     assert_eq!((shots(&game.events, 0).len(), &*game.cues(0, "Cue.Rocket")), (1, "P"));
 }
@@ -65,6 +73,7 @@ fn a_projectile_may_hit_a_wall_before_it_is_confirmed() {
     let impacts = |events: &[_]| {
         of_pawn(events, 0).filter(|what| matches!(what, WorldEvent::Impact { .. })).count()
     };
+
     game.tap(0, Control::G);
     game.run(8);
     assert_eq!((impacts(&game.net.peers[0].events), shots(&game.events, 0).len()), (1, 0));
@@ -81,17 +90,21 @@ fn a_shot_on_the_run_leaves_the_muzzle_that_the_shooter_sees() {
     game.press(0, Control::D);
     game.run(60);
     game.press(0, Control::MouseLeft);
+
     let mut eyes = std::collections::BTreeMap::new();
     game.run_with(60, |_, peer, _| {
         let world = peer.simulation.world();
         eyes.insert(world.tick(), world.pawns()[0].capsule(peer.client.content()).axis()[1]);
     });
+
     game.release(0, Control::MouseLeft);
     game.run(60);
+
     let seen = &game.net.peers[0].events;
     for told in seen.chunks(1).filter(|told| !shots(told, 0).is_empty()) {
         assert_eq!(shots(told, 0)[0][0], eyes[&told[0].0]);
     }
+
     // 400 rounds a minute.
     assert_eq!((shots(seen, 0).len(), shots(seen, 0)), (7, shots(&game.events, 0)));
 }
@@ -103,12 +116,14 @@ fn a_dash_that_a_stun_came_before_gives_all_back() {
         let actor = game.shown(0, 0).unwrap().actor();
         (actor.value(game.id("Stamina")), actor.cooldown(game.id("Sidestep")).is_some())
     };
+
     game.apply(0, "Stun");
     game.tap(0, Control::Shift);
     game.run(3);
     assert_eq!((state(&game), &*game.cues(0, "Cue.Dash")), ((Some(90.0), true), "P"));
     game.run(12);
     assert_eq!((state(&game), &*game.cues(0, "Cue.Dash")), ((Some(100.0), false), "PW"));
+
     game.run(120);
     assert_eq!((&*game.cues(0, "Cue.Dash"), &*game.cues(0, "Cue.Stunned")), ("PW", "P"));
     assert_eq!(
@@ -123,6 +138,7 @@ fn a_refused_cell_switch_takes_the_contexts_back() {
     let camping = |game: &Match| {
         game.hands[0].input().stack().iter().any(|own| own.context == game.id("IMC_Camp"))
     };
+
     game.apply(0, "Stun");
     game.tap(0, Control::Tab);
     game.run(4);
@@ -141,18 +157,27 @@ fn a_lift_and_random_spread_are_predicted_while_others_fire() {
         to: Vec3::new(0.0, 0.3, 40.0) + at,
         yaw: None,
     });
+
     game.run(60);
-    (0..3).for_each(|peer| game.press(peer, Control::MouseLeft));
+    for peer in 0..3 {
+        game.press(peer, Control::MouseLeft);
+    }
+
     let mut highest: f32 = 0.0;
     for _ in 0..600 {
         game.run(1);
         highest = highest.max(game.truth(0).position().y);
     }
-    (0..3).for_each(|peer| game.release(peer, Control::MouseLeft));
+
+    for peer in 0..3 {
+        game.release(peer, Control::MouseLeft);
+    }
+
     game.run(60);
     // The one is the teleport.
     assert_eq!([0, 1, 2].map(|peer| game.corrections(peer)), [1, 0, 0]);
     assert!((highest - 4.2).abs() < 0.02);
+
     let fired = shots(&game.events, 0);
     assert!(fired.len() >= 30 && fired[0][1].x != fired[1][1].x);
     assert_eq!(shots(&game.net.peers[0].events, 0), fired);
@@ -171,7 +196,9 @@ fn a_finisher_goes_as_the_server_has_it_whatever_the_client_does() {
         assert_eq!(game.shown(0, 0).unwrap().position(), game.truth(0).position());
         (game.truth(0).position(), game.corrections(0))
     };
-    let (honest, nudged) = (finish(0.0), finish(0.021));
+
+    let honest = finish(0.0);
+    let nudged = finish(0.021);
     assert!((honest.0.z + 2.1).abs() < 0.02);
     assert_eq!((nudged.0, nudged.1), (honest.0, honest.1 + 1));
 }
@@ -179,9 +206,11 @@ fn a_finisher_goes_as_the_server_has_it_whatever_the_client_does() {
 #[test]
 fn a_prop_that_the_game_changes_is_a_rollback_and_no_correction() {
     let mut game = Match::of("", BAD, &[[0.0; 3]]);
-    let (before, lift) = (game.net.peers[0].client.stats().rollbacks, game.id("Lift"));
+    let before = game.net.peers[0].client.stats().rollbacks;
+    let lift = game.id("Lift");
     game.host(HostCommand::SetProp { prop: lift, on: false });
     game.run(60);
+
     let peer = &game.net.peers[0];
     assert_eq!(peer.simulation.world().prop(lift), Some(false));
     assert_eq!((peer.client.stats().rollbacks - before, game.corrections(0)), (1, 0));

@@ -17,12 +17,11 @@ fn aim_at(from: Vec3, to: Vec3) -> Aim {
 /// The aim that passes `outside` metres from the side of what can be hit of `target`.
 fn past_edge(content: &Content, shooter: &Pawn, target: &Pawn, outside: f32) -> Aim {
     let stance = content.combat().stance(target.posture(content).0, target.actor().cell());
-    let (body, eyes) = (
-        stance.target(target.capsule(content), target.movement(content).height),
-        shooter.capsule(content).axis()[1],
-    );
+    let body = stance.target(target.capsule(content), target.movement(content).height);
+    let eyes = shooter.capsule(content).axis()[1];
     let (way, distance) = (body.centre() - eyes).with_y(0.0).normalize_and_length();
     let off = body.radius + outside;
+
     // The tangent to a circle, and not the line to its side.
     aim_at(
         eyes,
@@ -40,7 +39,10 @@ fn shave(game: &mut Match, mut between: impl FnMut(&mut Match, u32)) {
     let fire = game.id("IA_Ability_Fire");
     for shot in 0..40 {
         between(game, shot);
-        let (before, inside, mut fired) = (hits(game), shot % 2 == 0, false);
+        let before = hits(game);
+        let inside = shot % 2 == 0;
+        let mut fired = false;
+
         game.run_with(23, |place, peer, command| {
             if place == 0 && !std::mem::replace(&mut fired, true) {
                 let pawns = peer.simulation.world().pawns();
@@ -50,6 +52,7 @@ fn shave(game: &mut Match, mut between: impl FnMut(&mut Match, u32)) {
                     &pawns[1],
                     if inside { -0.01 } else { 0.01 },
                 );
+
                 *command = Command::looking(aim).with(fire, Vec3::X);
             }
         });
@@ -71,8 +74,10 @@ fn a_shot_meets_a_strafing_target_where_the_shooter_saw_it() {
         } else {
             game.release(1, Control::C)
         }
+
         between_ticks |= game.view_delay(0) % Time::from_frames(1) != Time::ZERO;
     });
+
     assert!(between_ticks && game.view_delay(0) > Time::from_millis(300));
     assert_eq!(game.corrections(0), 0);
 }
@@ -84,6 +89,7 @@ fn a_rider_is_seen_and_hit_on_its_platform() {
     let mut game = Match::of(&format!("{EXACT}\n{slide}"), BAD, &[[0.0; 3], [0.0, -30.0, 0.0]]);
     game.host(HostCommand::Teleport { pawn: PawnId(1), to: Vec3::new(0.0, 0.3, -12.0), yaw: None });
     game.run(90);
+
     let mut furthest: f32 = 0.0;
     shave(&mut game, |game, _| {
         let platform =
@@ -98,21 +104,25 @@ fn a_rider_is_seen_and_hit_on_its_platform() {
 /// A shooter at the origin, and a target that has run across its view at 6 m/s for 3 s. Returns where it has been.
 fn range(text: &str, distance: f32) -> (Simulation, Vec<Vec3>) {
     let content = arena(text);
-    let (mut sim, names) = (world(&content), content.names());
+    let mut sim = world(&content);
+    let names = content.names();
     let fighter = |at, number| {
         Spawn::new(names.find("Fighter").unwrap(), at).possessed_by(ControllerId(number))
     };
     sim.spawn(fighter(Vec3::ZERO, 1));
     sim.spawn(fighter(Vec3::new(-14.0, 0.0, -distance), 2).in_team(1));
     sim.host(HostCommand::CompensateLag { limit: Time::from_millis(600) });
+
     let path = (0..180).map(|_| {
         sim.command(
             ControllerId(2),
             Command::default().with(names.find("IA_Move").unwrap(), Vec3::X),
         );
+
         sim.step();
         sim.world().pawns()[1].capsule(&content).centre()
     });
+
     let path = path.collect();
     (sim, path)
 }
@@ -123,6 +133,7 @@ fn attack(sim: &Simulation, at: Vec3, claim: Time) -> bool {
     let mut command = Command::looking(aim_at(eyes, at))
         .with(sim.content().names().find("IA_Ability_Fire").unwrap(), Vec3::X);
     command.view_delay = claim;
+
     (0..4).any(|_| {
         sim.command(ControllerId(1), command.clone());
         sim.step()
@@ -146,6 +157,7 @@ fn a_swing_is_rewound_too() {
         "weapons.Rifle = { class = 'blade', damage = 5, range = 2, windup = 0, active = 0.05 }",
         1.5,
     );
+
     // It passed in front 0.6 s ago, and is now 3.6 m further.
     let then = path[path.len() - 37];
     assert!(attack(&sim, then, Time::from_millis(600)) && !attack(&sim, then, Time::ZERO));

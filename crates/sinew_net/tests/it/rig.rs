@@ -20,10 +20,8 @@ pub(crate) fn link(text: &str) -> LinkConditions {
 
 /// The arena pack, with these definitions over it.
 pub(crate) fn arena(text: &str) -> Arc<Content> {
-    let (folder, base) = (
-        tempfile::tempdir().unwrap(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../packs/arena"),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let base = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../packs/arena");
     let manifest = format!("pack = {{ version = 1, extends = [{base:?}] }}\n{text}");
     std::fs::write(folder.path().join("pack.toml"), manifest).unwrap();
     Pack::load(folder.path()).unwrap_or_else(|problems| panic!("{problems}")).content
@@ -60,8 +58,12 @@ impl Match {
             own.net.simulation.spawn(spawn.possessed_by(ControllerId(50 + number)));
             own.net.server.reserve(ClientId(number.into()), ControllerId(50 + number));
         }
+
         own.run(1);
-        places.iter().for_each(|_| _ = own.join());
+        for _ in places.iter() {
+            _ = own.join();
+        }
+
         own.run(300);
         own
     }
@@ -117,6 +119,7 @@ impl Match {
                 edit(place, peer, &mut command);
                 command
             };
+
             self.net.tick_with(command, |simulation| {
                 let tick = simulation.world().tick();
                 self.events.extend(simulation.step().iter().map(|&event| (tick, event)));
@@ -160,6 +163,7 @@ impl Match {
             CueAction::Stop(_, cue) => ('E', cue),
             _ => unreachable!(),
         });
+
         letters
             .filter(|(_, cue)| Some(cue.tag) == self.content.names().tag(name))
             .map(|own| own.0)

@@ -9,7 +9,8 @@ use crate::rig::{BAD, LOCAL, Match, arena, link};
 
 /// Turns on every tick, so that any command that is late is a correction. Returns the mean of the server's buffer.
 fn circle(game: &mut Match, seconds: u32) -> f32 {
-    let (walk, mut buffered) = (game.id("IA_Move"), 0);
+    let walk = game.id("IA_Move");
+    let mut buffered = 0;
     for _ in 0..seconds * 60 {
         game.run_with(1, |_, peer, command| {
             let aim = sinew_input::Aim::new(peer.simulation.world().tick().0 as f32 * 3.0, 0.0);
@@ -17,6 +18,7 @@ fn circle(game: &mut Match, seconds: u32) -> f32 {
         });
         buffered += game.net.server.buffered(ClientId(0)).unwrap();
     }
+
     buffered as f32 / (seconds * 60) as f32
 }
 
@@ -36,15 +38,19 @@ fn the_buffer_follows_a_step_in_delay_and_shrinks_again() {
     let mut game = Match::of("", "rtt=50,jitter=5", &[[0.0; 3]]);
     let phase = |game: &mut Match, conditions| {
         let peer = &mut game.net.peers[0];
-        (peer.up.conditions, peer.down.conditions) = (link(conditions), link(conditions));
+        peer.up.conditions = link(conditions);
+        peer.down.conditions = link(conditions);
         circle(game, 4);
+
         let corrections = game.corrections(0);
         let buffer = circle(game, 6);
         assert_eq!(game.corrections(0), corrections, "{conditions}");
         (buffer, game.net.peers[0].client.stats())
     };
+
     let [first, slow, last] =
         ["rtt=50,jitter=5", "rtt=250,jitter=5", "rtt=50,jitter=5"].map(|own| phase(&mut game, own));
+
     // 200 ms is 12 ticks.
     assert!((10..=14).contains(&(slow.1.predicted - last.1.predicted)), "{slow:?} {last:?}");
     assert!(last.0 <= first.0 + 1.0 && last.0 < 6.0, "{first:?} {last:?}");
@@ -64,6 +70,7 @@ fn the_buffer_grows_with_jitter_and_with_loss() {
             assert_eq!(game.corrections(0), 0, "{conditions}");
             buffer
         });
+
     assert!(
         clean < 5.0 && jittery > clean + 1.5 && lossy > clean + 4.0,
         "{clean} {jittery} {lossy}"
@@ -78,13 +85,16 @@ fn a_client_that_freezes_catches_up_by_a_snapshot() {
     game.net.peers[0].frozen = true;
     game.run(180);
     game.net.peers[0].frozen = false;
+
     let mut steps = 0;
     game.run_with(2, |_, _, _| steps += 1);
+
     let ticks = |sim: &sinew_sim::Simulation| sim.world().tick().0;
     assert!(
         steps <= 4 && ticks(&game.net.peers[0].simulation) > ticks(&game.net.simulation),
         "{steps}"
     );
+
     game.run(60);
     let corrections = game.corrections(0);
     game.run(120);
@@ -101,6 +111,7 @@ fn a_server_that_pauses_drops_and_corrects_no_one() {
         game.net.paused = false;
         circle(&mut game, 4);
         assert!(circle(&mut game, 2) < 12.0);
+
         for peer in &game.net.peers {
             assert_eq!(
                 (peer.client.status(), peer.client.stats().corrections),
@@ -134,6 +145,7 @@ fn a_state_of_many_packets_arrives_under_loss() {
         Match::empty(arena(&format!("tags.declare = {names:?}")), "rtt=150,jitter=20,loss=30");
     let flags: Vec<Tag> =
         names.iter().map(|name| game.content.names().tag(name).unwrap()).collect();
+
     // About 20 KB before it joins, and as much at once while it plays.
     for (cell, ticks) in [("Field", 360), ("Camp", 360)] {
         for (&flag, value) in flags.iter().zip(1000..) {
@@ -143,6 +155,7 @@ fn a_state_of_many_packets_arrives_under_loss() {
                 value: Some(value * 7919),
             });
         }
+
         game.run(1);
         game.hands.is_empty().then(|| game.join());
         game.run(ticks);
@@ -161,6 +174,7 @@ fn nothing_changes_past_65536_ticks_and_packets() {
     let content = sinew_content::Pack::from_toml(text).unwrap().content;
     let mut game = Match::empty(content.clone(), BAD);
     game.join_as(ClientId(0), Client::new(content, LOCAL));
+
     let walk = game.id("Move");
     let mut way = |ticks| {
         for _ in 0..ticks {
@@ -170,12 +184,16 @@ fn nothing_changes_past_65536_ticks_and_packets() {
                 } else {
                     Vec3::NEG_Y
                 };
+
                 sinew_input::Command::default().with(walk, stick)
             });
         }
+
         (game.net.peers[0].client.stats(), game.net.server.stats())
     };
-    let (early, late) = (way(600), way(66_000));
+
+    let early = way(600);
+    let late = way(66_000);
     assert_eq!(
         (late.0.corrections, late.1.full_states),
         (early.0.corrections, early.1.full_states)

@@ -39,12 +39,15 @@ impl Lan {
             self.socket.receive(self.now, &mut self.server);
             self.server.step(self.now, &mut self.world);
             self.socket.send(self.now, &mut self.server);
+
             for (client, line, shown) in &mut self.clients {
                 line.receive(self.now, client);
-                (0..client.update(self.now, shown))
-                    .for_each(|_| client.step(shown, Default::default()));
+                for _ in 0..client.update(self.now, shown) {
+                    client.step(shown, Default::default());
+                }
                 line.send(self.now, client);
             }
+
             std::thread::yield_now();
         }
     }
@@ -54,7 +57,8 @@ impl Lan {
 fn only_a_token_of_the_servers_key_gets_in_and_only_once() {
     let key: SecretKey = SecretKey::random().to_string().to_uppercase().parse().unwrap();
     let mut lan = Lan::new(Access::Tokens(key.clone(), "127.0.0.1:0".parse().unwrap()));
-    let (address, life) = (lan.socket.address(), Duration::from_secs(60));
+    let address = lan.socket.address();
+    let life = Duration::from_secs(60);
     let good: Token =
         format!("{}\r\n", Token::issue(&key, address, ClientId(5), life)).parse().unwrap();
     lan.join(&good);
@@ -62,11 +66,13 @@ fn only_a_token_of_the_servers_key_gets_in_and_only_once() {
     lan.join(&Token::anonymous(address));
     lan.run(120);
     assert_eq!(lan.server.members().map(|own| own.0).collect::<Vec<_>>(), [ClientId(5)]);
+
     lan.clients[0].0.leave();
     lan.run(5);
     lan.join(&good);
     lan.run(240);
     assert!(lan.world.world().pawns().is_empty());
+
     let refused =
         format!("{address} did not answer: no server is there, or it does not accept this token");
     assert!(
@@ -82,6 +88,7 @@ fn a_games_messages_arrive_once_and_in_order_on_a_bad_link() {
     lan.join(&Token::open(lan.socket.address(), ClientId(3)));
     lan.clients[0].1.set_conditions(link("rtt=150,jitter=50,loss=20,duplicate=20"));
     lan.run(120);
+
     for number in 0..50 {
         assert!(
             lan.clients[0].1.send_message(&[number; MAX_MESSAGE])
@@ -89,10 +96,12 @@ fn a_games_messages_arrive_once_and_in_order_on_a_bad_link() {
         );
         lan.run(2);
     }
+
     assert!(
         !lan.clients[0].1.send_message(&[0; MAX_MESSAGE + 1])
             && !lan.socket.send_message(ClientId(4), &[])
     );
+
     lan.run(300);
     assert!(std::iter::from_fn(|| lan.socket.poll_message()).map(|own| own.1[0]).eq(0..50));
     assert!(std::iter::from_fn(|| lan.clients[0].1.poll_message()).map(|own| own[0]).eq(0..50));
@@ -108,6 +117,7 @@ fn a_client_that_is_killed_and_started_again_has_its_pawn() {
     let address = lan.socket.address();
     lan.join(&Token::open(address, ClientId(3)));
     lan.run(60);
+
     let pawn = lan.clients.remove(0).0.pawn();
     std::net::UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&[7; 1400], address).unwrap();
     lan.join(&Token::open(address, ClientId(3)));
@@ -127,6 +137,7 @@ fn addresses_read_as_people_write_them() {
     ] {
         assert_eq!(parse_address(text).unwrap().to_string(), expected);
     }
+
     assert_eq!(parse_address("70000").unwrap_err(), "a port is from 0 to 65,535, not 70000");
     assert!(parse_address("127.0.0.1:x").unwrap_err().starts_with("`127.0.0.1:x` is no address"));
 }

@@ -32,12 +32,13 @@ pub(super) struct Gunner<'a> {
 
 impl<'a> Gunner<'a> {
     pub(super) fn new(pawn: &Pawn, Turn { content, around, .. }: Turn<'a>) -> Self {
-        let (def, body) = (&content.armoury.def, pawn.capsule(content));
+        let def = &content.armoury.def;
+        let body = pawn.capsule(content);
         let value = |attribute: Option<_>| pawn.actor.value(attribute?);
-        let (power, critical) = (
-            ScaleBy::read(def.power, &pawn.actor),
-            (value(def.crit_chance).unwrap_or(0.0), value(def.crit_multiplier).unwrap_or(1.5)),
-        );
+        let power = ScaleBy::read(def.power, &pawn.actor);
+        let critical =
+            (value(def.crit_chance).unwrap_or(0.0), value(def.crit_multiplier).unwrap_or(1.5));
+
         Self {
             content,
             around,
@@ -64,6 +65,7 @@ impl<'a> Gunner<'a> {
             * self.power
             * self.content.armoury.def.rules.zone_scale(zone)
             * if critical { self.critical.1 } else { 1.0 };
+
         out.strikes.push(Strike {
             source: self.id,
             target: view.id,
@@ -79,14 +81,18 @@ impl<'a> Gunner<'a> {
     /// The nearest other pawn along a ray, and how far it is.
     fn first_pawn(&self, origin: Vec3, way: Vec3, range: f32) -> Option<(Seen<'a>, f32)> {
         let mut nearest: Option<(Seen<'a>, f32)> = None;
-        let (mut gone, stretch) = (0.0, if self.around.sees_crowd() { STRETCH } else { range });
+        let mut gone = 0.0;
+        let stretch = if self.around.sees_crowd() { STRETCH } else { range };
+
         while gone < nearest.map_or(range, |nearest| nearest.1) {
             let [a, b] = [gone, math::at_most(gone + stretch, range)]
                 .map(|distance| origin + way * distance);
             self.around.seen_within([a.min(b), a.max(b)], |seen| {
-                let (id, body) = (seen.view.id, seen.capsule());
+                let id = seen.view.id;
+                let body = seen.capsule();
                 let close = (body.centre() - origin).reject_from_normalized(way).length()
                     <= body.height + 1.0;
+
                 if close
                     && id != self.id
                     && let Some(distance) = ray_to_capsule(origin, way, &seen.target())
@@ -97,8 +103,10 @@ impl<'a> Gunner<'a> {
                     nearest = Some((seen, distance));
                 }
             });
+
             gone += stretch;
         }
+
         nearest
     }
 
@@ -110,7 +118,8 @@ impl<'a> Gunner<'a> {
         key: Key,
         out: &mut StepOutput,
     ) -> Vec3 {
-        let (def, rules) = (&self.content.armoury.weapons[weapon], &self.content.armoury.def.rules);
+        let def = &self.content.armoury.weapons[weapon];
+        let rules = &self.content.armoury.def.rules;
         let pawn = self.first_pawn(self.eyes, way, def.range);
         let passage = Passage::of(
             &self.scene,
@@ -120,6 +129,7 @@ impl<'a> Gunner<'a> {
             def.penetration,
             rules,
         );
+
         let end = self.eyes + way * passage.length;
         match pawn.filter(|pawn| pawn.1 <= passage.length) {
             _ if def.blast > 0.0 => self.explode(weapon, end - way * 0.05, key, out),
@@ -133,20 +143,22 @@ impl<'a> Gunner<'a> {
             ),
             None => {}
         }
+
         end
     }
 
     /// Moves a projectile for one tick. False once it is spent.
     pub(super) fn fly(&self, projectile: &mut Projectile, dt: Time, out: &mut StepOutput) -> bool {
-        let (weapon, def) = (projectile.weapon, &self.content.armoury.weapons[projectile.weapon]);
+        let weapon = projectile.weapon;
+        let def = &self.content.armoury.weapons[projectile.weapon];
         let (way, length) =
             projectile.accelerate(self.body.up * -def.gravity, dt).normalize_and_length();
         let wall = self.scene.cast_ray(projectile.position, way, length);
         let free = wall.map_or(length, |wall| wall.distance);
         let pawn = self.first_pawn(projectile.position, way, free).filter(|_| def.fuse.is_none());
         let distance = pawn.map_or(free, |pawn| pawn.1);
-        (projectile.position, projectile.travelled) =
-            (projectile.position + way * distance, projectile.travelled + distance);
+        projectile.position = projectile.position + way * distance;
+        projectile.travelled = projectile.travelled + distance;
 
         let spent = match def.fuse {
             Some(fuse) => {
@@ -160,6 +172,7 @@ impl<'a> Gunner<'a> {
                     || projectile.age >= LONGEST_FLIGHT
             }
         };
+
         match pawn {
             _ if spent && def.blast > 0.0 => {
                 self.explode(weapon, projectile.position - way * 0.01, projectile.key, out)
@@ -178,6 +191,7 @@ impl<'a> Gunner<'a> {
             )),
             None => {}
         }
+
         !spent && math::in_world(projectile.position)
     }
 
@@ -227,10 +241,12 @@ impl<'a> Gunner<'a> {
         key: Key,
         out: &mut StepOutput,
     ) -> bool {
-        let (def, middle) = (&self.content.armoury.weapons[swing.weapon], self.body.centre());
+        let def = &self.content.armoury.weapons[swing.weapon];
+        let middle = self.body.centre();
         if let Some(angles) = swing.advance(def, dt) {
             self.near(middle, def.range, out, |seen, out| {
-                let (id, body) = (seen.view.id, seen.capsule());
+                let id = seen.view.id;
+                let body = seen.capsule();
                 if id != self.id
                     && Swing::reaches(def, angles, &self.body, front, &body)
                     && self.sees(self.eyes, body.nearest_on_axis(self.eyes))
@@ -247,6 +263,7 @@ impl<'a> Gunner<'a> {
                 }
             });
         }
+
         swing.is_over(def)
     }
 }

@@ -99,6 +99,7 @@ impl Armoury {
             weapons: loader.read_all(),
             patterns: loader.read_all(),
         };
+
         let whole = loader.problems.errors() == errors && !loader.doubts_names();
         loader.check_all(&own.weapons, |loader, _, weapon, node| weapon.check(loader, node));
         loader.check_all(&own.patterns, |loader, _, pattern, node| {
@@ -106,15 +107,18 @@ impl Armoury {
                 && pattern.0.as_flattened().iter().all(|degrees| degrees.abs() <= 45.0);
             loader.require(sound, node, "a recoil pattern needs one key or more, each within 45°");
         });
+
         let node: &Value =
             loader.section("combat").or(loader.section(WeaponId::SECTION)).unwrap_or(loader.root());
         own.def.rules.check(loader, node.at("rules"));
+
         let joined = own.weapons.is_empty() || own.def.damage.zip(own.def.amount).is_some();
         loader.require(
             joined || !whole,
             node,
             "weapons need `damage` and `amount` under `[combat]`",
         );
+
         let pushes =
             own.def.reactions.values().all(|reaction| (0.0..=100.0).contains(&reaction.push));
         loader.require(pushes, node.at("reactions"), "`push` must be from 0 to 100");

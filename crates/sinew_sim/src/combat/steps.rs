@@ -46,7 +46,8 @@ impl CustomStep for Fire {
     type State = bool;
 
     fn update(&self, started: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
-        let (fresh, id) = (!std::mem::replace(started, true), step.actor().id());
+        let fresh = !std::mem::replace(started, true);
+        let id = step.actor().id();
         if !fresh && !step.is_held() {
             return Flow::Done;
         } else if step
@@ -54,19 +55,23 @@ impl CustomStep for Fire {
             .and_then(|around| around.view_of(id))
             .is_some_and(|own| own.cover.is_hidden())
         {
-            step.part_mut::<Requests>().into_iter().for_each(|requests| {
+            for requests in step.part_mut::<Requests>() {
                 requests.event = Some(WorldEvent::WeaponRefused { reason: Jam::InCover })
-            });
+            }
             return Flow::Cancel;
         }
-        let (haste, mut pull) = (
-            step.part::<std::sync::Arc<Armoury>>()
-                .map_or(1.0, |armoury| ScaleBy::read(armoury.def.rate, step.actor())),
-            Pull::default(),
-        );
-        (pull.rate, pull.spread, pull.auto) =
-            (self.rate.unwrap_or(1.0) * haste, self.spread, self.auto);
-        step.part_mut::<Arms>().into_iter().for_each(|arms| arms.pull(pull, fresh));
+
+        let haste = step
+            .part::<std::sync::Arc<Armoury>>()
+            .map_or(1.0, |armoury| ScaleBy::read(armoury.def.rate, step.actor()));
+        let mut pull = Pull::default();
+        pull.rate = self.rate.unwrap_or(1.0) * haste;
+        pull.spread = self.spread;
+        pull.auto = self.auto;
+        for arms in step.part_mut::<Arms>() {
+            arms.pull(pull, fresh);
+        }
+
         Flow::Continue
     }
 
@@ -112,12 +117,16 @@ impl CustomStep for Aim {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        step.part_mut::<Arms>().into_iter().for_each(|arms| arms.aiming = true);
+        for arms in step.part_mut::<Arms>() {
+            arms.aiming = true;
+        }
         if step.is_held() { Flow::Continue } else { Flow::Done }
     }
 
     fn clean_up(&self, (): &(), step: &mut StepContext<'_, '_>) {
-        step.part_mut::<Arms>().into_iter().for_each(|arms| arms.aiming = false);
+        for arms in step.part_mut::<Arms>() {
+            arms.aiming = false;
+        }
     }
 }
 
@@ -136,22 +145,23 @@ impl CustomStep for Draw {
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let cell = step.actor().cell();
         let drawn = with_arms(step, |arms, armoury| {
-            let (all, held) = (
-                arms.carried().iter().map(|carried| carried.weapon),
-                arms.in_hand().map(|carried| carried.weapon),
-            );
+            let all = arms.carried().iter().map(|carried| carried.weapon);
+            let held = arms.in_hand().map(|carried| carried.weapon);
             let usable = |weapon: &WeaponId| {
                 armoury.weapons[*weapon].suits(cell)
                     && self.weapon.is_none_or(|named| named == *weapon)
             };
+
             let next = all
                 .clone()
                 .skip_while(|weapon| Some(*weapon) != held)
                 .skip(1)
                 .chain(all)
                 .find(usable);
+
             next.inspect(|_| arms.draw(next, &armoury.weapons))
         });
+
         if drawn.flatten().is_some() { Flow::Done } else { Flow::Cancel }
     }
 }
@@ -179,10 +189,12 @@ impl CustomStep for Strike {
                     .capsule_of(pawn)
                     .map(|body| body.feet + body.up * (body.height * 0.92))
             };
+
             for index in 0..if self.at_targets { 8 } else { 1 } {
                 let toward = step.target(index).filter(|_| self.at_targets).map(|target| {
                     target.pawn.and_then(|pawn| head(step, pawn)).unwrap_or(target.point)
                 });
+
                 if toward.is_some() || !self.at_targets {
                     *swinging = with_arms(step, |arms, armoury| {
                         arms.use_once(self.weapon, toward)
@@ -191,6 +203,7 @@ impl CustomStep for Strike {
                 }
             }
         }
+
         if *swinging && step.part_mut::<Arms>().is_some_and(|arms| arms.is_striking()) {
             Flow::Continue
         } else {

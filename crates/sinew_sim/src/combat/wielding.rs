@@ -17,12 +17,14 @@ impl Pawn {
 
     /// How it stands in a fight, and how it uses cover.
     pub fn posture(&self, content: &Content) -> (Posture, Shelter) {
-        let (features, low) = (self.features(content), self.mover.stance() != Stance::Standing);
+        let features = self.features(content);
+        let low = self.mover.stance() != Stance::Standing;
         let plain = match self.mover.stance() {
             Stance::Crouching => Posture::Crouching,
             Stance::Prone => Posture::Prone,
             _ => Posture::Standing,
         };
+
         let MoveMode::Custom(_) = self.mover.mode else { return (plain, Shelter::Open) };
         let lean = || features.state::<Cover>(&self.mover).map_or(0, |cover| cover.lean);
         match features.mode_name(self.mover.mode) {
@@ -61,8 +63,9 @@ impl Pawn {
 
     /// Takes up those that it lacks.
     pub(crate) fn stock(&mut self, content: &Content) {
-        self.issued(content)
-            .for_each(|weapon| _ = self.arms.give(weapon, &content.armoury.weapons));
+        for weapon in self.issued(content) {
+            _ = self.arms.give(weapon, &content.armoury.weapons);
+        }
         if !self.arms.carried().is_empty() {
             self.arms.projectiles.make_room(4);
         }
@@ -85,19 +88,26 @@ impl Pawn {
     }
 
     pub(crate) fn wield(&mut self, turn: Turn<'_>, key: Key, out: &mut StepOutput) {
-        let (content, id) = (turn.content, self.id());
+        let content = turn.content;
+        let id = self.id();
         if self.arms.is_idle() || self.dt == Time::ZERO {
             return;
         } else if self.actor.is_dead() {
             self.arms.interrupt();
         }
-        let (armoury, stance) = (&content.armoury, self.stance(content));
+
+        let armoury = &content.armoury;
+        let stance = self.stance(content);
         let gunner = Gunner::new(self, turn);
-        let (speed, aiming, aim, frame) =
-            (self.mover.velocity.length(), self.arms.aiming, self.aim, self.mover.frame());
+        let speed = self.mover.velocity.length();
+        let aiming = self.arms.aiming;
+        let aim = self.aim;
+        let frame = self.mover.frame();
         let direction =
             |recoil: Vec2| frame * math::direction(aim.yaw() - recoil.x, aim.pitch() + recoil.y);
-        let (mut flying, mut shots) = (std::mem::take(&mut self.arms.projectiles), 0);
+        let mut flying = std::mem::take(&mut self.arms.projectiles);
+        let mut shots = 0;
+
         self.arms.tick(
             &armoury.weapons,
             &armoury.patterns,
@@ -110,6 +120,7 @@ impl Pawn {
                         let accuracy =
                             armoury.def.rules.accuracy(stance, speed, recoil.length(), aiming);
                         shots += 1;
+
                         return gunner.fire(
                             weapon,
                             direction(recoil),
@@ -123,6 +134,7 @@ impl Pawn {
                         let aim = toward
                             .and_then(|point| (point - gunner.eyes).try_normalize())
                             .unwrap_or(direction(Vec2::ZERO));
+
                         shots += 1;
                         return gunner.fire(
                             weapon,
@@ -139,9 +151,11 @@ impl Pawn {
                     Act::Jammed(reason) => WorldEvent::WeaponRefused { reason },
                     _ => return,
                 };
+
                 out.events.push(Event::world(id, event));
             },
         );
+
         flying.retain_mut(|projectile| gunner.fly(projectile, self.dt, out));
         self.arms.projectiles = flying;
         let front = frame * math::direction(aim.yaw(), 0.0);
@@ -153,7 +167,8 @@ impl Pawn {
     /// Moves its projectiles for a tick, for the eye alone.
     pub(crate) fn fly_shown(&mut self, turn: Turn<'_>, out: &mut StepOutput) {
         if !self.arms.projectiles.is_empty() {
-            let (gunner, dt) = (Gunner::new(self, turn), turn.content.tick_rate().tick_length());
+            let gunner = Gunner::new(self, turn);
+            let dt = turn.content.tick_rate().tick_length();
             self.arms.projectiles.retain_mut(|projectile| gunner.fly(projectile, dt, out));
         }
     }
@@ -180,6 +195,7 @@ impl Gunner<'_> {
             } else {
                 WorldEvent::WeaponRefused { reason: Jam::Capacity }
             };
+
             out.events.push(Event::world(self.id, event));
         }
     }

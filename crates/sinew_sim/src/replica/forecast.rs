@@ -38,7 +38,9 @@ impl Forecast {
 
     /// Moves its pawn, as a fault in an extension might.
     pub fn displace(&mut self, by: sinew_core::Vec3) {
-        self.world.pawns.iter_mut().for_each(|pawn| pawn.mover.position += by);
+        for pawn in self.world.pawns.iter_mut() {
+            pawn.mover.position += by;
+        }
     }
 
     /// As [`HostCommand::ForgetPresses`](crate::HostCommand::ForgetPresses).
@@ -54,19 +56,23 @@ impl Forecast {
         command: Option<&Command>,
         around: &mut Surroundings,
     ) -> FeatureCommand {
-        let (world, out) = (&mut self.world, &mut self.out);
+        let world = &mut self.world;
+        let out = &mut self.out;
         out.events.clear();
         out.sightings.clear();
         out.hints = FeatureCommand::default();
         around.look_at_level(content, world);
+
         if let Some(pawn) = world.pawns.first_mut() {
             let found = around.pawns.binary_search_by_key(&pawn.id(), |view| view.id);
             let at = found.inspect_err(|&at| around.pawns.insert(at, Default::default()));
             around.pawns[at.unwrap_or_else(|at| at)].look_at(content, pawn);
+
             let member = pawn.as_obstacle(content, &around.scene(content));
             around.crowd.replace(pawn.id(), member);
             pawn.step(content, command, around, Role::Prediction, out);
         }
+
         Ticking { content, world, around, out, role: Role::Prediction, crew: None }.settle();
         std::mem::take(&mut self.out.hints)
     }

@@ -26,16 +26,22 @@ impl Likeness {
 
     /// Replaces `bytes` with the likeness of `pawn`.
     pub fn write(&mut self, content: &Content, pawn: &Pawn, bytes: &mut Vec<u8>) {
-        let (shown, net) = (&mut self.0, content.net());
-        (shown.pawn_type, shown.team, shown.squad) = (pawn.pawn_type, pawn.team, pawn.squad);
-        (shown.controller, shown.mode) = (pawn.controller, pawn.mode);
+        let shown = &mut self.0;
+        let net = content.net();
+        shown.pawn_type = pawn.pawn_type;
+        shown.team = pawn.team;
+        shown.squad = pawn.squad;
+        shown.controller = pawn.controller;
+        shown.mode = pawn.mode;
         pawn.features(content).show_mover(&pawn.mover, &mut shown.mover);
+
         pawn.actor.show(
             &mut shown.actor,
             |id| net.is_public(id),
             |tag| net.is_public_tag(tag),
             |id| net.animated.contains(&id),
         );
+
         pawn.arms.show(&mut shown.arms);
         bytes.clear();
         super::append(shown, bytes);
@@ -106,6 +112,7 @@ pub fn tell_owner(content: &Content, event: &Event) -> Option<Telling> {
         EventKind::World(WorldEvent::HostCommandIgnored { .. }) => true,
         _ => false,
     };
+
     match event.kind {
         _ if secret => None,
         EventKind::Ability(event) => Some(Telling::Ability(event)),

@@ -35,9 +35,11 @@ impl Share {
         flip(&mut self.props, content, world.tick);
         self.flags.clone_from(&world.flags);
         self.flags.retain(|flag| !net.is_server_tag(flag.tag));
+
         // The fields of a `World`, in order.
         let level = (world.tick, world.seed, world.level, world.unix_time, u32::MAX);
         super::append(&(level, &self.props, &self.flags), bytes);
+
         let start = bytes.len();
         let pawn = match pawn {
             Some(pawn) if net.keeps_from_owner() => {
@@ -53,6 +55,7 @@ impl Share {
             }
             pawn => pawn,
         };
+
         super::append(&pawn.as_slice(), bytes);
         start
     }

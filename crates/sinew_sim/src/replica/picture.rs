@@ -45,29 +45,37 @@ impl Picture<'_> {
         let content = self.0.content().clone();
         let Some(at) = event.pawn.and_then(|pawn| self.0.world.index_of(pawn)) else { return };
         let pawn = &mut self.0.world.pawns[at];
+
         match &mut event.kind {
             EventKind::Ability(sinew_ability::AbilityEvent::Cue(cue)) => cue.id = key,
             EventKind::World(WorldEvent::Fired { weapon, from, to }) => {
-                let (eyes, speed) =
-                    (pawn.capsule(&content).axis()[1], content.weapons()[*weapon].speed);
+                let eyes = pawn.capsule(&content).axis()[1];
+                let speed = content.weapons()[*weapon].speed;
                 if speed > 0.0 && pawn.arms.projectiles.len() < Arms::MAX_PROJECTILES {
                     let velocity = to.normalize_or(Vec3::NEG_Z) * speed;
                     pawn.arms.projectiles.push(Projectile::new(*weapon, key, eyes, velocity));
                 }
-                (*from, *to) = (eyes, eyes + *to);
+
+                *from = eyes;
+                *to = eyes + *to;
             }
             _ => {}
         }
+
         self.tell(event);
     }
 
     /// Shows the forecast's props, flags and pawn, with the pawn given to `controller`.
     pub fn show_own(&mut self, forecast: &Forecast, controller: Option<ControllerId>) {
-        let (world, own) = (&mut self.0.world, &forecast.world);
-        (world.tick, world.seed, world.level) = (own.tick, own.seed, own.level);
+        let world = &mut self.0.world;
+        let own = &forecast.world;
+        world.tick = own.tick;
+        world.seed = own.seed;
+        world.level = own.level;
         world.unix_time = own.unix_time;
         world.props.clone_from(&own.props);
         world.flags.clone_from(&own.flags);
+
         if let Some(pawn) = forecast.pawn() {
             let at = match world.index_of(pawn.id()) {
                 Some(at) => (world.pawns[at].clone_from(pawn), at).1,
@@ -75,6 +83,7 @@ impl Picture<'_> {
             };
             self.0.world.pawns[at].controller = controller;
         }
+
         self.0.out.sightings.clone_from(&forecast.out.sightings);
     }
 
@@ -106,12 +115,15 @@ impl Picture<'_> {
         if pawn.controller == own {
             pawn.controller = own.map(|own| ControllerId(!own.0));
         }
+
         let Some(at) = self.0.world.index_of(id) else {
             self.tell(Event::world(id, WorldEvent::Spawned { pawn_type: pawn.pawn_type }));
             self.insert(pawn);
             return Ok(());
         };
-        let (old, events) = (&mut self.0.world.pawns[at], &mut self.0.out.events);
+
+        let old = &mut self.0.world.pawns[at];
+        let events = &mut self.0.out.events;
         pawn.actor.changes_since(&old.actor, |what| {
             events.push(Event { pawn: Some(id), kind: EventKind::Ability(what) })
         });
@@ -122,16 +134,19 @@ impl Picture<'_> {
 
     /// Puts another pawn in its place, `seconds` after it was last put there.
     pub fn pose(&mut self, id: PawnId, mut pose: Pose, ride: &mut Ride, seconds: f32) {
-        let (content, world) = (self.0.content(), &self.0.world);
+        let content = self.0.content();
+        let world = &self.0.world;
         let Some(at) = world.index_of(id) else { return };
         *ride = ride.after(world.pawns[at].mover.ground().map(|ground| ground.body), seconds);
         pose.at = ride.carry(pose.at, Carry::of(content, &world.props, pose.delay));
+
         if ride.is_carried() && world.pawns[at].mover.ground().is_some() {
             // On the ground a velocity is relative to it.
             let tick = content.tick_rate().tick_length();
             let own = ride.carry(pose.at, Carry::of(content, &world.props, tick)) - pose.at;
             pose.velocity -= own / tick.seconds();
         }
+
         let pawn = &mut self.0.world.pawns[at];
         let (mover, level) =
             (&mut pawn.mover, |mover: &sinew_movement::Mover| mover.level(pose.velocity));
@@ -141,7 +156,9 @@ impl Picture<'_> {
         } else {
             Vec3::ZERO
         };
-        (mover.position, pawn.aim) = (pose.at, pose.aim);
+
+        mover.position = pose.at;
+        pawn.aim = pose.aim;
         if pose.jumped {
             self.tell(Event::world(id, WorldEvent::Teleported));
         }
@@ -153,8 +170,10 @@ impl Picture<'_> {
         around: &mut Surroundings,
         mut ahead: impl FnMut(PawnId) -> Option<(Vec3, Vec3)>,
     ) {
-        let (content, pawns) = (self.0.content(), &self.0.world.pawns);
+        let content = self.0.content();
+        let pawns = &self.0.world.pawns;
         around.pawns.resize_with(pawns.len(), Default::default);
+
         let members = around.pawns.iter_mut().zip(pawns).filter_map(|(view, pawn)| {
             view.look_at(content, pawn);
             let (feet, velocity) = ahead(view.id).filter(|_| !view.dead)?;
@@ -163,6 +182,7 @@ impl Picture<'_> {
             member.blocks = pawn.movement(content).blocks_pawns;
             Some(member)
         });
+
         around.crowd.gather(members, content.tick_rate().tick_length().seconds());
         around.crowd_is_ahead = true;
     }
@@ -174,6 +194,7 @@ impl Picture<'_> {
         for pawn in self.0.world.pawns.iter_mut().filter(|pawn| Some(pawn.id()) != own) {
             pawn.fly_shown(turn, scratch);
         }
+
         scratch.events.clear();
         scratch.strikes.clear();
         self.0.around.look_at_level(&content, &self.0.world);

@@ -11,5 +11,6 @@ fn main() -> std::io::Result<()> {
             std::fs::write(folder.join(format!("seed-{number}")), seed)?;
         }
     }
+
     Ok(())
 }

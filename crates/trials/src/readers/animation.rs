@@ -13,8 +13,8 @@ use crate::shelf;
 
 fn walk_with(database: Database) {
     Catalog::default().add(&database, "", "", "");
-    let (mut matcher, mut pawn) =
-        (Matcher::new(Arc::new(database), Default::default(), 1), Drive::at(Vec3::ZERO));
+    let mut matcher = Matcher::new(Arc::new(database), Default::default(), 1);
+    let mut pawn = Drive::at(Vec3::ZERO);
     pawn.wish = Vec3::X;
     for _ in 0..8 {
         pawn.advance(0.1);
@@ -27,7 +27,11 @@ fn capture(name: &str, bytes: &[u8]) -> bool {
     else {
         return false;
     };
-    capture.takes().iter().for_each(|take| _ = black_box(capture.positions(Some(take), 0.3)));
+
+    for take in capture.takes().iter() {
+        _ = black_box(capture.positions(Some(take), 0.3));
+    }
+
     // An hour's take is allowed, and is no hang.
     if capture.takes().iter().map(|take| take.seconds).sum::<f64>() < 10.0
         && let Some(built) = taken(BuildSettings::default().build_from(name, &[capture], |_| {}))
@@ -65,6 +69,8 @@ pub(super) fn database(bytes: &[u8]) -> bool {
 
 pub(super) fn catalog(bytes: &[u8]) -> bool {
     let Some(catalog) = taken(Catalog::from_json("input", bytes)) else { return false };
-    PACK.repertoire.catalog_profiles().iter().for_each(|(_, profile)| _ = profile.judge(&catalog));
+    for (_, profile) in PACK.repertoire.catalog_profiles().iter() {
+        _ = profile.judge(&catalog);
+    }
     true
 }

@@ -74,6 +74,8 @@ fn text(bytes: &[u8]) -> Option<String> {
 fn play(mut simulation: Simulation, ticks: u32) {
     simulation.step();
     let mut monkey = Monkey::new(&mut simulation, 1);
-    (0..ticks).for_each(|_| monkey.step(&mut simulation));
+    for _ in 0..ticks {
+        monkey.step(&mut simulation);
+    }
     black_box(simulation.world().hash());
 }

@@ -29,9 +29,11 @@ fn simulation() -> Simulation {
 }
 
 fn server() -> (Server, Simulation) {
-    let (content, mut simulation) = (&PACK.content, simulation());
+    let content = &PACK.content;
+    let mut simulation = simulation();
     let mut server = Server::new(content.clone(), ServerOptions::of(content));
     server.connect(Duration::ZERO, CLIENT);
+
     let hero = content.net().player.expect("the pack has a player");
     simulation.spawn(Spawn::new(hero, Vec3::NEG_Z * 6.0).in_team(1));
     (server, simulation)
@@ -69,6 +71,7 @@ impl End for (Client, Simulation) {
             let action = PACK.content.names().find(action).expect("the pack has it");
             client.step(simulation, Command::default().with(action, Vec3::X));
         }
+
         client.play_cues(simulation, |_| {});
         std::iter::from_fn(|| client.poll_packet(now)).collect()
     }
@@ -82,6 +85,7 @@ pub(super) fn packets(bytes: &[u8]) -> bool {
     let Some((side, mut rest)) = bytes.split_first() else { return false };
     let mut end: Box<dyn End> = if side % 2 == 1 { Box::new(server()) } else { Box::new(client()) };
     let mut ticks = 0;
+
     while let Some((length, after)) = rest.split_first_chunk().filter(|_| ticks < MAX_TICKS) {
         let packet;
         (packet, rest) = after.split_at(after.len().min(u16::from_le_bytes(*length).into()));
@@ -92,26 +96,31 @@ pub(super) fn packets(bytes: &[u8]) -> bool {
             end.receive(TICK * ticks, packet);
         }
     }
+
     end.has_joined()
 }
 
 /// What each end of an honest match hears, in a short one and in a longer.
 pub(super) fn seeds() -> Vec<Vec<u8>> {
     let record = |ticks| {
-        let (mut ends, mut heard): ([Box<dyn End>; 2], _) =
-            ([Box::new(client()), Box::new(server())], [vec![0], vec![1]]);
+        let mut ends: [Box<dyn End>; 2] = [Box::new(client()), Box::new(server())];
+        let mut heard = [vec![0], vec![1]];
         let mut sent: Vec<Vec<u8>> = Vec::new();
+
         for now in (0..ticks).map(|tick| TICK * tick) {
             for (end, heard) in ends.iter_mut().zip(&mut heard) {
                 for packet in sent {
                     end.receive(now, &packet);
                     heard.extend([&(packet.len() as u16).to_le_bytes(), &packet[..]].concat());
                 }
+
                 sent = end.tick(now);
                 heard.extend([0, 0]);
             }
         }
+
         heard
     };
+
     [30, 80].into_iter().flat_map(record).collect()
 }

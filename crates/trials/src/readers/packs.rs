@@ -17,6 +17,7 @@ pub(super) fn load_and_play(files: &[(&str, &[u8])], ticks: u32) -> bool {
     let Some(pack) = taken(Pack::load_with(Files::Memory(files), &extensions())) else {
         return false;
     };
+
     let content = pack.content;
     let level = content.levels().iter().next().map(|(level, _)| level);
     let mut simulation = Simulation::new(content.clone(), World::new(&content, level, 1));
@@ -24,6 +25,7 @@ pub(super) fn load_and_play(files: &[(&str, &[u8])], ticks: u32) -> bool {
         let at = Vec3::NEG_Z * 2.0 * f32::from(place);
         simulation.spawn(Spawn::new(Id::from_index(sort), at).in_team(place));
     }
+
     play(simulation, ticks);
     true
 }
@@ -41,6 +43,7 @@ pub(super) fn pack_seeds() -> Vec<Vec<u8>> {
         let all: String = texts.map(|(name, text)| format!("{NEXT_FILE}{name}\n{text}")).collect();
         all.replace("file = \"walk.animdb\"", "").into_bytes()
     };
+
     let file = |path: &str| shelf::file(path).expect("it is in the repository");
     let extended = ["custom_step", "wall_run"].map(|example| {
         let own = file(&format!("{}/{example}/pack/pack.toml", shelf::EXAMPLES));
@@ -49,6 +52,7 @@ pub(super) fn pack_seeds() -> Vec<Vec<u8>> {
         [join(shelf::files("packs/starter")), format!("{NEXT_FILE}own.toml\n{rest}").into()]
             .concat()
     });
+
     let whole = ["packs/course", "packs/six-genres", &format!("{FIXTURES}/1/pack")];
     whole.map(|pack| join(shelf::files(pack))).into_iter().chain(extended).collect()
 }
@@ -77,6 +81,7 @@ pub(super) fn formula(bytes: &[u8]) -> bool {
         effects.E = {{ duration = {formula}, modifiers = [{{ attribute = 'A', add = {formula} }}] }}
         pawns.P = {{ attribute_sets = ['All'], effects = ['E'] }}"
     );
+
     load_and_play(&[("pack.toml", manifest.as_bytes())], 1)
 }
 
@@ -86,6 +91,7 @@ pub(super) fn formula_seeds() -> Vec<Vec<u8>> {
         "if(has(T) or not(A >= 1 and B != 2), clamp(random, 0, 1), curve(C, base(A)))",
         "max(abs(-B), sqrt(floor(ceil(round(min(A, caller(T))))))) + target.has(T)",
     ];
+
     seeds.map(Into::into).into()
 }
 
@@ -98,6 +104,7 @@ pub(super) fn table(bytes: &[u8]) -> bool {
         abilities.Fire.steps = [{ fire = {} }]
         ability_sets.All = ['Fire']
         pawns.P = { weapons = ['Rifle'], ability_sets = ['All'] }";
+
     load_and_play(&[("pack.toml", manifest), ("weapons.csv", bytes)], 40)
 }
 
@@ -110,7 +117,9 @@ pub(super) fn scenario(bytes: &[u8]) -> bool {
     let read = text(bytes).and_then(|text| taken(Scenario::from_toml("input", &text, &PACK)));
     // An hour's scenario is allowed, and is no hang.
     let short = read.iter().filter(|scenario| scenario.ticks() <= 200);
-    short.for_each(|scenario| _ = scenario.run(&RunOptions::default()).to_string());
+    for scenario in short {
+        _ = scenario.run(&RunOptions::default()).to_string();
+    }
     read.is_some()
 }
 
@@ -124,5 +133,6 @@ pub(super) fn scenario_seeds() -> Vec<Vec<u8>> {
             { tick = 4, apply_effect = { pawn = 'b', effect = 'Vigour', level = 2 } },
         ]
         expect = [{ by = 9, event = { kind = 'activated', count = 3 } }]";
+
     vec![fixture("pack/scenarios/duel.toml"), linked.into()]
 }

@@ -15,8 +15,10 @@ pub(super) fn replay(bytes: &[u8]) -> bool {
             after.split_at_mut_checked(u32::from_le_bytes(*length) as usize)
         && let Some((sum, after)) = after.split_first_chunk_mut()
     {
-        (*sum, rest) = (StateHash::of(&*body).0.to_le_bytes(), after);
+        *sum = StateHash::of(&*body).0.to_le_bytes();
+        rest = after;
     }
+
     let replay = taken(Replay::from_bytes("input", &sealed));
     replay.and_then(|replay| taken(replay.play(&PACK.content, |_| {}))).is_some()
 }
@@ -30,6 +32,7 @@ pub(super) fn save(bytes: &[u8]) -> bool {
     let Some(save) = taken(Save::from_json("input", &file)) else { return false };
     let content = &PACK.content;
     taken(save.flags(content));
+
     let world = taken(save.world(content))
         .or_else(|| taken(save.pawns_into(content, &World::new(content, None, 0))));
     world.map(|world| play(Simulation::new(content.clone(), world.value), 40)).is_some()

@@ -46,6 +46,7 @@ fn the_save_goes_on_where_it_left_off() {
         let pawn = simulation.world().pawn(PawnId(pawn)).unwrap();
         pawn.actor().value(content.names().find(name).unwrap()).unwrap()
     };
+
     let hero = simulation.world().pawn(PawnId(0)).unwrap();
     assert!(hero.position().y > 0.1 && hero.mover().velocity.x > 1.0);
     assert_eq!(simulation.world().tick(), Tick(90));
@@ -54,7 +55,10 @@ fn the_save_goes_on_where_it_left_off() {
         [70.0, 110.0]
     );
 
-    (0..600).for_each(|_| _ = simulation.step());
+    for _ in 0..600 {
+        _ = simulation.step();
+    }
+
     // A bullet, a rocket, and fire on landing and after each of 5 seconds.
     assert_eq!(value(&simulation, 1, "Health"), 100.0 - 8.0 - 20.0 - 6.0 * 2.0);
     assert_eq!(value(&simulation, 0, "MaxHealth"), 100.0);
@@ -66,6 +70,7 @@ fn the_settings_find_their_binding_through_a_redirect() {
     let mut player = PlayerInput::new(content.input().clone());
     let notes = player.set_settings(PlayerSettings::read(path("settings.toml")).unwrap());
     assert_eq!(notes, [""; 0]);
+
     let [jump, walk] = ["Jump", "Move"].map(|name| content.names().find(name).unwrap());
     let (binding, _) = content.input().bindings().find(|(_, def)| def.action == jump).unwrap();
     assert_eq!(player.keys(binding).unwrap().to_string(), "J");

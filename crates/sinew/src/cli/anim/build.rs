@@ -40,9 +40,12 @@ pub(super) struct Settings {
 impl Settings {
     pub(super) fn read(&self) -> Result<BuildSettings, Diagnostic> {
         let mut own = BuildSettings::default();
-        (own.only, own.skip, own.paces) =
-            (self.only.clone(), self.skip.clone(), self.paces.clone());
-        (own.mirror, own.units) = (!self.no_mirror, self.units);
+        own.only = self.only.clone();
+        own.skip = self.skip.clone();
+        own.paces = self.paces.clone();
+        own.mirror = !self.no_mirror;
+        own.units = self.units;
+
         own.up = self.up.as_ref().map(|up| match &*up.to_lowercase() {
             "x" => Up::X,
             "y" => Up::Y,
@@ -87,6 +90,7 @@ pub(super) fn build(arguments: &Arguments, extensions: &Extensions) -> Result<Re
                 "no database of this pack has `clips` and a `file`",
             )));
         }
+
         pack.database_paths
             .iter()
             .map(|(id, paths)| (pack.repertoire.databases()[*id].build.clone(), paths.clone()))
@@ -98,27 +102,38 @@ pub(super) fn build(arguments: &Arguments, extensions: &Extensions) -> Result<Re
             )
             .with_extension(ENDING)
         };
+
         vec![(
             arguments.settings.read()?,
             [path.into(), arguments.output.clone().unwrap_or_else(named)],
         )]
     };
-    let (mut text, mut made, mut warnings) = (String::new(), Vec::new(), Diagnostics::default());
+
+    let mut text = String::new();
+    let mut made = Vec::new();
+    let mut warnings = Diagnostics::default();
+
     for (settings, [clips, file]) in jobs {
         if sinew_anim::Database::read(&file).is_err() {
             require_ending(&file, ENDING)?;
         }
+
         let built = with_bar(&settings, &clips).map_err(content)?;
         built.database.write(&file)?;
-        let (database, joints) = (&built.database, built.database.skeleton().joints().len());
+
+        let database = &built.database;
+        let joints = built.database.skeleton().joints().len();
         let clips = counted(database.clips().len(), "clip", "clips");
+
         text += &format!(
             "{}: {clips} of {joints} joints, and {} poses to match.\n",
             file.display(),
             database.poses()
         );
+
         made.push(json!({ "file": file.display().to_string(), "clips": database.clips().len(), "poses": database.poses(), "joints": joints }));
         warnings.extend(built.warnings.iter().cloned());
     }
+
     Ok(Reply::new(text, json!({ "databases": made })).with(warnings))
 }

@@ -36,9 +36,11 @@ pub(in crate::cli) struct Validation {
 
 pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Reply, Stop> {
     require_ending(&arguments.output, "json")?;
-    let (pack, mut catalog) = (load_pack(&arguments.pack, extensions)?, Catalog::default());
+    let pack = load_pack(&arguments.pack, extensions)?;
+    let mut catalog = Catalog::default();
     let names = pack.repertoire.names();
     let or_any = |words: Vec<&str>| if words.is_empty() { "any".into() } else { words.join("+") };
+
     for (id, def) in pack.repertoire.databases().iter().filter(|own| own.1.is_built()) {
         let cell = or_any(def.cells.iter().map(|cell| names.of(*cell)).collect());
         catalog.add(
@@ -48,32 +50,34 @@ pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Rep
             &or_any(def.modes.iter().map(String::as_str).collect()),
         );
     }
+
     if catalog.clips.is_empty() {
         return Err(content(Diagnostic::error(
             arguments.pack.display(),
             "this pack has no database that has been built",
         )));
     }
+
     file::write_readable(&arguments.output, catalog.to_json().as_bytes(), Catalog::MAX_BYTES)?;
     let mean = |figure: fn(&sinew_anim::CatalogEntry) -> f32| {
         catalog.clips.iter().map(figure).sum::<f32>() / catalog.clips.len() as f32
     };
-    let (coverage, quality, path) = (
-        mean(|clip| clip.pose_coverage),
-        mean(|clip| clip.quality),
-        arguments.output.display().to_string(),
-    );
+    let coverage = mean(|clip| clip.pose_coverage);
+    let quality = mean(|clip| clip.quality);
+    let path = arguments.output.display().to_string();
     let text = format!(
         "{path}: {}, with a mean coverage of {coverage:.2} and quality of {quality:.2}.\n",
         counted(catalog.clips.len(), "clip", "clips")
     );
+
     Ok(Reply::new(text, json!({ "file": path, "clips": catalog.clips.len(), "mean_pose_coverage": coverage, "mean_quality": quality })).with(pack.warnings))
 }
 
 pub(super) fn validate(arguments: &Validation, extensions: &Extensions) -> Result<Reply, Stop> {
-    let (name, pack) =
-        (existing(&arguments.file)?.display().to_string(), load_pack(&arguments.pack, extensions)?);
-    let (names, profiles) = (pack.repertoire.names(), pack.repertoire.catalog_profiles());
+    let name = existing(&arguments.file)?.display().to_string();
+    let pack = load_pack(&arguments.pack, extensions)?;
+    let names = pack.repertoire.names();
+    let profiles = pack.repertoire.catalog_profiles();
     let only = profiles.iter().next().filter(|_| profiles.len() == 1).map(|own| own.0);
     let id = arguments.profile.as_ref().map_or(only, |profile| names.find(profile)).ok_or_else(
         || {
@@ -84,19 +88,21 @@ pub(super) fn validate(arguments: &Validation, extensions: &Extensions) -> Resul
                 )
         },
     )?;
+
     let catalog = file::read_bytes(&arguments.file, Catalog::MAX_BYTES)
         .and_then(|bytes| Catalog::from_json(&name, &bytes))
         .map_err(content)?;
-    let (faults, mut problems) = (profiles[id].judge(&catalog), Diagnostics::default());
+    let faults = profiles[id].judge(&catalog);
+    let mut problems = Diagnostics::default();
     problems.extend(faults.iter().take(LISTED).map(|fault| Diagnostic::error(&name, fault)));
-    let (clips, sort) = (
-        counted(catalog.clips.len(), "clip", "clips"),
-        if catalog.synthetic { ", which are synthetic" } else { "" },
-    );
+
+    let clips = counted(catalog.clips.len(), "clip", "clips");
+    let sort = if catalog.synthetic { ", which are synthetic" } else { "" };
     let text = format!(
         "{clips}{sort}; {} by `{}`.\n",
         counted(faults.len(), "fault", "faults"),
         names.of(id)
     );
+
     Ok(Reply::new(text, json!({ "clips": catalog.clips.len(), "synthetic": catalog.synthetic, "faults": faults.len() })).with(problems))
 }

@@ -54,7 +54,8 @@ pub(in crate::cli) struct Meter {
 
 impl Meter {
     pub(in crate::cli) fn note(&mut self, matcher: &Matcher, pawn: &Drive) {
-        let (skeleton, (clip, time)) = (matcher.database().skeleton(), matcher.playing());
+        let skeleton = matcher.database().skeleton();
+        let (clip, time) = matcher.playing();
         let Ok(rig) = skeleton.rig() else { return };
         let at = |joint| {
             matcher
@@ -63,12 +64,15 @@ impl Meter {
                 .point(skeleton.place(matcher.pose(), joint).translation)
                 .with_y(0.0)
         };
+
         for ((side, limb), before) in Side::BOTH.into_iter().zip(rig.legs).zip(&mut self.feet) {
             let now = clip.is_planted(side, time).then(|| at(limb.sole()));
             if let Some((before, now)) = std::mem::replace(before, now).zip(now) {
-                (self.slid, self.down) = (self.slid + before.distance(now), self.down + FRAME);
+                self.slid = self.slid + before.distance(now);
+                self.down = self.down + FRAME;
             }
         }
+
         self.stray = self.stray.max(at(rig.hips).distance(pawn.position.with_y(0.0)));
     }
 

@@ -68,6 +68,7 @@ pub(super) fn answer(call: &Call, extensions: &Extensions) -> Answer {
         Call::Catalog(arguments) => catalog::make(arguments, extensions),
         Call::Validate(arguments) => catalog::validate(arguments, extensions),
     };
+
     match outcome {
         Ok(reply) => Ok(reply),
         Err(Stop::Content(problems)) => Ok(Reply::failed(problems, json!({}))),

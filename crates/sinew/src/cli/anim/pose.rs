@@ -32,6 +32,7 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
         .map(|name| capture.take(name))
         .transpose()?
         .or(capture.takes().first());
+
     let (frames, frame_time) = take.map_or((0, 0.0), |take| (take.frames, take.frame_time));
     let time = match (arguments.frame, arguments.time) {
         (Some(frame), _) if frame >= frames.max(1) => {
@@ -46,6 +47,7 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
         }
         (frame, time) => time.unwrap_or(frame.unwrap_or(0) as f64 * frame_time),
     };
+
     // A glTF file's times have 32 bits, and a key is meant to be hit by its own time.
     let joints = capture.positions(take, arguments.time.map_or(time, |time| (time as f32).into()));
     let mut text = take.map_or("At rest.\n".into(), |take| {
@@ -55,10 +57,12 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
     text.extend(joints.iter().map(|(name, at)| {
         format!("{name:<width$} {:>11.4} {:>11.4} {:>11.4}\n", at.x, at.y, at.z)
     }));
+
     let joints: Vec<_> = joints
         .iter()
         .map(|(name, at)| json!({ "name": name, "position": at.to_array() }))
         .collect();
+
     let clips: Vec<_> = capture.takes().iter().map(|take| &take.name).collect();
     Ok(Reply::new(
         text,

@@ -56,17 +56,20 @@ fn frame(
 ) -> Value {
     let mut places = Vec::new();
     skeleton.places(pose, &mut places);
+
     let joints: Vec<_> = places
         .iter()
         .flat_map(|own| millimetres(root.transform().point(own.translation)))
         .collect();
+
     let path: Vec<_> = path.map(|own| json!([millimetres(own.at), own.yaw.round()])).collect();
     let down = Side::BOTH.map(|side| clip.is_planted(side, time));
     json!({ "joints": joints, "root": millimetres(root.at), "path": path, "clip": clip.name, "time": (time * 1000.0).round(), "down": down })
 }
 
 fn play(skeleton: &Skeleton, clip: &Clip) -> Value {
-    let (mut pose, times) = (Pose::default(), sinew_anim::Schema::default().trajectory);
+    let mut pose = Pose::default();
+    let times = sinew_anim::Schema::default().trajectory;
     let frames = (0..clip.frames().min(MAX_FRAMES)).map(|at| {
         let time = at as f32 / clip.rate();
         clip.sample(time, &mut pose);
@@ -78,15 +81,20 @@ fn play(skeleton: &Skeleton, clip: &Clip) -> Value {
             times.iter().map(|ahead| clip.root(time + ahead)),
         )
     });
+
     json!({ "rate": clip.rate(), "frames": frames.collect::<Vec<_>>(), "summary": format!("{:.2} s at {:.2} m/s.", clip.seconds(), clip.speed()) })
 }
 
 fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
-    let (mut matcher, mut pawn) =
-        (Matcher::new(database.clone(), Default::default(), 0), course::pawn(database));
+    let mut matcher = Matcher::new(database.clone(), Default::default(), 0);
+    let mut pawn = course::pawn(database);
     matcher.settings.lock_feet = lock_feet;
-    let (mut meter, mut frames, mut jumps, mut costs) =
-        (Meter::default(), Vec::new(), Vec::new(), [0.0; 7]);
+
+    let mut meter = Meter::default();
+    let mut frames = Vec::new();
+    let mut jumps = Vec::new();
+    let mut costs = [0.0; 7];
+
     for (wish, at) in course::wishes().zip(0..) {
         pawn.wish = wish;
         pawn.advance(FRAME);
@@ -96,6 +104,7 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
             costs = matcher.costs().map(|cost| (f64::from(cost) * 1000.0).round() / 1000.0);
             jumps.extend(choice.jumped.then_some(at / 2));
         }
+
         if at % 2 == 0 {
             let mut own = frame(
                 database.skeleton(),
@@ -104,11 +113,14 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
                 matcher.playing(),
                 matcher.trajectory(),
             );
+
             own["costs"] = json!(costs);
             frames.push(own);
         }
     }
-    let (slide, stray) = (meter.slide(), meter.stray);
+
+    let slide = meter.slide();
+    let stray = meter.stray;
     let summary = format!(
         "{} poses, and {} transitions. A foot that is down slides at {:.1} cm/s, and the hips stay within {:.0} cm of the pawn.",
         database.poses(),
@@ -116,6 +128,7 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
         slide * 100.0,
         stray * 100.0
     );
+
     json!({ "rate": 0.5 / FRAME, "frames": frames, "jumps": jumps, "groups": Weights::NAMES, "summary": summary, "slide": slide, "stray": stray })
 }
 
@@ -128,23 +141,28 @@ fn find<'a>(clips: &'a [Clip], name: &str) -> Result<&'a Clip, Diagnostic> {
 
 /// The page's data, the skeleton that it is of, and any warnings.
 fn gather(arguments: &Arguments) -> Result<(Value, Skeleton, Diagnostics), Stop> {
-    let (settings, path) =
-        (arguments.settings.read()?, arguments.path.as_deref().map(existing).transpose()?);
+    let settings = arguments.settings.read()?;
+    let path = arguments.path.as_deref().map(existing).transpose()?;
+
     // One clip needs no rig, so any skeleton can be looked at.
     if let Some(path) = path.filter(|path| Capture::is_named(path) && !path.is_dir()) {
-        let (captures, mut options) =
-            ([Capture::read(path).map_err(content)?], ImportOptions::default());
-        (options.units, options.up) = (settings.units, settings.up);
+        let captures = [Capture::read(path).map_err(content)?];
+        let mut options = ImportOptions::default();
+        options.units = settings.units;
+        options.up = settings.up;
+
         if arguments.clip.is_some() || captures[0].takes().len() == 1 {
             let own = import(&captures, &options, |_| {}).map_err(content)?.remove(0);
             let take = captures[0].take(arguments.clip.as_deref().unwrap_or("0"))?;
             let mut warnings = Diagnostics::default();
+
             warnings.extend(
                 own.warnings
                     .iter()
                     .filter(|own| own.message.starts_with(&format!("`{}`", take.name)))
                     .cloned(),
             );
+
             return Ok((
                 play(&own.skeleton, find(&own.clips, &take.name)?),
                 own.skeleton,
@@ -152,6 +170,7 @@ fn gather(arguments: &Arguments) -> Result<(Value, Skeleton, Diagnostics), Stop>
             ));
         }
     }
+
     let (database, warnings) = match path {
         None => (Database::built_in(), Diagnostics::default()),
         Some(path) if path.is_dir() || Capture::is_named(path) => build::with_bar(&settings, path)
@@ -159,6 +178,7 @@ fn gather(arguments: &Arguments) -> Result<(Value, Skeleton, Diagnostics), Stop>
             .map_err(content)?,
         Some(path) => (Database::read(path).map_err(content)?.into(), Diagnostics::default()),
     };
+
     let data = match &arguments.clip {
         Some(name) => play(database.skeleton(), find(database.clips(), name)?),
         None => run(&database, !arguments.no_lock),
@@ -177,13 +197,16 @@ pub(super) fn write(arguments: &Arguments) -> Result<Reply, Stop> {
         rig.arms.map(|arms| arms[side].upper),
         Some(rig.legs[side].upper)
     ])));
+
     let page = PAGE
         .replace("/*SCRIPT*/", SCRIPT)
         .replace("/*DATA*/", &data.to_string().replace('<', "\\u003c"));
     file::write_atomically(&arguments.output, page.as_bytes())?;
-    let (path, frames) =
-        (arguments.output.display().to_string(), data["frames"].as_array().map_or(0, Vec::len));
+
+    let path = arguments.output.display().to_string();
+    let frames = data["frames"].as_array().map_or(0, Vec::len);
     let text = format!("{}\nThe page is {path}.\n", data["summary"].as_str().unwrap_or_default());
+
     Ok(Reply::new(
         text,
         json!({ "file": path, "frames": frames, "slide": data["slide"], "stray": data["stray"] }),

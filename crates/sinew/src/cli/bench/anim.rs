@@ -26,14 +26,19 @@ fn hills(place: Vec3) -> Option<(f32, Vec3)> {
 
 /// The seconds of a frame of so many characters, each at its own point of the course, and its searches in a second.
 fn crowd(database: &Arc<Database>, count: usize) -> (f64, f64) {
-    let (wishes, skeleton): (Vec<_>, _) = (course::wishes().collect(), database.skeleton());
+    let wishes: Vec<_> = course::wishes().collect();
+    let skeleton = database.skeleton();
     let mask =
         Mask::under(skeleton, skeleton.rig().ok().and_then(|rig| rig.spine.first().copied()));
     let member = |number: usize| {
         (Matcher::new(database.clone(), Default::default(), number as u64), course::pawn(database))
     };
     let mut members: Vec<(Matcher, Drive)> = (0..count).map(member).collect();
-    let (mut layer, mut places, mut frame, mut searches) = (Pose::default(), Vec::new(), 0, 0);
+    let mut layer = Pose::default();
+    let mut places = Vec::new();
+    let mut frame = 0;
+    let mut searches = 0;
+
     let mut step = || {
         frame += 1;
         for (number, (matcher, pawn)) in members.iter_mut().enumerate() {
@@ -41,6 +46,7 @@ fn crowd(database: &Arc<Database>, count: usize) -> (f64, f64) {
             pawn.advance(FRAME);
             pawn.position.y = hills(pawn.position).map_or(0.0, |own| own.0);
             matcher.animate(pawn, FRAME);
+
             let over = &database.clips()[number % database.clips().len()];
             over.sample((frame as f32 * FRAME) % over.seconds(), &mut layer);
             matcher.pose_mut().blend(&layer, 0.5, Some(&mask));
@@ -50,17 +56,19 @@ fn crowd(database: &Arc<Database>, count: usize) -> (f64, f64) {
             std::hint::black_box(&places);
         }
     };
-    (0..60).for_each(|_| step());
+
+    for _ in 0..60 {
+        step();
+    }
+
     let seconds = time(if count > 1000 { 6 } else { 60 }, step);
     (seconds, searches as f64 / count as f64 / (frame as f64 * f64::from(FRAME)))
 }
 
 fn follow(database: &Arc<Database>, lock_feet: bool) -> Meter {
-    let (mut matcher, mut pawn, mut meter) = (
-        Matcher::new(database.clone(), Default::default(), 0),
-        course::pawn(database),
-        Meter::default(),
-    );
+    let mut matcher = Matcher::new(database.clone(), Default::default(), 0);
+    let mut pawn = course::pawn(database);
+    let mut meter = Meter::default();
     matcher.settings.lock_feet = lock_feet;
     for wish in course::wishes() {
         pawn.wish = wish;
@@ -68,12 +76,15 @@ fn follow(database: &Arc<Database>, lock_feet: bool) -> Meter {
         matcher.update(&pawn, &Flat, FRAME);
         meter.note(&matcher, &pawn);
     }
+
     meter
 }
 
 pub(super) fn run(database: &Arc<Database>) -> Vec<Figure> {
-    let ((seconds, searches), (more, _)) = (crowd(database, 1000), crowd(database, 10_000));
+    let (seconds, searches) = crowd(database, 1000);
+    let (more, _) = crowd(database, 10_000);
     let [locked, free] = [true, false].map(|lock_feet| follow(database, lock_feet));
+
     vec![
         ("anim.poses".into(), database.poses() as f64, "poses"),
         ("anim.1000_characters".into(), seconds * 1e3, "ms"),

@@ -23,7 +23,8 @@ fn in_eights(row: &[f32]) -> impl Iterator<Item = Eight> {
 /// The sum of the squares of some gaps, or something over `limit`. It looks after each half of a row.
 #[inline(always)]
 fn total<T>(own: &[T], query: &[Eight], limit: f32, gap: impl Fn(&T, usize, f32) -> f32) -> f32 {
-    let (mut sums, mut sum) = ([0.0f32; 8], 0.0);
+    let mut sums = [0.0f32; 8];
+    let mut sum = 0.0;
     for (own, query) in own.chunks(4).zip(query.chunks(4)) {
         for (own, query) in own.iter().zip(query) {
             for at in 0..8 {
@@ -31,31 +32,33 @@ fn total<T>(own: &[T], query: &[Eight], limit: f32, gap: impl Fn(&T, usize, f32)
                 sums[at] += gap * gap;
             }
         }
+
         sum = ((sums[0] + sums[4]) + (sums[2] + sums[6]))
             + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
         if sum > limit {
             break;
         }
     }
+
     sum
 }
 
 impl Boxes {
     pub(super) fn new(index: &Index) -> Self {
-        let (groups, rows): (_, Vec<_>) = (
-            index.row(0).len().div_ceil(8),
-            (0..index.len()).flat_map(|row| in_eights(index.row(row))).collect(),
-        );
+        let groups = index.row(0).len().div_ceil(8);
+        let rows: Vec<_> = (0..index.len()).flat_map(|row| in_eights(index.row(row))).collect();
         let around = |run: &[Eight], group: usize| {
             let column = |at: usize| run.iter().skip(group).step_by(groups).map(move |own| own[at]);
             [f32::min, f32::max]
                 .map(|pick| std::array::from_fn(|at| column(at).reduce(pick).unwrap_or(0.0)))
         };
+
         let boxes = RUNS.map(|run| {
             rows.chunks(run * groups)
                 .flat_map(|run| (0..groups).map(move |group| around(run, group)))
                 .collect()
         });
+
         Self { groups, rows, boxes, instructions: pulp::Arch::new() }
     }
 
@@ -73,23 +76,26 @@ impl pulp::WithSimd for Scan<'_> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
-        let (Self(Boxes { groups, rows, boxes: [long, short], .. }, query), mut best) =
-            (self, (f32::INFINITY, 0));
+        let Self(Boxes { groups, rows, boxes: [long, short], .. }, query) = self;
+        let mut best = (f32::INFINITY, 0);
         let outside = |[low, high]: &[Eight; 2], at: usize, value: f32| {
             let raised = if value > low[at] { value } else { low[at] };
             value - if raised < high[at] { raised } else { high[at] }
         };
+
         let shorts = short.chunks(groups * RUNS[0] / RUNS[1]);
         for (number, (long, short)) in long.chunks_exact(*groups).zip(shorts).enumerate() {
             if total(long, query, best.0, outside) >= best.0 {
                 continue;
             }
+
             for (short, first) in
                 short.chunks_exact(*groups).zip((number * RUNS[0]..).step_by(RUNS[1]))
             {
                 if total(short, query, best.0, outside) >= best.0 {
                     continue;
                 }
+
                 for (own, row) in
                     rows[first * groups..].chunks_exact(*groups).zip(first..first + RUNS[1])
                 {
@@ -98,6 +104,7 @@ impl pulp::WithSimd for Scan<'_> {
                 }
             }
         }
+
         best.1
     }
 }

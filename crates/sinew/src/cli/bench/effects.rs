@@ -34,6 +34,7 @@ fn troupe(actors: u32, periods: [&str; 2]) -> Troupe {
         &EFFECTS.replace("POISON", periods[0]).replace("REGEN", periods[1]),
     )
     .expect("the benchmark's pack is valid");
+
     let mut troupe = Troupe::new(rules, 1);
     let ids: Vec<_> = (0..actors).map(|_| troupe.spawn(&[Id::from_index(0)], &[])).collect();
     for phase in 0..60 {
@@ -44,6 +45,7 @@ fn troupe(actors: u32, periods: [&str; 2]) -> Troupe {
         }
         troupe.tick(TICK);
     }
+
     troupe
 }
 
@@ -51,6 +53,7 @@ pub(super) fn run() -> Vec<Figure> {
     let usual = ["1", "0.5"];
     let mut troupes =
         [troupe(10_000, usual), troupe(100_000, usual), troupe(10_000, ["'1 frame'"; 2])];
+
     // In turns, so that the machine's noise falls on all alike. Each turn first warms the caches.
     let rounds = [(); ROUNDS].map(|()| {
         troupes.each_mut().map(|troupe| {
@@ -58,6 +61,7 @@ pub(super) fn run() -> Vec<Figure> {
             mean(120, || troupe.tick(TICK)) * 1e3
         })
     });
+
     let bytes = troupes[0].actor(sinew_core::PawnId(0)).map_or(0, |actor| actor.footprint());
     vec![
         ("effects.tick.10000_actors".into(), median(rounds.map(|round| round[0])), "ms"),

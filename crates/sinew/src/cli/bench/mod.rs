@@ -72,13 +72,16 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Anim => anim::run(&anim::clips(arguments)?),
         });
     }
+
     let mut text: String = figures
         .iter()
         .map(|(name, value, unit)| format!("{name:<40}{value:>12.3} {unit}\n"))
         .collect();
+
     if cfg!(debug_assertions) {
         text += "This is a debug build; use --release for real figures.\n";
     }
+
     Ok(Reply::new(
         text,
         json!({ "results": figures.iter().map(|(name, value, unit)| json!({ "name": name, "value": value, "unit": unit })).collect::<Vec<_>>() }),
@@ -88,7 +91,9 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
 /// The mean seconds that one call takes.
 fn mean(calls: u32, mut call: impl FnMut()) -> f64 {
     let start = Instant::now();
-    (0..calls).for_each(|_| call());
+    for _ in 0..calls {
+        call();
+    }
     start.elapsed().as_secs_f64() / f64::from(calls)
 }
 

@@ -23,6 +23,7 @@ fn measure(level: &Geometry, count: u32, features: &Features) -> f64 {
         .into_iter()
         .map(|walker| (Mover::at(walker.start), walker))
         .collect();
+
     let mut tick = || {
         for (mover, walker) in &mut pawns {
             features.step(
@@ -34,14 +35,17 @@ fn measure(level: &Geometry, count: u32, features: &Features) -> f64 {
             );
         }
     };
+
     // They fall to the ground.
     mean(70, &mut tick);
     time(60_000 / count, tick) * 1e6 / f64::from(count)
 }
 
 pub(super) fn run() -> Vec<Figure> {
-    let (none, five) = (Features::default(), five_features().expect("the defaults are valid"));
+    let none = Features::default();
+    let five = five_features().expect("the defaults are valid");
     let mut figures = Vec::new();
+
     for (name, terrain) in [("floor", false), ("terrain", true)] {
         let level = Geometry::new(&town(terrain));
         for (count, features, more) in
@@ -54,5 +58,6 @@ pub(super) fn run() -> Vec<Figure> {
             ));
         }
     }
+
     figures
 }

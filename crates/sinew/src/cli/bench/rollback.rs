@@ -31,6 +31,7 @@ impl Brawl {
         let content: Arc<_> =
             pack.content.with_collision(level.clone(), StateHash::of(&"town")).into();
         let mut sim = Simulation::new(content.clone(), World::new(&content, None, 1));
+
         for (walker, number) in Walker::scatter(OTHERS + 1, &level).iter().zip(0..) {
             let above = (walker.start * 0.28).with_y(20.0);
             let fall =
@@ -39,14 +40,19 @@ impl Brawl {
                 content.names().find("Soldier").expect("the pack defines it"),
                 above - Vec3::Y * fall,
             );
+
             sim.spawn(spawn.in_team(number as u8 % 2).possessed_by(ControllerId(number)));
         }
+
         let mut server = Server::new(content.clone(), ServerOptions::of(&content));
         server.reserve(sinew_net::ClientId(0), ControllerId(0));
         let mut network = Network::new(server, sim, link.parse().expect("the link is valid"), 1);
         network.join(Client::new(content, LOCAL));
+
         let mut own = Self { network, hands: (0..=OTHERS).map(Hand::new).collect() };
-        (0..600).for_each(|_| own.tick());
+        for _ in 0..600 {
+            own.tick();
+        }
         own
     }
 
@@ -59,6 +65,7 @@ impl Brawl {
                 .map(|pawn| hand.command(sim.content(), pawn));
             sim.command(ControllerId(number), command.unwrap_or_default());
         }
+
         self.network.tick(|_, peer| play(&mut self.hands[0], peer));
     }
 }
@@ -70,28 +77,37 @@ fn play(hand: &mut Hand, peer: &Peer) -> Command {
 
 /// The microseconds of each whole `Client::update` that corrected the pawn and replayed `depth` ticks, sorted.
 fn corrections(depth: u32) -> Vec<f64> {
-    let (mut brawl, mut times) = (Brawl::new("rtt=40,jitter=10"), Vec::new());
+    let mut brawl = Brawl::new("rtt=40,jitter=10");
+    let mut times = Vec::new();
     for tick in 0..12_000 {
         // The delay rises slowly, so that some corrections have each depth.
         let peer = &mut brawl.network.peers[0];
         let rtt = 40.0 + tick as f32 / 100.0;
-        (peer.up.conditions.rtt, peer.down.conditions.rtt) = (rtt, rtt);
+        peer.up.conditions.rtt = rtt;
+        peer.down.conditions.rtt = rtt;
         brawl.network.peers[0].client.displace(Vec3::X * 1e-3);
         brawl.tick();
+
         let now = brawl.network.now();
         let Peer { client, simulation, down, .. } = &mut brawl.network.peers[0];
+
         // Those of the coming tick too, so that no correction is left to that.
         while let Some(packet) = down.receive(now + std::time::Duration::from_millis(17)) {
             client.receive(now, &packet);
         }
-        let (before, start) = (client.stats().corrections, Instant::now());
+
+        let before = client.stats().corrections;
+        let start = Instant::now();
         client.update(now, simulation);
-        let (time, stats) = (start.elapsed(), client.stats());
+
+        let time = start.elapsed();
+        let stats = client.stats();
         times.extend(
             (stats.corrections > before && stats.predicted == depth)
                 .then_some(time.as_secs_f64() * 1e6),
         );
     }
+
     times.sort_by(f64::total_cmp);
     times
 }
@@ -102,7 +118,10 @@ pub(super) fn run() -> Vec<Figure> {
         |share: f64| times.get((times.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN);
     let mut brawl = Brawl::new("rtt=150,jitter=20,loss=5");
     let before = brawl.network.peers[0].client.stats();
-    (0..3600).for_each(|_| brawl.tick());
+    for _ in 0..3600 {
+        brawl.tick();
+    }
+
     let after = brawl.network.peers[0].client.stats();
     vec![
         ("rollback.10_ticks".into(), at(0.5), "µs"),

@@ -25,14 +25,15 @@ fn enlarged(database: &Database, poses: usize) -> Result<Database, String> {
 
 /// What a character asks as it plays the course.
 fn queries(database: &Arc<Database>) -> Vec<Vec<f32>> {
-    let (mut matcher, mut pawn) =
-        (Matcher::new(database.clone(), Default::default(), 0), course::pawn(database));
+    let mut matcher = Matcher::new(database.clone(), Default::default(), 0);
+    let mut pawn = course::pawn(database);
     let asked = course::wishes().filter_map(|wish| {
         pawn.wish = wish;
         pawn.advance(FRAME);
         matcher.update(&pawn, &Flat, FRAME);
         matcher.choice().map(|_| matcher.query().to_vec())
     });
+
     asked.collect()
 }
 
@@ -41,15 +42,20 @@ pub(super) fn run(clips: &Database, arguments: &Arguments) -> Result<Vec<Figure>
         enlarged(clips, arguments.poses as usize)
             .map_err(|why| Diagnostic::error("--poses", why))?,
     );
-    let (index, features) = (database.index(), queries(&database));
+
+    let index = database.index();
+    let features = queries(&database);
+
     // No filter and no cost to beat, which the general peers have no way to take.
     let queries: Vec<_> = features.iter().map(|own| Query::new(own)).collect();
-    let (peer, portable) = (Boxes::new(index), index.clone().portable());
+    let peer = Boxes::new(index);
+    let portable = index.clone().portable();
     let answers: Vec<_> = index
         .nearest_each(&queries, 1)
         .iter()
         .map(|found| found.map_or(0, |own| own.row))
         .collect();
+
     let same =
         features.iter().zip(&answers).filter(|(own, row)| peer.nearest(own) == **row).count();
     let each = |search: &dyn Fn()| mean(1, search) / queries.len() as f64 * 1e6;
@@ -61,8 +67,10 @@ pub(super) fn run(clips: &Database, arguments: &Arguments) -> Result<Vec<Figure>
             each(&|| _ = black_box(index.nearest_each(&queries, 2))),
         ]
     });
+
     let [ours, theirs, plain, shared] =
         [0, 1, 2, 3].map(|search| median(rounds.map(|round| round[search])));
+
     if let Some(folder) = &arguments.dump {
         let rows =
             (0..index.len()).flat_map(|row| index.row(row)).flat_map(|value| value.to_le_bytes());
@@ -71,11 +79,13 @@ pub(super) fn run(clips: &Database, arguments: &Arguments) -> Result<Vec<Figure>
             &folder.join("queries.f32"),
             &features.iter().flatten().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
         )?;
+
         file::write_atomically(
             &folder.join("answers.u32"),
             &answers.iter().flat_map(|row| (*row as u32).to_le_bytes()).collect::<Vec<_>>(),
         )?;
     }
+
     Ok(vec![
         ("search.poses".into(), index.len() as f64, "poses"),
         ("search.features".into(), database.schema().width() as f64, "features"),

@@ -23,6 +23,7 @@ fn battle(content: &Arc<Content>, level: &Geometry, count: u32, share: f32) -> S
         let fall = level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance - 0.5);
         sim.spawn(Spawn::new(soldier, above - Vec3::Y * fall).in_team(team));
     }
+
     mean(90, || _ = sim.step());
     sim
 }
@@ -34,14 +35,16 @@ fn copy(sim: &Simulation, threads: usize) -> Simulation {
 }
 
 pub(super) fn run() -> Vec<Figure> {
-    let (shapes, pack) =
-        (town(true), Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid"));
+    let shapes = town(true);
+    let pack = Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid");
     let level = Arc::new(Geometry::new(&shapes));
     let content: Arc<_> = pack.content.with_collision(level.clone(), StateHash::of(&"town")).into();
     let [small, large, packed] = [(1000, 1.0), (10_000, 1.0), (1000, 0.1)]
         .map(|(count, share)| battle(&content, &level, count, share));
-    let (mut runs, mut hits) =
-        ([(copy(&small, 1), 48), (copy(&large, 1), 8), (copy(&large, 2), 8), (packed, 48)], 0);
+    let mut runs =
+        [(copy(&small, 1), 48), (copy(&large, 1), 8), (copy(&large, 2), 8), (packed, 48)];
+    let mut hits = 0;
+
     // They take turns, so that a busy moment slows them all.
     let rounds = [(); ROUNDS].map(|()| {
         runs.each_mut().map(|(sim, ticks)| {
@@ -51,6 +54,7 @@ pub(super) fn run() -> Vec<Figure> {
         })
     });
     let [one, ten, shared, dense] = [0, 1, 2, 3].map(|run| median(rounds.map(|round| round[run])));
+
     for _ in 0..60 {
         hits += runs[0]
             .0
@@ -59,6 +63,7 @@ pub(super) fn run() -> Vec<Figure> {
             .filter(|event| matches!(event.kind, EventKind::World(WorldEvent::Hit { .. })))
             .count();
     }
+
     let same = runs[1].0.world().hash() == runs[2].0.world().hash();
     vec![
         ("tick.1000_bots".into(), one, "ms"),

@@ -16,14 +16,17 @@ fn hills(x: f32, z: f32) -> f32 {
 
 /// 1,000 boxes, a quarter of them low enough to step on, on a flat floor or on 80,000 triangles.
 pub(crate) fn town(terrain: bool) -> Shapes {
-    let (mut rng, mut shapes) = (Rng::new(7), Shapes::default());
+    let mut rng = Rng::new(7);
+    let mut shapes = Shapes::default();
     for _ in 0..1000 {
-        let (x, z) = (rng.between(-HALF, HALF), rng.between(-HALF, HALF));
+        let x = rng.between(-HALF, HALF);
+        let z = rng.between(-HALF, HALF);
         let height = if rng.chance(0.25) { rng.between(0.1, 0.4) } else { rng.between(0.6, 3.0) };
         let size = Vec3::new(rng.between(0.5, 3.0), 2.0 * height, rng.between(0.5, 3.0));
         let at = Vec3::new(x, if terrain { hills(x, z) } else { 0.0 }, z);
         shapes.boxes.push(BoxDef::new(at, size).turned(rng.between(0.0, 90.0), 0.0));
     }
+
     if terrain {
         let heights =
             (0..=200).map(|z| (0..=200).map(|x| hills(x as f32 - HALF, z as f32 - HALF)).collect());
@@ -35,6 +38,7 @@ pub(crate) fn town(terrain: bool) -> Shapes {
     } else {
         shapes.boxes.push(BoxDef::new(Vec3::NEG_Y, Vec3::new(2.0 * HALF, 2.0, 2.0 * HALF)));
     }
+
     shapes
 }
 
@@ -57,6 +61,7 @@ impl Walker {
             let fall = level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(20.0, |hit| hit.distance);
             Self { start: above - Vec3::Y * (fall - 3.1), rng, heading: Vec3::X, ticks_left: 0 }
         };
+
         (0..count).map(walker).collect()
     }
 
@@ -68,6 +73,7 @@ impl Walker {
                 inward.map_or(math::direction(self.rng.between(0.0, 360.0), 0.0), Vec3::normalize);
             self.ticks_left = 30 + self.rng.below(90);
         }
+
         self.ticks_left -= 1;
         self.heading
     }

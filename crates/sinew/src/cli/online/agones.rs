@@ -25,6 +25,7 @@ impl Sidecar {
         let Some(text) = std::env::var_os(PORT_VARIABLE).filter(|text| !text.is_empty()) else {
             return Ok(None);
         };
+
         let port = text.to_str().and_then(|text| text.trim().parse().ok());
         let port = port
             .ok_or_else(|| Diagnostic::error(PORT_VARIABLE, format!("{text:?} is not a port")))?;
@@ -52,6 +53,7 @@ impl Sidecar {
                 .body_mut()
                 .read_to_string()
                 .ok()?;
+
             let status =
                 serde_json::from_str::<serde_json::Value>(&body).ok()?.get_mut("status")?.take();
             let port = u16::try_from(status["ports"][0]["port"].as_u64()?).ok()?;
@@ -60,6 +62,7 @@ impl Sidecar {
             );
             Some(SocketAddr::new(found.ok()?.ip(), port))
         };
+
         info!("asking Agones for this server's address");
         std::iter::repeat_with(|| ask().or_else(|| (std::thread::sleep(RETRY), None).1))
             .take_while(|_| !stop.is_set())
@@ -70,7 +73,9 @@ impl Sidecar {
     pub(super) fn attend(self) -> Attendant {
         let (beats, heard) = mpsc::sync_channel(1);
         let thread = std::thread::spawn(move || {
-            let (mut ready, mut failing) = (false, false);
+            let mut ready = false;
+            let mut failing = false;
+
             // Only while ticks go on, so that Agones replaces a server that hangs.
             while heard.recv().is_ok() {
                 let path = if ready { "health" } else { "ready" };
@@ -84,6 +89,7 @@ impl Sidecar {
                     }
                     Err(_) => {}
                 }
+
                 let until = std::time::Instant::now() + if ready { HEALTH } else { RETRY };
                 while let Some(left) = until.checked_duration_since(std::time::Instant::now()) {
                     if heard.recv_timeout(left) == Err(RecvTimeoutError::Disconnected) {
@@ -91,12 +97,14 @@ impl Sidecar {
                     }
                 }
             }
+
             if !(0..4)
                 .any(|_| self.post("shutdown").inspect_err(|_| std::thread::sleep(RETRY)).is_ok())
             {
                 warn!("Agones did not take `shutdown`");
             }
         });
+
         Attendant { beats, thread }
     }
 }

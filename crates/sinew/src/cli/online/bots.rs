@@ -68,17 +68,18 @@ impl Bot {
     fn run(&mut self, now: Duration) {
         self.line.receive(now, &mut self.client);
         for _ in 0..self.client.update(now, &mut self.simulation) {
-            let (content, pawn) =
-                (self.simulation.content(), self.simulation.world().pawn_of(LOCAL));
+            let content = self.simulation.content();
+            let pawn = self.simulation.world().pawn_of(LOCAL);
             let command =
                 pawn.map_or_else(Command::default, |pawn| self.hand.command(content, pawn));
             self.client.step(&mut self.simulation, command);
         }
+
         self.line.send(now, &mut self.client);
         while self.client.poll_correction().is_some() || self.line.poll_message().is_some() {}
         if self.client.status() == &ClientStatus::Joined {
-            let (stats, &mut (since, first)) =
-                (self.client.stats(), self.joined.get_or_insert((now, self.client.stats())));
+            let stats = self.client.stats();
+            let &mut (since, first) = self.joined.get_or_insert((now, self.client.stats()));
             let bytes = [stats.bytes_up - first.bytes_up, stats.bytes_down - first.bytes_down];
             self.rates = bytes.map(|bytes| bytes as f64 / (now - since).as_secs_f64().max(1.0));
         }
@@ -94,18 +95,21 @@ struct Party<'a> {
 
 impl Party<'_> {
     fn bot(&self, content: &Arc<Content>, number: usize) -> Result<Bot, Diagnostic> {
-        let (address, id) = (self.arguments.address, ClientId(self.first + number as u64));
+        let address = self.arguments.address;
+        let id = ClientId(self.first + number as u64);
         let token = match &self.key {
             Some(key) => Token::issue(key, address, id, Duration::from_secs(300)),
             None => Token::open(address, id),
         };
+
         let unopened = |error| {
             Diagnostic::error(address, format!("there is no socket for bot {number}: {error}"))
         };
         let mut line = UdpClient::connect(&token).map_err(unopened)?;
         line.set_conditions(self.arguments.net.unwrap_or_default());
-        let (mut client, world) =
-            (Client::new(content.clone(), LOCAL), World::new(content, None, 0));
+
+        let mut client = Client::new(content.clone(), LOCAL);
+        let world = World::new(content, None, 0);
         client.set_horizon(self.arguments.horizon);
         let simulation = Simulation::new(content.clone(), world);
         Ok(Bot { client, line, simulation, hand: Hand::new(id.0), joined: None, rates: [0.0; 2] })
@@ -113,8 +117,8 @@ impl Party<'_> {
 
     /// The rest follow once the first is in, a few on each tick.
     fn play(&self, content: &Arc<Content>) -> Result<Vec<Bot>, Diagnostic> {
-        let (mut time, count) =
-            (Metronome::new(content.tick_rate().hertz()), self.arguments.count.into());
+        let mut time = Metronome::new(content.tick_rate().hertz());
+        let count = self.arguments.count.into();
         let mut bots = vec![self.bot(content, 0)?];
         let is_over = |bots: &[Bot], now| {
             let limit =
@@ -123,6 +127,7 @@ impl Party<'_> {
                 || limit.is_some_and(|limit| now >= limit)
                 || bots.iter().all(|bot| bot.ending().is_some())
         };
+
         while !is_over(&bots, time.now()) {
             time.wait(Duration::MAX);
             for bot in bots.iter_mut().filter(|bot| bot.ending().is_none()) {
@@ -134,10 +139,12 @@ impl Party<'_> {
                     warn!("a bot was dropped: {reason}");
                 }
             }
+
             for number in (bots.len()..count).take(if bots[0].joined.is_some() { 4 } else { 0 }) {
                 bots.push(self.bot(content, number)?);
             }
         }
+
         // All at once, their farewells would overflow the server's socket.
         for bot in &mut bots {
             bot.client.leave();
@@ -162,23 +169,27 @@ pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> An
         arguments.client.map_or_else(|| Token::anonymous(arguments.address).client().0, u64::from);
     let load = |folder: &Path| Pack::load_with(folder, extensions);
     let given = arguments.pack.as_deref().map(existing).transpose()?;
-    let (mut pack, mut may_look) =
-        (given.map_or_else(|| starter::load(extensions), load), given.is_none());
+    let mut pack = given.map_or_else(|| starter::load(extensions), load);
+    let mut may_look = given.is_none();
     super::start_logging();
+
     let party = Party { arguments, key, first, stop: Stop::on_signals() };
     loop {
         let bots = match &pack {
             Ok(pack) => party.play(&pack.content)?,
             Err(problems) => return Ok(Reply::failed(problems.clone(), json!({}))),
         };
+
         let named = if let Some(Parting::Content { pack, .. }) = bots[0].ending() {
             party.find(pack)
         } else {
             None
         };
+
         let Some(folder) = named.filter(|_| std::mem::take(&mut may_look)) else {
             return Ok(report(arguments, &bots));
         };
+
         info!("using the server's pack, at {}", folder.display());
         pack = load(&folder);
     }
@@ -196,6 +207,7 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
         counted(arguments.count.into(), "bot", "bots"),
         faults.len(),
     );
+
     let json = json!({
         "bots": arguments.count,
         "joined": joined,
@@ -205,6 +217,7 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
         "bytes_down_per_second": down,
         "resident_bytes": resident_bytes(),
     });
+
     let mut problems = Diagnostics::default();
     problems.extend(faults.first().map(|reason| {
         let problem = Diagnostic::error(arguments.address, reason.to_string());

@@ -78,5 +78,6 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .parse()
         .ok()
         .filter(|seconds| (0.0..1e9).contains(seconds));
+
     number.map(Duration::from_secs_f64).ok_or_else(|| "expected seconds, such as 60 or 0.5".into())
 }

@@ -213,6 +213,7 @@ impl Matcher {
             .drive
             .foresee(self.root.yaw, future)
             .map(|own| Root::new(self.drive.position + own.at, own.yaw));
+
         past.iter().map(|time| self.history.at(-time)).chain(ahead)
     }
 
@@ -229,7 +230,8 @@ impl Matcher {
     /// after it with its feet held.
     pub fn correct(&mut self, by: Vec3) {
         self.history.carry(Transform::facing(by, 0.0), 0.0);
-        (self.drive.position, self.error) = (self.drive.position + by, self.error - by);
+        self.drive.position = self.drive.position + by;
+        self.error = self.error - by;
     }
 
     /// Says that the pawn has been put elsewhere. Its past and its locks start afresh. A jump of over a metre is
@@ -247,15 +249,16 @@ impl Matcher {
     /// Searches if that is due, and plays on. A frame counts as a quarter of a second at most, and a drive that is not
     /// finite as the one before.
     pub fn animate(&mut self, drive: &Drive, seconds: f32) {
-        let (seconds, drive) =
-            (frame_length(seconds), if drive.is_sound() { *drive } else { self.drive });
+        let seconds = frame_length(seconds);
+        let drive = if drive.is_sound() { *drive } else { self.drive };
         let before = std::mem::replace(&mut self.drive, drive);
         let jumped = drive.position.distance(before.position)
             > TELEPORT + (drive.velocity.length() + before.velocity.length()) * seconds;
         let faces = drive.facing.is_none_or(|goal| wrap(goal - self.root.yaw).abs() < 30.0);
         let rests = faces && drive.wish == Vec3::ZERO && level(drive.velocity).length() < 0.01;
-        (self.rested, self.calm_for) =
-            (if rests { self.rested + seconds.max(1e-6) } else { 0.0 }, self.calm_for - seconds);
+        self.rested = if rests { self.rested + seconds.max(1e-6) } else { 0.0 };
+        self.calm_for = self.calm_for - seconds;
+
         let wait = self.wait.filter(|_| !jumped).unwrap_or_else(|| self.start());
         let ending = !self.playing().0.looping
             && self.time + seconds * self.pace + LEAVING > self.playing().0.seconds();
@@ -263,6 +266,7 @@ impl Matcher {
             || self.planting.restless().is_some() && !std::mem::replace(&mut self.stepped, true)
             || self.next.is_some()
             || drive.filter != before.filter;
+
         self.choice = (forced || wait <= seconds).then(|| self.search(ending, true));
         self.stepped &= self.planting.restless().is_some();
         self.wait = Some(if wait <= seconds {
@@ -275,8 +279,8 @@ impl Matcher {
 
     /// Holds the feet that the clip has down, and fits the legs to the ground.
     pub fn plant(&mut self, ground: &(impl Terrain + ?Sized), seconds: f32) {
-        let (holding, (clip, time)) =
-            (self.settings.lock_feet && !self.drive.aloft, self.playing());
+        let holding = self.settings.lock_feet && !self.drive.aloft;
+        let (clip, time) = self.playing();
         let footing = Footing {
             root: self.root.transform(),
             down: Side::BOTH.map(|side| holding && clip.is_planted(side, time)),
@@ -284,6 +288,7 @@ impl Matcher {
             ground: (!self.drive.aloft).then_some(ground),
             seconds: frame_length(seconds),
         };
+
         self.planting.apply(
             self.database.skeleton(),
             self.database.rig(),
@@ -295,21 +300,21 @@ impl Matcher {
     /// Forgets the past, and returns the seconds until the next search.
     fn start(&mut self) -> f32 {
         let is_new = self.query.iter().all(|value| *value == 0.0);
-        (self.root, self.error) = (
-            Root::new(self.drive.position, self.drive.goal().unwrap_or(self.root.yaw)),
-            Vec3::ZERO,
-        );
+        self.root = Root::new(self.drive.position, self.drive.goal().unwrap_or(self.root.yaw));
+        self.error = Vec3::ZERO;
         self.history.reset(self.root, level(self.drive.velocity));
         self.planting = Planting::default();
         if is_new {
             self.search(true, false);
             self.inertia.clear();
         }
+
         self.settings.interval * self.stagger
     }
 
     fn play(&mut self, seconds: f32) {
-        let (clip, velocity) = (&self.database.clips[self.clip], level(self.drive.velocity));
+        let clip = &self.database.clips[self.clip];
+        let velocity = level(self.drive.velocity);
         let later = self.time + seconds * self.pace;
         self.step = clip.root_motion(self.time, later);
         self.time = clip.within(later);
@@ -324,15 +329,18 @@ impl Matcher {
             .max(slowest)
             .min(fastest)
             .clamp(0.1, 4.0);
+
         self.pace += (pace - self.pace) * closing(0.08, seconds);
         let mut yaw = self.root.yaw + self.step.yaw;
         // One that is far from facing as it should is turned toward that, or it might back away for ever.
         let off = self.drive.goal().map_or(0.0, |goal| wrap(goal - yaw));
+
         if moving > 0.0 {
             yaw += wrap(yaw_of(velocity) - yaw_of(own) - yaw).clamp(-45.0, 45.0)
                 * moving
                 * closing(0.12, seconds);
         }
+
         let slack = if self.drive.facing.is_some() { 25.0 - 15.0 * moving } else { 50.0 };
         yaw += (off - off.clamp(-slack, slack)).clamp(-60.0, 60.0)
             * closing(0.25 - 0.17 * moving, seconds);

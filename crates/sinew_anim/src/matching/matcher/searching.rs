@@ -28,34 +28,41 @@ impl Matcher {
             let passing = database.features().sorts.iter().filter(|sort| filter.passes(sort.0));
             Some((filter, filter == asked, passing.map(|sort| sort.1).reduce(f32::max)?))
         };
+
         let fallbacks = || {
             [Filter::new(1, CLOSED), Filter::new(0, CLOSED), Filter::default()]
                 .into_iter()
                 .find_map(usable)
         };
+
         usable(asked).or_else(fallbacks).unwrap_or_default()
     }
 
     /// Makes the query for a database. `posed` is false before there is any pose to go on from.
     fn ask(&mut self, database: &Database, top_speed: f32, posed: bool) {
-        let (schema, mut query) = (database.schema(), std::mem::take(&mut self.query));
+        let schema = database.schema();
+        let mut query = std::mem::take(&mut self.query);
         query.resize(schema.width(), 0.0);
-        let (from, row) = (self.database.features(), self.row());
+
+        let from = self.database.features();
+        let row = self.row();
         for ((value, own), scale) in
             query[..POSE].iter_mut().zip(from.index.row(row)).zip(&from.scales)
         {
             *value = if *scale > 0.0 { own / scale } else { 0.0 };
         }
+
         let home = turn(-self.root.yaw);
         if !posed {
             let ankles =
                 database.rig().legs.map(|limb| database.rig().upright[limb.end].translation);
             let vectors = ankles.into_iter().chain([home * level(self.drive.velocity); 3]);
-            query[..POSE]
-                .iter_mut()
-                .zip(vectors.flat_map(|own| own.to_array()))
-                .for_each(|(value, own)| *value = own);
+            for (value, own) in query[..POSE].iter_mut().zip(vectors.flat_map(|own| own.to_array()))
+            {
+                *value = own;
+            }
         }
+
         // A pawn that outruns every clip is matched as if it did not, and its clip is played faster.
         let slowed = (top_speed
             / level(self.drive.wish).length().max(level(self.drive.velocity).length()).max(1e-3))
@@ -66,6 +73,7 @@ impl Matcher {
             .iter()
             .map(|time| self.history.at(-time))
             .map(|own| Root::new(own.at - self.drive.position, own.yaw));
+
         for (sample, own) in behind.chain(self.drive.foresee(self.root.yaw, future)).enumerate() {
             schema.write_sample(
                 &mut query,
@@ -73,10 +81,10 @@ impl Matcher {
                 Root::new(home * own.at * slowed, own.yaw - self.root.yaw),
             );
         }
-        query
-            .iter_mut()
-            .zip(&database.features().scales)
-            .for_each(|(value, scale)| *value *= scale);
+
+        for (value, scale) in query.iter_mut().zip(&database.features().scales) {
+            *value *= scale;
+        }
         self.query = query;
     }
 
@@ -87,13 +95,15 @@ impl Matcher {
             self.entered.into_iter().flatten().find(|last| last.abs_diff(row) <= AGAIN)
         };
         let Some(last) = visited(found.row) else { return Some(found) };
-        let (around, nearby) = (last.saturating_sub(AGAIN)..last + AGAIN + 1, query.except.clone());
+        let around = last.saturating_sub(AGAIN)..last + AGAIN + 1;
+        let nearby = query.except.clone();
         let is_here = self.database.rows(self.clip).contains(&last);
         let except = if is_here {
             around.start.min(nearby.start)..around.end.max(nearby.end)
         } else {
             around
         };
+
         index
             .nearest(&Query { except, ..query.clone() })
             .filter(|own| !nearby.contains(&own.row) && visited(own.row).is_none())
@@ -106,6 +116,7 @@ impl Matcher {
         };
         let plain = query.clone();
         query.filter = without(CHANGING, &query);
+
         // A foot that is being dragged is better lifted by a clip than torn from its lock.
         let stays_down =
             |side: &usize| self.playing().0.is_planted(Side::BOTH[*side], self.time + 0.04);
@@ -116,10 +127,12 @@ impl Matcher {
                 ..query.clone()
             })
         });
+
         let is_busy = !staying.is_finite()
             || index.tags(self.row()) & LIVELY != 0
                 && self.rested >= SETTLED
                 && self.calm_for <= 0.0;
+
         let calm = || {
             (is_busy && self.rested > 0.0).then(|| {
                 self.fresh(
@@ -128,6 +141,7 @@ impl Matcher {
                 )
             })?
         };
+
         if let Some(found) = lifted.or_else(calm) {
             return Some(found);
         } else if staying.is_finite() {
@@ -137,12 +151,14 @@ impl Matcher {
                 .then(|| self.fresh(index, &query))
                 .flatten();
         }
+
         let best = self
             .fresh(index, &query)
             .or_else(|| index.nearest(&plain))
             .or_else(|| index.nearest(&Query { except: 0..0, ..plain }))?;
-        (query.filter, query.under) =
-            (without(BRIEF, &query), best.cost * PATIENCE[0] + PATIENCE[1]);
+
+        query.filter = without(BRIEF, &query);
+        query.under = best.cost * PATIENCE[0] + PATIENCE[1];
         self.fresh(index, &query).or(Some(best))
     }
 
@@ -152,32 +168,43 @@ impl Matcher {
         let database = next.clone().unwrap_or_else(|| self.database.clone());
         let (filter, passed, top_speed) = self.usable_filter(&database);
         self.ask(&database, top_speed, posed);
-        let (index, mut query, mut staying) =
-            (database.index(), Query { filter, ..Query::new(&self.query) }, f32::INFINITY);
+
+        let index = database.index();
+        let mut query = Query { filter, ..Query::new(&self.query) };
+        let mut staying = f32::INFINITY;
+
         if next.is_none() && posed {
-            let (row, rows) = (self.row(), database.rows(self.clip));
+            let row = self.row();
+            let rows = database.rows(self.clip);
             let [back, on] = NEARBY.map(|seconds| (seconds * self.playing().0.rate) as usize);
             query.except = row.saturating_sub(back).max(rows.start)..(row + on).min(rows.end);
             if !must_leave && filter.passes(index.tags(row) & !CLOSED) {
                 staying = index.cost(row, &self.query);
             }
         }
+
         self.entered = self.entered.map(|row| row.filter(|_| next.is_none()));
         let found = self.choose(index, query, staying);
         if let Some(found) = found {
             self.calm_for = if index.tags(found.row) & LIVELY == 0 { CALM - 0.3 } else { 0.0 };
-            let ((clip, start), moment) = (database.locate(found.row), 1.0 / 120.0);
+            let (clip, start) = database.locate(found.row);
+            let moment = 1.0 / 120.0;
             let from = [0.0, moment]
                 .map(|later| self.database.clips[self.clip].between(self.time + later * self.pace));
+
             self.inertia.begin(
                 from,
                 [0.0, moment].map(|later| database.clips[clip].between(start + later * self.pace)),
                 moment,
             );
+
             self.entered.rotate_right(1);
-            (self.clip, self.time, self.entered[0], self.database) =
-                (clip, start, Some(found.row), database.clone());
+            self.clip = clip;
+            self.time = start;
+            self.entered[0] = Some(found.row);
+            self.database = database.clone();
         }
+
         Choice {
             jumped: found.is_some(),
             cost: found.map_or(staying, |found| found.cost),
