@@ -6,7 +6,7 @@ use bevy::ecs::component::Mutable;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sinew::anim::ClipLayer;
-use sinew::stage::Director;
+use sinew::stage::MontagePlayer;
 
 use crate::{Simulated, Sinew, SinewSystems};
 
@@ -44,7 +44,7 @@ pub struct ClipTime<'a> {
 /// # App::new().add_systems(Update, animate).update();
 /// ```
 #[derive(Component, Default)]
-pub struct ActionClips(Option<Director>);
+pub struct ActionClips(Option<MontagePlayer>);
 
 impl ActionClips {
     /// What is playing, oldest first.
@@ -53,7 +53,7 @@ impl ActionClips {
     }
 }
 
-pub(crate) fn times(director: &Director) -> impl Iterator<Item = ClipTime<'_>> {
+pub(crate) fn times(director: &MontagePlayer) -> impl Iterator<Item = ClipTime<'_>> {
     director.actions().playing().iter().map(|own| {
         let action = director.repertoire().names().of(own.action);
         let def = &director.repertoire().action_clips()[own.action];
@@ -73,11 +73,11 @@ pub struct NotifyEvent {
 
 /// A component with a director, once its pawn is in the world.
 pub(crate) trait Directed: Component<Mutability = Mutable> {
-    fn director(&mut self) -> Option<&mut Director>;
+    fn director(&mut self) -> Option<&mut MontagePlayer>;
 }
 
 impl Directed for ActionClips {
-    fn director(&mut self) -> Option<&mut Director> {
+    fn director(&mut self) -> Option<&mut MontagePlayer> {
         self.0.as_mut()
     }
 }
@@ -129,7 +129,7 @@ fn cast(mut pawns: Query<(&Simulated, &mut ActionClips)>, sinew: Res<Sinew>) {
         if !clips.0.as_ref().is_some_and(|own| {
             Arc::ptr_eq(own.repertoire(), sinew.repertoire()) && own.pawn() == id.id()
         }) {
-            clips.0 = Some(Director::new(sinew.repertoire().clone(), id.id()));
+            clips.0 = Some(MontagePlayer::new(sinew.repertoire().clone(), id.id()));
         }
     }
 }

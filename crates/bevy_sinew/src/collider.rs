@@ -7,7 +7,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 use sinew::collision::{BoxDef, Geometry, HullDef, Shapes};
-use sinew::core::level::{Filling, SurfaceId, Volume};
+use sinew::core::level::{SurfaceId, Volume, VolumeKind};
 use sinew::core::{StateHash, math};
 
 use crate::simulation::lookup;
@@ -90,7 +90,7 @@ fn cuboid(place: &GlobalTransform, size: Vec3, shapes: &mut Shapes) {
     }
 }
 
-fn volume(filling: Filling, place: &GlobalTransform, size: Vec3) -> Volume {
+fn volume(filling: VolumeKind, place: &GlobalTransform, size: Vec3) -> Volume {
     let (solid, _) = upright(place, size);
     let mut volume = Volume::new(filling, solid.at, solid.size);
     volume.yaw = solid.yaw;
@@ -121,9 +121,9 @@ impl Scenery<'_, '_> {
                 shapes =
                     self.meshes.shapes_of(entity, collider == Collider::ConvexHull, &self.places)?
             }
-            Collider::Water(size) => shapes.volumes.push(volume(Filling::Water, &place, size)),
-            Collider::Ladder(size) => shapes.volumes.push(volume(Filling::Ladder, &place, size)),
-            Collider::ZeroG(size) => shapes.volumes.push(volume(Filling::ZeroG, &place, size)),
+            Collider::Water(size) => shapes.volumes.push(volume(VolumeKind::Water, &place, size)),
+            Collider::Ladder(size) => shapes.volumes.push(volume(VolumeKind::Ladder, &place, size)),
+            Collider::ZeroG(size) => shapes.volumes.push(volume(VolumeKind::ZeroG, &place, size)),
         }
 
         Some(shapes)

@@ -151,7 +151,7 @@ impl Sinew {
     }
 
     /// The pack's animation.
-    pub fn repertoire(&self) -> &Arc<sinew::anim::Repertoire> {
+    pub fn repertoire(&self) -> &Arc<sinew::anim::AnimationLibrary> {
         &self.pack.repertoire
     }
 
@@ -192,7 +192,7 @@ impl Sinew {
 
     /// How far a ray goes before it meets the level, a prop or a collider. It passes through pawns.
     pub fn cast_ray(&self, ray: Ray3d, range: f32) -> Option<f32> {
-        let level = self.simulation.surroundings().collision(self.content());
+        let level = self.simulation.world_view().collision(self.content());
         level
             .cast_ray(ray.origin.to_sinew(), ray.direction.as_vec3().to_sinew(), range)
             .map(|hit| hit.distance)

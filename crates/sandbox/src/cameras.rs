@@ -162,8 +162,9 @@ fn zoom(
         let pawn = pawns.get(of.0).ok().and_then(|id| sinew.pawn(id.id()));
         if let (Some(pawn), Projection::Perspective(lens)) = (pawn, &mut *lens) {
             let rules = sinew.content().combat();
-            lens.fov =
-                (FOV * pawn.arms().fov(rules) / rules.fov.max(1.0)).clamp(1.0, 170.0).to_radians();
+            lens.fov = (FOV * pawn.loadout().fov(rules) / rules.fov.max(1.0))
+                .clamp(1.0, 170.0)
+                .to_radians();
         }
     }
 }

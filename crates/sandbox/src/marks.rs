@@ -82,7 +82,7 @@ fn draw_fights(
 
     recent.0.retain(|entry| entry.2 > 0.0);
     for pawn in looks.iter().filter_map(|(_, id)| sinew.pawn(id.id())) {
-        for projectile in pawn.arms().projectiles.iter() {
+        for projectile in pawn.loadout().projectiles.iter() {
             _ = gizmos.sphere(projectile.position.to_bevy(), 0.12, FIRE);
         }
     }
@@ -117,18 +117,18 @@ fn draw_plans(
             gizmos.line(on_ground(cone.origin), on_ground(cursor.position()), PLAN)
         }
 
-        for unit in pawn.staff().selection().iter().filter_map(|&unit| sinew.pawn(unit)) {
+        for unit in pawn.squad_orders().selection().iter().filter_map(|&unit| sinew.pawn(unit)) {
             let mut from = unit.position().to_bevy() + Vec3::Y * 0.05;
             ring(&mut gizmos, from, 0.8);
 
             let planned = pawn
-                .staff()
+                .squad_orders()
                 .plan()
                 .iter()
                 .filter(|entry| entry.0 == unit.id())
                 .map(|entry| &entry.1);
 
-            for order in unit.mind().orders().iter().chain(planned) {
+            for order in unit.bot_state().orders().iter().chain(planned) {
                 match *order {
                     Order::Go(place) | Order::Attack(place) => {
                         _ = gizmos.arrow(std::mem::replace(&mut from, on_ground(place)), from, PLAN)

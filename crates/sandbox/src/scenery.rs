@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::collision::Shapes;
-use bevy_sinew::sinew::core::level::{Filling, Volume};
+use bevy_sinew::sinew::core::level::{Volume, VolumeKind};
 use bevy_sinew::{ToBevy, meshes_of};
 
 use crate::Options;
@@ -184,9 +184,9 @@ impl Painter<'_, '_> {
             .with_rotation(volume.rotation().to_bevy());
         let size = volume.size.to_bevy();
         let color = match volume.is {
-            Filling::Ladder => return self.ladder(parent, place, size),
-            Filling::Water => Color::srgba(0.05, 0.42, 0.75, 0.55),
-            Filling::Air => Color::srgba(1.0, 0.85, 0.1, 0.35),
+            VolumeKind::Ladder => return self.ladder(parent, place, size),
+            VolumeKind::Water => Color::srgba(0.05, 0.42, 0.75, 0.55),
+            VolumeKind::Air => Color::srgba(1.0, 0.85, 0.1, 0.35),
             _ => Color::srgba(0.55, 0.3, 0.95, 0.12),
         };
 

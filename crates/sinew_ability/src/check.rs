@@ -5,7 +5,7 @@ use sinew_core::{TagQuery, Time, math};
 
 use crate::attribute::{Limit, OnMaxChange};
 use crate::magnitude::MAX_INPUTS;
-use crate::step::{MAX_STEPS, Step, Wait, Whom};
+use crate::step::{MAX_STEPS, Recipient, Step, Wait};
 use crate::{
     AbilityDef, AbilityId, AbilityRules, Activation, AttributeDef, EffectDef, EffectId,
     MagnitudeInput, NetPolicy, Operation, Shape,
@@ -293,7 +293,7 @@ impl AbilityRules {
     /// The error in one step's settings, if there is one.
     fn flaw_in(&self, step: &Step, loader: &Loader<'_>) -> Option<String> {
         let flaw = match step {
-            Step::Apply(apply) if apply.while_active && apply.to != Whom::Own => {
+            Step::Apply(apply) if apply.while_active && apply.to != Recipient::Own => {
                 "`while_active` is for an effect on the ability's own pawn"
             }
             Step::Apply(apply) if loader.is_sound(apply.effect) => {

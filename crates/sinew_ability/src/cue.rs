@@ -44,7 +44,7 @@ pub enum CueAction {
 #[derive(Clone, Debug, Default)]
 pub struct CuePlayer {
     /// The one-shot cues of recent ticks.
-    bursts: Vec<Burst>,
+    bursts: Vec<OneShot>,
     /// How many cues at the end of `bursts` have not been played.
     fresh: usize,
     loops: Vec<(PawnId, Cue)>,
@@ -52,7 +52,7 @@ pub struct CuePlayer {
 
 /// A cue that plays once.
 #[derive(Clone, Copy, Debug)]
-struct Burst {
+struct OneShot {
     tick: Tick,
     pawn: PawnId,
     cue: Cue,
@@ -88,7 +88,7 @@ impl CuePlayer {
                 burst.tick = tick;
                 burst.happened = true;
             } else {
-                self.bursts.push(Burst { tick, pawn, cue, happened: true });
+                self.bursts.push(OneShot { tick, pawn, cue, happened: true });
                 self.fresh += 1;
             }
         }
@@ -102,7 +102,7 @@ impl CuePlayer {
         mut act: impl FnMut(CueAction),
     ) {
         let played = self.bursts.len() - std::mem::take(&mut self.fresh);
-        for (index, &Burst { pawn, cue, happened, .. }) in self.bursts.iter().enumerate() {
+        for (index, &OneShot { pawn, cue, happened, .. }) in self.bursts.iter().enumerate() {
             match (index < played, happened) {
                 (true, false) => act(CueAction::Withdraw(pawn, cue)),
                 (false, true) => act(CueAction::Play(pawn, cue)),

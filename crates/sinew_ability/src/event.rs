@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Key, PawnId, Tag, TagCounts, TagQuery, Time};
 
-use crate::acting::Reaction;
+use crate::actor_mut::Reaction;
 use crate::{AbilityId, AttributeId, Cue, EffectId, EffectSpec};
 
 /// Why an ability did not start, or an effect did not apply.
@@ -192,21 +192,21 @@ pub enum Removal<'a> {
 /// What an [`Intent`] does to its target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[expect(clippy::large_enum_variant, reason = "a box would allocate in a tick")]
-pub(crate) enum Deed {
+pub(crate) enum IntentAction {
     Apply(EffectSpec),
     Send(GameplayEvent),
     /// Remove what the `remove` step at this node of this ability names.
     Remove(AbilityId, u16),
 }
 
-/// What one actor does to another. Give it to [`Acting::receive`](crate::Acting::receive) of its target.
+/// What one actor does to another. Give it to [`ActorMut::receive`](crate::ActorMut::receive) of its target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Intent {
     pub(crate) target: PawnId,
     /// How many links of a chain came before the intent.
     pub(crate) depth: u8,
     pub(crate) key: Key,
-    pub(crate) deed: Deed,
+    pub(crate) deed: IntentAction,
 }
 
 impl Intent {
@@ -215,7 +215,7 @@ impl Intent {
         self.target
     }
 
-    /// The key for the [`Stage`](crate::Stage) in which the intent is received.
+    /// The key for the [`AbilityContext`](crate::AbilityContext) in which the intent is received.
     pub fn key(&self) -> Key {
         self.key
     }

@@ -8,7 +8,7 @@ use sinew_core::data::{PlainState, Registry, StateBytes, StateKind};
 use sinew_core::{Key, PawnId, Tag, Time};
 
 use crate::{
-    AbilityId, Acting, Actor, EffectId, EffectSpec, GameplayEvent, Magnitude, MagnitudeInput,
+    AbilityId, Actor, ActorMut, EffectId, EffectSpec, GameplayEvent, Magnitude, MagnitudeInput,
     MagnitudeInputs, Target,
 };
 
@@ -144,7 +144,7 @@ impl AbilityExtensions {
 
 /// What a [`CustomStep`] can see and do.
 pub struct StepContext<'s, 'a> {
-    pub(crate) acting: &'s mut Acting<'a>,
+    pub(crate) acting: &'s mut ActorMut<'a>,
     pub(crate) ability: AbilityId,
     pub(crate) key: Key,
 }

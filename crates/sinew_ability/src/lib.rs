@@ -2,11 +2,11 @@
 //! of Sinew.
 //!
 //! [`AbilityRules`] holds the definitions, and an [`Actor`] is one pawn's state. Changes go through
-//! [`Acting`]. What one actor does to another comes out as an [`Intent`]; a [`Troupe`] holds several
+//! [`ActorMut`]. What one actor does to another comes out as an [`Intent`]; a [`AbilityWorld`] holds several
 //! actors and delivers those, for games that have their own world.
 //!
 //! ```
-//! use sinew_ability::{AbilityRules, Troupe};
+//! use sinew_ability::{AbilityRules, AbilityWorld};
 //! use sinew_core::Time;
 //!
 //! let rules = AbilityRules::from_toml(r#"
@@ -15,7 +15,7 @@
 //!     effects.Bleed = { duration = 6, period = 1, modifiers = [{ attribute = "Health", add = -3 }] }
 //! "#)?;
 //! let names = rules.names();
-//! let mut troupe = Troupe::new(rules.clone(), 0);
+//! let mut troupe = AbilityWorld::new(rules.clone(), 0);
 //! let hero = troupe.spawn(&[names.find("Vitals").unwrap()], &[]);
 //!
 //! troupe.apply(hero, hero, names.find("Bleed").unwrap()).unwrap();
@@ -27,29 +27,32 @@
 //! ```
 
 mod ability;
-mod acting;
+mod ability_world;
 mod actor;
+mod actor_mut;
 mod aggregate;
 mod attribute;
 mod check;
 mod cue;
+mod deprecated;
 mod effect;
 mod event;
 mod extension;
 mod formula;
 mod host;
 mod magnitude;
+mod replication;
 mod rules;
-mod shown;
 mod step;
-mod troupe;
 
 pub use ability::{AbilityDef, AbilityId, AbilitySetId, Activation, NetPolicy};
-pub use acting::{Acting, CellSwap, Stage};
+pub use ability_world::AbilityWorld;
 pub use actor::{ActiveEffect, Actor, Cooldown};
+pub use actor_mut::{AbilityContext, ActorMut, CellSwap};
 pub use aggregate::{Breakdown, Contribution, Operation};
 pub use attribute::{AttributeDef, AttributeId, AttributeSetId};
 pub use cue::{Cue, CueAction, CuePlayer};
+pub use deprecated::*;
 pub use effect::{EffectDef, EffectId, EffectSpec};
 pub use event::{
     AbilityEvent, EndReason, GameplayEvent, Intent, IntentQueue, Outbox, Refusal, Removal,
@@ -58,4 +61,3 @@ pub use extension::{AbilityExtensions, CustomMagnitude, CustomStep, Flow, StepCo
 pub use host::{Host, NoWorld, Shape, Target, TargetQuery, Teams};
 pub use magnitude::{CurveId, Magnitude, MagnitudeInput, MagnitudeInputs};
 pub use rules::{AbilityRules, Capacities};
-pub use troupe::Troupe;

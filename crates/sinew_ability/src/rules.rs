@@ -51,7 +51,7 @@ pub(crate) fn bit(attribute: AttributeId) -> u64 {
 
 /// What loading computes about an attribute.
 #[derive(Debug, Default)]
-pub(crate) struct AttributeFacts {
+pub(crate) struct AttributeAnalysis {
     /// The attribute's place in the order of recomputing.
     pub rank: usize,
     /// The attributes that depend directly on this one, as a set of [`bit`]s.
@@ -62,7 +62,7 @@ pub(crate) struct AttributeFacts {
 
 /// What loading computes about an effect.
 #[derive(Debug, Default)]
-pub(crate) struct EffectFacts {
+pub(crate) struct EffectAnalysis {
     /// The attributes whose current value the effect modifies, as a set of [`bit`]s.
     pub holds: u64,
     /// All that the effect and its follow-ons read.
@@ -94,8 +94,8 @@ pub struct AbilityRules {
     pub(crate) magnitudes: Table<CustomMagnitudeId, Option<Box<dyn CustomMagnitude>>>,
     pub(crate) formulas: Table<FormulaId, Formula>,
     pub(crate) cell_tags: Table<CellId, Option<Tag>>,
-    pub(crate) attribute_facts: Table<AttributeId, AttributeFacts>,
-    pub(crate) effect_facts: Table<EffectId, EffectFacts>,
+    pub(crate) attribute_facts: Table<AttributeId, AttributeAnalysis>,
+    pub(crate) effect_facts: Table<EffectId, EffectAnalysis>,
     pub(crate) bodies: Table<AbilityId, Body>,
     pub(crate) live_sources: bool,
 }
@@ -249,10 +249,10 @@ impl AbilityRules {
         Body { commits: nodes.iter().any(|node| matches!(node.step, Step::Commit)), nodes, hash }
     }
 
-    fn facts_of(&self, effect: EffectId) -> EffectFacts {
+    fn facts_of(&self, effect: EffectId) -> EffectAnalysis {
         let def = &self.effects[effect];
         let lasting = def.modifiers.iter().filter(|_| def.period.is_none());
-        let mut facts = EffectFacts {
+        let mut facts = EffectAnalysis {
             holds: lasting.fold(0, |all, modifier| all | bit(modifier.attribute)),
             ..Default::default()
         };
@@ -292,7 +292,7 @@ impl AbilityRules {
     /// Ranks each attribute after those that limit it, that it derives from, or that its modifiers read live.
     fn order_attributes(&mut self, loader: &mut Loader<'_>) {
         let mut needs = vec![Vec::new(); self.attributes.len()];
-        let mut facts = self.attributes.map(|_, _| AttributeFacts::default());
+        let mut facts = self.attributes.map(|_, _| AttributeAnalysis::default());
         for (id, def) in self.attributes.iter() {
             let derived = def.derived.iter().flat_map(|magnitude| magnitude.inputs(self));
             let derived = derived.filter_map(|input| {

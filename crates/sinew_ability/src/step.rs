@@ -18,7 +18,8 @@ sinew_core::define_site!(
 /// The pawns that a step acts on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Whom {
+#[schemars(rename = "Whom")]
+pub(crate) enum Recipient {
     /// The ability's own pawn.
     #[default]
     #[serde(rename = "self")]
@@ -96,7 +97,7 @@ pub(crate) struct Apply {
     pub effect: EffectId,
     /// The pawns to apply it to; the ability's own by default.
     #[serde(default)]
-    pub to: Whom,
+    pub to: Recipient,
     /// The numbers that the effect reads with `caller(TAG)`, by tag.
     #[serde(default)]
     pub set: BTreeMap<Tag, Magnitude>,
@@ -117,7 +118,7 @@ pub(crate) struct Remove {
     pub tags: Option<TagQuery>,
     /// The pawns to remove effects from; the ability's own by default.
     #[serde(default)]
-    pub from: Whom,
+    pub from: Recipient,
     /// How many stacks of each effect to remove; all by default.
     pub stacks: Option<u16>,
 }
@@ -132,7 +133,7 @@ pub(crate) struct Send {
     pub event: Tag,
     /// The pawns to send it to; the ability's own by default.
     #[serde(default)]
-    pub to: Whom,
+    pub to: Recipient,
     /// The number that the event carries; 0 by default.
     pub magnitude: Option<Magnitude>,
 }

@@ -47,7 +47,7 @@ struct Row {
     choose: String,
 }
 
-/// A table, as `[choosers.NAME]` defines it. [`Repertoire::choose`](crate::Repertoire::choose) asks one.
+/// A table, as `[choosers.NAME]` defines it. [`AnimationLibrary::choose`](crate::AnimationLibrary::choose) asks one.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Chooser {

@@ -27,7 +27,7 @@
 //! | match motion | [`BuildSettings`], [`Database`], [`Matcher`]; [`Index`] is the search alone |
 //! | bend a pose to the world | [`ik`], [`Warp`] |
 //! | use another body | [`Retarget`] |
-//! | play and choose actions | [`Repertoire`], [`Actions`], [`TraversalWeights`] |
+//! | play and choose actions | [`AnimationLibrary`], [`Actions`], [`TraversalWeights`] |
 //! | check a studio's clips | [`Catalog`] |
 #![expect(
     clippy::disallowed_methods,
@@ -38,14 +38,15 @@ mod action;
 mod catalog;
 mod chooser;
 mod clip;
+mod deprecated;
 mod footing;
 mod gait;
 pub mod ik;
 mod import;
+mod library;
 mod matching;
 mod mirror;
 mod pose;
-mod repertoire;
 mod retarget;
 mod rig;
 mod search;
@@ -57,15 +58,16 @@ pub use action::{ActionClip, ActionClipId, Actions, ClipLayer, ClipSection, Noti
 pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};
+pub use deprecated::*;
 #[doc(hidden)]
 pub use import::gltf_file;
 pub use import::{Capture, ImportOptions, Imported, Take, Up, import};
+pub use library::{AnimationLibrary, BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch};
 pub use matching::{
     BuildSettings, Built, Choice, Database, Drive, Flat, MatchSettings, Matcher, Schema, Terrain,
     Weights,
 };
 pub use pose::{Mask, Pose};
-pub use repertoire::{BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch, Repertoire};
 pub use retarget::{Physique, Retarget};
 pub use rig::{Limb, Rig, RigNames, Side};
 pub use search::{Filter, Index, Nearest, Query};

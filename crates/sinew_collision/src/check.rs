@@ -1,7 +1,7 @@
 //! Refusing shapes that cannot be built.
 
 use sinew_core::data::{Loader, Value};
-use sinew_core::level::Filling;
+use sinew_core::level::VolumeKind;
 use sinew_core::{Vec3, math};
 
 use crate::{BoxDef, HeightFieldDef, MeshDef, Shapes};
@@ -76,12 +76,12 @@ impl Shapes {
         for (volume, node) in self.volumes.iter().zip(nodes("volumes")) {
             check_box(&BoxDef::new(volume.at, volume.size), loader, node);
             let aimless =
-                matches!(volume.is, Filling::Gravity(way) if way.try_normalize().is_none());
+                matches!(volume.is, VolumeKind::Gravity(way) if way.try_normalize().is_none());
             loader.require(!aimless, node.at("is"), "gravity needs a direction");
 
             let still = volume.current == Vec3::ZERO;
             loader.require(
-                still || volume.is == Filling::Water,
+                still || volume.is == VolumeKind::Water,
                 node.at("current"),
                 "only water has a current",
             );

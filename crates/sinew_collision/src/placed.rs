@@ -1,7 +1,7 @@
 //! Geometry that has been moved from where it was built.
 
 use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit};
-use sinew_core::level::{Filling, Surface, SurfaceId, Volume};
+use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Quat, Vec3, math};
 
 use crate::Geometry;
@@ -80,7 +80,7 @@ impl Collision for Placed<'_> {
             volume.at = self.place(volume.at);
             volume.yaw = volume.yaw + self.yaw;
             volume.current = self.turn * volume.current;
-            if let Filling::Gravity(way) = &mut volume.is {
+            if let VolumeKind::Gravity(way) = &mut volume.is {
                 *way = self.turn * *way;
             }
             found(&volume);

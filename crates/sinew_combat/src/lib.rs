@@ -12,22 +12,24 @@
 //! assert_eq!(penetrate(plank, rifle, &rules), Some(0.75));
 //! ```
 
-mod arms;
 mod balance;
+mod damage;
+mod deprecated;
 mod flight;
+mod loadout;
 mod penetration;
 mod reaction;
 mod rules;
 mod stance;
 mod weapon;
-mod wound;
 
-pub use arms::{Act, Arms, Carried, Jam, Pull};
 pub use balance::{Kill, time_to_kill};
+pub use damage::{DamageResult, Denial, FriendlyFire, Guard, Relation};
+pub use deprecated::*;
 pub use flight::{Projectile, Swing, scatter};
-pub use penetration::{Layer, Passage, penetrate};
-pub use reaction::{Blow, Reaction};
+pub use loadout::{Carried, FireRefusal, Loadout, TriggerInput, WeaponEvent};
+pub use penetration::{Layer, PenetrationTrace, penetrate};
+pub use reaction::{HitInfo, Reaction};
 pub use rules::CombatRules;
-pub use stance::{Posture, Shelter, StanceDef, Zone};
+pub use stance::{CoverExposure, Posture, StanceDef, Zone};
 pub use weapon::{FireMode, RecoilId, RecoilPattern, WeaponClass, WeaponDef, WeaponId};
-pub use wound::{Denial, FriendlyFire, Guard, Relation, Wound};

@@ -58,14 +58,14 @@ fn thickness(level: &dyn Collision, entry: Vec3, direction: Vec3) -> Option<f32>
 /// The path of one shot through a level: how far it gets, and the layers that it penetrates.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Passage {
+pub struct PenetrationTrace {
     /// How far the shot gets, in metres.
     pub length: f32,
     /// For each layer, its distance and the share of the damage that is left after it.
     layers: arrayvec::ArrayVec<(f32, f32), MAX_LAYERS>,
 }
 
-impl Passage {
+impl PenetrationTrace {
     /// Traces a ray through up to four layers. A surface with no `resistance` stops it.
     pub fn of(
         level: &dyn Collision,

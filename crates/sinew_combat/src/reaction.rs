@@ -41,7 +41,7 @@ pub enum Reaction {
 /// The facts about a hit that decide its [`Reaction`].
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Blow {
+pub struct HitInfo {
     /// The damage that was taken.
     pub damage: f32,
     /// The part of the body that was hit.
@@ -54,7 +54,7 @@ pub struct Blow {
     pub bloody: bool,
 }
 
-impl Blow {
+impl HitInfo {
     /// Makes a hit that was not blocked and broke no armour.
     pub fn new(damage: f32, zone: Zone) -> Self {
         Self { damage, zone, broke_armor: false, blocked: false, bloody: false }

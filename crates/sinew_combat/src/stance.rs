@@ -87,7 +87,7 @@ impl StanceDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Shelter {
+pub enum CoverExposure {
     /// The pawn is not in cover.
     #[default]
     Open,
@@ -105,7 +105,7 @@ pub enum Shelter {
     Moving,
 }
 
-impl Shelter {
+impl CoverExposure {
     /// Whether the pawn is tucked in, so that it shows no head and cannot fire.
     pub fn is_hidden(self) -> bool {
         matches!(self, Self::Low | Self::High)
@@ -127,7 +127,13 @@ pub enum Zone {
 
 impl Zone {
     /// The part of a body at `point`. A prone pawn has its head toward `facing`.
-    pub fn at(point: Vec3, body: &Capsule, facing: Vec3, posture: Posture, cover: Shelter) -> Self {
+    pub fn at(
+        point: Vec3,
+        body: &Capsule,
+        facing: Vec3,
+        posture: Posture,
+        cover: CoverExposure,
+    ) -> Self {
         let offset = point - body.feet;
         let (along, legs, head) = match posture {
             Posture::Prone => (offset.dot(facing) / body.radius, -0.5, 0.7),

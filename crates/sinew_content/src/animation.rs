@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sinew_anim::{Database, DatabaseId, Repertoire};
+use sinew_anim::{AnimationLibrary, Database, DatabaseId};
 use sinew_core::data::{Loader, Value};
 use sinew_core::{Id, Severity, Span};
 use sinew_sim::MovementId;
@@ -31,10 +31,10 @@ fn require_known(loader: &mut Loader<'_>, kind: &str, name: &str, node: &Value) 
 pub(crate) fn read(
     loader: &mut Loader<'_>,
     paths: &[Named],
-) -> (Repertoire, Vec<(DatabaseId, [PathBuf; 2])>) {
+) -> (AnimationLibrary, Vec<(DatabaseId, [PathBuf; 2])>) {
     let named = |key: &Value| paths.iter().find(|own| own.0 == key.span);
     let mut read = BTreeMap::new();
-    let repertoire = Repertoire::read(loader, &mut |key| {
+    let repertoire = AnimationLibrary::read(loader, &mut |key| {
         let Some((_, files, name)) = named(key) else { return Ok(None) };
         let once = || match files.read_bytes(name, Database::MAX_BYTES) {
             Ok((shown, bytes)) => Database::from_bytes(&shown, &bytes)

@@ -5,7 +5,7 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Mesh, Node};
 use sinew_anim::gltf_file::{GltfFile, parts_of};
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Names, Vec3, math};
 use sinew_sim::{HullDef, MeshDef, Shapes};
 
@@ -17,8 +17,8 @@ const HULL: &str = "ucx_";
 /// The prefix of a node that has no collision.
 const SKIPPED: &str = "nocollision_";
 /// The prefixes of nodes that are volumes.
-const VOLUMES: [(&str, Filling); 3] =
-    [("water_", Filling::Water), ("ladder_", Filling::Ladder), ("zerog_", Filling::ZeroG)];
+const VOLUMES: [(&str, VolumeKind); 3] =
+    [("water_", VolumeKind::Water), ("ladder_", VolumeKind::Ladder), ("zerog_", VolumeKind::ZeroG)];
 
 /// The shapes of a glTF scene, each with the name of its material in place of a surface.
 #[derive(Default)]
@@ -211,7 +211,11 @@ impl Model {
 }
 
 /// Makes a volume from the bounds of a mesh in its node's frame.
-fn volume(filling: Filling, [least, most]: [Vec3; 2], place: DAffine3) -> Result<Volume, String> {
+fn volume(
+    filling: VolumeKind,
+    [least, most]: [Vec3; 2],
+    place: DAffine3,
+) -> Result<Volume, String> {
     let [x, y, z] =
         [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| place.transform_vector3(axis).as_vec3());
     if y.normalize_or_zero().y.abs() < 0.999 {

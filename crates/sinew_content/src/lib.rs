@@ -10,8 +10,8 @@
 
 mod animation;
 mod files;
-mod gather;
 mod gltf_level;
+mod merge;
 mod pack;
 mod recorder;
 mod reload;

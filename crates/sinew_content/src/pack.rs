@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sinew_anim::Repertoire;
+use sinew_anim::AnimationLibrary;
 use sinew_anim::gltf_file::{self, GltfFile};
 use sinew_core::data::{Data, Loader, Value};
 use sinew_core::{Diagnostics, Names};
 use sinew_sim::{Content, Extensions};
 
 use crate::files::{MANIFEST, beside};
-use crate::gather::Gather;
 use crate::gltf_level::Model;
+use crate::merge::PackMerger;
 use crate::{Files, table};
 
 /// A pack that has been loaded and checked.
@@ -23,7 +23,7 @@ pub struct Pack {
     /// The definitions that a tick reads.
     pub content: Arc<Content>,
     /// The pack's animation: databases, action clips and choosers.
-    pub repertoire: Arc<Repertoire>,
+    pub repertoire: Arc<AnimationLibrary>,
     /// For each database whose `clips` are on disk: the path of the clips, and the path of its file.
     #[doc(hidden)]
     pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
@@ -72,9 +72,9 @@ impl Pack {
     }
 
     fn gather(files: &Files, extensions: &Extensions) -> Result<Self, Diagnostics> {
-        let mut gather = Gather::default();
+        let mut gather = PackMerger::default();
         let manifest = gather.pack(files);
-        let Gather { document, mut problems, tick_rate, incomplete, models, .. } = gather;
+        let PackMerger { document, mut problems, tick_rate, incomplete, models, .. } = gather;
         let mut root = document.finish();
 
         if let Data::Table(sections) = &mut root.data {

@@ -34,21 +34,21 @@ struct Header {
 
 /// Some ticks, and the world's hash after them.
 #[derive(Clone, Serialize, Deserialize)]
-struct Stretch {
+struct Segment {
     inputs: Vec<Inputs>,
     hash: StateHash,
 }
 
-/// A [`Stretch`] as the bytes of its block, which are a fifteenth of its size in memory.
+/// A [`Segment`] as the bytes of its block, which are a fifteenth of its size in memory.
 #[derive(Clone)]
 pub(crate) struct Packed {
     pub body: Vec<u8>,
-    opened: OnceLock<Stretch>,
+    opened: OnceLock<Segment>,
 }
 
 impl Packed {
     pub(crate) fn new(inputs: Vec<Inputs>, hash: StateHash) -> Self {
-        Self { body: body_of(&Some(Stretch { inputs, hash })), opened: OnceLock::new() }
+        Self { body: body_of(&Some(Segment { inputs, hash })), opened: OnceLock::new() }
     }
 
     /// The block's body, or an error if it is too large to read back.
@@ -59,7 +59,7 @@ impl Packed {
     }
 
     /// Decodes the block.
-    fn open(&self) -> Stretch {
+    fn open(&self) -> Segment {
         postcard::from_bytes::<Option<_>>(&self.body)
             .ok()
             .flatten()
@@ -206,7 +206,7 @@ impl Replay {
         let mut ticks = 0;
 
         while let (Some(stretch), body) =
-            take_block::<Option<Stretch>>(&mut rest, MAX_STRETCH_BYTES)
+            take_block::<Option<Segment>>(&mut rest, MAX_STRETCH_BYTES)
                 .map_err(|flaw| problem(format!("this replay is {flaw} after {ticks} ticks")))?
         {
             ticks += stretch.inputs.len();

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use sinew_core::data::named_section;
 use sinew_sim::Extensions;
 
-use crate::gather::{Manifest, Tables};
+use crate::merge::{Manifest, Tables};
 use crate::rules::Rule;
 
 /// The JSON Schema of any TOML file of a pack, with the settings of `extensions`.
@@ -22,7 +22,7 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
             .section_schemas(generator)
             .into_iter()
             .chain(own)
-            .chain(sinew_anim::Repertoire::section_schemas(generator));
+            .chain(sinew_anim::AnimationLibrary::section_schemas(generator));
 
         let mut properties: Map<_, _> =
             sections.map(|(name, schema)| (name.to_owned(), schema.to_value())).collect();

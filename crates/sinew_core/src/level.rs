@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Loader;
+pub use crate::deprecated::Filling;
 use crate::{Table, Tag, math};
 
 crate::define_id!(
@@ -60,7 +61,8 @@ impl Surface {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
-pub enum Filling {
+#[schemars(rename = "Filling")]
+pub enum VolumeKind {
     /// The volume changes no movement, and only its tag counts.
     #[default]
     Air,
@@ -92,7 +94,7 @@ pub struct Volume {
     pub yaw: f32,
     /// The kind of volume.
     #[serde(default)]
-    pub is: Filling,
+    pub is: VolumeKind,
     /// The velocity of the water, in m/s.
     #[serde(default)]
     #[schemars(with = "[f32; 3]")]
@@ -103,7 +105,7 @@ pub struct Volume {
 
 impl Volume {
     /// Makes a volume that is not rotated.
-    pub fn new(is: Filling, at: Vec3, size: Vec3) -> Self {
+    pub fn new(is: VolumeKind, at: Vec3, size: Vec3) -> Self {
         Self { at, size, is, ..Self::default() }
     }
 

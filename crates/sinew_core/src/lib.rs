@@ -18,6 +18,7 @@
 pub mod collision;
 pub mod cover;
 pub mod data;
+mod deprecated;
 mod diagnostic;
 mod feature_command;
 #[doc(hidden)]

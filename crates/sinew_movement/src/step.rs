@@ -1,7 +1,7 @@
 //! The order of one step.
 
 use sinew_core::collision::{Body, Collision};
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Quat, Time, Vec3, math};
 
 use crate::feature::Hook;
@@ -186,8 +186,8 @@ impl<'a> MoveContext<'a> {
 
         self.level.volumes(&capsule, &mut |volume: &Volume| {
             let way = match volume.is {
-                Filling::Gravity(way) => way,
-                Filling::Planet => volume.at - capsule.axis()[0],
+                VolumeKind::Gravity(way) => way,
+                VolumeKind::Planet => volume.at - capsule.axis()[0],
                 _ => return,
             };
 

@@ -5,18 +5,20 @@
 //! the module of that name carries them over encrypted UDP.
 
 mod client;
+mod deprecated;
+mod disconnect;
 mod link;
 mod network;
-mod parting;
 mod server;
 #[cfg(feature = "udp")]
 pub mod udp;
 mod wire;
 
 pub use client::{Client, ClientStats, ClientStatus, Correction};
+pub use deprecated::*;
+pub use disconnect::DisconnectReason;
 pub use link::{Link, LinkConditions};
 pub use network::{Network, Peer};
-pub use parting::Parting;
 pub use server::{ClientId, Server, ServerEvent, ServerOptions, ServerStats};
 use sinew_core::Time;
 pub use wire::MAX_PACKET;

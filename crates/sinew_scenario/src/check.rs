@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, Refusal};
-use sinew_combat::{Denial, Jam, Reaction, WeaponId, Zone};
+use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
 use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
 use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
 use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
 use sinew_movement::Stance;
 use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, World, WorldEvent};
-use sinew_stage::Director;
+use sinew_stage::MontagePlayer;
 
 use crate::LogEntry;
 use crate::animation::Showing;
@@ -23,7 +23,7 @@ pub(crate) struct Moment<'a> {
     pub world: &'a World,
     pub seats: &'a [Seat],
     /// One for each pawn whose animation is looked at.
-    pub directors: &'a [Director],
+    pub directors: &'a [MontagePlayer],
     /// The events of this tick.
     pub log: &'a [LogEntry],
     pub names: &'a Names,
@@ -202,7 +202,7 @@ impl Check {
                     let known = if pattern.kind == "move_refused" {
                         of_features.iter().map(String::as_str).collect()
                     } else if pattern.kind == "weapon_refused" {
-                        names_of::<Jam>()
+                        names_of::<FireRefusal>()
                     } else if pattern.kind == "hit_denied" {
                         names_of::<Denial>()
                     } else if pattern.kind.ends_with("refused") {
@@ -321,11 +321,11 @@ impl Check {
                 show(&actor.running().collect::<Vec<_>>(), names),
             ),
             Self::Weapon(weapon) => {
-                let held = pawn.arms().in_hand().map(|held| held.weapon);
+                let held = pawn.loadout().in_hand().map(|held| held.weapon);
                 (held == Some(weapon), show(&held, names))
             }
             Self::Ammo { loaded, reserve } => {
-                let held = pawn.arms().in_hand();
+                let held = pawn.loadout().in_hand();
                 let fits = held.is_some_and(|held| {
                     loaded.is_none_or(|loaded| loaded == held.loaded)
                         && (reserve.is_none() || reserve == held.reserve)

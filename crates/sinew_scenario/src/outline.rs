@@ -1,7 +1,7 @@
 //! A level from above, for the report's map.
 
 use serde::Serialize;
-use sinew_core::level::Filling;
+use sinew_core::level::VolumeKind;
 use sinew_core::{Vec3, math};
 use sinew_sim::{Content, LevelId, Shapes};
 
@@ -44,8 +44,8 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
         let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]]
             .map(|[x, z]| volume.at + volume.rotation() * (Vec3::new(x, 0.5, z) * volume.size));
         let kind = match volume.is {
-            Filling::Water => "water",
-            Filling::Ladder => "ladder",
+            VolumeKind::Water => "water",
+            VolumeKind::Ladder => "ladder",
             _ => "volume",
         };
 

@@ -14,7 +14,7 @@ use sinew_net::{
 use sinew_sim::Simulation;
 
 use crate::run::{Referee, Routed, take_due};
-use crate::script::{Deed, Seat};
+use crate::script::{ScriptAction, Seat};
 use crate::{LogEntry, Outcome, Scenario};
 
 const COUNTDOWN: Time = Time::from_millis(6000);
@@ -134,7 +134,7 @@ impl Scenario {
 
         for tick in 1..self.ticks {
             for (line, _) in take_due(&mut script, tick) {
-                if let Deed::Host(command) = &line.what {
+                if let ScriptAction::Host(command) = &line.what {
                     network.simulation.host(command.clone());
                 }
             }

@@ -9,13 +9,13 @@ use sinew_core::data::describe;
 use sinew_input::{DeviceEvent, Seats};
 use sinew_net::LinkConditions;
 use sinew_sim::{LocalPlayer, Simulation, World};
-use sinew_stage::Director;
+use sinew_stage::MontagePlayer;
 
 use crate::check::{Check, Moment};
 use crate::expect::Verdict;
 use crate::log::pawn_name;
 use crate::report::Trace;
-use crate::script::{Deed, Line, PlayerDeed, Seat};
+use crate::script::{Line, PlayerAction, ScriptAction, Seat};
 use crate::{Desync, Failure, LogEntry, Outcome, Scenario, SyncTest};
 
 /// What to do besides running a scenario.
@@ -40,7 +40,7 @@ impl RunOptions {
 }
 
 /// A line of the script, with the seats that it goes to.
-pub(crate) type Routed<'s> = (&'s Line<Deed>, Range<usize>);
+pub(crate) type Routed<'s> = (&'s Line<ScriptAction>, Range<usize>);
 
 /// Steps the world that counts, and judges each tick.
 pub(crate) struct Referee<'s> {
@@ -49,7 +49,7 @@ pub(crate) struct Referee<'s> {
     desync: Option<Desync>,
     recorder: Option<Recorder>,
     trace: Option<Trace>,
-    directors: Vec<Director>,
+    directors: Vec<MontagePlayer>,
     verdicts: Vec<Verdict>,
     log: Vec<LogEntry>,
 }
@@ -139,7 +139,7 @@ impl Scenario {
         let mut referee = Referee {
             directors: watched
                 .into_iter()
-                .map(|pawn| Director::new(self.pack.repertoire.clone(), pawn))
+                .map(|pawn| MontagePlayer::new(self.pack.repertoire.clone(), pawn))
                 .collect(),
             scenario: self,
             sync_test: options.sync_test.then(|| SyncTest::new(&simulation)),
@@ -161,7 +161,7 @@ impl Scenario {
         for tick in 0..if net.is_some() { 1 } else { self.ticks } {
             for (line, to) in take_due(&mut script, tick) {
                 match &line.what {
-                    Deed::Host(command) => simulation.host(command.clone()),
+                    ScriptAction::Host(command) => simulation.host(command.clone()),
                     _ => seats[to.clone()].iter_mut().for_each(|seat| seat.perform(line)),
                 }
             }
@@ -182,16 +182,16 @@ impl Scenario {
 
     fn route(&self) -> Vec<Routed<'_>> {
         let mut devices = Seats::new(self.players.len());
-        let route = |line: &Line<Deed>| {
+        let route = |line: &Line<ScriptAction>| {
             let named = line.player.and_then(|player| self.players.binary_search(&player).ok());
             match (&line.what, named) {
-                (Deed::Host(_), _) => 0..0,
+                (ScriptAction::Host(_), _) => 0..0,
                 (_, Some(seat)) => seat..seat + 1,
-                (Deed::Device(event), None) => devices.route(line.device, event),
-                (Deed::Player(PlayerDeed::Tap(control)), None) => {
+                (ScriptAction::Device(event), None) => devices.route(line.device, event),
+                (ScriptAction::Player(PlayerAction::Tap(control)), None) => {
                     devices.route(line.device, &DeviceEvent::Press(*control))
                 }
-                (Deed::Player(_), None) => 0..1,
+                (ScriptAction::Player(_), None) => 0..1,
             }
         };
 

@@ -13,7 +13,7 @@ use sinew_net::LinkConditions;
 use sinew_sim::{ControllerId, HostCommand, LevelId, Spawn};
 
 use crate::expect::Expectation;
-use crate::script::{Deed, Line, PlayerDeed, read_line};
+use crate::script::{Line, PlayerAction, ScriptAction, read_line};
 
 const VERSION: u32 = 1;
 /// An hour at 60 Hz.
@@ -68,7 +68,7 @@ pub struct Scenario {
     pub(crate) offline: bool,
     pub(crate) max_corrections: Option<usize>,
     /// In order of tick, with each pawn's spawn first.
-    pub(crate) script: Vec<Line<Deed>>,
+    pub(crate) script: Vec<Line<ScriptAction>>,
     /// Each with its place in the file.
     pub(crate) expectations: Vec<(Expectation, Diagnostic)>,
     pub(crate) players: Vec<ControllerId>,
@@ -184,7 +184,7 @@ impl Scenario {
                 "a pawn must be within 16 km of the origin",
             );
 
-            let what = Deed::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
+            let what = ScriptAction::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
             lines.push((
                 Line { tick, player: None, device: Default::default(), what },
                 &entry.value,
@@ -238,12 +238,13 @@ impl Scenario {
 
         // With a pawn unread, its player would seem to be missing.
         if loader.problems.errors() == 0 {
-            for (line, node) in lines.iter().filter(|(line, _)| !matches!(line.what, Deed::Host(_)))
+            for (line, node) in
+                lines.iter().filter(|(line, _)| !matches!(line.what, ScriptAction::Host(_)))
             {
                 let seated =
                     line.player.map_or(!players.is_empty(), |player| players.contains(&player));
                 loader.require(seated, node, "no pawn has this player; give one `player = 1`");
-                if let Deed::Player(PlayerDeed::Rebind(rebind)) = &line.what {
+                if let ScriptAction::Player(PlayerAction::Rebind(rebind)) = &line.what {
                     loader.require(
                         rebind.find(pack.content.input()).is_some(),
                         node,
@@ -284,10 +285,10 @@ impl Scenario {
     }
 }
 
-fn player_named_by(deed: &Deed) -> Option<ControllerId> {
+fn player_named_by(deed: &ScriptAction) -> Option<ControllerId> {
     match deed {
-        Deed::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
-        Deed::Host(HostCommand::Possess { controller, .. }) => *controller,
+        ScriptAction::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
+        ScriptAction::Host(HostCommand::Possess { controller, .. }) => *controller,
         _ => None,
     }
 }
@@ -297,7 +298,7 @@ pub fn scenario_schema() -> serde_json::Value {
     schema_document("Sinew scenario", |generator| {
         let lines = [
             generator.subschema_for::<Line<DeviceEvent>>(),
-            generator.subschema_for::<Line<PlayerDeed>>(),
+            generator.subschema_for::<Line<PlayerAction>>(),
             generator.subschema_for::<Line<HostCommand>>(),
         ];
 

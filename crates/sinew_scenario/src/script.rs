@@ -30,9 +30,9 @@ pub(crate) struct Line<T> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Deed {
+pub(crate) enum ScriptAction {
     Device(DeviceEvent),
-    Player(PlayerDeed),
+    Player(PlayerAction),
     Host(HostCommand),
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Rebind {
 /// What a player, or their game's menus, can do.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(crate) enum PlayerDeed {
+pub(crate) enum PlayerAction {
     /// Presses and releases within one frame.
     Tap(Control),
     /// Pushes a context, at its own priority unless one is given.
@@ -77,12 +77,15 @@ pub(crate) enum PlayerDeed {
 }
 
 /// Reads one line as whichever sort its key belongs to.
-pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<Line<Deed>> {
+pub(crate) fn read_line<'a>(
+    loader: &mut Loader<'a>,
+    node: &'a Value,
+) -> Option<Line<ScriptAction>> {
     fn read<'a, T: DeserializeOwned>(
         loader: &mut Loader<'a>,
         node: &'a Value,
-        wrap: fn(T) -> Deed,
-    ) -> Option<Line<Deed>> {
+        wrap: fn(T) -> ScriptAction,
+    ) -> Option<Line<ScriptAction>> {
         loader.read(node).map(|Line { tick, player, device, what }| Line {
             tick,
             player,
@@ -92,15 +95,15 @@ pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<
     }
 
     let sorts =
-        [variants_of::<DeviceEvent>(), variants_of::<PlayerDeed>(), variants_of::<HostCommand>()];
+        [variants_of::<DeviceEvent>(), variants_of::<PlayerAction>(), variants_of::<HostCommand>()];
     let common = ["tick", "player", "device"];
     let line = match sorts
         .iter()
         .position(|variants| variants.iter().any(|variant| node.get(variant.0).is_some()))
     {
-        Some(0) => read(loader, node, Deed::Device),
-        Some(1) => read(loader, node, Deed::Player),
-        Some(_) => read(loader, node, Deed::Host),
+        Some(0) => read(loader, node, ScriptAction::Device),
+        Some(1) => read(loader, node, ScriptAction::Player),
+        Some(_) => read(loader, node, ScriptAction::Host),
         None => {
             let known = sorts.iter().flatten().map(|variant| variant.0).chain(common);
             match node.entries().iter().find(|entry| !common.contains(&entry.key.as_str())) {
@@ -120,8 +123,8 @@ pub(crate) fn read_line<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<
 
     let is_input = matches!(
         line.what,
-        Deed::Device(DeviceEvent::Press(_) | DeviceEvent::Stick(..))
-            | Deed::Player(PlayerDeed::Tap(_))
+        ScriptAction::Device(DeviceEvent::Press(_) | DeviceEvent::Stick(..))
+            | ScriptAction::Player(PlayerAction::Tap(_))
     );
 
     loader.require(
@@ -145,11 +148,11 @@ impl Seat {
     }
 
     /// Does a line that is not the host's.
-    pub(crate) fn perform(&mut self, line: &Line<Deed>) {
+    pub(crate) fn perform(&mut self, line: &Line<ScriptAction>) {
         match &line.what {
-            Deed::Device(event) => self.player.feed(line.device, *event),
-            Deed::Player(deed) => self.act(deed, line.device),
-            Deed::Host(_) => {}
+            ScriptAction::Device(event) => self.player.feed(line.device, *event),
+            ScriptAction::Player(deed) => self.act(deed, line.device),
+            ScriptAction::Host(_) => {}
         }
     }
 
@@ -175,23 +178,23 @@ impl Seat {
         command
     }
 
-    fn act(&mut self, deed: &PlayerDeed, device: DeviceId) {
+    fn act(&mut self, deed: &PlayerAction, device: DeviceId) {
         let input = self.player.input_mut();
         match *deed {
-            PlayerDeed::Tap(control) => {
+            PlayerAction::Tap(control) => {
                 [DeviceEvent::Press(control), DeviceEvent::Release(control)]
                     .into_iter()
                     .for_each(|event| input.feed(device, event))
             }
-            PlayerDeed::PushContext { context, ref layer, priority } => {
+            PlayerAction::PushContext { context, ref layer, priority } => {
                 input.push_context(
                     context,
                     priority.unwrap_or(input.rules().contexts()[context].priority),
                     layer.clone(),
                 );
             }
-            PlayerDeed::PopContext(ref layer) => drop(input.pop_context(layer)),
-            PlayerDeed::Rebind(ref rebind) => match (rebind.find(input.rules()), rebind.to) {
+            PlayerAction::PopContext(ref layer) => drop(input.pop_context(layer)),
+            PlayerAction::Rebind(ref rebind) => match (rebind.find(input.rules()), rebind.to) {
                 (Some(binding), Some(keys)) => {
                     drop(input.rebind(binding, Some(keys), rebind.on_conflict))
                 }
@@ -201,14 +204,14 @@ impl Seat {
                 }
                 (None, _) => {}
             },
-            PlayerDeed::ResetBindings => input.reset_bindings(),
-            PlayerDeed::Prefer { action, settings } => {
+            PlayerAction::ResetBindings => input.reset_bindings(),
+            PlayerAction::Prefer { action, settings } => {
                 input.edit_action_settings(action, |old| *old = settings)
             }
-            PlayerDeed::Calibrate(true) => drop(input.begin_calibration(device)),
-            PlayerDeed::Calibrate(false) => input.finish_calibration(device),
-            PlayerDeed::EnterCover(tangent) => input.set_cover(Some(tangent)),
-            PlayerDeed::LeaveCover => input.set_cover(None),
+            PlayerAction::Calibrate(true) => drop(input.begin_calibration(device)),
+            PlayerAction::Calibrate(false) => input.finish_calibration(device),
+            PlayerAction::EnterCover(tangent) => input.set_cover(Some(tangent)),
+            PlayerAction::LeaveCover => input.set_cover(None),
         }
     }
 

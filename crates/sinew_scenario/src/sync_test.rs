@@ -9,7 +9,7 @@ use sinew_content::Save;
 use sinew_core::data::{Difference, first_difference};
 use sinew_core::{Names, StateHash, Tick};
 use sinew_sim::{
-    Content, Event, Inputs, Pawn, PawnStep, Role, Simulation, StepOutput, Surroundings, World,
+    Content, Event, Inputs, Pawn, PawnStep, Role, Simulation, StepOutput, World, WorldView,
 };
 
 /// How many ticks are rolled back and simulated again, on every tick.
@@ -37,7 +37,7 @@ impl fmt::Display for Desync {
 
 impl std::error::Error for Desync {}
 
-struct Past {
+struct SavedTick {
     before: World,
     inputs: Inputs,
     events: Vec<Event>,
@@ -50,7 +50,7 @@ struct Past {
 /// It rolls back 8 ticks and simulates them again, from a clone and from bytes. It replays each pawn's
 /// step alone, from bytes, against its surroundings. Twice a second it goes through a save.
 pub struct SyncTest {
-    past: VecDeque<Past>,
+    past: VecDeque<SavedTick>,
     shadow: Simulation,
     bytes: Vec<u8>,
 }
@@ -101,7 +101,7 @@ impl SyncTest {
         }
 
         let world = simulation.world();
-        self.past.push_back(Past {
+        self.past.push_back(SavedTick {
             before,
             inputs: simulation.latest_inputs().clone(),
             events,
@@ -152,7 +152,7 @@ impl SyncTest {
 
 fn replay_alone(content: &Content, step: &PawnStep<'_>) -> Result<(), String> {
     let mut pawn: Pawn = through_bytes(step.before)?;
-    let around: Surroundings = through_bytes(step.surroundings)?;
+    let around: WorldView = through_bytes(step.surroundings)?;
     let mut out = StepOutput::default();
 
     pawn.step(

@@ -3,65 +3,59 @@
 //! A tick is a pure function: `(content, world, inputs) -> (world, events)`. [`Content`] is the
 //! definitions, [`World`] is all the state, and [`Inputs`] holds the players' commands and the game's
 //! own. [`Simulation`] keeps the three together, and a [`LocalPlayer`] turns devices into commands.
+//!
+//! | folder | holds |
+//! |---|---|
+//! | `tick` | The phases of a tick in order, and stepping on threads. Start reading here. |
+//! | `world` | The state of a match, the view that pawns read, commands and events. |
+//! | `pawn` | One pawn's state and step: presses, abilities, weapons and movement. |
+//! | `systems` | The phases that can change any pawn: intents, hits, triggers and respawns. |
+//! | `steps` | The built-in ability steps. |
+//! | `bots` | Perception, decisions and squad orders. |
+//! | `content` | The definitions that a pack holds. |
+//! | `replication` | What a client holds, and the lag history. |
 
-mod combat;
+mod bots;
 mod content;
-mod crew;
-mod deeds;
-mod defs;
-mod event;
-mod extensions;
-mod flags;
-mod force_steps;
-mod host_command;
-mod level;
+mod deprecated;
 mod local_player;
-mod mind;
-mod mobility;
-mod net_def;
-mod obey;
-mod orders;
-mod past;
 mod pawn;
-mod pawn_host;
-mod pawn_move;
-mod pawn_step;
-mod presses;
-mod read_ahead;
 #[doc(hidden)]
-pub mod replica;
-mod riding;
-mod route;
-mod scene;
-mod scenery;
+pub mod replication;
+mod salts;
 mod simulation;
-mod staff;
 mod steps;
-mod surroundings;
-mod targeting;
+mod systems;
 mod tick;
 mod world;
-mod world_steps;
 
+pub use bots::squad_orders::SquadOrders;
+pub use bots::state::{BotState, Order};
 pub use content::Content;
-pub use defs::{CellDef, MovementEvents, PawnDef, PawnDefId};
-pub use event::{Event, EventKind, WorldEvent};
-pub use extensions::Extensions;
-pub use flags::{Flag, Flags};
-pub use host_command::{HostCommand, Inputs, Spawn};
-pub use level::{LevelDef, LevelId, PropDef, PropId, PropPose, TriggerDef};
+pub use content::brain::BrainDef;
+pub use content::cell::CellDef;
+pub use content::extensions::Extensions;
+pub use content::level::{LevelDef, LevelId, PropDef, PropId, TriggerDef};
+pub use content::level_table::Import;
+pub use content::net::{NetDef, Start};
+pub use content::pawn::{MovementEvents, PawnDef, PawnDefId};
+pub use content::pawn_movement::{MoveReasonId, MovementId};
+pub use content::route::{PropPose, Route, Stop};
+pub use deprecated::*;
 pub use local_player::LocalPlayer;
-pub use mind::{BrainDef, Mind, Order};
-pub use mobility::{MoveReasonId, MovementId};
-pub use net_def::{NetDef, Start};
 pub use pawn::Pawn;
-pub use pawn_step::{Role, StepOutput};
-pub use route::{Route, Stop};
-pub use scenery::Import;
+pub use pawn::targeting::TargetTrace;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
-pub use staff::Staff;
-pub use surroundings::{PawnView, Surroundings};
-pub use targeting::Sighting;
-pub use tick::PawnStep;
-pub use world::{ControllerId, World};
+pub use tick::context::Role;
+pub use tick::output::StepOutput;
+pub use tick::step_pawns::PawnStep;
+pub use world::World;
+pub use world::controller::ControllerId;
+pub use world::event::{Event, EventKind, WorldEvent};
+pub use world::flags::{Flag, Flags};
+pub use world::host_command::HostCommand;
+pub use world::inputs::Inputs;
+pub use world::pawn_view::PawnView;
+pub use world::spawn::Spawn;
+pub use world::view::WorldView;

@@ -7,7 +7,13 @@ use sinew_input::{
 
 use crate::{Content, ControllerId, Pawn, PawnDefId, Simulation, World};
 
-type Place = (PawnDefId, Option<CellId>, Option<ModeId>);
+/// What decides a player's context stack: their pawn's type, cell and mode.
+#[derive(Clone, Copy, PartialEq)]
+struct StackKey {
+    pawn_type: PawnDefId,
+    cell: Option<CellId>,
+    mode: Option<ModeId>,
+}
 
 /// One local player. Their context stack follows their pawn's cell and mode, so it also follows a rollback.
 #[derive(Clone)]
@@ -15,10 +21,11 @@ pub struct LocalPlayer {
     controller: ControllerId,
     input: PlayerInput,
     commander: Commander,
-    /// What their stack was planned for, once it has been.
-    following: Option<Option<Place>>,
+    /// What the context stack was last planned for. The inner `None` is a player with no pawn.
+    following: Option<Option<StackKey>>,
     /// The pawn whose aim was taken last, and when the game had set it.
     aimed: Option<(PawnId, Tick)>,
+    /// Whether the pawn was held to a line of cover on the last tick.
     on_rail: bool,
 }
 
@@ -38,48 +45,49 @@ impl LocalPlayer {
         }
     }
 
-    /// Makes their view start again from their pawn's aim, as after a rewind.
+    /// Makes the player's view start again from their pawn's aim, as after a rewind.
     pub fn adopt_aim(&mut self) {
         self.aimed = None;
     }
 
-    /// Where they look at this moment, `since` their last command, with the input that no tick has taken yet.
+    /// Where the player looks at this moment, `since` their last command, with the input that no tick has taken yet.
     /// A camera that uses this is never a tick late. It changes nothing, and it allocates.
     pub fn view(&self, content: &Content, world: &World, since: Time) -> Aim {
         let Some(pawn) = world.pawn_of(self.controller) else { return self.commander.aim() };
         let mut ahead = self.clone();
         let since = since.max(Time::from_seconds(1e-5));
         ahead.follow_aim(pawn);
-        ahead.commander.turn_left(
-            pawn.mover.turned() * since.seconds() / content.tick_rate().tick_length().seconds(),
-        );
+        let tick_seconds = content.tick_rate().tick_length().seconds();
+        ahead.commander.turn_left(pawn.mover.turned() * since.seconds() / tick_seconds);
         ahead.input.tick(since);
         ahead.commander.command(&ahead.input, &pawn.configs, since).aim
     }
 
-    /// Takes the pawn's aim if the game has set it, or if the pawn is new to them.
+    /// Takes the pawn's aim if the game has set it, or if the pawn is new to the player.
     fn follow_aim(&mut self, pawn: &Pawn) {
-        if self.aimed.replace((pawn.id(), pawn.turned_at)) != self.aimed {
+        let aimed = Some((pawn.id(), pawn.turned_at));
+        if self.aimed != aimed {
+            self.aimed = aimed;
             self.commander.set_aim(pawn.aim);
         }
     }
 
-    /// Their controller.
+    /// The controller that the player's commands go to.
     pub fn controller(&self) -> ControllerId {
         self.controller
     }
 
-    /// Their actions, stack and keys.
+    /// The player's actions, context stack and keys.
     pub fn input(&self) -> &PlayerInput {
         &self.input
     }
 
-    /// Their input, to push a menu's context or to rebind.
+    /// The player's input, to push a menu's context or to rebind.
     pub fn input_mut(&mut self) -> &mut PlayerInput {
         &mut self.input
     }
 
-    /// Their view, plan cursor and wheel.
+    /// The player's view, plan cursor and wheel.
     pub fn commander(&self) -> &Commander {
         &self.commander
     }
@@ -89,59 +97,80 @@ impl LocalPlayer {
         self.input.feed(device, event);
     }
 
-    /// Makes their command for the next tick of `world`. Call it once a tick.
+    /// Makes the player's command for the next tick of `world`. Call it once a tick.
     pub fn command(&mut self, content: &Content, world: &World) -> Command {
         let pawn = world.pawn_of(self.controller);
-        let following = pawn.map(|pawn| (pawn.pawn_type, pawn.actor.cell(), pawn.mode));
-        if self.following.replace(following) != Some(following) {
-            let own =
-                following.map_or(&[][..], |(pawn_type, ..)| &content.pawns[pawn_type].contexts);
-            self.input.follow(following.and_then(|f| f.1), following.and_then(|f| f.2), own);
+        self.follow_contexts(content, pawn);
+        if let Some(pawn) = pawn {
+            self.follow_aim(pawn);
         }
-
-        pawn.inspect(|pawn| self.follow_aim(pawn));
         self.commander.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
-
-        // A game with cover of its own sets this itself, so it is left alone while the pawn has none.
-        let rail = pawn.and_then(|pawn| self.rail(pawn));
-        if std::mem::replace(&mut self.on_rail, rail.is_some()) || self.on_rail {
-            self.input.set_cover(rail);
-        }
+        self.follow_rail(pawn);
 
         let dt = content.tick_rate().tick_length();
         self.input.tick(dt);
 
-        let mut command = self.commander.command(
-            &self.input,
-            pawn.map_or(&InputConfigs::default(), |pawn| &pawn.configs),
-            dt,
-        );
+        let no_configs = InputConfigs::default();
+        let configs = pawn.map_or(&no_configs, |pawn| &pawn.configs);
+        let mut command = self.commander.command(&self.input, configs, dt);
 
         command.features.bits = pawn.map_or(0, |pawn| self.feature_bits(content, pawn));
         command
+    }
+
+    /// Plans the context stack again if the pawn's type, cell or mode has changed.
+    fn follow_contexts(&mut self, content: &Content, pawn: Option<&Pawn>) {
+        let key = pawn.map(|pawn| StackKey {
+            pawn_type: pawn.pawn_type,
+            cell: pawn.actor.cell(),
+            mode: pawn.mode,
+        });
+        if self.following == Some(key) {
+            return;
+        }
+
+        self.following = Some(key);
+        match key {
+            Some(key) => {
+                self.input.follow(key.cell, key.mode, &content.pawns[key.pawn_type].contexts)
+            }
+            None => self.input.follow(None, None, &[]),
+        };
+    }
+
+    /// Tells the input of the pawn's cover. A game with cover of its own sets that itself, so it is left alone
+    /// while the pawn has none.
+    fn follow_rail(&mut self, pawn: Option<&Pawn>) {
+        let rail = pawn.and_then(|pawn| self.rail(pawn));
+        if self.on_rail || rail.is_some() {
+            self.input.set_cover(rail);
+        }
+        self.on_rail = rail.is_some();
     }
 
     /// The line that the pawn is held to, as the player's stick sees it.
     fn rail(&self, pawn: &Pawn) -> Option<Vec2> {
         let rail = pawn.mover.frame().conjugate() * pawn.mover.rail?;
         let yaw = self.commander.aim().yaw();
-        Some(Vec2::from_array(
-            [Vec2::X, Vec2::Y].map(|axis| math::stick_to_world(axis, yaw).dot(rail)),
-        ))
+        let right = math::stick_to_world(Vec2::X, yaw);
+        let forward = math::stick_to_world(Vec2::Y, yaw);
+        Some(Vec2::new(right.dot(rail), forward.dot(rail)))
     }
 
+    /// One bit for each input of the pawn's movement features, set while its action is triggered.
     fn feature_bits(&self, content: &Content, pawn: &Pawn) -> u32 {
-        let actions = pawn
-            .features(content)
-            .inputs()
-            .map(|tag| pawn.configs.find_native(&content.input, tag?, Miss::Silent));
-
-        let held = actions
-            .map(|action| action.is_some_and(|action| self.input.action(action).is_triggered()));
-        held.zip(0..32).fold(0, |bits, (held, bit)| bits | u32::from(held) << bit)
+        let mut bits = 0;
+        for (tag, bit) in pawn.features(content).inputs().zip(0..u32::BITS) {
+            let action =
+                tag.and_then(|tag| pawn.configs.find_native(&content.input, tag, Miss::Silent));
+            if action.is_some_and(|action| self.input.action(action).is_triggered()) {
+                bits |= 1 << bit;
+            }
+        }
+        bits
     }
 
-    /// Makes their command for the next tick, and queues it.
+    /// Makes the player's command for the next tick, and queues it.
     pub fn drive(&mut self, simulation: &mut Simulation) {
         let command = self.command(simulation.content(), simulation.world());
         simulation.command(self.controller, command);

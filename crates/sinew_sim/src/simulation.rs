@@ -5,11 +5,21 @@ use std::sync::Arc;
 use sinew_core::{Key, PawnId};
 use sinew_input::Command;
 
-use crate::tick::{Probe, Ticking};
-use crate::{
-    Content, ControllerId, Event, HostCommand, Inputs, PawnStep, Role, Sighting, Spawn, StepOutput,
-    Surroundings, World,
-};
+use crate::content::Content;
+use crate::pawn::targeting::TargetTrace;
+use crate::tick::context::Role;
+use crate::tick::output::StepOutput;
+use crate::tick::runner::TickRunner;
+use crate::tick::step_pawns::{PawnStep, StepObserver};
+use crate::tick::workers::Workers;
+use crate::world::World;
+use crate::world::controller::ControllerId;
+use crate::world::event::Event;
+use crate::world::host_command::HostCommand;
+use crate::world::inputs::Inputs;
+use crate::world::spawn::Spawn;
+use crate::world::view::WorldView;
+use crate::{salts, tick};
 
 /// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
 pub struct Simulation {
@@ -17,42 +27,45 @@ pub struct Simulation {
     pub(crate) world: World,
     queued: Inputs,
     latest: Inputs,
-    pub(crate) around: Surroundings,
+    pub(crate) view: WorldView,
     pub(crate) out: StepOutput,
-    /// How many pawns `out` has room for.
+    /// The number of pawns that `out` has room for.
     room: usize,
+    /// The id after the highest that a queued spawn has.
     next_pawn: u32,
+    /// The number of handles given out since the last tick.
     handles: u64,
-    crew: Option<crate::crew::Crew>,
+    workers: Option<Workers>,
 }
+
+/// The most threads that pawns are stepped on.
+const MAX_THREADS: usize = 64;
 
 impl Simulation {
     /// Runs `world`, which must have been made or loaded with this content.
     pub fn new(content: Arc<Content>, world: World) -> Self {
-        let (queued, latest, around, out) = Default::default();
         Self {
             content,
             world,
-            queued,
-            latest,
-            around,
-            out,
+            queued: Inputs::default(),
+            latest: Inputs::default(),
+            view: WorldView::default(),
+            out: StepOutput::default(),
             room: 0,
             next_pawn: 0,
             handles: 0,
-            crew: None,
+            workers: None,
         }
     }
 
     /// Steps pawns on this many threads, up to 64. The result is the same bit for bit.
-    /// They are started on each tick, so this is for thousands of pawns, on a platform that has threads.
+    /// The threads are started on each tick, so this is for thousands of pawns, on a platform that has threads.
     /// A world that compensates for lag uses one.
     pub fn set_threads(&mut self, threads: usize) {
-        self.crew =
-            Some(threads.min(64)).filter(|threads| *threads > 1).map(crate::crew::Crew::new);
+        self.workers = (threads > 1).then(|| Workers::new(threads.min(MAX_THREADS)));
     }
 
-    /// The definitions.
+    /// The definitions that the match runs on.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
@@ -70,16 +83,16 @@ impl Simulation {
     }
 
     /// What the pawns saw on the latest tick, with the level to cast rays in.
-    pub fn surroundings(&self) -> &Surroundings {
-        &self.around
+    pub fn world_view(&self) -> &WorldView {
+        &self.view
     }
 
     /// What abilities looked for on the latest tick, as far as there was room to note it.
-    pub fn sightings(&self) -> &[Sighting] {
-        &self.out.sightings
+    pub fn target_traces(&self) -> &[TargetTrace] {
+        &self.out.target_traces
     }
 
-    /// The state. Clone it to take a snapshot.
+    /// The state of the match. Clone it to take a snapshot.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -108,7 +121,7 @@ impl Simulation {
     /// A handle that nothing else has, for a host command.
     pub fn handle(&mut self) -> Key {
         self.handles += 1;
-        self.world.seed.at(PawnId(u32::MAX), self.world.tick).child(!self.handles)
+        self.world.seed.at(salts::HOST_COMMANDS, self.world.tick).child(!self.handles)
     }
 
     /// Sets a controller's command for the next tick.
@@ -118,12 +131,12 @@ impl Simulation {
 
     /// Simulates one tick with what is queued.
     pub fn step(&mut self) -> &[Event] {
-        self.step_probed(None)
+        self.step_queued(None)
     }
 
     /// As [`Simulation::step`], showing `observe` each pawn's own step. This allocates.
     pub fn step_observed(&mut self, mut observe: impl FnMut(PawnStep<'_>)) -> &[Event] {
-        self.step_probed(Some(&mut observe))
+        self.step_queued(Some(&mut observe))
     }
 
     /// Simulates one tick with `inputs`, as a replay or a rollback does. What is queued stays queued.
@@ -142,37 +155,32 @@ impl Simulation {
         &self.out.events
     }
 
-    fn step_probed(&mut self, probe: Probe<'_>) -> &[Event] {
+    fn step_queued(&mut self, observer: StepObserver<'_>) -> &[Event] {
         self.latest.clone_from(&self.queued);
         self.queued.clear();
         self.next_pawn = 0;
         self.handles = 0;
-        self.run(probe)
+        self.run(observer)
     }
 
-    fn run(&mut self, probe: Probe<'_>) -> &[Event] {
-        let pawns = self.world.pawns.len()
-            + self
-                .latest
-                .host
-                .iter()
-                .filter(|command| matches!(command, HostCommand::Spawn { .. }))
-                .count();
+    fn run(&mut self, observer: StepObserver<'_>) -> &[Event] {
+        let spawns =
+            self.latest.host.iter().filter(|command| matches!(command, HostCommand::Spawn { .. }));
+        let pawns = self.world.pawns.len() + spawns.count();
 
         if pawns > self.room {
             self.room = pawns.next_power_of_two();
             self.out = StepOutput::for_pawns(self.room);
         }
 
-        Ticking {
+        let mut runner = TickRunner {
             content: &self.content,
             world: &mut self.world,
-            around: &mut self.around,
+            view: &mut self.view,
             out: &mut self.out,
             role: Role::Authority,
-            crew: self.crew.as_mut(),
-        }
-        .run(&self.latest, probe);
+        };
+        tick::run(&mut runner, &self.latest, self.workers.as_mut(), observer);
         &self.out.events
     }
 }

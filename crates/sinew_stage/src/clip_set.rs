@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use sinew_anim::{
-    ActionClipId, BodyId, Clip, ClipLayer, Database, DatabaseId, Mask, Physique, Pose, Repertoire,
-    Skeleton,
+    ActionClipId, AnimationLibrary, BodyId, Clip, ClipLayer, Database, DatabaseId, Mask, Physique,
+    Pose, Skeleton,
 };
 use sinew_core::Table;
 
@@ -31,7 +31,7 @@ impl Source {
 
 /// Every clip of a pack, retargeted once to one skeleton. All bodies with that skeleton share it.
 pub struct ClipSet {
-    pub(crate) repertoire: Arc<Repertoire>,
+    pub(crate) repertoire: Arc<AnimationLibrary>,
     pub(crate) body: Option<BodyId>,
     pub(crate) databases: Table<DatabaseId, Arc<Database>>,
     /// For a pawn that none of those suits.
@@ -49,7 +49,7 @@ impl ClipSet {
     /// # Errors
     /// If the clips cannot be retargeted to the skeleton.
     pub fn new(
-        repertoire: &Arc<Repertoire>,
+        repertoire: &Arc<AnimationLibrary>,
         skeleton: Option<&Skeleton>,
         body: Option<BodyId>,
         fallback: Option<Arc<Database>>,

@@ -9,14 +9,14 @@ use crate::situation::yaw_for;
 
 /// The mover's own path over an edge, and how far along it the pawn is shown.
 #[derive(Clone, Copy)]
-pub(crate) struct Passage {
+pub(crate) struct CrossingProgress {
     path: Crossing,
     radius: f32,
     travelled: f32,
     yaw: f32,
 }
 
-impl Passage {
+impl CrossingProgress {
     /// `behind` is the seconds by which the picture is older than the pawn. Another player's copy does not say how far
     /// it has got, so that is counted on from `before`.
     pub(crate) fn of(

@@ -1,17 +1,17 @@
 //! From pawns to poses. It only reads the simulation.
 //!
-//! A [`Director`] says which action clips a pawn is playing, and needs no skeleton. A [`Performer`] has one, and
+//! A [`MontagePlayer`] says which action clips a pawn is playing, and needs no skeleton. A [`Animator`] has one, and
 //! gives the whole pose: matched motion, those clips over it, and IK.
 //!
 //! ```
 //! use sinew_core::Vec3;
 //! use sinew_sim::{Simulation, Spawn, World};
-//! use sinew_stage::{ClipSet, Frame, Performer};
+//! use sinew_stage::{ClipSet, Frame, Animator};
 //!
 //! let pack = sinew_content::Pack::from_toml("pawns.Hero = {}")?;
 //! let mut sim = Simulation::new(pack.content.clone(), World::new(&pack.content, None, 0));
 //! let hero = sim.spawn(Spawn::new(pack.content.names().find("Hero").unwrap(), Vec3::ZERO));
-//! let mut performer = Performer::new(ClipSet::new(&pack.repertoire, None, None, None)?, hero);
+//! let mut performer = Animator::new(ClipSet::new(&pack.repertoire, None, None, None)?, hero);
 //! for _ in 0..30 {
 //!     sim.step();
 //!     sim.events().iter().for_each(|event| performer.director.hear(&sim, event));
@@ -22,13 +22,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod animator;
 mod clip_set;
 mod crossing;
-mod director;
-mod performer;
+mod deprecated;
+mod montage_player;
 mod situation;
 mod touches;
 
+pub use animator::{Animator, Frame};
 pub use clip_set::ClipSet;
-pub use director::Director;
-pub use performer::{Frame, Performer};
+pub use deprecated::*;
+pub use montage_player::MontagePlayer;

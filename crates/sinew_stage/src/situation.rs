@@ -46,7 +46,7 @@ impl<'a> Situation<'a> {
     {
         let names = self.content.names();
         let pawn = self.pawn;
-        let weapon = weapon.or(pawn.arms().in_hand().map(|held| held.weapon));
+        let weapon = weapon.or(pawn.loadout().in_hand().map(|held| held.weapon));
         let def = weapon.and_then(|weapon| self.content.weapons().get(weapon));
         let name = weapon.map_or("none", |weapon| names.of(weapon));
 

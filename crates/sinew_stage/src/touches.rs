@@ -6,7 +6,7 @@ use sinew_core::collision::Collision;
 use sinew_core::{Vec3, math};
 use sinew_sim::{Content, Pawn};
 
-use crate::performer::Space;
+use crate::animator::Space;
 use crate::situation::Situation;
 
 /// The most degrees that the spine twists, and that it bends, toward the aim.

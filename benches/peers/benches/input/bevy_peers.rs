@@ -172,9 +172,9 @@ impl Library for Enhanced {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-struct Act(usize, bool);
+struct WeaponEvent(usize, bool);
 
-impl lw::Actionlike for Act {
+impl lw::Actionlike for WeaponEvent {
     fn input_control_kind(&self) -> leafwing_input_manager::InputControlKind {
         use leafwing_input_manager::InputControlKind::{Button, DualAxis};
         if self.1 { DualAxis } else { Button }
@@ -192,7 +192,7 @@ impl Leafwing {
         // Resolving clashes would only cost it time: the workload has no chords.
         let mut app = Empty::with(|app| {
             _ = app
-                .add_plugins(lw::InputManagerPlugin::<Act>::default())
+                .add_plugins(lw::InputManagerPlugin::<WeaponEvent>::default())
                 .insert_resource(lw::ClashStrategy::PressAll)
         });
 
@@ -204,13 +204,13 @@ impl Leafwing {
 impl Library for Leafwing {
     fn enter(&mut self, work: &Workload, context: usize) {
         self.axes = work.axes.clone();
-        let mut map = lw::InputMap::<Act>::default();
+        let mut map = lw::InputMap::<WeaponEvent>::default();
         let bindings = &work.contexts[context];
 
         for binding in bindings.iter().filter(|binding| !work.axes[binding.action]) {
             match input(binding.key) {
-                Input::Key(key) => map.insert(Act(binding.action, false), key),
-                Input::Mouse(button) => map.insert(Act(binding.action, false), button),
+                Input::Key(key) => map.insert(WeaponEvent(binding.action, false), key),
+                Input::Mouse(button) => map.insert(WeaponEvent(binding.action, false), button),
             };
         }
 
@@ -232,7 +232,7 @@ impl Library for Leafwing {
                 };
 
                 map.insert_dual_axis(
-                    Act(action, true),
+                    WeaponEvent(action, true),
                     lw::VirtualDPad::new(
                         key(Toward::Up),
                         key(Toward::Down),
@@ -248,7 +248,7 @@ impl Library for Leafwing {
                 .0
                 .world_mut()
                 .entity_mut(player)
-                .insert((map.clone(), lw::ActionState::<Act>::default()));
+                .insert((map.clone(), lw::ActionState::<WeaponEvent>::default()));
         }
 
         self.app.0.update();
@@ -263,14 +263,14 @@ impl Library for Leafwing {
             .app
             .0
             .world()
-            .get::<lw::ActionState<Act>>(self.players[self.players.len() - 1])
+            .get::<lw::ActionState<WeaponEvent>>(self.players[self.players.len() - 1])
             .unwrap();
 
         match self.axes[action] {
             true => {
-                signs(state.axis_pair(&Act(action, true)).x, state.axis_pair(&Act(action, true)).y)
+                signs(state.axis_pair(&WeaponEvent(action, true)).x, state.axis_pair(&WeaponEvent(action, true)).y)
             }
-            false => [state.pressed(&Act(action, false)).into(), 0],
+            false => [state.pressed(&WeaponEvent(action, false)).into(), 0],
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::math::Affine3A;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use sinew::anim::{self, Joint, RigNames, Skeleton};
-use sinew::stage::Performer;
+use sinew::stage::Animator;
 
 use super::Animated;
 use crate::{ToBevy, ToSinew};
@@ -96,7 +96,7 @@ impl Binding {
     pub(super) fn pose(
         &self,
         pawn: &Transform,
-        performer: &Performer,
+        performer: &Animator,
         joints: &mut Query<&mut Transform, Without<Animated>>,
     ) {
         let body = anim::Transform::new(pawn.translation.to_sinew(), pawn.rotation.to_sinew())

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use sinew::anim::{BodyId, Database, Repertoire};
-use sinew::stage::{ClipSet, Director, Frame, Performer};
+use sinew::anim::{AnimationLibrary, BodyId, Database};
+use sinew::stage::{Animator, ClipSet, Frame, MontagePlayer};
 
 use self::binding::{Binding, Tree};
 use crate::action_clips::{self, ClipTime, Clocks, Directed};
@@ -35,7 +35,7 @@ pub struct Animated {
     joints: Vec<Entity>,
     strafes: bool,
     binding: Option<Binding>,
-    performer: Option<Performer>,
+    performer: Option<Animator>,
     /// Why it is not animated, until the pack changes.
     problem: Option<String>,
 }
@@ -57,7 +57,7 @@ impl Animated {
     }
 
     /// Its pose and its matching, once its model has been found.
-    pub fn performer(&self) -> Option<&Performer> {
+    pub fn performer(&self) -> Option<&Animator> {
         self.performer.as_ref()
     }
 
@@ -73,7 +73,7 @@ impl Animated {
 }
 
 impl Directed for Animated {
-    fn director(&mut self) -> Option<&mut Director> {
+    fn director(&mut self) -> Option<&mut MontagePlayer> {
         self.performer.as_mut().map(|own| &mut own.director)
     }
 }
@@ -85,7 +85,7 @@ pub struct DefaultClips(pub Arc<Database>);
 /// The clips of one pack, for each skeleton and body that has been met.
 #[derive(Default)]
 struct Wardrobe {
-    repertoire: Option<Arc<Repertoire>>,
+    repertoire: Option<Arc<AnimationLibrary>>,
     sets: BTreeMap<(u64, Option<BodyId>), Arc<ClipSet>>,
 }
 
@@ -151,7 +151,7 @@ fn cast(
         match fit() {
             Ok(set) => {
                 let strafes = own.strafes;
-                own.performer.insert(Performer::new(set, id.id())).strafes = strafes;
+                own.performer.insert(Animator::new(set, id.id())).strafes = strafes;
             }
             Err(why) => {
                 error!("{entity} cannot be animated: {why}");

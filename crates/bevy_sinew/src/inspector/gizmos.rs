@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use sinew::ability::Shape;
 use sinew::core::collision::{Capsule, Collision};
 use sinew::core::math;
-use sinew::sim::Sighting;
+use sinew::sim::TargetTrace;
 
 use super::Inspector;
 use crate::{Simulated, Sinew, ToBevy};
@@ -20,7 +20,7 @@ pub(super) struct Traces {
     /// The inspected pawn after each tick.
     sweeps: VecDeque<Capsule>,
     /// Each with the ticks that it has left.
-    sightings: Vec<(u32, Sighting)>,
+    sightings: Vec<(u32, TargetTrace)>,
 }
 
 pub(super) fn record(
@@ -43,7 +43,7 @@ pub(super) fn record(
         traces.sightings.retain_mut(|(left, _)| (*left -= 1, *left > 0).1);
         traces
             .sightings
-            .extend(sinew.simulation().sightings().iter().map(|sighting| (KEPT, *sighting)));
+            .extend(sinew.simulation().target_traces().iter().map(|sighting| (KEPT, *sighting)));
     }
 }
 
@@ -58,7 +58,7 @@ fn capsule(gizmos: &mut Gizmos, body: &Capsule, color: Srgba) {
         .resolution(8);
 }
 
-fn sighting(gizmos: &mut Gizmos, seen: &Sighting, alpha: f32) {
+fn sighting(gizmos: &mut Gizmos, seen: &TargetTrace, alpha: f32) {
     let eyes = seen.body.axis()[1].to_bevy();
     let way = seen.direction.to_bevy();
     let up = seen.body.up.to_bevy();
@@ -103,7 +103,7 @@ pub(super) fn draw(traces: Res<Traces>, sinew: Res<Sinew>, mut gizmos: Gizmos) {
         capsule(&mut gizmos, body, CYAN_300.with_alpha(0.2));
     }
 
-    sinew.simulation().surroundings().collision(sinew.content()).contacts(
+    sinew.simulation().world_view().collision(sinew.content()).contacts(
         now,
         0.02,
         &mut |contact| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use sinew::core::Time as Span;
 use sinew::net::udp::{Token, UdpClient};
-use sinew::net::{Client, ClientStatus, Parting};
+use sinew::net::{Client, ClientStatus, DisconnectReason};
 use sinew::prelude::{ControllerId, CueAction};
 
 use super::MatchEvent;
@@ -77,7 +77,8 @@ pub(super) fn receive(
     });
 
     if client.content().hash() != content.hash() {
-        client.end(Parting::Transport("the pack or the colliders have changed here".into()));
+        client
+            .end(DisconnectReason::Transport("the pack or the colliders have changed here".into()));
     }
 
     line.now = real.elapsed();

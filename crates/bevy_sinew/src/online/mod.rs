@@ -8,7 +8,9 @@ use std::net::SocketAddr;
 
 use bevy::prelude::*;
 use sinew::net::udp::{Access, Token};
-use sinew::net::{Client, ClientId, Correction, LinkConditions, Parting, Server, ServerEvent};
+use sinew::net::{
+    Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
+};
 
 use self::guest::Line;
 use self::host::Listener;
@@ -30,7 +32,7 @@ pub enum MatchEvent {
     /// On a client: one of the game's own messages.
     FromServer(Vec<u8>),
     /// On a client: the connection is over. The world stands as it was until [`Sinew::leave_match`], or another match.
-    Ended(Parting),
+    Ended(DisconnectReason),
 }
 
 #[derive(Default)]
@@ -121,7 +123,7 @@ impl Sinew {
     /// On a host, drops a client.
     pub fn kick(&mut self, client: ClientId) {
         if let Some(Listener { server: Some(server), now, .. }) = &mut self.online.listener {
-            server.disconnect(*now, client, Parting::Kicked);
+            server.disconnect(*now, client, DisconnectReason::Kicked);
         }
     }
 

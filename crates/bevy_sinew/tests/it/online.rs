@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::net::{ClientStatus, Parting, ServerEvent};
+use bevy_sinew::sinew::net::{ClientStatus, DisconnectReason, ServerEvent};
 use bevy_sinew::sinew::prelude::{ControllerId, HostCommand};
 
 use crate::rig::{Game, near, plugin_for};
@@ -162,7 +162,7 @@ fn messages_go_both_ways_and_a_kick_says_why() {
     pair.run(10);
     assert_eq!(
         (heard(), answered()),
-        (vec!["ready".into()], vec!["go".into(), Parting::Kicked.to_string()])
+        (vec!["ready".into()], vec!["go".into(), DisconnectReason::Kicked.to_string()])
     );
     assert!(pawns(&mut pair.host, false).is_empty());
 }
@@ -178,7 +178,10 @@ fn joining_replaces_a_world_and_leaving_empties_it() {
     pair.guest.sinew().leave_match();
     let alone = pair.guest.spawn((Pawn::new("Dummy"), Transform::from_xyz(3.0, 0.0, 3.0)));
     pair.run(10);
-    assert_eq!((left(), pawns(&mut pair.guest, false)), (vec![Parting::Left], vec![alone]));
+    assert_eq!(
+        (left(), pawns(&mut pair.guest, false)),
+        (vec![DisconnectReason::Left], vec![alone])
+    );
     assert!(pawns(&mut pair.guest, true).is_empty());
 
     pair.guest.sinew().watch_match(&Token::anonymous(pair.address)).unwrap();
@@ -189,7 +192,7 @@ fn joining_replaces_a_world_and_leaving_empties_it() {
     pair.host.sinew().leave_match();
     assert_eq!(
         pair.run(5).guest.sinew().client().unwrap().status(),
-        &ClientStatus::Ended(Parting::ShutDown)
+        &ClientStatus::Ended(DisconnectReason::ShutDown)
     );
 }
 

@@ -73,10 +73,10 @@ pub(super) fn abilities(pawn: &sim::Pawn, input: &PlayerInput, sinew: &Sinew) ->
 }
 
 pub(super) fn weapon(pawn: &sim::Pawn, sinew: &Sinew) -> Option<Gauge> {
-    let held = pawn.arms().in_hand()?;
+    let held = pawn.loadout().in_hand()?;
     let magazine = sinew.content().weapons()[held.weapon].magazine;
     let rounds = match held.reserve {
-        _ if pawn.arms().is_reloading() => "reloading".into(),
+        _ if pawn.loadout().is_reloading() => "reloading".into(),
         _ if magazine == 0 => String::new(),
         Some(reserve) => format!("{}+{reserve}", held.loaded),
         None => held.loaded.to_string(),

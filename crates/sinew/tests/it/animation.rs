@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sinew::anim::{Database, Schema, Side};
 use sinew::net::{Client, Network, Server, ServerOptions};
 use sinew::prelude::*;
-use sinew::stage::{ClipSet, Director, Frame, Performer};
+use sinew::stage::{Animator, ClipSet, Frame, MontagePlayer};
 
 use crate::pack_folder;
 
@@ -29,7 +29,7 @@ fn pack(base: &str, text: &str, files: &[(&str, Vec<u8>)]) -> Result<Pack, Diagn
 struct Play {
     sim: Simulation,
     player: LocalPlayer,
-    performer: Performer,
+    performer: Animator,
 }
 
 impl Play {
@@ -50,7 +50,7 @@ impl Play {
         let mut own = Self {
             sim,
             player: LocalPlayer::new(content, PLAYER),
-            performer: Performer::new(clips, pawn),
+            performer: Animator::new(clips, pawn),
         };
 
         own.run(30);
@@ -234,7 +234,7 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
     );
 
     net.join(Client::new(content.clone(), PLAYER));
-    let mut director = Director::new(course.repertoire.clone(), other);
+    let mut director = MontagePlayer::new(course.repertoire.clone(), other);
     let mut notifies = Vec::new();
     let mut seen = Vec::new();
 

@@ -36,7 +36,7 @@ fn story(file: &std::path::Path, pack: &Pack) -> (Vec<String>, BTreeSet<String>)
         .world
         .pawns()
         .iter()
-        .map(|pawn| format!("{} {:?} {:?}", pawn.position(), pawn.aim(), pawn.staff()));
+        .map(|pawn| format!("{} {:?} {:?}", pawn.position(), pawn.aim(), pawn.squad_orders()));
 
     (events.chain(bodies).chain([outcome.failed().to_string()]).collect(), activated)
 }

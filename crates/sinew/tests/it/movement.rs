@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sinew::movement::features::Traversal;
 use sinew::prelude::*;
-use sinew::sim::{Role, StepOutput, Surroundings};
+use sinew::sim::{Role, StepOutput, WorldView};
 
 use crate::holds;
 
@@ -42,7 +42,7 @@ fn a_vault_that_takes_over_a_jump_also_happens_on_the_server_and_in_a_replay() {
     let pack = Pack::from_toml(YARD).unwrap();
     let content = &pack.content;
     let mut client = start(content, 0.0).world().pawns()[0].clone();
-    let mut around = Surroundings::default();
+    let mut around = WorldView::default();
     let mut out = StepOutput::default();
     around.look_at(content, start(content, 0.0).world());
 

@@ -1,7 +1,7 @@
 //! What needs input, abilities and movement together.
 
 use sinew::prelude::*;
-use sinew::sim::{Role, StepOutput, Surroundings};
+use sinew::sim::{Role, StepOutput, WorldView};
 
 use crate::{holds, starter_with};
 
@@ -172,7 +172,7 @@ fn a_prediction_skips_server_only_abilities_and_shifts_no_id() {
     sim.spawn(Spawn::new(content.names().find("Hero").unwrap(), Vec3::ZERO));
     sim.step();
 
-    let mut around = Surroundings::default();
+    let mut around = WorldView::default();
     let fire = Command::default().with(content.names().find("IA_Ability_Fire").unwrap(), Vec3::X);
     around.look_at(&content, sim.world());
 

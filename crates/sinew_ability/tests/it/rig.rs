@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use sinew_ability::{
-    AbilityEvent, AbilityExtensions, AbilityRules, Acting, Actor, GameplayEvent, Refusal, Troupe,
+    AbilityEvent, AbilityExtensions, AbilityRules, AbilityWorld, Actor, ActorMut, GameplayEvent,
+    Refusal,
 };
 use sinew_core::data::describe;
 use sinew_core::{Id, Key, PawnId, Tag, TickRate};
@@ -17,7 +18,7 @@ pub(crate) const TAGS: &str =
 
 pub(crate) struct Rig {
     pub rules: Arc<AbilityRules>,
-    pub troupe: Troupe,
+    pub troupe: AbilityWorld,
     pub hertz: u32,
     seen: Vec<(PawnId, AbilityEvent)>,
 }
@@ -34,7 +35,7 @@ impl Rig {
             "{TAGS}attribute_sets.All = {attributes:?}\nability_sets.All = {abilities:?}\n{pack}"
         );
         let rules = AbilityRules::from_toml_with(&text, extensions).unwrap();
-        let mut troupe = Troupe::new(rules.clone(), 1);
+        let mut troupe = AbilityWorld::new(rules.clone(), 1);
         for _ in 0..3 {
             troupe.spawn(&[Id::from_index(0)], &[Id::from_index(0)]);
         }
@@ -72,7 +73,7 @@ impl Rig {
         self.troupe.actor(HERO).unwrap()
     }
 
-    pub(crate) fn act<T>(&mut self, change: impl FnOnce(&mut Acting<'_>) -> T) -> T {
+    pub(crate) fn act<T>(&mut self, change: impl FnOnce(&mut ActorMut<'_>) -> T) -> T {
         self.troupe.act(HERO, change).unwrap()
     }
 

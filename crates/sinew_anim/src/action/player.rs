@@ -49,9 +49,9 @@ impl Playing {
 /// ability is, and it tells no notify twice.
 ///
 /// ```
-/// use sinew_anim::{Actions, Repertoire};
+/// use sinew_anim::{Actions, AnimationLibrary};
 ///
-/// let repertoire = Repertoire::from_toml(r#"
+/// let repertoire = AnimationLibrary::from_toml(r#"
 ///     action_clips.Slash = { clip = "swing", notifies = [{ name = "Whoosh", at = 0.2 }] }
 /// "#)?;
 /// let (slash, mut actions, mut heard) = (repertoire.names().find("Slash").unwrap(), Actions::default(), 0);

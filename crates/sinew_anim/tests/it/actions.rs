@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use sinew_anim::{
-    ActionClipId, Actions, Approach, ClipLedge, Facts, Pace, Repertoire, TraversalMatch,
+    ActionClipId, Actions, AnimationLibrary, Approach, ClipLedge, Facts, Pace, TraversalMatch,
     TraversalWeights, Warp,
 };
 use sinew_core::Vec3;
@@ -10,7 +10,7 @@ use crate::rig::{built_in, figure, places, sample};
 
 #[test]
 fn a_hit_has_the_direction_of_its_angle_and_the_tier_of_its_damage() {
-    let repertoire = Repertoire::from_toml("").unwrap();
+    let repertoire = AnimationLibrary::from_toml("").unwrap();
     let react = |damage: f32, angle: f32| {
         repertoire
             .choose(
@@ -65,7 +65,7 @@ fn wrong_definitions_are_refused_with_their_lines() {
         ("databases.a.build.schema.weights.feet = -1", "a weight"),
         ("databases.a.cells = ['Moon']", "Moon"),
     ] {
-        let problems = Repertoire::from_toml(&format!("\n{text}")).unwrap_err();
+        let problems = AnimationLibrary::from_toml(&format!("\n{text}")).unwrap_err();
         assert!(
             problems[0].line == 2 && problems[0].message.contains(message),
             "{text}: {problems}"
@@ -73,11 +73,11 @@ fn wrong_definitions_are_refused_with_their_lines() {
     }
 }
 
-struct Player(Arc<Repertoire>, ActionClipId, Actions, Vec<String>);
+struct Player(Arc<AnimationLibrary>, ActionClipId, Actions, Vec<String>);
 
 impl Player {
     fn new() -> Self {
-        let repertoire = Repertoire::from_toml(
+        let repertoire = AnimationLibrary::from_toml(
             "[action_clips.Bow]
             clip = 'Archery'
             sections = [{ from = 0, to = 0.5 }, { from = 1, to = 1.25, repeat = true }, { from = 2, to = 2.5 }]
@@ -142,7 +142,7 @@ fn a_traversal_is_scored_by_alignment_speed_and_window() {
     clip.speed = 3.6;
     assert_eq!(rounded(clip.score(&Approach::new(Pace::Run, 60.0, 2.0))), (575.0, false, 111.0));
 
-    let repertoire = Repertoire::from_toml("action_clips.Slow = { clip = 'vault', answers = ['mode.vaulting'], ledge = { ahead = 1, height = 1, hands = [0, 1] }, approach.speed = 1.5 }").unwrap();
+    let repertoire = AnimationLibrary::from_toml("action_clips.Slow = { clip = 'vault', answers = ['mode.vaulting'], ledge = { ahead = 1, height = 1, hands = [0, 1] }, approach.speed = 1.5 }").unwrap();
     let best = |pace, heading| {
         repertoire
             .cross("mode.vaulting", &Approach::new(pace, heading, 1.0))

@@ -23,10 +23,10 @@ fn the_first_reaction_that_fits_is_the_one() {
     ];
 
     for (damage, zone, reaction) in plain {
-        assert_eq!(Blow::new(damage, zone).reaction(&rules), reaction, "{damage} to {zone:?}");
+        assert_eq!(HitInfo::new(damage, zone).reaction(&rules), reaction, "{damage} to {zone:?}");
     }
 
-    let mut blow = Blow::new(95.0, Body);
+    let mut blow = HitInfo::new(95.0, Body);
     blow.bloody = true;
     assert_eq!(blow.reaction(&rules), KoBleed);
     blow.broke_armor = true;

@@ -1,7 +1,7 @@
 //! The rules of a fight, with no world.
 
-mod arms;
 mod hits;
+mod loadout;
 mod walls;
 
 fn near(actual: f32, expected: f32) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sinew_content::{Files, Pack};
-use sinew_core::level::Filling;
+use sinew_core::level::VolumeKind;
 use sinew_core::{Diagnostics, Id, Vec3};
 use sinew_sim::{Extensions, LevelId, Shapes};
 
@@ -107,7 +107,7 @@ fn nodes_place_meshes_and_their_names_make_hulls_and_volumes() {
         );
 
         let pond = volumes[0];
-        assert!(pond.is == Filling::Water && (pond.yaw - 90.0).abs() < 1e-3, "{pond:?}");
+        assert!(pond.is == VolumeKind::Water && (pond.yaw - 90.0).abs() < 1e-3, "{pond:?}");
         assert!(
             pond.at.distance(Vec3::new(12.0, 1.0, -1.0)) < 1e-5
                 && pond.size.distance(Vec3::new(2.0, 2.0, 4.0)) < 1e-5

@@ -33,6 +33,11 @@ impl Mode {
         Self { name, yields: false, endures: false }
     }
 
+    /// The mode's name, as packs and events spell it.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
     /// Lets other features take over from it, as a ladder does from swimming.
     pub const fn yielding(self) -> Self {
         Self { yields: true, ..self }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Body, Capsule, Collision, Contact};
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Tag, TagQuery, Vec3, math};
 
 use super::{Crossing, LedgeSearch, check_limits, closing};
@@ -67,7 +67,7 @@ fn ladder_at(level: &dyn Collision, body: &Capsule) -> Option<(Volume, Vec3)> {
         let beside = local.x.abs() <= half.x + body.radius / 2.0
             && (-half.z..=half.z + body.radius + 2.0 * GAP).contains(&local.z);
 
-        if ladder.is == Filling::Ladder
+        if ladder.is == VolumeKind::Ladder
             && beside
             && (-half.y - body.height * 0.75..half.y).contains(&local.y)
         {

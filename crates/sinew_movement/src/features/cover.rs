@@ -129,6 +129,13 @@ impl Spot {
 }
 
 impl Cover {
+    /// The mode of a pawn that is hidden behind cover.
+    pub const IN_COVER: Mode = Mode::new("in_cover");
+    /// The mode of a pawn that leans out of cover.
+    pub const PEEKING: Mode = Mode::new("peeking");
+    /// The mode of a pawn that moves from one piece of cover to another.
+    pub const CHANGING_COVER: Mode = Mode::new("changing_cover");
+
     /// Whether a pawn that comes along the unit vector `approach` can take this cover.
     ///
     /// # Errors
@@ -365,12 +372,8 @@ impl Cover {
 
 impl Feature for Cover {
     const NAME: &'static str = "cover";
-    const MODES: &'static [Mode] = &[
-        Mode::new("in_cover"),
-        Mode::new("peeking"),
-        Mode::new("changing_cover"),
-        Mode::new("vaulting_cover"),
-    ];
+    const MODES: &'static [Mode] =
+        &[Self::IN_COVER, Self::PEEKING, Self::CHANGING_COVER, Mode::new("vaulting_cover")];
     const REASONS: &'static [&'static str] = &[
         "no_cover",
         "too_low",

@@ -132,6 +132,9 @@ pub struct MountState {
 }
 
 impl Mount {
+    /// The mode of a pawn on horseback.
+    pub const RIDING: Mode = Mode::new("riding").enduring();
+
     fn float(velocity: Vec3, pawn: &mut MoveContext<'_>) {
         match immersion(pawn.level, &pawn.capsule()).filter(|water| water.0 > DRAUGHT / 2.0) {
             Some((depth, current)) => {
@@ -147,7 +150,7 @@ impl Mount {
 impl Feature for Mount {
     const NAME: &'static str = "mount";
     const MODES: &'static [Mode] = &[
-        Mode::new("riding").enduring(),
+        Self::RIDING,
         Mode::new("driving").enduring(),
         Mode::new("sailing").enduring(),
         Mode::new("piloting").enduring(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Capsule, Collision};
-use sinew_core::level::Filling;
+use sinew_core::level::VolumeKind;
 use sinew_core::{Tag, TagQuery, Vec3, math};
 
 use super::{Crossing, LedgeSearch, check_limits};
@@ -78,7 +78,9 @@ pub(super) fn immersion(level: &dyn Collision, body: &Capsule) -> Option<(f32, V
             && local.z <= water.size.z / 2.0
             && depth < water.size.y + body.height / 2.0;
 
-        if water.is == Filling::Water && within && depth > deepest.map_or(0.0, |deepest| deepest.0)
+        if water.is == VolumeKind::Water
+            && within
+            && depth > deepest.map_or(0.0, |deepest| deepest.0)
         {
             deepest = Some((depth, water.current));
         }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_core::level::Filling;
+use sinew_core::level::VolumeKind;
 use sinew_core::{Tag, TagQuery, Vec3, math};
 
 use super::check_limits;
@@ -34,6 +34,9 @@ impl Default for ZeroG {
 }
 
 impl ZeroG {
+    /// The mode of a pawn that floats.
+    pub const FLOATING: Mode = Mode::new("floating").yielding().enduring();
+
     /// `velocity` after so many seconds of `wish`, or of braking.
     fn drift(&self, velocity: Vec3, wish: Vec3, braking: bool, scale: f32, seconds: f32) -> Vec3 {
         if braking || wish == Vec3::ZERO {
@@ -50,7 +53,7 @@ impl ZeroG {
 
 impl Feature for ZeroG {
     const NAME: &'static str = "zero_g";
-    const MODES: &'static [Mode] = &[Mode::new("floating").yielding().enduring()];
+    const MODES: &'static [Mode] = &[Self::FLOATING];
     type State = ();
 
     fn inputs(&self) -> Vec<Option<Tag>> {
@@ -70,7 +73,7 @@ impl Feature for ZeroG {
         let mut weightless =
             self.anywhere_when.is_some() && pawn.passes(self.anywhere_when.as_ref());
         pawn.level.volumes(&body, &mut |volume| {
-            weightless |= volume.is == Filling::ZeroG && volume.contains(body.axis()[0])
+            weightless |= volume.is == VolumeKind::ZeroG && volume.contains(body.axis()[0])
         });
 
         match (weightless && pawn.passes(self.when.as_ref()), pawn.mode()) {

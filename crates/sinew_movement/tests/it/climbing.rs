@@ -1,14 +1,14 @@
 //! Ladders and walls.
 
 use sinew_collision::BoxDef;
-use sinew_core::level::{Filling, Surface, SurfaceId, Volume};
+use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Id, Vec3};
 use sinew_movement::features::Climbing;
 
 use crate::rig::*;
 
 fn tower(variant: Variant, start: Vec3) -> Run {
-    let ladder = Volume::new(Filling::Ladder, v(0.0, 2.5, 0.05), v(0.6, 5.0, 0.1));
+    let ladder = Volume::new(VolumeKind::Ladder, v(0.0, 2.5, 0.05), v(0.6, 5.0, 0.1));
     Run::with_volumes(
         variant,
         &[floor(), block([-3.0, 0.0, 0.0], [3.0, 5.0, -30.0])],

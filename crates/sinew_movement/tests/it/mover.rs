@@ -1,7 +1,7 @@
 //! Speeds, stances, jumps, ledges, flight, gravity and the plane lock.
 
 use sinew_collision::{Geometry, HullDef, Shapes};
-use sinew_core::level::{Filling, Surface, SurfaceId, Volume};
+use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Id, Key, TickRate, Time, Vec3, math};
 use sinew_movement::{Force, ForceKind, Ledges, MoveMode, Stance};
 
@@ -274,7 +274,7 @@ fn it_walks_right_round_a_planet() {
     });
     let mut shapes = Shapes::default();
     shapes.hulls.push(HullDef::new(points.collect()));
-    shapes.volumes.push(Volume::new(Filling::Planet, Vec3::ZERO, Vec3::splat(40.0)));
+    shapes.volumes.push(Volume::new(VolumeKind::Planet, Vec3::ZERO, Vec3::splat(40.0)));
 
     let mut run = Run::new(Variant::PLAIN, &[], Vec3::Y * 7.9);
     run.level.fixed = Box::new(Geometry::new(&shapes));

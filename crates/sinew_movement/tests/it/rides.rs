@@ -1,7 +1,7 @@
 //! Zero-G and mounts.
 
 use sinew_collision::BoxDef;
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{TagQuery, Vec3};
 use sinew_movement::features::{Mount, Ride, RideKind, ZeroG};
 
@@ -9,7 +9,7 @@ use crate::rig::*;
 
 #[test]
 fn in_zero_g_it_keeps_its_velocity_until_it_brakes_or_drifts_out() {
-    let bay = Volume::new(Filling::ZeroG, v(0.0, 10.0, -10.0), Vec3::splat(20.0));
+    let bay = Volume::new(VolumeKind::ZeroG, v(0.0, 10.0, -10.0), Vec3::splat(20.0));
     let mut run = Run::with_volumes(Variant::PLAIN, &[floor()], &[bay], v(0.0, 0.0, -1.0))
         .with(ZeroG::default());
 
@@ -75,7 +75,7 @@ fn a_car_turns_only_as_it_rolls_and_stops_at_a_wall() {
 
 #[test]
 fn a_boat_floats_and_runs_aground_and_a_ship_flies() {
-    let lake = Volume::new(Filling::Water, v(0.0, -5.0, 0.0), v(99.0, 10.0, 99.0));
+    let lake = Volume::new(VolumeKind::Water, v(0.0, -5.0, 0.0), v(99.0, 10.0, 99.0));
     let mut boat = riding(RideKind::Boat, &[slope(v(0.0, -2.0, -30.0), 10.0, 60.0)], &[lake]);
     boat.push(FORWARD).wait(200);
     assert!(

@@ -2,7 +2,7 @@
 
 use sinew_collision::{BoxDef, Geometry, HeightFieldDef, HullDef, Shapes};
 use sinew_core::collision::{Capsule, Collision, Contact, RayHit};
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Key, PawnId, Rng, TickRate, Vec3, math};
 use sinew_movement::features::{Climbing, Swimming, Traversal};
 use sinew_movement::{
@@ -110,8 +110,8 @@ fn yard(rng: &mut Rng, sort: u32) -> (Geometry, Geometry) {
     }
 
     shapes.meshes.push(block([-YARD, -2.0, -YARD], [YARD, 40.0, YARD]).mesh());
-    shapes.volumes.push(Volume::new(Filling::Water, spot(rng, 0.0, 0.0), v(4.0, 5.0, 4.0)));
-    shapes.volumes.push(Volume::new(Filling::Ladder, spot(rng, 1.0, 2.0), v(0.8, 4.0, 0.2)));
+    shapes.volumes.push(Volume::new(VolumeKind::Water, spot(rng, 0.0, 0.0), v(4.0, 5.0, 4.0)));
+    shapes.volumes.push(Volume::new(VolumeKind::Ladder, spot(rng, 1.0, 2.0), v(0.8, 4.0, 0.2)));
     shapes.append(ground.clone());
     (Geometry::new(&shapes), Geometry::new(&ground))
 }

@@ -1,7 +1,7 @@
 //! Floating, wading, diving, breath and banks.
 
 use sinew_core::Vec3;
-use sinew_core::level::{Filling, Volume};
+use sinew_core::level::{Volume, VolumeKind};
 use sinew_movement::features::{Swimming, SwimmingState};
 
 use crate::rig::*;
@@ -10,7 +10,7 @@ use crate::rig::*;
 const AFLOAT: f32 = -1.408;
 
 fn water() -> Volume {
-    Volume::new(Filling::Water, v(0.0, -5.0, -10.0), v(30.0, 10.0, 20.0))
+    Volume::new(VolumeKind::Water, v(0.0, -5.0, -10.0), v(30.0, 10.0, 20.0))
 }
 
 fn pool(variant: Variant, bank: f32, start: Vec3, swimming: Swimming) -> Run {

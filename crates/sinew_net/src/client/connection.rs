@@ -6,7 +6,7 @@ use super::{Client, ClientStatus};
 use crate::wire::{
     Downward, Hello, Malformed, Mismatch, OVERHEAD, Reader, Upward, decode, encode, kind,
 };
-use crate::{Parting, duration};
+use crate::{DisconnectReason, duration};
 
 /// With no commands to send, a packet goes this often.
 const KEEP_ALIVE: Duration = Duration::from_millis(100);
@@ -23,7 +23,12 @@ impl Client {
         }
     }
 
-    fn read(&mut self, now: Duration, packet: &[u8], may_be_piece: bool) -> Result<(), Parting> {
+    fn read(
+        &mut self,
+        now: Duration,
+        packet: &[u8],
+        may_be_piece: bool,
+    ) -> Result<(), DisconnectReason> {
         match packet.split_first().ok_or(Malformed)? {
             (&kind::SNAPSHOT, body) => self.read_snapshot(now, body),
             (&kind::PIECE, body) if may_be_piece => {
@@ -31,12 +36,14 @@ impl Client {
             }
             (&kind::MISMATCH, body) => Err(decode::<Mismatch>(body)?.against(&self.content)),
             (&kind::BYE, body) => Err(decode(body)?),
-            (&kind::HELLO, body) => Hello::check_protocol(body).and(Err(Parting::Malformed)),
-            _ => Err(Parting::Malformed),
+            (&kind::HELLO, body) => {
+                Hello::check_protocol(body).and(Err(DisconnectReason::Malformed))
+            }
+            _ => Err(DisconnectReason::Malformed),
         }
     }
 
-    fn read_snapshot(&mut self, now: Duration, body: &[u8]) -> Result<(), Parting> {
+    fn read_snapshot(&mut self, now: Duration, body: &[u8]) -> Result<(), DisconnectReason> {
         let mut read = Reader::new(body);
         let header = Downward::read(&mut read)?;
         let Some(skipped) = header.number.checked_sub(self.intake.ack.latest.saturating_add(1))
@@ -67,12 +74,12 @@ impl Client {
 
     pub(super) fn time_out(&mut self, now: Duration) {
         if now > *self.heard_at.get_or_insert(now) + duration(self.content.net().timeout) {
-            self.end(Parting::TimedOut);
+            self.end(DisconnectReason::TimedOut);
         }
     }
 
     /// Ends its connection. Only the first reason is kept. A transport calls this when it fails.
-    pub fn end(&mut self, reason: Parting) {
+    pub fn end(&mut self, reason: DisconnectReason) {
         if !matches!(self.status, ClientStatus::Ended(_)) {
             // After an accident the server should keep its seat.
             self.farewells = if reason.is_accident() { 0 } else { 3 };
@@ -82,7 +89,7 @@ impl Client {
 
     /// Leaves the match. Send its last packets, and the server frees its seat at once.
     pub fn leave(&mut self) {
-        self.end(Parting::Left);
+        self.end(DisconnectReason::Left);
     }
 
     /// The next packet to send. Call it until it gives none.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use sinew_core::PawnId;
-use sinew_sim::replica::Telling;
+use sinew_sim::replication::NetEvent;
 use sinew_sim::{Content, Event};
 
 use crate::wire::{Ack, BASELINES, Downward, Malformed, Read, Reader, Welcome, delta};
@@ -65,7 +65,7 @@ impl Intake {
 
                 events.push((
                     frame,
-                    Telling::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?,
+                    NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?,
                 ));
             }
 

@@ -3,9 +3,9 @@
 mod clock;
 mod connection;
 mod intake;
-mod ledger;
 mod outbox;
 mod predictor;
+mod seen_events;
 mod stepping;
 mod tracks;
 mod updating;
@@ -24,7 +24,7 @@ use self::intake::Intake;
 use self::outbox::Outbox;
 use self::predictor::Predictor;
 use self::tracks::{Tracks, View};
-use crate::Parting;
+use crate::DisconnectReason;
 use crate::wire::{Assembly, Welcome};
 
 /// A view's delay is counted in so many parts of a tick.
@@ -41,7 +41,7 @@ pub enum ClientStatus {
     /// It plays, or watches.
     Joined,
     /// Its connection is over.
-    Ended(Parting),
+    Ended(DisconnectReason),
 }
 
 /// How a client's connection is doing. Bytes include 48 for each packet's headers.

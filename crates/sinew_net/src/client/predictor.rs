@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use sinew_core::data::{Difference, first_difference};
 use sinew_core::{Tick, Vec3};
-use sinew_sim::replica::{Forecast, Share, tell_owner};
-use sinew_sim::{Content, Surroundings};
+use sinew_sim::replication::{OwnerSnapshot, PredictedWorld, event_for_owner};
+use sinew_sim::{Content, WorldView};
 
-use super::ledger::Ledger;
+use super::seen_events::SeenEvents;
 use crate::wire::{Input, Malformed, Read};
 
 /// A pawn that is further off than this is put right at once, and not eased there.
@@ -27,7 +27,8 @@ pub struct Correction {
 impl Correction {
     /// The first field that differed, with its predicted value and then the server's.
     pub fn difference(&self, content: &Content) -> Option<Difference> {
-        let [ours, theirs] = self.shares.each_ref().map(|share| Share::read(content, share).ok());
+        let [ours, theirs] =
+            self.shares.each_ref().map(|share| OwnerSnapshot::read(content, share).ok());
         let (ours, theirs) = ours.zip(theirs)?;
         first_difference(&ours.pawns().first(), &theirs.pawns().first(), content.names())
     }
@@ -40,7 +41,7 @@ pub(super) struct Guess {
     /// Whether the server has had no command for the frame before.
     pub resumed: bool,
     /// The other pawns as they were first seen, which is how the server will see them.
-    pub around: Surroundings,
+    pub around: WorldView,
     /// The state after it, and where in that the pawn starts.
     share: Vec<u8>,
     pawn_at: usize,
@@ -48,7 +49,7 @@ pub(super) struct Guess {
 }
 
 pub(super) struct Predictor {
-    pub forecast: Forecast,
+    pub forecast: PredictedWorld,
     /// The next to be predicted.
     pub frame: u32,
     /// The first frame on which the world ticks.
@@ -56,8 +57,8 @@ pub(super) struct Predictor {
     /// For the frames up to `frame`.
     guesses: VecDeque<Guess>,
     spare: Vec<Guess>,
-    writer: Share,
-    pub ledger: Ledger,
+    writer: OwnerSnapshot,
+    pub ledger: SeenEvents,
     /// From where the pawn is to where it is shown.
     pub error: Vec3,
     /// Where the server last had it.
@@ -69,7 +70,7 @@ impl Predictor {
     pub(super) fn new(content: &Content) -> Self {
         let (frame, start, guesses, spare, writer, ledger, error, ghost, rollbacks) =
             Default::default();
-        let forecast = Forecast::new(content);
+        let forecast = PredictedWorld::new(content);
         Self { forecast, frame, start, guesses, spare, writer, ledger, error, ghost, rollbacks }
     }
 
@@ -83,7 +84,7 @@ impl Predictor {
     }
 
     /// The surroundings of the latest frame.
-    pub(super) fn around(&self) -> Option<&Surroundings> {
+    pub(super) fn around(&self) -> Option<&WorldView> {
         self.guesses.back().map(|guess| &guess.around)
     }
 
@@ -120,8 +121,11 @@ impl Predictor {
             let command = guess.input.as_ref().map(|input| input.for_pawn(self.forecast.pawn()));
             hints = self.forecast.step(content, command.as_ref(), &mut guess.around);
 
-            let told =
-                self.forecast.events().iter().filter(|event| tell_owner(content, event).is_some());
+            let told = self
+                .forecast
+                .events()
+                .iter()
+                .filter(|event| event_for_owner(content, event).is_some());
             for &event in told {
                 self.ledger.see(frame, event, false);
             }
@@ -156,7 +160,7 @@ impl Predictor {
             return Ok(None);
         }
 
-        let world = Share::read(content, share).map_err(|_| Malformed)?;
+        let world = OwnerSnapshot::read(content, share).map_err(|_| Malformed)?;
         let pawn_differs = guess.filter(|guess| {
             // A first pawn, or none any more, is no fault of the prediction.
             guess.position.is_some()

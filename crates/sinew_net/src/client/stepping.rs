@@ -4,7 +4,7 @@ use sinew_ability::{AbilityEvent, CueAction};
 use sinew_core::{Time, Vec3};
 use sinew_input::Command;
 use sinew_sim::Simulation;
-use sinew_sim::replica::Picture;
+use sinew_sim::replication::ClientWorld;
 
 use super::{Client, ClientStatus, PARTS, keep};
 use crate::AHEAD;
@@ -18,13 +18,13 @@ impl Client {
     pub fn step(&mut self, simulation: &mut Simulation, command: Command) {
         if self.status == ClientStatus::Joined
             && self.predictor.depth() < self.content.tick_rate().ticks(AHEAD)
-            && let Err(flaw) = self.advance(&mut Picture(simulation), command)
+            && let Err(flaw) = self.advance(&mut ClientWorld(simulation), command)
         {
             self.end(flaw.into());
         }
     }
 
-    fn advance(&mut self, picture: &mut Picture<'_>, mut command: Command) -> Read<()> {
+    fn advance(&mut self, picture: &mut ClientWorld<'_>, mut command: Command) -> Read<()> {
         let rate = self.content.tick_rate();
         let own = self.pawn();
         let frame = self.predictor.frame;
@@ -59,7 +59,7 @@ impl Client {
         self.ease();
         picture.show_own(&self.predictor.forecast, self.local);
         for event in self.predictor.ledger.fresh.drain(..) {
-            picture.tell(event);
+            picture.add_event(event);
         }
 
         self.tracks.play(picture, self.view(frame + 1, self.time_of(self.delay[0])))?;
@@ -75,7 +75,7 @@ impl Client {
 
     pub(super) fn predict(
         &mut self,
-        picture: &Picture<'_>,
+        picture: &ClientWorld<'_>,
         input: Option<Input>,
         resumed: bool,
     ) -> Option<Input> {
@@ -84,8 +84,9 @@ impl Client {
         let own = self.pawn();
         guess.input = input;
         guess.resumed = resumed;
-        picture
-            .look(&mut guess.around, |id| self.tracks.ahead(id, frame).filter(|_| Some(id) != own));
+        picture.fill_view(&mut guess.around, |id| {
+            self.tracks.ahead(id, frame).filter(|_| Some(id) != own)
+        });
         self.predictor.advance(&self.content, guess)
     }
 

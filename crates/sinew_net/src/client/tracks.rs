@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sinew_core::{Key, PawnId, Time, Vec3};
-use sinew_sim::replica::{Likeness, Picture, Pose, Ride, Telling};
+use sinew_sim::replication::{ClientWorld, NetEvent, PlatformRide, ProxyPose, ProxyState};
 use sinew_sim::{Content, ControllerId, Event};
 
 use crate::wire::{BASELINES, Malformed, Read, Reader, Sample, delta};
@@ -33,7 +33,7 @@ struct Track {
     baseline: u32,
     /// The `changed` and `jumped` of what is shown.
     shown: Option<[u32; 2]>,
-    ride: Ride,
+    ride: PlatformRide,
 }
 
 /// When the others are shown, and to whom.
@@ -141,7 +141,7 @@ pub(super) struct Tracks {
 
 impl Tracks {
     pub(super) fn new(content: &Content) -> Self {
-        let blank = Likeness::blank(content).into();
+        let blank = ProxyState::blank(content).into();
         let hertz = content.tick_rate().hertz() as f32;
         Self { tracks: Vec::new(), blank, news: Vec::new(), told: 0, plays: 0, hertz }
     }
@@ -161,7 +161,7 @@ impl Tracks {
         while read.flag()? {
             let when = frame.saturating_sub(read.number(2)?);
             let pawn = PawnId(read.number(6)?);
-            let event = Telling::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
+            let event = NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
             self.news.extend((self.news.len() < MAX_NEWS).then_some((when, event)));
         }
 
@@ -186,7 +186,7 @@ impl Tracks {
                             latest: None,
                             baseline: 0,
                             shown: None,
-                            ride: Ride::default(),
+                            ride: PlatformRide::default(),
                         },
                     );
                     at
@@ -231,7 +231,12 @@ impl Tracks {
     }
 
     /// Shows every pawn but the client's own, `seconds` after it last did.
-    pub(super) fn show(&mut self, picture: &mut Picture<'_>, view: View, seconds: f32) -> Read<()> {
+    pub(super) fn show(
+        &mut self,
+        picture: &mut ClientWorld<'_>,
+        view: View,
+        seconds: f32,
+    ) -> Read<()> {
         let View { delay, own, controller, .. } = view;
         let coast = self.coast();
         for track in &mut self.tracks {
@@ -245,27 +250,27 @@ impl Tracks {
             };
 
             if track.shown.is_none_or(|shown| shown[0] != sight.stamps[0]) {
-                picture.show_other(track.id, sight.likeness, controller).map_err(|_| Malformed)?;
+                picture.show_proxy(track.id, sight.likeness, controller).map_err(|_| Malformed)?;
             }
 
-            let jumped = track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]);
-            let pose = Pose {
+            let teleported = track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]);
+            let pose = ProxyPose {
                 at: sight.at,
                 velocity: sight.stride * self.hertz,
                 aim: sight.aim,
                 delay,
-                jumped,
+                teleported,
             };
 
             track.shown = Some(sight.stamps);
-            picture.pose(track.id, pose, &mut track.ride, seconds);
+            picture.place_proxy(track.id, pose, &mut track.ride, seconds);
         }
 
         Ok(())
     }
 
     /// Shows them a tick on, tells the events up to then, and drops what is not needed any more.
-    pub(super) fn play(&mut self, picture: &mut Picture<'_>, view: View) -> Read<()> {
+    pub(super) fn play(&mut self, picture: &mut ClientWorld<'_>, view: View) -> Read<()> {
         self.show(picture, view, 1.0 / self.hertz)?;
         let View { frame: view, own, .. } = view;
         self.news.sort_by_key(|news| news.0);
@@ -275,7 +280,7 @@ impl Tracks {
             self.told += 1;
             // After a freeze, old bursts do not all play at once.
             if view - f64::from(frame) < f64::from(self.hertz) {
-                picture.retell(event, Key::named("told").child(self.told));
+                picture.add_proxy_event(event, Key::named("told").child(self.told));
             }
         }
 

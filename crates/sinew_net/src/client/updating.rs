@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sinew_sim::Simulation;
-use sinew_sim::replica::Picture;
+use sinew_sim::replication::ClientWorld;
 
 use super::{Client, ClientStatus, PARTS, keep};
 use crate::wire::Read;
@@ -66,7 +66,7 @@ impl Client {
             keep(&mut self.bursts, action);
         }
 
-        Picture(simulation).show_own(&self.predictor.forecast, self.local);
+        ClientWorld(simulation).show_own(&self.predictor.forecast, self.local);
         Ok(())
     }
 
@@ -115,7 +115,7 @@ impl Client {
 
     /// Predicts the frames before `frame` as the server will run them, with no command of the client's.
     fn skip_to(&mut self, frame: u32, simulation: &mut Simulation) -> Read<()> {
-        let mut picture = Picture(simulation);
+        let mut picture = ClientWorld(simulation);
         let view = self.view(frame, self.time_of(self.delay[0]));
         self.tracks.show(&mut picture, view, 0.0)?;
 

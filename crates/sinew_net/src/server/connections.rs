@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use sinew_core::Time;
 
-use super::session::{Member, Session, Stage};
+use super::session::{Member, Session, SessionState};
 use super::{ClientId, Server, ServerEvent};
 use crate::wire::{Hello, MAX_PACKET, Malformed, Mismatch, OVERHEAD, Pieces, decode, encode, kind};
-use crate::{Parting, duration};
+use crate::{DisconnectReason, duration};
 
 /// How long a client that is refused is told why.
 const EXPLAINING: Duration = Duration::from_secs(5);
@@ -22,7 +22,7 @@ impl Server {
     }
 
     /// Ends a connection, and tells the client why. After a time-out or a failed transport, their seat is kept for a while.
-    pub fn disconnect(&mut self, now: Duration, client: ClientId, reason: Parting) {
+    pub fn disconnect(&mut self, now: Duration, client: ClientId, reason: DisconnectReason) {
         let Some(session) = self.sessions.remove(&client) else { return };
         if session.member().is_some() {
             let wait = if reason.is_accident() { self.content.net().reconnect } else { Time::ZERO };
@@ -30,14 +30,15 @@ impl Server {
         }
 
         let reason = match session.stage {
-            Stage::Refused(_) => {
-                Parting::Content { pack: self.options.pack.clone(), difference: String::new() }
-            }
+            SessionState::Refused(_) => DisconnectReason::Content {
+                pack: self.options.pack.clone(),
+                difference: String::new(),
+            },
             _ => reason,
         };
 
         let farewell = match reason {
-            Parting::Protocol { .. } => Hello::start(),
+            DisconnectReason::Protocol { .. } => Hello::start(),
             _ => encode(&[kind::BYE], &reason),
         };
 
@@ -51,7 +52,7 @@ impl Server {
     /// Ends every connection.
     pub fn shut_down(&mut self, now: Duration) {
         while let Some(&client) = self.sessions.keys().next() {
-            self.disconnect(now, client, Parting::ShutDown);
+            self.disconnect(now, client, DisconnectReason::ShutDown);
         }
     }
 
@@ -63,52 +64,64 @@ impl Server {
         }
     }
 
-    fn read(&mut self, now: Duration, client: ClientId, packet: &[u8]) -> Result<(), Parting> {
+    fn read(
+        &mut self,
+        now: Duration,
+        client: ClientId,
+        packet: &[u8],
+    ) -> Result<(), DisconnectReason> {
         let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
         session.admit(now, &self.content)?;
 
         let (&sort, body) =
             packet.split_first().filter(|_| packet.len() <= MAX_PACKET).ok_or(Malformed)?;
         match (sort, &mut session.stage) {
-            (kind::BYE, _) => return Err(Parting::Left),
-            (kind::COMMANDS, Stage::Joined(member)) => {
+            (kind::BYE, _) => return Err(DisconnectReason::Left),
+            (kind::COMMANDS, SessionState::Joined(member)) => {
                 member.receive(body, self.frame, &self.content, &mut self.stats)?
             }
             (kind::HELLO, _) => self.greet(now, client, decode(Hello::check_protocol(body)?)?)?,
             (kind::COMMANDS, _) => {}
-            _ => return Err(Parting::Malformed),
+            _ => return Err(DisconnectReason::Malformed),
         }
 
         Ok(())
     }
 
-    fn greet(&mut self, now: Duration, client: ClientId, hello: Hello) -> Result<(), Parting> {
+    fn greet(
+        &mut self,
+        now: Duration,
+        client: ClientId,
+        hello: Hello,
+    ) -> Result<(), DisconnectReason> {
         let watching = self.members().filter(|(_, controller)| controller.is_none()).count();
         let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
         match session.stage {
-            Stage::Greeting(_) if hello.content != self.hello => {
+            SessionState::Greeting(_) if hello.content != self.hello => {
                 let ours = Mismatch::of(&self.content, &self.options.pack);
                 session.pieces = Some(Pieces::new(1, encode(&[kind::MISMATCH], &ours)));
-                session.stage = Stage::Refused(now);
+                session.stage = SessionState::Refused(now);
             }
-            Stage::Greeting(_) => {
+            SessionState::Greeting(_) => {
                 let (controller, returned) = match hello.spectator {
                     true if watching < self.content.net().spectators.into() => (None, false),
-                    true => return Err(Parting::Full),
+                    true => return Err(DisconnectReason::Full),
                     false => {
-                        let seat =
-                            self.seats.take(client, self.options.players).ok_or(Parting::Full)?;
+                        let seat = self
+                            .seats
+                            .take(client, self.options.players)
+                            .ok_or(DisconnectReason::Full)?;
                         (Some(seat.0), seat.1)
                     }
                 };
 
-                session.stage = Stage::Joined(Box::new(Member::new(controller, self.frame)));
+                session.stage = SessionState::Joined(Box::new(Member::new(controller, self.frame)));
                 self.events.push_back(ServerEvent::Joined { client, controller, returned });
             }
             _ => {}
         }
 
-        if let Stage::Joined(member) = &mut session.stage {
+        if let SessionState::Joined(member) = &mut session.stage {
             member.count(hello.number, self.frame);
         }
         Ok(())
@@ -117,13 +130,13 @@ impl Server {
     pub(super) fn time_out(&mut self, now: Duration) {
         let patience = duration(self.content.net().timeout);
         let is_over = |session: &Session| match session.stage {
-            Stage::Greeting(since) => now > since + patience,
-            Stage::Refused(since) => now > since + EXPLAINING,
-            Stage::Joined(_) => now > session.heard_at + patience,
+            SessionState::Greeting(since) => now > since + patience,
+            SessionState::Refused(since) => now > since + EXPLAINING,
+            SessionState::Joined(_) => now > session.heard_at + patience,
         };
 
         while let Some((&client, _)) = self.sessions.iter().find(|(_, session)| is_over(session)) {
-            self.disconnect(now, client, Parting::TimedOut);
+            self.disconnect(now, client, DisconnectReason::TimedOut);
         }
 
         let gone = self.seats.expire(now).into_iter();

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use sinew_core::PawnId;
 use sinew_sim::Content;
 
-use super::census::{Census, News};
 use super::interest::{Interest, Told, Viewer};
+use super::replication_cache::{News, ReplicationCache};
 use crate::ServerStats;
 use crate::wire::{
     Ack, BASELINES, Downward, Echo, MAX_PACKET, Malformed, OVERHEAD, Read, Writer, delta,
@@ -69,7 +69,7 @@ impl Feed {
     }
 
     /// Notes the latest tick's events for a client that had one of `pawns` in it.
-    pub(super) fn hear(&mut self, census: &Census, pawns: [Option<PawnId>; 2]) {
+    pub(super) fn hear(&mut self, census: &ReplicationCache, pawns: [Option<PawnId>; 2]) {
         let own =
             census.private.iter().filter(|news| news.pawn.is_none() || pawns.contains(&news.pawn));
         self.own.extend(own.take(MAX_REPORTED - self.own.len()).cloned());
@@ -102,7 +102,7 @@ impl Feed {
     pub(super) fn snapshot(
         &mut self,
         content: &Content,
-        census: &mut Census,
+        census: &mut ReplicationCache,
         moment: Moment,
         allowance: i64,
         stats: &mut ServerStats,
@@ -175,7 +175,13 @@ impl Feed {
         written
     }
 
-    fn gather_news(&mut self, census: &Census, frame: u32, second: u32, stats: &mut ServerStats) {
+    fn gather_news(
+        &mut self,
+        census: &ReplicationCache,
+        frame: u32,
+        second: u32,
+        stats: &mut ServerStats,
+    ) {
         let fresh =
             census.public.range(census.public.partition_point(|news| news.frame < self.frame)..);
         let heard =

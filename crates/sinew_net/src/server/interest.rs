@@ -2,7 +2,7 @@
 
 use sinew_core::{PawnId, Vec3};
 
-use super::census::{Bytes, Census, Public};
+use super::replication_cache::{Bytes, Public, ReplicationCache};
 use crate::wire::{BASELINES, Sample, Writer};
 
 /// Where a client looks from.
@@ -75,7 +75,13 @@ impl Interest {
     }
 
     /// Says what is relevant for snapshot `number`.
-    pub(super) fn update(&mut self, census: &Census, viewer: Viewer, range: f32, number: u32) {
+    pub(super) fn update(
+        &mut self,
+        census: &ReplicationCache,
+        viewer: Viewer,
+        range: f32,
+        number: u32,
+    ) {
         let mut at = 0;
         self.distances.clear();
 
@@ -144,7 +150,7 @@ impl Interest {
     /// Writes pawns by priority until `out` has `room` bytes, and one at least.
     pub(super) fn write(
         &mut self,
-        census: &mut Census,
+        census: &mut ReplicationCache,
         [number, frame]: [u32; 2],
         room: usize,
         out: &mut Writer,

@@ -1,12 +1,12 @@
 //! The side that owns the world.
 
-mod census;
 #[cfg(test)]
 mod cheats;
 mod connections;
 mod feed;
 mod inbox;
 mod interest;
+mod replication_cache;
 mod reports;
 mod seats;
 mod session;
@@ -16,14 +16,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sinew_core::Time;
-use sinew_sim::replica::Share;
+use sinew_sim::replication::OwnerSnapshot;
 use sinew_sim::{Content, ControllerId, HostCommand, PawnDefId, Simulation};
 
-use self::census::Census;
 use self::feed::Moment;
+use self::replication_cache::ReplicationCache;
 pub use self::reports::{ServerEvent, ServerStats};
 use self::seats::Seats;
-use self::session::{Session, Stage};
+use self::session::{Session, SessionState};
 use crate::wire::{Hello, MAX_PACKET, OVERHEAD, Pieces, Welcome, encode};
 
 /// Who is at the other end of a connection, as the transport vouches for it. A player who comes back has the same.
@@ -69,8 +69,8 @@ pub struct Server {
     hello: sinew_core::StateHash,
     sessions: BTreeMap<ClientId, Session>,
     seats: Seats,
-    census: Census,
-    share: Share,
+    census: ReplicationCache,
+    share: OwnerSnapshot,
     outgoing: VecDeque<(ClientId, Vec<u8>)>,
     events: VecDeque<ServerEvent>,
     stats: ServerStats,
@@ -88,7 +88,7 @@ impl Server {
             start: rate.ticks(options.countdown),
             interval: rate.hertz().div_ceil(snapshots.into()),
             hello: Hello::hash(&content),
-            census: Census::new(&content),
+            census: ReplicationCache::new(&content),
             content,
             options,
             sessions,
@@ -133,7 +133,7 @@ impl Server {
         }
 
         for session in self.sessions.values_mut() {
-            let Stage::Joined(member) = &mut session.stage else { continue };
+            let SessionState::Joined(member) = &mut session.stage else { continue };
             let Some(controller) = member.controller else { continue };
             let pawn = simulation.world().pawn_of(controller);
             member.pawn = pawn.map(|pawn| pawn.id());
@@ -164,7 +164,7 @@ impl Server {
             / i64::from(content.tick_rate().hertz());
 
         for (&client, session) in &mut self.sessions {
-            if let Stage::Joined(member) = &mut session.stage {
+            if let SessionState::Joined(member) = &mut session.stage {
                 let pawn = member.controller.and_then(|controller| world.pawn_of(controller));
                 member.feed.hear(&self.census, [member.pawn, pawn.map(|pawn| pawn.id())]);
                 session.pieces.take_if(|pieces| pieces.number <= member.feed.acked);

@@ -3,7 +3,7 @@
 use sinew_sim::ControllerId;
 
 use super::ClientId;
-use crate::Parting;
+use crate::DisconnectReason;
 
 /// Something that happened to a connection.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub enum ServerEvent {
     Joined { client: ClientId, controller: Option<ControllerId>, returned: bool },
     /// A connection is over, whether it had joined or not. A transport sends what waits, and closes it.
     #[non_exhaustive]
-    Left { client: ClientId, reason: Parting },
+    Left { client: ClientId, reason: DisconnectReason },
     /// A player who left is not waited for any more.
     #[non_exhaustive]
     Gone { client: ClientId, controller: ControllerId },

@@ -9,13 +9,13 @@ use super::feed::Feed;
 use super::inbox::Inbox;
 use super::interest::Viewer;
 use crate::wire::{Echo, Input, Malformed, Pieces, Read, Reader, Upward};
-use crate::{AHEAD, Parting, ServerStats};
+use crate::{AHEAD, DisconnectReason, ServerStats};
 
 /// A client may send so many packets for each tick, and may save them up for this long.
 const PACKETS_PER_TICK: f32 = 4.0;
 const SAVED_UP: f32 = 4.0;
 
-pub(super) enum Stage {
+pub(super) enum SessionState {
     /// Since this time.
     Greeting(Duration),
     /// It is told what the server runs, from this time on.
@@ -24,7 +24,7 @@ pub(super) enum Stage {
 }
 
 pub(super) struct Session {
-    pub stage: Stage,
+    pub stage: SessionState,
     pub heard_at: Duration,
     /// A message that outgrew a packet. Nothing else is sent until it has arrived.
     pub pieces: Option<Pieces>,
@@ -34,20 +34,24 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(now: Duration) -> Self {
-        Self { stage: Stage::Greeting(now), heard_at: now, pieces: None, allowed: f32::MAX }
+        Self { stage: SessionState::Greeting(now), heard_at: now, pieces: None, allowed: f32::MAX }
     }
 
     pub(super) fn member(&self) -> Option<&Member> {
-        if let Stage::Joined(member) = &self.stage { Some(member) } else { None }
+        if let SessionState::Joined(member) = &self.stage { Some(member) } else { None }
     }
 
     /// Counts a packet against its rate.
-    pub(super) fn admit(&mut self, now: Duration, content: &Content) -> Result<(), Parting> {
+    pub(super) fn admit(
+        &mut self,
+        now: Duration,
+        content: &Content,
+    ) -> Result<(), DisconnectReason> {
         let rate = PACKETS_PER_TICK * content.tick_rate().hertz().max(30) as f32;
         let waited = now.saturating_sub(std::mem::replace(&mut self.heard_at, now)).as_secs_f32();
         // After a pause of the server's, all that was sent in it comes at once.
         self.allowed = (self.allowed + waited * rate).min(rate * SAVED_UP.max(waited)) - 1.0;
-        if self.allowed >= 0.0 { Ok(()) } else { Err(Parting::Flooding) }
+        if self.allowed >= 0.0 { Ok(()) } else { Err(DisconnectReason::Flooding) }
     }
 }
 

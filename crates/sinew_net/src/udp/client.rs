@@ -8,7 +8,7 @@ use renetcode::{ClientAuthentication, NETCODE_MAX_PACKET_BYTES, NetcodeClient};
 
 use super::messages::Messages;
 use super::{Token, unix_time};
-use crate::{Client, ClientStatus, Link, LinkConditions, Parting, duration};
+use crate::{Client, ClientStatus, DisconnectReason, Link, LinkConditions, duration};
 
 const MAX_READS: usize = 4096;
 
@@ -93,14 +93,14 @@ impl UdpClient {
 
         let patience = duration(client.content().net().timeout);
         if let Some(reason) = closed {
-            client.end(Parting::Transport(reason.to_string()));
+            client.end(DisconnectReason::Transport(reason.to_string()));
         } else if self.messages.is_broken() {
-            client.end(Parting::Malformed);
+            client.end(DisconnectReason::Malformed);
         } else if self.netcode.is_connecting() {
             // Long enough for the server to give up on an earlier connection with this id.
             client.wait(now);
             if self.times.is_some_and(|[first, _]| now > first + patience * 3 / 2) {
-                client.end(Parting::Transport(format!(
+                client.end(DisconnectReason::Transport(format!(
                     "{} did not answer: no server is there, or it does not accept this token",
                     self.server
                 )));

@@ -11,7 +11,7 @@ use renetcode::{
 
 use super::messages::Messages;
 use super::{PROTOCOL_ID, SecretKey, unix_time};
-use crate::{ClientId, Parting, Server};
+use crate::{ClientId, DisconnectReason, Server};
 
 /// netcode's most.
 const CONNECTIONS: usize = 1024;
@@ -106,7 +106,7 @@ impl UdpServer {
                 post(client, payload);
             }
             if messages.is_broken() {
-                server.disconnect(now, client, Parting::Malformed);
+                server.disconnect(now, client, DisconnectReason::Malformed);
             }
         }
 
@@ -162,7 +162,7 @@ fn act(
             server.disconnect(
                 now,
                 ClientId(client_id),
-                Parting::Transport("the connection closed".into()),
+                DisconnectReason::Transport("the connection closed".into()),
             );
             payload.zip(Some(addr))
         }

@@ -8,7 +8,7 @@ use sinew_core::{StateHash, Vec3};
 use sinew_sim::{Content, ControllerId};
 
 use super::{Malformed, Read, Reader, Writer};
-use crate::{PROTOCOL, Parting};
+use crate::{DisconnectReason, PROTOCOL};
 
 /// The most bytes in a packet that a [`Client`](crate::Client) or a [`Server`](crate::Server) gives.
 pub const MAX_PACKET: usize = 1200;
@@ -51,11 +51,11 @@ impl Hello {
     }
 
     /// The rest of a `HELLO` packet, after its protocol.
-    pub(crate) fn check_protocol(body: &[u8]) -> Result<&[u8], Parting> {
+    pub(crate) fn check_protocol(body: &[u8]) -> Result<&[u8], DisconnectReason> {
         let (protocol, rest) = body.split_first_chunk().ok_or(Malformed)?;
         match u32::from_le_bytes(*protocol) {
             PROTOCOL => Ok(rest),
-            theirs => Err(Parting::Protocol { theirs }),
+            theirs => Err(DisconnectReason::Protocol { theirs }),
         }
     }
 
@@ -83,7 +83,7 @@ impl Mismatch {
         Self { pack: pack.into(), parts, features: feature_lists(content) }
     }
 
-    pub(crate) fn against(self, content: &Content) -> Parting {
+    pub(crate) fn against(self, content: &Content) -> DisconnectReason {
         let features = content.pawns().iter().find_map(|(sort, _)| {
             let name = content.names().of(sort);
             let mismatch = content.features(sort).compare(self.features.get(name)?).err()?;
@@ -94,7 +94,7 @@ impl Mismatch {
             none if none.is_empty() => "the `server_` lists of `[net]` changed".into(),
             changes => format!("beside the server's, {changes}"),
         });
-        Parting::Content { pack: self.pack, difference }
+        DisconnectReason::Content { pack: self.pack, difference }
     }
 }
 

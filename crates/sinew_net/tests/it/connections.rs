@@ -2,7 +2,7 @@
 
 use sinew_core::{PawnId, Rng, Vec3};
 use sinew_input::{Command, Control};
-use sinew_net::{Client, ClientId, ClientStatus, PROTOCOL, Parting, ServerEvent};
+use sinew_net::{Client, ClientId, ClientStatus, DisconnectReason, PROTOCOL, ServerEvent};
 use sinew_sim::{LocalPlayer, Spawn};
 
 use crate::rig::{BAD, LOCAL, Match, arena};
@@ -14,7 +14,7 @@ fn ending(game: &Match, peer: usize) -> String {
     }
 }
 
-fn partings(game: &mut Match) -> Vec<(u64, Parting)> {
+fn partings(game: &mut Match) -> Vec<(u64, DisconnectReason)> {
     let left = |event| {
         if let ServerEvent::Left { client, reason, .. } = event {
             Some((client.0, reason))
@@ -99,7 +99,7 @@ fn a_new_client_in_a_departed_ones_slot_inherits_nothing() {
     let peers = &game.net.peers;
 
     assert_eq!(
-        (pawn.position().x, pawn.position().z, pawn.arms().in_hand().unwrap().loaded),
+        (pawn.position().x, pawn.position().z, pawn.loadout().in_hand().unwrap().loaded),
         (-25.0, 25.0, 30)
     );
 
@@ -116,7 +116,7 @@ fn a_player_whose_connection_broke_gets_their_pawn_back_for_a_while() {
     game.press(1, Control::W);
     game.net.peers[0].frozen = true;
     game.run(150);
-    assert_eq!(partings(&mut game), [(0, Parting::TimedOut)]);
+    assert_eq!(partings(&mut game), [(0, DisconnectReason::TimedOut)]);
 
     let back = game.join_as(ClientId(0), Client::new(game.content.clone(), LOCAL));
     game.run(60);
@@ -156,7 +156,11 @@ fn nonsense_and_floods_drop_their_sender_alone() {
     game.run(120);
     assert_eq!(
         partings(&mut game),
-        [(1, Parting::Malformed), (2, Parting::Flooding), (3, Parting::Malformed)]
+        [
+            (1, DisconnectReason::Malformed),
+            (2, DisconnectReason::Flooding),
+            (3, DisconnectReason::Malformed)
+        ]
     );
 
     assert_eq!(

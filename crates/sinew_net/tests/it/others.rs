@@ -42,7 +42,7 @@ fn others_move_smoothly_and_their_projectiles_fly() {
         let other = peer.simulation.world().pawn(PawnId(1)).filter(|_| place == 0);
         path.extend(other.map(|other| other.position().x));
         rocket.extend(
-            other.and_then(|other| other.arms().projectiles.first()).map(|own| own.position.x),
+            other.and_then(|other| other.loadout().projectiles.first()).map(|own| own.position.x),
         );
     });
 

@@ -46,7 +46,7 @@ fn a_rollback_neither_doubles_nor_moves_a_projectile() {
         }
 
         game.run_with(1, |_, peer, _| {
-            let flying = &peer.simulation.world().pawns()[0].arms().projectiles;
+            let flying = &peer.simulation.world().pawns()[0].loadout().projectiles;
             assert!(flying.len() <= 1);
             path.extend(flying.first().map(|own| own.position));
         });

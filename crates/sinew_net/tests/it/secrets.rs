@@ -38,7 +38,7 @@ fn others_get_only_what_is_public() {
     assert!(
         other.actor().effects().is_empty() && other.actor().cooldown(game.id("Launch")).is_none()
     );
-    assert_eq!([other, own].map(|pawn| pawn.arms().in_hand().unwrap().loaded), [0, 29]);
+    assert_eq!([other, own].map(|pawn| pawn.loadout().in_hand().unwrap().loaded), [0, 29]);
     assert!(game.activations(&game.net.peers[0].events, 1, "Launch").is_empty());
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sinew_net::udp::{Access, MAX_MESSAGE, SecretKey, Token, UdpClient, UdpServer, parse_address};
-use sinew_net::{Client, ClientId, ClientStatus, Parting, Server, ServerOptions};
+use sinew_net::{Client, ClientId, ClientStatus, DisconnectReason, Server, ServerOptions};
 use sinew_sim::Simulation;
 
 use crate::rig::{LOCAL, arena, link, world};
@@ -76,9 +76,8 @@ fn only_a_token_of_the_servers_key_gets_in_and_only_once() {
     let refused =
         format!("{address} did not answer: no server is there, or it does not accept this token");
     assert!(
-        lan.clients[1..]
-            .iter()
-            .all(|own| own.0.status() == &ClientStatus::Ended(Parting::Transport(refused.clone())))
+        lan.clients[1..].iter().all(|own| own.0.status()
+            == &ClientStatus::Ended(DisconnectReason::Transport(refused.clone())))
     );
 }
 
@@ -108,7 +107,7 @@ fn a_games_messages_arrive_once_and_in_order_on_a_bad_link() {
 
     lan.server.shut_down(lan.now);
     lan.run(30);
-    assert_eq!(lan.clients[0].0.status(), &ClientStatus::Ended(Parting::ShutDown));
+    assert_eq!(lan.clients[0].0.status(), &ClientStatus::Ended(DisconnectReason::ShutDown));
 }
 
 #[test]

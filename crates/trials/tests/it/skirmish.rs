@@ -43,7 +43,7 @@ fn a_saved_projectile_flies_on_and_hits() {
     let health = simulation.content().names().find("Health").unwrap();
 
     // It was fired on tick 40, and has flown for 50 ticks at 10 m/s.
-    let [rocket] = &pawn(&simulation, COMMANDER).arms().projectiles[..] else {
+    let [rocket] = &pawn(&simulation, COMMANDER).loadout().projectiles[..] else {
         panic!("one rocket is in flight");
     };
     assert!((rocket.position.z + 50.0 / 60.0 * 10.0).abs() < 0.01);
@@ -56,11 +56,11 @@ fn a_saved_projectile_flies_on_and_hits() {
 #[test]
 fn a_saved_bot_carries_out_its_orders() {
     let mut simulation = saved_match();
-    assert_eq!(pawn(&simulation, SOLDIER).mind().orders(), ORDERS);
+    assert_eq!(pawn(&simulation, SOLDIER).bot_state().orders(), ORDERS);
 
     run(&mut simulation, 600);
     let soldier = pawn(&simulation, SOLDIER);
-    assert_eq!(soldier.mind().orders(), []);
+    assert_eq!(soldier.bot_state().orders(), []);
     assert!(soldier.position().distance(Vec3::new(15.0, 0.0, -10.0)) < 1.0);
 }
 
@@ -87,7 +87,7 @@ fn a_save_of_one_pawn_opens() {
     let loaded = Save::read(path("pawn.json")).unwrap().pawns_into(&content, &mut world).unwrap();
 
     assert_eq!(loaded.warnings.to_string(), "");
-    assert_eq!(world.pawn(SOLDIER).unwrap().mind().orders(), ORDERS);
+    assert_eq!(world.pawn(SOLDIER).unwrap().bot_state().orders(), ORDERS);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `sinew bench effects`.
 
-use sinew_ability::{AbilityRules, EffectId, Troupe};
+use sinew_ability::{AbilityRules, AbilityWorld, EffectId};
 use sinew_core::Id;
 
 use super::{Figure, ROUNDS, TICK, mean, median};
@@ -29,13 +29,13 @@ Regen = { infinite = true, period = REGEN, modifiers = [{ attribute = "Mana", ad
 "#;
 
 /// Actors with all eight effects, whose periods are spread evenly over a second.
-fn troupe(actors: u32, periods: [&str; 2]) -> Troupe {
+fn troupe(actors: u32, periods: [&str; 2]) -> AbilityWorld {
     let rules = AbilityRules::from_toml(
         &EFFECTS.replace("POISON", periods[0]).replace("REGEN", periods[1]),
     )
     .expect("the benchmark's pack is valid");
 
-    let mut troupe = Troupe::new(rules, 1);
+    let mut troupe = AbilityWorld::new(rules, 1);
     let ids: Vec<_> = (0..actors).map(|_| troupe.spawn(&[Id::from_index(0)], &[])).collect();
     for phase in 0..60 {
         for &id in ids.iter().skip(phase).step_by(60) {

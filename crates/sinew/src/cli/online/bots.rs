@@ -10,7 +10,7 @@ use sinew_content::Pack;
 use sinew_core::{Diagnostic, Diagnostics};
 use sinew_input::Command;
 use sinew_net::udp::{SecretKey, Token, UdpClient, parse_address};
-use sinew_net::{Client, ClientId, ClientStats, ClientStatus, LinkConditions, Parting};
+use sinew_net::{Client, ClientId, ClientStats, ClientStatus, DisconnectReason, LinkConditions};
 use sinew_sim::{Content, ControllerId, Extensions, Simulation, World};
 use tracing::{info, warn};
 
@@ -61,7 +61,7 @@ struct Bot {
 }
 
 impl Bot {
-    fn ending(&self) -> Option<&Parting> {
+    fn ending(&self) -> Option<&DisconnectReason> {
         if let ClientStatus::Ended(reason) = self.client.status() { Some(reason) } else { None }
     }
 
@@ -134,7 +134,7 @@ impl Party<'_> {
                 bot.run(time.now());
                 if let Some(reason) = bot
                     .ending()
-                    .filter(|reason| bot.joined.is_some() && **reason != Parting::ShutDown)
+                    .filter(|reason| bot.joined.is_some() && **reason != DisconnectReason::ShutDown)
                 {
                     warn!("a bot was dropped: {reason}");
                 }
@@ -180,7 +180,7 @@ pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> An
             Err(problems) => return Ok(Reply::failed(problems.clone(), json!({}))),
         };
 
-        let named = if let Some(Parting::Content { pack, .. }) = bots[0].ending() {
+        let named = if let Some(DisconnectReason::Content { pack, .. }) = bots[0].ending() {
             party.find(pack)
         } else {
             None
@@ -196,7 +196,9 @@ pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> An
 }
 
 fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
-    let is_fault = |reason: &&Parting| !matches!(reason, Parting::Left | Parting::ShutDown);
+    let is_fault = |reason: &&DisconnectReason| {
+        !matches!(reason, DisconnectReason::Left | DisconnectReason::ShutDown)
+    };
     let faults: Vec<_> = bots.iter().filter_map(Bot::ending).filter(is_fault).collect();
     let joined = bots.iter().filter(|bot| bot.joined.is_some()).count();
     let corrections: u64 = bots.iter().map(|bot| bot.client.stats().corrections).sum();
@@ -222,7 +224,9 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
     problems.extend(faults.first().map(|reason| {
         let problem = Diagnostic::error(arguments.address, reason.to_string());
         match reason {
-            Parting::Content { .. } => problem.with_help("give the server's pack with --pack"),
+            DisconnectReason::Content { .. } => {
+                problem.with_help("give the server's pack with --pack")
+            }
             _ => problem,
         }
     }));

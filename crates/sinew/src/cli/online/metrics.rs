@@ -12,7 +12,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
-use sinew_net::{Parting, Server, ServerStats};
+use sinew_net::{DisconnectReason, Server, ServerStats};
 use sinew_sim::World;
 
 /// The width of a bin of tick times.
@@ -83,15 +83,15 @@ impl Metrics {
         }
     }
 
-    pub(super) fn note_parting(&self, reason: &Parting) {
+    pub(super) fn note_parting(&self, reason: &DisconnectReason) {
         let reason = match reason {
-            Parting::Left => "left",
-            Parting::ShutDown => "shut_down",
-            Parting::TimedOut => "timed_out",
-            Parting::Full => "full",
-            Parting::Malformed => "malformed",
-            Parting::Flooding => "flooding",
-            Parting::Protocol { .. } | Parting::Content { .. } => "mismatch",
+            DisconnectReason::Left => "left",
+            DisconnectReason::ShutDown => "shut_down",
+            DisconnectReason::TimedOut => "timed_out",
+            DisconnectReason::Full => "full",
+            DisconnectReason::Malformed => "malformed",
+            DisconnectReason::Flooding => "flooding",
+            DisconnectReason::Protocol { .. } | DisconnectReason::Content { .. } => "mismatch",
             _ => "other",
         };
 

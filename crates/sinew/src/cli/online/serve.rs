@@ -8,7 +8,7 @@ use serde_json::json;
 use sinew_content::{FileRecorder, Pack};
 use sinew_core::{Diagnostic, Diagnostics, Id};
 use sinew_net::udp::{Access, UdpServer, parse_address};
-use sinew_net::{Parting, Server, ServerEvent, ServerOptions};
+use sinew_net::{DisconnectReason, Server, ServerEvent, ServerOptions};
 use sinew_sim::{Content, Extensions, Simulation, World};
 use tracing::{error, info, warn};
 
@@ -312,8 +312,10 @@ impl Match {
                 ServerEvent::Left { client, reason, .. } => {
                     self.metrics.note_parting(&reason);
                     match reason {
-                        Parting::Left => info!(client = client.0, "left"),
-                        Parting::Full | Parting::Content { .. } | Parting::Protocol { .. } => {
+                        DisconnectReason::Left => info!(client = client.0, "left"),
+                        DisconnectReason::Full
+                        | DisconnectReason::Content { .. }
+                        | DisconnectReason::Protocol { .. } => {
                             warn!(client = client.0, "refused: {reason}");
                         }
                         _ => {

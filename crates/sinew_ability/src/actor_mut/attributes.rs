@@ -1,0 +1,285 @@
+//! Base values, limits, meta attributes, and recomputing current values.
+
+use sinew_core::{PawnId, math};
+
+use super::{ActorMut, Reaction};
+use crate::actor::Slot;
+use crate::aggregate::Sums;
+use crate::attribute::{Limit, OnMaxChange};
+use crate::rules::bit;
+use crate::{
+    AbilityEvent, AbilityRules, Actor, AttributeDef, AttributeId, AttributeSetId, GameplayEvent,
+    MagnitudeInputs,
+};
+
+impl Actor {
+    /// The value of a limit. A limit by an attribute that the pawn lacks is no limit.
+    #[inline]
+    pub(crate) fn limit(&self, limit: Option<Limit>) -> Option<f32> {
+        match limit? {
+            Limit::Number(number) => Some(number),
+            Limit::Attribute(attribute) => self.value(attribute),
+        }
+    }
+
+    /// Whether an attribute is at its minimum.
+    pub(crate) fn is_empty(&self, def: &AttributeDef, slot: &Slot) -> bool {
+        slot.mounted && self.limit(def.min).is_some_and(|min| slot.current <= min)
+    }
+
+    /// Sums the modifiers of an attribute that count now.
+    #[inline]
+    fn sums(&self, rules: &AbilityRules, attribute: AttributeId) -> Sums {
+        let mut sums = Sums::NONE;
+        for (active, modifier) in self.modifiers_of(rules, attribute) {
+            if !active.inhibited && self.passes(modifier) {
+                sums.include(
+                    modifier.change().0,
+                    self.magnitude_in(rules, active, modifier),
+                    active.stacks,
+                );
+            }
+        }
+
+        sums
+    }
+
+    /// Clamps `value` to an attribute's limits. The minimum wins if they cross.
+    #[inline]
+    fn held_to(&self, def: &AttributeDef, value: f32) -> f32 {
+        let value = math::at_most(value, self.limit(def.max).unwrap_or(f32::MAX));
+        math::at_least(value, self.limit(def.min).unwrap_or(f32::MIN))
+    }
+}
+
+impl ActorMut<'_> {
+    /// Gives the actor the attributes of these sets. An attribute that it has had before keeps its value.
+    pub fn add_attributes(&mut self, sets: &[AttributeSetId]) {
+        self.mount_sets(sets);
+        self.react();
+    }
+
+    /// Sets an attribute's base value, within its limits. Prefer an effect, which [`Actor::explain`] can show.
+    pub fn set_base(&mut self, attribute: AttributeId, value: f32) {
+        if let Some(slot) = self.actor.slot(attribute).filter(|_| value.is_finite()) {
+            self.source = None;
+            self.change_base(slot, value);
+            self.route(slot);
+            self.react();
+        }
+    }
+
+    pub(super) fn mount_sets(&mut self, sets: &[AttributeSetId]) {
+        let rules = self.rules;
+        for &attribute in sets.iter().filter_map(|&set| rules.attribute_sets.get(set)).flatten() {
+            let slots = &mut self.actor.attributes;
+            let at = slots.partition_point(|slot| {
+                rules.attribute_facts[slot.attribute].rank < rules.attribute_facts[attribute].rank
+            });
+
+            if slots.get(at).is_none_or(|slot| slot.attribute != attribute) {
+                let def = &rules.attributes[attribute];
+                slots.insert(
+                    at,
+                    Slot { attribute, mounted: true, base: def.default, current: def.default },
+                );
+
+                // A derived attribute's first value is not a change, and must not move the attributes that follow it.
+                let base = self.base_of(at);
+                self.actor.attributes[at] = Slot { attribute, mounted: true, base, current: base };
+            }
+
+            self.actor.attributes[at].mounted = true;
+        }
+
+        self.stale = u64::MAX;
+        self.unsettled = true;
+    }
+
+    /// Sets a base value. Limits apply later, so one effect can raise a value and its maximum in either order.
+    #[inline]
+    pub(super) fn change_base(&mut self, slot: usize, value: f32) {
+        let slot = &mut self.actor.attributes[slot];
+        slot.base = value;
+        self.stale |= bit(slot.attribute);
+    }
+
+    /// If the attribute in `slot` is a meta attribute, passes its value on to those that it drains or fills.
+    #[inline]
+    pub(super) fn route(&mut self, slot: usize) {
+        let attribute = self.actor.attributes[slot].attribute;
+        let def = &self.rules.attributes[attribute];
+        if !def.is_meta() {
+            return;
+        }
+
+        let given = std::mem::take(&mut self.actor.attributes[slot].base);
+        let amount = self.actor.held_to(def, self.actor.sums(self.rules, attribute).apply(given));
+        if given <= 0.0 || amount <= 0.0 {
+            return;
+        }
+
+        self.emit(AbilityEvent::AttributeChanged {
+            attribute,
+            old: 0.0,
+            new: amount,
+            source: self.source,
+        });
+
+        let mut left = amount;
+        for &target in def.drains.iter().chain(&def.fills) {
+            let Some(slot) = self.actor.slot(target) else { continue };
+            let base = self.actor.attributes[slot].base;
+            let limits = &self.rules.attributes[target];
+            let (room, sign) = match def.fills.is_empty() {
+                true => (base - self.actor.limit(limits.min).unwrap_or(0.0), -1.0),
+                false => (self.actor.limit(limits.max).unwrap_or(f32::MAX) - base, 1.0),
+            };
+
+            let taken = math::at_most(left, math::at_least(room, 0.0));
+            self.change_base(slot, base + taken * sign);
+            left -= taken;
+        }
+
+        if let Some(tag) = def.event {
+            self.queue(Reaction::Event(GameplayEvent::new(tag, self.source, amount)));
+        }
+    }
+
+    /// The base value of the attribute in a slot: the result of its formula, if it is derived.
+    fn base_of(&self, index: usize) -> f32 {
+        let slot = &self.actor.attributes[index];
+        let derived = self.rules.attributes[slot.attribute].derived.as_ref();
+        let value = derived.map(|formula| {
+            formula.evaluate(&MagnitudeInputs {
+                rules: self.rules,
+                level: 1.0,
+                read: &|input| self.actor.read(input),
+            })
+        });
+
+        value.filter(|value| value.is_finite()).unwrap_or(slot.base)
+    }
+
+    /// Recomputes each stale attribute, after those that it depends on.
+    pub(super) fn refresh_attributes(&mut self) {
+        let rules = self.rules;
+        let mut stale = std::mem::take(&mut self.stale);
+        for index in 0..self.actor.attributes.len() {
+            let before = self.actor.attributes[index];
+            let attribute = before.attribute;
+            if stale & bit(attribute) == 0
+                || !before.mounted
+                || rules.attributes[attribute].is_meta()
+            {
+                continue;
+            }
+
+            let def = &rules.attributes[attribute];
+            let facts = &rules.attribute_facts[attribute];
+            let base = self.actor.held_to(def, self.base_of(index));
+            self.actor.attributes[index].base = base;
+
+            let old = before.current;
+            let new = self.actor.held_to(def, self.actor.sums(rules, attribute).apply(base));
+            self.actor.attributes[index].current = new;
+            stale |= facts.dependents;
+            if def.fatal || def.empty_tag.is_some() {
+                let marked =
+                    def.empty_tag.map_or(self.actor.dead, |tag| self.actor.tags.has_exact(tag));
+                self.unsettled |= marked || self.actor.is_empty(def, &self.actor.attributes[index]);
+            }
+
+            if new != old {
+                self.emit(AbilityEvent::AttributeChanged {
+                    attribute,
+                    old,
+                    new,
+                    source: self.source,
+                });
+
+                for &follower in facts.followers.iter() {
+                    self.follow_max(follower, old, new);
+                }
+                self.wake();
+            }
+        }
+    }
+
+    /// Moves an attribute's base as `on_max_change` says, after its maximum went from `old` to `new`.
+    fn follow_max(&mut self, attribute: AttributeId, old: f32, new: f32) {
+        let Some(slot) = self.actor.slot(attribute) else { return };
+        let def = &self.rules.attributes[attribute];
+
+        let base = self.actor.attributes[slot].base;
+        let moved = match def.on_max_change {
+            OnMaxChange::Proportional => base * new / old,
+            // A rising maximum does not raise the dead.
+            OnMaxChange::KeepMissing if !(def.fatal && self.actor.dead) => base + (new - old),
+            _ => base,
+        };
+
+        if moved.is_finite() {
+            self.actor.attributes[slot].base = moved;
+        }
+    }
+}
+
+impl AbilityRules {
+    /// Whether any effect follows an attribute of its source, so that [`Actor::follow_sources`] has work.
+    #[doc(hidden)]
+    pub fn has_live_sources(&self) -> bool {
+        self.live_sources
+    }
+}
+
+impl Actor {
+    /// Refreshes the live source attributes that the effects on `all[index]` read.
+    ///
+    /// `all` is in order of id. An effect whose source is gone keeps the last value.
+    #[doc(hidden)]
+    pub fn follow_sources<T>(
+        all: &mut [T],
+        index: usize,
+        actor: impl Fn(&mut T) -> &mut Actor,
+        rules: &AbilityRules,
+    ) {
+        for at in 0..actor(&mut all[index]).captures.len() {
+            let own = actor(&mut all[index]);
+            let capture = own.captures[at];
+            let active = capture
+                .input
+                .follows(true)
+                .and_then(|_| own.effects.iter().find(|active| active.handle == capture.handle));
+
+            let Some((source, effect)) =
+                active.and_then(|active| Some((active.source?, active.effect)))
+            else {
+                continue;
+            };
+
+            let Some(value) = find(all, source, &actor).map(|source| source.read(capture.input))
+            else {
+                continue;
+            };
+
+            let own = actor(&mut all[index]);
+            if value != capture.value {
+                own.captures[at].value = value;
+                own.outdated |= rules.effect_facts[effect].holds;
+                own.due = sinew_core::Time::ZERO;
+            }
+        }
+    }
+}
+
+/// Finds an actor by binary search. The slice's own search cannot be used, since `actor` needs a mutable item.
+fn find<T>(all: &mut [T], id: PawnId, actor: impl Fn(&mut T) -> &mut Actor) -> Option<&Actor> {
+    let mut low = 0;
+    let mut high = all.len();
+    while low < high {
+        let middle = low.midpoint(high);
+        if actor(&mut all[middle]).id < id { low = middle + 1 } else { high = middle }
+    }
+    Some(&*actor(all.get_mut(low)?)).filter(|found| found.id == id)
+}

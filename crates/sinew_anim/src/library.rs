@@ -1,0 +1,359 @@
+//! A pack's animation sections.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Deserialize;
+use sinew_core::data::{Document, Loader, Value, named_section};
+use sinew_core::{
+    CellId, Diagnostics, Id, Names, Problems, Severity, Table, Tag, TagQuery, did_you_mean,
+};
+
+use crate::chooser::{self, fits};
+use crate::{
+    ActionClip, ActionClipId, Approach, BuildSettings, CatalogProfile, CatalogProfileId, Chooser,
+    ChooserId, Clip, ClipSection, Database, Facts, MatchSettings, Physique, RigNames, gait,
+};
+
+sinew_core::define_id!(
+    /// Names a [`DatabaseDef`].
+    DatabaseId, "$id:database", "databases"
+);
+sinew_core::define_id!(
+    /// Names a [`BodyDef`].
+    BodyId, "$id:body", "bodies"
+);
+
+/// A database and when it is used, as `[databases.NAME]` defines it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DatabaseDef {
+    /// The file that `sinew anim build` makes, from this file's folder. With none, it is the built-in clips.
+    pub file: Option<String>,
+    /// The capture, or the folder of them, that it is built from.
+    pub clips: Option<String>,
+    /// How it is built.
+    pub build: BuildSettings,
+    /// It is for these cells; any by default.
+    pub cells: Vec<CellId>,
+    /// And for these of `run`, `walk`, `crouch` and the movement modes; any by default.
+    pub modes: Vec<String>,
+    /// And while the pawn's tags pass this.
+    pub when: Option<TagQuery>,
+    /// Tags of poses that are never matched; `air` by default.
+    pub never: Option<Vec<String>>,
+    /// Tags of poses that are matched while the pawn has a gameplay tag, and only then.
+    pub tagged: BTreeMap<String, Tag>,
+    /// How it is matched.
+    pub matching: MatchSettings,
+    #[serde(skip)]
+    loaded: Option<Arc<Database>>,
+}
+
+impl DatabaseDef {
+    /// Whether its file was there to be read.
+    pub fn is_built(&self) -> bool {
+        self.loaded.is_some()
+    }
+
+    /// Its clips. They are the built-in ones if it has no file, or that has not been built.
+    pub fn database(&self) -> Arc<Database> {
+        self.loaded.clone().unwrap_or_else(Database::built_in)
+    }
+}
+
+/// A sort of body that clips are retargeted to, as `[bodies.NAME]` defines it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BodyDef {
+    /// By default a humanoid, or wildlife if it stands on four legs.
+    pub build: Option<Physique>,
+    /// It is animated only in these cells; in any by default.
+    pub cells: Vec<CellId>,
+    /// Joints that are not named by any convention.
+    pub joints: RigNames,
+}
+
+impl BodyDef {
+    /// Whether it may be animated in a cell.
+    pub fn allows(&self, cell: Option<CellId>) -> bool {
+        self.cells.is_empty() || cell.is_some_and(|cell| self.cells.contains(&cell))
+    }
+}
+
+/// All that a pack says of animation. None of it is in the content's hash.
+///
+/// ```
+/// use sinew_anim::{Facts, AnimationLibrary};
+///
+/// let facts = Facts::new(&[("cell", "Frontier")], &[("damage", 95.0), ("angle", 170.0)]);
+/// assert_eq!(AnimationLibrary::from_toml("")?.choose("hit", &facts).unwrap(), "hitreact.frontier.finisher.back");
+/// # Ok::<(), sinew_core::Diagnostics>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AnimationLibrary {
+    names: Names,
+    databases: Table<DatabaseId, DatabaseDef>,
+    action_clips: Table<ActionClipId, ActionClip>,
+    choosers: Table<ChooserId, Chooser>,
+    bodies: Table<BodyId, BodyDef>,
+    profiles: Table<CatalogProfileId, CatalogProfile>,
+}
+
+/// Gives the database that a `file` key names: `Ok(None)` if there is no such file.
+#[doc(hidden)]
+pub type Fetch<'a> = dyn FnMut(&Value) -> Result<Option<Arc<Database>>, String> + 'a;
+
+impl AnimationLibrary {
+    /// The built-in choosers and action clips, as a TOML layer that goes under a pack's own files.
+    #[doc(hidden)]
+    pub const BUILT_IN: &str = include_str!("built_in.toml");
+
+    /// Reads the sections alone. They may have `[tags]`, and `[cells]` with no keys. No file is read.
+    ///
+    /// # Errors
+    /// Every problem in the text.
+    pub fn from_toml(text: &str) -> Result<Arc<Self>, Diagnostics> {
+        let mut problems = Problems::default();
+        let root = Document::from_layers(
+            &[("built-in animation", Self::BUILT_IN), ("animation.toml", text)],
+            &mut problems,
+        );
+
+        let mut loader = Loader::new(&root, Names::default(), &mut problems);
+        loader.declare_tags();
+        loader.declare::<CellId>();
+
+        let own = Self::read(&mut loader, &mut |_| Ok(None));
+        loader.refuse_unknown_sections();
+        problems.into_result(Some(own)).map(|(own, _)| Arc::new(own))
+    }
+
+    /// The JSON Schema of each section, by its name.
+    #[doc(hidden)]
+    pub fn section_schemas(
+        generator: &mut SchemaGenerator,
+    ) -> Vec<(&'static str, schemars::Schema)> {
+        vec![
+            (DatabaseId::SECTION, named_section::<DatabaseDef>(generator)),
+            (ActionClipId::SECTION, named_section::<ActionClip>(generator)),
+            (ChooserId::SECTION, named_section::<Chooser>(generator)),
+            (BodyId::SECTION, named_section::<BodyDef>(generator)),
+            (CatalogProfileId::SECTION, named_section::<CatalogProfile>(generator)),
+        ]
+    }
+
+    /// Reads the sections as part of a pack, whose tags and cells have been declared.
+    #[doc(hidden)]
+    pub fn read(loader: &mut Loader<'_>, fetch: &mut Fetch<'_>) -> Self {
+        loader.declare::<DatabaseId>();
+        loader.declare::<ActionClipId>();
+        loader.declare::<ChooserId>();
+        loader.declare::<BodyId>();
+        loader.declare::<CatalogProfileId>();
+
+        let databases = loader.read_all::<DatabaseId, DatabaseDef>();
+        let databases = databases.map(|id, def| DatabaseDef {
+            loaded: load(loader, def, loader.node(id), fetch),
+            ..def.clone()
+        });
+
+        let mut own = Self {
+            action_clips: loader.read_all(),
+            choosers: loader.read_all(),
+            bodies: loader.read_all(),
+            profiles: loader.read_all(),
+            names: loader.names.clone(),
+            databases,
+        };
+
+        own.action_clips = own.action_clips.map(|id, def| own.link(loader, id, def.clone()));
+        loader.check_all(&own.action_clips, |loader, _, def, node| def.check(loader, node));
+        chooser::check(loader, &own.choosers);
+        own
+    }
+
+    /// Gives an action with no sections its whole clip as one.
+    fn link(&self, loader: &mut Loader<'_>, id: ActionClipId, mut def: ActionClip) -> ActionClip {
+        let stored = || {
+            self.databases
+                .iter()
+                .filter_map(|own| own.1.loaded.as_ref())
+                .flat_map(|own| own.clips())
+        };
+
+        let clips = || stored().chain(gait::gestures());
+        let unbuilt =
+            self.databases.iter().any(|own| own.1.file.is_some() && own.1.loaded.is_none());
+
+        match clips().find(|clip: &&Clip| clip.name.eq_ignore_ascii_case(&def.clip)) {
+            Some(clip) if def.sections.is_empty() => def.sections.push(ClipSection {
+                to: clip.seconds(),
+                repeat: clip.looping,
+                ..ClipSection::default()
+            }),
+            None if def.sections.is_empty() && !unbuilt && loader.is_sound(id) => {
+                let help = did_you_mean(&def.clip, clips().map(|clip| clip.name.as_str()));
+                let help =
+                    help.unwrap_or("for a clip that only the game has, give its `sections`".into());
+
+                loader.problems.report(
+                    Severity::Error,
+                    loader.node(id).at("clip").span,
+                    format!("no database has a clip `{}`", def.clip),
+                    Some(help),
+                );
+            }
+            _ => {}
+        }
+
+        def
+    }
+
+    /// The names of its definitions, and of those that were declared before them.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// Its databases.
+    pub fn databases(&self) -> &Table<DatabaseId, DatabaseDef> {
+        &self.databases
+    }
+
+    /// Its action clips.
+    pub fn action_clips(&self) -> &Table<ActionClipId, ActionClip> {
+        &self.action_clips
+    }
+
+    /// Its bodies.
+    pub fn bodies(&self) -> &Table<BodyId, BodyDef> {
+        &self.bodies
+    }
+
+    /// Its thresholds for catalogs.
+    pub fn catalog_profiles(&self) -> &Table<CatalogProfileId, CatalogProfile> {
+        &self.profiles
+    }
+
+    /// The database that suits a pawn in a cell and in these modes. Of those that do, it is the one that names the
+    /// most of a cell, a mode and a query, in that order, and then the first by name.
+    pub fn database_for(
+        &self,
+        cell: Option<CellId>,
+        modes: &[&str],
+        tags: impl Iterator<Item = Tag> + Clone,
+    ) -> Option<DatabaseId> {
+        let suits = |(_, def): &(DatabaseId, &DatabaseDef)| {
+            (def.cells.is_empty() || cell.is_some_and(|cell| def.cells.contains(&cell)))
+                && (def.modes.is_empty()
+                    || def
+                        .modes
+                        .iter()
+                        .any(|own| modes.iter().any(|mode| own.eq_ignore_ascii_case(mode))))
+                && def.when.as_ref().is_none_or(|query| query.matches(tags.clone()))
+        };
+
+        self.databases
+            .iter()
+            .filter(suits)
+            .min_by_key(|(_, def)| (def.cells.is_empty(), def.modes.is_empty(), def.when.is_none()))
+            .map(|own| own.0)
+    }
+
+    /// A chooser's result, in lower case. There is none if it has no row that holds, or needs a fact that is not given.
+    pub fn choose(&self, chooser: &str, facts: &Facts<'_>) -> Option<String> {
+        let mut result = String::new();
+        self.choose_into(self.names.find(chooser)?, facts, &mut result).then_some(result)
+    }
+
+    /// The same, into text that is kept from one frame to the next. False if there is none.
+    pub fn choose_into(&self, chooser: ChooserId, facts: &Facts<'_>, result: &mut String) -> bool {
+        result.clear();
+        chooser::choose(&self.choosers, &self.names, chooser, facts, result).is_some()
+    }
+
+    /// How closely an action answers a result: by the letters that its name or its pattern has of it.
+    fn closeness(&self, (id, def): (ActionClipId, &ActionClip), result: &str) -> Option<usize> {
+        let patterns = def.answers.iter().map(String::as_str).chain([self.names.of(id)]);
+        patterns
+            .filter(|own| fits(own, result))
+            .map(|own| own.bytes().filter(|letter| *letter != b'*').count())
+            .max()
+    }
+
+    /// The action that answers a chooser's result most closely.
+    pub fn answer(&self, result: &str) -> Option<ActionClipId> {
+        self.action_clips
+            .iter()
+            .rev()
+            .filter_map(|own| Some((self.closeness(own, result)?, own.0)))
+            .max_by_key(|own| own.0)
+            .map(|own| own.1)
+    }
+
+    /// Of the actions with a ledge that answer a result, the one that best suits an approach, and how well. There is
+    /// none unless one is accepted.
+    pub fn cross(
+        &self,
+        result: &str,
+        approach: &Approach,
+    ) -> Option<(ActionClipId, crate::TraversalMatch)> {
+        let crossing = self
+            .action_clips
+            .iter()
+            .filter(|own| own.1.ledge.is_some() && self.closeness(*own, result).is_some());
+
+        let scored = crossing.map(|(id, def)| (id, def.approach.score(approach)));
+        scored.filter(|own| own.1.accepted).max_by(|a, b| a.1.score.total_cmp(&b.1.score))
+    }
+}
+
+fn load(
+    loader: &mut Loader<'_>,
+    def: &DatabaseDef,
+    node: &Value,
+    fetch: &mut Fetch<'_>,
+) -> Option<Arc<Database>> {
+    def.build.check().unwrap_or_else(|why| loader.error(node.at("build"), why));
+    loader.require(
+        def.clips.is_none() || def.file.is_some(),
+        node.at("clips"),
+        "`clips` needs a `file` to be built into",
+    );
+
+    let MatchSettings { interval, continue_bias, continue_margin, blend, pace, .. } = def.matching;
+    for (key, value, range) in [
+        ("interval", interval, 0.0..=10.0),
+        ("continue_bias", continue_bias, 0.0..=1.0),
+        ("continue_margin", continue_margin, 0.0..=1e3),
+        ("blend", blend, 0.001..=10.0),
+        ("pace", pace[0], 0.1..=1.0),
+        ("pace", pace[1], 1.0..=4.0),
+    ] {
+        loader.require_within(node.at("matching"), key, value, range);
+    }
+
+    let name = def.file.as_ref()?;
+    let place = node.at("file");
+    let loaded = fetch(place).map_err(|why| loader.error(place, why)).ok()?;
+    let Some(database) = &loaded else {
+        let help = Some("`sinew anim build PACK` makes it from `clips`".into());
+        loader.problems.report(
+            Severity::Warning,
+            place.span,
+            format!("there is no `{name}`, so the built-in clips take its place"),
+            help,
+        );
+        return None;
+    };
+
+    for tag in
+        def.tagged.keys().chain(def.never.iter().flatten()).filter(|tag| !database.has_tag(tag))
+    {
+        loader.problems.warn(node.span, format!("no pose of `{name}` has the tag `{tag}`"));
+    }
+    loaded
+}

@@ -1,0 +1,244 @@
+//! Every definition that a tick can read.
+
+pub(crate) mod brain;
+pub(crate) mod cell;
+pub(crate) mod extensions;
+mod hashes;
+pub(crate) mod level;
+pub(crate) mod level_table;
+pub(crate) mod net;
+pub(crate) mod pawn;
+pub(crate) mod pawn_movement;
+pub(crate) mod route;
+pub(crate) mod scale_by;
+pub(crate) mod weapon_table;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sinew_ability::{AbilityId, AbilityRules};
+use sinew_combat::{CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
+use sinew_core::collision::Collision;
+use sinew_core::cover::{CoverGraph, CoverGraphId};
+use sinew_core::data::{Loader, Value};
+use sinew_core::level::{Surface, SurfaceId};
+use sinew_core::{CellId, Id, Names, Severity, StateHash, Table, TickRate};
+use sinew_input::{AbilityBinding, InputRules};
+use sinew_movement::{Features, RootMotion, RootMotionId};
+
+use crate::content::cell::CellDef;
+use crate::content::extensions::Extensions;
+use crate::content::level::{LevelDef, LevelId, PropDef, PropId};
+use crate::content::level_table::{Import, LevelTable};
+use crate::content::net::NetDef;
+use crate::content::pawn::{PawnDef, PawnDefId};
+use crate::content::pawn_movement::PawnMovement;
+use crate::content::weapon_table::WeaponTable;
+
+/// A compiled pack. It never changes, and any number of worlds can share it.
+#[derive(Clone)]
+pub struct Content {
+    tick_rate: TickRate,
+    pub(crate) input: Arc<InputRules>,
+    pub(crate) abilities: Arc<AbilityRules>,
+    pub(crate) pawns: Table<PawnDefId, PawnDef>,
+    pub(crate) cells: Table<CellId, CellDef>,
+    pub(crate) pawn_movement: Table<PawnDefId, PawnMovement>,
+    pub(crate) root_motions: Table<RootMotionId, RootMotion>,
+    pub(crate) weapon_table: Arc<WeaponTable>,
+    pub(crate) level_table: Arc<LevelTable>,
+    pub(crate) net: Arc<NetDef>,
+    /// Fixed geometry that the game has added.
+    pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
+    /// The hash of each definition, by `section.name`.
+    parts: BTreeMap<String, StateHash>,
+    hash: StateHash,
+}
+
+impl Content {
+    /// The built-in definitions, as a TOML layer that goes under a pack's own files.
+    #[doc(hidden)]
+    pub const BUILT_IN: &str = InputRules::BUILT_IN;
+
+    /// Reads every section that a simulation needs. The result is fit for use only if no error was reported.
+    #[doc(hidden)]
+    pub fn read(
+        loader: &mut Loader<'_>,
+        tick_rate: TickRate,
+        extensions: &Extensions,
+        import: &mut Import<'_>,
+    ) -> Self {
+        loader.declare_tags();
+        loader.declare::<CellId>();
+        loader.declare::<PawnDefId>();
+        loader.declare::<RootMotionId>();
+        LevelTable::declare(loader);
+        WeaponTable::declare(loader);
+        PawnMovement::declare(loader, &extensions.movement);
+        InputRules::declare(loader);
+        AbilityRules::declare(loader, &extensions.abilities);
+
+        let mut parts = hashes::hash_parts(loader, tick_rate, extensions);
+        let input = Arc::new(InputRules::read(loader, &extensions.input));
+        let pawns = loader.read_all();
+
+        // Features are linked before the abilities are read, since those copy the table of names.
+        let pawn_movement = PawnMovement::link(loader, &pawns, &extensions.movement);
+        let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
+        let content = Self {
+            net: Arc::new(NetDef::read(loader, &abilities)),
+            pawn_movement,
+            abilities,
+            cells: loader.read_all(),
+            root_motions: RootMotion::read_all(loader),
+            level_table: Arc::new(LevelTable::read(loader, import, &mut parts)),
+            weapon_table: Arc::new(WeaponTable::read(loader)),
+            added: None,
+            hash: StateHash::of(&parts),
+            tick_rate,
+            input,
+            pawns,
+            parts,
+        };
+
+        content.check(loader);
+        content
+    }
+
+    /// This content with fixed geometry of the game's own in every level, in place of any that was added before.
+    /// With no level, it takes the place of the plane. `hash` must change whenever the geometry does.
+    pub fn with_collision(
+        &self,
+        collision: Arc<dyn Collision + Send + Sync>,
+        hash: StateHash,
+    ) -> Self {
+        let mut parts = self.parts.clone();
+        parts.insert("colliders".into(), hash);
+        Self { added: Some(collision), hash: StateHash::of(&parts), parts, ..self.clone() }
+    }
+
+    fn check(&self, loader: &mut Loader<'_>) {
+        loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(loader, node));
+        loader.check_all(&self.cells, |loader, _, cell, node| {
+            if let Some(movement) = &cell.movement {
+                movement.check(loader, node.at("movement"));
+            }
+        });
+        loader.check_all(self.input.configs(), |loader, _, config, node| {
+            for (binding, node) in config.abilities.iter().zip(node.at("abilities").items()) {
+                self.check_binding(loader, binding, node.at("ability"));
+            }
+        });
+    }
+
+    /// Checks that the ability which a binding names exists, and listens to the binding's tag.
+    fn check_binding(&self, loader: &mut Loader<'_>, binding: &AbilityBinding, node: &Value) {
+        let Some(name) = binding.ability.as_deref().filter(|name| !name.trim().is_empty()) else {
+            return;
+        };
+
+        let Some(ability) = self.names().find::<AbilityId>(name) else {
+            let help = loader.suggest(AbilityId::KIND, name).filter(|help| help.starts_with("did"));
+            let message = format!("no ability `{name}` is defined yet");
+            return loader.problems.report(Severity::Warning, node.span, message, help);
+        };
+
+        if loader.is_sound(ability)
+            && self.abilities.abilities()[ability].input != Some(binding.tag)
+        {
+            loader.error(node, format!("`{name}` does not have this tag as its `input`"));
+        }
+    }
+
+    /// The names of everything in the content.
+    pub fn names(&self) -> &Names {
+        self.abilities.names()
+    }
+
+    /// The number of ticks in a second.
+    pub fn tick_rate(&self) -> TickRate {
+        self.tick_rate
+    }
+
+    /// The input definitions.
+    pub fn input(&self) -> &Arc<InputRules> {
+        &self.input
+    }
+
+    /// The attributes, effects and abilities.
+    pub fn abilities(&self) -> &Arc<AbilityRules> {
+        &self.abilities
+    }
+
+    /// The pawn types.
+    pub fn pawns(&self) -> &Table<PawnDefId, PawnDef> {
+        &self.pawns
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> &Table<CellId, CellDef> {
+        &self.cells
+    }
+
+    /// The weapons.
+    pub fn weapons(&self) -> &Table<WeaponId, WeaponDef> {
+        &self.weapon_table.weapons
+    }
+
+    /// The recoil patterns.
+    pub fn recoil_patterns(&self) -> &Table<RecoilId, RecoilPattern> {
+        &self.weapon_table.patterns
+    }
+
+    /// The numbers that all weapons share.
+    pub fn combat(&self) -> &CombatRules {
+        &self.weapon_table.def.rules
+    }
+
+    /// The pack's `[net]` section.
+    pub fn net(&self) -> &NetDef {
+        &self.net
+    }
+
+    /// The movement features of a pawn type.
+    pub fn features(&self, pawn_type: PawnDefId) -> &Features {
+        &self.pawn_movement[pawn_type].features
+    }
+
+    /// The levels.
+    pub fn levels(&self) -> &Table<LevelId, LevelDef> {
+        &self.level_table.levels
+    }
+
+    /// The props.
+    pub fn props(&self) -> &Table<PropId, PropDef> {
+        &self.level_table.props
+    }
+
+    /// The cover graphs.
+    pub fn cover_graphs(&self) -> &Table<CoverGraphId, CoverGraph> {
+        &self.level_table.cover_graphs
+    }
+
+    /// The surfaces.
+    pub fn surfaces(&self) -> &Table<SurfaceId, Surface> {
+        &self.level_table.surfaces
+    }
+
+    /// A hash of all that can change a tick. Comments, file layout and keys do not count.
+    pub fn hash(&self) -> StateHash {
+        self.hash
+    }
+
+    /// Says which definitions differ from those that `then` has the hashes of.
+    #[doc(hidden)]
+    pub fn changes_since(&self, then: &BTreeMap<String, StateHash>) -> String {
+        hashes::describe_changes(then, &self.parts)
+    }
+
+    /// The hash of each definition, as `section.name`, so that two contents can say where they differ.
+    #[doc(hidden)]
+    pub fn hashed_parts(&self) -> &BTreeMap<String, StateHash> {
+        &self.parts
+    }
+}

@@ -1,0 +1,172 @@
+//! How a pack is played over a network. Nothing here reaches a tick, so it is not in the content's hash.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_ability::{AbilityId, AbilityRules, AttributeId, EffectId};
+use sinew_core::data::Loader;
+use sinew_core::{StateHash, Tag, Time, Vec3, math};
+
+use crate::content::level::LevelId;
+use crate::content::pawn::PawnDefId;
+use crate::replication::lag_history::MAX_REWIND;
+use crate::world::spawn::Spawn;
+
+/// Where a player starts.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Start {
+    /// Where the player's feet are, in metres.
+    #[schemars(with = "[f32; 3]")]
+    pub at: Vec3,
+    /// The way that the player faces, in degrees to the left of −Z.
+    pub yaw: f32,
+    /// The player's team.
+    pub team: u8,
+}
+
+/// A pack's `[net]` section.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NetDef {
+    /// The level that `sinew serve` runs.
+    pub level: Option<LevelId>,
+    /// The pawns that `sinew serve` starts with.
+    pub extras: Vec<Spawn>,
+    /// The type of pawn that each player who joins is given. With none, the game gives them one.
+    pub player: Option<PawnDefId>,
+    /// Where players start, in turn. Later rounds stand around these places.
+    pub starts: Vec<Start>,
+    /// The most players who have joined; 128 by default.
+    pub players: u16,
+    /// The most spectators; 8 by default.
+    pub spectators: u16,
+    /// Snapshots a second; 30 by default.
+    pub snapshot_rate: u16,
+    /// Packets a second from a client while no button changes; 30 by default.
+    pub command_rate: u16,
+    /// The bytes that one client is sent each second, with headers; 15,000 by default.
+    pub bytes_per_second: u32,
+    /// A client is told of the pawns within so many metres; 150 by default.
+    pub relevance: f32,
+    /// How far back lag compensation goes; 0.6 s by default.
+    pub max_rewind: Time,
+    /// A connection that is silent for so long is over; 10 s by default.
+    pub timeout: Time,
+    /// How long a pawn waits for a player whose connection broke; 30 s by default.
+    pub reconnect: Time,
+    /// The attributes that other players get. By default, the fatal ones and their maximums.
+    pub(crate) public_attributes: Option<Vec<AttributeId>>,
+    /// Tags that other players do not get, with those under them.
+    pub(crate) owner_tags: Vec<Tag>,
+    /// Attributes that not even the owner gets.
+    pub(crate) server_attributes: Vec<AttributeId>,
+    /// Tags and narrative flags that no client gets, with those under them.
+    pub(crate) server_tags: Vec<Tag>,
+    /// Effects that not even the owner gets.
+    pub(crate) server_effects: Vec<EffectId>,
+    /// While a pawn has one of these tags, only its own team is told of it.
+    pub hidden_when: Vec<Tag>,
+    /// The abilities that have action clips. Other players are told when these run, and of no others.
+    #[serde(skip)]
+    pub(crate) animated: Vec<AbilityId>,
+}
+
+impl Default for NetDef {
+    fn default() -> Self {
+        Self {
+            level: None,
+            extras: Vec::new(),
+            player: None,
+            starts: Vec::new(),
+            players: 128,
+            spectators: 8,
+            snapshot_rate: 30,
+            command_rate: 30,
+            bytes_per_second: 15_000,
+            relevance: 150.0,
+            max_rewind: Time::from_millis(600),
+            timeout: Time::from_millis(10_000),
+            reconnect: Time::from_millis(30_000),
+            public_attributes: None,
+            owner_tags: Vec::new(),
+            server_attributes: Vec::new(),
+            server_tags: Vec::new(),
+            server_effects: Vec::new(),
+            hidden_when: Vec::new(),
+            animated: Vec::new(),
+        }
+    }
+}
+
+impl NetDef {
+    pub(crate) const SECTION: &str = "net";
+
+    pub(crate) fn read(loader: &mut Loader<'_>, rules: &AbilityRules) -> Self {
+        let mut own: Self = loader.read_section(Self::SECTION);
+        let node = loader.section(Self::SECTION).unwrap_or(loader.root());
+        for (key, value, range) in [
+            ("players", own.players.into(), 0.0..=900.0),
+            ("spectators", own.spectators.into(), 0.0..=100.0),
+            ("snapshot_rate", own.snapshot_rate.into(), 5.0..=120.0),
+            ("command_rate", own.command_rate.into(), 10.0..=1000.0),
+            ("bytes_per_second", own.bytes_per_second as f32, 2000.0..=1e6),
+            ("relevance", own.relevance, 1.0..=1e5),
+            ("max_rewind", own.max_rewind.seconds(), 0.0..=MAX_REWIND.seconds()),
+            ("timeout", own.timeout.seconds(), 1.0..=600.0),
+            ("reconnect", own.reconnect.seconds(), 0.0..=86_400.0),
+        ] {
+            loader.require_within(node, key, value, range);
+        }
+
+        let starts = own.starts.iter().map(|start| start.at).zip(node.at("starts").items());
+        let extras = own.extras.iter().map(|spawn| spawn.at).zip(node.at("extras").items());
+        for (at, node) in starts.chain(extras) {
+            loader.require(math::in_world(at), node, "this must be within 16 km of the origin");
+        }
+
+        let secret = |id: &AttributeId| own.server_attributes.contains(id);
+        loader.require(
+            !own.public_attributes.iter().flatten().any(secret),
+            node.at("server_attributes"),
+            "an attribute cannot be in `public_attributes` too",
+        );
+
+        let clips =
+            loader.root().get("action_clips").into_iter().flat_map(|section| section.entries());
+        own.animated = clips
+            .filter_map(|clip| loader.names.find(clip.value.get("ability")?.as_text()?))
+            .collect();
+
+        let fatal = rules.attributes().iter().filter(|(_, def)| def.is_fatal());
+        let vital = fatal.flat_map(|(id, def)| [Some(id), def.max_attribute()]).flatten();
+        if own.public_attributes.is_none() {
+            own.public_attributes = Some(vital.filter(|id| !secret(id)).collect());
+        }
+        own
+    }
+
+    /// A hash of what a client must agree on with its server.
+    #[doc(hidden)]
+    pub fn hash(&self) -> StateHash {
+        StateHash::of(&(&self.server_attributes, &self.server_tags, &self.server_effects))
+    }
+
+    /// Whether any part of a pawn is kept even from its owner.
+    pub(crate) fn keeps_from_owner(&self) -> bool {
+        self.server_attributes.len() + self.server_tags.len() + self.server_effects.len() > 0
+    }
+
+    pub(crate) fn is_public(&self, attribute: AttributeId) -> bool {
+        self.public_attributes.iter().flatten().any(|public| *public == attribute)
+    }
+
+    pub(crate) fn is_server_tag(&self, tag: Tag) -> bool {
+        self.server_tags.iter().any(|secret| tag.matches(*secret))
+    }
+
+    pub(crate) fn is_public_tag(&self, tag: Tag) -> bool {
+        !self.is_server_tag(tag) && !self.owner_tags.iter().any(|secret| tag.matches(*secret))
+    }
+}

@@ -1,0 +1,97 @@
+//! Pawn types.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_ability::{AbilitySetId, AttributeSetId, EffectId};
+use sinew_combat::{Loadout, WeaponId};
+use sinew_core::data::{Loader, Value};
+use sinew_core::{CellId, Tag, Time};
+use sinew_input::{ConfigId, ContextId};
+use sinew_movement::{FeatureUse, MoverDef};
+
+use crate::content::brain::BrainDef;
+use crate::content::scale_by::ScaleBy;
+
+sinew_core::define_id!(
+    /// Names a [`PawnDef`].
+    PawnDefId, "$id:pawn type", "pawns"
+);
+
+/// The gameplay events that a pawn's own movement sends it.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MovementEvents {
+    /// The event sent when the pawn jumps.
+    pub jumped: Option<Tag>,
+    /// The event sent when the pawn lands. Its magnitude is the speed, in metres a second.
+    pub landed: Option<Tag>,
+    /// The event sent when a prop pins the pawn.
+    pub crushed: Option<Tag>,
+}
+
+/// A pawn type, as `[pawns.NAME]` defines it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PawnDef {
+    /// The attributes that the pawn has in every cell.
+    pub attribute_sets: Vec<AttributeSetId>,
+    /// The abilities that the pawn has in every cell.
+    pub ability_sets: Vec<AbilitySetId>,
+    /// The input configs that the pawn has in every cell.
+    pub input_configs: Vec<ConfigId>,
+    /// Contexts that the pawn's player has, beyond those planned for its cell and mode.
+    pub contexts: Vec<ContextId>,
+    /// The cell that the pawn starts in.
+    pub cell: Option<CellId>,
+    /// Tags that the pawn starts with.
+    pub tags: Vec<Tag>,
+    /// Effects that the pawn starts with.
+    pub effects: Vec<EffectId>,
+    /// How the pawn moves.
+    pub movement: MoverDef,
+    /// The pawn's movement features, in the order that they are asked.
+    pub(crate) features: Vec<FeatureUse>,
+    /// The first mode that the pawn's features are given; 10 by default. Lower ones are the game's.
+    pub(crate) first_mode: Option<u8>,
+    /// Tags that the pawn has while it is in a mode, or `sprinting`, `crouching` or `prone`.
+    pub movement_tags: BTreeMap<String, Tag>,
+    /// Gameplay events that the pawn's movement sends it.
+    pub movement_events: MovementEvents,
+    /// While the pawn has one of these tags it goes nowhere by itself, and lets go of ledges, ladders and cover.
+    pub immobile_when: Vec<Tag>,
+    /// While the pawn has one of these tags it flies.
+    pub fly_when: Vec<Tag>,
+    /// An attribute that scales the pawn's speeds.
+    pub(crate) speed_scale: Option<ScaleBy>,
+    /// An attribute that scales the pawn's time, for slow motion and hit-stop.
+    pub(crate) time_scale: Option<ScaleBy>,
+    /// The weapons that the pawn carries in every cell.
+    pub weapons: Vec<WeaponId>,
+    /// Whether the pawn takes no side, so that bots leave it alone and friendly-fire policies protect it.
+    pub civilian: bool,
+    /// How the pawn plays while no player possesses it.
+    pub brain: Option<BrainDef>,
+    /// The time from the pawn's death until it starts again where it began. By default it stays dead.
+    pub respawn: Option<Time>,
+}
+
+impl PawnDef {
+    /// Reports the numbers that are out of range.
+    pub(super) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
+        self.movement.check(loader, node.at("movement"));
+        if let Some(brain) = &self.brain {
+            brain.check(loader, node.at("brain"));
+        }
+
+        let can_carry = self.weapons.len() <= Loadout::MAX_CARRIED;
+        loader.require(can_carry, node.at("weapons"), "a pawn carries at most 32 weapons");
+
+        let scales = self.speed_scale.iter().chain(&self.time_scale);
+        let are_positive = scales.filter_map(|scale| scale.normal).all(|normal| normal > 0.0);
+        loader.require(are_positive, node, "`normal` must be above 0");
+    }
+}

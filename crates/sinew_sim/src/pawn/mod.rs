@@ -1,0 +1,243 @@
+//! One character: its state, and its part of a tick. `step.rs` has the order of that part.
+
+mod abilities;
+mod ability_host;
+mod attack;
+mod cells;
+mod movement;
+mod native_input;
+mod payloads;
+mod presses;
+mod previous_actions;
+mod step;
+pub(crate) mod targeting;
+mod weapons;
+
+use serde::{Deserialize, Serialize};
+use sinew_ability::Actor;
+use sinew_combat::Loadout;
+use sinew_core::{PawnId, Tick, Time, TimeScale, Vec3};
+use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
+use sinew_movement::Mover;
+
+use crate::bots::squad_orders::SquadOrders;
+use crate::bots::state::BotState;
+use crate::content::Content;
+use crate::content::pawn::PawnDefId;
+use crate::pawn::movement::PlaceTags;
+use crate::pawn::previous_actions::PreviousActions;
+use crate::world::controller::ControllerId;
+use crate::world::spawn::Spawn;
+
+/// The most input configs that one pawn can have.
+pub(crate) const MAX_CONFIGS: usize = 64;
+
+/// One character's whole state.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pawn {
+    pub(crate) pawn_type: PawnDefId,
+    pub(crate) team: u8,
+    pub(crate) squad: Option<u8>,
+    /// Where the pawn began.
+    pub(crate) home: Vec3,
+    /// How long the pawn has been dead.
+    pub(crate) dead_for: Time,
+    pub(crate) controller: Option<ControllerId>,
+    pub(crate) mover: Mover,
+
+    /// The tags that the pawn's movement and its place have given it.
+    pub(crate) place_tags: PlaceTags,
+
+    pub(crate) aim: Aim,
+    /// When the game last set the pawn's aim. Commands for that tick were made before it.
+    pub(crate) turned_at: Tick,
+    /// Which way on the screen is forward, for motions.
+    pub(crate) facing: Facing,
+    pub(crate) mode: Option<ModeId>,
+    pub(crate) auto_run: bool,
+    /// Whether the press that began a jump is still held.
+    pub(crate) jumping: bool,
+    pub(crate) previous: PreviousActions,
+    pub(crate) time_scale: TimeScale,
+    /// How much of the pawn's own time the latest tick was.
+    pub(crate) dt: Time,
+    /// The world's time since the pawn spawned. Motions and the buffer count in this, so hit-stop does not stretch them.
+    pub(crate) age: Time,
+    pub(crate) configs: InputConfigs,
+    pub(crate) motions: MotionHistory,
+    pub(crate) buffer: InputBuffer,
+    pub(crate) actor: Actor,
+    #[serde(rename = "arms")]
+    pub(crate) loadout: Loadout,
+    #[serde(rename = "mind")]
+    pub(crate) bot_state: BotState,
+    #[serde(rename = "staff")]
+    pub(crate) squad_orders: SquadOrders,
+}
+
+sinew_core::clone_in_place!(Pawn {
+    pawn_type,
+    team,
+    squad,
+    home,
+    dead_for,
+    controller,
+    mover,
+    place_tags,
+    aim,
+    turned_at,
+    facing,
+    mode,
+    auto_run,
+    jumping,
+    previous,
+    time_scale,
+    dt,
+    age,
+    configs,
+    motions,
+    buffer,
+    actor,
+    loadout,
+    bot_state,
+    squad_orders
+});
+
+impl Pawn {
+    /// A pawn with no attributes, abilities or weapons yet. Mounting it gives it those.
+    pub(crate) fn new(content: &Content, id: PawnId, spawn: &Spawn, tick: Tick) -> Self {
+        let mut pawn = Self {
+            pawn_type: spawn.pawn_type,
+            team: spawn.team,
+            squad: spawn.squad,
+            home: spawn.at,
+            dead_for: Time::ZERO,
+            controller: spawn.controller,
+            mover: Mover::at(spawn.at),
+            place_tags: PlaceTags::new(),
+            aim: Aim::new(spawn.yaw, 0.0),
+            turned_at: tick,
+            facing: Facing::Right,
+            mode: None,
+            auto_run: false,
+            jumping: false,
+            previous: PreviousActions::default(),
+            time_scale: TimeScale::default(),
+            dt: content.tick_rate().tick_length(),
+            age: Time::ZERO,
+            configs: InputConfigs::default(),
+            motions: MotionHistory::default(),
+            buffer: InputBuffer::default(),
+            actor: Actor::new(id),
+            loadout: Loadout::default(),
+            bot_state: BotState::default(),
+            squad_orders: SquadOrders::default(),
+        };
+
+        pawn.make_room(content);
+        pawn
+    }
+
+    /// The pawn's id.
+    pub fn id(&self) -> PawnId {
+        self.actor.id()
+    }
+
+    /// The pawn's `[pawns.NAME]` definition.
+    pub fn pawn_type(&self) -> PawnDefId {
+        self.pawn_type
+    }
+
+    /// The pawn's team.
+    pub fn team(&self) -> u8 {
+        self.team
+    }
+
+    /// The pawn's squad within its team.
+    pub fn squad(&self) -> Option<u8> {
+        self.squad
+    }
+
+    /// The pawn's orders, if it is a bot.
+    pub fn bot_state(&self) -> &BotState {
+        &self.bot_state
+    }
+
+    /// The pawn's weapons and projectiles.
+    pub fn loadout(&self) -> &Loadout {
+        &self.loadout
+    }
+
+    /// The units that the pawn has selected, and its plan for them.
+    pub fn squad_orders(&self) -> &SquadOrders {
+        &self.squad_orders
+    }
+
+    /// Who possesses the pawn.
+    pub fn controller(&self) -> Option<ControllerId> {
+        self.controller
+    }
+
+    /// Where the pawn's feet are, in metres.
+    pub fn position(&self) -> Vec3 {
+        self.mover.position
+    }
+
+    /// The pawn's movement state: its velocity, mode and ground.
+    pub fn mover(&self) -> &Mover {
+        &self.mover
+    }
+
+    /// Where the pawn looks.
+    pub fn aim(&self) -> Aim {
+        self.aim
+    }
+
+    /// The tick on which the game or an ability last set the pawn's aim.
+    #[doc(hidden)]
+    pub fn turned_at(&self) -> Tick {
+        self.turned_at
+    }
+
+    /// The pawn's mode within its cell.
+    pub fn mode(&self) -> Option<ModeId> {
+        self.mode
+    }
+
+    /// The pawn's attributes, tags, effects and abilities.
+    pub fn actor(&self) -> &Actor {
+        &self.actor
+    }
+
+    /// The pawn's input configs.
+    pub fn configs(&self) -> &InputConfigs {
+        &self.configs
+    }
+
+    /// The pawn's recent stick directions.
+    pub fn motions(&self) -> &MotionHistory {
+        &self.motions
+    }
+
+    /// The pawn's presses that are waiting.
+    pub fn buffer(&self) -> &InputBuffer {
+        &self.buffer
+    }
+
+    /// Reserves the memory that the pawn's steps need, so that they allocate nothing.
+    pub(crate) fn make_room(&mut self, content: &Content) {
+        self.actor.make_room(&content.abilities);
+        self.configs.make_room(8);
+        self.previous.make_room();
+        self.motions.make_room();
+        self.buffer.make_room();
+    }
+
+    /// Whether the pawn's state is one that `content` can run. A pawn that was read from bytes may not be.
+    pub(crate) fn fits(&self, content: &Content) -> bool {
+        self.actor.fits(&content.abilities)
+            && self.mover.is_sound()
+            && self.loadout.is_sound()
+            && sinew_core::math::in_world(self.home)
+    }
+}

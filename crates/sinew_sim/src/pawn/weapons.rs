@@ -1,0 +1,199 @@
+//! A pawn's weapons: what it carries, how it stands, and what they do in one tick.
+
+use sinew_combat::{CoverExposure, Posture, StanceDef, WeaponEvent, WeaponId};
+use sinew_core::{Key, Time, Vec2, Vec3, math};
+use sinew_movement::Stance;
+use sinew_movement::features::Cover;
+
+use crate::content::Content;
+use crate::content::pawn_movement::CombatMode;
+use crate::content::weapon_table::WeaponTable;
+use crate::pawn::Pawn;
+use crate::pawn::attack::Attacker;
+use crate::tick::context::TickContext;
+use crate::tick::output::StepOutput;
+use crate::world::event::WorldEvent;
+
+impl Pawn {
+    /// How the pawn stands in a fight, and how it uses cover.
+    pub fn posture(&self, content: &Content) -> (Posture, CoverExposure) {
+        let by_stance = match self.mover.stance() {
+            Stance::Crouching => Posture::Crouching,
+            Stance::Prone => Posture::Prone,
+            _ => Posture::Standing,
+        };
+
+        match content.pawn_movement[self.pawn_type].combat_mode(self.mover.mode) {
+            None => (by_stance, CoverExposure::Open),
+            Some(CombatMode::Floating) => (Posture::ZeroG, CoverExposure::Open),
+            Some(CombatMode::Riding) => (Posture::Horseback, CoverExposure::Open),
+            Some(CombatMode::InCover) if by_stance == Posture::Standing => {
+                (by_stance, CoverExposure::High)
+            }
+            Some(CombatMode::InCover) => (by_stance, CoverExposure::Low),
+            Some(CombatMode::Peeking) => (by_stance, self.peek_exposure(content)),
+            Some(CombatMode::ChangingCover) => (by_stance, CoverExposure::Moving),
+        }
+    }
+
+    fn peek_exposure(&self, content: &Content) -> CoverExposure {
+        match self.feature_state::<Cover>(content).map_or(0, |cover| cover.lean) {
+            ..0 => CoverExposure::PeekLeft,
+            0 => CoverExposure::PeekOver,
+            1.. => CoverExposure::PeekRight,
+        }
+    }
+
+    fn stance<'c>(&self, content: &'c Content) -> &'c StanceDef {
+        let (posture, _) = self.posture(content);
+        content.combat().stance(posture, self.actor.cell())
+    }
+
+    /// What the pawn's stance and its aiming multiply its speed by.
+    pub(super) fn combat_speed_scale(&self, content: &Content) -> f32 {
+        let aim_scale = if self.loadout.aiming { content.combat().aim_speed } else { 1.0 };
+        self.stance(content).speed * aim_scale
+    }
+
+    /// Whether the pawn's cell allows a weapon.
+
+    pub(crate) fn may_hold(&self, content: &Content, weapon: WeaponId) -> bool {
+        content.weapon_table.weapons[weapon].suits(self.actor.cell())
+    }
+
+    /// The weapons of the pawn's cell, and then those of its type.
+    fn issued_weapons<'c>(&self, content: &'c Content) -> impl Iterator<Item = WeaponId> + use<'c> {
+        let of_cell = self.actor.cell().into_iter().flat_map(|cell| &content.cells[cell].weapons);
+        of_cell.chain(&content.pawns[self.pawn_type].weapons).copied()
+    }
+
+    /// Adds the weapons of its cell and its type that the pawn lacks.
+    pub(super) fn take_issued_weapons(&mut self, content: &Content) {
+        for weapon in self.issued_weapons(content) {
+            self.loadout.give(weapon, content.weapons());
+        }
+        if !self.loadout.carried().is_empty() {
+            self.loadout.projectiles.make_room(4);
+        }
+    }
+
+    /// Draws the first issued weapon that the pawn may hold in its cell.
+    pub(super) fn draw_first_weapon(&mut self, content: &Content) {
+        self.take_issued_weapons(content);
+        let first = self.issued_weapons(content).find(|&weapon| self.may_hold(content, weapon));
+        self.loadout.draw(first, &content.weapon_table.weapons);
+    }
+
+    /// Gives the pawn a weapon, and draws it if there was room and its cell allows it.
+    pub(crate) fn take_weapon(&mut self, content: &Content, weapon: WeaponId) {
+        self.loadout.give(weapon, &content.weapon_table.weapons);
+        if self.may_hold(content, weapon)
+            && self.loadout.carried().iter().any(|own| own.weapon == weapon)
+        {
+            self.loadout.draw(Some(weapon), &content.weapon_table.weapons);
+        }
+    }
+
+    /// Runs the weapons for one tick: shots and reloads, then projectiles, then a swing.
+    pub(super) fn update_weapons(
+        &mut self,
+        context: TickContext<'_>,
+        key: Key,
+        out: &mut StepOutput,
+    ) {
+        if self.loadout.is_idle() || self.dt == Time::ZERO {
+            return;
+        }
+        if self.actor.is_dead() {
+            self.loadout.interrupt();
+        }
+
+        let attacker = Attacker::new(self, context);
+        self.tick_loadout(context.content, &attacker, key, out);
+
+        let dt = self.dt;
+        self.loadout
+            .projectiles
+            .retain_mut(|projectile| attacker.move_projectile(projectile, dt, out));
+
+        let front = self.front();
+        if let Some(swing) = &mut self.loadout.swing {
+            let is_over = attacker.advance_swing(swing, front, dt, key, out);
+            if is_over {
+                self.loadout.swing = None;
+            }
+        }
+    }
+
+    /// Advances the weapon in hand, fires the shots that fall in this tick, and reports the rest.
+    fn tick_loadout(
+        &mut self,
+        content: &Content,
+        attacker: &Attacker<'_>,
+        key: Key,
+        out: &mut StepOutput,
+    ) {
+        let WeaponTable { weapons, patterns, def } = &*content.weapon_table;
+        let id = self.id();
+        let stance = self.stance(content);
+        let speed = self.mover.velocity.length();
+        let aiming = self.loadout.aiming;
+
+        let aim = self.aim;
+        let frame = self.mover.frame();
+        let with_recoil =
+            |recoil: Vec2| frame * math::direction(aim.yaw() - recoil.x, aim.pitch() + recoil.y);
+
+        // The loadout is borrowed while it ticks, so its projectiles are taken out for shots to add to.
+        let mut projectiles = std::mem::take(&mut self.loadout.projectiles);
+        let mut shots = 0;
+        let mut on_event = |event| match event {
+            WeaponEvent::Shot(weapon, recoil, added_spread) => {
+                let accuracy = def.rules.accuracy(stance, speed, recoil.length(), aiming);
+                let spread = weapons[weapon].spread / accuracy + added_spread;
+                shots += 1;
+                attacker.fire(
+                    weapon,
+                    with_recoil(recoil),
+                    spread,
+                    key.child(shots),
+                    &mut projectiles,
+                    out,
+                );
+            }
+            WeaponEvent::Use(weapon, toward) => {
+                let to_point =
+                    toward.and_then(|point: Vec3| (point - attacker.eyes).try_normalize());
+                let way = to_point.unwrap_or(with_recoil(Vec2::ZERO));
+                let spread = weapons[weapon].spread;
+                shots += 1;
+                attacker.fire(weapon, way, spread, key.child(shots), &mut projectiles, out);
+            }
+            WeaponEvent::Swung(weapon) => out.emit(id, WorldEvent::Swung { weapon }),
+            WeaponEvent::Reloaded(weapon) => out.emit(id, WorldEvent::Reloaded { weapon }),
+            WeaponEvent::Drawn(weapon) => out.emit(id, WorldEvent::Drawn { weapon }),
+            WeaponEvent::Jammed(reason) => out.emit(id, WorldEvent::WeaponRefused { reason }),
+            _ => {}
+        };
+
+        self.loadout.tick(weapons, patterns, &def.rules, stance.recoil, self.dt, &mut on_event);
+        self.loadout.projectiles = projectiles;
+    }
+
+    /// Moves a proxy's projectiles for one tick, so that a client can draw them. The caller drops their hits.
+    pub(crate) fn move_proxy_projectiles(
+        &mut self,
+        context: TickContext<'_>,
+        out: &mut StepOutput,
+    ) {
+        if self.loadout.projectiles.is_empty() {
+            return;
+        }
+
+        let attacker = Attacker::new(self, context);
+        let dt = context.content.tick_rate().tick_length();
+        self.loadout
+            .projectiles
+            .retain_mut(|projectile| attacker.move_projectile(projectile, dt, out));
+    }
+}

@@ -1,0 +1,20 @@
+//! The parts of a world that leave the server, and the world that a client makes of them.
+//!
+//! This is how `sinew_net` reaches into a pawn. It changes with that crate, and is not for games.
+
+mod bytes;
+mod client_world;
+mod events;
+pub(crate) mod lag_history;
+mod owner_snapshot;
+pub(crate) mod platform_ride;
+mod predicted_world;
+mod proxy;
+pub(crate) mod rewind;
+
+pub use client_world::{ClientWorld, ProxyPose};
+pub use events::{NetEvent, event_for_others, event_for_owner};
+pub use owner_snapshot::OwnerSnapshot;
+pub use platform_ride::PlatformRide;
+pub use predicted_world::PredictedWorld;
+pub use proxy::ProxyState;

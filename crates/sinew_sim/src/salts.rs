@@ -1,0 +1,36 @@
+//! The numbers that keep the random streams of one tick apart.
+//!
+//! A stream's key is `seed.at(pawn, tick).child(salt)`. Effect handles and cue ids come from the same keys, so
+//! changing a number here changes every replay. The ability system numbers its own children from 0, which is why
+//! the salts start at 2⁴⁰.
+
+use sinew_core::PawnId;
+
+/// Stands in for a pawn in the keys of host commands and of handles.
+pub(crate) const HOST_COMMANDS: PawnId = PawnId(u32::MAX);
+/// Stands in for a pawn in the keys of the commands that ability steps give the world.
+pub(crate) const WORLD_COMMANDS: PawnId = PawnId(u32::MAX - 1);
+/// Stands in for a pawn in the keys of props' triggers.
+pub(crate) const TRIGGERS: PawnId = PawnId(u32::MAX - 2);
+
+/// A command's payload. The low bits hold the index of its action.
+pub(crate) const PAYLOAD: u64 = 1 << 40;
+/// The tags and gameplay events that a pawn's move gives it.
+pub(crate) const MOVEMENT: u64 = 2 << 40;
+/// Recomputing attributes that follow the pawn's own attributes.
+pub(crate) const OWN_LIVE_SOURCES: u64 = 3 << 40;
+/// Recomputing attributes that follow another pawn's attributes.
+pub(crate) const OTHER_LIVE_SOURCES: u64 = 4 << 40;
+/// A bot's roaming and aim error.
+pub(crate) const BOT: u64 = 5 << 40;
+/// Spread and critical hits.
+pub(crate) const WEAPONS: u64 = 6 << 40;
+/// Retiring a dead pawn and setting up the next.
+pub(crate) const RESPAWN: u64 = 7 << 40;
+
+/// Under the key of a spawn: what the starting effects set off.
+pub(crate) const STARTING_EFFECTS: u64 = 1 << 40;
+/// Under the key of a spawn: the handle of the first starting effect. The others count up from it.
+pub(crate) const FIRST_STARTING_EFFECT: u64 = 2 << 40;
+/// Under any key: a mount in a cell that follows from that change.
+pub(crate) const CELL_MOUNT: u64 = u64::MAX;

@@ -1,0 +1,234 @@
+//! Ability steps that work a pawn's weapons.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, Target};
+use sinew_combat::{FireRefusal, Loadout, TriggerInput, WeaponId};
+use sinew_core::Vec3;
+
+use crate::content::scale_by::ScaleBy;
+use crate::content::weapon_table::WeaponTable;
+use crate::steps::request::{done_or_cancel, request};
+use crate::world::event::WorldEvent;
+use crate::world::view::WorldView;
+
+/// The most targets that one `strike` aims at.
+const MAX_STRIKE_TARGETS: usize = 8;
+/// The height of a pawn's head, as a fraction of its capsule's.
+const HEAD_HEIGHT: f32 = 0.92;
+
+pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
+    extensions
+        .add_step::<Fire>("fire")
+        .add_step::<Reload>("reload")
+        .add_step::<Aim>("aim")
+        .add_step::<Draw>("draw")
+        .add_step::<Strike>("strike");
+}
+
+/// Changes the pawn's loadout, with the pack's weapons at hand. Returns `None` for an actor with no body.
+fn with_loadout<T>(
+    step: &mut StepContext<'_, '_>,
+    change: impl FnOnce(&mut Loadout, &WeaponTable) -> T,
+) -> Option<T> {
+    let weapon_table = step.part::<Arc<WeaponTable>>()?.clone();
+    step.part_mut::<Loadout>().map(|loadout| change(loadout, &weapon_table))
+}
+
+/// Holds the trigger of the weapon in hand until the ability's input is let go.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Fire {
+    /// A multiplier of the rate of fire; 1 by default.
+    rate: Option<f32>,
+    /// The degrees that are added to the weapon's spread.
+    #[serde(default)]
+    spread: f32,
+    /// Whether the weapon fires on while the input is held, whatever its own mode.
+    #[serde(default)]
+    auto: bool,
+}
+
+impl CustomStep for Fire {
+    /// Whether the step has run before.
+    type State = bool;
+
+    fn update(&self, started: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
+        let is_first_tick = !*started;
+        *started = true;
+        if !is_first_tick && !step.is_held() {
+            return Flow::Done;
+        }
+
+        let own_view = step.part::<WorldView>().and_then(|view| view.view_of(step.actor().id()));
+        if own_view.is_some_and(|own| own.cover.is_hidden()) {
+            let refusal = WorldEvent::WeaponRefused { reason: FireRefusal::InCover };
+            request(step, |requests| requests.event = Some(refusal));
+            return Flow::Cancel;
+        }
+
+        let rate_attribute = step.part::<Arc<WeaponTable>>().and_then(|table| table.def.rate);
+        let mut trigger = TriggerInput::default();
+        trigger.rate = self.rate.unwrap_or(1.0) * ScaleBy::read(rate_attribute, step.actor());
+        trigger.spread = self.spread;
+        trigger.auto = self.auto;
+
+        if let Some(loadout) = step.part_mut::<Loadout>() {
+            loadout.pull(trigger, is_first_tick);
+        }
+
+        Flow::Continue
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let sound = (0.01..=100.0).contains(&self.rate.unwrap_or(1.0))
+            && (0.0..=90.0).contains(&self.spread);
+        if !sound {
+            return Err("`rate` is from 0.01 to 100, and `spread` from 0 to 90".into());
+        }
+        Ok(())
+    }
+}
+
+/// Reloads the weapon in hand, and waits until that is over. It cancels the ability if there is nothing to load.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Reload {}
+
+impl CustomStep for Reload {
+    /// Whether the step has run before.
+    type State = bool;
+
+    fn update(&self, started: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
+        if !*started {
+            *started = true;
+            let began = with_loadout(step, |loadout, table| loadout.reload(&table.weapons));
+            return if began == Some(true) { Flow::Continue } else { Flow::Cancel };
+        }
+
+        let is_reloading = step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_reloading());
+        if is_reloading { Flow::Continue } else { Flow::Done }
+    }
+
+    fn clean_up(&self, _: &bool, step: &mut StepContext<'_, '_>) {
+        if let Some(loadout) = step.part_mut::<Loadout>() {
+            loadout.stop_reloading();
+        }
+    }
+}
+
+/// Aims until the ability's input is let go.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Aim {}
+
+impl CustomStep for Aim {
+    type State = ();
+
+    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
+        if let Some(loadout) = step.part_mut::<Loadout>() {
+            loadout.aiming = true;
+        }
+        if step.is_held() { Flow::Continue } else { Flow::Done }
+    }
+
+    fn clean_up(&self, (): &(), step: &mut StepContext<'_, '_>) {
+        if let Some(loadout) = step.part_mut::<Loadout>() {
+            loadout.aiming = false;
+        }
+    }
+}
+
+/// Draws a weapon that the pawn carries; with none named, the next that it may hold in its cell.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = sinew_core::data::Shorthand("weapon"))]
+struct Draw {
+    /// The weapon to draw.
+    #[serde(alias = "$value")]
+    weapon: Option<WeaponId>,
+}
+
+impl CustomStep for Draw {
+    type State = ();
+
+    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
+        let cell = step.actor().cell();
+        let drawn = with_loadout(step, |loadout, weapon_table| {
+            let all = loadout.carried().iter().map(|carried| carried.weapon);
+            let held = loadout.in_hand().map(|carried| carried.weapon);
+            let usable = |weapon: &WeaponId| {
+                weapon_table.weapons[*weapon].suits(cell)
+                    && self.weapon.is_none_or(|named| named == *weapon)
+            };
+
+            let after_held = all.clone().skip_while(|weapon| Some(*weapon) != held).skip(1);
+            let next = after_held.chain(all).find(usable);
+            if next.is_some() {
+                loadout.draw(next, &weapon_table.weapons);
+            }
+            next.is_some()
+        });
+        done_or_cancel(drawn == Some(true))
+    }
+}
+
+/// Uses a weapon once, though the pawn does not carry it: a grenade, a spell, a punch. It waits for a swing to end.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(transform = sinew_core::data::Shorthand("weapon"))]
+struct Strike {
+    /// The weapon to use.
+    #[serde(alias = "$value")]
+    weapon: WeaponId,
+    /// Whether the weapon is used once at the head of each target of the latest `find`, up to eight, and not along the aim.
+    #[serde(default)]
+    at_targets: bool,
+}
+
+impl Strike {
+    /// Uses the weapon toward a point, or with none along the aim. Returns whether that began a swing.
+    fn use_weapon(&self, step: &mut StepContext<'_, '_>, toward: Option<Vec3>) -> bool {
+        let began_swing = with_loadout(step, |loadout, table| {
+            loadout.use_once(self.weapon, toward) && table.weapons[self.weapon].is_melee()
+        });
+        began_swing == Some(true)
+    }
+}
+
+/// Where a target's head is, if it is a pawn that the attacker sees.
+fn head_of(step: &StepContext<'_, '_>, target: Target) -> Option<Vec3> {
+    let body = step.part::<WorldView>()?.capsule_of(target.pawn?)?;
+    Some(body.feet + body.up * (body.height * HEAD_HEIGHT))
+}
+
+impl CustomStep for Strike {
+    /// Whether the step has started a swing.
+    type State = bool;
+
+    fn update(&self, swinging: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
+        if !*swinging && self.at_targets {
+            for index in 0..MAX_STRIKE_TARGETS {
+                let Some(target) = step.target(index) else { break };
+                let point = head_of(step, target).unwrap_or(target.point);
+                *swinging = self.use_weapon(step, Some(point));
+            }
+        } else if !*swinging {
+            *swinging = self.use_weapon(step, None);
+        }
+
+        if *swinging && step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_striking()) {
+            Flow::Continue
+        } else {
+            Flow::Done
+        }
+    }
+
+    fn clean_up(&self, swinging: &bool, step: &mut StepContext<'_, '_>) {
+        if *swinging && let Some(loadout) = step.part_mut::<Loadout>() {
+            loadout.swing.take_if(|swing| swing.weapon == self.weapon);
+        }
+    }
+}

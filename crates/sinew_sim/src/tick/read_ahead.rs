@@ -1,0 +1,42 @@
+//! Fetching pawns into the cache before their steps. It changes nothing.
+
+use std::hint::black_box;
+
+use crate::Pawn;
+
+/// The number of pawns that are fetched together.
+const BATCH: usize = 16;
+
+/// Yields each pawn in turn. A large world is not in the cache, and the misses of several pawns overlap where
+/// those of one step cannot.
+pub(crate) fn reading_ahead(pawns: &mut [Pawn]) -> impl Iterator<Item = &mut Pawn> {
+    pawns.chunks_mut(BATCH).flat_map(|pawns| {
+        pawns.iter().for_each(read_ahead);
+        pawns
+    })
+}
+
+/// Touches one value in each cache line that a step is likely to need.
+fn read_ahead(pawn: &Pawn) {
+    let Pawn { actor, loadout, mover, .. } = pawn;
+    actor.read_abilities_ahead();
+    pawn.previous.read_ahead();
+    black_box((
+        loadout.carried().first().copied(),
+        loadout.swing.is_some(),
+        pawn.bot_state.orders.len(),
+    ));
+    black_box((
+        pawn.motions.samples().next(),
+        pawn.configs.iter().next(),
+        pawn.buffer.waiting().len(),
+    ));
+
+    black_box((
+        mover.position.x,
+        mover.frame().x,
+        mover.ground().is_some(),
+        mover.forces().count(),
+        pawn.age,
+    ));
+}

@@ -1,0 +1,145 @@
+//! What a tick reports. Events drive what is seen and heard, and never feed back.
+
+use serde::{Deserialize, Serialize};
+use sinew_ability::AbilityEvent;
+use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
+use sinew_core::data::{Value, to_value};
+use sinew_core::{CellId, Names, PawnId, Tag, Vec2, Vec3};
+use sinew_input::ModeId;
+
+use crate::{MoveReasonId, MovementId, Order, PawnDefId, PropId};
+
+/// Something that happened on a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The pawn that the event happened to. It is `None` for an event of the world.
+    pub pawn: Option<PawnId>,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Something happened to an attribute, a tag, an effect, an ability or a cue.
+    Ability(AbilityEvent),
+    /// Something happened to a pawn's body or place, or to the world.
+    World(WorldEvent),
+}
+
+/// Something that happened to a pawn's body or place, or to the world. Places on the plan are (x, −z).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are what their names say")]
+pub enum WorldEvent {
+    /// The pawn entered the world.
+    #[non_exhaustive]
+    Spawned { pawn_type: PawnDefId },
+    /// The pawn left the world.
+    Despawned,
+    /// The pawn was put somewhere else.
+    Teleported,
+    /// The pawn jumped.
+    Jumped,
+    /// The pawn landed, at this many metres a second.
+    #[non_exhaustive]
+    Landed { speed: f32 },
+    /// The pawn began to move in another way.
+    #[non_exhaustive]
+    MovementChanged { movement: MovementId },
+    /// A movement feature would not do what was asked. The reason is `None` if the feature does not list it.
+    #[non_exhaustive]
+    MoveRefused { reason: Option<MoveReasonId> },
+    /// A prop pinned the pawn against something.
+    #[non_exhaustive]
+    Crushed { prop: PropId },
+    /// The pawn was mounted in a cell.
+    #[non_exhaustive]
+    Mounted { cell: Option<CellId> },
+    /// The pawn's mode changed.
+    #[non_exhaustive]
+    ModeChanged { mode: Option<ModeId> },
+    /// The pawn's player dropped a waypoint.
+    #[non_exhaustive]
+    Waypoint { at: Vec2 },
+    /// The pawn's player drew a vision cone.
+    #[non_exhaustive]
+    Cone { origin: Vec2, direction: Vec2, range: f32, half_angle: f32 },
+    /// The pawn's player selected a pawn of its team.
+    #[non_exhaustive]
+    Selected { target: PawnId },
+    /// The pawn's player chose a spoke of a wheel.
+    #[non_exhaustive]
+    Chose { spoke: u8 },
+    /// A prop went on or off.
+    #[non_exhaustive]
+    PropChanged { prop: PropId, on: bool },
+    /// A narrative flag was set or cleared.
+    #[non_exhaustive]
+    FlagChanged { cell: CellId, tag: Tag, value: Option<i32> },
+    /// The host command at this place in the tick's list could not be carried out.
+    #[non_exhaustive]
+    HostCommandIgnored { index: u32 },
+    /// The pawn fired one ray, which ended at `to`, or one projectile toward it.
+    #[non_exhaustive]
+    Fired { weapon: WeaponId, from: Vec3, to: Vec3 },
+    /// The pawn began a swing.
+    #[non_exhaustive]
+    Swung { weapon: WeaponId },
+    /// The pawn finished a reload.
+    #[non_exhaustive]
+    Reloaded { weapon: WeaponId },
+    /// The pawn has a weapon ready.
+    #[non_exhaustive]
+    Drawn { weapon: WeaponId },
+    /// The pawn's trigger did nothing.
+    #[non_exhaustive]
+    WeaponRefused { reason: FireRefusal },
+    /// The pawn's projectile met a wall, or its shot exploded.
+    #[non_exhaustive]
+    Impact { weapon: WeaponId, at: Vec3 },
+    /// The pawn was hit. `damage` is what got past its guard and armour.
+    #[non_exhaustive]
+    Hit {
+        source: PawnId,
+        weapon: WeaponId,
+        damage: f32,
+        zone: Zone,
+        reaction: Reaction,
+        critical: bool,
+    },
+    /// A hit on the pawn did nothing.
+    #[non_exhaustive]
+    HitDenied { source: PawnId, weapon: WeaponId, reason: Denial },
+    /// The pawn was given an order.
+    #[non_exhaustive]
+    Ordered { order: Order },
+    /// The pawn entered a prop's trigger.
+    #[non_exhaustive]
+    Entered { prop: PropId },
+    /// The pawn started again where it began.
+    Respawned,
+}
+
+impl Event {
+    pub(crate) fn world(pawn: impl Into<Option<PawnId>>, event: WorldEvent) -> Self {
+        Self { pawn: pawn.into(), kind: EventKind::World(event) }
+    }
+
+    /// The pawn and the event, if it is an [`AbilityEvent`].
+    pub fn ability(&self) -> Option<(PawnId, AbilityEvent)> {
+        match self.kind {
+            EventKind::Ability(event) => Some((self.pawn?, event)),
+            EventKind::World(_) => None,
+        }
+    }
+
+    /// What happened, as its name over its fields, with ids as names.
+    pub fn to_value(&self, names: &Names) -> Value {
+        to_value(&self.kind, names).unwrap_or_default()
+    }
+}

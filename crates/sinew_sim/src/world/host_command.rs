@@ -1,0 +1,143 @@
+//! The game's own writes to a world.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sinew_ability::{AbilityId, AbilitySetId, AttributeId, EffectId};
+use sinew_core::{CellId, Key, PawnId, Tag, Time, Vec3};
+use sinew_input::{ConfigId, Facing, ModeId};
+
+use crate::content::level::PropId;
+use crate::world::controller::ControllerId;
+use crate::world::spawn::Spawn;
+
+/// One of the game's own writes. It enters a tick before the players' commands, and is recorded with them.
+///
+/// A `handle` is any [`Key`] that the game chooses, such as [`Simulation::handle`](crate::Simulation::handle).
+// Replays store a variant by its place, so new ones go at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are what their names say")]
+pub enum HostCommand {
+    /// Adds a pawn, with an id that the world has not used. See [`Simulation::spawn`](crate::Simulation::spawn).
+    Spawn { pawn: PawnId, spawn: Spawn },
+    /// Removes a pawn.
+    Despawn { pawn: PawnId },
+    /// Gives a pawn to a controller, which lets go of any other; or to none.
+    Possess {
+        pawn: PawnId,
+        #[serde(rename = "player")]
+        controller: Option<ControllerId>,
+    },
+    /// Puts a pawn somewhere, at rest, and turns it if `yaw` is given.
+    Teleport {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        to: Vec3,
+        yaw: Option<f32>,
+    },
+    /// Applies an effect. `set` holds the caller's numbers. See [`HostCommand::apply_effect`].
+    ApplyEffect {
+        pawn: PawnId,
+        effect: EffectId,
+        source: Option<PawnId>,
+        level: Option<f32>,
+        #[serde(default)]
+        set: BTreeMap<Tag, f32>,
+        handle: Option<Key>,
+    },
+    /// Removes the effect with a handle, or so many stacks of it.
+    RemoveEffect { pawn: PawnId, handle: Key, stacks: Option<u16> },
+    /// Removes the effects that have a tag, or one under it, among their own and granted tags.
+    RemoveEffects { pawn: PawnId, tag: Tag },
+    /// Grants an ability.
+    Grant { pawn: PawnId, ability: AbilityId, level: Option<f32>, handle: Key },
+    /// Grants a set of abilities.
+    GrantSet { pawn: PawnId, set: AbilitySetId, handle: Key },
+    /// Takes back what was granted under a handle.
+    Revoke { pawn: PawnId, handle: Key },
+    /// Starts an ability. `source_tags` meet its second cell gate.
+    Activate {
+        pawn: PawnId,
+        ability: AbilityId,
+        #[serde(default)]
+        source_tags: Vec<Tag>,
+    },
+    /// Cancels an ability.
+    Cancel { pawn: PawnId, ability: AbilityId },
+    /// Sends a gameplay event.
+    SendEvent {
+        pawn: PawnId,
+        event: Tag,
+        source: Option<PawnId>,
+        #[serde(default)]
+        magnitude: f32,
+    },
+    /// Sets an attribute's base.
+    SetAttribute { pawn: PawnId, attribute: AttributeId, value: f32 },
+    /// Adds one count of a tag.
+    AddTag { pawn: PawnId, tag: Tag },
+    /// Takes away one count that `AddTag` added.
+    RemoveTag { pawn: PawnId, tag: Tag },
+    /// Mounts a pawn in a cell, or in none.
+    Mount { pawn: PawnId, cell: Option<CellId> },
+    /// Sets a pawn's mode.
+    SetMode { pawn: PawnId, mode: Option<ModeId> },
+    /// Says which way on the screen is forward for a pawn's motions.
+    Face { pawn: PawnId, facing: Facing },
+    /// Adds an input config.
+    AddInputConfig { pawn: PawnId, config: ConfigId, handle: Key },
+    /// Removes exactly the bindings that were added under a handle.
+    RemoveInputConfig { pawn: PawnId, handle: Key },
+    /// Turns a prop on or off.
+    SetProp { prop: PropId, on: bool },
+    /// Sets a narrative flag, or with no value clears it.
+    SetFlag { cell: CellId, flag: Tag, value: Option<i32> },
+    /// Gives the Unix time that narrative flags are stamped with from now on.
+    SetUnixTime(i64),
+    /// Adds to a pawn's velocity.
+    Impulse {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        velocity: Vec3,
+    },
+    /// Says which way is down for a pawn; with none, as its definition says.
+    SetGravity {
+        pawn: PawnId,
+        #[schemars(with = "Option<[f32; 3]>")]
+        down: Option<Vec3>,
+    },
+    /// Puts a pawn in one of the game's own movement modes, in which only forces move it; with none, lets it fall.
+    SetMovement { pawn: PawnId, custom: Option<u8> },
+    /// Starts or stops a prop on its route.
+    RunProp { prop: PropId, running: bool },
+    /// Says where the game's own physics has put a pawn. Unlike a teleport, it changes nothing else.
+    Place {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        at: Vec3,
+    },
+    /// Gives a pawn a weapon, which it draws if it may hold that in its cell.
+    GiveWeapon { pawn: PawnId, weapon: sinew_combat::WeaponId },
+    /// From now on, a player's shots, swings and searches meet other pawns where they were a command's
+    /// `view_delay` ago, up to `limit` (2 s at most). It clears the lag history. A server gives it.
+    CompensateLag { limit: Time },
+    /// Says that what a pawn's next command holds was down already, and so is no press.
+    ForgetPresses { pawn: PawnId },
+}
+
+impl HostCommand {
+    /// Applies an effect at level 1, from no one, with a handle that the event reports.
+    pub fn apply_effect(pawn: PawnId, effect: EffectId) -> Self {
+        Self::ApplyEffect {
+            pawn,
+            effect,
+            source: None,
+            level: None,
+            set: BTreeMap::new(),
+            handle: None,
+        }
+    }
+}

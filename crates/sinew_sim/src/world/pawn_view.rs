@@ -1,0 +1,94 @@
+//! What one pawn's step may know of another pawn.
+
+use serde::{Deserialize, Serialize};
+use sinew_combat::{CoverExposure, Posture};
+use sinew_core::collision::{Body, Capsule};
+use sinew_core::{PawnId, Quat, TagCounts, Vec3, math};
+
+use crate::content::Content;
+use crate::pawn::Pawn;
+use crate::replication::platform_ride::PlatformRide;
+
+/// What others can know of a pawn.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PawnView {
+    pub(crate) id: PawnId,
+    pub(crate) team: u8,
+    pub(crate) capsule: Capsule,
+    pub(crate) tags: TagCounts,
+    /// The part of the capsule that can be hit in the pawn's stance.
+    pub(crate) target: Capsule,
+    pub(crate) posture: Posture,
+    pub(crate) cover: CoverExposure,
+    pub(crate) squad: Option<u8>,
+    /// Degrees to the left, in the frame of the pawn's own gravity.
+    pub(crate) yaw: f32,
+    /// The rotation from that frame to the world.
+    pub(crate) frame: Quat,
+    pub(crate) dead: bool,
+    pub(crate) civilian: bool,
+    pub(crate) is_bot: bool,
+    /// What the pawn stands on.
+    pub(crate) ground: Option<Body>,
+    /// How far a moving prop carries the pawn. Only the lag history fills it in.
+    pub(crate) ride: PlatformRide,
+}
+
+sinew_core::clone_in_place!(PawnView {
+    id,
+    team,
+    capsule,
+    tags,
+    target,
+    posture,
+    cover,
+    squad,
+    yaw,
+    frame,
+    dead,
+    civilian,
+    is_bot,
+    ground,
+    ride
+});
+
+impl PawnView {
+    /// Becomes the view of `pawn`, reusing its memory.
+    pub(crate) fn update(&mut self, content: &Content, pawn: &Pawn) {
+        self.id = pawn.id();
+        self.team = pawn.team;
+        self.capsule = pawn.capsule(content);
+        self.tags.clone_from(pawn.actor.tags());
+
+        let def = &content.pawns[pawn.pawn_type];
+        (self.posture, self.cover) = pawn.posture(content);
+
+        let stance = content.combat().stance(self.posture, pawn.actor.cell());
+        self.target = stance.target(self.capsule, pawn.movement(content).height);
+        self.squad = pawn.squad;
+        self.yaw = pawn.aim.yaw();
+        self.frame = pawn.mover.frame();
+        self.dead = pawn.actor.is_dead();
+        self.civilian = def.civilian;
+        self.ground = pawn.mover.ground().map(|ground| ground.body);
+        self.is_bot = def.brain.is_some() && pawn.controller.is_none();
+    }
+
+    /// The level unit vector that the pawn faces along.
+    pub(crate) fn facing(&self) -> Vec3 {
+        self.frame * math::direction(self.yaw, 0.0)
+    }
+}
+
+/// Finds a pawn among views that are in order of id.
+pub(crate) fn find_view(views: &[PawnView], pawn: PawnId) -> Option<&PawnView> {
+    // Until a pawn has left the world, each one's index is its id.
+    if let Some(view) = views.get(pawn.0 as usize)
+        && view.id == pawn
+    {
+        return Some(view);
+    }
+
+    let index = views.binary_search_by_key(&pawn, |view| view.id).ok()?;
+    Some(&views[index])
+}
