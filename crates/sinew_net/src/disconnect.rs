@@ -29,7 +29,7 @@ pub enum DisconnectReason {
     /// The other side speaks another version of the protocol.
     #[non_exhaustive]
     Protocol {
-        /// That version.
+        /// The other side's version.
         theirs: u32,
     },
     /// The two sides have different content.

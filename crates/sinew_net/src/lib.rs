@@ -26,7 +26,7 @@ pub use wire::MAX_PACKET;
 /// The version of the protocol. It rises with any change to packets, to state, or to what a tick does.
 pub const PROTOCOL: u32 = 1;
 
-/// For how long held input is repeated when no command comes, and how late a press may be.
+/// How long held input is repeated when no command comes, and how late a press may be.
 const GRACE: Time = Time::from_millis(250);
 /// How far ahead of the server a client may be.
 const AHEAD: Time = Time::from_millis(2000);

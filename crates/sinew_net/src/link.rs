@@ -1,4 +1,4 @@
-//! A bad network, made to order.
+//! A simulated network link, with delay, jitter and loss.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sinew_core::{Rng, did_you_mean};
 
-/// How long a packet that is reordered is held back.
+/// How long a packet that is reordered is held back, in milliseconds.
 const HELD_BACK: f32 = 50.0;
 
 /// What a [`Link`] does to packets. The default does nothing.
@@ -20,15 +20,15 @@ const HELD_BACK: f32 = 50.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LinkConditions {
-    /// Milliseconds there and back. Each way takes half.
+    /// The round-trip time, in milliseconds. Each way takes half.
     pub rtt: f32,
     /// Each packet is early or late by up to so many milliseconds.
     pub jitter: f32,
-    /// The percentage that is lost, each way.
+    /// The percentage of packets that are lost, each way.
     pub loss: f32,
-    /// The percentage that comes twice.
+    /// The percentage of packets that come twice.
     pub duplicate: f32,
-    /// The percentage that is held back for 50 ms, and so overtaken.
+    /// The percentage of packets that are held back for 50 ms, and so overtaken.
     pub reorder: f32,
 }
 
@@ -82,28 +82,27 @@ impl fmt::Display for LinkConditions {
         let mut own = *self;
         let given =
             own.settings().into_iter().filter(|(name, value, _)| **value > 0.0 || *name == "rtt");
-        f.write_str(
-            &given.map(|(name, value, _)| format!("{name}={value}")).collect::<Vec<_>>().join(","),
-        )
+        let parts: Vec<_> = given.map(|(name, value, _)| format!("{name}={value}")).collect();
+        f.write_str(&parts.join(","))
     }
 }
 
-/// One way of a network. The same seed gives the same faults.
+/// One direction of a simulated network. The same seed gives the same faults.
 pub struct Link<T = Vec<u8>> {
-    /// What it does to the packets that are sent from now on.
+    /// What the link does to the packets that are sent from now on.
     pub conditions: LinkConditions,
     rng: Rng,
-    /// In order of arrival.
+    /// The packets in flight, each with its time of arrival, the earliest first.
     flying: VecDeque<(Duration, T)>,
 }
 
 impl<T: Clone> Link<T> {
-    /// One with nothing in flight.
+    /// A link with nothing in flight.
     pub fn new(conditions: LinkConditions, seed: u64) -> Self {
         Self { conditions, rng: Rng::new(seed), flying: VecDeque::new() }
     }
 
-    /// Puts a packet in.
+    /// Sends a packet at time `now`. It may be lost or doubled.
     pub fn send(&mut self, now: Duration, packet: T) {
         if self.rng.chance(self.conditions.duplicate / 100.0) {
             self.launch(now, packet.clone());
@@ -117,7 +116,8 @@ impl<T: Clone> Link<T> {
         let delay = rtt / 2.0 + self.rng.between(-jitter, jitter) + held;
         if !self.rng.chance(loss / 100.0) {
             let due = now + Duration::from_micros((delay * 1000.0) as u32 as u64);
-            self.flying.insert(self.flying.partition_point(|other| other.0 <= due), (due, packet));
+            let index = self.flying.partition_point(|(arrival, _)| *arrival <= due);
+            self.flying.insert(index, (due, packet));
         }
     }
 

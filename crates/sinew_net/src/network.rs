@@ -1,4 +1,4 @@
-//! A server and its clients in one process, on made-up time.
+//! A server and its clients in one process, on simulated time.
 
 use std::time::Duration;
 
@@ -12,23 +12,23 @@ use crate::{Client, ClientId, Link, LinkConditions, Server};
 /// One client of a [`Network`], with its links and a record of what it has told its game.
 #[non_exhaustive]
 pub struct Peer {
-    /// Its id at the server.
+    /// The client's id at the server.
     pub id: ClientId,
     /// The client.
     pub client: Client,
-    /// What it shows.
+    /// The world that the client shows.
     pub simulation: Simulation,
-    /// To the server.
+    /// The link to the server.
     pub up: Link,
-    /// From the server.
+    /// The link from the server.
     pub down: Link,
-    /// How fast its clock runs; 1 by default.
+    /// How fast the client's clock runs; 1 by default.
     pub speed: f64,
-    /// While this is set it does nothing, and its packets wait.
+    /// While this is set the client does nothing, and its packets wait.
     pub frozen: bool,
-    /// Each event, with the tick that it was told on.
+    /// Each event that the client has reported, with the tick that it did so on.
     pub events: Vec<(Tick, Event)>,
-    /// Each cue.
+    /// Each cue that the client has played or withdrawn.
     pub cues: Vec<CueAction>,
     clock: Duration,
 }
@@ -67,7 +67,7 @@ pub struct Peer {
 pub struct Network {
     /// The server.
     pub server: Server,
-    /// Its world.
+    /// The server's world.
     pub simulation: Simulation,
     /// The clients, in the order that they joined.
     pub peers: Vec<Peer>,
@@ -79,7 +79,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// One with no clients. Their links will have `conditions`.
+    /// A network with no clients. Their links will have `conditions`.
     pub fn new(
         server: Server,
         simulation: Simulation,
@@ -103,7 +103,7 @@ impl Network {
         self.join_as(ClientId(self.peers.len() as u64), client)
     }
 
-    /// Connects a client with an id. One that had that id is frozen.
+    /// Connects a client with an id. An earlier peer with that id is frozen.
     pub fn join_as(&mut self, id: ClientId, client: Client) -> usize {
         let content = client.content().clone();
         let place = self.peers.len();
@@ -116,7 +116,6 @@ impl Network {
         let [up, down] =
             [0, 1].map(|way| Link::new(self.conditions, seed.child(way).rng().next_u64()));
         let simulation = Simulation::new(content.clone(), World::new(&content, None, 0));
-        let (frozen, events, cues, clock) = Default::default();
 
         self.peers.push(Peer {
             id,
@@ -125,10 +124,10 @@ impl Network {
             up,
             down,
             speed: 1.0,
-            frozen,
-            events,
-            cues,
-            clock,
+            frozen: false,
+            events: Vec::new(),
+            cues: Vec::new(),
+            clock: Duration::ZERO,
         });
 
         self.server.connect(self.now(), id);
@@ -137,7 +136,9 @@ impl Network {
 
     /// Lets one tick of time pass. `command` is asked for each tick that a peer predicts, with its place.
     pub fn tick(&mut self, command: impl FnMut(usize, &Peer) -> Command) {
-        self.tick_with(command, |simulation| _ = simulation.step());
+        self.tick_with(command, |simulation| {
+            simulation.step();
+        });
     }
 
     /// As [`Network::tick`], with `step` to simulate the server's tick, if it has one.
@@ -184,6 +185,7 @@ impl Network {
 }
 
 impl Peer {
+    /// One frame of the client: receive, predict, play cues and send.
     fn run(&mut self, now: Duration, mut command: impl FnMut(&Self) -> Command) {
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(self.clock, &packet);

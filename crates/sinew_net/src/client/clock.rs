@@ -9,13 +9,14 @@ use crate::wire::Echo;
 
 /// Commands are sent often enough that all their copies are lost about once in 50,000 times.
 const RISK: f64 = 2e-5;
+/// The most packets that one command is sent in before it is needed.
 const MAX_COPIES: u32 = 6;
 
-/// The worst of the latest two seconds of some lateness.
+/// The latest two seconds of some lateness: each sample with the time that it was taken.
 #[derive(Default)]
-struct Worst(VecDeque<(f64, f64)>);
+struct Lateness(VecDeque<(f64, f64)>);
 
-impl Worst {
+impl Lateness {
     fn add(&mut self, now: f64, late: f64, second: f64) {
         while self.0.pop_front_if(|(at, _)| now - *at > 2.0 * second).is_some() {}
         self.0.push_back((now, late));
@@ -24,7 +25,7 @@ impl Worst {
         self.0.retain(|sample| sample.1 <= recent + second / 4.0);
     }
 
-    /// It passes over the very worst, so that one stray packet moves nothing.
+    /// The worst lateness but one, so that one stray packet moves nothing. With under four samples, the worst.
     fn get(&self) -> Option<f64> {
         let [most, next] = self.0.iter().fold([f64::MIN; 2], |[most, next], &(_, late)| {
             if late > most { [late, most] } else { [most, next.max(late)] }
@@ -33,7 +34,7 @@ impl Worst {
     }
 }
 
-/// The share of the latest several hundred packets that were lost.
+/// The fraction of the latest several hundred packets that were lost.
 #[derive(Default)]
 pub(super) struct Loss {
     lost: f64,
@@ -47,12 +48,13 @@ impl Loss {
         self.all = self.all * kept + all;
     }
 
+    /// The measured loss, from 0 to 1.
     pub(super) fn seen(&self) -> f64 {
         self.lost / self.all.max(1.0)
     }
 
-    /// Higher than what was seen, the more so the fewer packets there have been.
-    fn feared(&self) -> f64 {
+    /// A cautious estimate of the loss: higher than what was seen, the more so the fewer packets there have been.
+    fn cautious(&self) -> f64 {
         (self.lost + self.lost.sqrt() + 0.5) / (self.all + 1.0)
     }
 }
@@ -61,17 +63,21 @@ impl Loss {
 pub(super) struct Clock {
     /// The ticks in a second.
     second: f64,
-    /// The number of the latest packet, and when each of the latest was sent.
+    /// The number of the latest packet.
     pub number: u32,
+    /// When each of the latest packets was sent.
     sent: VecDeque<f64>,
+    /// The echoes that have come since the last update.
     echoes: Vec<Echo>,
+    /// The latest echo whose count of lost packets has been taken.
     counted: Option<Echo>,
     /// The frame that a packet was in time for, less when it was sent.
-    upward: Worst,
+    upward: Lateness,
     /// When a snapshot came, less its frame.
-    downward: Worst,
+    downward: Lateness,
     pub loss_up: Loss,
     pub loss_down: Loss,
+    /// The smoothed round-trip time.
     pub round_trip: f64,
     /// The longest wait from one update to the next, of late.
     pause: f64,
@@ -98,11 +104,11 @@ impl Clock {
     }
 
     /// Takes an echo from the snapshot of `frame`.
-    pub(super) fn hear(&mut self, now: f64, frame: u32, echo: Echo) {
+    pub(super) fn record(&mut self, now: f64, frame: u32, echo: Echo) {
         let Some(sent) = self.sent_at(echo.number) else { return };
         let trip = (now - sent - f64::from(frame - echo.frame) + 0.5).max(0.0);
-        self.round_trip +=
-            (trip - self.round_trip) * if self.counted.is_none() { 1.0 } else { 0.05 };
+        let weight = if self.counted.is_none() { 1.0 } else { 0.05 };
+        self.round_trip += (trip - self.round_trip) * weight;
         if let Some(before) = self.counted.filter(|before| before.number < echo.number) {
             let lost = echo.lost.wrapping_sub(before.lost) as i8;
             self.loss_up.add(lost.into(), (echo.number - before.number).into());
@@ -119,7 +125,8 @@ impl Clock {
         let late = now - f64::from(frame);
         if self.downward.get().is_some_and(|worst| late > worst + 0.4 * self.second) {
             // The server has stood still, and what is known is from before that.
-            (self.upward, self.downward) = Default::default();
+            self.upward = Lateness::default();
+            self.downward = Lateness::default();
             self.echoes.clear();
         }
 
@@ -131,6 +138,7 @@ impl Clock {
         }
     }
 
+    /// Takes the time since the last update, to learn the game's frame rate.
     pub(super) fn note_pause(&mut self, elapsed: f64) {
         // One long freeze is not a frame rate.
         self.pause = (self.pause - elapsed * 0.05).max(elapsed.min(2.0 * self.pause + 1.0));
@@ -138,7 +146,7 @@ impl Clock {
 
     /// How many packets must carry a command before it is needed.
     pub(super) fn copies(&self) -> u32 {
-        let loss = self.loss_up.feared();
+        let loss = self.loss_up.cautious();
         let risks = std::iter::successors(Some(loss), |risk| Some(risk * loss));
         1 + risks.take(MAX_COPIES as usize - 1).take_while(|risk| *risk > RISK).count() as u32
     }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::{Client, ClientStatus};
 use crate::wire::{
-    Downward, Hello, Malformed, Mismatch, OVERHEAD, Reader, Upward, decode, encode, kind,
+    CommandsHeader, Hello, Malformed, Mismatch, OVERHEAD, Reader, SnapshotHeader, decode, encode,
+    kind,
 };
 use crate::{DisconnectReason, duration};
 
@@ -31,9 +32,10 @@ impl Client {
     ) -> Result<(), DisconnectReason> {
         match packet.split_first().ok_or(Malformed)? {
             (&kind::SNAPSHOT, body) => self.read_snapshot(now, body),
-            (&kind::PIECE, body) if may_be_piece => {
-                self.assembly.add(body)?.map_or(Ok(()), |whole| self.read(now, &whole, false))
-            }
+            (&kind::PIECE, body) if may_be_piece => match self.assembly.add(body)? {
+                Some(whole) => self.read(now, &whole, false),
+                None => Ok(()),
+            },
             (&kind::MISMATCH, body) => Err(decode::<Mismatch>(body)?.against(&self.content)),
             (&kind::BYE, body) => Err(decode(body)?),
             (&kind::HELLO, body) => {
@@ -45,13 +47,14 @@ impl Client {
 
     fn read_snapshot(&mut self, now: Duration, body: &[u8]) -> Result<(), DisconnectReason> {
         let mut read = Reader::new(body);
-        let header = Downward::read(&mut read)?;
-        let Some(skipped) = header.number.checked_sub(self.intake.ack.latest.saturating_add(1))
+        let header = SnapshotHeader::read(&mut read)?;
+        // A snapshot that a later one has overtaken is dropped.
+        let Some(skipped) = header.number.checked_sub(self.snapshots.ack.latest.saturating_add(1))
         else {
             return Ok(());
         };
 
-        self.intake.read(&self.content, &header, &mut read)?;
+        self.snapshots.read(&self.content, &header, &mut read)?;
         self.tracks.read(&self.content, [header.number, header.frame], &mut read)?;
         self.outbox.acknowledge(header.through);
 
@@ -60,13 +63,15 @@ impl Client {
         self.clock.loss_down.add(skipped, skipped + 1.0);
 
         let time = self.ticks(now);
-        header.echo.inspect(|&echo| self.clock.hear(time, header.frame, echo));
+        if let Some(echo) = header.echo {
+            self.clock.record(time, header.frame, echo);
+        }
         self.unread = true;
         self.snapshot_at = now;
         Ok(())
     }
 
-    /// Holds off its time-out, while a transport is still connecting.
+    /// Holds off the client's time-out, while a transport is still connecting.
     #[cfg(feature = "udp")]
     pub(crate) fn wait(&mut self, now: Duration) {
         self.heard_at = Some(now);
@@ -78,16 +83,16 @@ impl Client {
         }
     }
 
-    /// Ends its connection. Only the first reason is kept. A transport calls this when it fails.
+    /// Ends the client's connection. Only the first reason is kept. A transport calls this when it fails.
     pub fn end(&mut self, reason: DisconnectReason) {
         if !matches!(self.status, ClientStatus::Ended(_)) {
-            // After an accident the server should keep its seat.
-            self.farewells = if reason.is_accident() { 0 } else { 3 };
+            // After an accident no goodbye is sent, so that the server keeps the player's slot.
+            self.goodbyes_left = if reason.is_accident() { 0 } else { 3 };
             self.status = ClientStatus::Ended(reason);
         }
     }
 
-    /// Leaves the match. Send its last packets, and the server frees its seat at once.
+    /// Leaves the match. Send the client's last packets, and the server frees its slot at once.
     pub fn leave(&mut self) {
         self.end(DisconnectReason::Left);
     }
@@ -96,20 +101,20 @@ impl Client {
     pub fn poll_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
         let is_time = self.sent_at.is_none_or(|sent| now >= sent + KEEP_ALIVE);
         let packet = if let ClientStatus::Ended(_) = self.status {
-            self.farewells = self.farewells.checked_sub(1)?;
+            self.goodbyes_left = self.goodbyes_left.checked_sub(1)?;
             vec![kind::BYE]
         } else if !is_time && !self.outbox.is_due(self.send_interval()) {
             return None;
-        } else if self.intake.ack.latest == 0 {
+        } else if self.snapshots.ack.latest == 0 {
             let number = self.clock.stamp(self.ticks(now));
             let content = Hello::hash(&self.content);
             encode(&Hello::start(), &Hello { number, content, spectator: self.local.is_none() })
         } else {
             let number = self.clock.stamp(self.ticks(now));
             let focus = self.local.is_none().then_some(self.focus);
-            self.outbox.packet(Upward {
+            self.outbox.packet(CommandsHeader {
                 number,
-                ack: self.intake.ack,
+                ack: self.snapshots.ack,
                 focus,
                 first_frame: 0,
                 count: 0,

@@ -2,10 +2,10 @@
 
 mod clock;
 mod connection;
-mod intake;
 mod outbox;
 mod predictor;
 mod seen_events;
+mod snapshot_reader;
 mod stepping;
 mod tracks;
 mod updating;
@@ -20,9 +20,9 @@ use sinew_core::{PawnId, Time, Vec3};
 use sinew_sim::{Content, ControllerId, Simulation, StepOutput};
 
 use self::clock::Clock;
-use self::intake::Intake;
 use self::outbox::Outbox;
 use self::predictor::Predictor;
+use self::snapshot_reader::SnapshotReader;
 use self::tracks::{Tracks, View};
 use crate::DisconnectReason;
 use crate::wire::{Assembly, Welcome};
@@ -32,15 +32,15 @@ const PARTS: u32 = 16;
 /// The most corrections and cues that wait to be polled.
 const MAX_WAITING: usize = 1024;
 
-/// Where a [`Client`] has got to.
+/// The state of a [`Client`]'s connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ClientStatus {
-    /// It has not had the world yet.
+    /// The client has not had the world yet.
     Joining,
-    /// It plays, or watches.
+    /// The client plays, or watches.
     Joined,
-    /// Its connection is over.
+    /// The connection is over.
     Ended(DisconnectReason),
 }
 
@@ -48,23 +48,23 @@ pub enum ClientStatus {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ClientStats {
-    /// To the server and back.
+    /// The time to the server and back.
     pub round_trip: Duration,
-    /// The share of packets to the server that are lost.
+    /// The fraction of packets to the server that are lost.
     pub loss_up: f32,
-    /// The share of snapshots that are lost or overtaken.
+    /// The fraction of snapshots that are lost or overtaken.
     pub loss_down: f32,
     /// How many ticks are predicted beyond the latest snapshot.
     pub predicted: u32,
-    /// How far behind its own pawn it shows the others.
+    /// How far behind its own pawn the client shows the others.
     pub view_delay: Time,
-    /// How often its own pawn was not as predicted.
+    /// How often the client's own pawn was not as predicted.
     pub corrections: u64,
-    /// How often it has replayed: for those, and for props and flags.
+    /// How often the client has replayed: for corrections, and for props and flags.
     pub rollbacks: u64,
-    /// Sent so far.
+    /// The bytes sent so far.
     pub bytes_up: u64,
-    /// Received so far.
+    /// The bytes received so far.
     pub bytes_down: u64,
 }
 
@@ -75,34 +75,41 @@ pub struct ClientStats {
 /// [`Network`](crate::Network) has an example.
 pub struct Client {
     content: Arc<Content>,
-    /// The number that its pawn's controller has in the simulation. A spectator has none.
+    /// The number that the player's controller has in the local simulation. A spectator has none.
     local: Option<ControllerId>,
     status: ClientStatus,
     welcome: Option<Welcome>,
-    /// When the latest packet came, the latest snapshot came, the latest packet went, and it was last updated.
+    /// When the latest packet came.
     heard_at: Option<Duration>,
+    /// When the latest snapshot came.
     snapshot_at: Duration,
+    /// When the latest packet went.
     sent_at: Option<Duration>,
+    /// When the client was last updated.
     updated_at: Option<Duration>,
-    /// How many more times it says that it has left.
-    farewells: u8,
+    /// How many more times the client says that it has left.
+    goodbyes_left: u8,
+    /// Where a spectator looks from.
     focus: Vec3,
+    /// Pawns further off than this many metres are left out of the simulation.
     horizon: f32,
     assembly: Assembly,
-    intake: Intake,
+    snapshots: SnapshotReader,
     /// Whether a snapshot has come since the last update.
     unread: bool,
     clock: Clock,
     outbox: Outbox,
     predictor: Predictor,
     tracks: Tracks,
-    /// The ticks that are due, with the part of the next.
+    /// The ticks that are due, with the fraction of the next.
     owed: f64,
-    /// The view's delay, and what it is easing to, in [`PARTS`].
-    delay: [u32; 2],
+    /// How far back the others are shown, in [`PARTS`].
+    view_delay: u32,
+    /// The delay that `view_delay` is easing to.
+    target_view_delay: u32,
     /// Whether the server has had no command for the latest frame.
     absent: bool,
-    /// Whether a snapshot has come for a frame that it has not reached.
+    /// Whether a snapshot has come for a frame that the client has not reached.
     overtaken: bool,
     loops: CuePlayer,
     bursts: VecDeque<CueAction>,
@@ -112,18 +119,13 @@ pub struct Client {
 }
 
 impl Client {
-    /// A player. In the simulation their pawn has the controller `local`, whichever the server gives them.
+    /// A client that plays. In the simulation its pawn has the controller `local`, whichever the server gives it.
     pub fn new(content: Arc<Content>, local: ControllerId) -> Self {
         Self { local: Some(local), ..Self::spectator(content) }
     }
 
-    /// One who only watches.
+    /// A client that only watches.
     pub fn spectator(content: Arc<Content>) -> Self {
-        let (welcome, heard_at, snapshot_at, sent_at, updated_at, farewells, focus) =
-            Default::default();
-        let (assembly, intake, unread, outbox, owed, delay) = Default::default();
-        let (loops, bursts, corrections, scratch, stats) = Default::default();
-
         Self {
             local: None,
             status: ClientStatus::Joining,
@@ -134,45 +136,46 @@ impl Client {
             absent: true,
             overtaken: true,
             content,
-            welcome,
-            heard_at,
-            snapshot_at,
-            sent_at,
-            updated_at,
-            farewells,
-            focus,
-            assembly,
-            intake,
-            unread,
-            outbox,
-            owed,
-            delay,
-            loops,
-            bursts,
-            corrections,
-            scratch,
-            stats,
+            welcome: None,
+            heard_at: None,
+            snapshot_at: Duration::ZERO,
+            sent_at: None,
+            updated_at: None,
+            goodbyes_left: 0,
+            focus: Vec3::ZERO,
+            assembly: Assembly::default(),
+            snapshots: SnapshotReader::default(),
+            unread: false,
+            outbox: Outbox::default(),
+            owed: 0.0,
+            view_delay: 0,
+            target_view_delay: 0,
+            loops: CuePlayer::default(),
+            bursts: VecDeque::new(),
+            corrections: VecDeque::new(),
+            scratch: StepOutput::default(),
+            stats: ClientStats::default(),
         }
     }
 
-    /// Its definitions.
+    /// The definitions that the client runs on.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
 
-    /// Where it has got to.
+    /// Whether the client is joining, has joined, or has ended.
     pub fn status(&self) -> &ClientStatus {
         &self.status
     }
 
-    /// The controller that it has on the server.
+    /// The controller that the client has on the server.
     pub fn controller(&self) -> Option<ControllerId> {
         self.welcome?.controller
     }
 
-    /// Its own pawn.
+    /// The client's own pawn.
     pub fn pawn(&self) -> Option<PawnId> {
-        self.predictor.forecast.pawn().map(|pawn| pawn.id())
+        self.predictor.predicted.pawn().map(|pawn| pawn.id())
     }
 
     /// Says where a spectator looks from, which decides the pawns that they are told of.
@@ -180,40 +183,40 @@ impl Client {
         self.focus = from;
     }
 
-    /// Leaves pawns that are further off than this out of its simulation, which saves their cost on each tick.
+    /// Leaves pawns that are further off than this out of the client's simulation, which saves their cost on each tick.
     /// It is still told of them. By default it shows all that it is told of.
     pub fn set_horizon(&mut self, metres: f32) {
         self.horizon = metres;
     }
 
-    /// Whether the server's countdown is still running on the frame that it predicts next.
+    /// Whether the server's countdown is still running on the frame that the client predicts next.
     pub fn is_counting_down(&self) -> bool {
         self.predictor.frame < self.predictor.start
     }
 
-    /// How far it is from its latest tick to the next, from 0 to 1.
+    /// How far the client is from its latest tick to the next, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         self.owed.clamp(0.0, 1.0) as f32
     }
 
-    /// Add this to its pawn's position to draw it. It hides a correction, and fades in about a quarter of a second.
+    /// The offset to add to the client's pawn to draw it. It hides a correction, and fades in about a quarter of a second.
     pub fn smoothing(&self) -> Vec3 {
         self.predictor.error
     }
 
-    /// Where the server last had its pawn.
+    /// Where the server last had the client's pawn.
     pub fn ghost(&self) -> Option<Vec3> {
         self.predictor.ghost
     }
 
-    /// How its connection is doing.
+    /// How the client's connection is doing.
     pub fn stats(&self) -> ClientStats {
         ClientStats {
             round_trip: Duration::from_secs_f64(self.clock.round_trip / self.hertz()),
             loss_up: self.clock.loss_up.seen() as f32,
             loss_down: self.clock.loss_down.seen() as f32,
             predicted: self.predictor.depth(),
-            view_delay: self.time_of(self.delay[0]),
+            view_delay: self.time_of(self.view_delay),
             rollbacks: self.predictor.rollbacks,
             ..self.stats
         }
@@ -226,49 +229,53 @@ impl Client {
 
     /// Says what has changed among the cues since the last call. Each burst plays once, and is withdrawn if it was
     /// predicted and never happened.
-    pub fn play_cues(&mut self, simulation: &Simulation, mut act: impl FnMut(CueAction)) {
-        self.bursts.drain(..).for_each(&mut act);
-        self.loops.flush(simulation.world().looping_cues(), act);
+    pub fn play_cues(&mut self, simulation: &Simulation, mut play: impl FnMut(CueAction)) {
+        self.bursts.drain(..).for_each(&mut play);
+        self.loops.flush(simulation.world().looping_cues(), play);
     }
 
-    /// Moves its own pawn without the server's knowing, to see a correction.
+    /// Moves the client's own pawn by so many metres without the server's knowing, to see a correction.
     pub fn displace(&mut self, by: Vec3) {
-        self.predictor.forecast.displace(by);
+        self.predictor.predicted.displace(by);
     }
 
     fn hertz(&self) -> f64 {
         self.content.tick_rate().hertz().into()
     }
 
+    /// A duration, in ticks.
     fn ticks(&self, time: Duration) -> f64 {
         time.as_secs_f64() * self.hertz()
     }
 
+    /// A number of [`PARTS`] of a tick, as a time.
     fn time_of(&self, parts: u32) -> Time {
         Time::from_units(
             self.content.tick_rate().tick_length().units() * u64::from(parts) / u64::from(PARTS),
         )
     }
 
-    /// The others, so far behind `frame`.
+    /// How the other pawns are shown, `delay` behind `frame`.
     fn view(&self, frame: u32, delay: Time) -> View {
         let frame = f64::from(frame) - delay.exact_seconds() * self.hertz();
-        let middle = self.predictor.forecast.pawn().map_or(self.focus, |pawn| pawn.position());
+        let middle = self.predictor.predicted.pawn().map_or(self.focus, |pawn| pawn.position());
         View {
             frame,
             delay,
             own: self.pawn(),
             controller: self.local,
-            horizon: (self.horizon, middle),
+            horizon: self.horizon,
+            centre: middle,
         }
     }
 
+    /// The frames from one packet to the next, while no button changes.
     fn send_interval(&self) -> u32 {
         self.content.tick_rate().hertz().div_ceil(self.content.net().command_rate.into())
     }
 }
 
-/// Adds to a queue that no one may be reading.
+/// Adds to a queue that no one may be reading. When it is full, the oldest item goes.
 fn keep<T>(queue: &mut VecDeque<T>, item: T) {
     if queue.len() == MAX_WAITING {
         queue.pop_front();

@@ -2,16 +2,16 @@
 
 use std::collections::VecDeque;
 
-use crate::wire::{Input, MAX_PACKET, Upward};
+use crate::wire::{CommandsHeader, Input, MAX_PACKET};
 
 #[derive(Default)]
 pub(super) struct Outbox {
-    /// The frame of the first.
+    /// The frame of the first input.
     first: u32,
-    /// Each with whether it may be merged with the one before.
+    /// The inputs, each with whether it may be merged with the one before.
     inputs: VecDeque<(Input, bool)>,
     pub latest: Option<Input>,
-    /// How many have been added since the latest packet.
+    /// How many inputs have been added since the latest packet.
     unsent: u32,
     /// For how many more ticks nothing is held back.
     urgent: u32,
@@ -40,7 +40,7 @@ impl Outbox {
         self.acknowledge((frame + 1).saturating_sub(room));
     }
 
-    /// Drops those before `through`.
+    /// Drops the inputs of the frames before `through`.
     pub(super) fn acknowledge(&mut self, through: u32) {
         let done = (through.saturating_sub(self.first) as usize).min(self.inputs.len());
         self.inputs.drain(..done);
@@ -48,12 +48,15 @@ impl Outbox {
     }
 
     pub(super) fn is_due(&self, interval: u32) -> bool {
-        self.unsent >= if self.urgent > 0 { 1 } else { interval }
+        let wait = if self.urgent > 0 { 1 } else { interval };
+        self.unsent >= wait
     }
 
-    /// A packet of all of them, or of the newest that fit.
-    pub(super) fn packet(&mut self, mut header: Upward) -> Vec<u8> {
-        (self.unsent, self.urgent) = (0, self.urgent.saturating_sub(1));
+    /// A packet of all the inputs, or of the newest that fit.
+    pub(super) fn packet(&mut self, mut header: CommandsHeader) -> Vec<u8> {
+        self.unsent = 0;
+        self.urgent = self.urgent.saturating_sub(1);
+
         let mut skipped = 0;
         loop {
             header.first_frame = self.first + skipped as u32;
@@ -62,7 +65,8 @@ impl Outbox {
             let mut out = header.write();
             let mut before = &Input::default();
             for (input, merge) in self.inputs.range(skipped..) {
-                input.write(std::mem::replace(&mut before, input), *merge, &mut out);
+                input.write(before, *merge, &mut out);
+                before = input;
             }
             if out.len() < MAX_PACKET {
                 return out.finish();

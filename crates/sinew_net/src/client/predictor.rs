@@ -10,7 +10,7 @@ use sinew_sim::{Content, WorldView};
 use super::seen_events::SeenEvents;
 use crate::wire::{Input, Malformed, Read};
 
-/// A pawn that is further off than this is put right at once, and not eased there.
+/// A pawn that is more than this many metres off is put right at once, and not eased there.
 const SNAP: f32 = 2.0;
 
 /// A tick on which the server's state of the client's own pawn was not the predicted one.
@@ -19,16 +19,19 @@ const SNAP: f32 = 2.0;
 pub struct Correction {
     /// The world's tick when the difference was seen.
     pub tick: Tick,
-    /// How far that moved the pawn, in metres.
+    /// How far the correction moved the pawn, in metres.
     pub distance: f32,
-    shares: [Vec<u8>; 2],
+    /// The owner's snapshot as it was predicted, and as the server sent it.
+    owner_states: [Vec<u8>; 2],
 }
 
 impl Correction {
     /// The first field that differed, with its predicted value and then the server's.
     pub fn difference(&self, content: &Content) -> Option<Difference> {
-        let [ours, theirs] =
-            self.shares.each_ref().map(|share| OwnerSnapshot::read(content, share).ok());
+        let [ours, theirs] = self
+            .owner_states
+            .each_ref()
+            .map(|owner_state| OwnerSnapshot::read(content, owner_state).ok());
         let (ours, theirs) = ours.zip(theirs)?;
         first_difference(&ours.pawns().first(), &theirs.pawns().first(), content.names())
     }
@@ -36,72 +39,86 @@ impl Correction {
 
 /// One frame that the server has not confirmed.
 #[derive(Default)]
-pub(super) struct Guess {
+pub(super) struct PredictedFrame {
     pub input: Option<Input>,
     /// Whether the server has had no command for the frame before.
     pub resumed: bool,
     /// The other pawns as they were first seen, which is how the server will see them.
-    pub around: WorldView,
-    /// The state after it, and where in that the pawn starts.
-    share: Vec<u8>,
+    pub view: WorldView,
+    /// The owner's snapshot after this frame.
+    owner_state: Vec<u8>,
+    /// Where in that snapshot the pawn starts.
     pawn_at: usize,
     position: Option<Vec3>,
 }
 
 pub(super) struct Predictor {
-    pub forecast: PredictedWorld,
-    /// The next to be predicted.
+    pub predicted: PredictedWorld,
+    /// The next frame to be predicted.
     pub frame: u32,
     /// The first frame on which the world ticks.
     pub start: u32,
-    /// For the frames up to `frame`.
-    guesses: VecDeque<Guess>,
-    spare: Vec<Guess>,
+    /// The unconfirmed frames, up to `frame`.
+    unconfirmed: VecDeque<PredictedFrame>,
+    /// Confirmed frames, kept for their memory.
+    spare: Vec<PredictedFrame>,
     writer: OwnerSnapshot,
-    pub ledger: SeenEvents,
-    /// From where the pawn is to where it is shown.
+    pub seen_events: SeenEvents,
+    /// The offset from where the pawn is to where it is shown.
     pub error: Vec3,
-    /// Where the server last had it.
+    /// Where the server last had the pawn.
     pub ghost: Option<Vec3>,
     pub rollbacks: u64,
 }
 
 impl Predictor {
     pub(super) fn new(content: &Content) -> Self {
-        let (frame, start, guesses, spare, writer, ledger, error, ghost, rollbacks) =
-            Default::default();
-        let forecast = PredictedWorld::new(content);
-        Self { forecast, frame, start, guesses, spare, writer, ledger, error, ghost, rollbacks }
+        Self {
+            predicted: PredictedWorld::new(content),
+            frame: 0,
+            start: 0,
+            unconfirmed: VecDeque::new(),
+            spare: Vec::new(),
+            writer: OwnerSnapshot::default(),
+            seen_events: SeenEvents::default(),
+            error: Vec3::ZERO,
+            ghost: None,
+            rollbacks: 0,
+        }
     }
 
     /// How many frames are not confirmed.
     pub(super) fn depth(&self) -> u32 {
-        self.guesses.len() as u32
+        self.unconfirmed.len() as u32
     }
 
     fn position(&self) -> Option<Vec3> {
-        self.forecast.pawn().map(|pawn| pawn.position())
+        self.predicted.pawn().map(|pawn| pawn.position())
     }
 
-    /// The surroundings of the latest frame.
-    pub(super) fn around(&self) -> Option<&WorldView> {
-        self.guesses.back().map(|guess| &guess.around)
+    /// The view of the latest frame.
+    pub(super) fn view(&self) -> Option<&WorldView> {
+        self.unconfirmed.back().map(|predicted_frame| &predicted_frame.view)
     }
 
-    /// One to fill in and give to [`Predictor::advance`].
-    pub(super) fn blank(&mut self) -> Guess {
+    /// A frame to fill in and give to [`Predictor::advance`].
+    pub(super) fn blank(&mut self) -> PredictedFrame {
         self.spare.pop().unwrap_or_default()
     }
 
     /// Predicts the next frame. What movement features find is added to its input, which is returned.
-    pub(super) fn advance(&mut self, content: &Content, mut guess: Guess) -> Option<Input> {
-        let hints = self.simulate(content, self.frame, &mut guess);
-        for input in guess.input.iter_mut() {
+    pub(super) fn advance(
+        &mut self,
+        content: &Content,
+        mut predicted_frame: PredictedFrame,
+    ) -> Option<Input> {
+        let hints = self.simulate(content, self.frame, &mut predicted_frame);
+        if let Some(input) = &mut predicted_frame.input {
             input.command.features.absorb(&hints);
         }
 
-        let input = guess.input.clone();
-        self.guesses.push_back(guess);
+        let input = predicted_frame.input.clone();
+        self.unconfirmed.push_back(predicted_frame);
         self.frame += 1;
         input
     }
@@ -110,86 +127,98 @@ impl Predictor {
         &mut self,
         content: &Content,
         frame: u32,
-        guess: &mut Guess,
+        predicted_frame: &mut PredictedFrame,
     ) -> sinew_core::FeatureCommand {
         let mut hints = Default::default();
         if frame >= self.start {
-            if guess.resumed {
-                self.forecast.forget_presses();
+            if predicted_frame.resumed {
+                self.predicted.forget_presses();
             }
 
-            let command = guess.input.as_ref().map(|input| input.for_pawn(self.forecast.pawn()));
-            hints = self.forecast.step(content, command.as_ref(), &mut guess.around);
+            let command =
+                predicted_frame.input.as_ref().map(|input| input.for_pawn(self.predicted.pawn()));
+            hints = self.predicted.step(content, command.as_ref(), &mut predicted_frame.view);
 
             let told = self
-                .forecast
+                .predicted
                 .events()
                 .iter()
                 .filter(|event| event_for_owner(content, event).is_some());
             for &event in told {
-                self.ledger.see(frame, event, false);
+                self.seen_events.see(frame, event, false);
             }
         }
 
-        guess.share.clear();
-        guess.pawn_at = self.writer.write(
+        predicted_frame.owner_state.clear();
+        predicted_frame.pawn_at = self.writer.write(
             content,
-            self.forecast.world(),
-            self.forecast.pawn(),
-            &mut guess.share,
+            self.predicted.world(),
+            self.predicted.pawn(),
+            &mut predicted_frame.owner_state,
         );
 
-        guess.position = self.position();
+        predicted_frame.position = self.position();
         hints
     }
 
-    /// Takes the server's `share` as `frame` began. If it is not what was predicted, the later frames are replayed from it.
+    /// Takes the server's snapshot as `frame` began. If it is not what was predicted, the later frames are replayed from it.
     pub(super) fn reconcile(
         &mut self,
         content: &Content,
         frame: u32,
-        share: &[u8],
+        owner_state: &[u8],
     ) -> Read<Option<Correction>> {
         let confirmed = (frame + self.depth()).saturating_sub(self.frame).min(self.depth());
         let predicted = confirmed > 0 && frame <= self.frame;
-        self.spare.extend(self.guesses.drain(..confirmed as usize));
+        self.spare.extend(self.unconfirmed.drain(..confirmed as usize));
 
-        let guess = self.spare.last().filter(|_| predicted);
-        if let Some(guess) = guess.filter(|guess| guess.share == share) {
-            self.ghost = guess.position;
+        let predicted_frame = self.spare.last().filter(|_| predicted);
+        if let Some(predicted_frame) =
+            predicted_frame.filter(|predicted_frame| predicted_frame.owner_state == owner_state)
+        {
+            self.ghost = predicted_frame.position;
             return Ok(None);
         }
 
-        let world = OwnerSnapshot::read(content, share).map_err(|_| Malformed)?;
-        let pawn_differs = guess.filter(|guess| {
+        let world = OwnerSnapshot::read(content, owner_state).map_err(|_| Malformed)?;
+        let pawn_differs = predicted_frame.filter(|predicted_frame| {
             // A first pawn, or none any more, is no fault of the prediction.
-            guess.position.is_some()
+            predicted_frame.position.is_some()
                 && !world.pawns().is_empty()
-                && !share.ends_with(&guess.share[guess.pawn_at..])
+                && !owner_state.ends_with(&predicted_frame.owner_state[predicted_frame.pawn_at..])
         });
 
-        let shares = pawn_differs.map(|guess| [guess.share.clone(), share.to_vec()]);
-        let before = self.forecast.pawn().map(|pawn| (pawn.id(), pawn.position()));
-        self.forecast.correct(content, &world);
+        let owner_states = pawn_differs
+            .map(|predicted_frame| [predicted_frame.owner_state.clone(), owner_state.to_vec()]);
+        let before = self.predicted.pawn().map(|pawn| (pawn.id(), pawn.position()));
+        self.predicted.correct(content, &world);
         self.ghost = self.position();
         self.rollbacks += u64::from(predicted);
         self.replay(content, frame);
 
-        let same = before.zip(self.forecast.pawn()).filter(|(before, pawn)| before.0 == pawn.id());
-        let moved = same.map_or(Vec3::ZERO, |(before, pawn)| before.1 - pawn.position());
-        self.error =
-            Some(self.error + moved).filter(|error| error.length() <= SNAP).unwrap_or_default();
-        Ok(shares.map(|shares| Correction { tick: world.tick(), distance: moved.length(), shares }))
+        let moved = match (before, self.predicted.pawn()) {
+            (Some((id, position)), Some(pawn)) if id == pawn.id() => position - pawn.position(),
+            _ => Vec3::ZERO,
+        };
+        let error = self.error + moved;
+        self.error = if error.length() <= SNAP { error } else { Vec3::ZERO };
+
+        Ok(owner_states.map(|owner_states| Correction {
+            tick: world.tick(),
+            distance: moved.length(),
+            owner_states,
+        }))
     }
 
+    /// Predicts the unconfirmed frames again, from the state that the server sent.
     fn replay(&mut self, content: &Content, from: u32) {
-        self.ledger.doubt(from..u32::MAX);
-        let mut guesses = std::mem::take(&mut self.guesses);
-        for (frame, guess) in (from..).zip(&mut guesses) {
-            self.simulate(content, frame, guess);
+        self.seen_events.doubt(from..u32::MAX);
+        let mut unconfirmed = std::mem::take(&mut self.unconfirmed);
+        for (frame, predicted_frame) in (from..).zip(&mut unconfirmed) {
+            self.simulate(content, frame, predicted_frame);
         }
 
-        self.frame = from + guesses.len() as u32;
-        self.guesses = guesses;
+        self.frame = from + unconfirmed.len() as u32;
+        self.unconfirmed = unconfirmed;
     }
 }

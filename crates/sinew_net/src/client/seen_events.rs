@@ -1,4 +1,4 @@
-//! The events of a client's own pawn: each is told once, however often it is simulated or reported.
+//! The events of a client's own pawn. The game gets each once, however often it is simulated or reported.
 
 use std::mem::discriminant;
 use std::ops::Range;
@@ -6,14 +6,14 @@ use std::ops::Range;
 use sinew_ability::{AbilityEvent, CueAction};
 use sinew_sim::{Event, EventKind};
 
-struct Line {
+struct SeenEvent {
     frame: u32,
     event: Event,
-    /// Whether its frame has been gone through again, and it has not come up yet.
+    /// Whether the event's frame has been simulated or reported again, and the event has not come up yet.
     doubted: bool,
 }
 
-impl Line {
+impl SeenEvent {
     /// Whether `event` is this one again, though its numbers may differ.
     fn is(&self, frame: u32, event: &Event) -> bool {
         use AbilityEvent::{AttributeChanged, Cue};
@@ -34,14 +34,16 @@ impl Line {
 
 #[derive(Default)]
 pub(super) struct SeenEvents {
-    /// What has been predicted or told, and the server has not reported on.
-    lines: Vec<Line>,
-    /// To be told on the next tick.
+    /// The predicted events that the server has not reported on.
+    lines: Vec<SeenEvent>,
+    /// The events that the game gets on the next tick.
     pub fresh: Vec<Event>,
+    /// The cues that were predicted and never happened.
     pub withdrawn: Vec<CueAction>,
 }
 
 impl SeenEvents {
+    /// Marks the events of these frames as needing to be seen again.
     pub(super) fn doubt(&mut self, frames: Range<u32>) {
         for line in self.lines.iter_mut() {
             line.doubted |= frames.contains(&line.frame);
@@ -51,22 +53,27 @@ impl SeenEvents {
     /// Takes an event that was simulated, or with `certain` one that the server reported.
     pub(super) fn see(&mut self, frame: u32, event: Event, certain: bool) {
         match self.lines.iter().position(|line| line.doubted && line.is(frame, &event)) {
-            Some(at) => drop(self.lines.remove(at)),
+            Some(at) => {
+                self.lines.remove(at);
+            }
             None => self.fresh.push(event),
         }
-        self.lines.extend((!certain).then_some(Line { frame, event, doubted: false }));
+
+        if !certain {
+            self.lines.push(SeenEvent { frame, event, doubted: false });
+        }
     }
 
-    /// What is still in doubt never happened. Lines before `oldest` are taken to stand.
+    /// Withdraws the events that are still in doubt, since they never happened. Those before `oldest` are taken to stand.
     pub(super) fn settle(&mut self, oldest: u32) {
         for line in self.lines.extract_if(.., |line| line.doubted || line.frame < oldest) {
-            if let Some(at) =
-                self.fresh.iter().position(|event| line.doubted && *event == line.event)
-            {
+            if !line.doubted {
+                continue;
+            }
+
+            if let Some(at) = self.fresh.iter().position(|event| *event == line.event) {
                 self.fresh.remove(at);
-            } else if let (true, Some((pawn, AbilityEvent::Cue(cue)))) =
-                (line.doubted, line.event.ability())
-            {
+            } else if let Some((pawn, AbilityEvent::Cue(cue))) = line.event.ability() {
                 self.withdrawn.push(CueAction::Withdraw(pawn, cue));
             }
         }

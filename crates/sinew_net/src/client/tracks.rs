@@ -9,31 +9,41 @@ use sinew_sim::{Content, ControllerId, Event};
 
 use crate::wire::{BASELINES, Malformed, Read, Reader, Sample, delta};
 
-/// The most pawns that a client keeps, and the most events that wait for their time.
+/// The most pawns that a client keeps.
 const MAX_TRACKS: usize = 16_384;
-const MAX_NEWS: usize = 4096;
+/// The most events that wait for their time to be shown.
+const MAX_WAITING_EVENTS: usize = 4096;
 /// Old samples of a pawn are dropped once in so many ticks.
-const TIDYING: u64 = 8;
+const TRIM_PERIOD: u64 = 8;
 
+/// One pawn in one snapshot.
 struct Mark {
-    /// Of its snapshot.
+    /// The number of the snapshot.
     number: u32,
     frame: u32,
-    /// `None` says that the pawn has gone.
+    /// The pawn's sample and proxy bytes. `None` says that the pawn has gone.
     state: Option<(Sample, Arc<[u8]>)>,
 }
 
+/// All that a client keeps of one other pawn.
 struct Track {
     id: PawnId,
-    /// Oldest first, and never empty.
+    /// The pawn in each recent snapshot, oldest first. It is never empty.
     marks: VecDeque<Mark>,
-    /// The frame, place and stride of the last of those. It is read on each tick, and here it is in the cache.
+    /// The frame, place and stride of the last mark. It is read on each tick, and here it is in the cache.
     latest: Option<(u32, Vec3, Vec3)>,
-    /// The snapshot that the server last used as its baseline. It will use none before it.
+    /// The snapshot that the server last used as this pawn's baseline. It will use none before it.
     baseline: u32,
-    /// The `changed` and `jumped` of what is shown.
-    shown: Option<[u32; 2]>,
+    /// The stamps of what is shown, or `None` while the pawn is not shown.
+    shown: Option<Stamps>,
     ride: PlatformRide,
+}
+
+/// The frames on which a pawn's proxy last changed, and on which it was last teleported.
+#[derive(Clone, Copy)]
+struct Stamps {
+    changed: u32,
+    teleported: u32,
 }
 
 /// When the others are shown, and to whom.
@@ -43,98 +53,104 @@ pub(super) struct View {
     /// How long that is before the client's own frame.
     pub delay: Time,
     pub own: Option<PawnId>,
-    /// No other pawn is given to this.
+    /// The local player's controller, which no other pawn is given to.
     pub controller: Option<ControllerId>,
-    /// Only those within this distance of this place are shown.
-    pub horizon: (f32, Vec3),
+    /// Only the pawns within this many metres of `centre` are shown.
+    pub horizon: f32,
+    pub centre: Vec3,
 }
 
 /// A pawn at one moment.
-struct Sight<'a> {
+struct ProxyMoment<'a> {
     at: Vec3,
+    /// The pawn's move in one tick, in metres.
     stride: Vec3,
     aim: sinew_input::Aim,
-    likeness: &'a [u8],
-    stamps: [u32; 2],
+    proxy: &'a [u8],
+    stamps: Stamps,
 }
 
 impl Track {
-    /// `coast` is for how many frames a pawn is taken to keep its stride.
-    fn see(&self, view: f64, coast: f64) -> Option<Sight<'_>> {
+    /// The pawn at frame `view`, between its samples. Past the last, it keeps its stride for `coast` frames.
+    fn see(&self, view: f64, coast: f64) -> Option<ProxyMoment<'_>> {
         let next = self.marks.partition_point(|mark| f64::from(mark.frame) <= view);
         // A pawn is shown from when it is first heard of.
         let mark = &self.marks[next.saturating_sub(1)];
-        let (a, likeness) = mark.state.as_ref()?;
+        let (a, proxy) = mark.state.as_ref()?;
         let since = (view - f64::from(mark.frame)).clamp(0.0, coast) as f32;
-        let mut sight = Sight {
+        let mut moment = ProxyMoment {
             at: a.at() + a.stride() * since,
             stride: a.stride(),
             aim: a.aim(),
-            likeness,
-            stamps: [a.changed, a.jumped],
+            proxy,
+            stamps: Stamps { changed: a.changed, teleported: a.teleported },
         };
 
         let later = self.marks.get(next).filter(|_| next > 0);
-        let Some((frame, (b, likeness))) =
+        let Some((frame, (b, proxy))) =
             later.and_then(|mark| Some((mark.frame, mark.state.as_ref()?)))
         else {
-            return Some(sight);
+            return Some(moment);
         };
 
         if f64::from(b.changed) <= view {
-            sight.likeness = likeness;
-            sight.stamps[0] = b.changed;
+            moment.proxy = proxy;
+            moment.stamps.changed = b.changed;
         }
 
-        if b.jumped != a.jumped {
-            if f64::from(b.jumped) <= view {
-                sight.at = b.at() - b.stride() * (f64::from(frame) - view) as f32;
-                sight.stride = b.stride();
-                sight.aim = b.aim();
-                sight.stamps[1] = b.jumped;
+        // A pawn that was teleported is never shown between the two places.
+        if b.teleported != a.teleported {
+            if f64::from(b.teleported) <= view {
+                moment.at = b.at() - b.stride() * (f64::from(frame) - view) as f32;
+                moment.stride = b.stride();
+                moment.aim = b.aim();
+                moment.stamps.teleported = b.teleported;
             }
-            return Some(sight);
+            return Some(moment);
         }
 
-        let share = |from: u32, to: u32| {
+        let fraction = |from: u32, to: u32| {
             ((view - f64::from(from)) / f64::from(to - from).max(1e-3)).clamp(0.0, 1.0) as f32
         };
-        sight.aim = a.aim_toward(b, share(mark.frame, frame));
+        moment.aim = a.aim_toward(b, fraction(mark.frame, frame));
 
         // A pawn at rest is not sent, so the stamp says when it set off or stopped.
         let edge = b.since.clamp(mark.frame, frame);
         let from = if a.resting && !b.resting { edge } else { mark.frame };
         let to = if b.resting && (!a.resting || b.since != a.since) { edge } else { frame };
         if a.at() != b.at() || !(a.resting && b.resting) {
-            (sight.at, sight.stride) = curve([a, b], (to - from) as f32, share(from, to));
+            (moment.at, moment.stride) = curve([a, b], (to - from) as f32, fraction(from, to));
         }
 
-        Some(sight)
+        Some(moment)
     }
 }
 
 /// The place and stride on the cubic that has both samples' places and strides, which are `frames` apart.
-fn curve([a, b]: [&Sample; 2], frames: f32, share: f32) -> (Vec3, Vec3) {
-    if share <= 0.0 || share >= 1.0 {
-        let end = if share <= 0.0 { a } else { b };
+fn curve([a, b]: [&Sample; 2], frames: f32, t: f32) -> (Vec3, Vec3) {
+    if t <= 0.0 || t >= 1.0 {
+        let end = if t <= 0.0 { a } else { b };
         return (end.at(), end.stride());
     }
 
     let way = b.at() - a.at();
     let mean = way / frames;
-    // A rest says nothing of the stride beside it.
+    // A sample at rest says nothing of the stride beside it.
     let [start, end] = [a, b].map(|sample| if sample.resting { mean } else { sample.stride() });
-    let bend = ((start - mean) * (1.0 - share) - (end - mean) * share) * share * (1.0 - share);
-    (a.at() + way * share + bend * frames.min(12.0), start.lerp(end, share))
+    let bend = ((start - mean) * (1.0 - t) - (end - mean) * t) * t * (1.0 - t);
+    (a.at() + way * t + bend * frames.min(12.0), start.lerp(end, t))
 }
 
 pub(super) struct Tracks {
-    /// In order of id.
+    /// The pawns, in order of id.
     tracks: Vec<Track>,
+    /// The proxy that a pawn's first state is a delta from.
     blank: Arc<[u8]>,
-    /// Each with the frame that it happened on.
-    news: Vec<(u32, Event)>,
+    /// The events that wait to be shown, each with the frame that it happened on.
+    events: Vec<(u32, Event)>,
+    /// The number of events shown so far, which gives each its id.
     told: u64,
+    /// The number of ticks shown so far.
     plays: u64,
     hertz: f32,
 }
@@ -143,15 +159,15 @@ impl Tracks {
     pub(super) fn new(content: &Content) -> Self {
         let blank = ProxyState::blank(content).into();
         let hertz = content.tick_rate().hertz() as f32;
-        Self { tracks: Vec::new(), blank, news: Vec::new(), told: 0, plays: 0, hertz }
+        Self { tracks: Vec::new(), blank, events: Vec::new(), told: 0, plays: 0, hertz }
     }
 
-    /// A quarter of a second.
+    /// For how many frames a pawn is extrapolated: a quarter of a second.
     fn coast(&self) -> f64 {
         f64::from(self.hertz) / 4.0
     }
 
-    /// Reads the news and the pawns of a snapshot.
+    /// Reads the events and the pawns of a snapshot.
     pub(super) fn read(
         &mut self,
         content: &Content,
@@ -162,15 +178,19 @@ impl Tracks {
             let when = frame.saturating_sub(read.number(2)?);
             let pawn = PawnId(read.number(6)?);
             let event = NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
-            self.news.extend((self.news.len() < MAX_NEWS).then_some((when, event)));
+            if self.events.len() < MAX_WAITING_EVENTS {
+                self.events.push((when, event));
+            }
         }
 
         while read.flag()? {
             let id = PawnId(read.number(6)?);
             let found = self.tracks.binary_search_by_key(&id, |track| track.id);
-            let state = match read.flag()? {
-                true => Some(self.read_pawn(found.ok(), [number, frame], read)?),
-                false => None,
+            let is_present = read.flag()?;
+            let state = if is_present {
+                Some(self.read_pawn(found.ok(), [number, frame], read)?)
+            } else {
+                None
             };
 
             let at = match found {
@@ -204,6 +224,7 @@ impl Tracks {
         Ok(())
     }
 
+    /// Reads one pawn, as a delta from its baseline. `at` is the index of its track, if it has one.
     fn read_pawn(
         &mut self,
         at: Option<usize>,
@@ -221,66 +242,69 @@ impl Tracks {
 
         let mark =
             track.marks.iter().rfind(|mark| mark.number == track.baseline).ok_or(Malformed)?;
-        let (base, likeness) = mark.state.as_ref().ok_or(Malformed)?;
+        let (base, proxy) = mark.state.as_ref().ok_or(Malformed)?;
         let sample = Sample::read(frame, base, frame - mark.frame, read)?;
 
-        match sample.changed == base.changed {
-            true => Ok((sample, likeness.clone())),
-            false => Ok((sample, delta::apply(likeness, &read.bytes()?)?.into())),
+        if sample.changed == base.changed {
+            return Ok((sample, proxy.clone()));
         }
+        Ok((sample, delta::apply(proxy, &read.bytes()?)?.into()))
     }
 
-    /// Shows every pawn but the client's own, `seconds` after it last did.
+    /// Shows every pawn but the client's own, `seconds` after they were last shown.
     pub(super) fn show(
         &mut self,
-        picture: &mut ClientWorld<'_>,
+        client_world: &mut ClientWorld<'_>,
         view: View,
         seconds: f32,
     ) -> Read<()> {
         let View { delay, own, controller, .. } = view;
         let coast = self.coast();
         for track in &mut self.tracks {
-            // One that is shown may go a little further, so that none flickers at the edge.
-            let reach = view.horizon.0 * if track.shown.is_some() { 1.1 } else { 1.0 };
-            let is_far = track.latest.is_some_and(|own| own.1.distance(view.horizon.1) > reach);
+            // A pawn that is shown may go a little further, so that none flickers at the edge.
+            let reach = view.horizon * if track.shown.is_some() { 1.1 } else { 1.0 };
+            let is_far = track.latest.is_some_and(|(_, at, _)| at.distance(view.centre) > reach);
             let seen = (Some(track.id) != own && !is_far).then(|| track.see(view.frame, coast));
-            let Some(sight) = seen.flatten() else {
+            let Some(moment) = seen.flatten() else {
                 track.shown = None;
                 continue;
             };
 
-            if track.shown.is_none_or(|shown| shown[0] != sight.stamps[0]) {
-                picture.show_proxy(track.id, sight.likeness, controller).map_err(|_| Malformed)?;
+            if track.shown.is_none_or(|shown| shown.changed != moment.stamps.changed) {
+                client_world
+                    .show_proxy(track.id, moment.proxy, controller)
+                    .map_err(|_| Malformed)?;
             }
 
-            let teleported = track.shown.is_some_and(|shown| shown[1] != sight.stamps[1]);
+            let teleported =
+                track.shown.is_some_and(|shown| shown.teleported != moment.stamps.teleported);
             let pose = ProxyPose {
-                at: sight.at,
-                velocity: sight.stride * self.hertz,
-                aim: sight.aim,
+                at: moment.at,
+                velocity: moment.stride * self.hertz,
+                aim: moment.aim,
                 delay,
                 teleported,
             };
 
-            track.shown = Some(sight.stamps);
-            picture.place_proxy(track.id, pose, &mut track.ride, seconds);
+            track.shown = Some(moment.stamps);
+            client_world.place_proxy(track.id, pose, &mut track.ride, seconds);
         }
 
         Ok(())
     }
 
-    /// Shows them a tick on, tells the events up to then, and drops what is not needed any more.
-    pub(super) fn play(&mut self, picture: &mut ClientWorld<'_>, view: View) -> Read<()> {
-        self.show(picture, view, 1.0 / self.hertz)?;
+    /// Shows the pawns a tick on, reports their events up to then, and drops what is not needed any more.
+    pub(super) fn play(&mut self, client_world: &mut ClientWorld<'_>, view: View) -> Read<()> {
+        self.show(client_world, view, 1.0 / self.hertz)?;
         let View { frame: view, own, .. } = view;
-        self.news.sort_by_key(|news| news.0);
+        self.events.sort_by_key(|event| event.0);
 
-        let due = self.news.partition_point(|news| f64::from(news.0) + 1.0 <= view);
-        for (frame, event) in self.news.drain(..due) {
+        let due = self.events.partition_point(|event| f64::from(event.0) + 1.0 <= view);
+        for (frame, event) in self.events.drain(..due) {
             self.told += 1;
             // After a freeze, old bursts do not all play at once.
             if view - f64::from(frame) < f64::from(self.hertz) {
-                picture.add_proxy_event(event, Key::named("told").child(self.told));
+                client_world.add_proxy_event(event, Key::named("told").child(self.told));
             }
         }
 
@@ -290,10 +314,10 @@ impl Tracks {
             found.is_ok_and(|at| tracks[at].shown.is_some())
         };
 
-        picture.retain(|id| Some(id) == own || is_shown(id));
+        client_world.retain(|id| Some(id) == own || is_shown(id));
         self.plays += 1;
         self.tracks.retain_mut(|Track { id, marks, baseline, .. }| {
-            if !(u64::from(id.0) + self.plays).is_multiple_of(TIDYING) {
+            if !(u64::from(id.0) + self.plays).is_multiple_of(TRIM_PERIOD) {
                 return true;
             }
 

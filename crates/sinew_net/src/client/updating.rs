@@ -1,4 +1,4 @@
-//! Each frame: taking a snapshot, and keeping time with the server.
+//! A client's frame: taking a snapshot, and keeping time with the server.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::wire::Read;
 use crate::{AHEAD, GRACE};
 
 /// With no snapshot for so long, a client stands still.
-const PATIENCE: Duration = Duration::from_millis(500);
+const SNAPSHOT_TIMEOUT: Duration = Duration::from_millis(500);
 
 impl Client {
     /// Takes the latest snapshot, replaying if it must, and returns how many ticks are due.
@@ -26,19 +26,26 @@ impl Client {
         let due = self
             .take_snapshot(now, simulation)
             .and_then(|()| self.keep_time(now, elapsed, simulation));
-        due.unwrap_or_else(|flaw| (self.end(flaw.into()), 0).1)
+        match due {
+            Ok(ticks) => ticks,
+            Err(malformed) => {
+                self.end(malformed.into());
+                0
+            }
+        }
     }
 
+    /// Compares the latest snapshot with the prediction, and the server's events with the predicted ones.
     fn take_snapshot(&mut self, now: Duration, simulation: &mut Simulation) -> Read<()> {
         if !std::mem::take(&mut self.unread) {
             return Ok(());
         }
 
-        let frame = self.intake.frame;
+        let frame = self.snapshots.frame;
         let second = self.content.tick_rate().hertz();
         self.clock.observe(self.ticks(now), frame);
 
-        let (welcome, share) = self.intake.latest()?;
+        let (welcome, owner_state) = self.snapshots.latest()?;
         self.welcome = Some(welcome);
         self.predictor.start = welcome.start;
         if frame > self.predictor.frame {
@@ -46,31 +53,32 @@ impl Client {
             self.absent |= frame - self.predictor.frame > self.content.tick_rate().ticks(GRACE);
         }
 
-        if let Some(correction) = self.predictor.reconcile(&self.content, frame, share)? {
+        if let Some(correction) = self.predictor.reconcile(&self.content, frame, owner_state)? {
             self.stats.corrections += 1;
             keep(&mut self.corrections, correction);
         }
 
-        let ledger = &mut self.predictor.ledger;
+        let seen_events = &mut self.predictor.seen_events;
         for report in
-            self.intake.reports.drain(..).filter(|report| report.frames.end + second > frame)
+            self.snapshots.reports.drain(..).filter(|report| report.frames.end + second > frame)
         {
-            ledger.doubt(report.frames);
+            seen_events.doubt(report.frames);
             for (frame, event) in report.events {
-                ledger.see(frame, event, true);
+                seen_events.see(frame, event, true);
             }
         }
 
-        ledger.settle(frame.saturating_sub(2 * second));
-        for action in ledger.withdrawn.drain(..) {
+        seen_events.settle(frame.saturating_sub(2 * second));
+        for action in seen_events.withdrawn.drain(..) {
             keep(&mut self.bursts, action);
         }
 
-        ClientWorld(simulation).show_own(&self.predictor.forecast, self.local);
+        ClientWorld(simulation).show_own(&self.predictor.predicted, self.local);
         Ok(())
     }
 
-    /// Runs a little fast or slow toward the frame that it should be on. If that is far ahead, it goes there at once.
+    /// Returns the ticks that are due. The client runs a little fast or slow toward the frame that it should be on,
+    /// and if that is far ahead it goes there at once.
     fn keep_time(&mut self, now: Duration, elapsed: f64, simulation: &mut Simulation) -> Read<u32> {
         let time = self.ticks(now);
         let second = self.hertz();
@@ -78,9 +86,9 @@ impl Client {
         let interval = self.welcome.map_or(1, |welcome| welcome.interval.into());
         let targets =
             self.clock.frame(time, self.send_interval()).zip(self.clock.view(time, interval));
-        let fresh = |(frame, _): &(f64, f64)| *frame < f64::from(self.intake.frame + ahead);
+        let fresh = |(frame, _): &(f64, f64)| *frame < f64::from(self.snapshots.frame + ahead);
         let Some((frame, view)) =
-            targets.filter(fresh).filter(|_| now < self.snapshot_at + PATIENCE)
+            targets.filter(fresh).filter(|_| now < self.snapshot_at + SNAPSHOT_TIMEOUT)
         else {
             return Ok(0);
         };
@@ -93,19 +101,19 @@ impl Client {
 
         if jumps {
             self.status = ClientStatus::Joined;
-            self.delay = [wanted(frame); 2];
+            self.view_delay = wanted(frame);
+            self.target_view_delay = self.view_delay;
             self.owed = 1.0;
             self.skip_to((frame as u32).saturating_sub(1), simulation)?;
         } else {
-            // Late commands cost more than early ones, so it speeds up more readily than it slows.
+            // Late commands cost more than early ones, so the client speeds up more readily than it slows.
             let gain = if behind > 1.0 { 8.0 } else { 2.0 } * step / second;
-            self.owed += step
-                + (behind * gain.min(1.0))
-                    .clamp(-step * if behind < -second / 2.0 { 1.0 } else { 0.3 }, step);
+            let most_slowing = if behind < -second / 2.0 { 1.0 } else { 0.3 };
+            self.owed += step + (behind * gain.min(1.0)).clamp(-step * most_slowing, step);
 
             let wanted = wanted(f64::from(self.predictor.frame) + self.owed);
-            if wanted.abs_diff(self.delay[1]) > PARTS * 3 / 4 {
-                self.delay[1] = wanted;
+            if wanted.abs_diff(self.target_view_delay) > PARTS * 3 / 4 {
+                self.target_view_delay = wanted;
             }
         }
 
@@ -115,19 +123,19 @@ impl Client {
 
     /// Predicts the frames before `frame` as the server will run them, with no command of the client's.
     fn skip_to(&mut self, frame: u32, simulation: &mut Simulation) -> Read<()> {
-        let mut picture = ClientWorld(simulation);
-        let view = self.view(frame, self.time_of(self.delay[0]));
-        self.tracks.show(&mut picture, view, 0.0)?;
+        let mut client_world = ClientWorld(simulation);
+        let view = self.view(frame, self.time_of(self.view_delay));
+        self.tracks.show(&mut client_world, view, 0.0)?;
 
         let held_until = self.predictor.frame + self.content.tick_rate().ticks(GRACE);
         while self.predictor.frame < frame {
             self.absent |= self.predictor.frame >= held_until;
             let held =
                 self.outbox.latest.as_ref().filter(|_| !self.absent).map(|input| input.held());
-            self.predict(&picture, held, false);
+            self.predict(&client_world, held, false);
         }
 
-        picture.show_own(&self.predictor.forecast, self.local);
+        client_world.show_own(&self.predictor.predicted, self.local);
         Ok(())
     }
 }

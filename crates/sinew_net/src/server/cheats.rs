@@ -6,7 +6,7 @@ use sinew_core::{Id, Time, Vec3};
 use sinew_input::{ActionId, Aim, Command};
 use sinew_sim::{ControllerId, Simulation, Spawn, World};
 
-use crate::wire::{Ack, Hello, Input, Upward, encode};
+use crate::wire::{Ack, CommandsHeader, Hello, Input, encode};
 use crate::{ClientId, Server, ServerOptions};
 
 const CHEAT: ClientId = ClientId(1);
@@ -20,13 +20,13 @@ const PACK: &str = r#"
     net.player = "Hero"
 "#;
 
-struct Table {
+struct CheatMatch {
     server: Server,
     sim: Simulation,
     packets: u32,
 }
 
-impl Table {
+impl CheatMatch {
     /// Pawn 0 is another player's, and pawn 1 the cheat's. The next frame is 2.
     fn new() -> Self {
         let content = sinew_content::Pack::from_toml(PACK).unwrap().content;
@@ -46,9 +46,14 @@ impl Table {
 
     fn send(&mut self, first_frame: u32, count: u32, command: &Command) {
         self.packets += 1;
-        let mut out =
-            Upward { number: self.packets, ack: Ack::default(), focus: None, first_frame, count }
-                .write();
+        let mut out = CommandsHeader {
+            number: self.packets,
+            ack: Ack::default(),
+            focus: None,
+            first_frame,
+            count,
+        }
+        .write();
         let input = Input { command: command.clone(), turn: 0 };
         let mut before = &Input::default();
         for _ in 0..count {
@@ -69,7 +74,7 @@ impl Table {
 
 #[test]
 fn commands_for_a_far_future_or_said_again_are_not_kept() {
-    let mut table = Table::new();
+    let mut table = CheatMatch::new();
     let [forward, back] =
         [Vec3::Y, Vec3::NEG_Y].map(|way| Command::default().with(table.action("Move"), way));
     for first in [122, 1000, u32::MAX - 300] {
@@ -92,7 +97,7 @@ fn commands_for_a_far_future_or_said_again_are_not_kept() {
 
 #[test]
 fn aim_abilities_hints_and_views_are_checked() {
-    let mut table = Table::new();
+    let mut table = CheatMatch::new();
     let mut command = Command::looking(Aim::new(0.0, 90.0)).with(table.action("Smite"), Vec3::X);
     command.view_delay = Time::from_millis(2000);
 

@@ -19,6 +19,7 @@ enum Press {
     Feature(u32),
 }
 
+/// Whether `command` has the sample's action at least as far on as the sample does.
 fn is_down(command: &Command, sample: &ActionSample) -> bool {
     let mut own = command.actions().iter().filter(|other| other.action() == sample.action());
     own.any(|other| other.is_triggered() || !sample.is_triggered())
@@ -26,16 +27,17 @@ fn is_down(command: &Command, sample: &ActionSample) -> bool {
 
 #[derive(Default)]
 pub(super) struct Inbox {
-    /// In order of frame.
+    /// The commands that have come early, in order of frame.
     waiting: VecDeque<(u32, Input)>,
     /// The first frame that no command has come for.
     pub through: u32,
-    /// The command before that.
+    /// The latest command that has come.
     newest: Command,
-    /// What is held while none comes, and for how many frames it has been.
+    /// The input that is held while no command comes, and for how many frames it has been.
     holding: Option<(Input, u32)>,
     /// What the pawn was last given.
     given: Option<Command>,
+    /// Late presses, which wait for a tick to be added to.
     owed: Vec<Press>,
 }
 
@@ -64,6 +66,7 @@ impl Inbox {
             return self.waiting.push_back((frame, input.clone()));
         }
 
+        // The command is late. Its presses are added to a later tick, so that none is lost.
         let command = &input.command;
         let in_grace = now - frame <= rate.ticks(GRACE);
         if in_grace {
@@ -72,9 +75,10 @@ impl Inbox {
 
         let actions = command.actions().iter().filter(|sample| !is_down(&before, sample));
         let bits = command.features.bits & !before.features.bits;
-        let presses = (actions.copied().map(Press::Action))
-            .chain(command.payloads().iter().map(|&(action, what)| Press::Payload(action, what)))
-            .chain((bits != 0).then_some(Press::Feature(bits)));
+        let payloads =
+            command.payloads().iter().map(|&(action, what)| Press::Payload(action, what));
+        let features = (bits != 0).then_some(Press::Feature(bits));
+        let presses = actions.copied().map(Press::Action).chain(payloads).chain(features);
 
         for press in presses {
             // An action that starts and then fires is one press.
@@ -121,13 +125,13 @@ impl Inbox {
         };
 
         let resumed = self.given.is_none();
-        self.pay(&mut input);
+        self.add_late_presses(&mut input);
         self.given = Some(input.command.clone());
         Some((input, resumed))
     }
 
-    /// Adds the late presses. One whose button the pawn has down lets go of it first, and waits a tick.
-    fn pay(&mut self, input: &mut Input) {
+    /// Adds the late presses to an input. A press whose button the pawn has down lets go of it first, and waits a tick.
+    fn add_late_presses(&mut self, input: &mut Input) {
         let given = self.given.as_ref();
         let mut actions = Vec::new();
         let mut bits = 0;

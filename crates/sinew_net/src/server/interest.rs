@@ -2,7 +2,7 @@
 
 use sinew_core::{PawnId, Vec3};
 
-use super::replication_cache::{Bytes, Public, ReplicationCache};
+use super::replication_cache::{Bytes, PublicPawn, ReplicationCache};
 use crate::wire::{BASELINES, Sample, Writer};
 
 /// Where a client looks from.
@@ -16,36 +16,54 @@ pub(super) struct Viewer {
 
 /// One pawn in one snapshot.
 #[derive(Clone)]
-pub(super) struct Told {
+pub(super) struct SentPawn {
     id: PawnId,
     number: u32,
     frame: u32,
     /// How many times the pawn had been sent.
     count: u32,
-    /// `None` says that it has gone.
+    /// The pawn's sample. `None` says that it has gone.
     sample: Option<Sample>,
-    /// Until it is delivered, this is `None` if the client had that likeness already. Counting a reference stalls the
+    /// Until it is delivered, this is `None` if the client had that proxy already. Counting a reference stalls the
     /// processor, which would otherwise fetch many entries at once.
-    likeness: Option<Bytes>,
+    proxy: Option<Bytes>,
 }
 
+/// What one client has been sent of one pawn.
 struct Entry {
     id: PawnId,
-    /// Its place in the census, while it is relevant.
+    /// The pawn's index in the cache, while it is relevant.
     place: Option<usize>,
-    /// It grows while the pawn has news, until that is sent.
+    /// A score that grows while the pawn has something new, until that is sent.
     priority: f32,
-    /// Snapshots before this one were sent before it last came or went, and say nothing of it now.
+    /// Snapshots before this one were sent before the pawn last came or went, and say nothing of it now.
     floor: u32,
+    /// How many times the pawn has been sent.
     count: u32,
     sent: Option<Sample>,
-    /// The first snapshot since which every one has said the same of it.
+    /// The first snapshot since which every one has said the same of the pawn.
     same_since: u32,
-    known: Option<Told>,
+    /// The latest state that the client is known to have.
+    known: Option<SentPawn>,
 }
 
 impl Entry {
-    fn wants(&self, public: &Public) -> bool {
+    /// A pawn that becomes relevant with snapshot `number`.
+    fn new(id: PawnId, number: u32) -> Self {
+        Self {
+            id,
+            place: None,
+            priority: 0.0,
+            floor: number,
+            count: 0,
+            sent: None,
+            same_since: 0,
+            known: None,
+        }
+    }
+
+    /// Whether the client may lack something of the pawn.
+    fn wants(&self, public: &PublicPawn) -> bool {
         let known = self.known.as_ref().filter(|known| known.number >= self.same_since);
         known.is_none() || !public.sample.resting || self.sent != Some(public.sample)
     }
@@ -53,19 +71,21 @@ impl Entry {
 
 #[derive(Default)]
 pub(super) struct Interest {
-    /// In order of id.
+    /// The pawns that the client has been told of, in order of id.
     entries: Vec<Entry>,
+    /// Scratch space: each entry's priority and index.
     order: Vec<(f32, usize)>,
-    /// Of the pawns that are relevant, in order of id. It is small enough to stay in the cache.
+    /// The metres to each relevant pawn, in order of id. The list is small enough to stay in the cache.
     distances: Vec<(PawnId, f32)>,
 }
 
 impl Interest {
     fn find(&self, id: PawnId) -> Result<usize, usize> {
         // Ids mostly have no gap but the client's own, and each step of a search misses the cache.
-        let guess = id.0.wrapping_sub(self.entries.first().map_or(0, |first| first.id.0)) as usize;
+        let predicted_frame =
+            id.0.wrapping_sub(self.entries.first().map_or(0, |first| first.id.0)) as usize;
         let is_at = |at: &usize| self.entries.get(*at).is_some_and(|entry| entry.id == id);
-        let guessed = [guess, guess.wrapping_sub(1)].into_iter().find(is_at);
+        let guessed = [predicted_frame, predicted_frame.wrapping_sub(1)].into_iter().find(is_at);
         guessed.map_or_else(|| self.entries.binary_search_by_key(&id, |entry| entry.id), Ok)
     }
 
@@ -74,10 +94,10 @@ impl Interest {
         Some(self.distances[self.distances.binary_search_by_key(&id, |own| own.0).ok()?].1)
     }
 
-    /// Says what is relevant for snapshot `number`.
+    /// Works out which pawns are relevant for snapshot `number`, and raises their priorities.
     pub(super) fn update(
         &mut self,
-        census: &ReplicationCache,
+        cache: &ReplicationCache,
         viewer: Viewer,
         range: f32,
         number: u32,
@@ -93,7 +113,7 @@ impl Interest {
             }
         };
 
-        for (place, public) in census.pawns.iter().enumerate() {
+        for (place, public) in cache.pawns.iter().enumerate() {
             while let Some(entry) = self.entries.get_mut(at).filter(|entry| entry.id < public.id) {
                 leave(entry);
                 at += 1;
@@ -105,42 +125,29 @@ impl Interest {
             let id = public.id;
             let distance = offset.length();
 
-            // It leaves further off than it enters, so that it does not flicker.
+            // A pawn leaves further off than it enters, so that it does not flicker.
             let relevant = distance <= range * if was { 1.1 } else { 1.0 }
                 && Some(id) != viewer.pawn
                 && (!public.hidden || Some(public.team) == viewer.team);
 
             if !relevant {
                 continue;
-            } else if !was {
-                let (priority, count, same_since, sent, known) = Default::default();
-                let fresh = Entry {
-                    id,
-                    place: None,
-                    priority,
-                    floor: number,
-                    count,
-                    sent,
-                    same_since,
-                    known,
-                };
-
-                self.entries.splice(at..at + usize::from(listed), [fresh]);
+            }
+            if !was {
+                self.entries.splice(at..at + usize::from(listed), [Entry::new(id, number)]);
             }
 
             let entry = &mut self.entries[at];
             entry.place = Some(place);
             self.distances.push((id, distance));
 
-            let stamps = |sample: &Sample| (sample.changed, sample.jumped, sample.resting);
+            let stamps = |sample: &Sample| (sample.changed, sample.teleported, sample.resting);
             let striking = entry.sent.is_none_or(|sent| stamps(&sent) != stamps(&public.sample));
             let ahead = offset.dot(viewer.forward) >= 0.0;
             let weight = if striking { 3.0 } else { 1.0 } * if ahead { 2.0 } else { 1.0 };
 
-            entry.priority = match entry.wants(public) {
-                true => entry.priority + weight / (10.0 + distance),
-                false => 0.0,
-            };
+            entry.priority =
+                if entry.wants(public) { entry.priority + weight / (10.0 + distance) } else { 0.0 };
             at += 1;
         }
 
@@ -150,11 +157,11 @@ impl Interest {
     /// Writes pawns by priority until `out` has `room` bytes, and one at least.
     pub(super) fn write(
         &mut self,
-        census: &mut ReplicationCache,
+        cache: &mut ReplicationCache,
         [number, frame]: [u32; 2],
         room: usize,
         out: &mut Writer,
-    ) -> Vec<Told> {
+    ) -> Vec<SentPawn> {
         let priorities =
             self.entries.iter().map(|entry| entry.place.map_or(f32::MAX, |_| entry.priority));
         self.order.clear();
@@ -173,32 +180,32 @@ impl Interest {
             out.flag(entry.place.is_some());
 
             let mut sample = None;
-            let mut likeness = None;
-            if let Some(public) = entry.place.map(|place| &mut census.pawns[place]) {
-                write_pawn(entry, public, &census.blank, [number, frame], out);
+            let mut proxy = None;
+            if let Some(public) = entry.place.map(|place| &mut cache.pawns[place]) {
+                write_pawn(entry, public, &cache.blank, [number, frame], out);
                 let had = entry.known.as_ref().and_then(|known| known.sample);
                 let is_new = had.is_none_or(|had| had.changed != public.sample.changed);
                 sample = Some(public.sample);
-                likeness = is_new.then(|| public.likeness.clone());
+                proxy = is_new.then(|| public.proxy.clone());
             }
 
             entry.priority = 0.0;
-            entry.count = entry.count + 1;
-            told.push(Told { id: entry.id, number, frame, count: entry.count, sample, likeness });
+            entry.count += 1;
+            told.push(SentPawn { id: entry.id, number, frame, count: entry.count, sample, proxy });
         }
 
         out.flag(false);
         told
     }
 
-    /// The client has taken these.
-    pub(super) fn delivered(&mut self, all: Vec<Told>) {
-        // Fetched first, since counting a reference would make each miss of the cache wait for the one before.
+    /// Notes that the client has taken these pawns.
+    pub(super) fn delivered(&mut self, all: Vec<SentPawn>) {
+        // The entries are fetched first, since counting a reference would make each miss of the cache wait for the one before.
         for entry in &self.entries {
             let known = entry
                 .known
                 .as_ref()
-                .map(|known| (known.number, known.sample.is_some(), known.likeness.is_some()));
+                .map(|known| (known.number, known.sample.is_some(), known.proxy.is_some()));
             std::hint::black_box((entry.id, entry.floor, known));
         }
 
@@ -208,41 +215,45 @@ impl Interest {
         }
     }
 
-    fn take_as_known(&mut self, told: Told) {
+    fn take_as_known(&mut self, told: SentPawn) {
         let Ok(at) = self.find(told.id) else { return };
-        match (told.number >= self.entries[at].floor, told.sample) {
-            (true, Some(_)) => {
-                let known = &mut self.entries[at].known;
-                let likeness = told.likeness.or_else(|| known.as_mut()?.likeness.take());
-                *known = likeness.is_some().then_some(Told { likeness, ..told });
-            }
-            (true, None) => drop(self.entries.remove(at)),
-            (false, _) => {}
+        if told.number < self.entries[at].floor {
+            return;
         }
+        if told.sample.is_none() {
+            self.entries.remove(at);
+            return;
+        }
+
+        let known = &mut self.entries[at].known;
+        let proxy = told.proxy.or_else(|| known.as_mut()?.proxy.take());
+        *known = proxy.is_some().then_some(SentPawn { proxy, ..told });
     }
 }
 
+/// Writes one pawn, as a delta from the latest state that the client is known to have.
 fn write_pawn(
     entry: &mut Entry,
-    public: &mut Public,
+    public: &mut PublicPawn,
     blank: &[u8],
     [number, frame]: [u32; 2],
     out: &mut Writer,
 ) {
     // A client keeps only so many of a pawn's samples.
     let known = entry.known.as_ref().filter(|known| entry.count - known.count < BASELINES - 1);
-    let base = known.and_then(|known| known.sample.as_ref().zip(known.likeness.as_ref()));
+    let base = known.and_then(|known| known.sample.as_ref().zip(known.proxy.as_ref()));
     out.number(known.map_or(0, |known| number - known.number), 2);
 
     let age = known.map_or(0, |known| frame - known.frame);
     public.sample.write(frame, &base.map(|base| *base.0).unwrap_or_default(), age, out);
     match base {
         Some((old, _)) if old.changed == public.sample.changed => {}
-        Some((old, likeness)) => out.bytes(public.delta(Some(old.changed), likeness)),
+        Some((old, proxy)) => out.bytes(public.delta(Some(old.changed), proxy)),
         None => out.bytes(public.delta(None, blank)),
     }
 
-    if entry.sent.replace(public.sample) != entry.sent {
+    if entry.sent != Some(public.sample) {
+        entry.sent = Some(public.sample);
         entry.same_since = number;
     }
 }

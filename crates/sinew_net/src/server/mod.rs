@@ -3,13 +3,13 @@
 #[cfg(test)]
 mod cheats;
 mod connections;
-mod feed;
 mod inbox;
 mod interest;
 mod replication_cache;
 mod reports;
-mod seats;
 mod session;
+mod slots;
+mod snapshot_writer;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -19,11 +19,11 @@ use sinew_core::Time;
 use sinew_sim::replication::OwnerSnapshot;
 use sinew_sim::{Content, ControllerId, HostCommand, PawnDefId, Simulation};
 
-use self::feed::Moment;
 use self::replication_cache::ReplicationCache;
 pub use self::reports::{ServerEvent, ServerStats};
-use self::seats::Seats;
 use self::session::{Session, SessionState};
+use self::slots::PlayerSlots;
+use self::snapshot_writer::SnapshotInput;
 use crate::wire::{Hello, MAX_PACKET, OVERHEAD, Pieces, Welcome, encode};
 
 /// Who is at the other end of a connection, as the transport vouches for it. A player who comes back has the same.
@@ -34,10 +34,10 @@ pub struct ClientId(pub u64);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ServerOptions {
-    /// The sort of pawn that a player is given as they join, and loses once they have gone.
+    /// The type of pawn that a player is given as they join, and loses once they have gone.
     /// With none, the game does both.
     pub player: Option<PawnDefId>,
-    /// The most players, with those whose seats are kept.
+    /// The most players, with those whose slots are kept.
     pub players: usize,
     /// The world stands still for so long, while clients join and set their clocks. All then start on one tick.
     pub countdown: Time,
@@ -46,7 +46,7 @@ pub struct ServerOptions {
 }
 
 impl ServerOptions {
-    /// As `[net]` says, with no countdown.
+    /// The options that `[net]` gives, with no countdown.
     pub fn of(content: &Content) -> Self {
         let player = content.net().player;
         let players = content.net().players.into();
@@ -61,16 +61,18 @@ impl ServerOptions {
 pub struct Server {
     content: Arc<Content>,
     options: ServerOptions,
-    /// The next to be run. Frames go on through the countdown, when ticks do not.
+    /// The next frame to be run. Frames go on through the countdown, when ticks do not.
     frame: u32,
     /// The first frame with a tick.
     start: u32,
+    /// The frames from one snapshot to the next.
     interval: u32,
+    /// The hash that a client's content must have.
     hello: sinew_core::StateHash,
     sessions: BTreeMap<ClientId, Session>,
-    seats: Seats,
-    census: ReplicationCache,
-    share: OwnerSnapshot,
+    slots: PlayerSlots,
+    cache: ReplicationCache,
+    owner_state: OwnerSnapshot,
     outgoing: VecDeque<(ClientId, Vec<u8>)>,
     events: VecDeque<ServerEvent>,
     stats: ServerStats,
@@ -79,7 +81,6 @@ pub struct Server {
 impl Server {
     /// A server with no clients.
     pub fn new(content: Arc<Content>, options: ServerOptions) -> Self {
-        let (sessions, seats, share, outgoing, events, stats) = Default::default();
         let rate = content.tick_rate();
         let snapshots = content.net().snapshot_rate;
 
@@ -88,26 +89,26 @@ impl Server {
             start: rate.ticks(options.countdown),
             interval: rate.hertz().div_ceil(snapshots.into()),
             hello: Hello::hash(&content),
-            census: ReplicationCache::new(&content),
+            cache: ReplicationCache::new(&content),
             content,
             options,
-            sessions,
-            seats,
-            share,
-            outgoing,
-            events,
-            stats,
+            sessions: BTreeMap::new(),
+            slots: PlayerSlots::default(),
+            owner_state: OwnerSnapshot::default(),
+            outgoing: VecDeque::new(),
+            events: VecDeque::new(),
+            stats: ServerStats::default(),
         }
     }
 
-    /// Its definitions.
+    /// The definitions that the server runs on.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
 
-    /// Keeps a seat for a client, with this controller. Others get numbers from 100 up.
+    /// Keeps a slot for a client, with this controller. Others get numbers from 100 up.
     pub fn reserve(&mut self, client: ClientId, controller: ControllerId) {
-        self.seats.reserve(client, controller);
+        self.slots.reserve(client, controller);
     }
 
     /// Runs one frame: [`Server::prepare`], the tick, and [`Server::finish`]. Call it at the pack's tick rate.
@@ -129,11 +130,11 @@ impl Server {
             if simulation.world().rewind_limit() != net.max_rewind {
                 simulation.host(HostCommand::CompensateLag { limit: net.max_rewind });
             }
-            self.seats.furnish(self.options.player, simulation);
+            self.slots.spawn_and_despawn(self.options.player, simulation);
         }
 
         for session in self.sessions.values_mut() {
-            let SessionState::Joined(member) = &mut session.stage else { continue };
+            let SessionState::Joined(member) = &mut session.state else { continue };
             let Some(controller) = member.controller else { continue };
             let pawn = simulation.world().pawn_of(controller);
             member.pawn = pawn.map(|pawn| pawn.id());
@@ -156,20 +157,21 @@ impl Server {
         let events = if self.frame >= self.start { simulation.events() } else { &[] };
         self.frame += 1;
         if self.sessions.is_empty() {
-            return self.census.pawns.clear();
+            return self.cache.pawns.clear();
         }
 
-        self.census.update(content, world, self.frame, events);
+        self.cache.update(content, world, self.frame, events);
+        // The bytes that each snapshot adds to a client's budget.
         let allowance = i64::from(content.net().bytes_per_second) * i64::from(self.interval)
             / i64::from(content.tick_rate().hertz());
 
         for (&client, session) in &mut self.sessions {
-            if let SessionState::Joined(member) = &mut session.stage {
+            if let SessionState::Joined(member) = &mut session.state {
                 let pawn = member.controller.and_then(|controller| world.pawn_of(controller));
-                member.feed.hear(&self.census, [member.pawn, pawn.map(|pawn| pawn.id())]);
-                session.pieces.take_if(|pieces| pieces.number <= member.feed.acked);
+                member.snapshots.record(&self.cache, [member.pawn, pawn.map(|pawn| pawn.id())]);
+                session.pieces.take_if(|pieces| pieces.number <= member.snapshots.acked);
 
-                // Clients take turns, so that each frame has its share of the work.
+                // Clients take turns, so that the work is spread over the frames.
                 let turn = member.controller.map_or(0, |controller| controller.0 % self.interval);
                 if session.pieces.is_none() && self.frame % self.interval == turn {
                     member.viewer.pawn = pawn.map(|pawn| pawn.id());
@@ -183,16 +185,17 @@ impl Server {
                     let controller = member.controller;
                     let start = self.start;
                     let interval = self.interval as u8;
-                    let mut share = encode(&[], &Welcome { controller, start, interval });
-                    self.share.write(content, world, pawn, &mut share);
+                    let mut owner_state = encode(&[], &Welcome { controller, start, interval });
+                    self.owner_state.write(content, world, pawn, &mut owner_state);
 
                     let through = member.inbox.through;
                     let echo = member.echo.take();
                     let viewer = member.viewer;
-                    let moment = Moment { frame: self.frame, through, echo, share, viewer };
-                    let packet = member.feed.snapshot(
+                    let moment =
+                        SnapshotInput { frame: self.frame, through, echo, owner_state, viewer };
+                    let packet = member.snapshots.snapshot(
                         content,
-                        &mut self.census,
+                        &mut self.cache,
                         moment,
                         allowance,
                         &mut self.stats,
@@ -200,7 +203,7 @@ impl Server {
 
                     match packet.len() {
                         ..=MAX_PACKET => self.outgoing.push_back((client, packet)),
-                        _ => session.pieces = Some(Pieces::new(member.feed.number, packet)),
+                        _ => session.pieces = Some(Pieces::new(member.snapshots.number, packet)),
                     }
                 }
             }
@@ -212,9 +215,9 @@ impl Server {
 
     /// The next packet to send, and whom to.
     pub fn poll_packet(&mut self) -> Option<(ClientId, Vec<u8>)> {
-        self.outgoing
-            .pop_front()
-            .inspect(|(_, packet)| self.stats.bytes_out += (packet.len() + OVERHEAD) as u64)
+        let (client, packet) = self.outgoing.pop_front()?;
+        self.stats.bytes_out += (packet.len() + OVERHEAD) as u64;
+        Some((client, packet))
     }
 
     /// The next thing that has happened to a connection.
@@ -239,7 +242,7 @@ impl Server {
         Some(self.sessions.get(&client)?.member()?.inbox.len())
     }
 
-    /// Its totals.
+    /// The server's totals since it began.
     pub fn stats(&self) -> ServerStats {
         self.stats
     }

@@ -11,23 +11,24 @@ use crate::wire::{Sample, delta};
 
 pub(super) type Bytes = Arc<[u8]>;
 
-pub(super) struct Public {
+/// What other players can know of one pawn.
+pub(super) struct PublicPawn {
     pub id: PawnId,
     pub team: u8,
-    /// Whether only its team is told of it.
+    /// Whether only the pawn's team is told of it.
     pub hidden: bool,
     pub at: Vec3,
     pub sample: Sample,
-    pub likeness: Bytes,
-    /// From earlier likenesses, each by the frame that it came on; or from the blank.
+    pub proxy: Bytes,
+    /// Deltas to `proxy` from earlier proxies, each by the frame that it came on, or from the blank.
     deltas: Vec<(Option<u32>, Vec<u8>)>,
 }
 
-impl Public {
-    /// Its likeness as a delta from `old`, which it had from frame `since`. Most clients need the same one.
+impl PublicPawn {
+    /// The pawn's proxy as a delta from `old`, which it had from frame `since`. Most clients need the same one.
     pub(super) fn delta(&mut self, since: Option<u32>, old: &[u8]) -> &[u8] {
         let at = self.deltas.iter().position(|known| known.0 == since).unwrap_or_else(|| {
-            self.deltas.push((since, delta::between(old, &self.likeness)));
+            self.deltas.push((since, delta::between(old, &self.proxy)));
             self.deltas.len() - 1
         });
         &self.deltas[at].1
@@ -36,21 +37,21 @@ impl Public {
 
 /// An event, as some clients hear it.
 #[derive(Clone)]
-pub(super) struct News {
-    /// The frame that it happened on.
+pub(super) struct EncodedEvent {
+    /// The frame that the event happened on.
     pub frame: u32,
     pub pawn: Option<PawnId>,
     pub bytes: Bytes,
 }
 
 pub(super) struct ReplicationCache {
-    /// In order of id.
-    pub pawns: Vec<Public>,
+    /// The pawns, in order of id.
+    pub pawns: Vec<PublicPawn>,
     pub blank: Bytes,
     /// The latest second's events for other players, oldest first.
-    pub public: VecDeque<News>,
+    pub public: VecDeque<EncodedEvent>,
     /// The latest tick's events, for the owners of their pawns.
-    pub private: Vec<News>,
+    pub private: Vec<EncodedEvent>,
     writer: ProxyState,
     scratch: Vec<u8>,
 }
@@ -75,23 +76,30 @@ impl ReplicationCache {
         frame: u32,
         events: &[Event],
     ) {
-        let mut jumped = self.hear(content, frame - 1, events);
-        jumped.sort_unstable();
+        let mut teleported = self.record(content, frame - 1, events);
+        teleported.sort_unstable();
         self.pawns.retain(|public| world.pawn(public.id).is_some());
 
         for (place, pawn) in world.pawns().iter().enumerate() {
             let id = pawn.id();
             let at = pawn.position();
             if self.pawns.get(place).is_none_or(|public| public.id != id) {
-                let (sample, likeness, deltas) = Default::default();
-                let public = Public { id, team: 0, hidden: false, at, sample, likeness, deltas };
+                let public = PublicPawn {
+                    id,
+                    team: 0,
+                    hidden: false,
+                    at,
+                    sample: Sample::default(),
+                    proxy: Bytes::default(),
+                    deltas: Vec::new(),
+                };
                 self.pawns.insert(place, public);
             }
 
             let public = &mut self.pawns[place];
-            if jumped.binary_search(&id).is_ok() {
+            if teleported.binary_search(&id).is_ok() {
                 public.at = at;
-                public.sample.jumped = frame;
+                public.sample.teleported = frame;
             }
 
             public.sample.advance(frame, public.at, at, pawn.aim());
@@ -101,29 +109,29 @@ impl ReplicationCache {
                 content.net().hidden_when.iter().any(|&tag| pawn.actor().tags().has(tag));
             self.writer.write(content, pawn, &mut self.scratch);
 
-            if *public.likeness != *self.scratch {
-                public.likeness = self.scratch[..].into();
+            if *public.proxy != *self.scratch {
+                public.proxy = self.scratch[..].into();
                 public.sample.changed = frame;
                 public.deltas.clear();
             }
         }
     }
 
-    /// Returns the pawns that were put somewhere else.
-    fn hear(&mut self, content: &Content, frame: u32, events: &[Event]) -> Vec<PawnId> {
+    /// Encodes a tick's events, and returns the pawns that were teleported.
+    fn record(&mut self, content: &Content, frame: u32, events: &[Event]) -> Vec<PawnId> {
         let second = content.tick_rate().hertz();
-        while self.public.pop_front_if(|news| frame - news.frame > second).is_some() {}
+        while self.public.pop_front_if(|event| frame - event.frame > second).is_some() {}
         self.private.clear();
 
         for event in events {
-            let mut news = |telling: NetEvent| {
+            let mut encode = |net_event: NetEvent| {
                 self.scratch.clear();
-                telling.write(&mut self.scratch);
-                News { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
+                net_event.write(&mut self.scratch);
+                EncodedEvent { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
             };
 
-            self.private.extend(event_for_owner(content, event).map(&mut news));
-            self.public.extend(event_for_others(content, event).map(&mut news));
+            self.private.extend(event_for_owner(content, event).map(&mut encode));
+            self.public.extend(event_for_others(content, event).map(&mut encode));
         }
 
         let jumps = [WorldEvent::Teleported, WorldEvent::Respawned].map(EventKind::World);

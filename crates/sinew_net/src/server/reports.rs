@@ -25,9 +25,9 @@ pub enum ServerEvent {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ServerStats {
-    /// From clients.
+    /// The bytes that have come from clients.
     pub bytes_in: u64,
-    /// To clients.
+    /// The bytes that have gone to clients.
     pub bytes_out: u64,
     /// Ticks for which a player's command had not come.
     pub missed_commands: u64,

@@ -5,43 +5,44 @@ use std::time::Duration;
 use sinew_core::PawnId;
 use sinew_sim::{Content, ControllerId};
 
-use super::feed::Feed;
 use super::inbox::Inbox;
 use super::interest::Viewer;
-use crate::wire::{Echo, Input, Malformed, Pieces, Read, Reader, Upward};
+use super::snapshot_writer::SnapshotWriter;
+use crate::wire::{CommandsHeader, Echo, Input, Malformed, Pieces, Read, Reader};
 use crate::{AHEAD, DisconnectReason, ServerStats};
 
-/// A client may send so many packets for each tick, and may save them up for this long.
+/// A client may send this many packets for each tick.
 const PACKETS_PER_TICK: f32 = 4.0;
+/// For how many seconds a client may save its allowance of packets up.
 const SAVED_UP: f32 = 4.0;
 
 pub(super) enum SessionState {
-    /// Since this time.
+    /// The server has waited for a hello since this time.
     Greeting(Duration),
-    /// It is told what the server runs, from this time on.
+    /// The client has other content, and has been told what the server runs since this time.
     Refused(Duration),
     Joined(Box<Member>),
 }
 
 pub(super) struct Session {
-    pub stage: SessionState,
+    pub state: SessionState,
     pub heard_at: Duration,
     /// A message that outgrew a packet. Nothing else is sent until it has arrived.
     pub pieces: Option<Pieces>,
-    /// How many packets it may still send.
+    /// How many packets the client may still send.
     allowed: f32,
 }
 
 impl Session {
     pub(super) fn new(now: Duration) -> Self {
-        Self { stage: SessionState::Greeting(now), heard_at: now, pieces: None, allowed: f32::MAX }
+        Self { state: SessionState::Greeting(now), heard_at: now, pieces: None, allowed: f32::MAX }
     }
 
     pub(super) fn member(&self) -> Option<&Member> {
-        if let SessionState::Joined(member) = &self.stage { Some(member) } else { None }
+        if let SessionState::Joined(member) = &self.state { Some(member) } else { None }
     }
 
-    /// Counts a packet against its rate.
+    /// Counts a packet against the client's allowance, and fails if that is spent.
     pub(super) fn admit(
         &mut self,
         now: Duration,
@@ -60,22 +61,30 @@ pub(super) struct Member {
     /// `None` for a spectator.
     pub controller: Option<ControllerId>,
     pub inbox: Inbox,
-    pub feed: Feed,
+    pub snapshots: SnapshotWriter,
     pub viewer: Viewer,
-    /// Its pawn as the latest tick began.
+    /// The member's pawn as the latest tick began.
     pub pawn: Option<PawnId>,
-    /// Of the first packet to come since the latest snapshot.
+    /// The echo of the first packet to come since the latest snapshot.
     pub echo: Option<Echo>,
-    /// The lowest number of its packets, the highest, and how many have come.
+    /// The lowest number of the member's packets, the highest, and how many have come.
     packets: Option<[u32; 3]>,
-    /// The numbers that have come, back from the highest.
+    /// One bit for each packet that has come, back from the highest number.
     recent: u64,
 }
 
 impl Member {
     pub(super) fn new(controller: Option<ControllerId>, frame: u32) -> Self {
-        let (inbox, viewer, pawn, echo, packets, recent) = Default::default();
-        Self { controller, inbox, feed: Feed::new(frame), viewer, pawn, echo, packets, recent }
+        Self {
+            controller,
+            inbox: Inbox::default(),
+            snapshots: SnapshotWriter::new(frame),
+            viewer: Viewer::default(),
+            pawn: None,
+            echo: None,
+            packets: None,
+            recent: 0,
+        }
     }
 
     /// Notes that packet `number` has come in time for `frame`. False if it has come before.
@@ -90,13 +99,14 @@ impl Member {
             return false;
         };
 
-        self.recent = self.recent | bit;
+        self.recent |= bit;
         *come = come.wrapping_add(1);
         let lost = (*highest - *first).wrapping_add(1).wrapping_sub(*come) as u8;
         self.echo.get_or_insert(Echo { number, frame, lost }).lost = lost;
         true
     }
 
+    /// Takes a packet of commands, when the next frame to be run is `frame`.
     pub(super) fn receive(
         &mut self,
         body: &[u8],
@@ -105,14 +115,14 @@ impl Member {
         stats: &mut ServerStats,
     ) -> Read<()> {
         let mut read = Reader::new(body);
-        let header = Upward::read(&mut read)?;
+        let header = CommandsHeader::read(&mut read)?;
         if header.count > 2 * content.tick_rate().ticks(AHEAD) {
             return Err(Malformed);
         } else if !self.count(header.number, frame) {
             return Ok(());
         }
 
-        self.feed.acknowledge(header.ack)?;
+        self.snapshots.acknowledge(header.ack)?;
         if self.controller.is_none() {
             self.viewer.at = header.focus.unwrap_or(self.viewer.at);
             return Ok(());

@@ -10,6 +10,7 @@ use super::messages::Messages;
 use super::{Token, unix_time};
 use crate::{Client, ClientStatus, DisconnectReason, Link, LinkConditions, duration};
 
+/// The most datagrams that one call reads, so that a flood cannot hold up a frame.
 const MAX_READS: usize = 4096;
 
 /// Carries a [`Client`]'s packets. On each frame call [`UdpClient::receive`] first and [`UdpClient::send`] last.
@@ -17,11 +18,13 @@ pub struct UdpClient {
     socket: UdpSocket,
     server: SocketAddr,
     netcode: NetcodeClient,
-    /// When it was first updated, and last.
+    /// When the socket was first updated, and when it was last.
     times: Option<[Duration; 2]>,
     messages: Messages,
-    /// Up, and down.
-    links: [Link; 2],
+    /// The added delay and loss on the way to the server.
+    up: Link,
+    /// The same on the way back.
+    down: Link,
 }
 
 impl UdpClient {
@@ -42,8 +45,7 @@ impl UdpClient {
 
         let authentication = ClientAuthentication::Secure { connect_token: token.0.clone() };
         let netcode = NetcodeClient::new(unix_time(), authentication).map_err(io::Error::other)?;
-        let links =
-            [0, 1].map(|way| Link::new(LinkConditions::default(), token.client().0 ^ way << 63));
+        let seed = token.client().0;
 
         Ok(Self {
             socket,
@@ -51,20 +53,20 @@ impl UdpClient {
             netcode,
             times: None,
             messages: Messages::new(Duration::ZERO),
-            links,
+            up: Link::new(LinkConditions::default(), seed),
+            down: Link::new(LinkConditions::default(), seed ^ (1 << 63)),
         })
     }
 
     /// Adds delay, jitter and loss to the real ones, to see how a game feels with them.
     pub fn set_conditions(&mut self, conditions: LinkConditions) {
-        for link in self.links.iter_mut() {
-            link.conditions = conditions;
-        }
+        self.up.conditions = conditions;
+        self.down.conditions = conditions;
     }
 
-    /// What is added.
+    /// The delay, jitter and loss that are added.
     pub fn conditions(&self) -> LinkConditions {
-        self.links[0].conditions
+        self.up.conditions
     }
 
     /// Gives the client what has come. It never waits.
@@ -73,8 +75,9 @@ impl UdpClient {
         for _ in 0..MAX_READS {
             match self.socket.recv_from(&mut buffer) {
                 Ok((length, from)) if from == self.server => {
-                    let payload = self.netcode.process_packet(&mut buffer[..length]);
-                    payload.inspect(|payload| self.links[1].send(now, payload.to_vec()));
+                    if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
+                        self.down.send(now, payload.to_vec());
+                    }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 _ => {}
@@ -84,7 +87,7 @@ impl UdpClient {
         // The server's reason for closing comes just before it closes.
         let closed = self.netcode.disconnect_reason();
         while let Some(payload) =
-            self.links[1].receive(if closed.is_some() { Duration::MAX } else { now })
+            self.down.receive(if closed.is_some() { Duration::MAX } else { now })
         {
             if !self.messages.take(&payload) {
                 client.receive(now, &payload);
@@ -97,7 +100,7 @@ impl UdpClient {
         } else if self.messages.is_broken() {
             client.end(DisconnectReason::Malformed);
         } else if self.netcode.is_connecting() {
-            // Long enough for the server to give up on an earlier connection with this id.
+            // The wait is long enough for the server to give up on an earlier connection with this id.
             client.wait(now);
             if self.times.is_some_and(|[first, _]| now > first + patience * 3 / 2) {
                 client.end(DisconnectReason::Transport(format!(
@@ -120,23 +123,24 @@ impl UdpClient {
         let ended = matches!(client.status(), ClientStatus::Ended(_));
 
         // A datagram that cannot go is one more that is lost.
-        self.netcode.update(elapsed).inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
+        if let Some((datagram, to)) = self.netcode.update(elapsed) {
+            let _ = socket.send_to(datagram, to);
+        }
         if self.netcode.is_connected() {
             let packets = std::iter::from_fn(|| client.poll_packet(now));
             for payload in packets.chain(self.messages.payloads(now)) {
-                self.links[0].send(now, payload);
+                self.up.send(now, payload);
             }
         }
 
-        while let Some(payload) = self.links[0].receive(if ended { Duration::MAX } else { now }) {
-            let _ = self
-                .netcode
-                .generate_payload_packet(&payload)
-                .map(|(to, datagram)| socket.send_to(datagram, to));
+        while let Some(payload) = self.up.receive(if ended { Duration::MAX } else { now }) {
+            if let Ok((to, datagram)) = self.netcode.generate_payload_packet(&payload) {
+                let _ = socket.send_to(datagram, to);
+            }
         }
 
-        if ended {
-            let _ = self.netcode.disconnect().map(|(to, datagram)| socket.send_to(datagram, to));
+        if ended && let Ok((to, datagram)) = self.netcode.disconnect() {
+            let _ = socket.send_to(datagram, to);
         }
     }
 

@@ -11,12 +11,14 @@ const MARK: u8 = 0xFF;
 /// How often acknowledgements go, and lost messages go again.
 const ROUND: Duration = Duration::from_millis(200);
 const CHANNEL: u8 = 0;
+/// The most payloads that are taken in one round.
+const PAYLOADS_PER_ROUND: u32 = 64;
 
 pub(super) struct Messages {
     connection: RenetClient,
     updated_at: Duration,
     next_round: Duration,
-    /// How many more payloads it takes in this round.
+    /// How many more payloads are taken in this round.
     allowed: u32,
 }
 
@@ -32,10 +34,10 @@ impl Messages {
         });
 
         connection.set_connected();
-        Self { connection, updated_at: now, next_round: now, allowed: 64 }
+        Self { connection, updated_at: now, next_round: now, allowed: PAYLOADS_PER_ROUND }
     }
 
-    /// False if the message is too long, or 64 KiB of them have not arrived yet.
+    /// Queues a message. Returns false if it is too long, or 64 KiB of messages have not arrived yet.
     pub(super) fn queue(&mut self, message: &[u8]) -> bool {
         let fits = message.len() <= MAX_MESSAGE
             && self.connection.can_send_message(CHANNEL, message.len());
@@ -46,7 +48,7 @@ impl Messages {
         fits
     }
 
-    /// False if the payload is not one of its own.
+    /// Takes a payload if it is one of renet's, and returns whether it was.
     pub(super) fn take(&mut self, payload: &[u8]) -> bool {
         let Some(packet) = payload.strip_prefix(&[MARK]) else { return false };
         // Only whole messages (0) and acknowledgements (4): renet trusts the index in a slice of a long one.
@@ -74,7 +76,7 @@ impl Messages {
         self.connection.update(now.saturating_sub(self.updated_at));
         self.updated_at = now;
         self.next_round = now + ROUND;
-        self.allowed = 64;
+        self.allowed = PAYLOADS_PER_ROUND;
         self.connection
             .get_packets_to_send()
             .iter()

@@ -59,7 +59,7 @@ fn unix_time() -> std::time::Duration {
 /// without a port. A name is looked up, and its IPv4 address is preferred.
 ///
 /// # Errors
-/// What is wrong with it.
+/// A sentence that says what is wrong with the address.
 pub fn parse_address(text: &str) -> Result<std::net::SocketAddr, String> {
     use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
     let text = text.trim();

@@ -13,7 +13,7 @@ use super::messages::Messages;
 use super::{PROTOCOL_ID, SecretKey, unix_time};
 use crate::{ClientId, DisconnectReason, Server};
 
-/// netcode's most.
+/// The most connections that netcode allows.
 const CONNECTIONS: usize = 1024;
 /// The most datagrams that one call reads, so that a flood cannot hold up a tick.
 const MAX_READS: usize = 4096;
@@ -70,7 +70,7 @@ impl UdpServer {
         Ok(Self { socket, address, netcode, updated_at: None, connections: BTreeMap::new() })
     }
 
-    /// Where it listens.
+    /// The address that the server listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
@@ -83,10 +83,10 @@ impl UdpServer {
             match self.socket.recv_from(&mut buffer) {
                 Ok((length, from)) => {
                     let result = self.netcode.process_packet(from, &mut buffer[..length]);
-                    act(result, &self.socket, &mut self.connections, now, server);
+                    handle_result(result, &self.socket, &mut self.connections, now, server);
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                // Such as word that an earlier datagram found no one.
+                // The system may report here that an earlier datagram found no one.
                 Err(_) => {}
             }
         }
@@ -115,11 +115,12 @@ impl UdpServer {
         }
 
         for client in self.connections.keys().copied().collect::<Vec<_>>() {
-            let result = match server.is_connected(client) {
-                true => self.netcode.update_client(client.0),
-                false => self.netcode.disconnect(client.0),
+            let result = if server.is_connected(client) {
+                self.netcode.update_client(client.0)
+            } else {
+                self.netcode.disconnect(client.0)
             };
-            act(result, &self.socket, &mut self.connections, now, server);
+            handle_result(result, &self.socket, &mut self.connections, now, server);
         }
     }
 
@@ -135,7 +136,8 @@ impl UdpServer {
     }
 }
 
-fn act(
+/// Does what netcode asks for: passes on a payload, opens or closes a connection, or sends a reply.
+fn handle_result(
     result: ServerResult<'_, '_>,
     socket: &UdpSocket,
     connections: &mut BTreeMap<ClientId, Messages>,
@@ -168,5 +170,8 @@ fn act(
         }
     };
 
-    reply.inspect(|(datagram, to)| _ = socket.send_to(datagram, to));
+    if let Some((datagram, to)) = reply {
+        // A datagram that cannot go is one more that is lost.
+        let _ = socket.send_to(datagram, to);
+    }
 }

@@ -13,17 +13,9 @@ use crate::ClientId;
 /// netcode never ends a connection for silence; `[net]` has the time-out.
 const NO_TIMEOUT: i32 = -1;
 
-fn hex(bytes: &[u8], f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
-}
-
-/// Line breaks and spaces are passed over.
+/// Reads hexadecimal digits. Line breaks and spaces are passed over.
 fn unhex(text: &str) -> Option<Vec<u8>> {
-    let digits =
-        text.chars().filter(|digit| !digit.is_whitespace()).map(|digit| digit.to_digit(16));
-    let digits: Vec<u32> = digits.collect::<Option<_>>()?;
-    let (pairs, odd) = digits.as_chunks::<2>();
-    odd.is_empty().then(|| pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect())
+    hex::decode(text.split_whitespace().collect::<String>()).ok()
 }
 
 /// The key that a server shares with whatever issues its tokens, and with no client. It prints as 64 hexadecimal digits.
@@ -31,7 +23,7 @@ fn unhex(text: &str) -> Option<Vec<u8>> {
 pub struct SecretKey(pub(super) [u8; NETCODE_KEY_BYTES]);
 
 impl SecretKey {
-    /// A new one, from the operating system's random numbers.
+    /// A new key, from the operating system's random numbers.
     pub fn random() -> Self {
         Self(generate_random_bytes())
     }
@@ -50,7 +42,7 @@ impl FromStr for SecretKey {
 
 impl fmt::Display for SecretKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        hex(&self.0, f)
+        f.write_str(&hex::encode(self.0))
     }
 }
 
@@ -67,7 +59,7 @@ impl fmt::Debug for SecretKey {
 pub struct Token(pub(super) ConnectToken);
 
 impl Token {
-    /// For the server at `address` that has `key`. It must be used within `life`.
+    /// A token for the server at `address` that has `key`. It must be used within `life`.
     pub fn issue(key: &SecretKey, address: SocketAddr, client: ClientId, life: Duration) -> Self {
         let life = life.as_secs().clamp(1, u32::MAX.into());
         let addresses = vec![address];
@@ -85,9 +77,9 @@ impl Token {
         Self(token.expect("it has one address"))
     }
 
-    /// For an [open](super::Access::Open) server, where anyone can claim any id.
+    /// A token for an [open](super::Access::Open) server, where anyone can claim any id.
     pub fn open(address: SocketAddr, client: ClientId) -> Self {
-        // A day, since the two clocks may differ.
+        // It lasts a day, since the two clocks may differ.
         Self::issue(
             &SecretKey([0; NETCODE_KEY_BYTES]),
             address,
@@ -96,17 +88,17 @@ impl Token {
         )
     }
 
-    /// For an open server, with an id that no one else has.
+    /// A token for an open server, with a random id.
     pub fn anonymous(address: SocketAddr) -> Self {
         Self::open(address, ClientId(u32::from_le_bytes(generate_random_bytes()).into()))
     }
 
-    /// Whom it is for.
+    /// The client that the token is for.
     pub fn client(&self) -> ClientId {
         ClientId(self.0.client_id)
     }
 
-    /// Where its server is.
+    /// The address of the token's server.
     pub fn address(&self) -> SocketAddr {
         self.0.server_addresses[0].expect("a token has an address")
     }
@@ -132,6 +124,6 @@ impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut bytes = Vec::new();
         self.0.write(&mut bytes).map_err(|_| fmt::Error)?;
-        hex(&bytes, f)
+        f.write_str(&hex::encode(bytes))
     }
 }

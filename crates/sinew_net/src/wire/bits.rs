@@ -1,4 +1,4 @@
-//! Bits in and out. Small numbers take few.
+//! Writing and reading bits. Small numbers take few.
 
 /// Bytes that no Sinew sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +23,12 @@ impl Writer {
         Self { bytes, ..Self::default() }
     }
 
-    /// The whole bytes so far.
+    /// The number of whole bytes so far.
     pub(crate) fn len(&self) -> usize {
         self.bytes.len()
     }
 
-    /// The low `count` bits of `value`; at most 56.
+    /// Writes the low `count` bits of `value`; at most 56.
     #[inline]
     pub(crate) fn bits(&mut self, value: u64, count: u32) {
         self.pending |= (value & ((1 << count) - 1)) << self.used;
@@ -39,18 +39,18 @@ impl Writer {
         let whole = self.used / 8;
         self.bytes.extend_from_slice(&self.pending.to_le_bytes());
         self.bytes.truncate(length + whole as usize);
-        self.pending = self.pending >> (8 * whole);
-        self.used = self.used % 8;
+        self.pending >>= 8 * whole;
+        self.used %= 8;
     }
 
-    /// Returns `value`, so that it can be a condition.
+    /// Writes one bit, and returns `value` so that it can be a condition.
     #[inline]
     pub(crate) fn flag(&mut self, value: bool) -> bool {
         self.bits(value.into(), 1);
         value
     }
 
-    /// An exponential Golomb code: `order + 1` bits below 2^`order`, and two more for each doubling.
+    /// Writes an exponential Golomb code: `order + 1` bits below 2^`order`, and two more for each doubling.
     #[inline]
     pub(crate) fn number(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
@@ -59,12 +59,13 @@ impl Writer {
         self.bits(shifted, width);
     }
 
+    /// Writes a number with its sign in the lowest bit, so that small negative ones are short too.
     #[inline]
     pub(crate) fn signed(&mut self, value: i32, order: u32) {
         self.number((value << 1 ^ value >> 31) as u32, order);
     }
 
-    /// One bit if it is zero.
+    /// Writes a difference that is often zero, in one bit if it is.
     #[inline]
     pub(crate) fn change(&mut self, value: i32, order: u32) {
         if self.flag(value != 0) {
@@ -72,6 +73,7 @@ impl Writer {
         }
     }
 
+    /// Writes a length, and then the bytes.
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u32, 4);
         for &byte in bytes.iter() {
@@ -79,7 +81,7 @@ impl Writer {
         }
     }
 
-    /// Bytes of which many are zero.
+    /// Writes bytes of which many are zero, in one bit each if they are.
     pub(crate) fn sparse(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u32, 4);
         for &byte in bytes {
@@ -95,9 +97,10 @@ impl Writer {
     }
 }
 
+/// Reads what a [`Writer`] wrote, with methods of the same names. Reading past the end is [`Malformed`].
 pub(crate) struct Reader<'a> {
     bytes: &'a [u8],
-    /// In bits.
+    /// The position, in bits.
     at: usize,
 }
 

@@ -24,6 +24,7 @@ pub(super) fn aim_of([yaw, pitch]: [i16; 2]) -> Aim {
     Aim::new(f32::from(yaw) * (360.0 / 65_536.0), f32::from(pitch) * (360.0 / 65_536.0))
 }
 
+/// An action's value, in steps of 1/1,024.
 fn value_steps(sample: &ActionSample) -> [i32; 3] {
     (sample.value() * 1024.0).to_array().map(|steps| steps as i32)
 }
@@ -46,7 +47,7 @@ impl Input {
         self
     }
 
-    /// The command that `pawn` obeys. One that was made before its player knew of a turn does not undo that.
+    /// The command that `pawn` obeys. A command that was made before its player knew of a turn does not undo that.
     pub(crate) fn for_pawn(&self, pawn: Option<&Pawn>) -> Command {
         let mut command = self.command.clone();
         if let Some(pawn) = pawn.filter(|pawn| pawn.turned_at().0 as u16 != self.turn) {
@@ -55,7 +56,7 @@ impl Input {
         command
     }
 
-    /// What it holds down, without what is to happen once.
+    /// What the input holds down, without what is to happen once.
     pub(crate) fn held(&self) -> Self {
         let mut command = Command::looking(self.command.aim);
         command.view_delay = self.command.view_delay;
@@ -66,19 +67,20 @@ impl Input {
         Self { command, turn: self.turn }
     }
 
+    /// Puts one action in a command as it was sampled.
     pub(crate) fn put(command: &mut Command, sample: &ActionSample) {
         let firing = if sample.is_triggered() { Firing::Triggered } else { Firing::Ongoing };
         command.set(sample.action(), firing, sample.value());
     }
 
-    /// Whether it presses, lets go of or sends anything.
+    /// Whether the input presses, lets go of or sends anything that `before` did not.
     pub(crate) fn acts_after(&self, before: &Self) -> bool {
         !buttons(&self.command).eq(buttons(&before.command))
             || !self.command.payloads().is_empty()
             || self.command.features != before.command.features
     }
 
-    /// With `merge`, a command that equals the one before takes one bit.
+    /// Writes the input as its difference from `before`. With `merge`, an equal one takes one bit.
     pub(crate) fn write(&self, before: &Self, merge: bool, out: &mut Writer) {
         let new = &self.command;
         let old = &before.command;
@@ -123,6 +125,7 @@ impl Input {
             .map_or([1024, 0, 0], value_steps)
     }
 
+    /// Reads what [`Input::write`] wrote. An action that the content lacks is [`Malformed`].
     pub(crate) fn read(before: &Self, content: &Content, read: &mut Reader<'_>) -> Read<Self> {
         if read.flag()? {
             return Ok(before.clone());

@@ -7,11 +7,21 @@ use super::{MAX_MESSAGE, Malformed, Read, Reader, Writer};
 
 /// A copy is worth its cost from this length on.
 const LEAST_COPY: usize = 3;
+/// The size of the table that finds four bytes among the old ones.
 const SLOTS: usize = 1024;
 
+/// Old bytes that equal the next new ones.
+struct Match {
+    place: usize,
+    length: usize,
+}
+
+/// The place of four bytes in that table: the top ten bits of a multiplicative hash.
 fn slot(window: &[u8; 4]) -> usize {
     (u32::from_le_bytes(*window).wrapping_mul(0x9E37_79B1) >> 22) as usize
 }
+
+/// The length of the start that two slices share.
 
 fn common(a: &[u8], b: &[u8]) -> usize {
     let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
@@ -19,6 +29,7 @@ fn common(a: &[u8], b: &[u8]) -> usize {
     whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
 }
 
+/// The delta that turns `old` into `new`.
 pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
     let mut places = [0_u32; SLOTS];
     for (at, window) in old.array_windows().enumerate() {
@@ -33,30 +44,35 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
 
     while at < new.len() {
         let level = from + at - start;
-        let length =
-            |place: usize| (common(old.get(place..).unwrap_or_default(), &new[at..]), place);
-        let mut best = length(level);
+        let copy_at = |place: usize| Match {
+            place,
+            length: common(old.get(place..).unwrap_or_default(), &new[at..]),
+        };
+        let mut best = copy_at(level);
 
-        if best.0 < 8 {
+        if best.length < 8 {
             let elsewhere = new[at..].first_chunk().map(|window| places[slot(window)] as usize);
             for place in [level.saturating_sub(1), level + 1].into_iter().chain(elsewhere) {
                 // Moving costs bits, and a far place costs more.
                 let toll = 1 + place.abs_diff(level).min(3);
-                best = Some(length(place)).filter(|other| other.0 >= best.0 + toll).unwrap_or(best);
+                let other = copy_at(place);
+                if other.length >= best.length + toll {
+                    best = other;
+                }
             }
         }
 
-        if best.0 < LEAST_COPY {
+        if best.length < LEAST_COPY {
             at += 1;
             continue;
         }
 
         write_new(&new[start..at], &mut out);
-        out.number(best.0 as u32, 4);
-        out.change(best.1 as i32 - level as i32, 2);
-        at += best.0;
+        out.number(best.length as u32, 4);
+        out.change(best.place as i32 - level as i32, 2);
+        at += best.length;
         start = at;
-        from = best.1 + best.0;
+        from = best.place + best.length;
     }
 
     write_new(&new[start..], &mut out);
@@ -71,6 +87,7 @@ fn write_new(bytes: &[u8], out: &mut Writer) {
     }
 }
 
+/// Applies a delta to `old`. One that copies from outside it, or grows past [`MAX_MESSAGE`], is [`Malformed`].
 pub(crate) fn apply(old: &[u8], delta: &[u8]) -> Read<Vec<u8>> {
     let mut read = Reader::new(delta);
     let mut new = Vec::with_capacity(old.len());

@@ -1,4 +1,4 @@
-//! What travels, bit by bit.
+//! The wire format: what travels, bit by bit.
 
 mod bits;
 mod commands;

@@ -64,9 +64,14 @@ impl Hello {
     }
 }
 
+/// The names of each pawn type's movement features, in order.
 fn feature_lists(content: &Content) -> BTreeMap<String, Vec<String>> {
-    let list = |sort| content.features(sort).names().map(Into::into).collect();
-    content.pawns().iter().map(|(sort, _)| (content.names().of(sort).into(), list(sort))).collect()
+    let list = |pawn_type| content.features(pawn_type).names().map(Into::into).collect();
+    content
+        .pawns()
+        .iter()
+        .map(|(pawn_type, _)| (content.names().of(pawn_type).into(), list(pawn_type)))
+        .collect()
 }
 
 /// What a server runs, so that a client that it refuses can say what differs.
@@ -83,10 +88,11 @@ impl Mismatch {
         Self { pack: pack.into(), parts, features: feature_lists(content) }
     }
 
+    /// Says how the client's `content` differs from this.
     pub(crate) fn against(self, content: &Content) -> DisconnectReason {
-        let features = content.pawns().iter().find_map(|(sort, _)| {
-            let name = content.names().of(sort);
-            let mismatch = content.features(sort).compare(self.features.get(name)?).err()?;
+        let features = content.pawns().iter().find_map(|(pawn_type, _)| {
+            let name = content.names().of(pawn_type);
+            let mismatch = content.features(pawn_type).compare(self.features.get(name)?).err()?;
             Some(format!("for `{name}`, {mismatch}"))
         });
 
@@ -101,13 +107,14 @@ impl Mismatch {
 /// Which snapshots a client has taken.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ack {
-    /// The number of the latest. They start at 1.
+    /// The number of the latest snapshot. They start at 1.
     pub latest: u32,
-    /// Bit 0 is set if it lacks the one before that, and so on.
+    /// Bit 0 is set if the client lacks the snapshot before that, and so on.
     pub lacking: u32,
 }
 
 impl Ack {
+    /// Notes that snapshot `number` has come, and that those since the latest have not.
     pub(crate) fn advance(&mut self, number: u32) {
         let gap = (number - self.latest).min(33);
         self.lacking = ((u64::from(self.lacking) << gap.min(32) << (gap / 33))
@@ -125,7 +132,7 @@ impl Ack {
 }
 
 /// The start of a `COMMANDS` packet. `count` commands follow.
-pub(crate) struct Upward {
+pub(crate) struct CommandsHeader {
     pub number: u32,
     pub ack: Ack,
     /// Where a spectator looks from.
@@ -134,7 +141,7 @@ pub(crate) struct Upward {
     pub count: u32,
 }
 
-impl Upward {
+impl CommandsHeader {
     pub(crate) fn write(&self) -> Writer {
         let mut out = Writer::packet(kind::COMMANDS);
         for value in [self.number, self.ack.latest, self.first_frame] {
@@ -160,9 +167,11 @@ impl Upward {
         first_frame.checked_add(count).ok_or(Malformed)?;
 
         let lacking = if read.flag()? { read.bits(32)? as u32 } else { 0 };
-        let focus = match read.flag()? {
-            true => Some([read.signed(6)?, read.signed(6)?, read.signed(6)?]),
-            false => None,
+        let has_focus = read.flag()?;
+        let focus = if has_focus {
+            Some([read.signed(6)?, read.signed(6)?, read.signed(6)?])
+        } else {
+            None
         };
 
         let focus = focus.map(|parts| Vec3::from_array(parts.map(|part| part as f32)));
@@ -174,25 +183,25 @@ impl Upward {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Echo {
     pub number: u32,
-    /// The first frame that it was in time for.
+    /// The first frame that the packet was in time for.
     pub frame: u32,
     /// The low bits of the highest number so far, less how many have come.
     pub lost: u8,
 }
 
-/// The start of a snapshot. The share follows, then reports, news and pawns, each after a set bit.
-pub(crate) struct Downward {
+/// The start of a snapshot. The owner's part follows, then reports, events and pawns, each after a set bit.
+pub(crate) struct SnapshotHeader {
     pub number: u32,
-    /// It is the world as this frame began.
+    /// The snapshot is the world as this frame began.
     pub frame: u32,
-    /// The number of the snapshot whose share this one's is a delta from, or 0.
+    /// The number of the snapshot that the owner's part is a delta from, or 0.
     pub baseline: u32,
     /// The first frame that the server has had no command for.
     pub through: u32,
     pub echo: Option<Echo>,
 }
 
-impl Downward {
+impl SnapshotHeader {
     pub(crate) fn write(&self) -> Writer {
         let mut out = Writer::packet(kind::SNAPSHOT);
         out.number(self.number, 14);
@@ -223,14 +232,15 @@ impl Downward {
             echo = Some(Echo { number, frame, lost: read.bits(8)? as u8 });
         }
 
-        // With room for a client to run ahead of it.
-        (frame < u32::MAX - (1 << 20))
-            .then_some(Self { number, frame, baseline, through, echo })
-            .ok_or(Malformed)
+        // A client needs room to run ahead of the frame.
+        if frame >= u32::MAX - (1 << 20) {
+            return Err(Malformed);
+        }
+        Ok(Self { number, frame, baseline, through, echo })
     }
 }
 
-/// What a client is told of the match. It comes before each share, where it costs nothing until it changes.
+/// What a client is told of the match. It comes before each owner's snapshot, where it costs nothing until it changes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub controller: Option<ControllerId>,

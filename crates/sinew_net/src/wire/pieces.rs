@@ -2,10 +2,12 @@
 
 use super::{MAX_MESSAGE, MAX_PACKET, Malformed, Read, decode, encode, kind};
 
+/// The bytes of a message in each piece.
 const LENGTH: usize = MAX_PACKET - 16;
 
+/// A long message that is being sent.
 pub(crate) struct Pieces {
-    /// A later message has a higher one.
+    /// The message's number. A later message has a higher one.
     pub number: u32,
     message: Vec<u8>,
     next: usize,
@@ -25,10 +27,11 @@ impl Pieces {
     }
 }
 
+/// A long message that is being received.
 #[derive(Default)]
 pub(crate) struct Assembly {
     number: u32,
-    /// Empty once the message is whole.
+    /// The pieces that have come. The list is empty once the message is whole.
     pieces: Vec<Option<Vec<u8>>>,
 }
 

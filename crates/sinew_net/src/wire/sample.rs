@@ -14,18 +14,18 @@ const FINER: i32 = 4;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sample {
     at: [i32; 3],
-    /// Its move on the latest tick.
+    /// The pawn's move on the latest tick.
     stride: [i32; 3],
     aim: [i16; 2],
-    /// Whether it has not moved by a bit. Its place is then exact, so bumping into it is predicted exactly.
+    /// Whether the pawn has not moved by a bit. Its place is then exact, so bumping into it is predicted exactly.
     pub resting: bool,
-    /// What the bits of that place lack.
+    /// What must be added to the bits of the rounded place to make it exact.
     remainder: [i32; 3],
-    /// The first frame on which it was at rest, or the last.
+    /// The first frame on which the pawn was at rest, or while it moves the last.
     pub since: u32,
-    /// The first frame after its latest teleport.
-    pub jumped: u32,
-    /// The first frame on which it had its likeness.
+    /// The first frame after the pawn's latest teleport.
+    pub teleported: u32,
+    /// The first frame on which the pawn had its present proxy.
     pub changed: u32,
 }
 
@@ -34,7 +34,9 @@ impl Sample {
     pub(crate) fn advance(&mut self, frame: u32, from: Vec3, at: Vec3, aim: Aim) {
         let steps =
             |vector: Vec3, scale: f32| vector.to_array().map(|part| (part * scale).round() as i32);
-        if std::mem::replace(&mut self.resting, from == at) != self.resting {
+        let resting = from == at;
+        if self.resting != resting {
+            self.resting = resting;
             self.since = frame.saturating_sub(1);
         }
 
@@ -56,7 +58,7 @@ impl Sample {
         }))
     }
 
-    /// Metres a tick.
+    /// The pawn's velocity, in metres a tick.
     pub(crate) fn stride(&self) -> Vec3 {
         Vec3::from_array(self.stride.map(|steps| steps as f32)) / (PLACE * FINER as f32)
     }
@@ -65,24 +67,25 @@ impl Sample {
         aim_of(self.aim)
     }
 
-    /// Its aim on the short way to that of `next`.
-    pub(crate) fn aim_toward(&self, next: &Self, share: f32) -> Aim {
+    /// The aim a fraction of the short way to that of `next`.
+    pub(crate) fn aim_toward(&self, next: &Self, fraction: f32) -> Aim {
         aim_of([0, 1].map(|axis| {
-            let turn = f32::from(next.aim[axis].wrapping_sub(self.aim[axis])) * share;
+            let turn = f32::from(next.aim[axis].wrapping_sub(self.aim[axis])) * fraction;
             self.aim[axis].wrapping_add(turn.round() as i16)
         }))
     }
 
-    /// Where it is after so many frames, if it keeps its stride.
+    /// Where the pawn is after so many frames, if it keeps its stride.
     fn expected(&self, axis: usize, frames: u32) -> i32 {
         self.at[axis].wrapping_add(self.stride[axis].wrapping_mul(frames.min(64) as i32) / FINER)
     }
 
+    /// The fields that seldom change, which share one bit that says so.
     fn rare(&self) -> (bool, [i32; 3], [u32; 3]) {
-        (self.resting, self.remainder, [self.since, self.jumped, self.changed])
+        (self.resting, self.remainder, [self.since, self.teleported, self.changed])
     }
 
-    /// Writes it as it is on `frame`, against `base` as that was `age` frames before.
+    /// Writes the sample as it is on `frame`, against `base` as that was `age` frames before.
     pub(crate) fn write(&self, frame: u32, base: &Self, age: u32, out: &mut Writer) {
         for axis in 0..3 {
             out.change(self.at[axis].wrapping_sub(base.expected(axis, age)), 4);
@@ -125,14 +128,14 @@ impl Sample {
                 *part = if own.resting { part.wrapping_add(read.change(8)?) } else { 0 };
             }
 
-            for stamp in [&mut own.since, &mut own.jumped, &mut own.changed] {
+            for stamp in [&mut own.since, &mut own.teleported, &mut own.changed] {
                 if read.flag()? {
                     *stamp = frame.checked_sub(read.number(3)?).ok_or(Malformed)?;
                 }
             }
         }
 
-        // Halved, since a pawn at the world's edge may be rounded past it.
+        // The place is halved for the check, since a pawn at the world's edge may be rounded past it.
         math::in_world(own.at() / 2.0).then_some(own).ok_or(Malformed)
     }
 }

@@ -6,7 +6,7 @@ use sinew_core::PawnId;
 use sinew_sim::replication::NetEvent;
 use sinew_sim::{Content, Event};
 
-use crate::wire::{Ack, BASELINES, Downward, Malformed, Read, Reader, Welcome, delta};
+use crate::wire::{Ack, BASELINES, Malformed, Read, Reader, SnapshotHeader, Welcome, delta};
 
 /// The most reports that wait for an update.
 const MAX_REPORTS: usize = 256;
@@ -18,36 +18,43 @@ pub(super) struct Report {
 }
 
 #[derive(Default)]
-pub(super) struct Intake {
+pub(super) struct SnapshotReader {
     pub ack: Ack,
-    /// Of the latest snapshot.
+    /// The frame of the latest snapshot.
     pub frame: u32,
-    /// Those that the server may use as baselines, each with its snapshot's number.
-    shares: VecDeque<(u32, Vec<u8>)>,
+    /// The owner's snapshots that the server may use as baselines, each with its number.
+    owner_states: VecDeque<(u32, Vec<u8>)>,
     pub reports: VecDeque<Report>,
 }
 
-impl Intake {
-    /// The latest snapshot's welcome and share.
+impl SnapshotReader {
+    /// The latest snapshot's welcome, and the bytes of its owner's part.
     pub(super) fn latest(&self) -> Read<(Welcome, &[u8])> {
-        postcard::take_from_bytes(&self.shares.back().ok_or(Malformed)?.1).map_err(|_| Malformed)
+        let (_, bytes) = self.owner_states.back().ok_or(Malformed)?;
+        postcard::take_from_bytes(bytes).map_err(|_| Malformed)
     }
 
-    /// Reads the share and the reports of a snapshot that is later than all before it.
+    /// Reads the owner's part and the reports of a snapshot that is later than all before it.
     pub(super) fn read(
         &mut self,
         content: &Content,
-        header: &Downward,
+        header: &SnapshotHeader,
         read: &mut Reader<'_>,
     ) -> Read<()> {
-        let old =
-            self.shares.iter().find(|share| share.0 == header.baseline).map(|share| &share.1[..]);
-        let old =
-            old.or((header.baseline == 0).then_some(&[])).filter(|_| header.frame > self.frame);
-        let share = delta::apply(old.ok_or(Malformed)?, &read.bytes()?)?;
+        if header.frame <= self.frame {
+            return Err(Malformed);
+        }
+
+        let baseline = match self.owner_states.iter().find(|(number, _)| *number == header.baseline)
+        {
+            Some((_, bytes)) => &bytes[..],
+            None if header.baseline == 0 => &[],
+            None => return Err(Malformed),
+        };
+        let owner_state = delta::apply(baseline, &read.bytes()?)?;
         let oldest = header.baseline.max(header.number.saturating_sub(BASELINES));
-        self.shares.retain(|share| share.0 >= oldest);
-        self.shares.push_back((header.number, share));
+        self.owner_states.retain(|(number, _)| *number >= oldest);
+        self.owner_states.push_back((header.number, owner_state));
         self.ack.advance(header.number);
         self.frame = header.frame;
 
@@ -63,10 +70,9 @@ impl Intake {
                     pawn = PawnId(read.number(6)?);
                 }
 
-                events.push((
-                    frame,
-                    NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?,
-                ));
+                let event =
+                    NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
+                events.push((frame, event));
             }
 
             if self.reports.len() == MAX_REPORTS {

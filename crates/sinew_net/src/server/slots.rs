@@ -1,0 +1,120 @@
+//! Player slots: who has which controller, and the pawns that come and go with them.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use sinew_core::{Vec3, math};
+use sinew_sim::{ControllerId, HostCommand, PawnDefId, Simulation, Spawn};
+
+use crate::ClientId;
+
+/// Lower numbers are left to players at the server's own machine.
+const FIRST_CONTROLLER: u32 = 100;
+
+struct PlayerSlot {
+    controller: ControllerId,
+    /// The slot's place in the round of starts: the lowest that was free.
+    turn: usize,
+    /// When the slot is given up, if its player is away.
+    kept_until: Option<Duration>,
+    /// Whether its player has joined before.
+    used: bool,
+}
+
+#[derive(Default)]
+pub(super) struct PlayerSlots {
+    slots: BTreeMap<ClientId, PlayerSlot>,
+    /// How many controllers have been given out.
+    given: u32,
+    /// The players to be given a pawn, each with their turn.
+    arrivals: Vec<(ControllerId, usize)>,
+    /// The players whose pawn is to go.
+    departures: Vec<ControllerId>,
+}
+
+impl PlayerSlots {
+    pub(super) fn reserve(&mut self, client: ClientId, controller: ControllerId) {
+        let mut taken: Vec<_> = self.slots.values().map(|slot| slot.turn).collect();
+        taken.sort_unstable();
+        let turn = taken.iter().zip(0..).take_while(|(taken, turn)| **taken == *turn).count();
+        self.slots.insert(client, PlayerSlot { controller, turn, kept_until: None, used: false });
+    }
+
+    /// A client's controller, and whether they have had it before. `None` if all `room` slots are taken.
+    pub(super) fn take(&mut self, client: ClientId, room: usize) -> Option<(ControllerId, bool)> {
+        if !self.slots.contains_key(&client) && self.slots.len() < room {
+            let controller = self.new_controller();
+            self.reserve(client, controller);
+        }
+
+        let slot = self.slots.get_mut(&client)?;
+        slot.kept_until = None;
+        self.arrivals.push((slot.controller, slot.turn));
+        let returned = std::mem::replace(&mut slot.used, true);
+        Some((slot.controller, returned))
+    }
+
+    /// A controller that has never been used, so that a new player inherits nothing.
+    fn new_controller(&mut self) -> ControllerId {
+        loop {
+            let controller = ControllerId(FIRST_CONTROLLER + self.given);
+            self.given += 1;
+            if self.slots.values().all(|slot| slot.controller != controller) {
+                return controller;
+            }
+        }
+    }
+
+    /// Keeps the slot of a player who has left, until a time.
+    pub(super) fn keep(&mut self, client: ClientId, until: Duration) {
+        self.slots.entry(client).and_modify(|slot| slot.kept_until = Some(until));
+    }
+
+    /// Frees the slots whose time is up, and returns their clients and controllers.
+    pub(super) fn expire(&mut self, now: Duration) -> Vec<(ClientId, ControllerId)> {
+        let over =
+            self.slots.extract_if(.., |_, slot| slot.kept_until.is_some_and(|until| until <= now));
+        let over: Vec<_> = over.map(|(client, slot)| (client, slot.controller)).collect();
+        self.departures.extend(over.iter().map(|gone| gone.1));
+        over
+    }
+
+    /// Queues the spawns and despawns, if the server is to make them.
+    pub(super) fn spawn_and_despawn(
+        &mut self,
+        pawn_type: Option<PawnDefId>,
+        simulation: &mut Simulation,
+    ) {
+        let mut arrivals = std::mem::take(&mut self.arrivals);
+        let departures = std::mem::take(&mut self.departures);
+        let Some(pawn_type) = pawn_type else { return };
+
+        arrivals.sort_unstable();
+        arrivals.dedup();
+        for (controller, turn) in arrivals {
+            if simulation.world().pawn_of(controller).is_none() && !departures.contains(&controller)
+            {
+                simulation.spawn(start(simulation, pawn_type, turn).possessed_by(controller));
+            }
+        }
+
+        for controller in departures {
+            if let Some(pawn) = simulation.world().pawn_of(controller).map(|pawn| pawn.id()) {
+                simulation.host(HostCommand::Despawn { pawn });
+            }
+        }
+    }
+}
+
+/// Later rounds of the starts stand on a sunflower's spiral around them, about 2 m apart.
+fn start(simulation: &Simulation, pawn_type: PawnDefId, turn: usize) -> Spawn {
+    let starts = &simulation.content().net().starts;
+    let round = turn / starts.len().max(1);
+    let start = starts.get(turn % starts.len().max(1));
+    let start = start.copied().unwrap_or_default();
+    let round = round as f32;
+    let aside: Vec3 = math::direction(round * 137.508, 0.0) * 1.3 * round.sqrt();
+    let mut spawn = Spawn::new(pawn_type, start.at + aside).in_team(start.team);
+    spawn.yaw = start.yaw;
+    spawn
+}

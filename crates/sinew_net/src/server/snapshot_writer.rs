@@ -1,0 +1,240 @@
+//! One client's snapshots: what goes into each, and what becomes of it.
+//!
+//! State is sent against the latest that the client is known to have. An event is sent once, and again if its
+//! snapshot is lost. A client takes no snapshot that a later one has overtaken, so none is heard twice.
+
+use std::collections::VecDeque;
+
+use sinew_core::PawnId;
+use sinew_sim::Content;
+
+use super::interest::{Interest, SentPawn, Viewer};
+use super::replication_cache::{EncodedEvent, ReplicationCache};
+use crate::ServerStats;
+use crate::wire::{
+    Ack, BASELINES, Echo, MAX_PACKET, Malformed, OVERHEAD, Read, SnapshotHeader, Writer, delta,
+};
+
+/// The most events of other pawns that wait for room. The farthest are dropped first.
+const MAX_WAITING_EVENTS: usize = 96;
+/// The most events in one report.
+const MAX_REPORTED: usize = 256;
+
+/// All the events of the client's own pawn, and of no pawn, in a run of frames.
+/// What it predicted for those frames, and is not here, never happened.
+struct Report {
+    from: u32,
+    until: u32,
+    events: Vec<EncodedEvent>,
+}
+
+/// A snapshot that has not been acknowledged, with what must go again if it is lost.
+struct Sent {
+    number: u32,
+    owner_state: Vec<u8>,
+    reports: Vec<Report>,
+    /// Events of other pawns, each with its pawn's distance in metres.
+    events: Vec<(f32, EncodedEvent)>,
+    pawns: Vec<SentPawn>,
+}
+
+/// What a snapshot is made of, besides the [`ReplicationCache`].
+pub(super) struct SnapshotInput {
+    pub frame: u32,
+    pub through: u32,
+    pub echo: Option<Echo>,
+    pub owner_state: Vec<u8>,
+    pub viewer: Viewer,
+}
+
+pub(super) struct SnapshotWriter {
+    /// The number of the latest snapshot.
+    pub number: u32,
+    frame: u32,
+    pub acked: u32,
+    /// The latest owner's snapshot that the client is known to have, with its number.
+    baseline: Option<(u32, Vec<u8>)>,
+    flying: VecDeque<Sent>,
+    /// The events of the client's own pawn since the latest snapshot.
+    own: Vec<EncodedEvent>,
+    /// Reports that were lost, and go again.
+    reports: VecDeque<Report>,
+    /// Events of other pawns that wait for room, each with its pawn's distance in metres.
+    events: Vec<(f32, EncodedEvent)>,
+    interest: Interest,
+    /// The bytes that may be sent.
+    credit: i64,
+}
+
+impl SnapshotWriter {
+    pub(super) fn new(frame: u32) -> Self {
+        Self {
+            number: 0,
+            frame,
+            acked: 0,
+            baseline: None,
+            flying: VecDeque::new(),
+            own: Vec::new(),
+            reports: VecDeque::new(),
+            events: Vec::new(),
+            interest: Interest::default(),
+            credit: 0,
+        }
+    }
+
+    /// Notes the latest tick's events for a client that had one of `pawns` in it.
+    pub(super) fn record(&mut self, cache: &ReplicationCache, pawns: [Option<PawnId>; 2]) {
+        let own = cache
+            .private
+            .iter()
+            .filter(|event| event.pawn.is_none() || pawns.contains(&event.pawn));
+        self.own.extend(own.take(MAX_REPORTED - self.own.len()).cloned());
+    }
+
+    /// Takes the client's word on which snapshots came. The events of those that were lost are queued again.
+    pub(super) fn acknowledge(&mut self, ack: Ack) -> Read<()> {
+        if ack.latest > self.number {
+            return Err(Malformed);
+        }
+
+        self.acked = self.acked.max(ack.latest);
+        while let Some(sent) = self.flying.pop_front_if(|sent| sent.number <= ack.latest) {
+            match ack.has(sent.number) {
+                Some(true) => {
+                    self.baseline = Some((sent.number, sent.owner_state));
+                    self.interest.delivered(sent.pawns);
+                }
+                Some(false) => {
+                    self.reports.extend(sent.reports);
+                    self.events.extend(sent.events);
+                }
+                None => {}
+            }
+        }
+
+        Ok(())
+    }
+
+    /// The next snapshot, which has `allowance` more bytes to spend.
+    pub(super) fn snapshot(
+        &mut self,
+        content: &Content,
+        cache: &mut ReplicationCache,
+        moment: SnapshotInput,
+        allowance: i64,
+        stats: &mut ServerStats,
+    ) -> Vec<u8> {
+        let SnapshotInput { frame, through, echo, owner_state, viewer } = moment;
+        self.number += 1;
+        let number = self.number;
+        self.baseline.take_if(|baseline| number - baseline.0 >= BASELINES);
+
+        let (baseline, old) = self.baseline.as_ref().map_or((0, &[][..]), |(at, old)| (*at, old));
+        stats.full_states += u64::from(baseline == 0);
+        let mut out = SnapshotHeader { number, frame, baseline, through, echo }.write();
+        out.bytes(&delta::between(old, &owner_state));
+        let reports = self.write_reports(frame, &mut out);
+
+        // Events are gathered before the pawns that have gone are dropped, so that their last ones are heard.
+        self.gather_events(cache, frame, content.tick_rate().hertz(), stats);
+        self.interest.update(cache, viewer, content.net().relevance, number);
+        self.frame = frame;
+        self.credit = (self.credit + allowance).clamp(-30 * allowance, 2 * allowance);
+
+        // Other pawns get a little even when the client's own state has taken all.
+        let affordable = (self.credit.max(0) as usize).saturating_sub(OVERHEAD + 8);
+        let least = out.len() + allowance as usize / 8;
+        let room = affordable.max(least).min(MAX_PACKET - 200);
+
+        // Events may take two fifths of what is left.
+        let events = self.write_events(frame, (out.len() * 3 + room * 2) / 5, &mut out);
+        let pawns = self.interest.write(cache, [number, frame], room, &mut out);
+
+        let packet = out.finish();
+        self.credit -= (packet.len() + OVERHEAD) as i64;
+        if self.flying.len() == BASELINES as usize {
+            self.flying.pop_front();
+        }
+
+        self.flying.push_back(Sent { number, owner_state, reports, events, pawns });
+        packet
+    }
+
+    /// Writes the latest report, and then lost ones until half a packet is used.
+    fn write_reports(&mut self, frame: u32, out: &mut Writer) -> Vec<Report> {
+        let excess = self.reports.len().saturating_sub(BASELINES as usize);
+        self.reports.drain(..excess);
+
+        let latest =
+            Report { from: self.frame, until: frame, events: std::mem::take(&mut self.own) };
+        let mut next = Some(latest);
+        let mut written = Vec::new();
+
+        while let Some(report) = next {
+            out.flag(true);
+            out.number(frame - report.until, 1);
+            out.number(report.until - report.from, 2);
+            out.number(report.events.len() as u32, 0);
+
+            let mut pawn = None;
+            for event in &report.events {
+                out.number(event.frame - report.from, 1);
+                let is_other_pawn = event.pawn.is_some() && event.pawn != pawn;
+                if out.flag(is_other_pawn) {
+                    pawn = event.pawn;
+                    out.number(event.pawn.unwrap_or_default().0, 6);
+                }
+                out.sparse(&event.bytes);
+            }
+
+            written.push(report);
+            next = self.reports.pop_front_if(|_| out.len() < MAX_PACKET / 2);
+        }
+
+        out.flag(false);
+        written
+    }
+
+    /// Queues the new events of relevant pawns, nearest first, and drops those over a second old.
+    fn gather_events(
+        &mut self,
+        cache: &ReplicationCache,
+        frame: u32,
+        second: u32,
+        stats: &mut ServerStats,
+    ) {
+        let fresh =
+            cache.public.range(cache.public.partition_point(|event| event.frame < self.frame)..);
+        let heard =
+            fresh.filter_map(|event| Some((self.interest.distance(event.pawn?)?, event.clone())));
+        self.events.extend(heard);
+
+        let before = self.events.len();
+        self.events.retain(|(_, event)| frame - event.frame <= second);
+        self.events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.events.truncate(MAX_WAITING_EVENTS);
+        stats.dropped_events += (before - self.events.len()) as u64;
+    }
+
+    /// Writes waiting events until `out` has `room` bytes, and one at least.
+    fn write_events(
+        &mut self,
+        frame: u32,
+        room: usize,
+        out: &mut Writer,
+    ) -> Vec<(f32, EncodedEvent)> {
+        let mut count = 0;
+        while let Some((_, event)) =
+            self.events.get(count).filter(|_| out.len() < room || count == 0)
+        {
+            out.flag(true);
+            out.number(frame - event.frame, 2);
+            out.number(event.pawn.unwrap_or_default().0, 6);
+            out.sparse(&event.bytes);
+            count += 1;
+        }
+
+        out.flag(false);
+        self.events.drain(..count).collect()
+    }
+}
