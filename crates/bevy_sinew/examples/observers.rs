@@ -4,14 +4,16 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
 fn main() {
-    App::new()
-        .add_plugins((MinimalPlugins, AssetPlugin::default(), SinewPlugin::new("game")))
-        .add_systems(Startup, |mut commands: Commands| {
-            _ = commands.spawn(Pawn::new("Dummy")).observe(mourn)
-        })
-        .add_systems(FixedUpdate, hurt.before(SinewSystems::Collect))
-        .add_observer(|cue: On<CueEvent>| println!("Play {}.", cue.name))
-        .run();
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), SinewPlugin::new("game")));
+    app.add_systems(Startup, spawn_dummy);
+    app.add_systems(FixedUpdate, hurt.before(SinewSystems::Collect));
+    app.add_observer(|cue: On<CueEvent>| println!("Play {}.", cue.name));
+    app.run();
+}
+
+fn spawn_dummy(mut commands: Commands) {
+    commands.spawn(Pawn::new("Dummy")).observe(exit_on_death);
 }
 
 fn hurt(pawns: Query<(Entity, &Attributes), Changed<Attributes>>, mut commands: Commands) {
@@ -23,7 +25,7 @@ fn hurt(pawns: Query<(Entity, &Attributes), Changed<Attributes>>, mut commands: 
     }
 }
 
-fn mourn(event: On<PawnEvent>, mut exit: MessageWriter<AppExit>) {
+fn exit_on_death(event: On<PawnEvent>, mut exit: MessageWriter<AppExit>) {
     if let EventKind::Ability(AbilityEvent::Died { .. }) = event.kind {
         println!("It is dead.");
         exit.write(AppExit::Success);

@@ -14,15 +14,15 @@ use crate::{Simulated, Sinew, SinewSystems};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ClipTime<'a> {
-    /// The name of its `[action_clips]`.
+    /// The `NAME` of the `[action_clips.NAME]` that is playing.
     pub action: &'a str,
-    /// Its `clip`.
+    /// The animation that the action clip names in its `clip` key.
     pub clip: &'a str,
-    /// The seconds to seek that to.
+    /// The time to seek the animation to, in seconds.
     pub time: f32,
-    /// How much of it to show.
+    /// The animation's blend weight, from 0 to 1.
     pub weight: f32,
-    /// The joints that it is for.
+    /// The joints that the animation moves.
     pub layer: ClipLayer,
 }
 
@@ -47,21 +47,29 @@ pub struct ClipTime<'a> {
 pub struct ActionClips(Option<MontagePlayer>);
 
 impl ActionClips {
-    /// What is playing, oldest first.
+    /// The action clips that are playing, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = ClipTime<'_>> {
         self.0.iter().flat_map(times)
     }
 }
 
-pub(crate) fn times(director: &MontagePlayer) -> impl Iterator<Item = ClipTime<'_>> {
-    director.actions().playing().iter().map(|own| {
-        let action = director.repertoire().names().of(own.action);
-        let def = &director.repertoire().action_clips()[own.action];
-        ClipTime { action, clip: &def.clip, time: own.time, weight: own.weight, layer: def.layer }
+/// The clips that `montages` is playing, oldest first.
+pub(crate) fn times(montages: &MontagePlayer) -> impl Iterator<Item = ClipTime<'_>> {
+    let library = montages.library();
+
+    montages.actions().playing().iter().map(|playing| {
+        let def = &library.action_clips()[playing.action];
+        ClipTime {
+            action: library.names().of(playing.action),
+            clip: &def.clip,
+            time: playing.time,
+            weight: playing.weight,
+            layer: def.layer,
+        }
     })
 }
 
-/// An action clip has passed one of its notifies. It is not told again after a rollback.
+/// An action clip has passed one of its notifies. The event is not repeated after a rollback.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct NotifyEvent {
@@ -71,13 +79,13 @@ pub struct NotifyEvent {
     pub name: String,
 }
 
-/// A component with a director, once its pawn is in the world.
-pub(crate) trait Directed: Component<Mutability = Mutable> {
-    fn director(&mut self) -> Option<&mut MontagePlayer>;
+/// A component that has a montage player once its pawn is in the world.
+pub(crate) trait PlaysMontages: Component<Mutability = Mutable> {
+    fn montage_player(&mut self) -> Option<&mut MontagePlayer>;
 }
 
-impl Directed for ActionClips {
-    fn director(&mut self) -> Option<&mut MontagePlayer> {
+impl PlaysMontages for ActionClips {
+    fn montage_player(&mut self) -> Option<&mut MontagePlayer> {
         self.0.as_mut()
     }
 }
@@ -90,55 +98,59 @@ pub(crate) struct Clocks<'w> {
 }
 
 impl Clocks<'_> {
-    /// The seconds of this frame, which are none in a pause, and its share of a tick.
+    /// The length of this frame in seconds, which is 0 in a pause, and how far the frame is between two ticks, from 0 to 1.
     pub(crate) fn now(&self) -> (f32, f32) {
-        (
-            if self.sinew.is_running() { self.frame.delta_secs() } else { 0.0 },
-            self.sinew.share(&self.fixed),
-        )
+        let seconds = if self.sinew.is_running() { self.frame.delta_secs() } else { 0.0 };
+        (seconds, self.sinew.tick_fraction(&self.fixed))
     }
 }
 
-pub(crate) fn hear<C: Directed>(mut pawns: Query<&mut C>, sinew: Res<Sinew>) {
-    let listening = sinew.stepped && !pawns.is_empty();
-    for event in sinew.simulation.events().iter().take_while(|_| listening) {
-        if let Some(mut own) = event.pawn.and_then(|pawn| pawns.get_mut(sinew.entity(pawn)?).ok()) {
-            for director in own.director() {
-                director.hear(&sinew.simulation, event);
-            }
+/// Gives each of the latest tick's events to the montage player of its pawn.
+pub(crate) fn handle_events<C: PlaysMontages>(mut pawns: Query<&mut C>, sinew: Res<Sinew>) {
+    if !sinew.stepped || pawns.is_empty() {
+        return;
+    }
+
+    for event in sinew.simulation.events() {
+        if let Some(entity) = event.pawn.and_then(|pawn| sinew.entity(pawn))
+            && let Ok(mut component) = pawns.get_mut(entity)
+            && let Some(montages) = component.montage_player()
+        {
+            montages.handle_event(&sinew.simulation, event);
         }
     }
 }
 
-pub(crate) fn notify<C: Directed>(mut pawns: Query<(Entity, &mut C)>, mut commands: Commands) {
-    for (entity, mut own) in &mut pawns {
-        let names = own
-            .bypass_change_detection()
-            .director()
-            .into_iter()
-            .flat_map(|director| director.notifies());
+/// Triggers a [`NotifyEvent`] for each notify that was passed on this frame.
+pub(crate) fn notify<C: PlaysMontages>(mut pawns: Query<(Entity, &mut C)>, mut commands: Commands) {
+    for (entity, mut component) in &mut pawns {
+        let Some(montages) = component.bypass_change_detection().montage_player() else { continue };
 
-        for name in names {
+        for name in montages.notifies() {
             commands.trigger(NotifyEvent { entity, name: name.clone() });
         }
     }
 }
 
-fn cast(mut pawns: Query<(&Simulated, &mut ActionClips)>, sinew: Res<Sinew>) {
-    for (id, mut clips) in &mut pawns {
-        if !clips.0.as_ref().is_some_and(|own| {
-            Arc::ptr_eq(own.repertoire(), sinew.repertoire()) && own.pawn() == id.id()
-        }) {
-            clips.0 = Some(MontagePlayer::new(sinew.repertoire().clone(), id.id()));
+/// Gives each [`ActionClips`] a montage player, and a new one when its pawn or the pack has changed.
+fn create_montage_players(mut pawns: Query<(&Simulated, &mut ActionClips)>, sinew: Res<Sinew>) {
+    let library = sinew.animation_library();
+
+    for (simulated, mut clips) in &mut pawns {
+        let is_current = clips.0.as_ref().is_some_and(|montages| {
+            Arc::ptr_eq(montages.library(), library) && montages.pawn() == simulated.id()
+        });
+        if !is_current {
+            clips.0 = Some(MontagePlayer::new(library.clone(), simulated.id()));
         }
     }
 }
 
 fn update(mut pawns: Query<&mut ActionClips>, clocks: Clocks) {
-    let (seconds, share) = clocks.now();
+    let (seconds, tick_fraction) = clocks.now();
     for mut clips in &mut pawns {
-        for director in clips.0.iter_mut() {
-            director.update(&clocks.sinew.simulation, seconds, share);
+        if let Some(montages) = &mut clips.0 {
+            montages.update(&clocks.sinew.simulation, seconds, tick_fraction);
         }
     }
 }
@@ -146,10 +158,15 @@ fn update(mut pawns: Query<&mut ActionClips>, clocks: Clocks) {
 pub(crate) fn register(app: &mut App) {
     app.add_systems(
         FixedUpdate,
-        (cast, hear::<ActionClips>).chain().in_set(SinewSystems::Publish).after(crate::pawn::adopt),
+        (create_montage_players, handle_events::<ActionClips>)
+            .chain()
+            .in_set(SinewSystems::Publish)
+            .after(crate::pawn::adopt),
     )
     .add_systems(
         RunFixedMainLoop,
-        (cast, update, notify::<ActionClips>).chain().in_set(SinewSystems::Animate),
+        (create_montage_players, update, notify::<ActionClips>)
+            .chain()
+            .in_set(SinewSystems::Animate),
     );
 }

@@ -27,45 +27,46 @@ pub struct PackAsset(pub Result<Pack, Diagnostics>);
 #[non_exhaustive]
 pub struct PackChanged;
 
-/// What has been fetched. A pack is read without waiting, so what it asks for and is not here is noted,
-/// fetched, and there on the next try.
+/// The files that have been fetched from the asset server.
+///
+/// A pack is read without waiting. So what it asks for and is not here is noted, fetched, and there on the next try.
 #[derive(Debug, Default)]
-struct Fetched(Mutex<Shelves>);
+struct FetchedSource(Mutex<FetchedFiles>);
 
+/// Results by path. `None` marks a path that was asked for and has not been fetched.
 #[derive(Debug, Default)]
-struct Shelves {
+struct FetchedFiles {
     files: BTreeMap<String, Option<Result<Vec<u8>, String>>>,
     folders: BTreeMap<String, Option<Result<Vec<String>, String>>>,
 }
 
+/// The result for `path`. If there is none yet, the path is noted as wanted.
 fn take<T: Clone>(
-    shelf: &mut BTreeMap<String, Option<Result<T, String>>>,
+    results: &mut BTreeMap<String, Option<Result<T, String>>>,
     path: &str,
 ) -> Result<T, String> {
-    shelf
-        .entry(path.into())
-        .or_default()
-        .clone()
-        .unwrap_or_else(|| Err("it has not been fetched".into()))
+    let entry = results.entry(path.into()).or_default();
+    entry.clone().unwrap_or_else(|| Err("it has not been fetched".into()))
 }
 
-fn wanted<T>(shelf: &BTreeMap<String, Option<T>>) -> Vec<String> {
-    shelf.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0.clone()).collect()
+/// The paths that were asked for and have not been fetched.
+fn wanted<T>(results: &BTreeMap<String, Option<T>>) -> Vec<String> {
+    results.iter().filter(|(_, result)| result.is_none()).map(|(path, _)| path.clone()).collect()
 }
 
-impl Fetched {
-    fn shelves(&self) -> MutexGuard<'_, Shelves> {
+impl FetchedSource {
+    fn files(&self) -> MutexGuard<'_, FetchedFiles> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl PackSource for Fetched {
+impl PackSource for FetchedSource {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        take(&mut self.shelves().files, path)
+        take(&mut self.files().files, path)
     }
 
     fn list(&self, folder: &str) -> Result<Vec<String>, String> {
-        take(&mut self.shelves().folders, folder)
+        take(&mut self.files().folders, folder)
     }
 }
 
@@ -80,6 +81,7 @@ fn slashed(path: &Path) -> String {
 }
 
 impl PackLoader {
+    /// The paths of all files under `folder`, relative to it. An asset source need not be a file system, so this asks its reader.
     async fn list(
         &self,
         source: AssetSourceId<'static>,
@@ -120,20 +122,23 @@ impl AssetLoader for PackLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> std::io::Result<PackAsset> {
-        let own = context.path().clone();
-        let fetched = Arc::new(Fetched::default());
+        let manifest_path = context.path().clone();
+        let fetched = Arc::new(FetchedSource::default());
         let mut manifest = Vec::new();
         reader.read_to_end(&mut manifest).await?;
-        fetched.shelves().files.insert(slashed(own.path()), Some(Ok(manifest)));
 
-        let files =
-            Files::Source(fetched.clone(), own.path().parent().map(slashed).unwrap_or_default());
-        let source = own.source().clone_owned();
+        fetched.files().files.insert(slashed(manifest_path.path()), Some(Ok(manifest)));
+
+        let files = Files::Source(
+            fetched.clone(),
+            manifest_path.path().parent().map(slashed).unwrap_or_default(),
+        );
+        let source = manifest_path.source().clone_owned();
 
         loop {
             let outcome = Pack::load_with(files.clone(), &self.extensions);
-            let paths = wanted(&fetched.shelves().files);
-            let folders = wanted(&fetched.shelves().folders);
+            let paths = wanted(&fetched.files().files);
+            let folders = wanted(&fetched.files().folders);
             if paths.is_empty() && folders.is_empty() {
                 return Ok(PackAsset(outcome));
             }
@@ -147,22 +152,19 @@ impl AssetLoader for PackLoader {
                     )
                     .await;
 
-                fetched
-                    .shelves()
-                    .files
-                    .insert(path, Some(bytes.map_err(|error| error.to_string())));
+                fetched.files().files.insert(path, Some(bytes.map_err(|error| error.to_string())));
             }
 
             for folder in folders {
                 let listed = self.list(source.clone(), &folder).await;
-                fetched.shelves().folders.insert(folder, Some(listed));
+                fetched.files().folders.insert(folder, Some(listed));
             }
         }
     }
 }
 
 #[derive(Resource)]
-struct Watched(Handle<PackAsset>);
+struct WatchedPack(Handle<PackAsset>);
 
 pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>) {
     let server = app
@@ -173,15 +175,21 @@ pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>)
 
     app.init_asset::<PackAsset>()
         .register_asset_loader(PackLoader { server: server.clone(), extensions });
+
     let path = format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'));
-    app.insert_resource(Watched(server.load(path.trim_start_matches('/').to_owned())))
-        .add_systems(PreUpdate, watch.in_set(SinewSystems::Receive).before(crate::players::seat));
+    app.insert_resource(WatchedPack(server.load(path.trim_start_matches('/').to_owned())))
+        .add_systems(
+            PreUpdate,
+            watch.in_set(SinewSystems::Receive).before(crate::players::add_new_players),
+        );
 }
 
+/// Installs the pack when its asset has loaded, changed or failed.
 fn watch(
     mut changes: MessageReader<AssetEvent<PackAsset>>,
     mut failures: MessageReader<AssetLoadFailedEvent<PackAsset>>,
-    (watched, assets): (Res<Watched>, Res<Assets<PackAsset>>),
+    watched: Res<WatchedPack>,
+    assets: Res<Assets<PackAsset>>,
     mut commands: Commands,
 ) {
     let changed = changes
@@ -197,9 +205,8 @@ fn watch(
             .into())
     });
 
-    if let Some(outcome) =
-        assets.get(&watched.0).filter(|_| changed).map(|asset| asset.0.clone()).or(failure)
-    {
+    let loaded = assets.get(&watched.0).filter(|_| changed).map(|asset| asset.0.clone());
+    if let Some(outcome) = loaded.or(failure) {
         commands.queue(|world: &mut World| install(world, outcome));
     }
 }
@@ -208,10 +215,15 @@ fn watch(
 pub(crate) fn install(world: &mut World, outcome: Result<Pack, Diagnostics>) {
     let mut sinew = world.resource_mut::<Sinew>();
     match outcome.and_then(|pack| sinew.take_pack(pack)) {
-        Ok(warnings) => warnings.iter().for_each(|warning| warn!("\n{warning}")),
+        Ok(warnings) => {
+            for warning in warnings {
+                warn!("\n{warning}");
+            }
+        }
         Err(problems) => {
             error!("\n{problems}");
-            return sinew.problems = Some(problems);
+            sinew.problems = Some(problems);
+            return;
         }
     }
 

@@ -14,8 +14,12 @@ use crate::{Players, ToSinew};
 /// How many pixels of a trackpad count as a line of the wheel.
 const PIXELS_PER_LINE: f32 = 20.0;
 
+/// How far an analogue button must be pressed to count as down.
+const PRESS_THRESHOLD: f32 = 0.5;
+
+/// The messages in which Bevy reports input.
 #[derive(SystemParam)]
-pub(crate) struct Reports<'w, 's> {
+pub(crate) struct InputMessages<'w, 's> {
     keys: MessageReader<'w, 's, KeyboardInput>,
     buttons: MessageReader<'w, 's, MouseButtonInput>,
     motion: MessageReader<'w, 's, MouseMotion>,
@@ -25,7 +29,7 @@ pub(crate) struct Reports<'w, 's> {
     focus: MessageReader<'w, 's, WindowFocused>,
 }
 
-/// A server has no plugin that does this.
+/// Adds the input messages, since a server has no plugin that adds them.
 pub(crate) fn register(app: &mut App) {
     app.add_message::<KeyboardInput>()
         .add_message::<MouseButtonInput>()
@@ -41,7 +45,7 @@ fn button(control: Control, down: bool) -> DeviceEvent {
 }
 
 fn key(input: &KeyboardInput) -> Option<DeviceEvent> {
-    // Both name keys as the web does.
+    // Bevy and Sinew both name keys as the web does.
     let control = format!("{:?}", input.key_code)
         .parse::<Control>()
         .ok()
@@ -73,7 +77,9 @@ fn pad_button(which: GamepadButton, value: f32) -> Option<DeviceEvent> {
         GamepadButton::RightTrigger2 => {
             return Some(DeviceEvent::Axis(Control::RightTrigger, value));
         }
-        GamepadButton::Other(index) => return Some(DeviceEvent::RawButton(index, value >= 0.5)),
+        GamepadButton::Other(index) => {
+            return Some(DeviceEvent::RawButton(index, value >= PRESS_THRESHOLD));
+        }
         GamepadButton::South => Control::PadSouth,
         GamepadButton::East => Control::PadEast,
         GamepadButton::North => Control::PadNorth,
@@ -91,7 +97,7 @@ fn pad_button(which: GamepadButton, value: f32) -> Option<DeviceEvent> {
         GamepadButton::C | GamepadButton::Z | GamepadButton::Mode => return None,
     };
 
-    Some(button(control, value >= 0.5))
+    Some(button(control, value >= PRESS_THRESHOLD))
 }
 
 fn pad_axis(which: GamepadAxis, value: f32) -> Option<DeviceEvent> {
@@ -107,7 +113,7 @@ fn pad_axis(which: GamepadAxis, value: f32) -> Option<DeviceEvent> {
     Some(DeviceEvent::Axis(control, value))
 }
 
-/// The raw events, since dead zones are the pack's business.
+/// Converts a raw gamepad event. Bevy's filtered events have dead zones, and those are for the pack to set.
 fn pad(event: &RawGamepadEvent) -> Option<(DeviceId, DeviceEvent)> {
     let (gamepad, event) = match event {
         RawGamepadEvent::Button(change) => {
@@ -132,31 +138,37 @@ fn touch(input: &TouchInput, windows: &Query<&Window>) -> Option<DeviceEvent> {
     Some(DeviceEvent::Touch(input.id as u32, Vec2::new(at.x, 1.0 - at.y).to_sinew()))
 }
 
-pub(crate) fn receive(mut reports: Reports, windows: Query<&Window>, mut players: ResMut<Players>) {
-    for change in reports.focus.read() {
+/// Feeds this frame's device events to the players.
+pub(crate) fn receive(
+    mut messages: InputMessages,
+    windows: Query<&Window>,
+    mut players: ResMut<Players>,
+) {
+    for change in messages.focus.read() {
         players.feed(Players::KEYBOARD, DeviceEvent::Focus(change.focused));
     }
 
-    let lines = |wheel: &MouseWheel| {
-        if wheel.unit == MouseScrollUnit::Pixel { wheel.y / PIXELS_PER_LINE } else { wheel.y }
-    };
-
-    // Motion first, so that a click on this frame is aimed by it.
-    let desk = (reports
-        .motion
-        .read()
-        .map(|motion| DeviceEvent::Mouse((motion.delta * Vec2::new(1.0, -1.0)).to_sinew())))
-    .chain(reports.keys.read().filter_map(key))
-    .chain(reports.buttons.read().filter_map(mouse_button))
-    .chain(reports.wheel.read().map(|wheel| DeviceEvent::Wheel(lines(wheel))));
-
-    for event in desk {
+    // Mouse motion goes first, so that a click on this frame is aimed by it.
+    for motion in messages.motion.read() {
+        let delta = motion.delta * Vec2::new(1.0, -1.0);
+        players.feed(Players::KEYBOARD, DeviceEvent::Mouse(delta.to_sinew()));
+    }
+    for event in messages.keys.read().filter_map(key) {
         players.feed(Players::KEYBOARD, event);
     }
-    for (device, event) in reports.pads.read().filter_map(pad) {
+    for event in messages.buttons.read().filter_map(mouse_button) {
+        players.feed(Players::KEYBOARD, event);
+    }
+    for wheel in messages.wheel.read() {
+        let lines =
+            if wheel.unit == MouseScrollUnit::Pixel { wheel.y / PIXELS_PER_LINE } else { wheel.y };
+        players.feed(Players::KEYBOARD, DeviceEvent::Wheel(lines));
+    }
+
+    for (device, event) in messages.pads.read().filter_map(pad) {
         players.feed(device, event);
     }
-    for event in reports.touches.read().filter_map(|input| touch(input, &windows)) {
+    for event in messages.touches.read().filter_map(|input| touch(input, &windows)) {
         players.feed(Players::TOUCH, event);
     }
 }

@@ -1,4 +1,4 @@
-//! What observers are told.
+//! The events that a game observes.
 
 use bevy::prelude::*;
 use sinew::ability::CueAction;
@@ -28,9 +28,9 @@ pub struct LevelEvent(pub WorldEvent);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CuePhase {
-    /// Play it once.
+    /// Play the cue once.
     Play,
-    /// It was played, and a correction has shown that it never happened.
+    /// The cue was played, and a correction has shown that it never happened.
     Withdraw,
     /// Start a loop.
     Start,
@@ -42,19 +42,19 @@ pub enum CuePhase {
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct CueEvent {
-    /// The pawn; a placeholder if its entity is gone, as it is for the loops that stop with it.
+    /// The pawn's entity. It is a placeholder if that is gone, as it is for the loops that stop with it.
     pub entity: Entity,
-    /// What to do.
+    /// What to do with the cue.
     pub phase: CuePhase,
     /// The cue's tag.
     pub name: String,
-    /// The same for a loop's start and its stop.
+    /// The cue's id, which is the same for a loop's start and its stop.
     pub id: Key,
-    /// Where it happens, if not at the pawn.
+    /// Where the cue happens, if not at the pawn.
     pub at: Option<Vec3>,
-    /// How strong it is.
+    /// How strong the cue is.
     pub magnitude: f32,
-    /// The pawn that caused it.
+    /// The pawn that caused the cue.
     pub source: Option<Entity>,
 }
 
@@ -66,9 +66,9 @@ pub struct ActionEvent {
     pub entity: Entity,
     /// The action's name.
     pub action: String,
-    /// How far it has got.
+    /// How far the action's triggers have got.
     pub phase: Phase,
-    /// Its value. Unused axes are 0.
+    /// The action's value. Unused axes are 0.
     pub value: Vec3,
     pub(crate) began: bool,
 }
@@ -80,25 +80,32 @@ impl ActionEvent {
     }
 }
 
+/// Triggers the latest tick's events, and notes its cues for [`play_cues`].
 pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     let Sinew { simulation, cues, entities, role, stepped: true, .. } = &mut *sinew else { return };
     let tick = Tick(simulation.world().tick().0.wrapping_sub(1));
+
     if role.guest().is_none() {
         cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
     }
 
     for event in simulation.events() {
-        match (event.pawn.map(|pawn| entities.get(&pawn)), event.kind) {
-            (Some(Some(&entity)), kind) => commands.trigger(PawnEvent { entity, kind }),
+        match (event.pawn, event.kind) {
+            (Some(pawn), kind) => {
+                if let Some(&entity) = entities.get(&pawn) {
+                    commands.trigger(PawnEvent { entity, kind });
+                }
+            }
             (None, EventKind::World(event)) => commands.trigger(LevelEvent(event)),
-            _ => {}
+            (None, _) => {}
         }
     }
 }
 
+/// Triggers a [`CueEvent`] for each cue that plays, starts, stops or is withdrawn on this frame.
 pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     let Sinew { simulation, cues, entities, cue_names, role, .. } = &mut *sinew;
-    let mut act = |action| {
+    let mut trigger_cue = |action| {
         let (phase, pawn, cue) = match action {
             CueAction::Play(pawn, cue) => (CuePhase::Play, pawn, cue),
             CueAction::Withdraw(pawn, cue) => (CuePhase::Withdraw, pawn, cue),
@@ -111,7 +118,9 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
         let started = cue_names.remove(&(pawn, cue.id)).filter(|_| phase == CuePhase::Stop);
         let name =
             started.unwrap_or_else(|| simulation.content().names().tags().name(cue.tag).to_owned());
-        cue_names.extend((phase == CuePhase::Start).then(|| ((pawn, cue.id), name.clone())));
+        if phase == CuePhase::Start {
+            cue_names.insert((pawn, cue.id), name.clone());
+        }
 
         let entity = entities.get(&pawn).copied();
         let source = cue.source.and_then(|source| entities.get(&source).copied());
@@ -128,6 +137,10 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
         });
     };
 
-    role.guest_mut().into_iter().flat_map(|guest| guest.bursts.drain(..)).for_each(&mut act);
-    cues.flush(simulation.world().looping_cues(), act);
+    if let Some(client_state) = role.client_state_mut() {
+        for action in client_state.bursts.drain(..) {
+            trigger_cue(action);
+        }
+    }
+    cues.flush(simulation.world().looping_cues(), trigger_cue);
 }

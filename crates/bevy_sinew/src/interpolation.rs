@@ -5,76 +5,19 @@ use sinew::core::math;
 use sinew::input::Aim;
 use sinew::prelude::{EventKind, WorldEvent};
 
+use crate::look::Look;
+use crate::transform_history::{TransformHistory, TransformSample};
 use crate::{OwnMovement, Player, Players, Prop, Simulated, Sinew, ToBevy};
-
-/// Where a pawn looks from, and which way, on this frame.
-///
-/// For a local player's pawn the rotation includes input that no tick has taken yet, so a camera that follows it
-/// is never late.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Look {
-    /// Its eyes, which are where its shots start.
-    pub eyes: Vec3,
-    /// A camera with this rotation sees what it aims at.
-    pub rotation: Quat,
-}
-
-impl Look {
-    /// A camera at `offset` from the eyes in the frame of the view: +X is right, +Y up and +Z behind.
-    pub fn camera(&self, offset: Vec3) -> Transform {
-        Transform::from_translation(self.eyes + self.rotation * offset).with_rotation(self.rotation)
-    }
-}
-
-/// A pawn or a prop on one tick.
-#[derive(Clone, Copy, Default)]
-struct Mark {
-    /// The point that it turns about.
-    at: Vec3,
-    body: Quat,
-    /// The frame of a pawn's gravity, and its aim in that frame.
-    frame: Quat,
-    aim: Quat,
-    /// From a pawn's feet to its eyes.
-    eyes: Vec3,
-}
-
-/// The latest two ticks.
-#[derive(Component, Default)]
-pub(crate) struct Trail {
-    marks: Option<[Mark; 2]>,
-    /// Where a prop's pivot is in its definition.
-    pivot: Vec3,
-    /// Whether a pawn's body turns with its aim.
-    faces_aim: bool,
-}
-
-impl Trail {
-    fn push(&mut self, mark: Mark, jumped: bool) {
-        self.marks = Some([self.marks.filter(|_| !jumped).map_or(mark, |marks| marks[1]), mark]);
-    }
-
-    fn between(&self, share: f32) -> Option<Mark> {
-        let [a, b] = self.marks?;
-        let turn = |a: Quat, b: Quat| if a == b { b } else { a.slerp(b, share) };
-        let go = |a: Vec3, b: Vec3| a + (b - a) * share;
-
-        Some(Mark {
-            at: go(a.at, b.at),
-            body: turn(a.body, b.body),
-            frame: turn(a.frame, b.frame),
-            aim: turn(a.aim, b.aim),
-            eyes: go(a.eyes, b.eyes),
-        })
-    }
-}
 
 fn turned(yaw: f32, pitch: f32) -> Quat {
     math::rotation(yaw, pitch).to_bevy()
 }
 
-pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, sinew: Res<Sinew>) {
+/// Notes where each pawn and prop is after the latest tick.
+pub(crate) fn record(
+    mut histories: Query<(&mut TransformHistory, AnyOf<(&Simulated, &Prop)>)>,
+    sinew: Res<Sinew>,
+) {
     let content = sinew.content();
     let simulation = &sinew.simulation;
     let teleports = simulation.events().iter().filter(|event| {
@@ -82,11 +25,11 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
     });
     let teleported: Vec<_> = teleports.filter_map(|event| event.pawn).collect();
 
-    for (mut trail, (id, prop)) in &mut trails {
+    for (mut history, (id, prop)) in &mut histories {
         if let Some(pose) = prop.and_then(|prop| simulation.world().prop_pose(content, prop.id)) {
-            trail.pivot = pose.pivot.to_bevy();
-            trail.push(
-                Mark {
+            history.pivot = pose.pivot.to_bevy();
+            history.push(
+                TransformSample {
                     at: (pose.pivot + pose.shift).to_bevy(),
                     body: turned(pose.yaw, 0.0),
                     ..default()
@@ -98,10 +41,10 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
             let capsule = pawn.capsule(content);
             let frame = pawn.mover().frame().to_bevy();
 
-            // Seen from the side, it faces the way that it last went.
+            // A pawn that is seen from the side faces the way that it last went.
             let side_on = pawn.movement(content).plane_lock.is_some();
             let facing = mover.facing.or(mover.wish.try_normalize().filter(|_| side_on));
-            let body = match (facing, trail.marks.filter(|_| side_on)) {
+            let body = match (facing, history.samples.filter(|_| side_on)) {
                 (Some(way), _) => {
                     frame * turned(math::yaw_of(mover.frame().conjugate() * way), 0.0)
                 }
@@ -111,28 +54,44 @@ pub(crate) fn mark(mut trails: Query<(&mut Trail, AnyOf<(&Simulated, &Prop)>)>, 
 
             let at = capsule.feet.to_bevy();
             let eyes = (capsule.axis()[1] - capsule.feet).to_bevy();
-            let own = sinew.role.guest().filter(|guest| guest.pawn == Some(pawn.id()));
-            let at = at + own.map_or(Vec3::ZERO, |guest| guest.smoothing);
-            trail.faces_aim = facing.is_none() && !side_on;
-            trail.push(
-                Mark { at, body, frame, aim: turned(pawn.aim().yaw(), pawn.aim().pitch()), eyes },
+            let predicted =
+                sinew.role.guest().filter(|client_state| client_state.pawn == Some(pawn.id()));
+            let at = at + predicted.map_or(Vec3::ZERO, |client_state| client_state.smoothing);
+
+            history.faces_aim = facing.is_none() && !side_on;
+            history.push(
+                TransformSample {
+                    at,
+                    body,
+                    frame,
+                    aim: turned(pawn.aim().yaw(), pawn.aim().pitch()),
+                    eyes,
+                },
                 sinew.jumped || teleported.contains(&pawn.id()),
             );
         }
     }
 }
 
-type Moving<'a> =
-    (&'a Trail, &'a mut Transform, Option<&'a mut Look>, Option<&'a Player>, Has<OwnMovement>);
+type Moving<'a> = (
+    &'a TransformHistory,
+    &'a mut Transform,
+    Option<&'a mut Look>,
+    Option<&'a Player>,
+    Has<OwnMovement>,
+);
 
+/// Writes each pawn's and prop's `Transform` and [`Look`] for this frame.
 pub(crate) fn interpolate(
     mut moving: Query<Moving>,
     sinew: Res<Sinew>,
     players: Res<Players>,
     time: Res<Time<Fixed>>,
 ) {
-    let share = sinew.share(&time);
-    let since = sinew.role.guest().map_or(time.overstep(), |_| time.timestep().mul_f32(share));
+    let tick_fraction = sinew.tick_fraction(&time);
+    let since =
+        sinew.role.guest().map_or(time.overstep(), |_| time.timestep().mul_f32(tick_fraction));
+
     let view = |player: &Player| -> Option<Aim> {
         let live = sinew.is_running() && !sinew.is_replaying() && !sinew.timeline.aim_is_stale;
         let since = sinew::core::Time::from_seconds(since.as_secs_f64());
@@ -143,27 +102,28 @@ pub(crate) fn interpolate(
         ))
     };
 
-    for (trail, mut transform, look, player, own_movement) in &mut moving {
-        let Some(mut mark) = trail.between(share) else { continue };
+    for (history, mut transform, look, player, own_movement) in &mut moving {
+        let Some(mut sample) = history.between(tick_fraction) else { continue };
         if let Some(aim) = player.and_then(view) {
-            mark.aim = turned(aim.yaw(), aim.pitch());
-            mark.body =
-                if trail.faces_aim { mark.frame * turned(aim.yaw(), 0.0) } else { mark.body };
+            sample.aim = turned(aim.yaw(), aim.pitch());
+            if history.faces_aim {
+                sample.body = sample.frame * turned(aim.yaw(), 0.0);
+            }
         }
 
         if !own_movement {
             let scale = transform.scale;
             transform.set_if_neq(Transform {
-                translation: mark.at - mark.body * trail.pivot,
-                rotation: mark.body,
+                translation: sample.at - sample.body * history.pivot,
+                rotation: sample.body,
                 scale,
             });
         }
 
         if let Some(mut look) = look {
             look.set_if_neq(Look {
-                eyes: transform.translation + mark.eyes,
-                rotation: mark.frame * mark.aim,
+                eyes: transform.translation + sample.eyes,
+                rotation: sample.frame * sample.aim,
             });
         }
     }

@@ -43,25 +43,34 @@ mod action_clips;
 mod animation;
 mod asset;
 mod collider;
+mod collider;
 mod convert;
+mod deprecated;
 mod devices;
 mod events;
+mod history;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod interpolation;
+mod level_collision;
+mod look;
 #[cfg(feature = "mesh")]
 mod meshes;
-mod mirror;
+mod names;
 #[cfg(feature = "udp")]
 mod online;
-mod orders;
 mod pawn;
+mod pawn_commands;
+mod pawn_state;
 mod players;
 mod plugin;
 mod prop;
 mod role;
+mod schedule;
+mod simulated;
 mod simulation;
 mod timeline;
+mod transform_history;
 
 pub use action_clips::{ActionClips, ClipTime, NotifyEvent};
 #[cfg(feature = "animation")]
@@ -72,17 +81,19 @@ pub use convert::{ToBevy, ToSinew};
 pub use events::{ActionEvent, CueEvent, CuePhase, LevelEvent, PawnEvent};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, InspectorPlugin};
-pub use interpolation::Look;
+pub use look::Look;
 #[cfg(feature = "mesh")]
 pub use meshes::meshes_of;
-pub use mirror::{Attributes, Body, Tags};
 #[cfg(feature = "udp")]
-pub use online::MatchEvent;
-pub use orders::PawnCommands;
-pub use pawn::{OwnMovement, Pawn, Simulated};
+pub use online::event::MatchEvent;
+pub use pawn::Pawn;
+pub use pawn_commands::PawnCommands;
+pub use pawn_state::{Attributes, Body, Tags};
 pub use players::{Player, Players};
-pub use plugin::{SinewPlugin, SinewSystems};
+pub use plugin::SinewPlugin;
 pub use prop::Prop;
+pub use schedule::SinewSystems;
+pub use simulated::{OwnMovement, Simulated};
 pub use simulation::Sinew;
 pub use sinew;
 

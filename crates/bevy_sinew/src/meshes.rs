@@ -29,10 +29,8 @@ pub fn meshes_of(shapes: &Shapes) -> Vec<(Option<SurfaceId>, Mesh)> {
         let mut normals = Vec::new();
         let mut texture = Vec::new();
 
-        for (corners @ [a, b, c], normal) in triangles
-            .into_iter()
-            .filter_map(|[a, b, c]| Some(([a, b, c], (b - a).cross(c - a).try_normalize()?)))
-        {
+        for corners @ [a, b, c] in triangles {
+            let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
             positions.extend([a, b, c]);
             normals.extend([normal; 3]);
             texture
@@ -48,7 +46,7 @@ pub fn meshes_of(shapes: &Shapes) -> Vec<(Option<SurfaceId>, Mesh)> {
     by_surface.into_iter().map(|(surface, triangles)| (surface, build(triangles))).collect()
 }
 
-type Rearranged = (With<Mesh3d>, Or<(Changed<Mesh3d>, Changed<Transform>, Changed<ChildOf>)>);
+type MeshChanged = (With<Mesh3d>, Or<(Changed<Mesh3d>, Changed<Transform>, Changed<ChildOf>)>);
 
 #[derive(SystemParam)]
 pub(crate) struct Meshes<'w, 's> {
@@ -56,16 +54,17 @@ pub(crate) struct Meshes<'w, 's> {
     server: Option<Res<'w, AssetServer>>,
     changes: Option<MessageReader<'w, 's, AssetEvent<Mesh>>>,
     handles: Query<'w, 's, (Entity, &'static Mesh3d)>,
-    rearranged: Query<'w, 's, Entity, Rearranged>,
+    rearranged: Query<'w, 's, Entity, MeshChanged>,
     colliders: Query<'w, 's, &'static Collider>,
     children: Query<'w, 's, &'static Children>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
 impl Meshes<'_, '_> {
+    /// Whether `entity`, or one of its ancestors, is a collider that is made of meshes.
     fn is_solid(&self, entity: Entity) -> bool {
-        let mut line = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
-        line.any(|entity| {
+        let mut lineage = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
+        lineage.any(|entity| {
             matches!(self.colliders.get(entity), Ok(Collider::Mesh | Collider::ConvexHull))
         })
     }
@@ -79,15 +78,17 @@ impl Meshes<'_, '_> {
             )
             .collect();
 
-        self.rearranged.iter().any(|entity| self.is_solid(entity))
-            || !edited.is_empty()
-                && self
-                    .handles
-                    .iter()
-                    .any(|(entity, mesh)| edited.contains(&mesh.id()) && self.is_solid(entity))
+        if self.rearranged.iter().any(|entity| self.is_solid(entity)) {
+            return true;
+        }
+        !edited.is_empty()
+            && self
+                .handles
+                .iter()
+                .any(|(entity, mesh)| edited.contains(&mesh.id()) && self.is_solid(entity))
     }
 
-    /// `None` while one of the meshes is loading.
+    /// The meshes of `root` and its descendants in world space, or their hulls. Returns `None` while one is loading.
     pub(crate) fn shapes_of(
         &self,
         root: Entity,
@@ -122,8 +123,15 @@ impl Meshes<'_, '_> {
             if convex {
                 points.sort_by_key(|point| point.to_array().map(f32::to_bits));
                 points.dedup();
-                let hull = Some(HullDef::new(points)).filter(|hull| hull.mesh().is_some());
-                shapes.hulls.extend(hull.or_else(|| (error!("{entity} is no collider: a hull needs 4 to 1,024 points, not all in one plane"), None).1));
+
+                let hull = HullDef::new(points);
+                if hull.mesh().is_some() {
+                    shapes.hulls.push(hull);
+                } else {
+                    error!(
+                        "{entity} is no collider: a hull needs 4 to 1,024 points, not all in one plane"
+                    );
+                }
             } else {
                 let triangles = (0..points.len() as u32 / 3)
                     .map(|at| [3 * at, 3 * at + 1, 3 * at + 2])
@@ -136,7 +144,7 @@ impl Meshes<'_, '_> {
     }
 }
 
-/// Three points for each triangle.
+/// The corners of a mesh, three for each triangle. Returns `None` if it has no triangles in the main world.
 fn corners(mesh: &Mesh) -> Option<Vec<Vec3>> {
     let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
     match mesh.try_indices_option().ok()? {

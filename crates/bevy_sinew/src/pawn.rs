@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use sinew::core::{Names, math};
 use sinew::prelude::{ControllerId, HostCommand, PawnId, Spawn};
 
-use crate::interpolation::Trail;
-use crate::simulation::lookup;
+use crate::names::lookup;
+use crate::simulated::{OwnMovement, Simulated};
+use crate::transform_history::TransformHistory;
 use crate::{Attributes, Body, Look, Player, Sinew, Tags, ToSinew};
 
 /// Makes an entity a character. It starts where its `Transform` is, which is its feet and should have no parent.
@@ -16,47 +17,50 @@ use crate::{Attributes, Body, Look, Player, Sinew, Tags, ToSinew};
 /// [`PawnCommands`](crate::PawnCommands) change the pawn. Despawning the entity removes the pawn.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
-#[require(Transform, Look, Body, Attributes, Tags, Trail)]
+#[require(Transform, Look, Body, Attributes, Tags, TransformHistory)]
 pub struct Pawn {
-    sort: Cow<'static, str>,
+    pawn_type: Cow<'static, str>,
     team: u8,
     cell: Option<Cow<'static, str>>,
 }
 
 impl Pawn {
-    /// A pawn of team 0, as `[pawns.SORT]` defines it.
-    pub fn new(sort: impl Into<Cow<'static, str>>) -> Self {
-        Self { sort: sort.into(), team: 0, cell: None }
+    /// A pawn of team 0, as `[pawns.PAWN_TYPE]` defines it.
+    pub fn new(pawn_type: impl Into<Cow<'static, str>>) -> Self {
+        Self { pawn_type: pawn_type.into(), team: 0, cell: None }
     }
 
-    /// Puts it in a team.
+    /// Puts the pawn in a team.
     pub fn in_team(self, team: u8) -> Self {
         Self { team, ..self }
     }
 
-    /// Starts it in another cell than its sort's.
+    /// Starts the pawn in another cell than its type's.
     pub fn in_cell(self, cell: impl Into<Cow<'static, str>>) -> Self {
         Self { cell: Some(cell.into()), ..self }
     }
 
-    /// Its team.
+    /// The pawn's team.
     pub fn team(&self) -> u8 {
         self.team
     }
 
-    /// Its sort's name.
+    /// The name of the pawn's type.
     pub fn pawn_type(&self) -> &str {
-        &self.sort
+        &self.pawn_type
     }
 
     fn to_spawn(&self, names: &Names, transform: &Transform) -> Result<Spawn, String> {
-        let mut spawn = Spawn::new(lookup(names, &self.sort)?, transform.translation.to_sinew())
-            .in_team(self.team);
+        let mut spawn =
+            Spawn::new(lookup(names, &self.pawn_type)?, transform.translation.to_sinew())
+                .in_team(self.team);
         spawn.cell = self.cell.as_deref().map(|cell| lookup(names, cell)).transpose()?;
         spawn.yaw = yaw_of(transform);
-        math::in_world(spawn.at)
-            .then_some(spawn)
-            .ok_or_else(|| "it is not within 16 km of the origin".into())
+
+        if !math::in_world(spawn.at) {
+            return Err("it is not within 16 km of the origin".into());
+        }
+        Ok(spawn)
     }
 }
 
@@ -64,62 +68,47 @@ pub(crate) fn yaw_of(transform: &Transform) -> f32 {
     math::yaw_of((transform.rotation * Vec3::NEG_Z).to_sinew())
 }
 
-/// The id of an entity's pawn. The plugin adds it on the tick that the pawn enters the world.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-#[component(immutable)]
-pub struct Simulated(PawnId);
-
-impl Simulated {
-    /// The id, for [`Sinew::pawn`] and host commands.
-    pub fn id(self) -> PawnId {
-        self.0
-    }
-}
-
-/// Leaves a pawn's `Transform` to the game's own physics or movement, and tells the simulation where that is on each tick.
-///
-/// Its input and abilities work as ever. [`Body::wish`] and [`Body::force`] say how they would have it move.
-/// The pawn is put in the game's movement mode 0. Add this when the pawn is spawned.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub struct OwnMovement;
-
+/// Queues an entity that has been given a [`Pawn`] to be spawned in the simulation.
 pub(crate) fn on_add(
     added: On<Add, Pawn>,
     adopted: Query<(), With<Simulated>>,
     mut sinew: ResMut<Sinew>,
 ) {
     if !adopted.contains(added.entity) {
-        sinew.unborn.push(added.entity);
+        sinew.pending_spawns.push(added.entity);
     }
 }
 
+/// Queues the pawn of an entity that has lost its [`Pawn`] to be despawned.
 pub(crate) fn on_remove(
     removed: On<Remove, Pawn>,
     ids: Query<&Simulated>,
     mut sinew: ResMut<Sinew>,
     mut commands: Commands,
 ) {
-    sinew.unborn.retain(|entity| *entity != removed.entity);
-    if let Some(id) =
-        ids.get(removed.entity).ok().filter(|id| sinew.entity(id.0) == Some(removed.entity))
+    sinew.pending_spawns.retain(|entity| *entity != removed.entity);
+
+    if let Ok(id) = ids.get(removed.entity)
+        && sinew.entity(id.0) == Some(removed.entity)
     {
         sinew.entities.remove(&id.0);
-        sinew.orphans.push(id.0);
+        sinew.pending_despawns.push(id.0);
         commands.entity(removed.entity).try_remove::<Simulated>();
     }
 }
 
+/// Gives the simulation the queued despawns and spawns.
 pub(crate) fn spawn(
     pawns: Query<(&Pawn, &Transform, Option<&Player>, Has<OwnMovement>)>,
     mut sinew: ResMut<Sinew>,
     mut commands: Commands,
 ) {
     let sinew = &mut *sinew;
-    for pawn in sinew.orphans.drain(..) {
+    for pawn in sinew.pending_despawns.drain(..) {
         sinew.simulation.host(HostCommand::Despawn { pawn });
     }
 
-    for entity in std::mem::take(&mut sinew.unborn) {
+    for entity in std::mem::take(&mut sinew.pending_spawns) {
         let Ok((pawn, transform, player, own_movement)) = pawns.get(entity) else { continue };
         match pawn.to_spawn(sinew.names(), transform) {
             Ok(mut spawn) => {
@@ -145,15 +134,16 @@ pub(crate) fn possess(
     mut sinew: ResMut<Sinew>,
 ) {
     let taken = taken.read().filter_map(|entity| Some((unplayed.get(entity).ok()?, None)));
-    for (&Simulated(pawn), player) in
-        taken.chain(given.iter().map(|(id, player)| (id, Some(ControllerId(player.0)))))
-    {
+    let given = given.iter().map(|(id, player)| (id, Some(ControllerId(player.0))));
+
+    for (&Simulated(pawn), player) in taken.chain(given) {
         if sinew.pawn(pawn).is_some_and(|pawn| pawn.controller() != player) {
             sinew.simulation.host(HostCommand::Possess { pawn, controller: player });
         }
     }
 }
 
+/// Tells the simulation where the game has moved each pawn that has [`OwnMovement`].
 pub(crate) fn place(
     moved: Query<(&Simulated, &Transform), With<OwnMovement>>,
     mut sinew: ResMut<Sinew>,
@@ -172,20 +162,24 @@ pub(crate) fn adopt(
     players: Res<crate::Players>,
     mut commands: Commands,
 ) {
-    let Sinew { simulation, entities, orphans, role, .. } = &mut *sinew;
-    let unknown = simulation.world().pawns().iter().filter(|pawn| !orphans.contains(&pawn.id()));
+    let Sinew { simulation, entities, pending_despawns, role, .. } = &mut *sinew;
+    let unknown =
+        simulation.world().pawns().iter().filter(|pawn| !pending_despawns.contains(&pawn.id()));
     for pawn in unknown {
         entities.entry(pawn.id()).or_insert_with(|| {
-            let sort = simulation.content().names().of(pawn.pawn_type()).to_owned();
-            let parts = (Pawn::new(sort).in_team(pawn.team()), Simulated(pawn.id()));
+            let pawn_type = simulation.content().names().of(pawn.pawn_type()).to_owned();
+            let parts = (Pawn::new(pawn_type).in_team(pawn.team()), Simulated(pawn.id()));
             let player = match role.guest() {
-                Some(guest) => guest.player.filter(|_| guest.pawn == Some(pawn.id())),
-                None => {
-                    pawn.controller().map(|own| own.0).filter(|own| players.get(*own).is_some())
+                Some(client_state) => {
+                    client_state.player.filter(|_| client_state.pawn == Some(pawn.id()))
                 }
+                None => pawn
+                    .controller()
+                    .map(|controller| controller.0)
+                    .filter(|number| players.get(*number).is_some()),
             };
 
-            // In one bundle, so that an observer of `Add<Pawn>` sees whose it is.
+            // The components go in one bundle, so that an observer of `Add<Pawn>` sees whose the pawn is.
             match player {
                 Some(number) => commands.spawn((parts, Player(number))).id(),
                 None => commands.spawn(parts).id(),
@@ -200,21 +194,22 @@ pub(crate) fn follow_server(
     sinew: Res<Sinew>,
     mut commands: Commands,
 ) {
-    let Some((guest, number)) = sinew.role.guest().and_then(|own| Some((own, own.player?))) else {
-        return;
-    };
+    let Some(client_state) = sinew.role.guest() else { return };
+    let Some(number) = client_state.player else { return };
 
     for (entity, id, played) in &pawns {
-        match (guest.pawn == Some(id.0), played) {
-            (true, false) => _ = commands.entity(entity).insert(Player(number)),
-            (false, true) => _ = commands.entity(entity).remove::<Player>(),
-            _ => {}
+        let is_the_players = client_state.pawn == Some(id.0);
+        if is_the_players && !played {
+            commands.entity(entity).insert(Player(number));
+        } else if played && !is_the_players {
+            commands.entity(entity).remove::<Player>();
         }
     }
 }
 
-pub(crate) fn clear_away(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    for entity in sinew.abandoned.drain(..) {
+/// Despawns the entities of a world that has been replaced by an empty one.
+pub(crate) fn despawn_stale_entities(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+    for entity in sinew.stale_entities.drain(..) {
         commands.entity(entity).try_despawn();
     }
 }

@@ -1,7 +1,7 @@
-//! The people at this machine.
+//! The local players, and the devices that each has.
 
 use bevy::prelude::*;
-use sinew::input::{DeviceEvent, DeviceId, Seats};
+use sinew::input::{DeviceEvent, DeviceId, DeviceRouter};
 use sinew::prelude::{Content, ControllerId, LocalPlayer};
 
 use crate::{ActionEvent, Sinew, ToBevy};
@@ -19,16 +19,16 @@ pub struct Player(pub u32);
 /// with no pad, when it is first used.
 #[derive(Resource)]
 pub struct Players {
-    /// In order of number.
+    /// The players, in order of number.
     players: Vec<LocalPlayer>,
-    seats: Seats,
+    router: DeviceRouter,
     /// Each device that has been heard from.
     devices: Vec<DeviceId>,
 }
 
 impl Default for Players {
     fn default() -> Self {
-        Self { players: Vec::new(), seats: Seats::new(0), devices: Vec::new() }
+        Self { players: Vec::new(), router: DeviceRouter::new(0), devices: Vec::new() }
     }
 }
 
@@ -43,18 +43,19 @@ impl Players {
         DeviceId(gamepad.index_u32().saturating_add(2))
     }
 
-    fn seat_of(&self, number: u32) -> Result<usize, usize> {
+    /// The index of the player with `number`, or else the index at which they would be inserted.
+    fn index_of(&self, number: u32) -> Result<usize, usize> {
         self.players.binary_search_by_key(&number, |player| player.controller().0)
     }
 
     /// A player, to read their actions, prompts and stack.
     pub fn get(&self, number: u32) -> Option<&LocalPlayer> {
-        self.seat_of(number).ok().map(|seat| &self.players[seat])
+        self.index_of(number).ok().map(|index| &self.players[index])
     }
 
     /// A player, to push a context or to rebind.
     pub fn get_mut(&mut self, number: u32) -> Option<&mut LocalPlayer> {
-        self.seat_of(number).ok().map(|seat| &mut self.players[seat])
+        self.index_of(number).ok().map(|index| &mut self.players[index])
     }
 
     /// Every player, in order of number.
@@ -64,45 +65,41 @@ impl Players {
 
     /// The number of the player who has a device.
     pub fn owner(&self, device: DeviceId) -> Option<u32> {
-        Some(self.players.get(self.seats.seat_of(device)?)?.controller().0)
+        Some(self.players.get(self.router.player_of(device)?)?.controller().0)
     }
 
     /// Gives a device to a player, until one joins or leaves. What it held for another is let go.
     pub fn assign(&mut self, device: DeviceId, number: u32) {
-        if let Some(before) =
-            self.seat_of(number).ok().and_then(|seat| self.seats.assign(device, seat))
+        if let Ok(index) = self.index_of(number)
+            && let Some(previous) = self.router.assign(device, index)
+            && let Some(player) = self.players.get_mut(previous)
         {
-            for player in self.players.get_mut(before) {
-                player.feed(device, DeviceEvent::Disconnect);
-            }
+            player.feed(device, DeviceEvent::Disconnect);
         }
     }
 
     /// Drops a player, and shares the devices out again. Take their [`Player`] off its entity too.
     pub fn leave(&mut self, number: u32) {
         self.players.retain(|player| player.controller().0 != number);
-        self.reseat();
+        self.reassign_devices();
     }
 
     /// Gives an event to its device's player. Call this for devices that Bevy does not report, such as a wheel.
     pub fn feed(&mut self, device: DeviceId, event: DeviceEvent) {
-        let seats = self.seats.route(device, &event);
+        let router = self.router.route(device, &event);
         let is_new = !self.devices.contains(&device)
-            && !seats.is_empty()
+            && !router.is_empty()
             && !matches!(event, DeviceEvent::Focus(_));
-        self.devices.extend(is_new.then_some(device));
+        if is_new {
+            self.devices.push(device);
+        }
 
-        for player in &mut self.players[seats] {
+        for player in &mut self.players[router] {
             if is_new && device == Self::TOUCH {
-                let profile = player
-                    .input()
-                    .rules()
-                    .profiles()
-                    .iter()
-                    .find(|profile| profile.1.has_touch())
-                    .map(|profile| profile.0);
-
-                for profile in profile {
+                let profiles = player.input().rules().profiles();
+                let touch_profile =
+                    profiles.iter().find(|(_, profile)| profile.has_touch()).map(|(id, _)| id);
+                if let Some(profile) = touch_profile {
                     player.feed(device, DeviceEvent::Connect(profile));
                 }
             }
@@ -111,18 +108,19 @@ impl Players {
         }
     }
 
-    fn reseat(&mut self) {
-        for (seat, player) in self.players.iter_mut().enumerate() {
-            let lost = self.devices.iter().filter(|device| seat > 0 || **device != Self::KEYBOARD);
+    /// Releases every device, and gives the keyboard and the touch screen to the first player.
+    fn reassign_devices(&mut self) {
+        for (index, player) in self.players.iter_mut().enumerate() {
+            let lost = self.devices.iter().filter(|device| index > 0 || **device != Self::KEYBOARD);
             for device in lost {
                 player.feed(*device, DeviceEvent::Disconnect);
             }
         }
 
-        self.seats = Seats::new(self.players.len());
+        self.router = DeviceRouter::new(self.players.len());
         self.devices = vec![Self::KEYBOARD];
-        self.seats.assign(Self::KEYBOARD, 0);
-        self.seats.assign(Self::TOUCH, 0);
+        self.router.assign(Self::KEYBOARD, 0);
+        self.router.assign(Self::TOUCH, 0);
     }
 
     /// Carries the players over to other content.
@@ -134,17 +132,23 @@ impl Players {
     }
 }
 
-pub(crate) fn seat(wanted: Query<&Player>, sinew: Res<Sinew>, mut players: ResMut<Players>) {
-    // A guest plays from the tick on which their pawn comes, which is before it has an entity.
-    let guest = sinew.role.guest().and_then(|guest| guest.player);
-    for number in wanted.iter().map(|player| player.0).chain(guest) {
-        if let Err(seat) = players.seat_of(number) {
-            players.players.insert(seat, LocalPlayer::new(sinew.content(), ControllerId(number)));
-            players.reseat();
+/// Adds a local player for each [`Player`] number that is new.
+pub(crate) fn add_new_players(
+    wanted: Query<&Player>,
+    sinew: Res<Sinew>,
+    mut players: ResMut<Players>,
+) {
+    // A client's player plays from the tick on which their pawn comes, which is before it has an entity.
+    let client_state = sinew.role.guest().and_then(|client_state| client_state.player);
+    for number in wanted.iter().map(|player| player.0).chain(client_state) {
+        if let Err(index) = players.index_of(number) {
+            players.players.insert(index, LocalPlayer::new(sinew.content(), ControllerId(number)));
+            players.reassign_devices();
         }
     }
 }
 
+/// Turns each player's input into their command for the coming tick, and triggers their [`ActionEvent`]s.
 pub(crate) fn drive(
     entities: Query<(Entity, &Player)>,
     mut sinew: ResMut<Sinew>,
@@ -153,16 +157,17 @@ pub(crate) fn drive(
 ) {
     let live = sinew.is_running() && !sinew.is_replaying();
     let stale = std::mem::take(&mut sinew.timeline.aim_is_stale);
+
     for player in &mut players.players {
         if stale {
             player.adopt_aim();
         }
 
         let Sinew { simulation, role, .. } = &mut *sinew;
-        match role.guest_mut() {
+        match role.client_state_mut() {
             None if live => player.drive(simulation),
-            Some(guest) if live && guest.player == Some(player.controller().0) => {
-                guest.command = player.command(simulation.content(), simulation.world());
+            Some(client_state) if live && client_state.player == Some(player.controller().0) => {
+                client_state.command = player.command(simulation.content(), simulation.world());
             }
             _ => player.input_mut().tick(simulation.content().tick_rate().tick_length()),
         }

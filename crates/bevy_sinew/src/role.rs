@@ -6,48 +6,51 @@ use sinew::prelude::{Command, CueAction, PawnId};
 
 #[derive(Default)]
 pub(crate) enum Role {
+    /// The app owns the world, and is in no match.
     #[default]
     Alone,
-    /// It owns the world, and others play in it.
+    /// The app owns the world, and others play in it.
     Host,
-    Guest(Box<Guest>),
+    /// A server owns the world.
+    Client(Box<ClientState>),
 }
 
 /// What the rest of the plugin needs to know of a client.
 #[derive(Default)]
-pub(crate) struct Guest {
+pub(crate) struct ClientState {
     /// The local player who has the pawn. A spectator has none.
     pub player: Option<u32>,
     pub pawn: Option<PawnId>,
-    pub turn: Turn,
-    /// The player's, for this turn.
+    pub step: ClientStep,
+    /// The player's command for the coming tick.
     pub command: Command,
-    /// How far the client's clock is from its latest tick to the next.
-    pub share: f32,
-    /// What hides the latest corrections.
+    /// How far the client's clock is from its latest tick to the next, from 0 to 1.
+    pub tick_fraction: f32,
+    /// The offset that hides the latest corrections of the pawn's position, in metres.
     pub smoothing: Vec3,
     /// Bursts to play or to withdraw on this frame.
     pub bursts: Vec<CueAction>,
 }
 
-/// What one turn of the fixed schedule is to a client, whose ticks follow the server's clock.
+/// What a client does in one run of the fixed schedule. Its ticks follow the server's clock, and not Bevy's.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Turn {
+pub(crate) enum ClientStep {
+    /// The client predicts a tick.
     Tick,
-    /// It is a little ahead, so input waits for the next turn.
+    /// The client is a little ahead, so input waits for the next run.
     Rest,
-    /// It has no world to predict, so input goes on as in a pause.
+    /// The client has no world to predict, so input goes on as in a pause.
     #[default]
     Stalled,
 }
 
 impl Role {
-    pub(crate) fn guest(&self) -> Option<&Guest> {
-        if let Self::Guest(guest) = self { Some(guest) } else { None }
+    pub(crate) fn client_state(&self) -> Option<&ClientState> {
+        if let Self::Client(client_state) = self { Some(client_state) } else { None }
     }
 
-    pub(crate) fn guest_mut(&mut self) -> Option<&mut Guest> {
-        if let Self::Guest(guest) = self { Some(guest) } else { None }
+    pub(crate) fn client_state_mut(&mut self) -> Option<&mut ClientState> {
+        if let Self::Client(client_state) = self { Some(client_state) } else { None }
     }
 
     pub(crate) fn is_alone(&self) -> bool {

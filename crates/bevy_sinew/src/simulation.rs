@@ -1,24 +1,29 @@
 //! The resource that holds the simulation.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy::ecs::system::{EntityCommands, SystemParam};
 use bevy::prelude::*;
+use bevy::transform::helper::TransformHelper;
 use sinew::ability::CuePlayer;
+use sinew::collision::{BoxDef, Geometry, HullDef, Shapes};
 use sinew::core::collision::Collision;
-use sinew::core::{Diagnostic, Diagnostics, Id, Names, did_you_mean};
-use sinew::prelude::{Content, Pack, PawnId, Simulation};
+use sinew::core::level::{SurfaceId, Volume, VolumeKind};
+use sinew::core::{Diagnostic, Diagnostics, Id, Names, StateHash, Tag, did_you_mean, math};
+use sinew::prelude::{Content, HostCommand, Pack, PawnId, Simulation};
 use sinew::sim;
 
-use crate::orders::Order;
-use crate::role::{Role, Turn};
-use crate::timeline::Timeline;
-use crate::{ToSinew, collider};
+use crate::history::Timeline;
+use crate::names::{lookup, unknown};
+use crate::role::{ClientStep, Role};
+use crate::{Simulated, ToSinew, collider};
 
 /// The simulation. Until the pack has loaded it is empty and does not run, and pawns and their commands wait.
 #[derive(Resource)]
 pub struct Sinew {
-    /// As it was loaded, without the colliders.
+    /// The pack as it was loaded, without the colliders.
     pub(crate) pack: Pack,
     pub(crate) simulation: Simulation,
     level: Option<String>,
@@ -26,38 +31,27 @@ pub struct Sinew {
     ready: bool,
     paused: bool,
     pub(crate) problems: Option<Diagnostics>,
-    pub(crate) colliders: collider::State,
+    pub(crate) colliders: ColliderStatus,
     pub(crate) timeline: Timeline,
     pub(crate) cues: CuePlayer,
     /// The names of the loops that are playing.
     pub(crate) cue_names: BTreeMap<(PawnId, sinew::core::Key), String>,
     pub(crate) entities: BTreeMap<PawnId, Entity>,
     /// Entities that wait for a pawn, in the order that they were spawned.
-    pub(crate) unborn: Vec<Entity>,
+    pub(crate) pending_spawns: Vec<Entity>,
     /// Pawns whose entities are gone.
-    pub(crate) orphans: Vec<PawnId>,
-    pub(crate) orders: Vec<(Entity, Order)>,
-    /// Whether this turn of the fixed schedule simulated a tick.
+    pub(crate) pending_despawns: Vec<PawnId>,
+    /// The game's commands that wait for the next tick, in order.
+    pub(crate) queued_commands: Vec<(Entity, QueuedCommand)>,
+    /// Whether this run of the fixed schedule simulated a tick.
     pub(crate) stepped: bool,
     /// Whether the world has been replaced since it was last published.
     pub(crate) jumped: bool,
-    /// The entities of a world that has been given up.
-    pub(crate) abandoned: Vec<Entity>,
+    /// The entities of a world that has been replaced by an empty one.
+    pub(crate) stale_entities: Vec<Entity>,
     pub(crate) role: Role,
     #[cfg(feature = "udp")]
-    pub(crate) online: crate::online::Online,
-}
-
-/// The id of a name, or a message that suggests one.
-pub(crate) fn lookup<I: Id>(names: &Names, name: &str) -> Result<I, String> {
-    names.find(name).ok_or_else(|| unknown(names, I::KIND, name))
-}
-
-pub(crate) fn unknown(names: &Names, kind: &str, name: &str) -> String {
-    format!(
-        "the pack has no {kind} `{name}`{}",
-        did_you_mean(name, names.all(kind)).map_or(String::new(), |help| format!("; {help}"))
-    )
+    pub(crate) online: crate::online::state::Online,
 }
 
 impl Sinew {
@@ -79,12 +73,12 @@ impl Sinew {
             cues: default(),
             cue_names: default(),
             entities: default(),
-            unborn: default(),
-            orphans: default(),
-            orders: default(),
+            pending_spawns: default(),
+            pending_despawns: default(),
+            queued_commands: default(),
             stepped: false,
             jumped: false,
-            abandoned: default(),
+            stale_entities: default(),
             role: default(),
             #[cfg(feature = "udp")]
             online: default(),
@@ -95,6 +89,7 @@ impl Sinew {
     pub(crate) fn take_pack(&mut self, pack: Pack) -> Result<Vec<Diagnostic>, Diagnostics> {
         let content = pack.content.clone();
         let mut warnings = pack.warnings.to_vec();
+
         let simulation = if self.ready {
             let loaded = sinew::content::reload(&self.simulation, content)?;
             warnings.extend(loaded.warnings.iter().cloned());
@@ -102,16 +97,13 @@ impl Sinew {
         } else {
             let level =
                 self.level.as_deref().map(|level| lookup(content.names(), level)).transpose();
-            let world = sim::World::new(
-                &content,
-                level.map_err(|why| Diagnostic::error(&pack.name, why))?,
-                self.seed,
-            );
+            let level = level.map_err(|why| Diagnostic::error(&pack.name, why))?;
+            let world = sim::World::new(&content, level, self.seed);
 
             Simulation::new(content, world)
         };
 
-        self.forget_the_past();
+        self.reset_timeline();
         self.pack = pack;
         self.simulation = simulation;
         self.problems = None;
@@ -123,16 +115,24 @@ impl Sinew {
 
     /// Gives up the world for an empty one in the same level.
     #[cfg(feature = "udp")]
-    pub(crate) fn start_afresh(&mut self) {
-        self.forget_the_past();
+    pub(crate) fn reset_world(&mut self) {
+        self.reset_timeline();
+
         let content = self.content().clone();
         let world = sim::World::new(&content, self.simulation.world().level(), self.seed);
         self.simulation = Simulation::new(content, world);
         self.jumped = true;
-        self.abandoned.extend(std::mem::take(&mut self.entities).into_values());
-        self.abandoned.append(&mut self.unborn);
-        self.orphans.clear();
+
+        self.stale_entities.extend(std::mem::take(&mut self.entities).into_values());
+        self.stale_entities.append(&mut self.pending_spawns);
+        self.pending_despawns.clear();
         self.cues.forget_bursts();
+    }
+
+    /// Ends a recording or a replay and drops the history, since each suits only the present content.
+    pub(crate) fn reset_timeline(&mut self) {
+        self.timeline.end_recording(self.simulation.world());
+        self.timeline.clear();
     }
 
     /// Whether a pack has loaded.
@@ -145,13 +145,13 @@ impl Sinew {
         self.problems.as_ref()
     }
 
-    /// The definitions.
+    /// The pack's definitions, with the colliders.
     pub fn content(&self) -> &Arc<Content> {
         self.simulation.content()
     }
 
-    /// The pack's animation.
-    pub fn repertoire(&self) -> &Arc<sinew::anim::AnimationLibrary> {
+    /// The pack's clips, databases and bodies.
+    pub fn animation_library(&self) -> &Arc<sinew::anim::AnimationLibrary> {
         &self.pack.repertoire
     }
 
@@ -190,7 +190,7 @@ impl Sinew {
         self.paused
     }
 
-    /// How far a ray goes before it meets the level, a prop or a collider. It passes through pawns.
+    /// How many metres a ray goes before it meets the level, a prop or a collider. It passes through pawns.
     pub fn cast_ray(&self, ray: Ray3d, range: f32) -> Option<f32> {
         let level = self.simulation.world_view().collision(self.content());
         level
@@ -198,30 +198,32 @@ impl Sinew {
             .map(|hit| hit.distance)
     }
 
-    /// How far this frame's picture is from the tick before the latest to the latest.
-    pub(crate) fn share(&self, time: &Time<Fixed>) -> f32 {
+    /// How far this frame's picture is from the tick before the latest to the latest, from 0 to 1.
+    pub(crate) fn tick_fraction(&self, time: &Time<Fixed>) -> f32 {
         match self.role.guest() {
-            Some(guest) => guest.share,
+            Some(client_state) => client_state.tick_fraction,
             None if self.stepped => time.overstep_fraction().min(1.0),
             None => 1.0,
         }
     }
 
-    /// Whether the next turn of the fixed schedule simulates a tick.
+    /// Whether the next run of the fixed schedule simulates a tick.
     pub(crate) fn is_running(&self) -> bool {
         match &self.role {
-            Role::Guest(guest) => guest.turn != Turn::Stalled,
+            Role::Client(client_state) => client_state.step != ClientStep::Stalled,
             role => self.ready && !(self.paused && role.is_alone()) && !self.colliders.loading,
         }
     }
 }
 
-pub(crate) fn has_turn(sinew: Res<Sinew>) -> bool {
-    sinew.ready && sinew.role.guest().is_none_or(|guest| guest.turn != Turn::Rest)
+/// Whether Sinew's systems take part in this run of the fixed schedule.
+pub(crate) fn runs_fixed_systems(sinew: Res<Sinew>) -> bool {
+    sinew.ready
+        && sinew.role.guest().is_none_or(|client_state| client_state.step != ClientStep::Rest)
 }
 
-/// A replay has its own inputs, so the game's wait until it is over.
-pub(crate) fn takes_orders(sinew: Res<Sinew>) -> bool {
+/// Whether the game's commands enter the next tick. A replay has its own inputs, so they wait until it is over.
+pub(crate) fn takes_host_commands(sinew: Res<Sinew>) -> bool {
     sinew.is_running() && !sinew.is_replaying() && sinew.role.guest().is_none()
 }
 
@@ -231,7 +233,24 @@ pub(crate) fn has_changed(sinew: Res<Sinew>) -> bool {
 
 pub(crate) fn step(mut sinew: ResMut<Sinew>) {
     sinew.stepped = sinew.is_running() && sinew.role.guest().is_none();
-    if sinew.stepped {
-        sinew.advance();
+    if !sinew.stepped {
+        return;
     }
+
+    let Sinew { timeline, simulation, role, .. } = &mut *sinew;
+    timeline.keep_world(simulation, role.is_alone());
+    timeline.step(simulation);
 }
+
+/// What remains to be done about the level's `Collider` entities.
+#[derive(Default)]
+pub(crate) struct ColliderStatus {
+    /// Whether the colliders must be gathered again.
+    pub stale: bool,
+    /// Whether the first tick waits for a mesh.
+    pub loading: bool,
+}
+
+/// Makes a host command once the pawn's id and the pack are known.
+pub(crate) type QueuedCommand =
+    Box<dyn FnOnce(PawnId, &Sinew) -> Result<HostCommand, String> + Send + Sync>;

@@ -1,4 +1,4 @@
-//! Recording, replaying and rewinding.
+//! The plugin's calls for recording, replaying and rewinding.
 
 use std::collections::VecDeque;
 
@@ -7,19 +7,6 @@ use sinew::prelude::{HostCommand, Recorder, Replay};
 use sinew::sim::{Inputs, World};
 
 use crate::Sinew;
-
-#[derive(Default)]
-pub(crate) struct Timeline {
-    /// The world before each of the latest ticks, oldest first.
-    past: VecDeque<World>,
-    kept: Time,
-    recorder: Option<Recorder>,
-    /// A recording that was ended by a change of content or a jump in time.
-    finished: Option<Replay>,
-    playing: VecDeque<Inputs>,
-    /// Whether the players' views must be taken from their pawns again.
-    pub aim_is_stale: bool,
-}
 
 impl Sinew {
     /// Keeps so many seconds of the past, for [`Sinew::rewind`]. By default none are kept.
@@ -63,7 +50,7 @@ impl Sinew {
 
     /// The recording, if one was started. A rewind, a replay or a change of content will have ended it there.
     pub fn stop_recording(&mut self) -> Option<Replay> {
-        self.end_recording();
+        self.timeline.end_recording(self.simulation.world());
         self.timeline.finished.take()
     }
 
@@ -95,63 +82,12 @@ impl Sinew {
         !self.timeline.playing.is_empty()
     }
 
-    fn end_recording(&mut self) {
-        if let Some(recorder) = self.timeline.recorder.take() {
-            self.timeline.finished = Some(recorder.finish(self.simulation.world()));
-        }
-    }
-
     fn jump_to(&mut self, world: &World) {
-        self.end_recording();
+        self.timeline.end_recording(self.simulation.world());
         self.simulation.restore(world);
         self.timeline.playing.clear();
         self.jumped = true;
         self.timeline.aim_is_stale = true;
         self.cues.forget_bursts();
-    }
-
-    /// Drops all that suits only the present content.
-    pub(crate) fn forget_the_past(&mut self) {
-        self.end_recording();
-        self.stop_replaying();
-    }
-
-    pub(crate) fn stop_replaying(&mut self) {
-        self.timeline.past.clear();
-        self.timeline.playing.clear();
-    }
-
-    pub(crate) fn advance(&mut self) {
-        let room = if self.role.is_alone() {
-            self.content().tick_rate().ticks(self.timeline.kept) as usize
-        } else {
-            0
-        };
-
-        let timeline = &mut self.timeline;
-        let simulation = &mut self.simulation;
-        let excess = (timeline.past.len() + 1).saturating_sub(room).min(timeline.past.len());
-        let spare = timeline.past.drain(..excess).next_back();
-
-        match spare {
-            _ if room == 0 => {}
-            Some(mut spare) => {
-                spare.clone_from(simulation.world());
-                timeline.past.push_back(spare);
-            }
-            None => timeline.past.push_back(simulation.world().clone()),
-        }
-
-        match timeline.playing.pop_front() {
-            Some(inputs) => {
-                simulation.step_with(&inputs);
-                timeline.aim_is_stale = true;
-            }
-            None => _ = simulation.step(),
-        }
-
-        for recorder in timeline.recorder.iter_mut() {
-            recorder.record(simulation);
-        }
     }
 }

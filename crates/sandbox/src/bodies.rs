@@ -7,7 +7,7 @@ use bevy_sinew::prelude::*;
 use crate::figure::{self, Model};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(dress).add_systems(Update, pose);
+    app.add_observer(add_model).add_systems(Update, pose);
 }
 
 #[derive(Component, Clone, Copy)]
@@ -24,12 +24,14 @@ pub(crate) fn color_of(player: Option<&Player>) -> Color {
     }
 }
 
-fn dress(
+/// Gives a new pawn its figure or model, its ride and its health bar.
+fn add_model(
     added: On<Add, Pawn>,
     pawns: Query<(&Pawn, Option<&Player>)>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
-    (model, assets): (Option<Res<Model>>, Res<AssetServer>),
+    model: Option<Res<Model>>,
+    assets: Res<AssetServer>,
     mut commands: Commands,
 ) {
     let Ok((pawn, player)) = pawns.get(added.entity) else { return };
@@ -43,6 +45,7 @@ fn dress(
     let mut paint = |mesh: Mesh, material: StandardMaterial| {
         (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(material)))
     };
+
     let ride =
         (Part::Ride, paint(Cuboid::from_length(1.0).into(), Color::srgb(0.3, 0.25, 0.22).into()));
     commands.entity(added.entity).insert(Visibility::default()).with_child(ride);
@@ -77,6 +80,7 @@ fn ride_size(mode: &str) -> Option<Vec3> {
     }
 }
 
+/// Eases each ride and health bar toward its size.
 fn pose(
     mut parts: Query<(&Part, &ChildOf, &mut Transform)>,
     pawns: Query<(&Body, &Attributes)>,

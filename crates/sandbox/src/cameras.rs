@@ -7,13 +7,13 @@ use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_sinew::prelude::*;
 
 use crate::Options;
-use crate::scenery::SKY;
+use crate::level::SKY;
 
-/// From the eyes, over the right shoulder.
+/// The camera's offset from the eyes, over the right shoulder.
 const BOOM: Vec3 = Vec3::new(0.9, 1.3, 5.6);
-/// The radians that it looks below the aim, to show more ground than sky.
+/// The radians that the camera looks below the aim, to show more ground than sky.
 const DIP: f32 = 0.16;
-/// Degrees from top to bottom, when not aiming.
+/// The field of view in degrees from top to bottom, when not aiming.
 const FOV: f32 = 55.0;
 /// The distance at which the crosshair is true, if nothing is nearer.
 const FAR: f32 = 80.0;
@@ -24,7 +24,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (split, follow, zoom, grab_cursor));
 }
 
-/// The pawn that a camera or a HUD is for. It goes when the pawn does.
+/// The pawn that a camera or a HUD is for. They are despawned with the pawn.
 #[derive(Component)]
 #[relationship(relationship_target = Views)]
 pub(crate) struct ViewOf(pub Entity);
@@ -80,6 +80,7 @@ fn add_camera(
     Ok(())
 }
 
+/// Gives each player's camera its part of the window.
 fn split(
     mut cameras: Query<(&mut Camera, &ViewOf)>,
     players: Query<&Player>,
@@ -87,8 +88,8 @@ fn split(
 ) {
     let size = window.physical_size() / UVec2::new(players.iter().len().max(1) as u32, 1);
     for (mut camera, of) in cameras.iter_mut().filter(|_| size.min_element() > 0) {
-        let Ok(own) = players.get(of.0) else { continue };
-        let place = players.iter().filter(|other| other.0 < own.0).count() as u32;
+        let Ok(player) = players.get(of.0) else { continue };
+        let place = players.iter().filter(|other| other.0 < player.0).count() as u32;
         camera.viewport = Some(Viewport {
             physical_position: UVec2::new(size.x * place, 0),
             physical_size: size,
@@ -101,6 +102,11 @@ fn split(
 pub(crate) fn aimed_at(look: &Look, sinew: &Sinew) -> Vec3 {
     let ray = Ray3d::new(look.eyes, look.camera(Vec3::ZERO).forward());
     ray.get_point(sinew.cast_ray(ray, FAR).unwrap_or(FAR))
+}
+
+/// A place on the plan, a little above the floor.
+pub(crate) fn on_ground(place: bevy_sinew::sinew::core::Vec2) -> Vec3 {
+    Vec3::new(place.x, 0.05, -place.y)
 }
 
 fn is_side_on(tags: &Tags) -> bool {
@@ -129,8 +135,8 @@ pub(crate) fn follow(
                 .looking_at(look.eyes + Vec3::Y, Vec3::Y)
         } else if plans(tags) {
             // North is up, as the plan cursor has it.
-            let cursor = players.get(player.0).map_or(Vec3::ZERO, |own| {
-                crate::marks::on_ground(own.commander().cursor().position())
+            let cursor = players.get(player.0).map_or(Vec3::ZERO, |local_player| {
+                on_ground(local_player.command_builder().cursor().position())
             });
             let middle = cursor * 0.5 + Vec3::NEG_Z * 4.0;
             Transform::from_translation(middle + Vec3::new(0.0, 30.0, 12.0))
@@ -140,7 +146,7 @@ pub(crate) fn follow(
             Transform::from_translation(look.eyes + Vec3::Y * 13.0 - ahead * 4.0)
                 .looking_at(look.eyes + ahead * 2.0, ahead)
         } else {
-            // Drawn in, so that no wall comes between it and the pawn.
+            // The boom is drawn in, so that no wall comes between the camera and the pawn.
             let boom = BOOM * (body.radius / 0.34).max(1.0).sqrt();
             let wall = Dir3::new(look.rotation * boom)
                 .ok()

@@ -29,14 +29,12 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
         let mut settings = BuildSettings::default();
         settings.skip.clone_from(&options.skip);
 
-        let database = match path.is_dir() || Capture::is_named(path) {
-            true => {
-                settings
-                    .build(path, |_, _| {})
-                    .inspect(|built| eprint!("{}", built.warnings))?
-                    .database
-            }
-            false => Database::read(path)?,
+        let database = if path.is_dir() || Capture::is_named(path) {
+            let built = settings.build(path, |_, _| {})?;
+            eprint!("{}", built.warnings);
+            built.database
+        } else {
+            Database::read(path)?
         };
 
         app.insert_resource(DefaultClips(database.into()));
@@ -78,7 +76,8 @@ pub(crate) fn plugin(app: &mut App) {
 impl Model {
     pub(crate) fn wear(&self, pawn: &mut EntityCommands, assets: &AssetServer) {
         let bare = |settings: &mut GltfLoaderSettings| {
-            (settings.load_cameras, settings.load_lights) = (false, false)
+            settings.load_cameras = false;
+            settings.load_lights = false;
         };
         let scene = assets.load_builder().with_settings(bare).load(&self.0);
         pawn.insert(Animated::default())
@@ -99,7 +98,7 @@ pub(crate) fn build<B: Bundle>(
         let offset = joint.rest.translation.to_bevy();
         let name = joint.name.trim_start_matches("Left").trim_start_matches("Right");
         let parent = joint.parent.map_or(pawn, |parent| joints[parent]);
-        let own = commands
+        let entity = commands
             .spawn((
                 Name::new(joint.name.clone()),
                 Transform::from_translation(offset),
@@ -108,9 +107,10 @@ pub(crate) fn build<B: Bundle>(
             ))
             .id();
 
-        joints.push(own);
+        joints.push(entity);
+
         let mut add = |on: Entity, mesh: Mesh, color: usize, place: Transform| {
-            _ = commands.spawn((paint(mesh, colors[color]), place, ChildOf(on)))
+            commands.spawn((paint(mesh, colors[color]), place, ChildOf(on)));
         };
 
         // The bone that ends here: its radius, and how much wider it is than deep.
@@ -139,17 +139,19 @@ pub(crate) fn build<B: Bundle>(
 
         match name {
             "Head" => {
-                add(own, Sphere::new(0.115).into(), 1, Transform::from_xyz(0.0, 0.08, 0.0));
+                add(entity, Sphere::new(0.115).into(), 1, Transform::from_xyz(0.0, 0.08, 0.0));
                 add(
-                    own,
+                    entity,
                     Cuboid::new(0.17, 0.06, 0.1).into(),
                     2,
                     Transform::from_xyz(0.0, 0.09, -0.075),
                 );
             }
-            "Hand" => add(own, Sphere::new(0.055).into(), 1, Transform::from_xyz(0.0, -0.04, 0.0)),
+            "Hand" => {
+                add(entity, Sphere::new(0.055).into(), 1, Transform::from_xyz(0.0, -0.04, 0.0))
+            }
             "Foot" => add(
-                own,
+                entity,
                 Cuboid::new(0.1, 0.07, 0.24).into(),
                 1,
                 Transform::from_xyz(0.0, -0.045, -0.06),
@@ -169,11 +171,11 @@ fn draw_trajectories(
     mut gizmos: Gizmos,
 ) {
     *shown ^= keys.just_pressed(KeyCode::F4);
-    for performer in pawns.iter().filter(|_| *shown).filter_map(Animated::performer) {
-        let matcher = performer.matcher();
-        let skeleton = performer.skeleton();
+    for animator in pawns.iter().filter(|_| *shown).filter_map(Animated::animator) {
+        let matcher = animator.matcher();
+        let skeleton = animator.skeleton();
         let green = Color::srgb(0.0, 0.55, 0.1);
-        let to_world = performer.root() * matcher.root().transform().inverse();
+        let to_world = animator.root() * matcher.root().transform().inverse();
 
         for sample in matcher.trajectory() {
             let [from, to] = [0.0, 0.3].map(|ahead| {
@@ -189,11 +191,11 @@ fn draw_trajectories(
             .flat_map(|rig| rig.legs)
             .zip(bevy_sinew::sinew::anim::Side::BOTH);
 
-        for (limb, _) in legs.filter(|own| matcher.is_locked(own.1)) {
+        for (limb, _) in legs.filter(|&(_, side)| matcher.is_locked(side)) {
             gizmos.sphere(
-                performer
+                animator
                     .root()
-                    .point(skeleton.place(performer.pose(), limb.sole()).translation)
+                    .point(skeleton.place(animator.pose(), limb.sole()).translation)
                     .to_bevy(),
                 0.08,
                 green,

@@ -16,19 +16,19 @@ pub(crate) enum Game {
 
 /// Who plays, and where.
 #[derive(Resource)]
-pub(crate) struct Cast {
+pub(crate) struct Lineup {
     pub level: Option<String>,
     pub hero: String,
     /// Each player's team and place, in turn. The shipped games have none, and choose by the cell.
     pub starts: Vec<(u8, Transform)>,
-    /// Each other pawn's sort, team and place.
+    /// Each other pawn's type, team and place.
     pub extras: Vec<(String, u8, Transform)>,
 }
 
-impl Cast {
-    /// That of `game`, if the content has its level and its hero, and else what `[net]` says.
+impl Lineup {
+    /// The line-up of `game`, if the content has its level and its hero, and otherwise what `[net]` says.
     pub(crate) fn of(game: Game, content: &Content) -> Option<Self> {
-        let shipped = game.cast();
+        let shipped = game.lineup();
         let names = content.names();
         let net = content.net();
         let level = shipped.level.as_ref().and_then(|level| names.find::<LevelId>(level));
@@ -41,15 +41,18 @@ impl Cast {
                 .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
         };
 
-        let extras = net
-            .extras
-            .iter()
-            .map(|own| (names.of(own.pawn_type).into(), own.team, placed(own.at, own.yaw)));
+        let extras = net.extras.iter().map(|spawn| {
+            (names.of(spawn.pawn_type).into(), spawn.team, placed(spawn.at, spawn.yaw))
+        });
 
         Some(Self {
             level: net.level.map(|level| names.of(level).into()),
             hero: names.of(net.player?).into(),
-            starts: net.starts.iter().map(|own| (own.team, placed(own.at, own.yaw))).collect(),
+            starts: net
+                .starts
+                .iter()
+                .map(|start| (start.team, placed(start.at, start.yaw)))
+                .collect(),
             extras: extras.collect(),
         })
     }
@@ -79,13 +82,13 @@ impl Game {
         }
     }
 
-    /// The folder of its pack.
+    /// The folder of the game's pack.
     pub(crate) fn folder(self) -> std::path::PathBuf {
         let name = clap::ValueEnum::to_possible_value(&self).unwrap_or_else(|| "".into());
         [env!("CARGO_MANIFEST_DIR"), "../../packs", name.get_name()].iter().collect()
     }
 
-    fn cast(self) -> Cast {
+    fn lineup(self) -> Lineup {
         let (level, hero, extras): (_, _, &[(&str, u8, [f32; 3])]) = match self {
             Self::Course => (
                 "Course",
@@ -125,11 +128,15 @@ impl Game {
             ),
         };
 
-        let extras = extras.iter().map(|&(sort, team, at)| {
-            (sort.into(), team, Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y))
+        let extras = extras.iter().map(|&(pawn_type, team, at)| {
+            (
+                pawn_type.into(),
+                team,
+                Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y),
+            )
         });
 
-        Cast {
+        Lineup {
             level: Some(String::from(level)),
             hero: String::from(hero),
             starts: Vec::new(),

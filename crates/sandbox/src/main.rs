@@ -5,12 +5,12 @@ mod cameras;
 mod figure;
 mod games;
 mod hud;
+mod level;
 mod marks;
 mod menu;
 mod net_graph;
 mod online;
 mod roster;
-mod scenery;
 mod sparks;
 mod timeline;
 mod trace;
@@ -27,7 +27,7 @@ use clap::Parser;
 /// Plays Sinew's packs.
 #[derive(Parser, Resource, Clone)]
 struct Options {
-    /// Which
+    /// Which game to play
     #[arg(default_value = "course")]
     game: games::Game,
     /// A pack to play in its place. One without that game's level and hero is played as its `[net]` says
@@ -70,8 +70,10 @@ fn main() -> AppExit {
         return AppExit::from_code(2);
     };
 
-    let cast = match Pack::load(&folder).map(|pack| games::Cast::of(options.game, &pack.content)) {
-        Ok(Some(cast)) => cast,
+    let lineup = match Pack::load(&folder)
+        .map(|pack| games::Lineup::of(options.game, &pack.content))
+    {
+        Ok(Some(lineup)) => lineup,
         Ok(None) => {
             eprintln!("error: name the pawn to play as, with `player` under the pack's `[net]`");
             return AppExit::error();
@@ -92,25 +94,29 @@ fn main() -> AppExit {
     };
 
     let window = Window { title: "Sinew sandbox".into(), ..default() };
+
     let mut app = App::new();
+
     if let Err(problems) = figure::prepare(&mut app, &options) {
         eprint!("{problems}");
         return AppExit::from_code(2);
     }
 
+    let mut sinew = SinewPlugin::new(text(pack.file_name()));
+    if let Some(level) = &lineup.level {
+        sinew = sinew.with_level(level);
+    }
+
     app.add_plugins(
         DefaultPlugins.set(assets).set(WindowPlugin { primary_window: Some(window), ..default() }),
     )
-    .add_plugins((
-        cast.level.iter().fold(SinewPlugin::new(text(pack.file_name())), SinewPlugin::with_level),
-        InspectorPlugin::default(),
-    ))
-    .insert_resource(cast)
+    .add_plugins((sinew, InspectorPlugin::default()))
+    .insert_resource(lineup)
     .insert_resource(options.game)
     .insert_resource(options)
     .add_plugins((
         roster::plugin,
-        scenery::plugin,
+        level::plugin,
         bodies::plugin,
         sparks::plugin,
         marks::plugin,

@@ -8,6 +8,9 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core as rules;
 use bevy_sinew::sinew::sim::{EventKind, Order, WorldEvent};
 
+use crate::cameras::on_ground;
+
+/// The seconds for which a mark is drawn.
 const LIFE: f32 = 0.25;
 const FIRE: Color = Color::srgb(1.0, 0.75, 0.1);
 const PLAN: Color = Color::srgb(0.0, 0.35, 1.0);
@@ -24,11 +27,6 @@ fn note(event: On<PawnEvent>, mut recent: ResMut<Recent>) {
     if let EventKind::World(what) = event.kind {
         recent.0.push((event.entity, what, LIFE));
     }
-}
-
-/// A place on the plan, a little above the floor.
-pub(crate) fn on_ground(place: rules::Vec2) -> Vec3 {
-    Vec3::new(place.x, 0.05, -place.y)
 }
 
 fn ring(gizmos: &mut Gizmos, at: Vec3, radius: f32) {
@@ -52,13 +50,15 @@ fn draw_fights(
                 FIRE,
             ),
             WorldEvent::Impact { weapon, at, .. } => {
-                _ = gizmos.sphere(
+                gizmos.sphere(
                     at.to_bevy(),
                     def(weapon).map_or(0.0, |def| def.blast).max(0.2),
                     FIRE,
-                )
+                );
             }
-            WorldEvent::Hit { .. } => _ = gizmos.sphere(look.eyes, 0.6, Color::srgb(1.0, 0.1, 0.0)),
+            WorldEvent::Hit { .. } => {
+                gizmos.sphere(look.eyes, 0.6, Color::srgb(1.0, 0.1, 0.0));
+            }
             WorldEvent::Swung { weapon, .. } => {
                 let Some(def) = def(weapon) else { continue };
                 let tip = |part: i8| {
@@ -76,14 +76,14 @@ fn draw_fights(
         }
     }
 
-    for entry in recent.0.iter_mut() {
-        entry.2 -= time.delta_secs();
+    for (.., seconds_left) in &mut recent.0 {
+        *seconds_left -= time.delta_secs();
     }
+    recent.0.retain(|(.., seconds_left)| *seconds_left > 0.0);
 
-    recent.0.retain(|entry| entry.2 > 0.0);
     for pawn in looks.iter().filter_map(|(_, id)| sinew.pawn(id.id())) {
         for projectile in pawn.loadout().projectiles.iter() {
-            _ = gizmos.sphere(projectile.position.to_bevy(), 0.12, FIRE);
+            gizmos.sphere(projectile.position.to_bevy(), 0.12, FIRE);
         }
     }
 }
@@ -94,9 +94,11 @@ fn draw_plans(
     players: Res<Players>,
     mut gizmos: Gizmos,
 ) {
-    for (id, player, _) in commanders.iter().filter(|each| crate::cameras::plans(each.2)) {
-        let Some((pawn, own)) = sinew.pawn(id.id()).zip(players.get(player.0)) else { continue };
-        let cursor = own.commander().cursor();
+    for (id, player, _) in commanders.iter().filter(|(.., tags)| crate::cameras::plans(tags)) {
+        let Some((pawn, local_player)) = sinew.pawn(id.id()).zip(players.get(player.0)) else {
+            continue;
+        };
+        let cursor = local_player.command_builder().cursor();
         for radius in [0.15, 0.4] {
             ring(&mut gizmos, on_ground(cursor.position()), radius);
         }
@@ -113,7 +115,7 @@ fn draw_plans(
             gizmos.linestrip(corners.map(on_ground), PLAN);
         }
 
-        for cone in cursor.cone() {
+        if let Some(cone) = cursor.cone() {
             gizmos.line(on_ground(cone.origin), on_ground(cursor.position()), PLAN)
         }
 
@@ -131,7 +133,9 @@ fn draw_plans(
             for order in unit.bot_state().orders().iter().chain(planned) {
                 match *order {
                     Order::Go(place) | Order::Attack(place) => {
-                        _ = gizmos.arrow(std::mem::replace(&mut from, on_ground(place)), from, PLAN)
+                        let to = on_ground(place);
+                        gizmos.arrow(from, to, PLAN);
+                        from = to;
                     }
                     Order::Watch(place, half_angle) => {
                         let edge = |side: f32| {

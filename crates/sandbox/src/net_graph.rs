@@ -19,9 +19,9 @@ const BLUE: Color = Color::srgb(0.25, 0.45, 0.85);
 const LETTERS: usize = 36;
 
 /// A name, a unit, the most, the key that raises it, and what it sets.
-type Knob = (&'static str, &'static str, f32, KeyCode, fn(&mut LinkConditions) -> &mut f32);
+type SliderDef = (&'static str, &'static str, f32, KeyCode, fn(&mut LinkConditions) -> &mut f32);
 
-const KNOBS: [Knob; 3] = [
+const SLIDERS: [SliderDef; 3] = [
     ("F8  delay", "ms", 400.0, KeyCode::F8, |link| &mut link.rtt),
     ("F9  jitter", "ms", 80.0, KeyCode::F9, |link| &mut link.jitter),
     ("F10 loss", "%", 40.0, KeyCode::F10, |link| &mut link.loss),
@@ -54,7 +54,7 @@ struct Column(usize);
 
 #[derive(Component)]
 #[require(Interaction, RelativeCursorPosition)]
-struct Slider(Knob);
+struct Slider(SliderDef);
 
 fn set_up(options: Res<Options>, mut commands: Commands) {
     let panel = Node {
@@ -82,11 +82,11 @@ fn set_up(options: Res<Options>, mut commands: Commands) {
         Children::spawn(SpawnIter((0..COLUMNS).map(column))),
     ));
 
-    for knob in KNOBS {
+    for slider in SLIDERS {
         let fill =
             Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
         let parts = children![(fill, BackgroundColor(BLUE)), label("", 12.0)];
-        panel.with_child((Slider(knob), Node::default(), BackgroundColor(PANEL), parts));
+        panel.with_child((Slider(slider), Node::default(), BackgroundColor(PANEL), parts));
     }
 }
 
@@ -137,9 +137,10 @@ fn draw(mut columns: Query<(&Column, &mut Node, &mut BackgroundColor)>, graph: R
             continue;
         };
 
-        let (share, paint) = match after.1.corrections > before.1.corrections {
-            true => (1.0, Color::srgb(0.9, 0.2, 0.15)),
-            false => ((after.1.round_trip.as_secs_f32() * 1000.0 / TALLEST).min(1.0), BLUE),
+        let (share, paint) = if after.1.corrections > before.1.corrections {
+            (1.0, Color::srgb(0.9, 0.2, 0.15))
+        } else {
+            ((after.1.round_trip.as_secs_f32() * 1000.0 / TALLEST).min(1.0), BLUE)
         };
 
         node.height = percent(share * 100.0);

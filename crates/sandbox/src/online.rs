@@ -5,10 +5,10 @@ use bevy_sinew::ToBevy;
 use bevy_sinew::prelude::*;
 
 use crate::Options;
-use crate::games::Cast;
+use crate::games::Lineup;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, start).add_observer(hear).add_systems(Update, draw_ghost);
+    app.add_systems(Startup, start).add_observer(on_match_event).add_systems(Update, draw_ghost);
 }
 
 fn start(options: Res<Options>, mut sinew: ResMut<Sinew>, mut exit: MessageWriter<AppExit>) {
@@ -33,21 +33,28 @@ pub(crate) fn enter_cell(
     player: u32,
     cell: &str,
     sinew: &mut Sinew,
-    cast: &Cast,
+    lineup: &Lineup,
 ) {
     if !sinew.send_to_server(cell.as_bytes()) {
-        pawn.mount(cell).teleport_facing(cast.start(player, cell).1);
+        pawn.mount(cell).teleport_facing(lineup.start(player, cell).1);
     }
 }
 
-fn hear(event: On<MatchEvent>, mut sinew: ResMut<Sinew>, cast: Res<Cast>, mut commands: Commands) {
+fn on_match_event(
+    event: On<MatchEvent>,
+    mut sinew: ResMut<Sinew>,
+    lineup: Res<Lineup>,
+    mut commands: Commands,
+) {
     match &*event {
         MatchEvent::FromClient(client, cell) => {
-            let member = sinew.server().and_then(|own| own.members().find(|own| own.0 == *client));
-            let pawn = member.and_then(|own| sinew.simulation().world().pawn_of(own.1?));
+            let member =
+                sinew.server().and_then(|server| server.members().find(|(id, _)| id == client));
+            let pawn =
+                member.and_then(|(_, controller)| sinew.simulation().world().pawn_of(controller?));
             let cell = String::from_utf8_lossy(cell);
             if let Some(entity) = pawn.and_then(|pawn| sinew.entity(pawn.id())) {
-                enter_cell(&mut commands.entity(entity), 2, &cell, &mut sinew, &cast);
+                enter_cell(&mut commands.entity(entity), 2, &cell, &mut sinew, &lineup);
             }
         }
         MatchEvent::Server(event) => info!("{event:?}"),
@@ -59,11 +66,11 @@ fn hear(event: On<MatchEvent>, mut sinew: ResMut<Sinew>, cast: Res<Cast>, mut co
 
 /// Where the server last had the player's pawn.
 fn draw_ghost(
-    own: Single<(&Body, &Transform), With<Player>>,
+    played: Single<(&Body, &Transform), With<Player>>,
     sinew: Res<Sinew>,
     mut gizmos: Gizmos,
 ) {
-    let (body, place) = *own;
+    let (body, place) = *played;
     let ghost = sinew.client().and_then(|client| client.ghost()).map(ToBevy::to_bevy);
     if let Some(feet) = ghost.filter(|feet| feet.distance(place.translation) > 0.02) {
         let capsule = Capsule3d::new(body.radius, (body.height - 2.0 * body.radius).max(0.0));

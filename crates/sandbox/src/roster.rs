@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
 use crate::Options;
-use crate::games::Cast;
+use crate::games::Lineup;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, populate.run_if(|options: Res<Options>| options.join.is_none()))
@@ -12,15 +12,15 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
 }
 
-pub(crate) fn hero(cast: &Cast, player: u32) -> impl Bundle + use<> {
-    let (team, place) = cast.start(player, "");
-    (Pawn::new(cast.hero.clone()).in_team(team), Player(player), place)
+pub(crate) fn hero(lineup: &Lineup, player: u32) -> impl Bundle + use<> {
+    let (team, place) = lineup.start(player, "");
+    (Pawn::new(lineup.hero.clone()).in_team(team), Player(player), place)
 }
 
-fn populate(cast: Res<Cast>, mut commands: Commands) {
-    commands.spawn(hero(&cast, 1));
-    for (sort, team, place) in &cast.extras {
-        commands.spawn((Pawn::new(sort.clone()).in_team(*team), *place));
+fn populate(lineup: Res<Lineup>, mut commands: Commands) {
+    commands.spawn(hero(&lineup, 1));
+    for (pawn_type, team, place) in &lineup.extras {
+        commands.spawn((Pawn::new(pawn_type.clone()).in_team(*team), *place));
     }
 }
 
@@ -35,7 +35,7 @@ fn pass_keyboard(keys: Res<ButtonInput<KeyCode>>, sinew: Res<Sinew>, mut players
 /// Brings back whoever has fallen off the world.
 fn rescue(
     pawns: Query<(Entity, &Simulated, Option<&Player>)>,
-    (sinew, cast): (Res<Sinew>, Res<Cast>),
+    (sinew, lineup): (Res<Sinew>, Res<Lineup>),
     mut commands: Commands,
 ) {
     let runs_here = sinew.client().is_none() && (!sinew.is_paused() || sinew.server().is_some());
@@ -47,7 +47,7 @@ fn rescue(
             let cell = pawn.actor().cell().map_or("", |cell| sinew.names().of(cell));
             commands
                 .entity(entity)
-                .teleport_facing(cast.start(player.map_or(3, |player| player.0), cell).1);
+                .teleport_facing(lineup.start(player.map_or(3, |player| player.0), cell).1);
         }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_observer(play).add_systems(Update, fade);
 }
 
-/// Shrinks away, from this size.
+/// A spark that shrinks away from its size over its life.
 #[derive(Component)]
 struct Spark {
     size: Vec3,
@@ -38,19 +38,20 @@ fn play(
     };
 
     let mut spark = |place: Transform, color| {
-        _ = commands.spawn((
+        commands.spawn((
             glow(Sphere::new(0.5).mesh().uv(10, 6), color),
             place,
             Spark { size: place.scale, left: LIFE },
-        ))
+        ));
     };
 
     let ball = |at: Vec3, size: f32| Transform::from_translation(at).with_scale(Vec3::splat(size));
     match (cue.phase, cue.name.as_str(), pawns.get(cue.entity)) {
-        (CuePhase::Stop, ..) => halos
-            .iter()
-            .filter(|halo| halo.1.0 == cue.id)
-            .for_each(|halo| commands.entity(halo.0).try_despawn()),
+        (CuePhase::Stop, ..) => {
+            for (entity, _) in halos.iter().filter(|(_, halo)| halo.0 == cue.id) {
+                commands.entity(entity).try_despawn();
+            }
+        }
         (CuePhase::Start, _, Ok(_)) => {
             commands.spawn((
                 glow(Torus::new(0.5, 0.58).into(), Color::srgb(0.3, 1.0, 0.9)),

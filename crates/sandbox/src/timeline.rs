@@ -18,7 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// A message, and the seconds that it has left.
 #[derive(Component, Default)]
-struct ClientStatus(String, f32);
+struct StatusLine(String, f32);
 
 fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     sinew.keep_history(20.0);
@@ -34,7 +34,7 @@ fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     commands.spawn((
         across,
         GlobalZIndex(1),
-        children![(ClientStatus::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
+        children![(StatusLine::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
     ));
 }
 
@@ -48,7 +48,7 @@ fn rewind(keys: Res<ButtonInput<KeyCode>>, mut sinew: ResMut<Sinew>) {
 }
 
 fn record_and_replay(
-    status: Single<(&mut ClientStatus, &mut Text)>,
+    status: Single<(&mut StatusLine, &mut Text)>,
     (keys, time, options): (Res<ButtonInput<KeyCode>>, Res<Time>, Res<Options>),
     mut sinew: ResMut<Sinew>,
     mut recording: Local<bool>,
@@ -58,10 +58,11 @@ fn record_and_replay(
     let pressed = |key| keys.just_pressed(key) && !sinew.is_paused();
     let record = pressed(KeyCode::F5);
     let replay = pressed(KeyCode::F6);
+
     let mut say = |outcome: Result<String, String>| {
         let message = outcome.unwrap_or_else(|problem| problem);
         info!("{message}");
-        *status = ClientStatus(message, 4.0);
+        *status = StatusLine(message, 4.0);
     };
 
     // A rewind or an edit of the pack ends a recording too.
@@ -85,12 +86,16 @@ fn record_and_replay(
     *recording = sinew.is_recording();
     status.1 -= time.delta_secs();
 
-    let line = match () {
-        () if keys.pressed(KeyCode::F7) => "<< Rewinding",
-        () if sinew.is_recording() => "Recording; F5 stops",
-        () if sinew.is_replaying() => "Replaying",
-        () if status.1 > 0.0 && status.0 != "Replaying" => &status.0,
-        () => HELP,
+    let line = if keys.pressed(KeyCode::F7) {
+        "<< Rewinding"
+    } else if sinew.is_recording() {
+        "Recording; F5 stops"
+    } else if sinew.is_replaying() {
+        "Replaying"
+    } else if status.1 > 0.0 && status.0 != "Replaying" {
+        &status.0
+    } else {
+        HELP
     };
 
     text.set_if_neq(Text(line.into()));

@@ -7,17 +7,9 @@ use serde::Deserialize;
 use sinew_core::data::Shorthand;
 use sinew_core::{CellId, MotionId, Tag, TagQuery};
 
+use crate::ids::AbilityId;
 use crate::step::Step;
 use crate::{AttributeId, Magnitude};
-
-sinew_core::define_id!(
-/// The id of an [`AbilityDef`].
-    AbilityId, "$id:ability", "abilities"
-);
-sinew_core::define_id!(
-    /// The id of an ability set: a list of abilities that are granted together.
-    AbilitySetId, "$id:ability set", "ability_sets"
-);
 
 /// What starts an ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

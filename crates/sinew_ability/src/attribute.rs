@@ -6,15 +6,7 @@ use sinew_core::Tag;
 use sinew_core::data::Shorthand;
 
 use crate::Magnitude;
-
-sinew_core::define_id!(
-    /// The id of an [`AttributeDef`].
-    AttributeId, "$id:attribute", "attributes"
-);
-sinew_core::define_id!(
-    /// The id of an attribute set: a list of attributes that a pawn type or a cell brings.
-    AttributeSetId, "$id:attribute set", "attribute_sets"
-);
+use crate::ids::AttributeId;
 
 /// A limit of an attribute: a number, or the current value of another attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]

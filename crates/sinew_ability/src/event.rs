@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Key, PawnId, Tag, TagCounts, TagQuery, Time};
 
-use crate::actor_mut::Reaction;
 use crate::{AbilityId, AttributeId, Cue, EffectId, EffectSpec};
 
 /// Why an ability did not start, or an effect did not apply.
@@ -229,7 +228,7 @@ pub struct Outbox {
     /// The intents that are still to be delivered, in order.
     pub intents: Vec<Intent>,
     // The rest is working memory, kept here so that no actor needs its own.
-    pub(crate) reactions: Vec<(u8, Reaction)>,
+    pub(crate) reactions: Vec<(u8, QueuedWork)>,
     pub(crate) old_tags: TagCounts,
     pub(crate) old_loops: Vec<Cue>,
     pub(crate) scratch: Vec<AbilityId>,
@@ -288,4 +287,20 @@ impl IntentQueue {
         self.next += 1;
         Some(intent)
     }
+}
+
+/// Work that a change has queued, to be done before [`Actor::act`] returns.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would allocate in a tick")]
+pub(crate) enum QueuedWork {
+    Apply(EffectSpec),
+    Event(GameplayEvent),
+    /// Start this ability, and report it if it cannot start.
+    Start(AbilityId),
+    /// End this ability, if it still cannot run.
+    End(AbilityId),
+    /// Tags or attributes changed, so waits may be over.
+    Wake,
+    /// An empty entry, in place of a reaction that has run.
+    Spent,
 }

@@ -12,9 +12,11 @@ sinew_core::define_id!(
     ChooserId, "$id:chooser", "choosers"
 );
 
-/// How deep choosers may ask each other, how many others one result may ask, and the longest result.
+/// How deep choosers may ask each other.
 const MAX_DEPTH: usize = 4;
+/// How many other choosers one result may ask.
 const MAX_ASKED: usize = 8;
+/// The longest result, in bytes.
 const MAX_LENGTH: usize = 1024;
 
 /// What a fact must be. A bare word is `is`.
@@ -51,7 +53,7 @@ struct Row {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Chooser {
-    /// The first that holds is taken.
+    /// The rows of the table. The first that holds is taken.
     rows: Vec<Row>,
 }
 
@@ -59,33 +61,37 @@ pub struct Chooser {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Facts<'a> {
-    /// Each with its name.
+    /// The facts that are words, each after its name.
     pub words: &'a [(&'a str, &'a str)],
-    /// Each with its name.
+    /// The facts that are numbers, each after its name.
     pub numbers: &'a [(&'a str, f32)],
-    /// The pawn's.
+    /// The pawn's tags.
     pub tags: Option<&'a TagCounts>,
 }
 
 impl<'a> Facts<'a> {
-    /// With no tags.
+    /// These facts, with no tags.
     pub fn new(words: &'a [(&'a str, &'a str)], numbers: &'a [(&'a str, f32)]) -> Self {
         Self { words, numbers, tags: None }
     }
 
     fn word(&self, name: &str) -> Option<&'a str> {
-        self.words.iter().find(|fact| fact.0.eq_ignore_ascii_case(name)).map(|fact| fact.1)
+        self.words.iter().find(|(fact, _)| fact.eq_ignore_ascii_case(name)).map(|&(_, word)| word)
     }
 
     fn passes(&self, name: &str, test: &Test) -> bool {
-        let number =
-            self.numbers.iter().find(|fact| fact.0.eq_ignore_ascii_case(name)).map(|fact| fact.1);
+        let number = self
+            .numbers
+            .iter()
+            .find(|(fact, _)| fact.eq_ignore_ascii_case(name))
+            .map(|&(_, number)| number);
         let within = |bound: Option<f32>, holds: fn(&f32, &f32) -> bool| {
-            bound.is_none_or(|bound| number.is_some_and(|own| holds(&own, &bound)))
+            bound.is_none_or(|bound| number.is_some_and(|number| holds(&number, &bound)))
         };
 
         test.is.as_ref().is_none_or(|is| {
-            self.word(name).is_some_and(|word| is.split('|').any(|own| fits(own.trim(), word)))
+            self.word(name)
+                .is_some_and(|word| is.split('|').any(|choice| fits(choice.trim(), word)))
         }) && within(test.above, f32::gt)
             && within(test.below, f32::lt)
             && within(test.at_least, f32::ge)
@@ -100,8 +106,9 @@ pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let first = parts.next().unwrap_or_default();
     let last = parts.next_back();
     let starts = |text: &[u8], part: &[u8]| {
-        text.get(..part.len()).is_some_and(|own| own.eq_ignore_ascii_case(part))
+        text.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part))
     };
+
     if !starts(text, first) {
         return false;
     }
@@ -118,17 +125,19 @@ pub(crate) fn fits(pattern: &str, text: &str) -> bool {
 }
 
 /// The names in braces.
-fn blanks(text: &str) -> impl Iterator<Item = &str> + Clone {
+fn placeholders(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(['{', '}']).skip(1).step_by(2)
 }
 
+/// Reports choosers that ask each other too deeply, and results whose braces are wrong.
 pub(crate) fn check(loader: &mut Loader<'_>, choosers: &Table<ChooserId, Chooser>) {
     let asked = |chooser: &Chooser| {
-        let names = chooser.rows.iter().flat_map(|row| blanks(&row.choose));
+        let names = chooser.rows.iter().flat_map(|row| placeholders(&row.choose));
         names.filter_map(|name| loader.names.find::<ChooserId>(name)).collect::<Vec<_>>()
     };
 
-    let asked = choosers.map(|_, own| asked(own));
+    let asked = choosers.map(|_, chooser| asked(chooser));
+
     let mut depths = vec![0; choosers.len()];
     for _ in 0..=MAX_DEPTH {
         depths = asked
@@ -148,11 +157,11 @@ pub(crate) fn check(loader: &mut Loader<'_>, choosers: &Table<ChooserId, Chooser
 
         for (row, node) in chooser.rows.iter().zip(node.at("rows").items()) {
             let braces = row.choose.chars().filter(|letter| "{}".contains(*letter));
-            let paired = braces.clone().zip("{}".chars().cycle()).all(|(own, due)| own == due)
+            let paired = braces.clone().zip("{}".chars().cycle()).all(|(brace, due)| brace == due)
                 && braces.count() % 2 == 0;
 
             loader.require(
-                paired && blanks(&row.choose).count() <= MAX_ASKED,
+                paired && placeholders(&row.choose).count() <= MAX_ASKED,
                 node.at("choose"),
                 "this must have at most 8 names, each between `{` and `}`",
             );
@@ -160,6 +169,7 @@ pub(crate) fn check(loader: &mut Loader<'_>, choosers: &Table<ChooserId, Chooser
     });
 }
 
+/// Appends a chooser's result to `result`. Returns `None` if it has none.
 pub(crate) fn choose(
     choosers: &Table<ChooserId, Chooser>,
     names: &Names,
@@ -175,15 +185,10 @@ pub(crate) fn choose(
         tagged && row.when.iter().all(|(name, test)| facts.passes(name, test))
     };
 
-    for (part, is_name) in choosers
-        .get(id)?
-        .rows
-        .iter()
-        .find(holds)?
-        .choose
-        .split(['{', '}'])
-        .zip([false, true].into_iter().cycle())
-    {
+    let row = choosers.get(id)?.rows.iter().find(holds)?;
+
+    // Text and names in braces take turns.
+    for (part, is_name) in row.choose.split(['{', '}']).zip([false, true].into_iter().cycle()) {
         match is_name.then(|| names.find(part)) {
             _ if result.len() > MAX_LENGTH => return None,
             None => result.push_str(part),

@@ -10,19 +10,19 @@ use crate::{Pose, Side, Skeleton, Transform};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Root {
-    /// Its height is 0.
+    /// The body's position, whose height is 0.
     pub at: Vec3,
     /// Degrees to the left of −Z. Along a clip it does not wrap.
     pub yaw: f32,
 }
 
 impl Root {
-    /// From its parts.
+    /// A root at `at` that faces `yaw`.
     pub fn new(at: Vec3, yaw: f32) -> Self {
         Self { at, yaw }
     }
 
-    /// As a transform.
+    /// The same place as a transform.
     pub fn transform(self) -> Transform {
         Transform::facing(self.at, self.yaw)
     }
@@ -32,7 +32,7 @@ impl Root {
         Self::new(turn(-self.yaw) * (other.at - self.at), other.yaw - self.yaw)
     }
 
-    /// Where such a step ends.
+    /// Where a step from here ends. This undoes [`Root::to`].
     pub fn then(self, step: Self) -> Self {
         Self::new(self.at + turn(self.yaw) * step.at, self.yaw + step.yaw)
     }
@@ -42,16 +42,16 @@ impl Root {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clip {
-    /// Its name.
+    /// The clip's name.
     pub name: String,
-    /// Whether it starts again at its end. Its last frame is then its first.
+    /// Whether the clip starts again at its end. Its last frame is then its first.
     pub looping: bool,
     /// Words that a search can ask for, or rule out.
     pub tags: Vec<String>,
-    /// Whether motion matching may choose it. One that is only played by name is not.
+    /// Whether motion matching may choose the clip. One that is only played by name is not.
     pub matched: bool,
     pub(crate) rate: f32,
-    /// Frame after frame.
+    /// The joints of each frame, one frame after another.
     pub(crate) joints: Vec<Transform>,
     pub(crate) roots: Vec<Root>,
     /// Whether each foot is on the ground.
@@ -60,12 +60,12 @@ pub struct Clip {
 
 /// A moment between two frames.
 #[derive(Clone, Copy)]
-pub(crate) struct Between<'a> {
+pub(crate) struct FrameBlend<'a> {
     frames: [&'a [Transform]; 2],
     share: f32,
 }
 
-impl Between<'_> {
+impl FrameBlend<'_> {
     #[inline]
     pub(crate) fn joint(&self, joint: usize) -> Transform {
         self.frames[0][joint].lerp(&self.frames[1][joint], self.share)
@@ -73,28 +73,6 @@ impl Between<'_> {
 }
 
 impl Clip {
-    /// From poses in the world, `rate` to the second, on ground at height 0. If the skeleton has a rig, the body's
-    /// path is taken out of them, and the feet's contacts are found.
-    ///
-    /// # Errors
-    /// If there are no poses, the rate is not from 1 to 1,000, or a pose is not finite or is another skeleton's.
-    pub fn new(
-        name: impl Into<String>,
-        skeleton: &Skeleton,
-        rate: f32,
-        poses: &[Pose],
-    ) -> Result<Self, String> {
-        let mut clip = Self::in_place(name, rate, poses);
-        clip.check(skeleton)?;
-        if let Ok(rig) = skeleton.rig() {
-            clip.looping = crate::footing::closes(&clip, skeleton, rig);
-            crate::footing::extract_root(&mut clip, skeleton, rig);
-            crate::footing::find_contacts(&mut clip, skeleton, rig);
-        }
-
-        Ok(clip)
-    }
-
     pub(crate) fn in_place(name: impl Into<String>, rate: f32, poses: &[Pose]) -> Self {
         let poses = poses.iter().cycle().take(if poses.len() == 1 { 2 } else { poses.len() });
         Self {
@@ -128,17 +106,17 @@ impl Clip {
         Err(format!("the clip `{}` {flaw}", self.name))
     }
 
-    /// How many frames it has; two or more.
+    /// How many frames the clip has; two or more.
     pub fn frames(&self) -> usize {
         self.roots.len()
     }
 
-    /// Frames a second.
+    /// The clip's frames a second.
     pub fn rate(&self) -> f32 {
         self.rate
     }
 
-    /// From its first frame to its last.
+    /// The seconds from the clip's first frame to its last.
     pub fn seconds(&self) -> f32 {
         (self.frames() - 1) as f32 / self.rate
     }
@@ -165,7 +143,7 @@ impl Clip {
         }
     }
 
-    /// The frame before a time, and the share of the way to the next, which past an end is not from 0 to 1.
+    /// The frame before a time, and the fraction of the way to the next, which past an end is not from 0 to 1.
     fn split(&self, time: f32) -> (usize, f32) {
         let frame = ((time * self.rate) as usize).min(self.frames() - 2);
         (frame, time * self.rate - frame as f32)
@@ -175,14 +153,14 @@ impl Clip {
         ((self.within(time) * self.rate + 0.5) as usize).min(self.frames() - 1)
     }
 
-    pub(crate) fn between(&self, time: f32) -> Between<'_> {
+    pub(crate) fn between(&self, time: f32) -> FrameBlend<'_> {
         let (frame, share) = self.split(self.within(time));
-        Between { frames: [self.frame(frame), self.frame(frame + 1)], share }
+        FrameBlend { frames: [self.frame(frame), self.frame(frame + 1)], share }
     }
 
     /// Replaces `pose` with the one at a time. Past an end, a loop goes round and any other clip stays.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
-        let Between { frames: [from, to], share } = self.between(time);
+        let FrameBlend { frames: [from, to], share } = self.between(time);
         pose.0.clear();
         pose.0.extend(from.iter().zip(to).map(|(from, to)| from.lerp(to, share)));
     }
@@ -197,6 +175,7 @@ impl Clip {
         let inside = self.within(time);
         let (frame, share) =
             self.split(if self.looping || !time.is_finite() { inside } else { time });
+
         let from = self.roots[frame];
         let to = self.roots[frame + 1];
         let root = Root::new(
@@ -214,20 +193,24 @@ impl Clip {
         let mut lap = if laps > 0.0 { first.to(last) } else { last.to(first) };
         let mut start = first;
 
-        for bit in 0..u32::BITS - (laps.abs() as u32).leading_zeros() {
-            start = if laps.abs() as u32 >> bit & 1 == 1 { start.then(lap) } else { start };
+        // Whole laps are added by doubling, so that a distant time costs little.
+        let lap_count = laps.abs() as u32;
+        for bit in 0..u32::BITS - lap_count.leading_zeros() {
+            if (lap_count >> bit) & 1 == 1 {
+                start = start.then(lap);
+            }
             lap = lap.then(lap);
         }
 
         start.then(first.to(root))
     }
 
-    /// The body's step from one time to another, as it faces at the first. It is whole across a loop's seam.
+    /// The body's step from one time to another, as the clip faces at the first. It is whole across a loop's seam.
     pub fn root_motion(&self, from: f32, to: f32) -> Root {
         self.root(from).to(self.root(to))
     }
 
-    /// The metres a second of its path, on the whole.
+    /// The clip's mean speed along its path, in metres a second.
     pub fn speed(&self) -> f32 {
         self.roots.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum::<f32>()
             / self.seconds()
@@ -238,44 +221,44 @@ impl Clip {
         let speed = if speed > 0.0 { speed.clamp(0.25, 4.0) } else { 1.0 };
         let gaps = (((self.frames() - 1) as f32 / speed).round() as usize).max(1);
         let mut pose = Pose::default();
-        let mut own =
+        let mut paced =
             Self { joints: Vec::new(), roots: Vec::new(), contacts: Vec::new(), ..self.clone() };
-        own.rate = (gaps as f32 * speed / self.seconds()).clamp(1.0, 1000.0);
+        paced.rate = (gaps as f32 * speed / self.seconds()).clamp(1.0, 1000.0);
 
         for time in (0..=gaps).map(|frame| self.seconds() * frame as f32 / gaps as f32) {
             self.sample(time, &mut pose);
-            own.joints.extend(pose.iter());
-            own.roots.push(self.root(time));
-            own.contacts.push(self.contacts[self.nearest_frame(time)]);
+            paced.joints.extend(pose.iter());
+            paced.roots.push(self.root(time));
+            paced.contacts.push(self.contacts[self.nearest_frame(time)]);
         }
 
-        own
+        paced
     }
 
-    /// Its mirror image, with left and right swapped. A skeleton with no rig has no sides, and gets a copy.
+    /// The clip's mirror image, with left and right swapped. A skeleton with no rig has no sides, and gets a copy.
     pub fn mirrored(&self, skeleton: &Skeleton) -> Self {
-        let mut own = self.clone();
+        let mut mirrored = self.clone();
         let Some(rig) = skeleton.rig().ok().filter(|_| self.width() == skeleton.len()) else {
-            return own;
+            return mirrored;
         };
 
-        own.name = self
+        mirrored.name = self
             .name
             .strip_suffix(Self::MIRRORED)
             .map_or(self.name.clone() + Self::MIRRORED, Into::into);
 
-        for root in own.roots.iter_mut() {
+        for root in mirrored.roots.iter_mut() {
             root.at.x = -root.at.x;
             root.yaw = -root.yaw;
         }
 
-        for contacts in own.contacts.iter_mut() {
+        for contacts in mirrored.contacts.iter_mut() {
             contacts.reverse();
         }
-        for pose in own.frames_mut() {
+        for pose in mirrored.frames_mut() {
             crate::mirror::mirror(skeleton, rig, pose);
         }
-        own
+        mirrored
     }
 
     /// What the name of a mirror image ends with.
@@ -286,7 +269,7 @@ impl Clip {
     pub(crate) const PACED: &str = " at pace ";
 
     /// Adds a steady velocity, in the body's space, to a clip that stays where it is.
-    pub(crate) fn set_going(&mut self, velocity: Vec3) {
+    pub(crate) fn add_root_velocity(&mut self, velocity: Vec3) {
         let way = turn(wrap(self.roots[0].yaw)) * velocity / self.rate;
         for (root, frame) in self.roots.iter_mut().zip(0..) {
             root.at += way * frame as f32;

@@ -35,11 +35,12 @@
 )]
 
 mod action;
+mod blend;
 mod catalog;
 mod chooser;
 mod clip;
 mod deprecated;
-mod footing;
+mod foot_contacts;
 mod gait;
 pub mod ik;
 mod import;
@@ -55,6 +56,7 @@ mod transform;
 mod traversal;
 
 pub use action::{ActionClip, ActionClipId, Actions, ClipLayer, ClipSection, Notify, Playing};
+pub use blend::Mask;
 pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};
@@ -67,7 +69,7 @@ pub use matching::{
     BuildSettings, Built, Choice, Database, Drive, Flat, MatchSettings, Matcher, Schema, Terrain,
     Weights,
 };
-pub use pose::{Mask, Pose};
+pub use pose::Pose;
 pub use retarget::{Physique, Retarget};
 pub use rig::{Limb, Rig, RigNames, Side};
 pub use search::{Filter, Index, Nearest, Query};

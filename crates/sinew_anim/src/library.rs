@@ -32,53 +32,53 @@ sinew_core::define_id!(
 pub struct DatabaseDef {
     /// The file that `sinew anim build` makes, from this file's folder. With none, it is the built-in clips.
     pub file: Option<String>,
-    /// The capture, or the folder of them, that it is built from.
+    /// The capture, or the folder of them, that the database is built from.
     pub clips: Option<String>,
-    /// How it is built.
+    /// How the database is built.
     pub build: BuildSettings,
-    /// It is for these cells; any by default.
+    /// The cells that the database is for; any by default.
     pub cells: Vec<CellId>,
-    /// And for these of `run`, `walk`, `crouch` and the movement modes; any by default.
+    /// The modes that the database is for, out of `run`, `walk`, `crouch` and the movement modes; any by default.
     pub modes: Vec<String>,
-    /// And while the pawn's tags pass this.
+    /// The database is used only while the pawn's tags pass this.
     pub when: Option<TagQuery>,
     /// Tags of poses that are never matched; `air` by default.
     pub never: Option<Vec<String>>,
     /// Tags of poses that are matched while the pawn has a gameplay tag, and only then.
     pub tagged: BTreeMap<String, Tag>,
-    /// How it is matched.
+    /// How the database is matched.
     pub matching: MatchSettings,
     #[serde(skip)]
     loaded: Option<Arc<Database>>,
 }
 
 impl DatabaseDef {
-    /// Whether its file was there to be read.
+    /// Whether the database's file was there to be read.
     pub fn is_built(&self) -> bool {
         self.loaded.is_some()
     }
 
-    /// Its clips. They are the built-in ones if it has no file, or that has not been built.
+    /// The database's clips. They are the built-in ones if it has no file, or that has not been built.
     pub fn database(&self) -> Arc<Database> {
         self.loaded.clone().unwrap_or_else(Database::built_in)
     }
 }
 
-/// A sort of body that clips are retargeted to, as `[bodies.NAME]` defines it.
+/// A type of body that clips are retargeted to, as `[bodies.NAME]` defines it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BodyDef {
-    /// By default a humanoid, or wildlife if it stands on four legs.
+    /// The body's build. By default it is a humanoid, or wildlife if it stands on four legs.
     pub build: Option<Physique>,
-    /// It is animated only in these cells; in any by default.
+    /// The body is animated only in these cells; in any by default.
     pub cells: Vec<CellId>,
     /// Joints that are not named by any convention.
     pub joints: RigNames,
 }
 
 impl BodyDef {
-    /// Whether it may be animated in a cell.
+    /// Whether the body may be animated in a cell.
     pub fn allows(&self, cell: Option<CellId>) -> bool {
         self.cells.is_empty() || cell.is_some_and(|cell| self.cells.contains(&cell))
     }
@@ -127,9 +127,9 @@ impl AnimationLibrary {
         loader.declare_tags();
         loader.declare::<CellId>();
 
-        let own = Self::read(&mut loader, &mut |_| Ok(None));
+        let library = Self::read(&mut loader, &mut |_| Ok(None));
         loader.refuse_unknown_sections();
-        problems.into_result(Some(own)).map(|(own, _)| Arc::new(own))
+        problems.into_result(Some(library)).map(|(library, _)| Arc::new(library))
     }
 
     /// The JSON Schema of each section, by its name.
@@ -161,7 +161,7 @@ impl AnimationLibrary {
             ..def.clone()
         });
 
-        let mut own = Self {
+        let mut library = Self {
             action_clips: loader.read_all(),
             choosers: loader.read_all(),
             bodies: loader.read_all(),
@@ -170,10 +170,11 @@ impl AnimationLibrary {
             databases,
         };
 
-        own.action_clips = own.action_clips.map(|id, def| own.link(loader, id, def.clone()));
-        loader.check_all(&own.action_clips, |loader, _, def, node| def.check(loader, node));
-        chooser::check(loader, &own.choosers);
-        own
+        library.action_clips =
+            library.action_clips.map(|id, def| library.link(loader, id, def.clone()));
+        loader.check_all(&library.action_clips, |loader, _, def, node| def.check(loader, node));
+        chooser::check(loader, &library.choosers);
+        library
     }
 
     /// Gives an action with no sections its whole clip as one.
@@ -181,13 +182,13 @@ impl AnimationLibrary {
         let stored = || {
             self.databases
                 .iter()
-                .filter_map(|own| own.1.loaded.as_ref())
-                .flat_map(|own| own.clips())
+                .filter_map(|(_, def)| def.loaded.as_ref())
+                .flat_map(|database| database.clips())
         };
 
         let clips = || stored().chain(gait::gestures());
         let unbuilt =
-            self.databases.iter().any(|own| own.1.file.is_some() && own.1.loaded.is_none());
+            self.databases.iter().any(|(_, def)| def.file.is_some() && def.loaded.is_none());
 
         match clips().find(|clip: &&Clip| clip.name.eq_ignore_ascii_case(&def.clip)) {
             Some(clip) if def.sections.is_empty() => def.sections.push(ClipSection {
@@ -213,27 +214,27 @@ impl AnimationLibrary {
         def
     }
 
-    /// The names of its definitions, and of those that were declared before them.
+    /// The names of the library's definitions, and of those that were declared before them.
     pub fn names(&self) -> &Names {
         &self.names
     }
 
-    /// Its databases.
+    /// The library's databases.
     pub fn databases(&self) -> &Table<DatabaseId, DatabaseDef> {
         &self.databases
     }
 
-    /// Its action clips.
+    /// The library's action clips.
     pub fn action_clips(&self) -> &Table<ActionClipId, ActionClip> {
         &self.action_clips
     }
 
-    /// Its bodies.
+    /// The library's bodies.
     pub fn bodies(&self) -> &Table<BodyId, BodyDef> {
         &self.bodies
     }
 
-    /// Its thresholds for catalogs.
+    /// The library's thresholds for catalogs.
     pub fn catalog_profiles(&self) -> &Table<CatalogProfileId, CatalogProfile> {
         &self.profiles
     }
@@ -252,7 +253,7 @@ impl AnimationLibrary {
                     || def
                         .modes
                         .iter()
-                        .any(|own| modes.iter().any(|mode| own.eq_ignore_ascii_case(mode))))
+                        .any(|wanted| modes.iter().any(|mode| wanted.eq_ignore_ascii_case(mode))))
                 && def.when.as_ref().is_none_or(|query| query.matches(tags.clone()))
         };
 
@@ -260,7 +261,7 @@ impl AnimationLibrary {
             .iter()
             .filter(suits)
             .min_by_key(|(_, def)| (def.cells.is_empty(), def.modes.is_empty(), def.when.is_none()))
-            .map(|own| own.0)
+            .map(|(id, _)| id)
     }
 
     /// A chooser's result, in lower case. There is none if it has no row that holds, or needs a fact that is not given.
@@ -269,7 +270,7 @@ impl AnimationLibrary {
         self.choose_into(self.names.find(chooser)?, facts, &mut result).then_some(result)
     }
 
-    /// The same, into text that is kept from one frame to the next. False if there is none.
+    /// As [`AnimationLibrary::choose`], into text that is kept from one frame to the next. Returns false if there is no result.
     pub fn choose_into(&self, chooser: ChooserId, facts: &Facts<'_>, result: &mut String) -> bool {
         result.clear();
         chooser::choose(&self.choosers, &self.names, chooser, facts, result).is_some()
@@ -279,19 +280,19 @@ impl AnimationLibrary {
     fn closeness(&self, (id, def): (ActionClipId, &ActionClip), result: &str) -> Option<usize> {
         let patterns = def.answers.iter().map(String::as_str).chain([self.names.of(id)]);
         patterns
-            .filter(|own| fits(own, result))
-            .map(|own| own.bytes().filter(|letter| *letter != b'*').count())
+            .filter(|pattern| fits(pattern, result))
+            .map(|pattern| pattern.bytes().filter(|letter| *letter != b'*').count())
             .max()
     }
 
     /// The action that answers a chooser's result most closely.
     pub fn answer(&self, result: &str) -> Option<ActionClipId> {
-        self.action_clips
+        let candidates = self
+            .action_clips
             .iter()
             .rev()
-            .filter_map(|own| Some((self.closeness(own, result)?, own.0)))
-            .max_by_key(|own| own.0)
-            .map(|own| own.1)
+            .filter_map(|(id, def)| Some((self.closeness((id, def), result)?, id)));
+        candidates.max_by_key(|&(closeness, _)| closeness).map(|(_, id)| id)
     }
 
     /// Of the actions with a ledge that answer a result, the one that best suits an approach, and how well. There is
@@ -301,23 +302,25 @@ impl AnimationLibrary {
         result: &str,
         approach: &Approach,
     ) -> Option<(ActionClipId, crate::TraversalMatch)> {
-        let crossing = self
-            .action_clips
-            .iter()
-            .filter(|own| own.1.ledge.is_some() && self.closeness(*own, result).is_some());
+        let crossing = self.action_clips.iter().filter(|&(id, def)| {
+            def.ledge.is_some() && self.closeness((id, def), result).is_some()
+        });
 
         let scored = crossing.map(|(id, def)| (id, def.approach.score(approach)));
-        scored.filter(|own| own.1.accepted).max_by(|a, b| a.1.score.total_cmp(&b.1.score))
+        scored.filter(|(_, fit)| fit.accepted).max_by(|(_, a), (_, b)| a.score.total_cmp(&b.score))
     }
 }
 
+/// Checks a database's definition, and fetches its file if it has one.
 fn load(
     loader: &mut Loader<'_>,
     def: &DatabaseDef,
     node: &Value,
     fetch: &mut Fetch<'_>,
 ) -> Option<Arc<Database>> {
-    def.build.check().unwrap_or_else(|why| loader.error(node.at("build"), why));
+    if let Err(why) = def.build.check() {
+        loader.error(node.at("build"), why);
+    }
     loader.require(
         def.clips.is_none() || def.file.is_some(),
         node.at("clips"),

@@ -9,19 +9,19 @@ use crate::rig::Name;
 use crate::transform::part;
 use crate::{Clip, Limb, Pose, Rig, Skeleton, Transform};
 
-/// The sort of body that a humanoid's motion is put on.
+/// The build of the body that a humanoid's motion is put on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Physique {
-    /// It takes the source's posture, whatever its own rest pose.
+    /// A body that takes the source's posture, whatever its own rest pose.
     #[default]
     Humanoid,
     /// A horse or the like. Each front foot keeps time with the opposite hind one. Its scale is held from 0.5 to 2.
     Quadruped,
     /// As a quadruped, at any scale.
     Wildlife,
-    /// It keeps its own posture, and its knees bend their own way.
+    /// A body that keeps its own posture, and whose knees bend their own way.
     Alien,
 }
 
@@ -44,7 +44,9 @@ impl Physique {
 ///
 /// let database = Database::built_in();
 /// let mut joints = database.skeleton().joints().to_vec();
-/// joints.iter_mut().for_each(|joint| joint.rest.translation *= 0.5);
+/// for joint in &mut joints {
+///     joint.rest.translation *= 0.5;
+/// }
 /// let child = Skeleton::new(joints, &RigNames::default())?;
 ///
 /// let walk = database.clip("stand 1.5 m/s at 0").unwrap();
@@ -138,7 +140,7 @@ impl<'a> Retarget<'a> {
             leaders.iter_mut().enumerate().filter(|(joint, _)| is_extremity(*joint))
         {
             let name = Name::read(&to.joints()[joint].name);
-            *leader = names.iter().position(|own| *own == name).map(|own| (own, 1.0));
+            *leader = names.iter().position(|other| *other == name).map(|source| (source, 1.0));
         }
 
         let base = if build == Physique::Alien { to.rest() } else { &target.neutral };
@@ -175,12 +177,13 @@ impl<'a> Retarget<'a> {
         let (to, target) = self.to;
         let (base, standing) = &self.base;
         let places = from.all_places(pose);
-        let mut own = base.clone();
+
+        let mut result = base.clone();
         let turned =
             |joint: usize| places[joint].rotation * source.upright[joint].rotation.conjugate();
-        let mut rotations = Vec::with_capacity(own.len());
+        let mut rotations = Vec::with_capacity(result.len());
 
-        for (joint, (local, leader)) in own.iter_mut().zip(&self.leaders).enumerate() {
+        for (joint, (local, leader)) in result.iter_mut().zip(&self.leaders).enumerate() {
             let above: Quat = to.parent(joint).map_or(Quat::IDENTITY, |parent| rotations[parent]);
             if let Some((leader, weight)) = *leader {
                 local.rotation =
@@ -190,50 +193,53 @@ impl<'a> Retarget<'a> {
             rotations.push(above * local.rotation);
         }
 
-        let now = to.all_places(&own);
+        let now = to.all_places(&result);
         let mut shift = target.seat(standing)
             + (source.seat(&places) - source.seat(&source.upright)) * self.scale
             - target.seat(&now);
+
         let alike = source.four_legged == target.four_legged;
         let leading = source.feet().map(|foot| foot.0).cycle();
         let goals = target.feet().zip(leading).map(|((limb, side), like)| {
             let leader = if alike { like } else { &source.legs[side as usize] };
             // Two bipeds go by their ankles, unless both have balls to their feet.
             let by_sole = !alike || limb.tip.and(leader.tip).is_some();
-            let [own, point] =
+            let [target_point, point] =
                 [limb, leader].map(|limb| if by_sole { limb.sole() } else { limb.end });
             let moved =
                 (places[point].translation - source.upright[point].translation) * self.scale;
             let stretch = places[leader.upper].translation.distance(places[leader.end].translation)
                 / leader.length;
             let turn = part(turned(leader.end), if alike { 1.0 } else { 0.6 });
-            let foot = standing[limb.end].translation - standing[own].translation;
+            let foot = standing[limb.end].translation - standing[target_point].translation;
 
             (
                 limb,
                 limb.length * stretch.max(ik::SOFT),
                 Transform::new(
-                    standing[own].translation + moved + turn * foot,
+                    standing[target_point].translation + moved + turn * foot,
                     turn * standing[limb.end].rotation,
                 ),
             )
         });
 
         let goals: Vec<_> = goals.collect();
+
         let short = goals.iter().map(|(limb, reach, goal)| {
             ik::shortfall(now[limb.upper].translation + shift, goal.translation, *reach)
         });
         shift -= Vec3::Y * short.fold(0.0, f32::max).min(0.15 * target.leg());
+
         to.put(
-            &mut own,
+            &mut result,
             target.hips,
             Transform::new(now[target.hips].translation + shift, now[target.hips].rotation),
         );
 
         for (limb, _, goal) in goals {
-            _ = two_bone(to, &mut own, limb, goal, None);
+            two_bone(to, &mut result, limb, goal, None);
         }
-        own
+        result
     }
 
     /// The target's clip for one of the source's, with its path scaled.
@@ -244,10 +250,10 @@ impl<'a> Retarget<'a> {
         assert_eq!(clip.width(), self.from.0.len(), "`{}` is of another skeleton", clip.name);
 
         let joints = (0..clip.frames()).flat_map(|frame| self.pose(clip.frame(frame)).0).collect();
-        let mut own = Clip { joints, ..clip.clone() };
-        for root in own.roots.iter_mut() {
+        let mut retargeted = Clip { joints, ..clip.clone() };
+        for root in retargeted.roots.iter_mut() {
             root.at *= self.scale;
         }
-        own
+        retargeted
     }
 }

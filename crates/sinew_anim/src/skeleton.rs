@@ -9,16 +9,16 @@ use crate::{Pose, Rig, RigNames, Transform};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Joint {
-    /// As its file has it.
+    /// The joint's name, as its file has it.
     pub name: String,
-    /// An earlier joint.
+    /// The joint's parent, which comes earlier in the list.
     pub parent: Option<usize>,
-    /// In its parent's space, as the body stands.
+    /// The joint's transform in its parent's space, as the body stands.
     pub rest: Transform,
 }
 
 impl Joint {
-    /// From its parts.
+    /// A joint with this name, parent and rest transform.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
         Self { name: name.into(), parent, rest }
     }
@@ -29,7 +29,7 @@ impl Joint {
 #[serde(try_from = "(Vec<Joint>, RigNames)", into = "(Vec<Joint>, RigNames)")]
 pub struct Skeleton {
     joints: Vec<Joint>,
-    /// Those of `joints`, packed for the hot loops.
+    /// The parent of each joint, packed for the hot loops.
     parents: Vec<Option<u16>>,
     rest: Pose,
     names: RigNames,
@@ -54,7 +54,7 @@ impl Skeleton {
     /// The most joints.
     pub const MAX_JOINTS: usize = 1024;
 
-    /// From joints whose parents come before them. Its [`Rig`] is found by their names, with `names` for those that
+    /// A skeleton of joints whose parents come before them. Its [`Rig`] is found by their names, with `names` for those that
     /// are not usual.
     ///
     /// # Errors
@@ -88,7 +88,7 @@ impl Skeleton {
         Ok(skeleton)
     }
 
-    /// Its joints, parents first.
+    /// The skeleton's joints, parents first.
     pub fn joints(&self) -> &[Joint] {
         &self.joints
     }
@@ -102,12 +102,12 @@ impl Skeleton {
         self.joints.iter().position(|joint| joint.name.eq_ignore_ascii_case(name))
     }
 
-    /// The pose in which it stands.
+    /// The pose in which the skeleton stands.
     pub fn rest(&self) -> &Pose {
         &self.rest
     }
 
-    /// Which joints are its legs, arms and spine.
+    /// Which joints are the skeleton's legs, arms and spine.
     ///
     /// # Errors
     /// What could not be found. Such a skeleton can be sampled and blended, and can use [`ik::chain`](crate::ik::chain).
@@ -115,12 +115,12 @@ impl Skeleton {
         self.rig.as_ref().map_err(String::as_str)
     }
 
-    /// The same for skeletons whose names, tree and rest pose agree to a millimetre or so.
+    /// A hash that is the same for skeletons whose names, tree and rest pose agree to a millimetre or so.
     pub fn hash(&self) -> StateHash {
-        let coarse = |own: Transform| {
+        let coarse = |rest: Transform| {
             (
-                own.translation.to_array().map(|part| (part * 1e3).round() as i32),
-                own.rotation.to_array().map(|part| (part * 1e3).round() as i32),
+                rest.translation.to_array().map(|part| (part * 1e3).round() as i32),
+                rest.rotation.to_array().map(|part| (part * 1e3).round() as i32),
             )
         };
 

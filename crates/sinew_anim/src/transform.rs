@@ -8,40 +8,40 @@ use sinew_core::{Quat, Vec3};
 /// A turn and then a shift, in metres. Scale is baked into a skeleton as it is imported.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
-    /// Where its origin is.
+    /// Where the transform puts the origin.
     pub translation: Vec3,
     /// A unit quaternion.
     pub rotation: Quat,
 }
 
 impl Transform {
-    /// The one that changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self::new(Vec3::ZERO, Quat::IDENTITY);
 
-    /// From its parts.
+    /// A transform that rotates and then translates.
     pub const fn new(translation: Vec3, rotation: Quat) -> Self {
         Self { translation, rotation }
     }
 
-    /// Upright at a place, and turned so many degrees to the left of −Z.
+    /// A transform that is upright at a place, and turned `yaw` degrees to the left of −Z.
     pub fn facing(at: Vec3, yaw: f32) -> Self {
         Self::new(at, turn(yaw))
     }
 
-    /// Where it takes a point.
+    /// Where the transform takes a point.
     #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
         self.translation + self.rotation * point
     }
 
-    /// The one that undoes it.
+    /// The transform that undoes this one.
     #[inline]
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.conjugate();
         Self::new(rotation * -self.translation, rotation)
     }
 
-    /// Part of the way to another, by the short way round.
+    /// The transform `share` of the way to another, by the short way round.
     #[inline]
     pub fn lerp(&self, to: &Self, share: f32) -> Self {
         Self::new(
@@ -50,7 +50,7 @@ impl Transform {
         )
     }
 
-    /// Whether it is finite, within a million metres, and has a unit rotation.
+    /// Whether the transform is finite, within a million metres, and has a unit rotation.
     pub(crate) fn is_sound(&self) -> bool {
         self.translation.length() < 1e6 && (self.rotation.length_squared() - 1.0).abs() < 0.01
     }
@@ -65,7 +65,7 @@ impl Mul for Transform {
     }
 }
 
-/// So many degrees to the left.
+/// A rotation of `yaw` degrees to the left.
 #[inline]
 pub(crate) fn turn(yaw: f32) -> Quat {
     let (sin, cos) = (yaw.to_radians() / 2.0).sin_cos();
@@ -99,13 +99,13 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     }
 }
 
-/// So much of a turn.
+/// A fraction of a rotation.
 #[inline]
 pub(crate) fn part(turn: Quat, share: f32) -> Quat {
     Quat::IDENTITY.lerp(turn, share)
 }
 
-/// A turn, held to so many degrees.
+/// A rotation, limited to `degrees`.
 pub(crate) fn at_most(turn: Quat, degrees: f32) -> Quat {
     let (sin, cos) = (degrees.to_radians() / 2.0).sin_cos();
     let sign = turn.w.signum();
@@ -115,12 +115,12 @@ pub(crate) fn at_most(turn: Quat, degrees: f32) -> Quat {
     }
 }
 
-/// The share of a gap that closes in `seconds`, if half does in `half_life`.
+/// The fraction of a gap that closes in `seconds`, if half does in `half_life`.
 pub(crate) fn closing(half_life: f32, seconds: f32) -> f32 {
     1.0 - (-seconds / half_life).exp2()
 }
 
-/// From 0 to 1, with no speed at either end.
+/// A smooth step from 0 to 1, with no speed at either end.
 pub(crate) fn ease(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)

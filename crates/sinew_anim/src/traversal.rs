@@ -12,17 +12,17 @@ use crate::{Clip, Skeleton};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pace {
-    /// Ideally at 4.8 m/s.
+    /// A run, ideally at 4.8 m/s.
     #[default]
     Run,
-    /// Ideally at 1.5 m/s.
+    /// A walk, ideally at 1.5 m/s.
     Walk,
-    /// Ideally at 0.9 m/s.
+    /// A crouched walk, ideally at 0.9 m/s.
     Crouch,
 }
 
 impl Pace {
-    /// Its ideal metres a second.
+    /// The pace's ideal speed, in metres a second.
     pub fn speed(self) -> f32 {
         match self {
             Self::Run => 4.8,
@@ -40,12 +40,14 @@ impl Pace {
         }
     }
 
-    /// The one that a pawn is at. It runs above the speed that is halfway from a walk to a run.
+    /// The pace that a pawn is at. It runs above the speed that is halfway from a walk to a run.
     pub fn of(speed: f32, crouched: bool) -> Self {
-        match speed > Self::Walk.speed().midpoint(Self::Run.speed()) {
-            _ if crouched => Self::Crouch,
-            true => Self::Run,
-            false => Self::Walk,
+        if crouched {
+            Self::Crouch
+        } else if speed > Self::Walk.speed().midpoint(Self::Run.speed()) {
+            Self::Run
+        } else {
+            Self::Walk
         }
     }
 }
@@ -54,16 +56,16 @@ impl Pace {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Approach {
-    /// How it comes.
+    /// The pawn's pace.
     pub pace: Pace,
-    /// The degrees to the left of square on that it is heading.
+    /// The pawn's heading, in degrees to the left of square on.
     pub heading: f32,
     /// The metres to the edge.
     pub distance: f32,
 }
 
 impl Approach {
-    /// From its parts.
+    /// An approach at this pace, heading and distance.
     pub fn new(pace: Pace, heading: f32, distance: f32) -> Self {
         Self { pace, heading, distance }
     }
@@ -74,11 +76,11 @@ impl Approach {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TraversalWeights {
-    /// Metres a second; 4.8 by default.
+    /// The clip's speed, in metres a second; 4.8 by default.
     pub speed: f32,
-    /// Degrees to the left of square on.
+    /// The clip's heading, in degrees to the left of square on.
     pub heading: f32,
-    /// The least and the most metres from the edge that it can start at; 0 and 1.5 by default.
+    /// The least and the most metres from the edge that the clip can start at; 0 and 1.5 by default.
     pub window: [f32; 2],
 }
 
@@ -92,9 +94,9 @@ impl Default for TraversalWeights {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TraversalMatch {
-    /// From 0 to 1.
+    /// The score, from 0 to 1.
     pub score: f32,
-    /// Whether that is above 0.68.
+    /// Whether the score is above 0.68.
     pub accepted: bool,
     /// The seconds to blend in: 0.18 for a score of 0, and 0.06 for 1.
     pub blend: f32,
@@ -110,7 +112,9 @@ impl TraversalMatch {
 }
 
 impl TraversalWeights {
-    /// Alignment is the cosine between the headings. Speed is 1 less the clip's miss of the ideal speed, as a share of
+    /// How well the clip suits `approach`.
+    ///
+    /// Alignment is the cosine between the headings. Speed is 1 less the clip's miss of the ideal speed, as a fraction of
     /// that. Window is 1 within the clip's, and falls to 0 at a metre outside it.
     pub fn score(&self, approach: &Approach) -> TraversalMatch {
         let ideal = approach.pace.speed();
@@ -128,21 +132,21 @@ impl TraversalWeights {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ClipLedge {
-    /// The metres ahead of where the clip starts.
+    /// The metres from where the clip starts to the edge.
     pub ahead: f32,
-    /// The metres above it.
+    /// The height of the edge above where the clip starts, in metres.
     pub height: f32,
-    /// The seconds between which the hands are on it.
+    /// The seconds between which the hands are on the edge.
     pub hands: [f32; 2],
 }
 
 impl ClipLedge {
-    /// From its parts.
+    /// An edge with this distance, height and time for the hands.
     pub fn new(ahead: f32, height: f32, hands: [f32; 2]) -> Self {
         Self { ahead, height, hands }
     }
 
-    /// The same for a body of another size.
+    /// The same edge for a body of another size.
     pub fn scaled(self, scale: f32) -> Self {
         Self { ahead: self.ahead * scale, height: self.height * scale, ..self }
     }
@@ -158,7 +162,7 @@ pub struct Warp {
 }
 
 impl Warp {
-    /// For a clip with its `ledge`, a real `edge`, and the place where the feet should `end`.
+    /// A warp for a clip with its `ledge`, a real `edge`, and the place where the feet should `end`.
     pub fn new(clip: &Clip, skeleton: &Skeleton, ledge: ClipLedge, edge: Vec3, end: Vec3) -> Self {
         let last = clip.frame(clip.frames() - 1);
         let lift = |rig: &crate::Rig, joint: usize| {
@@ -174,10 +178,10 @@ impl Warp {
     /// Where the body is at a time of the clip.
     pub fn root(&self, clip: &Clip, time: f32) -> crate::Transform {
         let [on, off] = self.ledge.hands;
-        let own = clip.root_motion(0.0, time.clamp(0.0, clip.seconds()));
+        let unwarped = clip.root_motion(0.0, time.clamp(0.0, clip.seconds()));
         let shift = (self.shifts[0] * ease(time / on.max(1e-3)))
             .lerp(self.shifts[1], ease((time - off) / (clip.seconds() - off).max(1e-3)));
-        crate::Transform::new(own.at + shift, turn(own.yaw))
+        crate::Transform::new(unwarped.at + shift, turn(unwarped.yaw))
     }
 
     /// How firmly the hands are on the edge at a time, from 0 to 1.

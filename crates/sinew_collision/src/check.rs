@@ -1,4 +1,4 @@
-//! Refusing shapes that cannot be built.
+//! Reports shapes that cannot be built.
 
 use sinew_core::data::{Loader, Value};
 use sinew_core::level::VolumeKind;
@@ -8,6 +8,9 @@ use crate::{BoxDef, HeightFieldDef, MeshDef, Shapes};
 
 const OUTSIDE: &str = "this must lie within 16 km of the origin";
 
+/// The speed limit of a current, in metres a second.
+const MAX_CURRENT: f32 = 100.0;
+
 fn check_box(solid: &BoxDef, loader: &mut Loader<'_>, node: &Value) {
     loader.require(solid.size.min_element() > 0.0, node.at("size"), "each side must be above 0");
     loader.require(solid.corners().into_iter().all(math::in_world), node, OUTSIDE);
@@ -15,6 +18,7 @@ fn check_box(solid: &BoxDef, loader: &mut Loader<'_>, node: &Value) {
 
 fn check_mesh(mesh: &MeshDef, loader: &mut Loader<'_>, node: &Value) {
     loader.require(mesh.vertices.iter().copied().all(math::in_world), node, OUTSIDE);
+
     let count = mesh.vertices.len();
     for (triangle, node) in mesh.triangles.iter().zip(node.at("triangles").items()) {
         if let Some(index) = triangle.iter().find(|index| **index as usize >= count) {
@@ -32,6 +36,7 @@ fn check_height_field(field: &HeightFieldDef, loader: &mut Loader<'_>, node: &Va
 
     let grid = field.heights.len() >= 2 && columns >= 2;
     loader.require(grid, node.at("heights"), "a height field needs 2 rows of 2 heights, or more");
+
     for (row, node) in field.heights.iter().zip(node.at("heights").items()) {
         if row.len() != columns {
             loader.error(
@@ -49,15 +54,21 @@ impl Shapes {
     #[doc(hidden)]
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
         let nodes = |key| node.get(key).map_or(&[][..], Value::items);
+
         for (solid, node) in self.boxes.iter().zip(nodes("boxes")) {
             check_box(solid, loader, node);
         }
 
         for (ramp, node) in self.ramps.iter().zip(nodes("ramps")) {
-            let errors = loader.problems.errors();
+            let errors_before = loader.problems.errors();
             check_box(ramp, loader, node);
-            let solid = loader.problems.errors() > errors || ramp.ramp().mesh().is_some();
-            loader.require(solid, node.at("size"), "this ramp is too thin to be a solid");
+
+            let is_reported = loader.problems.errors() > errors_before;
+            loader.require(
+                is_reported || ramp.ramp().mesh().is_some(),
+                node.at("size"),
+                "this ramp is too thin to be a solid",
+            );
         }
 
         for (hull, node) in self.hulls.iter().zip(nodes("hulls")) {
@@ -87,7 +98,7 @@ impl Shapes {
             );
 
             loader.require(
-                volume.current.length() <= 100.0,
+                volume.current.length() <= MAX_CURRENT,
                 node.at("current"),
                 "a current is at most 100 m/s",
             );

@@ -5,12 +5,13 @@ use sinew_core::collision::{Capsule, Contact, RayHit};
 use sinew_core::{Vec3, math};
 
 use crate::BoxDef;
-use crate::hull::way_out;
+use crate::hull::depenetrate;
 
 /// A box that is ready for queries.
 pub(crate) struct Cuboid {
     centre: Vec3,
     axes: [Vec3; 3],
+    /// Half of the box's size along each of its axes.
     half: Vec3,
 }
 
@@ -19,15 +20,17 @@ impl Cuboid {
         Self { centre: def.at, axes: def.axes(), half: def.size / 2.0 }
     }
 
+    /// Turns a vector of the world into the box's frame.
     fn local(&self, vector: Vec3) -> Vec3 {
         Vec3::from_array(self.axes.map(|axis| axis.dot(vector)))
     }
 
+    /// Turns a vector of the box's frame into the world.
     fn world(&self, vector: Vec3) -> Vec3 {
         self.axes[0] * vector.x + self.axes[1] * vector.y + self.axes[2] * vector.z
     }
 
-    /// From the box to a point of its own frame.
+    /// The vector from the nearest point of the box to `point`, in the box's frame. It is zero inside the box.
     fn offset(&self, point: Vec3) -> Vec3 {
         let axis = |at: f32, half: f32| at - math::between(at, -half, half);
         Vec3::new(
@@ -55,9 +58,14 @@ impl Cuboid {
         let crossings = [(-self.half - start) / along, (self.half - start) / along];
         for t in crossings.into_iter().flat_map(|crossings| crossings.to_array()) {
             if low < t && t < high {
-                *(if slope(t) <= 0.0 { &mut low } else { &mut high }) = t;
+                if slope(t) <= 0.0 {
+                    low = t;
+                } else {
+                    high = t;
+                }
             }
         }
+
         low + (high - low) * slope(low) / (slope(low) - slope(high))
     }
 
@@ -65,6 +73,7 @@ impl Cuboid {
         let ray = Ray::new(self.local(origin - self.centre), self.local(direction));
         let hit = parry3d::shape::Cuboid::new(self.half)
             .cast_local_ray_and_get_normal(&ray, range, true)?;
+
         let inside = hit.time_of_impact == 0.0;
 
         Some(RayHit::new(
@@ -73,10 +82,12 @@ impl Cuboid {
         ))
     }
 
+    /// The contact of a capsule that is within `reach` metres of the box.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         let length = capsule.height - 2.0 * capsule.radius;
         let up = self.local(capsule.up);
         let start = self.local(capsule.feet - self.centre) + up * capsule.radius;
+
         let t = self.nearest(start, up * length);
         let offset = self.offset(start + up * length * t);
         let gap = offset.length();
@@ -84,10 +95,11 @@ impl Cuboid {
         if gap - capsule.radius > reach {
             return None;
         } else if gap < 1e-4 {
+            // The capsule's axis is inside the box.
             let faces = (0..3).flat_map(|axis| [1.0, -1.0].map(|sign| (axis, sign)));
             let planes = faces
                 .map(|(axis, sign)| (self.axes[axis] * sign, start[axis] * sign - self.half[axis]));
-            return way_out(planes, capsule);
+            return depenetrate(planes, capsule);
         }
 
         let from_box = self.world(offset);

@@ -1,4 +1,4 @@
-//! Shapes in a tree.
+//! A level's shapes in a bounding-volume tree.
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -12,7 +12,8 @@ use crate::hull::Hull;
 use crate::triangle::Triangle;
 use crate::{BoxDef, Shapes};
 
-enum Piece {
+/// One leaf of the tree.
+enum Primitive {
     Cuboid(Cuboid),
     Triangle(Triangle),
     Hull(Hull),
@@ -21,7 +22,7 @@ enum Piece {
 /// Shapes that are ready for queries.
 #[derive(Default)]
 pub struct Geometry {
-    pieces: Vec<(Piece, Option<SurfaceId>)>,
+    primitives: Vec<(Primitive, Option<SurfaceId>)>,
     tree: Bvh,
     volumes: Vec<Volume>,
     volume_tree: Bvh,
@@ -29,61 +30,64 @@ pub struct Geometry {
     bounds: Option<[Vec3; 2]>,
 }
 
-fn around(points: &[Vec3]) -> Aabb {
-    // A little wide, since a ray along a face of a flat box might miss it.
+/// The bounding box of `points`. It is a little wide, since a ray along a face of a flat box might miss an exact one.
+fn bounding_box(points: &[Vec3]) -> Aabb {
+    const MARGIN: f32 = 0.002;
+
     let tight = Aabb::from_points(points.iter().copied());
-    Aabb::new(tight.mins - 0.002, tight.maxs + 0.002)
+    Aabb::new(tight.mins - MARGIN, tight.maxs + MARGIN)
 }
 
 impl Geometry {
     /// Builds the tree. A shape that [`Shapes::check`] would refuse is left out.
     pub fn new(shapes: &Shapes) -> Self {
-        let mut pieces = Vec::new();
+        let mut primitives = Vec::new();
         let mut bounds = Vec::new();
-        let sound = |solid: &BoxDef| {
+        let is_valid = |solid: &BoxDef| {
             solid.size.min_element() > 0.0 && solid.corners().into_iter().all(math::in_world)
         };
 
-        for solid in shapes.boxes.iter().filter(|solid| sound(solid)) {
-            pieces.push((Piece::Cuboid(Cuboid::new(solid)), solid.surface));
-            bounds.push(around(&solid.corners()));
+        for solid in shapes.boxes.iter().filter(|solid| is_valid(solid)) {
+            primitives.push((Primitive::Cuboid(Cuboid::new(solid)), solid.surface));
+            bounds.push(bounding_box(&solid.corners()));
         }
 
         for mesh in shapes.hull_meshes() {
-            pieces.push((Piece::Hull(Hull::new(&mesh)), mesh.surface));
-            bounds.push(around(&mesh.vertices));
+            primitives.push((Primitive::Hull(Hull::new(&mesh)), mesh.surface));
+            bounds.push(bounding_box(&mesh.vertices));
         }
 
         for mesh in shapes.open_meshes() {
             for triangle in mesh.corners().filter_map(Triangle::new) {
-                bounds.push(around(&triangle.corners));
-                pieces.push((Piece::Triangle(triangle), mesh.surface));
+                bounds.push(bounding_box(&triangle.corners));
+                primitives.push((Primitive::Triangle(triangle), mesh.surface));
             }
         }
 
         let as_box = |volume: &Volume| BoxDef::new(volume.at, volume.size).turned(volume.yaw, 0.0);
         let volumes: Vec<_> =
-            shapes.volumes.iter().copied().filter(|volume| sound(&as_box(volume))).collect();
-        let rooms: Vec<_> =
-            volumes.iter().map(|volume| around(&as_box(volume).corners())).collect();
-        let all = bounds.iter().chain(&rooms).map(|each| [each.mins, each.maxs]);
+            shapes.volumes.iter().copied().filter(|volume| is_valid(&as_box(volume))).collect();
+        let volume_bounds: Vec<_> =
+            volumes.iter().map(|volume| bounding_box(&as_box(volume).corners())).collect();
+
+        let all = bounds.iter().chain(&volume_bounds).map(|each| [each.mins, each.maxs]);
 
         Self {
             bounds: all.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
             tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds),
-            volume_tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &rooms),
+            volume_tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &volume_bounds),
             surfaces: Table::default(),
-            pieces,
+            primitives,
             volumes,
         }
     }
 
-    /// Gives the shapes' surface ids a meaning.
+    /// Gives the geometry the table that its shapes' surface ids refer to.
     pub fn with_surfaces(self, surfaces: Table<SurfaceId, Surface>) -> Self {
         Self { surfaces, ..self }
     }
 
-    /// The least and greatest corners of a box around it all, unless it is empty.
+    /// The least and greatest corners of a box around all shapes and volumes, or `None` if there are none.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         self.bounds
     }
@@ -92,11 +96,11 @@ impl Geometry {
 impl Collision for Geometry {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let cast = |index: u32, range| {
-            let (piece, surface) = &self.pieces[index as usize];
-            let mut hit = match piece {
-                Piece::Cuboid(cuboid) => cuboid.cast_ray(origin, direction, range),
-                Piece::Triangle(triangle) => triangle.cast_ray(origin, direction, range),
-                Piece::Hull(hull) => hull.cast_ray(origin, direction, range),
+            let (primitive, surface) = &self.primitives[index as usize];
+            let mut hit = match primitive {
+                Primitive::Cuboid(cuboid) => cuboid.cast_ray(origin, direction, range),
+                Primitive::Triangle(triangle) => triangle.cast_ray(origin, direction, range),
+                Primitive::Hull(hull) => hull.cast_ray(origin, direction, range),
             }?;
 
             hit.surface = *surface;
@@ -104,20 +108,19 @@ impl Collision for Geometry {
         };
 
         let ray = Ray::new(origin, direction);
-        cast(
-            self.tree.cast_ray(&ray, range, |index, best| Some(cast(index, best)?.distance))?.0,
-            range,
-        )
+        let (nearest, _) =
+            self.tree.cast_ray(&ray, range, |index, best| Some(cast(index, best)?.distance))?;
+        cast(nearest, range)
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
         let [least, most] = capsule.bounds(reach);
         for index in self.tree.intersect_aabb(&Aabb::new(least, most)) {
-            let (piece, surface) = &self.pieces[index as usize];
-            let contact = match piece {
-                Piece::Cuboid(cuboid) => cuboid.contact(capsule, reach),
-                Piece::Triangle(triangle) => triangle.contact(capsule, reach),
-                Piece::Hull(hull) => hull.contact(capsule, reach),
+            let (primitive, surface) = &self.primitives[index as usize];
+            let contact = match primitive {
+                Primitive::Cuboid(cuboid) => cuboid.contact(capsule, reach),
+                Primitive::Triangle(triangle) => triangle.contact(capsule, reach),
+                Primitive::Hull(hull) => hull.contact(capsule, reach),
             };
 
             if let Some(mut contact) = contact {

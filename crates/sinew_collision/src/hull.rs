@@ -8,7 +8,7 @@ use crate::triangle::Triangle;
 
 /// A convex solid that is ready for queries.
 pub(crate) struct Hull {
-    /// Each faces out.
+    /// The faces, each with its normal pointing out.
     faces: Box<[Triangle]>,
 }
 
@@ -25,6 +25,7 @@ impl Hull {
     pub(crate) fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let mut entry = RayHit::new(0.0, -direction);
         let mut exit = range;
+
         for (normal, height) in self.planes(origin) {
             let facing = normal.dot(direction);
             if facing < 0.0 && -height / facing > entry.distance {
@@ -39,18 +40,19 @@ impl Hull {
         (entry.distance <= exit).then_some(entry)
     }
 
+    /// The contact of a capsule that is within `reach` metres of the hull.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         let [low, high] = capsule.axis();
         let length = capsule.height - 2.0 * capsule.radius;
         if self.cast_ray(low, capsule.up, length).is_some() {
-            return way_out(self.planes(low), capsule);
+            return depenetrate(self.planes(low), capsule);
         }
 
         let in_front = |face: &&Triangle| {
             [low, high].iter().any(|end| (*end - face.corners[0]).dot(face.normal) >= 0.0)
         };
 
-        // On an edge, two faces are as near; the one that faces the capsule more is the better name for it.
+        // On an edge, two faces are equally near. The contact takes the one that faces the capsule more.
         let rank = |contact: &Contact| contact.distance - 1e-5 * contact.face.dot(contact.normal);
         let near =
             self.faces.iter().filter(in_front).filter_map(|face| face.contact(capsule, reach));
@@ -60,7 +62,7 @@ impl Hull {
 
 /// For a capsule whose axis is in a convex solid, the face to leave by. `planes` are each face's
 /// normal, and how far the lower sphere's centre is in front of it.
-pub(crate) fn way_out(
+pub(crate) fn depenetrate(
     planes: impl Iterator<Item = (Vec3, f32)> + Clone,
     capsule: &Capsule,
 ) -> Option<Contact> {
@@ -69,6 +71,7 @@ pub(crate) fn way_out(
     let head_is_out = planes.clone().any(|(normal, low)| {
         normal.dot(capsule.up) > 0.5 && low + normal.dot(capsule.up) * length * 0.75 > 0.0
     });
+
     let exits = planes.filter(|(normal, _)| !head_is_out || normal.dot(capsule.up) > -0.5).map(
         |(normal, low)| {
             let t = if normal.dot(capsule.up) < 0.0 { length } else { 0.0 };

@@ -25,7 +25,7 @@ impl<'a> Placed<'a> {
         Self { geometry, body, pivot, shift, yaw, turn, motion: None }
     }
 
-    /// Says how it got there, which gives its contacts their velocity.
+    /// Says how the geometry is moving, which gives its contacts their velocity.
     pub fn moving(self, motion: Option<BodyMotion>) -> Self {
         Self { motion, ..self }
     }
@@ -36,14 +36,15 @@ impl<'a> Placed<'a> {
         point + (self.turn * arm - arm + self.shift)
     }
 
-    fn unplace(&self, point: Vec3) -> Vec3 {
+    /// Where a point of the world is in the geometry as it was built.
+    fn to_local(&self, point: Vec3) -> Vec3 {
         let arm = point - self.shift - self.pivot;
         point + (self.turn.conjugate() * arm - arm - self.shift)
     }
 
     fn local(&self, capsule: &Capsule) -> Capsule {
         Capsule {
-            feet: self.unplace(capsule.feet),
+            feet: self.to_local(capsule.feet),
             up: self.turn.conjugate() * capsule.up,
             ..*capsule
         }
@@ -53,7 +54,7 @@ impl<'a> Placed<'a> {
 impl Collision for Placed<'_> {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let mut hit = self.geometry.cast_ray(
-            self.unplace(origin),
+            self.to_local(origin),
             self.turn.conjugate() * direction,
             range,
         )?;
@@ -78,7 +79,7 @@ impl Collision for Placed<'_> {
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
         self.geometry.volumes(&self.local(capsule), &mut |&(mut volume)| {
             volume.at = self.place(volume.at);
-            volume.yaw = volume.yaw + self.yaw;
+            volume.yaw += self.yaw;
             volume.current = self.turn * volume.current;
             if let VolumeKind::Gravity(way) = &mut volume.is {
                 *way = self.turn * *way;

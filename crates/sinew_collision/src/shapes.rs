@@ -10,19 +10,19 @@ use sinew_core::{StateHash, Vec3, math};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BoxDef {
-    /// Its centre.
+    /// The box's centre.
     #[schemars(with = "[f32; 3]")]
     pub at: Vec3,
-    /// Its width, height and depth.
+    /// The box's width, height and depth, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// Degrees about the vertical, to the left.
     #[serde(default)]
     pub yaw: f32,
-    /// Degrees that its −Z end is raised.
+    /// Degrees by which the box's −Z end is raised.
     #[serde(default)]
     pub pitch: f32,
-    /// What it is made of.
+    /// What the box is made of.
     pub surface: Option<SurfaceId>,
 }
 
@@ -37,14 +37,14 @@ impl BoxDef {
         Self { yaw, pitch, ..self }
     }
 
-    /// Its own x, y and z in the world. Quarter turns are exact.
+    /// The box's own x, y and z in the world. Quarter turns are exact.
     pub(crate) fn axes(&self) -> [Vec3; 3] {
         let x = math::direction(self.yaw - 90.0, 0.0);
         let z = -math::direction(self.yaw, self.pitch);
         [x, z.cross(x), z]
     }
 
-    /// Its corners. Bits 0, 1 and 2 of a corner's place say whether it is on the +x, +y and +z side.
+    /// The box's corners. Bits 0, 1 and 2 of a corner's index say whether it is on the +x, +y and +z side.
     pub fn corners(&self) -> [Vec3; 8] {
         let axes = self.axes();
         std::array::from_fn(|bits| {
@@ -54,7 +54,7 @@ impl BoxDef {
         })
     }
 
-    /// Its surface as triangles.
+    /// The box's surface as triangles.
     pub fn mesh(&self) -> MeshDef {
         let faces =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -62,7 +62,7 @@ impl BoxDef {
         MeshDef { vertices: self.corners().into(), triangles, surface: self.surface }
     }
 
-    /// The ramp that rises from the bottom of its +Z end to the top of its −Z end.
+    /// The ramp that rises from the bottom of the box's +Z end to the top of its −Z end.
     pub fn ramp(&self) -> HullDef {
         HullDef { points: self.corners()[..6].into(), surface: self.surface }
     }
@@ -76,7 +76,7 @@ pub struct HullDef {
     /// From 4 to 1,024 points in the world, not all in one plane.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub points: Vec<Vec3>,
-    /// What it is made of.
+    /// What the hull is made of.
     pub surface: Option<SurfaceId>,
 }
 
@@ -89,14 +89,14 @@ impl HullDef {
         Self { points, surface: None }
     }
 
-    /// Its surface as triangles that face out, or `None` if the points enclose nothing.
+    /// The hull's surface as triangles that face out, or `None` if the points enclose nothing.
     pub fn mesh(&self) -> Option<MeshDef> {
         let usable = (4..=Self::MAX_POINTS).contains(&self.points.len())
             && self.points.iter().all(|point| math::in_world(*point));
         let origin = *self.points.first().filter(|_| usable)?;
         let local: Vec<_> = self.points.iter().map(|point| *point - origin).collect();
 
-        // Checked first, since parry expects a volume.
+        // The points must not lie in one plane, since parry expects a volume.
         let farthest = |measure: &dyn Fn(Vec3) -> f32| {
             local.iter().copied().max_by(|a, b| measure(*a).total_cmp(&measure(*b)))
         };
@@ -120,9 +120,9 @@ pub struct MeshDef {
     /// Points in the world.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub vertices: Vec<Vec3>,
-    /// Places in `vertices`, from 0.
+    /// Three indices of `vertices` for each triangle, counted from 0.
     pub triangles: Vec<[u32; 3]>,
-    /// What it is made of.
+    /// What the mesh is made of.
     pub surface: Option<SurfaceId>,
 }
 
@@ -132,7 +132,7 @@ impl MeshDef {
         Self { vertices, triangles, surface: None }
     }
 
-    /// The corners of each triangle whose vertices are there.
+    /// The corners of each triangle. One that names a missing vertex is left out.
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let vertex = |index: u32| self.vertices.get(index as usize).copied();
         self.triangles
@@ -149,11 +149,11 @@ pub struct HeightFieldDef {
     /// The point that the first height of the first row stands on.
     #[schemars(with = "[f32; 3]")]
     pub corner: Vec3,
-    /// The distance between heights.
+    /// The distance between neighbouring heights, in metres.
     pub spacing: f32,
     /// Rows of equal length. A row runs along +X, and the next is further along +Z.
     pub heights: Vec<Vec<f32>>,
-    /// What it is made of.
+    /// What the ground is made of.
     pub surface: Option<SurfaceId>,
 }
 

@@ -11,17 +11,19 @@ pub(crate) struct Triangle {
 }
 
 impl Triangle {
-    /// `None` if it has no area, or is outside the world.
+    /// Returns `None` if the triangle has no area, or is outside the world.
     pub(crate) fn new(corners: [Vec3; 3]) -> Option<Self> {
         // In `f64`, so that a long thin triangle gets a true normal.
         let [a, b, c] = corners.map(Vec3::as_dvec3);
         let normal = (b - a).cross(c - a);
         let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
-        (normal.length() > longest * 1e-6 && corners.into_iter().all(math::in_world))
+        let has_area = normal.length() > longest * 1e-6;
+
+        (has_area && corners.into_iter().all(math::in_world))
             .then(|| Self { corners, normal: normal.normalize().as_vec3() })
     }
 
-    /// For each edge, how far the origin is outside it, times its length.
+    /// For each edge, how far the origin is outside it, times the edge's length.
     #[inline]
     fn outside(&self, [a, b, c]: [Vec3; 3]) -> [f32; 3] {
         [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).cross(from).dot(self.normal))
@@ -44,15 +46,21 @@ impl Triangle {
         // Two triangles work out their shared edge as the same number, so no ray slips between them.
         let sides = [(a, b), (b, c), (c, a)]
             .map(|(from, to)| from.as_dvec3().cross(to.as_dvec3()).dot(direction.as_dvec3()));
-        (sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0))
+        let is_inside =
+            sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0);
+
+        is_inside
             .then(|| RayHit::new(distance, if facing < 0.0 { self.normal } else { -self.normal }))
     }
 
+    /// The contact of a capsule that is within `reach` metres of the triangle.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
-        // From the lower sphere's centre, so that distance from the origin costs no precision.
+        // Corners are taken from the lower sphere's centre, so that distance from the origin costs no precision.
         let base = capsule.up * capsule.radius;
         let along = capsule.up * (capsule.height - 2.0 * capsule.radius);
         let corners = self.corners.map(|corner| corner - capsule.feet - base);
+
+        // How far each end of the capsule's axis is in front of the triangle's plane.
         let low = -corners[0].dot(self.normal);
         let high = low + along.dot(self.normal);
         let limit = capsule.radius + reach;
@@ -67,6 +75,7 @@ impl Triangle {
         let from = |t: f32| corners.map(|corner| corner - along * t);
 
         if (low < 0.0) == (high < 0.0) {
+            // The whole axis is on one side of the plane, so its nearer end may be over the face.
             let (t, height) = if high.abs() <= low.abs() { (1.0, high) } else { (0.0, low) };
             if height.abs() > limit {
                 return None;
@@ -80,7 +89,7 @@ impl Triangle {
         } else if let t = low / (low - high)
             && self.covers(from(t))
         {
-            // It goes through the axis. Unless it is near the head, the way out is up.
+            // The face cuts the capsule's axis. Unless that is near the head, the way out is up.
             let (t, height) = if t < 0.75 { (0.0, low) } else { (1.0, high) };
             return Some(on_face(
                 t,
@@ -89,6 +98,7 @@ impl Triangle {
             ));
         }
 
+        // Otherwise the nearest point is on an edge.
         let mut least = f32::MAX;
         let mut offset = Vec3::ZERO;
         let mut point = Vec3::ZERO;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::data::{Loader, Value};
-use sinew_core::math;
+use sinew_core::{CellId, math};
 
+use crate::stance::DEFAULTS;
 use crate::{Posture, Reaction, StanceDef, Zone};
 
 /// The rules of a fight, as `[combat.rules]` sets them.
@@ -149,5 +150,20 @@ impl CombatRules {
             node.at("stances"),
             "a stance's numbers are at most 100, and its accuracy and profile at least 0.01",
         );
+    }
+}
+
+impl CombatRules {
+    /// A stance's numbers, for a pawn in a cell.
+    pub fn stance(&self, posture: Posture, cell: Option<CellId>) -> &StanceDef {
+        let of =
+            |posture: Posture| self.stances.get(&posture).unwrap_or(&DEFAULTS[posture as usize]);
+        let stance = of(posture);
+
+        if stance.cells.is_empty() || cell.is_some_and(|cell| stance.cells.contains(&cell)) {
+            stance
+        } else {
+            of(Posture::Standing)
+        }
     }
 }

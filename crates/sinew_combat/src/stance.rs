@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 use sinew_core::collision::Capsule;
 use sinew_core::{CellId, Vec3, math};
 
-use crate::CombatRules;
-
 /// A pawn's stance in a fight, which sets its accuracy, recoil and profile.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -50,28 +48,13 @@ const fn numbers(accuracy: f32, recoil: f32, profile: f32) -> StanceDef {
 }
 
 /// The default of each stance, in the order of [`Posture`].
-static DEFAULTS: [StanceDef; 5] = [
+pub(crate) static DEFAULTS: [StanceDef; 5] = [
     numbers(1.0, 1.0, 1.0),
     numbers(1.25, 0.8, 0.65),
     numbers(1.6, 0.55, 0.32),
     numbers(0.8, 1.5, 1.0),
     numbers(0.7, 1.2, 1.4),
 ];
-
-impl CombatRules {
-    /// A stance's numbers, for a pawn in a cell.
-    pub fn stance(&self, posture: Posture, cell: Option<CellId>) -> &StanceDef {
-        let of =
-            |posture: Posture| self.stances.get(&posture).unwrap_or(&DEFAULTS[posture as usize]);
-        let stance = of(posture);
-
-        if stance.cells.is_empty() || cell.is_some_and(|cell| stance.cells.contains(&cell)) {
-            stance
-        } else {
-            of(Posture::Standing)
-        }
-    }
-}
 
 impl StanceDef {
     /// The capsule that shots hit: `body`, narrowed if the stance's profile is less than its height alone makes it.

@@ -10,7 +10,7 @@ use sinew_core::{Diagnostic, Names, Problems, Span, TickRate};
 use sinew_sim::Content;
 
 use crate::files::{MANIFEST, beside};
-use crate::{Files, Pack, UnrealTags, table};
+use crate::{Files, UnrealTags, table};
 
 const VERSION: u32 = 1;
 
@@ -63,7 +63,7 @@ impl PackMerger {
     /// Merges a pack's bases and then its own files. Returns its manifest, or `None` if that cannot be read.
     pub(crate) fn pack(&mut self, files: &Files) -> Option<Manifest> {
         if let Files::Folder(folder) = files
-            && !Pack::is_in(folder)
+            && !folder.join(MANIFEST).is_file()
         {
             let message = if folder.is_dir() {
                 "this folder has no pack.toml"

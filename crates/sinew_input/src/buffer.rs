@@ -8,15 +8,15 @@ use sinew_core::{List, MotionId, Tag, Time};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Press {
-    /// Its input tag.
+    /// The press's input tag.
     pub tag: Tag,
-    /// The motions that had been made when it happened, best first.
+    /// The motions that had been made when the press happened, best first.
     pub motions: ArrayVec<MotionId, 8>,
-    /// Whether it is really a release, which only a negative-edge motion can use.
+    /// Whether the press is really a release, which only a negative-edge motion can use.
     pub negative_edge: bool,
-    /// When it happened.
+    /// When the press happened.
     pub at: Time,
-    /// The last time at which it can be used.
+    /// The last time at which the press can be used.
     pub until: Time,
 }
 
@@ -55,6 +55,7 @@ impl InputBuffer {
         let plinks = |earlier: &Press| {
             earlier.tag != press.tag && !press.negative_edge && press.at <= earlier.at + plink
         };
+
         if let Some(earlier) = self.lapsed.take().filter(plinks) {
             self.insert(Press { until: press.at, ..earlier });
         }
@@ -77,6 +78,7 @@ impl InputBuffer {
         self.waiting.retain(|press| {
             let last_chance = press.until < now + dt;
             let used = take(press, last_chance);
+
             if last_chance && !used && !press.negative_edge {
                 *lapsed = Some(press.clone());
             }

@@ -1,8 +1,11 @@
 //! What makes an input definition wrong, beyond its form.
 
-use crate::InputRules;
-use crate::{ActionKind, ConfigDef, ContextDef, Handler};
 use sinew_core::data::{Loader, Value};
+
+use crate::{ActionKind, ConfigDef, ContextDef, Handler, InputRules};
+
+/// The most bindings in one context.
+const MAX_BINDINGS: usize = 1024;
 
 impl InputRules {
     pub(crate) fn check(&self, loader: &mut Loader<'_>) {
@@ -11,6 +14,7 @@ impl InputRules {
         loader.require_within(node, "motion_dead_zone", settings.motion_dead_zone, 0.0..=0.99);
         loader.require_within(node, "wheel_dead_zone", settings.wheel_dead_zone, 0.0..=0.99);
         loader.require_within(node, "pitch_limit", settings.pitch_limit, 0.0..=90.0);
+
         loader.require(
             settings.cursor.min.cmple(settings.cursor.max).all(),
             node.at("cursor"),
@@ -41,14 +45,19 @@ impl InputRules {
         );
 
         loader.require(
-            context.bindings.len() <= 1024,
+            context.bindings.len() <= MAX_BINDINGS,
             node.at("bindings"),
             "a context has at most 1,024 bindings",
         );
 
         for (binding, node) in context.bindings.iter().zip(node.at("bindings").items()) {
             let action = &self.actions[binding.action];
-            loader.require_within(node, "actuation", binding.actuation.unwrap_or(0.5), 0.001..=1e6);
+            loader.require_within(
+                node,
+                "actuation",
+                binding.actuation.unwrap_or(crate::firing::ACTUATION),
+                0.001..=1e6,
+            );
             if let Some(toward) = binding.toward.filter(|_| loader.is_sound(binding.action)) {
                 let fits = action.kind != ActionKind::Button
                     && action.kind.fit(toward.vector()) == toward.vector();

@@ -35,7 +35,7 @@ impl Aim {
         (f32::from(self.pitch) * (360.0 / ANGLE_STEPS)).clamp(-90.0, 90.0)
     }
 
-    /// The unit vector that it looks along.
+    /// The unit vector that the aim points along.
     pub fn direction(self) -> Vec3 {
         math::direction(self.yaw(), self.pitch())
     }
@@ -55,12 +55,12 @@ impl ActionSample {
         self.action
     }
 
-    /// Whether it fires, rather than being only under way.
+    /// Whether the action fires, rather than being only under way.
     pub fn is_triggered(&self) -> bool {
         self.triggered
     }
 
-    /// Its value, in steps of 1/1024 up to ±32.
+    /// The action's value, in steps of 1/1024 up to ±32.
     pub fn value(&self) -> Vec3 {
         Vec3::from_array(self.value.map(f32::from)) / VALUE_STEPS
     }
@@ -112,7 +112,7 @@ pub struct Command {
     pub aim: Aim,
     /// How far behind this tick the player's view of other pawns was.
     pub view_delay: Time,
-    /// What it asks of movement features.
+    /// What the command asks of movement features.
     pub features: FeatureCommand,
     actions: ArrayVec<ActionSample, { Command::MAX_ACTIONS }>,
     payloads: ArrayVec<(ActionId, Payload), { Command::MAX_PAYLOADS }>,
@@ -129,7 +129,7 @@ impl Command {
         Self { aim, ..Self::default() }
     }
 
-    /// Sets an action. False if the command is full.
+    /// Sets an action's state. Returns false if the command is full.
     pub fn set(&mut self, action: ActionId, firing: Firing, value: Vec3) -> bool {
         self.actions.retain(|sample| sample.action != action);
         let value = value.to_array().map(|axis| (axis * VALUE_STEPS).round() as i16);
@@ -143,7 +143,7 @@ impl Command {
         self
     }
 
-    /// Adds a payload that came from the native action `action`. False if the command is full.
+    /// Adds a payload that came from the native action `action`. Returns false if the command is full.
     pub fn attach(&mut self, action: ActionId, payload: Payload) -> bool {
         self.payloads.try_push((action, payload)).is_ok()
     }

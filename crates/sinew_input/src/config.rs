@@ -1,10 +1,10 @@
 //! Input configs: which actions run a native handler, and which send a tag to abilities.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use sinew_core::{Key, List, Tag, Time};
+use serde::Deserialize;
+use sinew_core::{Tag, Time};
 
-use crate::{ActionId, InputRules};
+use crate::ActionId;
 
 sinew_core::define_id!(
     /// Names a [`ConfigDef`].
@@ -71,7 +71,7 @@ pub enum Handler {
 }
 
 impl Handler {
-    /// Whether it runs on the player's machine, so that its action stays out of the command.
+    /// Whether the handler runs on the player's machine, so that its action stays out of the command.
     pub(crate) fn is_local(self) -> bool {
         !matches!(
             self,
@@ -91,7 +91,7 @@ impl Handler {
         )
     }
 
-    /// Whether its action must have two axes.
+    /// Whether the handler's action must have two axes.
     pub(crate) fn needs_axes(self) -> bool {
         matches!(
             self,
@@ -117,7 +117,7 @@ pub struct NativeBinding {
     pub action: ActionId,
     /// The input tag to find it by. A waypoint, cone, selection or choice is sent as this event.
     pub tag: Tag,
-    /// What it does.
+    /// What the action does.
     #[serde(default)]
     pub handler: Handler,
 }
@@ -161,109 +161,4 @@ pub struct ConfigDef {
     pub native: Vec<NativeBinding>,
     /// Actions that go to abilities.
     pub abilities: Vec<AbilityBinding>,
-}
-
-/// What a search by tag does when it finds nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Miss {
-    /// Nothing.
-    Silent,
-    /// It logs a warning through the `log` crate.
-    Log,
-}
-
-/// The input configs that one pawn has now. It is pawn state.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct InputConfigs {
-    active: List<(Key, ConfigId)>,
-    added: u32,
-}
-
-sinew_core::clone_in_place!(InputConfigs { active, added });
-
-impl InputConfigs {
-    /// Adds a config. The handle removes exactly its bindings.
-    pub fn add(&mut self, config: ConfigId) -> Key {
-        self.added = self.added.wrapping_add(1);
-        let handle = Key::named("input config").child(self.added.into());
-        self.add_as(config, handle);
-        handle
-    }
-
-    /// Adds a config under a handle that the caller derived, as predicted code must.
-    #[doc(hidden)]
-    pub fn add_as(&mut self, config: ConfigId, handle: Key) {
-        self.active.push((handle, config));
-    }
-
-    /// Removes what was added under `handle`. False if there was nothing.
-    pub fn remove(&mut self, handle: Key) -> bool {
-        self.active.extract_if(.., |entry| entry.0 == handle).count() > 0
-    }
-
-    /// Makes room for `total` configs.
-    #[doc(hidden)]
-    pub fn make_room(&mut self, total: usize) {
-        self.active.make_room(total);
-    }
-
-    /// Each config, once for each time that it was added.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = ConfigId> + Clone {
-        self.active.iter().map(|entry| entry.1)
-    }
-
-    fn definitions<'r>(
-        &self,
-        rules: &'r InputRules,
-    ) -> impl Iterator<Item = &'r ConfigDef> + Clone {
-        self.iter().filter_map(|config| rules.configs.get(config))
-    }
-
-    /// The native bindings of one action. A binding that two configs share comes once.
-    pub fn native<'r>(
-        &self,
-        rules: &'r InputRules,
-        action: ActionId,
-    ) -> impl Iterator<Item = &'r NativeBinding> {
-        let all = self
-            .definitions(rules)
-            .flat_map(|config| &config.native)
-            .filter(move |binding| binding.action == action);
-
-        all.clone()
-            .enumerate()
-            .filter(move |(i, b)| !all.clone().take(*i).any(|a| a.handler == b.handler))
-            .map(|(_, b)| b)
-    }
-
-    /// Every ability binding.
-    pub fn abilities<'r>(
-        &self,
-        rules: &'r InputRules,
-    ) -> impl Iterator<Item = &'r AbilityBinding> + Clone {
-        self.definitions(rules).flat_map(|config| &config.abilities)
-    }
-
-    /// The native action with exactly this tag.
-    pub fn find_native(&self, rules: &InputRules, tag: Tag, miss: Miss) -> Option<ActionId> {
-        let found = self
-            .definitions(rules)
-            .flat_map(|config| &config.native)
-            .find(|binding| binding.tag == tag);
-        found.map(|binding| binding.action).or_else(|| missed(rules, "native", tag, miss))
-    }
-
-    /// The ability action with exactly this tag.
-    pub fn find_ability(&self, rules: &InputRules, tag: Tag, miss: Miss) -> Option<ActionId> {
-        let found = self.abilities(rules).find(|binding| binding.tag == tag);
-        found.map(|binding| binding.action).or_else(|| missed(rules, "ability", tag, miss))
-    }
-}
-
-fn missed(rules: &InputRules, list: &str, tag: Tag, miss: Miss) -> Option<ActionId> {
-    if miss == Miss::Log {
-        log::warn!("no {list} action has the tag `{}`", rules.names().tags().name(tag));
-    }
-    None
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Vec3};
 
-use crate::{ActionId, DeviceKind, InputRules, Keys, ModifierId, TriggerId};
+use crate::{ActionId, DeviceKind, Keys, ModifierId, TriggerId};
 
 sinew_core::define_id!(
     /// Names a [`ContextDef`].
@@ -51,13 +51,13 @@ pub struct BindingDef {
     pub keys: Keys,
     /// Sends a key along one axis. Such keys together are limited to length 1, as a stick is.
     pub toward: Option<Toward>,
-    /// Applied in order to the raw value.
+    /// The modifiers that are applied, in order, to the raw value.
     #[serde(default)]
     pub modifiers: Vec<ModifierId>,
-    /// Decide when this binding fires.
+    /// The triggers that decide when this binding fires.
     #[serde(default)]
     pub triggers: Vec<TriggerId>,
-    /// The magnitude at which it counts as down, 0.5 by default. Up again below 80% of this.
+    /// The magnitude at which the binding counts as down, 0.5 by default. It is up again below 80% of this.
     pub actuation: Option<f32>,
     /// Whether a key that is already down counts when this binding comes into force. By default
     /// it does for an axis action, and a button action needs a new press.
@@ -69,32 +69,39 @@ pub struct BindingDef {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContextDef {
-    /// Where the planner puts it. A higher priority shadows a lower one, key by key.
+    /// The context's place in the stack. A higher priority shadows a lower one, key by key.
     pub priority: i32,
-    /// Whether it is in the stack of every cell and mode.
+    /// Whether the context is in the stack of every cell and mode.
     pub shared: bool,
-    /// The cells that it is planned for. Empty means any, if it names a mode.
+    /// The cells that the context is planned for. Empty means any, if it names a mode.
     pub cells: Vec<CellId>,
-    /// The modes that it is planned for. Empty means any that is not exclusive, if it names a cell.
+    /// The modes that the context is planned for. Empty means any that is not exclusive, if it names a cell.
     pub modes: Vec<ModeId>,
-    /// The devices that it suits, for a game's menus.
+    /// The devices that the context suits, for a game's menus.
     pub devices: Vec<DeviceKind>,
-    /// Whether players may change its keys.
+    /// Whether players may change the context's keys.
     pub remappable: bool,
-    /// Its bindings.
+    /// The context's bindings.
     pub bindings: Vec<BindingDef>,
 }
 
 impl Default for ContextDef {
     fn default() -> Self {
-        let (cells, modes, devices, bindings) = Default::default();
-        Self { priority: 0, shared: false, cells, modes, devices, remappable: true, bindings }
+        Self {
+            priority: 0,
+            shared: false,
+            cells: Vec::new(),
+            modes: Vec::new(),
+            devices: Vec::new(),
+            remappable: true,
+            bindings: Vec::new(),
+        }
     }
 }
 
 impl ContextDef {
-    /// Whether it can be in the stack beside `other` without anyone pushing it by hand.
-    pub(crate) fn meets(&self, other: &Self) -> bool {
+    /// Whether the context can be in the stack beside `other` without anyone pushing it by hand.
+    pub(crate) fn intersects(&self, other: &Self) -> bool {
         fn overlap<T: PartialEq>(a: &[T], b: &[T]) -> bool {
             a.is_empty() || b.is_empty() || a.iter().any(|item| b.contains(item))
         }
@@ -104,7 +111,7 @@ impl ContextDef {
             && overlap(&self.modes, &other.modes)
     }
 
-    fn is_planned(&self) -> bool {
+    pub(crate) fn is_planned(&self) -> bool {
         self.shared || !self.cells.is_empty() || !self.modes.is_empty()
     }
 }
@@ -116,24 +123,4 @@ impl ContextDef {
 pub struct ModeDef {
     /// Whether only shared contexts and those that name this mode are in force, as in dialogue.
     pub exclusive: bool,
-}
-
-impl InputRules {
-    /// The contexts for a cell and mode, from the highest priority down, then by name.
-    pub fn plan(
-        &self,
-        cell: Option<CellId>,
-        mode: Option<ModeId>,
-    ) -> impl Iterator<Item = ContextId> {
-        let exclusive =
-            mode.and_then(|mode| self.modes.get(mode)).is_some_and(|mode| mode.exclusive);
-        self.by_priority.iter().copied().filter(move |&id| {
-            let context = &self.contexts[id];
-            let in_cell =
-                context.cells.is_empty() || cell.is_some_and(|cell| context.cells.contains(&cell));
-            let in_mode = mode.is_some_and(|mode| context.modes.contains(&mode))
-                || context.modes.is_empty() && !exclusive;
-            context.shared || context.is_planned() && in_cell && in_mode
-        })
-    }
 }

@@ -138,22 +138,22 @@ impl Control {
         ALL.iter().copied()
     }
 
-    /// Its name in files.
+    /// The control's name in files.
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
     }
 
-    /// The devices that it belongs to.
+    /// The devices that the control belongs to.
     pub fn family(self) -> Family {
         FAMILIES[usize::from(self.signals()[0])]
     }
 
-    /// How many signed axes it has: 0 for a key, a button, a pedal or half an axis.
+    /// How many signed axes the control has: 0 for a key, a button, a pedal or half an axis.
     pub fn axes(self) -> usize {
         if self.is_either() { 0 } else { self.signals().len() / 2 }
     }
 
-    /// Its signals. On axes they are in the order x+, x−, y+, y−, z+, z−.
+    /// The control's signals. On axes they are in the order x+, x−, y+, y−, z+, z−.
     #[inline]
     pub(crate) fn signals(self) -> &'static [u8] {
         SIGNALS[self as usize]
@@ -175,12 +175,12 @@ impl Control {
             .find(|key| key.signals().contains(&(self as u8)))
     }
 
-    /// Whether it reports a change, which adds up between ticks, rather than a level.
+    /// Whether the control reports a change, which adds up between ticks, rather than a level.
     pub(crate) fn is_relative(self) -> bool {
         (Self::MouseMoveRight..=Self::WheelDown).contains(&Self::of_signal(self.signals()[0]))
     }
 
-    /// Whether it reports a place, which is never "pressed".
+    /// Whether the control reports a place, which is never "pressed".
     pub(crate) fn is_place(self) -> bool {
         (Self::PointerRight..Self::Shift).contains(&Self::of_signal(self.signals()[0]))
     }
@@ -232,7 +232,7 @@ impl JsonSchema for Control {
     }
 }
 
-/// A set of signals.
+/// A set of signals, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SignalSet([u64; 4]);
 
@@ -253,11 +253,13 @@ impl SignalSet {
     #[inline]
     pub(crate) fn set(&mut self, signal: u8, on: bool) {
         let word = &mut self.0[usize::from(signal / 64)];
-        *word = *word & !(1 << (signal % 64)) | u64::from(on) << (signal % 64);
+        let shift = signal % 64;
+        *word = (*word & !(1 << shift)) | (u64::from(on) << shift);
     }
 
+    /// Whether the two sets have a signal in common.
     #[inline]
-    pub(crate) fn meets(&self, other: &Self) -> bool {
+    pub(crate) fn intersects(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).fold(0, |any, (a, b)| any | a & b) != 0
     }
 
@@ -270,6 +272,6 @@ impl SignalSet {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        !self.meets(self)
+        !self.intersects(self)
     }
 }

@@ -9,12 +9,12 @@ use sinew_core::{Time, Vec2, math};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CursorDef {
-    /// Metres a second at full stick.
+    /// The cursor's speed at full stick, in metres a second.
     pub speed: f32,
-    /// The lower left of its bounds. The plan's x is the world's, and its y is the world's −z.
+    /// The lower left of the cursor's bounds. The plan's x is the world's, and its y is the world's −z.
     #[schemars(with = "[f32; 2]")]
     pub min: Vec2,
-    /// The upper right of its bounds.
+    /// The upper right of the cursor's bounds.
     #[schemars(with = "[f32; 2]")]
     pub max: Vec2,
     /// The half-angle that a new cone starts with, in degrees.
@@ -31,13 +31,13 @@ impl Default for CursorDef {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct VisionCone {
-    /// Its tip.
+    /// The cone's tip.
     pub origin: Vec2,
-    /// A unit vector along its middle.
+    /// A unit vector along the cone's middle.
     pub direction: Vec2,
-    /// In metres.
+    /// The cone's length, in metres.
     pub range: f32,
-    /// In degrees, from 1 to 179.
+    /// The angle from the cone's middle to its side, in degrees from 1 to 179.
     pub half_angle: f32,
 }
 
@@ -56,7 +56,7 @@ impl Selection {
         Self { min: a.min(b), max: a.max(b) }
     }
 
-    /// Whether it touches a disc. A click is a box with no size, and selects the disc under it.
+    /// Whether the selection touches a disc. A click is a box with no size, and selects the disc under it.
     pub fn touches(&self, centre: Vec2, radius: f32) -> bool {
         centre.clamp(self.min, self.max).distance(centre) <= radius
     }
@@ -69,6 +69,7 @@ pub struct PlanCursor {
     position: Vec2,
     /// The origin and half-angle of the cone being drawn.
     cone: Option<(Vec2, f32)>,
+    /// The fixed corner of the selection being drawn.
     corner: Option<Vec2>,
     waypoints: Vec<Vec2>,
     cones: Vec<VisionCone>,
@@ -80,24 +81,22 @@ impl PlanCursor {
 
     /// A cursor in the middle of its bounds.
     pub fn new(def: CursorDef) -> Self {
-        let waypoints = Vec::new();
-        let cones = Vec::new();
         Self {
             def,
             position: def.min.midpoint(def.max),
             cone: None,
             corner: None,
-            waypoints,
-            cones,
+            waypoints: Vec::new(),
+            cones: Vec::new(),
         }
     }
 
-    /// Where it is.
+    /// Where the cursor is on the plan.
     pub fn position(&self) -> Vec2 {
         self.position
     }
 
-    /// Moves at its speed, with the stick limited to length 1.
+    /// Moves the cursor at its speed, with the stick limited to length 1.
     pub fn steer(&mut self, stick: Vec2, dt: Time) {
         self.move_to(self.position + stick.clamp_length_max(1.0) * self.def.speed * dt.seconds());
     }
@@ -184,6 +183,7 @@ impl PlanCursor {
     }
 }
 
+/// Adds `item` to a list that drops its oldest when full, and returns it.
 fn keep<T: Copy>(kept: &mut Vec<T>, item: T) -> T {
     if kept.len() == PlanCursor::KEPT {
         kept.remove(0);
@@ -192,7 +192,7 @@ fn keep<T: Copy>(kept: &mut Vec<T>, item: T) -> T {
     item
 }
 
-/// The spoke that a stick points at, counted anticlockwise from the right. None in the dead zone.
+/// The spoke that a stick points at, counted anticlockwise from the right, or `None` in the dead zone.
 pub fn wheel_spoke(stick: Vec2, spokes: u8, dead_zone: f32) -> Option<u8> {
     let outside = stick.length() >= dead_zone && stick != Vec2::ZERO && spokes > 0;
     outside.then(|| (f64::from(math::angle_of(stick)) * f64::from(spokes) / 360.0) as u8)

@@ -5,6 +5,8 @@ use serde::de::DeserializeOwned;
 use sinew_core::data::{Registry, named_section};
 use sinew_core::{Id, MotionId};
 
+use crate::modifier::built_in as modifiers;
+use crate::trigger::built_in as triggers;
 use crate::{
     ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, InputSettings, ModeDef,
     ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
@@ -19,8 +21,31 @@ pub struct InputExtensions {
 impl Default for InputExtensions {
     fn default() -> Self {
         let mut extensions = Self { modifiers: Registry::default(), triggers: Registry::default() };
-        crate::modifier::add_built_in(&mut extensions);
-        crate::trigger::add_built_in(&mut extensions);
+
+        extensions
+            .add_modifier::<modifiers::DeadZone>("dead_zone")
+            .add_modifier::<modifiers::Scale>("scale")
+            .add_modifier::<modifiers::Negate>("negate")
+            .add_modifier::<modifiers::Swizzle>("swizzle")
+            .add_modifier::<modifiers::Curve>("curve")
+            .add_modifier::<modifiers::Smooth>("smooth")
+            .add_modifier::<modifiers::ScaleByTime>("scale_by_time")
+            .add_modifier::<modifiers::Clamp>("clamp")
+            .add_modifier::<modifiers::Cover>("cover");
+
+        extensions
+            .add_trigger::<triggers::Down>("down")
+            .add_trigger::<triggers::Pressed>("pressed")
+            .add_trigger::<triggers::Released>("released")
+            .add_trigger::<triggers::Hold>("hold")
+            .add_trigger::<triggers::HoldAndRelease>("hold_and_release")
+            .add_trigger::<triggers::Tap>("tap")
+            .add_trigger::<triggers::MultiTap>("multi_tap")
+            .add_trigger::<triggers::Pulse>("pulse")
+            .add_trigger::<triggers::Chord>("chord")
+            .add_trigger::<triggers::Combo>("combo")
+            .add_trigger::<triggers::BlockedBy>("blocked_by");
+
         extensions
     }
 }

@@ -13,7 +13,7 @@ use crate::Control;
 #[serde(try_from = "String", into = "String")]
 pub struct Keys {
     control: Control,
-    /// In order, so that `Ctrl+Shift+S` equals `Shift+Ctrl+S`.
+    /// The held buttons, sorted so that `Ctrl+Shift+S` equals `Shift+Ctrl+S`.
     held: [Option<Control>; 3],
 }
 
@@ -28,7 +28,7 @@ impl Keys {
         self.held.into_iter().flatten()
     }
 
-    /// These keys with one more button to hold. `None` if there are three already.
+    /// These keys with one more button to hold, or `None` if there are three already.
     pub fn holding(mut self, button: Control) -> Option<Self> {
         if !self.held.contains(&Some(button)) {
             *self.held.iter_mut().find(|slot| slot.is_none())? = Some(button);
@@ -52,7 +52,9 @@ impl From<Control> for Keys {
 
 impl fmt::Display for Keys {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.held().try_for_each(|button| write!(f, "{button}+"))?;
+        for button in self.held() {
+            write!(f, "{button}+")?;
+        }
         self.control.fmt(f)
     }
 }

@@ -27,46 +27,56 @@
 //! ```
 
 mod action;
+mod action_state;
 mod buffer;
 mod check;
 mod command;
-mod commander;
+mod command_builder;
 mod config;
 mod context;
 mod control;
 mod cursor;
+mod deprecated;
 mod device;
+mod device_router;
 mod extension;
+mod firing;
+mod ids;
+mod input_configs;
+mod input_settings;
 mod keys;
 mod modifier;
 mod motion;
+mod motion_history;
 mod player;
 mod profile;
 mod rules;
-mod seats;
 mod settings;
 mod trigger;
 
-pub use action::{
-    ActionDef, ActionEvent, ActionId, ActionKind, ActionState, Combine, Opposite, Phase,
-};
+pub use action::{ActionDef, ActionKind, Combine, Opposite};
+pub use action_state::{ActionEvent, ActionState, Phase};
 pub use buffer::{InputBuffer, Press};
 pub use command::{ActionSample, Aim, Command, Payload, Point};
-pub use commander::Commander;
-pub use config::{
-    AbilityBinding, ConfigDef, ConfigId, Handler, InputConfigs, Miss, NativeBinding, PressOn,
-};
+pub use command_builder::CommandBuilder;
+pub use config::{AbilityBinding, ConfigDef, ConfigId, Handler, NativeBinding, PressOn};
 pub use context::{BindingDef, ContextDef, ContextId, ModeDef, ModeId, Toward};
 pub use control::{Control, Family};
 pub use cursor::{CursorDef, PlanCursor, Selection, VisionCone, wheel_spoke};
+pub use deprecated::*;
 pub use device::{DeviceEvent, DeviceId};
+pub use device_router::DeviceRouter;
 pub use extension::InputExtensions;
+pub use firing::Firing;
+pub use ids::ActionId;
+pub use input_configs::{InputConfigs, Miss};
+pub use input_settings::InputSettings;
 pub use keys::Keys;
 pub use modifier::{Modifier, ModifierContext, ModifierId, project_on_cover};
-pub use motion::{Direction, Facing, MotionDef, MotionHistory};
-pub use player::{BindingRef, OnConflict, PlayerInput, StackEntry, Swap, Why};
+pub use motion::{Direction, Facing, MotionDef};
+pub use motion_history::MotionHistory;
+pub use player::{ActionDiagnosis, BindingRef, OnConflict, PlayerInput, StackEntry, Swap};
 pub use profile::{Calibration, DeviceKind, ProfileDef, ProfileId};
-pub use rules::{InputRules, InputSettings};
-pub use seats::Seats;
+pub use rules::InputRules;
 pub use settings::{ActionSettings, PlayerSettings};
-pub use trigger::{Firing, Trigger, TriggerContext, TriggerId, TriggerKind, TriggerMemory};
+pub use trigger::{Trigger, TriggerContext, TriggerId, TriggerKind, TriggerMemory};

@@ -12,7 +12,7 @@ sinew_core::define_id!(
     ProfileId, "$id:device profile", "profiles"
 );
 
-/// A sort of device.
+/// A kind of device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -53,14 +53,14 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// From −1 through 0 at the centre to 1, with each side scaled by its own travel.
+    /// A raw reading from −1 through 0 at the centre to 1, with each side scaled by its own travel.
     pub(crate) fn signed(&self, raw: f32) -> f32 {
         let centre = self.centre.unwrap_or(self.min.midpoint(self.max));
         let travel = if raw < centre { centre - self.min } else { self.max - centre };
         if travel > 0.0 { ((raw - centre) / travel).clamp(-1.0, 1.0) } else { 0.0 }
     }
 
-    /// From 0 to 1 over the whole travel.
+    /// A raw reading from 0 to 1 over the whole travel.
     pub(crate) fn unsigned(&self, raw: f32) -> f32 {
         ((raw - self.min) / (self.max - self.min)).clamp(0.0, 1.0)
     }
@@ -75,16 +75,16 @@ impl Calibration {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AxisMap {
-    /// Its number on the device.
+    /// The axis's number on the device.
     pub index: u8,
-    /// What it becomes: one axis, a pedal or trigger, or `MouseX` or `MouseY` if it reports changes.
+    /// The control that the axis drives: one axis, a pedal or trigger, or `MouseX` or `MouseY` if it reports changes.
     pub control: Control,
-    /// Its travel; −1 to 1 by default.
+    /// The axis's travel; −1 to 1 by default.
     pub calibration: Option<Calibration>,
-    /// Whether it reads backwards.
+    /// Whether the axis reads backwards.
     #[serde(default)]
     pub invert: bool,
-    /// The share of its travel that reads as 0.
+    /// The fraction of the axis's travel that reads as 0.
     #[serde(default)]
     pub dead_zone: f32,
     /// Multiplies the result; 1 by default.
@@ -93,11 +93,15 @@ pub(crate) struct AxisMap {
 
 impl AxisMap {
     /// The control's value for a raw reading, by the player's own calibration if there is one.
-    pub(crate) fn read(&self, raw: f32, own: Option<Calibration>) -> f32 {
-        let travel =
-            own.or(self.calibration).unwrap_or(Calibration { min: -1.0, centre: None, max: 1.0 });
+    pub(crate) fn read(&self, raw: f32, players_own: Option<Calibration>) -> f32 {
+        let travel = players_own.or(self.calibration).unwrap_or(Calibration {
+            min: -1.0,
+            centre: None,
+            max: 1.0,
+        });
         let scale = self.scale.unwrap_or(1.0);
         let sign = if self.invert { -1.0 } else { 1.0 };
+
         let value = match self.control.axes() {
             _ if self.control.is_relative() => return raw * sign * scale,
             0 if self.invert => 1.0 - travel.unsigned(raw),
@@ -114,9 +118,9 @@ impl AxisMap {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ButtonMap {
-    /// Its number on the device.
+    /// The button's number on the device.
     pub index: u8,
-    /// What it becomes: a key, a button or half an axis.
+    /// The control that the button drives: a key, a button or half an axis.
     pub control: Control,
     /// Whether one press holds the control down until the next.
     #[serde(default)]
@@ -135,7 +139,7 @@ pub(crate) struct TouchRegion {
     pub max: Vec2,
     /// A button to hold, a stick to push from where the finger landed, or `MouseMove` to drag.
     pub control: Control,
-    /// The finger's travel, as a share of the screen, for a full stick or for 100 counts; 0.1 by default.
+    /// The finger's travel, as a fraction of the screen, for a full stick or for 100 counts; 0.1 by default.
     pub radius: Option<f32>,
     /// The cells in which the region is not there.
     #[serde(default)]
@@ -152,13 +156,13 @@ impl TouchRegion {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PoseMap {
-    /// Its number on the device.
+    /// The tracker's number on the device.
     pub index: u8,
-    /// The three-axis control for its position.
+    /// The three-axis control for the tracker's position.
     pub position: Option<Control>,
-    /// The three-axis control for its direction.
+    /// The three-axis control for the tracker's direction.
     pub aim: Option<Control>,
-    /// Added to its position, in metres.
+    /// Added to the tracker's position, in metres.
     #[serde(default)]
     #[schemars(with = "[f32; 3]")]
     pub offset: Vec3,
@@ -169,24 +173,24 @@ pub(crate) struct PoseMap {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProfileDef {
-    /// The sort of device.
+    /// The kind of device.
     pub kind: DeviceKind,
-    /// The platform that it is for, where that matters.
+    /// The platform that the profile is for, where that matters.
     pub platform: Option<String>,
-    /// The cells that it works in. Empty means all.
+    /// The cells that the profile works in. Empty means all.
     pub cells: Vec<CellId>,
-    /// Its axes.
+    /// The profile's axes.
     pub(crate) axes: Vec<AxisMap>,
-    /// Its buttons.
+    /// The profile's buttons.
     pub(crate) buttons: Vec<ButtonMap>,
-    /// Its touch regions. A finger in none of them is `Touch` and `Pointer`.
+    /// The profile's touch regions. A finger in none of them is `Touch` and `Pointer`.
     pub(crate) touch: Vec<TouchRegion>,
-    /// Its trackers.
+    /// The profile's trackers.
     pub(crate) poses: Vec<PoseMap>,
 }
 
 impl ProfileDef {
-    /// Whether it works in `cell`.
+    /// Whether the profile works in `cell`.
     pub(crate) fn works_in(&self, cell: Option<CellId>) -> bool {
         self.cells.is_empty() || cell.is_some_and(|cell| self.cells.contains(&cell))
     }
@@ -200,7 +204,7 @@ impl ProfileDef {
             );
 
             loader.require(
-                axis.calibration.is_none_or(|c| c.is_valid()),
+                axis.calibration.is_none_or(|travel| travel.is_valid()),
                 node.at("calibration"),
                 "a calibration needs min < max, with the centre between them",
             );
@@ -232,7 +236,7 @@ impl ProfileDef {
 
         for (pose, node) in self.poses.iter().zip(node.at("poses").items()) {
             loader.require(
-                pose.position.iter().chain(&pose.aim).all(|c| c.axes() == 3),
+                pose.position.iter().chain(&pose.aim).all(|control| control.axes() == 3),
                 node,
                 "a pose drives controls with three axes",
             );
@@ -241,7 +245,7 @@ impl ProfileDef {
 }
 
 impl ProfileDef {
-    /// Whether it has regions of a touch screen.
+    /// Whether the profile has regions of a touch screen.
     pub fn has_touch(&self) -> bool {
         !self.touch.is_empty()
     }

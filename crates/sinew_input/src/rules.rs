@@ -3,55 +3,16 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
 use sinew_core::data::{Document, Loader};
 use sinew_core::graph::dependency_order;
-use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Table, Time};
+use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Table};
 
+use crate::input_settings::InputSettings;
 use crate::{
-    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, CursorDef, InputExtensions,
-    ModeDef, ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
+    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, InputExtensions, ModeDef,
+    ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
     TriggerKind,
 };
-
-/// The settings under `[input]`.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct InputSettings {
-    /// How long a press waits for its ability, unless its binding says; none by default.
-    pub buffer: Time,
-    /// How soon a second button must follow a press to give it another try; off by default.
-    pub plink: Time,
-    /// How old a step of a motion may be; 16 frames by default.
-    pub motion_window: Time,
-    /// How long a charge is held; 10 frames by default.
-    pub motion_charge: Time,
-    /// How far a stick's axis must go to count in a motion; 0.35 by default.
-    pub motion_dead_zone: f32,
-    /// How far a stick must go to point at a spoke; 0.35 by default.
-    pub wheel_dead_zone: f32,
-    /// How far up or down a player can look, in degrees; 89 by default.
-    pub pitch_limit: f32,
-    /// The plan cursor.
-    pub cursor: CursorDef,
-}
-
-impl Default for InputSettings {
-    fn default() -> Self {
-        Self {
-            buffer: Time::ZERO,
-            plink: Time::ZERO,
-            motion_window: Time::from_frames(16),
-            motion_charge: Time::from_frames(10),
-            motion_dead_zone: 0.35,
-            wheel_dead_zone: 0.35,
-            pitch_limit: 89.0,
-            cursor: CursorDef::default(),
-        }
-    }
-}
 
 /// The input definitions of a pack. They never change, and all players share them.
 pub struct InputRules {
@@ -68,8 +29,8 @@ pub struct InputRules {
     /// Each use of a trigger as the pack wrote it, for explanations.
     pub(crate) trigger_text: Table<TriggerId, String>,
     pub(crate) by_priority: Vec<ContextId>,
-    /// Each action's turn in a tick. One that a trigger reads comes before all that none reads.
-    pub(crate) turn: Table<ActionId, u16>,
+    /// Each action's place in the order of evaluation. One that a trigger reads comes before all that none reads.
+    pub(crate) evaluation_order: Table<ActionId, u16>,
     /// Actions that can fire with no key of their own, such as combos.
     pub(crate) keyless: Vec<ActionId>,
 }
@@ -109,6 +70,7 @@ impl InputRules {
 
         let rules = Self::read(&mut loader, extensions);
         loader.refuse_unknown_sections();
+
         problems.into_result(Some(rules)).map(|(rules, _)| Arc::new(rules))
     }
 
@@ -138,7 +100,7 @@ impl InputRules {
             triggers: extensions.triggers.link(loader),
             trigger_text: loader.compile_sites(|_, site| site.to_string()),
             by_priority: Vec::new(),
-            turn: Table::default(),
+            evaluation_order: Table::default(),
             keyless: Vec::new(),
             names: Arc::new(loader.names.clone()),
         };
@@ -198,13 +160,14 @@ impl InputRules {
             .any(|trigger| trigger.kind() == TriggerKind::Explicit && !trigger.reads().is_empty())
     }
 
+    /// Orders the actions so that each comes after those that its triggers read, and reports a cycle.
     fn order_actions(&mut self, loader: &mut Loader<'_>) {
         let mut needs = vec![Vec::new(); self.actions.len()];
         let bindings = self
             .contexts
             .iter()
             .flat_map(|(_, context)| &context.bindings)
-            .map(|b| (b.action, &b.triggers));
+            .map(|binding| (binding.action, &binding.triggers));
 
         for (action, triggers) in
             self.actions.iter().map(|(id, action)| (id, &action.triggers)).chain(bindings)
@@ -230,9 +193,10 @@ impl InputRules {
         }
 
         order.sort_by_key(|&action| !is_read[action]);
-        self.turn = self.actions.map(|_, _| 0);
+
+        self.evaluation_order = self.actions.map(|_, _| 0);
         for (turn, action) in order.into_iter().enumerate() {
-            self.turn[ActionId::from_index(action)] = turn as u16;
+            self.evaluation_order[ActionId::from_index(action)] = turn as u16;
         }
 
         self.keyless = self
@@ -241,5 +205,25 @@ impl InputRules {
             .filter(|(_, action)| self.fires_keyless(&action.triggers))
             .map(|(id, _)| id)
             .collect();
+    }
+}
+
+impl InputRules {
+    /// The contexts for a cell and mode, from the highest priority down, then by name.
+    pub fn plan(
+        &self,
+        cell: Option<CellId>,
+        mode: Option<ModeId>,
+    ) -> impl Iterator<Item = ContextId> {
+        let exclusive =
+            mode.and_then(|mode| self.modes.get(mode)).is_some_and(|mode| mode.exclusive);
+        self.by_priority.iter().copied().filter(move |&id| {
+            let context = &self.contexts[id];
+            let in_cell =
+                context.cells.is_empty() || cell.is_some_and(|cell| context.cells.contains(&cell));
+            let in_mode = mode.is_some_and(|mode| context.modes.contains(&mode))
+                || context.modes.is_empty() && !exclusive;
+            context.shared || context.is_planned() && in_cell && in_mode
+        })
     }
 }

@@ -42,12 +42,13 @@ pub(crate) struct Rebinding {
     pub context: String,
     pub action: String,
     pub toward: Option<Toward>,
-    /// The keys that the pack gave it.
+    /// The keys that the pack gave the binding.
     pub default: Keys,
-    /// Absent if the player left it with none.
+    /// The player's keys, which are absent if they left the binding with none.
     pub keys: Option<Keys>,
 }
 
+/// The travel that a player measured for one axis of a profile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AxisCalibration {
     pub profile: String,

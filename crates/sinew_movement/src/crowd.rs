@@ -7,23 +7,23 @@ use sinew_core::{Key, PawnId, Vec3, math};
 /// The side of a square of the grid, in metres.
 const SQUARE: f32 = 2.0;
 /// How far a pawn may come in a tick beyond what its velocity says, in metres.
-const SURPRISE: f32 = 0.01;
+const UNEXPECTED_TRAVEL: f32 = 0.01;
 
 /// One pawn, as it was when a tick began.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Member {
-    /// Its id.
+pub struct CrowdMember {
+    /// The pawn's id.
     pub id: PawnId,
-    /// Its shape.
+    /// The pawn's shape.
     pub capsule: Capsule,
-    /// Its velocity.
+    /// The pawn's velocity.
     pub velocity: Vec3,
-    /// Whether others bump into it.
+    /// Whether others bump into the pawn.
     pub blocks: bool,
 }
 
-impl Member {
+impl CrowdMember {
     /// A pawn with this shape and velocity.
     pub fn new(id: PawnId, capsule: Capsule, velocity: Vec3) -> Self {
         Self { id, capsule, velocity, blocks: true }
@@ -35,43 +35,47 @@ impl Member {
 /// So that two who walk at each other do not both take the gap between them, each is offered half of
 /// it. Of an overlap, each undoes half.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "(Vec<Member>, f32)", into = "(Vec<Member>, f32)")]
+#[serde(from = "(Vec<CrowdMember>, f32)", into = "(Vec<CrowdMember>, f32)")]
 pub struct Crowd {
-    members: Vec<Member>,
-    /// For each bucket of squares, and then for each member, the place of the next member in it, plus 1.
+    members: Vec<CrowdMember>,
+    /// For each bucket of squares, the index of its first member plus 1, or 0 if it is empty.
     heads: Vec<u32>,
+    /// For each member, the index of the next member in its bucket plus 1, or 0 at the end.
     next: Vec<u32>,
     /// How far from its feet any member reaches, across the grid.
     reach: f32,
+    /// The length of the tick.
     seconds: f32,
 }
 
-impl From<(Vec<Member>, f32)> for Crowd {
-    fn from((members, seconds): (Vec<Member>, f32)) -> Self {
+impl From<(Vec<CrowdMember>, f32)> for Crowd {
+    fn from((members, seconds): (Vec<CrowdMember>, f32)) -> Self {
         let mut crowd = Self::default();
         crowd.gather(members, seconds);
         crowd
     }
 }
 
-impl From<Crowd> for (Vec<Member>, f32) {
+impl From<Crowd> for (Vec<CrowdMember>, f32) {
     fn from(crowd: Crowd) -> Self {
         (crowd.members, crowd.seconds)
     }
 }
 
+/// The square of the grid that a point is in.
 fn square(point: Vec3) -> [i32; 2] {
-    // Shifted, so that cutting off the fraction rounds down.
+    // The point is shifted to be positive, so that cutting off the fraction rounds down.
     [point.x, point.z].map(|at| ((at + 2.0 * math::WORLD_LIMIT) / SQUARE) as i32)
 }
 
+/// A capsule's axis, as its lower end and the vector to its upper end.
 fn segment(capsule: &Capsule) -> [Vec3; 2] {
     [capsule.axis()[0], capsule.up * (capsule.height - 2.0 * capsule.radius)]
 }
 
 impl Crowd {
-    /// Becomes these pawns, for a tick of so many seconds. It reuses its memory.
-    pub fn gather(&mut self, members: impl IntoIterator<Item = Member>, seconds: f32) {
+    /// Replaces the crowd with these pawns, for a tick of `seconds`. It reuses its memory.
+    pub fn gather(&mut self, members: impl IntoIterator<Item = CrowdMember>, seconds: f32) {
         self.members.clear();
         self.members.extend(members);
         self.sort_into_squares(seconds);
@@ -98,7 +102,7 @@ impl Crowd {
     }
 
     /// Puts `member` in place of the pawn `id`, or takes that out. It reuses its memory.
-    pub fn replace(&mut self, id: PawnId, member: Option<Member>) {
+    pub fn replace(&mut self, id: PawnId, member: Option<CrowdMember>) {
         self.members.retain(|other| other.id != id);
         self.members.extend(member);
         self.sort_into_squares(self.seconds);
@@ -109,23 +113,28 @@ impl Crowd {
             & (self.heads.len() - 1)
     }
 
+    /// How far a pawn at `speed` may come in this tick, in metres.
     fn stride(&self, speed: f32) -> f32 {
-        math::between(speed * self.seconds, 0.0, 0.5) + SURPRISE
+        math::between(speed * self.seconds, 0.0, 0.5) + UNEXPECTED_TRAVEL
     }
 
     /// Calls `found` with each member that may reach into a box, at any height, in a fixed order.
-    pub fn within(&self, [least, most]: [Vec3; 2], mut found: impl FnMut(&Member)) {
+    pub fn within(&self, [least, most]: [Vec3; 2], mut found: impl FnMut(&CrowdMember)) {
         let least = least - self.reach;
         let most = most + self.reach;
         let [x0, z0] = square(least);
         let [x1, z1] = square(most);
-        let inside = |member: &&Member| {
+
+        let inside = |member: &&CrowdMember| {
             let feet = member.capsule.feet;
             (least.x..=most.x).contains(&feet.x) && (least.z..=most.z).contains(&feet.z)
         };
 
         if (i64::from(x1 - x0) + 1) * (i64::from(z1 - z0) + 1) > self.members.len() as i64 {
-            return self.members.iter().filter(inside).for_each(found);
+            for member in self.members.iter().filter(inside) {
+                found(member);
+            }
+            return;
         }
 
         for at in (z0..=z1).flat_map(|z| (x0..=x1).map(move |x| [x, z])) {
@@ -134,7 +143,9 @@ impl Crowd {
                 link(self.next[*place])
             });
             let members = bucket.map(|place| &self.members[place]).filter(inside);
-            members.filter(|member| square(member.capsule.feet) == at).for_each(&mut found);
+            for member in members.filter(|member| square(member.capsule.feet) == at) {
+                found(member);
+            }
         }
     }
 
@@ -142,42 +153,45 @@ impl Crowd {
     /// Call it from [`Collision::contacts`](sinew_core::collision::Collision::contacts).
     pub fn contacts(
         &self,
-        own: &Member,
+        own: &CrowdMember,
         capsule: &Capsule,
         reach: f32,
         found: &mut dyn FnMut(Contact),
     ) {
         let mut nearby = arrayvec::ArrayVec::<_, 32>::new();
         self.within(capsule.bounds(reach), |other| {
-            if let Some(contact) = Some(other)
-                .filter(|other| other.blocks && other.id != own.id)
-                .and_then(|other| self.contact(own, other, capsule, reach))
+            if other.blocks
+                && other.id != own.id
+                && let Some(contact) = self.contact(own, other, capsule, reach)
             {
+                // Contacts past the capacity are dropped.
                 let _ = nearby.try_push((other.id, contact));
             }
         });
 
-        // By id, so that a client which knows fewer pawns has the same order.
-        nearby.sort_unstable_by_key(|entry| entry.0);
-        for entry in nearby {
-            found(entry.1);
+        // Contacts are given in order of id, so that a client which knows fewer pawns has the same order.
+        nearby.sort_unstable_by_key(|(id, _)| *id);
+        for (_, contact) in nearby {
+            found(contact);
         }
     }
 
+    /// The contact of `capsule` with `other`, which is taken to come up to half of the gap toward `own`.
     fn contact(
         &self,
-        own: &Member,
-        other: &Member,
+        own: &CrowdMember,
+        other: &CrowdMember,
         capsule: &Capsule,
         reach: f32,
     ) -> Option<Contact> {
         let [start, along] = segment(&other.capsule);
         let radius = other.capsule.radius;
         let (apart, _) = math::between_segments(segment(&own.capsule), [start, along]);
+
         let way = apart
             .try_normalize()
             .filter(|_| apart.length() > 1e-3)
-            .unwrap_or_else(|| parting(own, other));
+            .unwrap_or_else(|| separation(own, other));
 
         let gap = apart.length() - radius - own.capsule.radius - crate::sweep::SKIN;
         let start = start + way * math::at_most(gap / 2.0, self.stride(other.velocity.dot(way)));
@@ -185,6 +199,7 @@ impl Crowd {
         let (apart, t) = math::between_segments(segment(capsule), [start, along]);
         let normal = apart.normalize_or(way);
         let distance = apart.length() - radius - capsule.radius;
+
         let mut contact = Contact::new(start + along * t + normal * radius, normal, distance);
         contact.body = Body::Pawn(other.id);
         contact.velocity = other.velocity;
@@ -193,7 +208,7 @@ impl Crowd {
 }
 
 /// The way for `own` to leave a pawn that it is exactly on. That pawn is given the opposite.
-fn parting(own: &Member, other: &Member) -> Vec3 {
+fn separation(own: &CrowdMember, other: &CrowdMember) -> Vec3 {
     let low = own.id.min(other.id);
     let high = own.id.max(other.id);
     let (sin, cos) =

@@ -1,4 +1,4 @@
-//! The numbers that make one sort of pawn move as it does.
+//! The numbers that make one type of pawn move as it does.
 
 use std::collections::BTreeMap;
 
@@ -14,12 +14,12 @@ use crate::Stance;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ledges {
-    /// It walks off.
+    /// The pawn walks off.
     #[default]
     Fall,
-    /// It stops, or slides along the edge.
+    /// The pawn stops, or slides along the edge.
     Stop,
-    /// It stops while it is crouched or prone.
+    /// The pawn stops while it is crouched or prone.
     StopWhenLow,
 }
 
@@ -32,35 +32,35 @@ pub struct MoverDef {
     pub radius: f32,
     /// The capsule's height; 1.76 by default.
     pub height: f32,
-    /// Its height when crouched; 1.2 by default, or the nearest that the capsule can be.
+    /// The capsule's height when crouched; 1.2 by default, or the nearest that the capsule can be.
     pub crouch_height: f32,
-    /// Its height when prone; 0.7 by default, or the nearest that the capsule can be.
+    /// The capsule's height when prone; 0.7 by default, or the nearest that the capsule can be.
     pub prone_height: f32,
-    /// 6 by default.
+    /// The top speed when walking; 6 by default.
     pub walk_speed: f32,
-    /// 9 by default.
+    /// The top speed when sprinting; 9 by default.
     pub sprint_speed: f32,
-    /// 3 by default.
+    /// The top speed when crouched; 3 by default.
     pub crouch_speed: f32,
-    /// 1 by default.
+    /// The top speed when prone; 1 by default.
     pub prone_speed: f32,
-    /// 6 by default.
+    /// The top speed when flying; 6 by default.
     pub fly_speed: f32,
     /// Multipliers of every speed, each while the pawn has its tag.
     pub speed_by_tag: BTreeMap<Tag, f32>,
-    /// Toward the speed asked for; 20.48 by default.
+    /// The acceleration toward the speed that is asked for; 20.48 by default.
     pub acceleration: f32,
-    /// Toward rest, with no input; 20.48 by default.
+    /// The deceleration toward rest, with no input; 20.48 by default.
     pub braking: f32,
     /// Tightens turns: more acceleration, for each m/s that is not the way asked for; 8 by default.
     pub friction: f32,
     /// More braking, for each m/s; 0 by default.
     pub braking_friction: f32,
-    /// The share of `acceleration` that works in the air; 0.35 by default.
+    /// The fraction of `acceleration` that works in the air; 0.35 by default.
     pub air_control: f32,
     /// Braking in the air, with no input; 0 by default.
     pub air_braking: f32,
-    /// 9.8 by default.
+    /// The acceleration of gravity; 9.8 by default.
     pub gravity: f32,
     /// Which way is down; −Y by default.
     #[schemars(with = "[f32; 3]")]
@@ -73,23 +73,23 @@ pub struct MoverDef {
     pub jump_speed: f32,
     /// How high a jump goes, in place of `jump_speed`.
     pub jump_height: Option<f32>,
-    /// The seconds that it takes to reach `jump_height`, in place of `gravity`.
+    /// The seconds that a jump takes to reach `jump_height`, in place of `gravity`.
     pub jump_time: Option<f32>,
-    /// Once jump is let go, it rises at most this much more. By default, letting go changes nothing.
+    /// Once jump is let go, the pawn rises at most this much more. By default, letting go changes nothing.
     pub short_jump_height: Option<f32>,
-    /// How many jumps it has until it lands; 1 by default. Walking off a ledge spends the first.
+    /// How many jumps the pawn has until it lands; 1 by default. Walking off a ledge spends the first.
     pub jumps: u8,
-    /// How long after a ledge it can still make its first jump; 0.1 by default.
+    /// How long after a ledge the pawn can still make its first jump; 0.1 by default.
     pub coyote_time: Time,
     /// How long a press of jump waits for the ground; 0.1 by default.
     pub jump_buffer: Time,
-    /// The steepest ground that it can stand on; 45 by default.
+    /// The steepest ground that the pawn can stand on; 45 by default.
     pub slope_limit: f32,
-    /// The highest step that it walks up, and down without falling; 0.45 by default.
+    /// The highest step that the pawn walks up, and down without falling; 0.45 by default.
     pub step_height: f32,
-    /// What it does at a deeper drop.
+    /// What the pawn does at a deeper drop.
     pub ledges: Ledges,
-    /// An axis that it never moves along, for a 2D game.
+    /// An axis that the pawn never moves along, for a 2D game.
     #[schemars(with = "Option<[f32; 3]>")]
     pub plane_lock: Option<Vec3>,
     /// Whether it blocks, and is blocked by, other pawns that do; true by default.
@@ -139,7 +139,7 @@ impl MoverDef {
     /// The fastest that a pawn can go, in metres a second.
     pub const MAX_SPEED: f32 = 200.0;
 
-    /// How it speeds up and slows down.
+    /// How the pawn speeds up and slows down.
     pub fn steering(&self) -> sinew_core::Steering {
         sinew_core::Steering::new(
             self.acceleration,
@@ -223,11 +223,12 @@ impl MoverDef {
             ("step_height", self.step_height, 0.0..=self.height),
         ];
 
-        for (key, value, range) in ranges.into_iter().filter(|row| node.get(row.0).is_some()) {
+        for (key, value, range) in ranges.into_iter().filter(|(key, ..)| node.get(key).is_some()) {
             loader.require_within(node, key, value, range);
         }
 
         loader.require_within(node, "height", self.height, self.radius * 2.0..=50.0);
+
         for (key, other) in [("jump_height", "jump_speed"), ("jump_time", "gravity")] {
             if node.get(key).is_some() && node.get(other).is_some() {
                 loader.error(node.at(other), format!("`{key}` sets this; give only one of them"));
@@ -239,6 +240,7 @@ impl MoverDef {
 
         let scales = self.speed_by_tag.values().all(|scale| (0.0..=100.0).contains(scale));
         loader.require(scales, node.at("speed_by_tag"), "a multiplier must be from 0 to 100");
+
         let down = self.gravity_direction.try_normalize();
         loader.require(down.is_some(), node.at("gravity_direction"), "this needs a length");
 

@@ -9,32 +9,32 @@ use sinew_core::{FeatureCommand, Tag, TagCounts, Vec3};
 pub struct MoveInput<'a> {
     /// Where to go, level, in the world. Length 1 is full speed.
     pub wish: Vec3,
-    /// The level unit vector that it looks along.
+    /// The level unit vector that the pawn looks along.
     pub facing: Vec3,
-    /// The degrees that it looks above level. Flying and swimming follow this.
+    /// The degrees that the pawn looks above level. Flying and swimming follow this.
     pub pitch: f32,
-    /// Whether jump is held. A jump needs a new press. In flight and in water it rises.
+    /// Whether jump is held. A jump needs a new press. In flight and in water, the pawn rises.
     pub jump: bool,
-    /// Whether crouch is held. In flight and in water it sinks.
+    /// Whether crouch is held. In flight and in water, the pawn sinks.
     pub crouch: bool,
     /// Whether prone is held.
     pub prone: bool,
     /// Whether sprint is held.
     pub sprint: bool,
-    /// Whether it flies.
+    /// Whether the pawn flies.
     pub fly: bool,
-    /// Whether it cannot act, as when stunned. It then goes nowhere by itself, and lets go of what it holds.
+    /// Whether the pawn cannot act, as when stunned. It then goes nowhere by itself, and lets go of what it holds.
     pub helpless: bool,
     /// Multiplies every speed.
     pub speed_scale: f32,
-    /// Its tags.
+    /// The pawn's tags.
     pub tags: Option<&'a TagCounts>,
-    /// Its features' input and data.
+    /// The pawn's features' input and data.
     pub features: FeatureCommand,
 }
 
 impl MoveInput<'_> {
-    /// Walks toward `wish`, and looks that way; or with no wish, along −Z.
+    /// Input that walks toward `wish` and looks that way. With no wish, it looks along −Z.
     pub fn toward(wish: Vec3) -> Self {
         Self {
             wish,
@@ -52,7 +52,7 @@ impl MoveInput<'_> {
         }
     }
 
-    /// Whether it has `tag`, or one under it.
+    /// Whether the pawn has `tag`, or one under it.
     pub fn has(&self, tag: Tag) -> bool {
         self.tags.is_some_and(|tags| tags.has(tag))
     }
@@ -64,7 +64,7 @@ impl MoveInput<'_> {
 pub struct MoveRefusal {
     /// The feature's name.
     pub feature: &'static str,
-    /// One of its [`Feature::REASONS`](crate::Feature::REASONS).
+    /// One of the pawn's [`Feature::REASONS`](crate::Feature::REASONS).
     pub reason: &'static str,
 }
 
@@ -72,21 +72,21 @@ pub struct MoveRefusal {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Moved {
-    /// Whether it jumped.
+    /// Whether the pawn jumped.
     pub jumped: bool,
-    /// The speed downward at which it landed, if it did.
+    /// The speed downward at which the pawn landed, if it did.
     pub landed: Option<f32>,
-    /// Whether a moving body has just pinned it.
+    /// Whether a moving body has just pinned the pawn.
     pub crushed: bool,
     /// What a feature would not do.
     pub refused: Option<MoveRefusal>,
-    /// What features found, for a client to add to the command that it sends.
+    /// What features found, for a client to add to the command that the pawn sends.
     pub hints: FeatureCommand,
     pub(crate) signals: ArrayVec<(Tag, f32), 4>,
 }
 
 impl Moved {
-    /// The gameplay events that features sent, each with its magnitude.
+    /// The gameplay events that features sent, each with the pawn's magnitude.
     pub fn signals(&self) -> &[(Tag, f32)] {
         &self.signals
     }

@@ -1,25 +1,13 @@
 //! Jumping: the buffer, coyote time, further jumps in the air, and short jumps.
 
-use serde::{Deserialize, Serialize};
 use sinew_core::{Time, math};
 
 use crate::feature::Hook;
+use crate::mover::JumpState;
 use crate::{Features, MoveContext, MoveMode, Stance};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Jumping {
-    held: bool,
-    /// How much longer the latest press waits.
-    pub waiting: Option<Time>,
-    /// How much longer a first jump is allowed.
-    coyote: Time,
-    /// How many it has made since it last stood on something.
-    made: u8,
-    /// Whether letting go would cut its rise short.
-    rising: bool,
-}
-
 impl MoveContext<'_> {
+    /// Notes a new press of jump, which then waits for the length of the jump buffer.
     pub(crate) fn read_jump(&mut self) {
         let jump = &mut self.mover.jump;
         self.jump_pressed = self.input.jump && !jump.held && !self.input.helpless;
@@ -29,16 +17,18 @@ impl MoveContext<'_> {
         }
     }
 
+    /// Jumps if a press is waiting and the pawn may, unless a feature takes the press.
     pub(crate) fn try_jump(&mut self, features: &Features) {
         if self.mover.jump.waiting.is_none()
             || !matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling)
         {
             return;
         } else if features.any(self, Hook::TakeOverJump) {
-            return self.mover.jump.waiting = None;
+            self.mover.jump.waiting = None;
+            return;
         }
 
-        let Jumping { coyote, made, .. } = self.mover.jump;
+        let JumpState { coyote, made, .. } = self.mover.jump;
         let first = self.mover.ground.is_some() || made == 0 && coyote > Time::ZERO;
         let made = if first { 0 } else { made.max(1) };
 
@@ -61,9 +51,10 @@ impl MoveContext<'_> {
         let rising = if first { 0.0 } else { self.mover.velocity.dot(up) };
         self.mover.velocity = self.mover.level(self.mover.velocity)
             + up * math::at_least(math::at_least(speed, climbing + speed / 2.0), rising);
+
         self.lift_off();
 
-        self.mover.jump = Jumping {
+        self.mover.jump = JumpState {
             waiting: None,
             coyote: Time::ZERO,
             made: made + 1,
@@ -73,6 +64,7 @@ impl MoveContext<'_> {
         self.moved.jumped = true;
     }
 
+    /// Shortens the rise once jump is let go.
     pub(crate) fn cut_jump(&mut self) {
         let rising = self.mover.velocity.dot(self.mover.up);
         let mover = &mut *self.mover;
@@ -85,6 +77,7 @@ impl MoveContext<'_> {
         }
     }
 
+    /// Runs down the jump buffer and coyote time.
     pub(crate) fn age_jump(&mut self) {
         let jump = &mut self.mover.jump;
         let dt = self.dt;
@@ -94,12 +87,18 @@ impl MoveContext<'_> {
         jump.waiting = jump.waiting.filter(|left| *left >= dt || just_landed).map(|left| left - dt);
 
         match self.mover.mode {
-            MoveMode::Walking => (jump.coyote, jump.made) = (self.def.coyote_time, 0),
+            MoveMode::Walking => {
+                jump.coyote = self.def.coyote_time;
+                jump.made = 0;
+            }
             MoveMode::Falling if self.mover.velocity.dot(self.mover.up) <= 0.0 => {
                 jump.coyote = jump.coyote - dt
             }
             MoveMode::Falling => jump.coyote = Time::ZERO,
-            _ => (jump.coyote, jump.made) = (Time::ZERO, 0),
+            _ => {
+                jump.coyote = Time::ZERO;
+                jump.made = 0;
+            }
         }
     }
 }

@@ -10,7 +10,8 @@
 //! let step = BoxDef::new(Vec3::new(5.0, 0.2, 0.0), Vec3::new(4.0, 0.4, 4.0));
 //! let level = Geometry::new(&Shapes::from_iter([floor, step]));
 //!
-//! let (def, mut mover) = (MoverDef::default(), Mover::at(Vec3::ZERO));
+//! let def = MoverDef::default();
+//! let mut mover = Mover::at(Vec3::ZERO);
 //! for _ in 0..60 {
 //!     mover.step(&def, &MoveInput::toward(Vec3::X), &level, Time::from_frames(1));
 //! }
@@ -20,6 +21,7 @@
 
 mod crowd;
 mod def;
+mod deprecated;
 mod feature;
 pub mod features;
 mod force;
@@ -27,17 +29,21 @@ mod input;
 mod jump;
 mod locomotion;
 mod mover;
+mod mover_forces;
 mod root_motion;
+mod stance;
 mod step;
 mod sweep;
 
-pub use crowd::{Crowd, Member};
+pub use crowd::{Crowd, CrowdMember};
 pub use def::{Ledges, MoverDef};
+pub use deprecated::*;
 pub use feature::{
     Feature, FeatureMismatch, FeatureUse, Features, Mode, MoveContext, MoveSnapshot,
-    MovementExtensions, Shown, SnapshotSection,
+    MovementExtensions, SnapshotSection, VisibleFeatureStates,
 };
 pub use force::{Force, ForceKind};
 pub use input::{MoveInput, MoveRefusal, Moved};
-pub use mover::{Ground, MoveMode, Mover, Stance};
+pub use mover::{Ground, MoveMode, Mover};
 pub use root_motion::{RootMotion, RootMotionId};
+pub use stance::Stance;

@@ -3,10 +3,11 @@
 use sinew_core::{Vec3, math};
 
 use crate::feature::Hook;
-use crate::sweep::Gait;
+use crate::sweep::GroundRule;
 use crate::{Features, Force, ForceKind, Ledges, MoveContext, MoveMode, Stance};
 
 impl MoveContext<'_> {
+    /// Takes the stance that the input asks for, or crouches if there is no room for that.
     pub(crate) fn choose_stance(&mut self) {
         let wanted = match (self.input.prone, self.input.crouch) {
             _ if self.mover.mode == MoveMode::Flying => Stance::Standing,
@@ -38,6 +39,7 @@ impl MoveContext<'_> {
         self.def.steering().steer(velocity, goal, grip, self.seconds())
     }
 
+    /// Moves a pawn that is on the ground.
     pub(crate) fn run(&mut self, features: &Features) {
         let surface = self
             .mover
@@ -65,15 +67,20 @@ impl MoveContext<'_> {
             after -= along * math::between(excess, -most, most);
         }
 
-        let wary = match self.def.ledges {
+        let stops_at_ledges = match self.def.ledges {
             Ledges::Fall => false,
             Ledges::Stop => true,
             Ledges::StopWhenLow => self.mover.stance != Stance::Standing,
         };
 
-        self.move_afoot(before, after, if wary { Gait::Wary } else { Gait::Afoot });
+        self.move_afoot(
+            before,
+            after,
+            if stops_at_ledges { GroundRule::StopAtLedges } else { GroundRule::FollowGround },
+        );
     }
 
+    /// Moves a pawn that is in the air.
     pub(crate) fn fall(&mut self, features: &Features) {
         let def = self.def;
         let speed = self.top_speed(features, 1.0);
@@ -95,22 +102,25 @@ impl MoveContext<'_> {
                 .clamp_length_max(most)
         };
 
-        self.move_afoot(before, after, Gait::Afoot);
+        self.move_afoot(before, after, GroundRule::FollowGround);
     }
 
     pub(crate) fn fly(&mut self, features: &Features) {
         let before = self.mover.velocity;
         let goal = self.wish_in_space() * self.top_speed(features, 1.0);
         self.mover.velocity = self.steer(before, goal, 1.0);
-        self.travel(before.midpoint(self.mover.velocity), Gait::Free);
+        self.travel(before.midpoint(self.mover.velocity), GroundRule::Free);
     }
 
-    pub(crate) fn obey(&mut self, force: Force) {
+    /// Moves the pawn as a ruling force says.
+    pub(crate) fn apply_force(&mut self, force: Force) {
         let afoot = self.mover.ground.is_some() || self.mover.mode == MoveMode::Falling;
         let level = self.mover.level(force.velocity);
         match force.kind {
-            ForceKind::Level if afoot => self.move_afoot(level, level, Gait::Afoot),
-            ForceKind::Level => _ = self.glide(level),
+            ForceKind::Level if afoot => self.move_afoot(level, level, GroundRule::FollowGround),
+            ForceKind::Level => {
+                self.glide(level);
+            }
             _ => {
                 if force.velocity.dot(self.mover.up) > 0.0 {
                     self.lift_off();
@@ -118,14 +128,17 @@ impl MoveContext<'_> {
 
                 self.mover.velocity =
                     if self.mover.ground.is_some() { level } else { force.velocity };
-                self.travel(self.mover.velocity, if afoot { Gait::Afoot } else { Gait::Free });
+                self.travel(
+                    self.mover.velocity,
+                    if afoot { GroundRule::FollowGround } else { GroundRule::Free },
+                );
             }
         }
     }
 
     /// Moves under gravity while the level velocity goes from `before` to `after`. The move is the
     /// mean of old and new, which is the same at any tick rate.
-    pub(crate) fn move_afoot(&mut self, before: Vec3, after: Vec3, gait: Gait) {
+    pub(crate) fn move_afoot(&mut self, before: Vec3, after: Vec3, ground_rule: GroundRule) {
         let def = self.def;
         let up = self.mover.up;
         let mut rising = 0.0;
@@ -141,6 +154,6 @@ impl MoveContext<'_> {
         }
 
         self.mover.velocity = after + up * risen;
-        self.travel((before + up * rising).midpoint(self.mover.velocity), gait);
+        self.travel((before + up * rising).midpoint(self.mover.velocity), ground_rule);
     }
 }

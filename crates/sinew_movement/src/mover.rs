@@ -1,16 +1,15 @@
 //! One pawn's movement state.
 
 use arrayvec::ArrayVec;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sinew_core::collision::{Body, Capsule, Collision};
+use sinew_core::collision::{Body, Capsule};
 use sinew_core::level::SurfaceId;
 use sinew_core::{List, Quat, Time, Vec3, math};
 
-use crate::feature::Slot;
+use crate::MoverDef;
+use crate::feature::FeatureSlot;
 use crate::force::ActiveForce;
-use crate::jump::Jumping;
-use crate::{Features, MoveInput, Moved, MoverDef};
+use crate::stance::Stance;
 
 /// How a pawn is moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,33 +27,17 @@ pub enum MoveMode {
     Custom(u8),
 }
 
-/// How tall a pawn stands.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stance {
-    /// At full height.
-    #[default]
-    Standing,
-    /// Crouched.
-    Crouching,
-    /// Lying down.
-    Prone,
-}
-
 /// What a pawn stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Where it is touched.
+    /// Where the pawn touches the ground.
     pub point: Vec3,
-    /// The unit normal of its face.
+    /// The unit normal of the ground's face.
     pub normal: Vec3,
-    /// What it is made of.
+    /// What the ground is made of.
     pub surface: Option<SurfaceId>,
-    /// What it belongs to.
+    /// What the ground belongs to.
     pub body: Body,
 }
 
@@ -62,40 +45,40 @@ pub struct Ground {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mover {
-    /// Its feet.
+    /// The position of the pawn's feet.
     pub position: Vec3,
-    /// Metres a second. On the ground it is level, and relative to the ground.
+    /// The pawn's velocity, in metres a second. On the ground it is level, and relative to the ground.
     pub velocity: Vec3,
-    /// How it is moving.
+    /// How the pawn is moving.
     pub mode: MoveMode,
-    /// The way that it was last asked to go.
+    /// The way that the pawn was last asked to go.
     pub wish: Vec3,
-    /// Which way is down for it, in place of its definition's. A gravity volume comes before both.
+    /// Which way is down for the pawn, in place of its definition's. A gravity volume comes before both.
     pub gravity: Option<Vec3>,
-    /// The way that a feature's mode turns its body, if that is not where it looks.
+    /// The way that a feature's mode turns the pawn's body, if that is not where it looks.
     pub facing: Option<Vec3>,
-    /// The line that a feature's mode holds it to, for the `cover` input modifier.
+    /// The line that a feature's mode holds the pawn to, for the `cover` input modifier.
     pub rail: Option<Vec3>,
     pub(crate) stance: Stance,
     pub(crate) sprinting: bool,
-    /// The radius and height that a feature's mode has given it.
+    /// The radius and height that a feature's mode has given the pawn.
     pub(crate) size: Option<[f32; 2]>,
     pub(crate) up: Vec3,
     pub(crate) frame: Quat,
     pub(crate) ground: Option<Ground>,
     pub(crate) wall: Option<Vec3>,
-    /// What carries it in a feature's mode, while it has no ground.
+    /// What carries the pawn in a feature's mode, while it has no ground.
     pub(crate) held: Body,
     pub(crate) turned: f32,
     pub(crate) crushed_by: Option<u32>,
-    pub(crate) jump: Jumping,
+    pub(crate) jump: JumpState,
     pub(crate) forces: ArrayVec<ActiveForce, 4>,
-    /// Whether it has had an impulse since its last step.
+    /// Whether the pawn has had an impulse since its last step.
     pub(crate) shoved: bool,
-    /// The mode that its features were last told of.
+    /// The mode that the pawn's features were last told of.
     pub(crate) announced: MoveMode,
     pub(crate) feature_bits: u32,
-    pub(crate) features: List<Slot>,
+    pub(crate) features: List<FeatureSlot>,
 }
 
 sinew_core::clone_in_place!(Mover {
@@ -125,7 +108,7 @@ sinew_core::clone_in_place!(Mover {
 });
 
 impl Mover {
-    /// At rest with its feet at `position`.
+    /// A pawn at rest with its feet at `position`.
     pub fn at(position: Vec3) -> Self {
         let mut mover = Self {
             position,
@@ -145,7 +128,7 @@ impl Mover {
             held: Body::Fixed,
             turned: 0.0,
             crushed_by: None,
-            jump: Jumping::default(),
+            jump: JumpState::default(),
             forces: ArrayVec::new(),
             shoved: false,
             announced: MoveMode::Walking,
@@ -157,13 +140,13 @@ impl Mover {
         mover
     }
 
-    /// Puts it somewhere else, at rest, free of any force and out of any feature's mode.
+    /// Puts the pawn somewhere else, at rest, free of any force and out of any feature's mode.
     pub fn teleport(&mut self, position: Vec3) {
         self.position = position;
         self.velocity = Vec3::ZERO;
         self.mode = MoveMode::Walking;
 
-        // Supposed until its next step looks.
+        // The pawn is supposed to be on the ground until its next step looks.
         self.ground =
             Some(Ground { point: position, normal: self.up, surface: None, body: Body::Fixed });
         self.wall = None;
@@ -171,72 +154,61 @@ impl Mover {
         self.forces.clear();
     }
 
-    /// Says that it has changed hands, so that nothing that is held on its next step is a press.
+    /// Says that the pawn has changed hands, so that nothing that is held on its next step is a press.
     #[doc(hidden)]
     pub fn forget_presses(&mut self) {
         self.feature_bits = u32::MAX;
         self.jump.waiting = None;
     }
 
-    /// Advances by `dt`, with no features. With features, call [`Features::step`].
-    pub fn step(
-        &mut self,
-        def: &MoverDef,
-        input: &MoveInput<'_>,
-        level: &dyn Collision,
-        dt: Time,
-    ) -> Moved {
-        Features::default().step(self, def, input, level, dt)
-    }
-
-    /// Its shape.
+    /// The pawn's shape.
     pub fn capsule(&self, def: &MoverDef) -> Capsule {
         let [radius, height] = self.size.unwrap_or([def.radius, def.height_in(self.stance)]);
         Capsule { feet: self.position, up: self.up, radius, height }
     }
 
-    /// How tall it stands.
+    /// How tall the pawn stands.
     pub fn stance(&self) -> Stance {
         self.stance
     }
 
-    /// Whether it is sprinting.
+    /// Whether the pawn is sprinting.
     pub fn is_sprinting(&self) -> bool {
         self.sprinting
     }
 
-    /// The unit vector against its gravity.
+    /// The unit vector against the pawn's gravity.
     pub fn up(&self) -> Vec3 {
         self.up
     }
 
-    /// The rotation that takes +Y to its up. Its yaw and pitch are in this frame.
+    /// The rotation that takes +Y to the pawn's up. Its yaw and pitch are in this frame.
     pub fn frame(&self) -> Quat {
         self.frame
     }
 
-    /// The part of `vector` that is at right angles to its up.
+    /// The part of `vector` that is at right angles to the pawn's up.
     #[inline]
     pub fn level(&self, vector: Vec3) -> Vec3 {
         vector - self.up * vector.dot(self.up)
     }
 
-    /// What it stands on.
+    /// What the pawn stands on.
     pub fn ground(&self) -> Option<Ground> {
         self.ground
     }
 
-    /// The normal of a wall or steep slope that it touched on its latest step.
+    /// The normal of a wall or steep slope that the pawn touched on its latest step.
     pub fn wall(&self) -> Option<Vec3> {
         self.wall
     }
 
-    /// The degrees that a platform turned it to the left on its latest step.
+    /// The degrees that a platform turned the pawn to the left on its latest step.
     pub fn turned(&self) -> f32 {
         self.turned
     }
 
-    /// The moving body that has it pinned.
+    /// The moving body that has the pawn pinned.
     pub fn crushed_by(&self) -> Option<u32> {
         self.crushed_by
     }
@@ -254,4 +226,18 @@ impl Mover {
                 radius >= 0.05 && (2.0 * radius..=50.0).contains(&height)
             })
     }
+}
+
+/// The state of a pawn's jumps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct JumpState {
+    pub held: bool,
+    /// How much longer the latest press waits.
+    pub waiting: Option<Time>,
+    /// How much longer a first jump is allowed.
+    pub coyote: Time,
+    /// How many jumps the pawn has made since it last stood on something.
+    pub made: u8,
+    /// Whether letting go would cut the rise short.
+    pub rising: bool,
 }

@@ -17,9 +17,9 @@ sinew_core::define_id!(
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RootMotion {
-    /// Each is [seconds, right, up, forward], from where the pawn starts. Time starts at 0 and rises.
+    /// The keys of the path. Each is [seconds, right, up, forward], from where the pawn starts. Time starts at 0 and rises.
     pub keys: Vec<[f32; 4]>,
-    /// The seconds between which it is bent toward a target; all of it by default.
+    /// The seconds between which the path is bent toward a target; all of it by default.
     pub warp: Option<[f32; 2]>,
 }
 
@@ -58,17 +58,17 @@ impl RootMotion {
         motions
     }
 
-    /// How long it lasts.
+    /// How long the motion lasts.
     pub fn seconds(&self) -> f32 {
         self.keys.last().map_or(0.0, |key| key[0])
     }
 
-    /// Whether it leaves the ground.
+    /// Whether the motion leaves the ground.
     pub fn rises(&self) -> bool {
         self.keys.iter().any(|key| key[2] != self.keys[0][2])
     }
 
-    /// Where it is at a time, as (right, up, forward).
+    /// Where the motion is at a time, as (right, up, forward).
     pub fn at(&self, seconds: f32) -> Vec3 {
         let after = self.keys.partition_point(|key| key[0] <= seconds);
         match (after.checked_sub(1).map(|at| self.keys[at]), self.keys.get(after)) {
@@ -78,7 +78,7 @@ impl RootMotion {
         }
     }
 
-    /// The length of its path between two times.
+    /// The length of the motion's path between two times.
     fn length(&self, from: f32, to: f32) -> f32 {
         let inner = self.keys.iter().map(|key| key[0]).filter(|time| from < *time && *time < to);
         let step = |(length, last): (f32, Vec3), time| {
@@ -90,17 +90,19 @@ impl RootMotion {
     /// The move between two times. `goal` is from the pawn to where it should end. The miss is made up
     /// within the warp window, in step with the path, so that planted feet stay planted.
     pub fn advance(&self, from: f32, to: f32, goal: Option<Vec3>) -> Vec3 {
-        let own = self.at(to) - self.at(from);
+        let unwarped = self.at(to) - self.at(from);
+
         let [open, close] = self.warp.unwrap_or([0.0, self.seconds()]);
         let start = math::at_least(from, open);
         let end = math::at_most(to, close);
-        let Some(goal) = goal.filter(|_| start < end) else { return own };
+        let Some(goal) = goal.filter(|_| start < end) else { return unwarped };
+
         let share = match self.length(start, close) {
             left if left > 1e-4 => self.length(start, end) / left,
             _ => (end - start) / (close - start),
         };
 
-        own + (goal - (self.at(self.seconds()) - self.at(from))) * share
+        unwarped + (goal - (self.at(self.seconds()) - self.at(from))) * share
     }
 }
 

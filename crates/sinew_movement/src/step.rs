@@ -5,7 +5,7 @@ use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Quat, Time, Vec3, math};
 
 use crate::feature::Hook;
-use crate::sweep::{Gait, Solver};
+use crate::sweep::{GroundRule, Solver};
 use crate::{Features, MoveContext, MoveInput, MoveMode, Moved, Mover, MoverDef};
 
 impl Features {
@@ -25,8 +25,9 @@ impl Features {
 }
 
 impl<'a> MoveContext<'a> {
+    /// One step of the mover, from top to bottom.
     fn step_with(&mut self, features: &Features) {
-        features.attend(self);
+        features.sync_slots(self);
         let was_crushed = self.mover.crushed_by.take().is_some();
         self.mover.turned = 0.0;
 
@@ -36,18 +37,22 @@ impl<'a> MoveContext<'a> {
         } else {
             self.face_gravity();
             self.read_input();
+
             features.interrupt(self);
             features.any(self, Hook::Before);
             self.try_jump(features);
+
             self.ride();
             self.advance(features);
             self.age_jump();
+
             for active in self.mover.forces.iter_mut() {
                 active.age += self.dt;
             }
 
             self.mover.shoved = false;
             self.mover.feature_bits = self.input.features.bits;
+
             features.announce(self);
             features.any(self, Hook::After);
         }
@@ -56,6 +61,7 @@ impl<'a> MoveContext<'a> {
         self.moved.crushed = self.mover.crushed_by.is_some() && !was_crushed;
     }
 
+    /// Takes the wish, starts or ends flight, and notes a press of jump.
     fn read_input(&mut self) {
         let input = self.input;
         let mover = &mut *self.mover;
@@ -78,6 +84,7 @@ impl<'a> MoveContext<'a> {
         self.read_jump();
     }
 
+    /// Moves the pawn by its ruling force, or else by its mode.
     fn advance(&mut self, features: &Features) {
         let built_in = !matches!(self.mover.mode, MoveMode::Custom(_));
         if built_in {
@@ -91,7 +98,7 @@ impl<'a> MoveContext<'a> {
             && self.mover.wish != Vec3::ZERO;
 
         match (self.mover.ruling_force(), self.mover.mode) {
-            (Some(force), _) => self.obey(force),
+            (Some(force), _) => self.apply_force(force),
             (_, MoveMode::Walking) => self.run(features),
             (_, MoveMode::Falling) => self.fall(features),
             (_, MoveMode::Flying) => self.fly(features),
@@ -103,18 +110,22 @@ impl<'a> MoveContext<'a> {
         }
     }
 
-    /// Goes nowhere, unless something pushes it.
+    /// Keeps the pawn where it is, unless something pushes it.
     fn stay(&mut self) {
         let velocity = self.mover.velocity;
         self.travel(
             Vec3::ZERO,
-            if self.mover.mode == MoveMode::Walking { Gait::Afoot } else { Gait::Free },
+            if self.mover.mode == MoveMode::Walking {
+                GroundRule::FollowGround
+            } else {
+                GroundRule::Free
+            },
         );
         self.mover.velocity = velocity;
     }
 
     /// Moves for one tick at `velocity`, and as added forces say.
-    pub(crate) fn travel(&mut self, velocity: Vec3, gait: Gait) {
+    pub(crate) fn travel(&mut self, velocity: Vec3, ground_rule: GroundRule) {
         let added = if std::mem::replace(&mut self.travelled, true) {
             Vec3::ZERO
         } else {
@@ -132,9 +143,10 @@ impl<'a> MoveContext<'a> {
         self.mover.velocity = sane(self.mover.velocity);
         let delta = sane(velocity + added) * self.seconds();
         let seconds = self.seconds();
-        let journey = self.solver().travel(self.mover, delta, seconds, gait);
-        self.moved.landed = journey.landed.or(self.moved.landed);
-        self.mover.crushed_by = journey.crushed_by.or(self.mover.crushed_by);
+        let outcome = self.solver().travel(self.mover, delta, seconds, ground_rule);
+
+        self.moved.landed = outcome.landed.or(self.moved.landed);
+        self.mover.crushed_by = outcome.crushed_by.or(self.mover.crushed_by);
         if matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling) {
             self.mover.mode =
                 if self.mover.ground.is_some() { MoveMode::Walking } else { MoveMode::Falling };
@@ -145,17 +157,18 @@ impl<'a> MoveContext<'a> {
         Solver::new(self.level, &self.capsule(), self.def, self.walkable)
     }
 
-    /// Goes with the body that it stands on or holds, as far as the rest of the level lets it.
+    /// Carries the pawn with the body that it stands on or holds, as far as the rest of the level lets it.
     fn ride(&mut self) {
         let body = self.mover.ground.map_or(self.mover.held, |ground| ground.body);
         let Body::Moving(number) = body else { return };
         let Some(motion) = self.level.motion(number) else { return };
+
         let solver = self.solver().ignoring(body);
         let mover = &mut *self.mover;
         let ground = mover.ground;
         let velocity = mover.velocity;
         let start = mover.position;
-        solver.travel(mover, motion.carries(start), motion.seconds, Gait::Free);
+        solver.travel(mover, motion.carries(start), motion.seconds, GroundRule::Free);
 
         let turned = |vector: Vec3| mover.level(motion.turn * vector).normalize_or(vector);
         let side = mover.up.any_orthonormal_vector();
@@ -173,12 +186,12 @@ impl<'a> MoveContext<'a> {
         };
 
         mover.ground = ground;
-        for ground in mover.ground.iter_mut() {
+        if let Some(ground) = &mut mover.ground {
             ground.point += mover.position - start;
         }
     }
 
-    /// Turns it to stand against the gravity where it is.
+    /// Turns the pawn to stand against the gravity where it is. The smallest gravity volume around it wins.
     fn face_gravity(&mut self) {
         let capsule = self.capsule();
         let mut down = self.mover.gravity.unwrap_or(self.def.gravity_direction);
@@ -203,7 +216,7 @@ impl<'a> MoveContext<'a> {
             return;
         }
 
-        // Turned right over, it keeps the way that it faces.
+        // A pawn that is turned right over keeps the way that it faces.
         let forward = self.mover.frame * Vec3::NEG_Z;
         let (axis, cosine) = if old.dot(new) < -0.9999 {
             (forward, 0.0)
@@ -212,7 +225,7 @@ impl<'a> MoveContext<'a> {
         };
         let turn = Quat::from_xyzw(axis.x, axis.y, axis.z, cosine).normalize();
 
-        // A slight turn rolls it on its lower sphere, so that it stays on the ground.
+        // A slight turn rolls the pawn on its lower sphere, so that it stays on the ground.
         let slight = old.dot(new) > 0.98;
         let pivot = if slight { capsule.radius } else { capsule.height / 2.0 };
         if !slight {
@@ -231,5 +244,18 @@ impl<'a> MoveContext<'a> {
         if mover.ground.is_some() {
             mover.velocity = mover.level(turn * mover.velocity);
         }
+    }
+}
+
+impl Mover {
+    /// Advances by `dt`, with no features. With features, call [`Features::step`].
+    pub fn step(
+        &mut self,
+        def: &MoverDef,
+        input: &MoveInput<'_>,
+        level: &dyn Collision,
+        dt: Time,
+    ) -> Moved {
+        Features::default().step(self, def, input, level, dt)
     }
 }

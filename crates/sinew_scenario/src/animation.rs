@@ -6,17 +6,19 @@ use sinew_anim::ActionClipId;
 use sinew_core::data::{Loader, Value};
 use sinew_sim::Pawn;
 
-use crate::check::{Moment, Near, all_near};
+use crate::near::{Near, all_near};
+use crate::tick_state::TickState;
 
-/// Each that is given must hold.
+/// What a pawn's animation should be doing. Each key that is given must hold.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Showing {
+#[schemars(rename = "Showing")]
+pub(crate) struct AnimationCheck {
     /// This action clip is playing.
     clip: Option<ActionClipId>,
-    /// It is so many seconds in.
+    /// The clip is this many seconds in.
     time: Option<Near>,
-    /// It is in this section.
+    /// The clip is in this section.
     section: Option<String>,
     /// A chooser gave this result on this tick.
     chose: Option<String>,
@@ -24,7 +26,7 @@ pub(crate) struct Showing {
     notify: Option<String>,
 }
 
-impl Showing {
+impl AnimationCheck {
     pub(crate) fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
         let of_clip = self.time.is_some() || self.section.is_some();
         let says =
@@ -37,39 +39,41 @@ impl Showing {
         );
     }
 
-    pub(crate) fn observe(&self, pawn: &Pawn, moment: &Moment<'_>) -> (bool, String) {
-        let Some(director) = moment.directors.iter().find(|own| own.pawn() == pawn.id()) else {
+    /// Whether the check holds, and what the animation is doing.
+    pub(crate) fn observe(&self, pawn: &Pawn, state: &TickState<'_>) -> (bool, String) {
+        let Some(montages) =
+            state.montage_players.iter().find(|montages| montages.pawn() == pawn.id())
+        else {
             return (false, String::new());
         };
 
-        let playing =
-            director.actions().playing().iter().filter(|own| !own.is_fading()).map(|own| {
-                let sections = &director.repertoire().action_clips()[own.action].sections;
-                (
-                    own.action,
-                    own.time,
-                    sections.get(own.section).map_or("", |section| &section.name),
-                )
-            });
+        let library = montages.library();
+        let active = montages.actions().playing().iter().filter(|playing| !playing.is_fading());
+        let playing = active.map(|playing| {
+            let sections = &library.action_clips()[playing.action].sections;
+            let section = sections.get(playing.section).map_or("", |section| &section.name);
+            (playing.action, playing.time, section)
+        });
 
         let among = |wanted: &Option<String>, all: &[String]| {
             wanted
                 .as_ref()
-                .is_none_or(|wanted| all.iter().any(|own| own.eq_ignore_ascii_case(wanted)))
+                .is_none_or(|wanted| all.iter().any(|name| name.eq_ignore_ascii_case(wanted)))
         };
 
         let is_wanted = |(action, time, section): (_, _, &str)| {
             Some(action) == self.clip
                 && all_near([self.time], [time])
-                && self.section.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(section))
+                && self.section.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(section))
         };
 
         let holds = (self.clip.is_none() || playing.clone().any(is_wanted))
-            && among(&self.chose, director.chosen())
-            && among(&self.notify, director.notifies());
+            && among(&self.chose, montages.chosen())
+            && among(&self.notify, montages.notifies());
+
         let playing: Vec<_> = playing
             .map(|(action, time, section)| {
-                format!("{} {time:.2} {section}", moment.names.of(action)).trim_end().to_owned()
+                format!("{} {time:.2} {section}", state.names.of(action)).trim_end().to_owned()
             })
             .collect();
 
@@ -77,8 +81,8 @@ impl Showing {
             holds,
             format!(
                 "playing {playing:?}, chose {:?}, notifies {:?}",
-                director.chosen(),
-                director.notifies()
+                montages.chosen(),
+                montages.notifies()
             ),
         )
     }

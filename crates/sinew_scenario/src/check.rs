@@ -6,44 +6,15 @@ use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, R
 use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
 use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
 use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
-use sinew_input::{ActionId, ContextId, Keys, ModeId, Phase, Why};
+use sinew_input::{ActionDiagnosis, ActionId, ContextId, Keys, ModeId, Phase};
 use sinew_movement::Stance;
-use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, World, WorldEvent};
-use sinew_stage::MontagePlayer;
+use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, WorldEvent};
 
 use crate::LogEntry;
-use crate::animation::Showing;
+use crate::animation::AnimationCheck;
 use crate::log::rounded;
-use crate::script::Seat;
-
-/// The run after one tick.
-pub(crate) struct Moment<'a> {
-    pub tick: u32,
-    pub content: &'a Content,
-    pub world: &'a World,
-    pub seats: &'a [Seat],
-    /// One for each pawn whose animation is looked at.
-    pub directors: &'a [MontagePlayer],
-    /// The events of this tick.
-    pub log: &'a [LogEntry],
-    pub names: &'a Names,
-}
-
-/// A number, to within 0.01, or [least, most].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, or [least, most]")]
-pub(crate) enum Near {
-    Number(f32),
-    Between([f32; 2]),
-}
-
-pub(crate) fn all_near<const N: usize>(wanted: [Option<Near>; N], actual: [f32; N]) -> bool {
-    wanted.iter().zip(actual).all(|(wanted, actual)| match *wanted {
-        Some(Near::Number(number)) => (actual - number).abs() <= 0.01,
-        Some(Near::Between([least, most])) => (least..=most).contains(&actual),
-        None => true,
-    })
-}
+use crate::near::{Near, TOLERANCE, all_near};
+use crate::tick_state::TickState;
 
 /// Any of three axes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -91,26 +62,27 @@ pub(crate) struct Pattern {
     critical: Option<bool>,
 }
 
+/// What an expectation checks.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Check {
     /// An attribute's current value.
     Attribute { name: AttributeId, is: Near },
-    /// The pawn's tags pass this.
+    /// The pawn's tags pass this query.
     Tags(TagQuery),
-    /// Its feet.
+    /// The position of the pawn's feet.
     Position(Axes),
-    /// Its velocity.
+    /// The pawn's velocity.
     Velocity(Axes),
-    /// Where it looks, in degrees. Yaw is from −180 to 180.
+    /// Where the pawn looks, in degrees. Yaw is from −180 to 180.
     Aim { yaw: Option<Near>, pitch: Option<Near> },
-    /// How it is moving.
+    /// The pawn's movement mode, such as `walking`.
     Movement(MovementId),
-    /// How tall it stands.
+    /// How tall the pawn stands.
     Stance(Stance),
-    /// Its mode.
+    /// The pawn's mode of play.
     Mode(ModeId),
-    /// Its cell.
+    /// The pawn's cell.
     Cell(CellId),
     /// An ability is running.
     Running(AbilityId),
@@ -118,21 +90,21 @@ pub(crate) enum Check {
     Stacks { effect: EffectId, is: u32 },
     /// An event of the pawn, of its player's actions, or of the world.
     Event(Pattern),
-    /// An action of its player fires, with this value.
+    /// An action of the pawn's player fires, with this value.
     Action { name: ActionId, x: Option<Near>, y: Option<Near>, z: Option<Near> },
-    /// Why an action of its player did not fire.
+    /// Why an action of the pawn's player did not fire.
     Why { action: ActionId, is: String },
-    /// A context is on its player's stack.
+    /// A context is on the pawn's player's stack.
     Context(ContextId),
     /// The keys that a prompt for an action would show.
     Prompt { action: ActionId, is: Keys },
     /// A narrative flag is set, to this value if one is given.
     Flag { cell: CellId, name: Tag, is: Option<i32> },
-    /// What its animation is doing.
-    Animation(Showing),
-    /// The weapon in its hand.
+    /// What the pawn's animation is doing.
+    Animation(AnimationCheck),
+    /// The weapon in the pawn's hand.
     Weapon(WeaponId),
-    /// The rounds in that weapon, and to spare.
+    /// The rounds in the weapon in hand, and to spare.
     Ammo { loaded: Option<u16>, reserve: Option<u16> },
     /// How many living pawns its team has.
     TeamSize(usize),
@@ -156,64 +128,66 @@ fn names_of<T: serde::de::DeserializeOwned>() -> Vec<&'static str> {
     variants_of::<T>().into_iter().map(|variant| variant.0).collect()
 }
 
+impl Pattern {
+    /// Reports a kind of event, a field or a reason that does not exist.
+    fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
+        let actions = names_of::<Phase>().into_iter().map(|phase| (phase, &["action"][..]));
+        let kinds: Vec<_> = variants_of::<AbilityEvent>()
+            .into_iter()
+            .chain(variants_of::<WorldEvent>())
+            .chain(actions)
+            .collect();
+        let kind_names: Vec<_> = kinds.iter().map(|(name, _)| *name).collect();
+        require_known(loader, node.at("kind"), "event", &self.kind, &kind_names);
+
+        let Some((_, fields)) = kinds.iter().find(|(name, _)| *name == self.kind) else { return };
+        for entry in
+            node.entries().iter().filter(|entry| !["kind", "count"].contains(&entry.key.as_str()))
+        {
+            require_known(loader, &entry.value, "field of this event", &entry.key, fields);
+        }
+
+        let Some(reason) = &self.reason else { return };
+        let move_reasons: Vec<_> = loader.names.all(MoveReasonId::KIND).map(String::from).collect();
+        let known = match self.kind.as_str() {
+            "move_refused" => move_reasons.iter().map(String::as_str).collect(),
+            "weapon_refused" => names_of::<FireRefusal>(),
+            "hit_denied" => names_of::<Denial>(),
+            kind if kind.ends_with("refused") => names_of::<Refusal>(),
+            _ => names_of::<EndReason>(),
+        };
+        require_known(loader, node.at("reason"), "reason", reason, &known);
+    }
+
+    /// Whether `entry` is an event of `pawn`, or of the world, that has every field of this pattern.
+    fn matches(&self, entry: &LogEntry, pawn: PawnId, names: &Names) -> bool {
+        if self.kind != entry.kind || entry.pawn.as_ref().is_some_and(|(id, _)| *id != pawn) {
+            return false;
+        }
+
+        let wanted = to_value(self, names).unwrap_or_default();
+        wanted.entries().iter().all(|field| {
+            entry.fields.get(&field.key).is_none_or(|actual| agrees(&field.value, actual))
+        })
+    }
+}
+
 impl Check {
     /// Refuses what could never match, since under `never` that would pass unnoticed.
     pub(crate) fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
         match self {
-            Self::Why { is, .. } => {
-                require_known(loader, node.at("why").at("is"), "reason", is, &names_of::<Why>())
-            }
-            Self::Animation(showing) => showing.validate(loader, node),
+            Self::Why { is, .. } => require_known(
+                loader,
+                node.at("why").at("is"),
+                "reason",
+                is,
+                &names_of::<ActionDiagnosis>(),
+            ),
+            Self::Animation(check) => check.validate(loader, node),
             Self::Position(axes) | Self::Velocity(axes) => {
                 loader.require(axes.x.or(axes.y).or(axes.z).is_some(), node, "give `x`, `y` or `z`")
             }
-            Self::Event(pattern) => {
-                let node = node.at("event");
-                let actions = names_of::<Phase>().into_iter().map(|phase| (phase, &["action"][..]));
-                let kinds: Vec<_> = variants_of::<AbilityEvent>()
-                    .into_iter()
-                    .chain(variants_of::<WorldEvent>())
-                    .chain(actions)
-                    .collect();
-
-                require_known(
-                    loader,
-                    node.at("kind"),
-                    "event",
-                    &pattern.kind,
-                    &kinds.iter().map(|kind| kind.0).collect::<Vec<_>>(),
-                );
-
-                let Some((_, fields)) = kinds.iter().find(|kind| kind.0 == pattern.kind) else {
-                    return;
-                };
-
-                for entry in node
-                    .entries()
-                    .iter()
-                    .filter(|entry| !["kind", "count"].contains(&entry.key.as_str()))
-                {
-                    require_known(loader, &entry.value, "field of this event", &entry.key, fields);
-                }
-
-                if let Some(reason) = &pattern.reason {
-                    let of_features: Vec<_> =
-                        loader.names.all(MoveReasonId::KIND).map(String::from).collect();
-                    let known = if pattern.kind == "move_refused" {
-                        of_features.iter().map(String::as_str).collect()
-                    } else if pattern.kind == "weapon_refused" {
-                        names_of::<FireRefusal>()
-                    } else if pattern.kind == "hit_denied" {
-                        names_of::<Denial>()
-                    } else if pattern.kind.ends_with("refused") {
-                        names_of::<Refusal>()
-                    } else {
-                        names_of::<EndReason>()
-                    };
-
-                    require_known(loader, node.at("reason"), "reason", reason, &known);
-                }
-            }
+            Self::Event(pattern) => pattern.validate(loader, node.at("event")),
             _ => {}
         }
     }
@@ -222,41 +196,34 @@ impl Check {
         if let Self::Event(pattern) = self { pattern.count } else { None }
     }
 
-    /// The events of this tick that it is about.
+    /// The events of this tick that the check is about.
     pub(crate) fn matching<'m>(
         &self,
         pawn: PawnId,
-        moment: &Moment<'m>,
+        state: &TickState<'m>,
     ) -> impl Iterator<Item = &'m LogEntry> {
         let pattern = if let Self::Event(pattern) = self { Some(pattern) } else { None };
-        moment.log.iter().filter(move |entry| {
-            let Some(pattern) = pattern.filter(|pattern| {
-                pattern.kind == entry.kind && entry.pawn.as_ref().is_none_or(|own| own.0 == pawn)
-            }) else {
-                return false;
-            };
-
-            let wanted = to_value(pattern, moment.names).unwrap_or_default();
-            wanted.entries().iter().all(|field| {
-                entry.fields.get(&field.key).is_none_or(|actual| agrees(&field.value, actual))
-            })
-        })
+        let names = state.names;
+        state
+            .log
+            .iter()
+            .filter(move |entry| pattern.is_some_and(|pattern| pattern.matches(entry, pawn, names)))
     }
 
-    /// Whether it holds, and what is there.
-    pub(crate) fn observe(&self, id: PawnId, moment: &Moment<'_>) -> (bool, String) {
-        let world = moment.world;
-        let names = moment.names;
+    /// Whether the check holds, and what is there, in words.
+    pub(crate) fn observe(&self, id: PawnId, state: &TickState<'_>) -> (bool, String) {
+        let world = state.world;
+        let names = state.names;
         match (self, world.pawn(id)) {
             (Self::Event(_), _) => self
-                .matching(id, moment)
+                .matching(id, state)
                 .next()
                 .map_or((false, "no such event".into()), |entry| (true, entry.summary())),
             (Self::Flag { cell, name, is }, _) => {
                 let value = world.flags().get(*cell, *name).and_then(|flag| flag.value);
                 (value.is_some() && (is.is_none() || *is == value), show(&value, names))
             }
-            (Self::Animation(showing), Some(pawn)) => showing.observe(pawn, moment),
+            (Self::Animation(check), Some(pawn)) => check.observe(pawn, state),
             (Self::Prop { name, on }, _) => {
                 (world.prop(*name) == Some(*on), show(&world.prop(*name), names))
             }
@@ -265,13 +232,13 @@ impl Check {
                 Self::Action { .. } | Self::Why { .. } | Self::Context(_) | Self::Prompt { .. },
                 Some(pawn),
             ) => {
-                let seat = moment
-                    .seats
+                let scripted = state
+                    .scripted_players
                     .iter()
-                    .find(|seat| Some(seat.player.controller()) == pawn.controller());
+                    .find(|scripted| Some(scripted.player.controller()) == pawn.controller());
 
-                seat.map_or((false, "the pawn has no player".into()), |seat| {
-                    self.observe_player(&seat.player, names)
+                scripted.map_or((false, "the pawn has no player".into()), |scripted| {
+                    self.observe_player(&scripted.player, names)
                 })
             }
             (Self::TeamSize(size), Some(pawn)) => {
@@ -283,7 +250,7 @@ impl Check {
 
                 (living == *size, living.to_string())
             }
-            (_, Some(pawn)) => self.observe_pawn(pawn, moment.content, names),
+            (_, Some(pawn)) => self.observe_pawn(pawn, state.content, names),
         }
     }
 
@@ -378,7 +345,7 @@ fn show(value: &impl Serialize, names: &Names) -> String {
 fn agrees(wanted: &Value, actual: &Value) -> bool {
     match (&wanted.data, wanted.as_number().zip(actual.as_number())) {
         (Data::Null, _) => true,
-        (_, Some((wanted, actual))) => (wanted - actual).abs() <= 0.01,
+        (_, Some((wanted, actual))) => (wanted - actual).abs() <= TOLERANCE,
         (Data::Text(name), _) => actual.as_variant().is_some_and(|(actual, _)| actual == name),
         (Data::List(items), _) => {
             items.len() == actual.items().len()

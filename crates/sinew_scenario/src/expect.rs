@@ -5,27 +5,28 @@ use serde::Deserialize;
 use sinew_core::PawnId;
 use sinew_core::data::{Loader, Value};
 
-use crate::check::{Check, Moment};
+use crate::check::Check;
+use crate::tick_state::TickState;
 
 /// Something that must hold at a tick, by a tick, never or always.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Expectation {
-    /// It holds after this tick.
+    /// The check holds after this tick.
     at: Option<u32>,
-    /// It holds after this tick or an earlier one.
+    /// The check holds after this tick or an earlier one.
     by: Option<u32>,
-    /// It holds after no tick.
+    /// The check holds after no tick.
     #[serde(default)]
     never: bool,
-    /// It holds after every tick.
+    /// The check holds after every tick.
     #[serde(default)]
     always: bool,
     /// The first tick that `by`, `never` and `always` look at.
     from: Option<u32>,
     /// The last tick that `never` and `always` look at.
     until: Option<u32>,
-    /// Whom it is about; the first pawn by default.
+    /// The pawn that the expectation is about; the first pawn by default.
     pub pawn: Option<PawnId>,
     #[serde(alias = "$rest")]
     #[schemars(flatten)]
@@ -35,7 +36,7 @@ pub(crate) struct Expectation {
 /// How an expectation stands, part of the way through a run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verdict {
-    /// Set once it is settled: whether it passed.
+    /// Whether the expectation passed, once that is settled.
     pub passed: Option<bool>,
     /// The tick that was looked at last, and what was there.
     pub seen: (u32, String),
@@ -47,6 +48,7 @@ impl Expectation {
     pub(crate) fn read<'a>(loader: &mut Loader<'a>, node: &'a Value) -> Option<Self> {
         let errors = loader.problems.errors();
         let read: Self = loader.read(node).filter(|_| loader.problems.errors() == errors)?;
+
         let ways = [read.at.is_some(), read.by.is_some(), read.never, read.always]
             .into_iter()
             .filter(|way| *way)
@@ -90,7 +92,7 @@ impl Expectation {
         self.at.or(self.by).or(self.until).or(self.from).unwrap_or(0)
     }
 
-    /// "by tick 60", and the like.
+    /// When the check must hold, in words such as "by tick 60".
     pub(crate) fn when(&self) -> String {
         let from = self.from.map_or(String::new(), |from| format!(", from tick {from}"));
         let until = self.until.map_or(String::new(), |until| format!(", until tick {until}"));
@@ -101,17 +103,17 @@ impl Expectation {
         }
     }
 
-    /// Looks at one tick. `last` is the last of the run.
-    pub(crate) fn judge(&self, verdict: &mut Verdict, moment: &Moment<'_>, last: u32) {
-        let tick = moment.tick;
+    /// Updates `verdict` with one tick. `last` is the last tick of the run.
+    pub(crate) fn judge(&self, verdict: &mut Verdict, state: &TickState<'_>, last: u32) {
+        let tick = state.tick;
         let end = self.at.or(self.by).or(self.until).unwrap_or(last);
         if verdict.passed.is_some() || tick < self.at.or(self.from).unwrap_or(0) {
             return;
         }
 
         let pawn = self.pawn.unwrap_or_default();
-        let (holds, mut actual) = self.check.observe(pawn, moment);
-        verdict.events += self.check.matching(pawn, moment).count();
+        let (holds, mut actual) = self.check.observe(pawn, state);
+        verdict.events += self.check.matching(pawn, state).count();
 
         verdict.passed = match self.check.count() {
             Some(count) => {

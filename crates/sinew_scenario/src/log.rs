@@ -9,13 +9,13 @@ use sinew_sim::Event;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LogEntry {
-    /// When.
+    /// The tick of the event.
     pub tick: u32,
-    /// Whom it happened to, and their name in the scenario.
+    /// The pawn that the event happened to, and its name in the scenario.
     pub pawn: Option<(PawnId, String)>,
-    /// What sort of event it is, as an expectation names it.
+    /// The kind of event, as an expectation names it.
     pub kind: String,
-    /// Its fields, with ids as names.
+    /// The event's fields, with ids as names.
     pub fields: Value,
 }
 
@@ -46,7 +46,7 @@ impl LogEntry {
         Self::new(tick, pawn, &Value::table([(name(&event.phase), fields)]), names)
     }
 
-    /// A field as text. Of a reason, it is only the name.
+    /// A field as text. For a reason, this is only the reason's name.
     pub fn field(&self, key: &str) -> Option<String> {
         let value = self.fields.get(key).filter(|value| !matches!(value.data, Data::Null))?;
         Some(value.as_variant().map_or_else(|| value.to_string(), |(name, _)| name.into()))
@@ -85,7 +85,7 @@ pub(crate) fn pawn_name(pawn: PawnId, names: &Names) -> String {
     to_value(&pawn, names).unwrap_or_default().to_string()
 }
 
-/// With numbers cut to three decimals, for people.
+/// `value` with its numbers cut to three decimals, for people to read.
 pub(crate) fn rounded(value: &Value) -> Value {
     match &value.data {
         Data::Float(number) => Data::Float((number * 1000.0).round() / 1000.0 + 0.0).into(),

@@ -1,25 +1,26 @@
-//! What a run comes to.
+//! The result of running a scenario.
 
 use std::fmt;
 
 use sinew_content::Replay;
 use sinew_core::{Diagnostic, StateHash};
+use sinew_net::LinkConditions;
 use sinew_sim::World;
 
-use crate::report::Trace;
-use crate::{Desync, LogEntry, NetOutcome};
+use crate::trace::Trace;
+use crate::{Desync, LogEntry};
 
 /// An expectation that did not hold.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Failure {
-    /// Where it is written.
+    /// Where the expectation is written.
     pub place: Diagnostic,
-    /// What should have been.
+    /// What was expected, in words.
     pub expected: String,
-    /// The tick at which it failed.
+    /// The tick at which the expectation failed.
     pub tick: u32,
-    /// What was.
+    /// What was found, in words.
     pub actual: String,
     /// The events nearest to that tick.
     pub nearby: Vec<LogEntry>,
@@ -49,7 +50,7 @@ pub struct Outcome {
     pub world: World,
     /// How many expectations held.
     pub passed: usize,
-    /// Those that did not.
+    /// The expectations that did not hold.
     pub failures: Vec<Failure>,
     /// The first difference that the sync test found.
     pub desync: Option<Desync>,
@@ -57,7 +58,7 @@ pub struct Outcome {
     pub log: Vec<LogEntry>,
     /// The recording, if one was asked for.
     pub replay: Option<Replay>,
-    /// How it went over the network, if it ran over one.
+    /// How the run went over the network, if it ran over one.
     pub net: Option<NetOutcome>,
     pub(crate) trace: Option<Trace>,
 }
@@ -86,8 +87,59 @@ impl fmt::Display for Outcome {
             self.name, self.passed, self.ticks, self.hash
         )?;
 
-        self.net.iter().try_for_each(|net| write!(f, "\n{net}"))?;
-        self.desync.iter().try_for_each(|desync| write!(f, "\n\nerror: sync test: {desync}\n"))?;
-        self.failures.iter().try_for_each(|failure| write!(f, "\n\n{failure}"))
+        if let Some(net) = &self.net {
+            write!(f, "\n{net}")?;
+        }
+        if let Some(desync) = &self.desync {
+            write!(f, "\n\nerror: sync test: {desync}\n")?;
+        }
+        for failure in &self.failures {
+            write!(f, "\n\n{failure}")?;
+        }
+        Ok(())
+    }
+}
+
+/// How a scenario went over a network.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NetOutcome {
+    /// The delay, jitter and loss of the link.
+    pub conditions: LinkConditions,
+    /// How often a client's own pawn was not as it had predicted, over all clients.
+    pub corrections: usize,
+    /// The first few corrections, each with its tick, its player and the first field that differed.
+    pub described: Vec<String>,
+    /// What the busiest client sent, with headers.
+    pub bytes_up_per_second: f64,
+    /// What the busiest client received, with headers.
+    pub bytes_down_per_second: f64,
+    /// A client that was not in the match, or more corrections than the scenario allows.
+    pub fault: Option<String>,
+}
+
+impl fmt::Display for NetOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            conditions,
+            corrections,
+            bytes_up_per_second: up,
+            bytes_down_per_second: down,
+            ..
+        } = self;
+
+        let plural = if *corrections == 1 { "" } else { "s" };
+        write!(
+            f,
+            "       over {conditions}: {corrections} correction{plural}, {up:.0} B/s up, {down:.0} B/s down"
+        )?;
+
+        for line in &self.described {
+            write!(f, "\n         {line}")?;
+        }
+        if let Some(fault) = &self.fault {
+            write!(f, "\n\nerror: {fault}\n")?;
+        }
+        Ok(())
     }
 }

@@ -13,9 +13,11 @@ const MAX_TRIANGLES: usize = 20_000;
 pub(crate) struct Outline {
     /// (x, z) of each corner.
     corners: Vec<[f32; 2]>,
+    /// The height of the highest corner.
     top: f32,
-    /// `solid`, `triangle`, `cover`, or the sort of volume.
+    /// `solid`, `triangle`, `cover`, or the kind of volume.
     kind: &'static str,
+    /// The prop that the shape belongs to.
     prop: Option<String>,
 }
 
@@ -40,6 +42,7 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
         .collect();
 
     triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
+
     let volumes = shapes.volumes.iter().map(|volume| {
         let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]]
             .map(|[x, z]| volume.at + volume.rotation() * (Vec3::new(x, 0.5, z) * volume.size));
@@ -61,9 +64,11 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
         .collect()
 }
 
+/// The outlines of a level's shapes, props and cover.
 pub(crate) fn outlines(content: &Content, level: Option<LevelId>) -> Vec<Outline> {
     let Some(def) = level.map(|level| &content.levels()[level]) else { return Vec::new() };
     let mut all = of_shapes(&def.shapes);
+
     for (id, prop) in content.props().iter().filter(|(_, prop)| prop.level == level) {
         all.extend(
             of_shapes(&prop.shapes)

@@ -4,7 +4,6 @@
 //! the random draws, that they have with no network. Expectations are judged on the server.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use sinew_core::Time;
 use sinew_input::Command;
@@ -13,62 +12,27 @@ use sinew_net::{
 };
 use sinew_sim::Simulation;
 
-use crate::run::{Referee, Routed, take_due};
-use crate::script::{ScriptAction, Seat};
+use crate::outcome::NetOutcome;
+use crate::runner::Runner;
+use crate::script::{Routed, ScriptAction, take_due};
+use crate::scripted_player::ScriptedPlayer;
 use crate::{LogEntry, Outcome, Scenario};
 
+/// How long the clients have to join and set their clocks.
 const COUNTDOWN: Time = Time::from_millis(6000);
 /// How many corrections are described.
 const DESCRIBED: usize = 3;
 
-/// How a scenario went over a network.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct NetOutcome {
-    /// The link.
-    pub conditions: LinkConditions,
-    /// How often a client's own pawn was not as it had predicted, over all clients.
-    pub corrections: usize,
-    /// The first of those: each one's tick, player and first field.
-    pub described: Vec<String>,
-    /// What the busiest client sent, with headers.
-    pub bytes_up_per_second: f64,
-    /// What the busiest client received, with headers.
-    pub bytes_down_per_second: f64,
-    /// A client that was not in the match, or more corrections than the scenario allows.
-    pub fault: Option<String>,
-}
-
-impl fmt::Display for NetOutcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            conditions,
-            corrections,
-            bytes_up_per_second: up,
-            bytes_down_per_second: down,
-            ..
-        } = self;
-
-        let plural = if *corrections == 1 { "" } else { "s" };
-        write!(
-            f,
-            "       over {conditions}: {corrections} correction{plural}, {up:.0} B/s up, {down:.0} B/s down"
-        )?;
-
-        self.described.iter().try_for_each(|line| write!(f, "\n         {line}"))?;
-        self.fault.iter().try_for_each(|fault| write!(f, "\n\nerror: {fault}\n"))
-    }
-}
-
-/// One player, who is ahead of the server.
-struct Remote<'a, 's> {
-    seat: Seat,
+/// A scripted player on a client, which is some ticks ahead of the server.
+struct RemotePlayer<'a, 's> {
+    scripted: ScriptedPlayer,
+    /// The lines of the script that the client has not reached.
     script: &'a [Routed<'s>],
-    /// Their seat and their actions on each tick that the server has not run.
-    ahead: VecDeque<(u32, Seat, Vec<LogEntry>)>,
+    /// The player's state and their actions on each tick that the server has not run.
+    ahead: VecDeque<(u32, ScriptedPlayer, Vec<LogEntry>)>,
 }
 
-impl Remote<'_, '_> {
+impl RemotePlayer<'_, '_> {
     fn command(&mut self, scenario: &Scenario, place: usize, peer: &Peer) -> Command {
         let world = peer.simulation.world();
         let mut actions = Vec::new();
@@ -76,37 +40,44 @@ impl Remote<'_, '_> {
             return Command::default();
         }
 
-        let own =
-            take_due(&mut self.script, world.tick().0).iter().filter(|(_, to)| to.contains(&place));
-        for (line, _) in own {
-            self.seat.perform(line);
+        let due = take_due(&mut self.script, world.tick().0);
+        for (line, _) in due.iter().filter(|(_, players)| players.contains(&place)) {
+            self.scripted.perform(line);
         }
 
         let command =
-            self.seat.command(&scenario.pack.content, world, &scenario.names, &mut actions);
-        self.ahead.push_back((world.tick().0, self.seat.clone(), actions));
+            self.scripted.command(&scenario.pack.content, world, &scenario.names, &mut actions);
+        self.ahead.push_back((world.tick().0, self.scripted.clone(), actions));
         command
     }
 }
 
 impl Scenario {
+    /// Runs the scenario from tick 1 on, with each player on a client.
     pub(crate) fn run_over(
         &self,
         conditions: LinkConditions,
         simulation: Simulation,
-        mut seats: Vec<Seat>,
+        mut scripted_players: Vec<ScriptedPlayer>,
         mut script: &[Routed<'_>],
-        mut referee: Referee<'_>,
+        mut runner: Runner<'_>,
     ) -> Outcome {
         let mut network = self.network(conditions, simulation);
         let rate = self.pack.content.tick_rate();
-        let remote = |seat: &Seat| Remote { seat: seat.clone(), script, ahead: VecDeque::new() };
-        let remotes = std::cell::RefCell::new(seats.iter().map(remote).collect::<Vec<Remote>>());
+        let remote = |scripted: &ScriptedPlayer| RemotePlayer {
+            scripted: scripted.clone(),
+            script,
+            ahead: VecDeque::new(),
+        };
+        let remotes = std::cell::RefCell::new(
+            scripted_players.iter().map(remote).collect::<Vec<RemotePlayer>>(),
+        );
+
         let command = |place: usize, peer: &Peer| {
             let mut remotes = remotes.borrow_mut();
             remotes
                 .get_mut(place)
-                .map_or_else(Command::default, |own| own.command(self, place, peer))
+                .map_or_else(Command::default, |remote| remote.command(self, place, peer))
         };
 
         let bytes = |network: &Network| -> Vec<_> {
@@ -114,7 +85,7 @@ impl Scenario {
                 .peers
                 .iter()
                 .map(|peer| peer.client.stats())
-                .map(|own| [own.bytes_up, own.bytes_down])
+                .map(|stats| [stats.bytes_up, stats.bytes_down])
                 .collect()
         };
 
@@ -123,12 +94,15 @@ impl Scenario {
         }
 
         let before = bytes(&network);
+
         let mut corrections = Vec::new();
         let mut collect = |network: &mut Network| {
             for (peer, player) in network.peers.iter_mut().zip(&self.players) {
-                let own = std::iter::from_fn(|| peer.client.poll_correction());
-                corrections
-                    .extend(own.filter(|own| own.tick.0 <= self.ticks).map(|own| (player.0, own)));
+                while let Some(correction) = peer.client.poll_correction() {
+                    if correction.tick.0 <= self.ticks {
+                        corrections.push((player.0, correction));
+                    }
+                }
             }
         };
 
@@ -141,23 +115,25 @@ impl Scenario {
 
             network.tick_with(command, |simulation| {
                 let mut actions = Vec::new();
-                for (remote, seat) in remotes.borrow_mut().iter_mut().zip(&mut seats) {
-                    while let Some((_, then, did)) = remote.ahead.pop_front_if(|own| own.0 <= tick)
+                for (remote, scripted) in remotes.borrow_mut().iter_mut().zip(&mut scripted_players)
+                {
+                    while let Some((_, then, did)) =
+                        remote.ahead.pop_front_if(|(ahead, ..)| *ahead <= tick)
                     {
-                        *seat = then;
+                        *scripted = then;
                         actions.extend(did);
                     }
                 }
 
-                referee.step(simulation, &seats, actions);
+                runner.step(simulation, &scripted_players, actions);
             });
             collect(&mut network);
         }
 
-        let mut outcome = referee.finish(network.simulation.world().clone());
+        let mut outcome = runner.finish(network.simulation.world().clone());
         let after = bytes(&network);
 
-        // Until the clients have heard of the last tick.
+        // The network runs on for a second, so that the clients hear of the last tick.
         for _ in 0..rate.hertz() {
             network.tick(command);
         }
@@ -192,7 +168,7 @@ impl Scenario {
         outcome
     }
 
-    /// With a client for each player; or with none, one that watches.
+    /// A network with a client for each player. A scenario with no player gets a spectator.
     fn network(&self, conditions: LinkConditions, simulation: Simulation) -> Network {
         let content = &self.pack.content;
         let mut options = ServerOptions::of(&self.pack.content);
@@ -201,6 +177,7 @@ impl Scenario {
 
         let server = Server::new(content.clone(), options);
         let mut network = Network::new(server, simulation, conditions, self.seed);
+
         for (&player, id) in self.players.iter().zip(0..) {
             network.server.reserve(ClientId(id), player);
             network.join(Client::new(content.clone(), player));
@@ -212,6 +189,7 @@ impl Scenario {
         network
     }
 
+    /// Why the run fails over the network: a client that is not in the match, or too many corrections.
     fn fault(&self, network: &Network, corrections: usize) -> Option<String> {
         let absent = network.peers.iter().find_map(|peer| match peer.client.status() {
             ClientStatus::Joined => None,

@@ -23,12 +23,13 @@ const MAX_EXPECTATIONS: usize = 10_000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Head {
+#[schemars(rename = "Head")]
+struct Header {
     /// The version of the scenario format: 1.
     version: u32,
-    /// Its name in results; that of its file by default.
+    /// The scenario's name in results; the name of its file by default.
     name: Option<String>,
-    /// The pack's folder, from this file's; by default the nearest pack above it.
+    /// The pack's folder, relative to this file's; by default the nearest pack above this file.
     pack: Option<String>,
     /// The level; by default a plane at height 0.
     level: Option<LevelId>,
@@ -38,16 +39,18 @@ struct Head {
     ticks: Option<u32>,
     /// Makes each player a client over a link like this, as in "rtt=150,jitter=20,loss=5".
     net: Option<String>,
-    /// Keeps it off the link of `--net`, since it expects a player to know at once what the game has done.
+    /// Keeps the scenario off the link of `--net`, since it expects a player to know at once what the game has done.
     offline: bool,
-    /// It fails with more corrections than this, when it runs over a link.
+    /// The scenario fails with more corrections than this, when it runs over a link.
     max_corrections: Option<usize>,
 }
 
+/// A pawn of the scenario.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Cast {
-    /// The tick that it spawns on; 0 by default.
+#[schemars(rename = "Cast")]
+struct PawnEntry {
+    /// The tick that the pawn spawns on; 0 by default.
     #[serde(default)]
     tick: u32,
     #[serde(alias = "$rest")]
@@ -67,9 +70,9 @@ pub struct Scenario {
     pub(crate) net: Option<LinkConditions>,
     pub(crate) offline: bool,
     pub(crate) max_corrections: Option<usize>,
-    /// In order of tick, with each pawn's spawn first.
+    /// The lines in order of tick, with each pawn's spawn first.
     pub(crate) script: Vec<Line<ScriptAction>>,
-    /// Each with its place in the file.
+    /// Each expectation with its place in the file.
     pub(crate) expectations: Vec<(Expectation, Diagnostic)>,
     pub(crate) players: Vec<ControllerId>,
 }
@@ -83,6 +86,7 @@ impl Scenario {
         let mut problems = Problems::default();
         let root = parse_toml(&path.display().to_string(), &file::read_text(path)?, &mut problems);
         let (root, _) = problems.into_result(root)?;
+
         let named = root
             .get("pack")
             .and_then(Value::as_text)
@@ -97,6 +101,7 @@ impl Scenario {
         };
 
         let found = named.or_else(|| above(path)).or_else(|| above(&path.canonicalize().ok()?));
+
         let help = "put it under a pack's `scenarios` folder, or give it `pack = \"path/to/pack\"`";
         found.ok_or_else(|| {
             Diagnostic::error(path.display(), "this scenario is in no pack").with_help(help).into()
@@ -127,31 +132,31 @@ impl Scenario {
         problems.into_result(scenario).map(|(scenario, _)| scenario)
     }
 
-    /// Its name.
+    /// The scenario's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How many ticks it runs for.
+    /// How many ticks the scenario runs for.
     pub fn ticks(&self) -> u32 {
         self.ticks
     }
 
     fn read(file: &str, mut root: Value, pack: &Pack, problems: &mut Problems) -> Option<Self> {
         let [pawns, script, expect] = ["pawns", "script", "expect"].map(|key| root.take(key));
-        let mut cast: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
+        let mut pawn_entries: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
         // A world's ids rise in the order that pawns spawn.
-        cast.sort_by_key(|entry| {
+        pawn_entries.sort_by_key(|entry| {
             entry.value.get("tick").and_then(Value::as_number).unwrap_or(0.0) as u32
         });
 
         let mut names = pack.repertoire.names().clone();
-        names.declare("pawn", cast.iter().map(|entry| entry.key.clone()).collect());
+        names.declare("pawn", pawn_entries.iter().map(|entry| entry.key.clone()).collect());
         let mut loader = Loader::new(&root, names, problems);
-        let head: Head = loader.read(&root).unwrap_or_default();
+        let header: Header = loader.read(&root).unwrap_or_default();
 
         loader.require(
-            (1..=MAX_PAWNS).contains(&cast.len()),
+            (1..=MAX_PAWNS).contains(&pawn_entries.len()),
             pawns.as_ref().unwrap_or(&root),
             "a scenario needs 1 to 4,096 pawns, as in [pawns.hero]",
         );
@@ -165,19 +170,19 @@ impl Scenario {
             return None;
         }
 
-        let net = head.net.as_deref().and_then(|text| {
+        let net = header.net.as_deref().and_then(|text| {
             text.parse().map_err(|why: String| loader.error(root.at("net"), why)).ok()
         });
 
         loader.require(
-            !head.offline || head.net.is_none(),
+            !header.offline || header.net.is_none(),
             root.at("offline"),
             "a scenario with `net` cannot be offline",
         );
 
         let mut lines = Vec::new();
-        for (entry, id) in cast.iter().zip(0..) {
-            let Some(Cast { tick, spawn }) = loader.read(&entry.value) else { continue };
+        for (entry, id) in pawn_entries.iter().zip(0..) {
+            let Some(PawnEntry { tick, spawn }) = loader.read(&entry.value) else { continue };
             loader.require(
                 math::in_world(spawn.at),
                 entry.value.at("at"),
@@ -214,7 +219,7 @@ impl Scenario {
             .map(|(line, node)| (line.tick, *node))
             .chain(expectations.iter().map(|(expectation, node)| (expectation.last_tick(), *node)));
 
-        let ticks = head.ticks.unwrap_or_else(|| {
+        let ticks = header.ticks.unwrap_or_else(|| {
             mentions
                 .clone()
                 .map(|(tick, _)| tick.saturating_add(1))
@@ -264,7 +269,7 @@ impl Scenario {
         let mut script: Vec<_> = lines.into_iter().map(|(line, _)| line).collect();
         script.sort_by_key(|line| line.tick);
 
-        let name = head.name.unwrap_or_else(|| {
+        let name = header.name.unwrap_or_else(|| {
             Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into()
         });
 
@@ -272,12 +277,12 @@ impl Scenario {
             name,
             pack: pack.clone(),
             names: loader.names,
-            level: head.level,
-            seed: head.seed,
+            level: header.level,
+            seed: header.seed,
             ticks,
             net,
-            offline: head.offline,
-            max_corrections: head.max_corrections,
+            offline: header.offline,
+            max_corrections: header.max_corrections,
             script,
             expectations,
             players,
@@ -285,8 +290,8 @@ impl Scenario {
     }
 }
 
-fn player_named_by(deed: &ScriptAction) -> Option<ControllerId> {
-    match deed {
+fn player_named_by(action: &ScriptAction) -> Option<ControllerId> {
+    match action {
         ScriptAction::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
         ScriptAction::Host(HostCommand::Possess { controller, .. }) => *controller,
         _ => None,
@@ -302,9 +307,8 @@ pub fn scenario_schema() -> serde_json::Value {
             generator.subschema_for::<Line<HostCommand>>(),
         ];
 
-        let mut root = Head::json_schema(generator).to_value();
-        root["properties"]["pawns"] =
-            json!({ "type": "object", "additionalProperties": generator.subschema_for::<Cast>() });
+        let mut root = Header::json_schema(generator).to_value();
+        root["properties"]["pawns"] = json!({ "type": "object", "additionalProperties": generator.subschema_for::<PawnEntry>() });
         root["properties"]["script"] = json!({ "type": "array", "items": { "anyOf": lines } });
         root["properties"]["expect"] =
             json!({ "type": "array", "items": generator.subschema_for::<Expectation>() });

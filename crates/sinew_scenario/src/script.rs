@@ -1,27 +1,27 @@
 //! What a scenario does, and when.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sinew_core::data::{Loader, Value, variants_of};
-use sinew_core::{Names, Severity, Vec2, did_you_mean};
+use sinew_core::{Severity, Vec2, did_you_mean};
 use sinew_input::{
-    ActionId, ActionSettings, BindingRef, Command, ContextId, Control, DeviceEvent, DeviceId, Keys,
-    OnConflict, Phase,
+    ActionId, ActionSettings, BindingRef, ContextId, Control, DeviceEvent, DeviceId, Keys,
+    OnConflict,
 };
-use sinew_sim::{Content, ControllerId, HostCommand, LocalPlayer, Pawn, World};
-
-use crate::LogEntry;
+use sinew_sim::{ControllerId, HostCommand};
 
 /// One line of a script.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Line<T> {
-    /// The tick that it acts on.
+    /// The tick that the line acts on.
     pub tick: u32,
-    /// Whose it is. By default a device goes to the player that holds it, and all else to the first player.
+    /// The player that the line is for. By default a device event goes to the player that holds the device, and all else to the first player.
     pub player: Option<ControllerId>,
-    /// Which device it comes from; 0 by default.
+    /// The device that the event comes from; 0 by default.
     #[serde(default)]
     pub device: DeviceId,
     #[serde(alias = "$rest")]
@@ -42,12 +42,12 @@ pub(crate) enum ScriptAction {
 pub(crate) struct Rebind {
     context: ContextId,
     action: ActionId,
-    /// Its default keys, if the action has several bindings.
+    /// The binding's default keys, if the action has several bindings.
     from: Option<Keys>,
-    /// Its new keys. Without this, it takes the next input.
-    to: Option<Keys>,
+    /// The binding's new keys. Without this, it takes the next input.
+    pub to: Option<Keys>,
     #[serde(default)]
-    on_conflict: OnConflict,
+    pub on_conflict: OnConflict,
 }
 
 /// What a player, or their game's menus, can do.
@@ -76,7 +76,7 @@ pub(crate) enum PlayerAction {
     LeaveCover,
 }
 
-/// Reads one line as whichever sort its key belongs to.
+/// Reads one line as a device event, a player's action or a host command, whichever its key names.
 pub(crate) fn read_line<'a>(
     loader: &mut Loader<'a>,
     node: &'a Value,
@@ -94,10 +94,10 @@ pub(crate) fn read_line<'a>(
         })
     }
 
-    let sorts =
+    let kinds =
         [variants_of::<DeviceEvent>(), variants_of::<PlayerAction>(), variants_of::<HostCommand>()];
     let common = ["tick", "player", "device"];
-    let line = match sorts
+    let line = match kinds
         .iter()
         .position(|variants| variants.iter().any(|variant| node.get(variant.0).is_some()))
     {
@@ -105,7 +105,7 @@ pub(crate) fn read_line<'a>(
         Some(1) => read(loader, node, ScriptAction::Player),
         Some(_) => read(loader, node, ScriptAction::Host),
         None => {
-            let known = sorts.iter().flatten().map(|variant| variant.0).chain(common);
+            let known = kinds.iter().flatten().map(|variant| variant.0).chain(common);
             match node.entries().iter().find(|entry| !common.contains(&entry.key.as_str())) {
                 Some(entry) => loader.problems.report(
                     Severity::Error,
@@ -135,102 +135,22 @@ pub(crate) fn read_line<'a>(
     Some(line)
 }
 
-/// A local player, and a rebinding that waits for their next input.
-#[derive(Clone)]
-pub(crate) struct Seat {
-    pub player: LocalPlayer,
-    listening: Option<(BindingRef, OnConflict)>,
-}
-
-impl Seat {
-    pub(crate) fn new(player: LocalPlayer) -> Self {
-        Self { player, listening: None }
-    }
-
-    /// Does a line that is not the host's.
-    pub(crate) fn perform(&mut self, line: &Line<ScriptAction>) {
-        match &line.what {
-            ScriptAction::Device(event) => self.player.feed(line.device, *event),
-            ScriptAction::Player(deed) => self.act(deed, line.device),
-            ScriptAction::Host(_) => {}
-        }
-    }
-
-    /// Makes their command for the next tick of `world`, and logs the actions that change on it.
-    pub(crate) fn command(
-        &mut self,
-        content: &Content,
-        world: &World,
-        names: &Names,
-        log: &mut Vec<LogEntry>,
-    ) -> Command {
-        let command = self.player.command(content, world);
-        self.finish_rebinding();
-
-        let input = self.player.input();
-        let pawn = world.pawn_of(self.player.controller()).map(Pawn::id);
-        let changed = input.events().filter(|event| {
-            let state = input.action(event.action);
-            event.phase != Phase::Ongoing && state.firing != state.before
-        });
-
-        log.extend(changed.map(|event| LogEntry::of_action(world.tick().0, pawn, &event, names)));
-        command
-    }
-
-    fn act(&mut self, deed: &PlayerAction, device: DeviceId) {
-        let input = self.player.input_mut();
-        match *deed {
-            PlayerAction::Tap(control) => {
-                [DeviceEvent::Press(control), DeviceEvent::Release(control)]
-                    .into_iter()
-                    .for_each(|event| input.feed(device, event))
-            }
-            PlayerAction::PushContext { context, ref layer, priority } => {
-                input.push_context(
-                    context,
-                    priority.unwrap_or(input.rules().contexts()[context].priority),
-                    layer.clone(),
-                );
-            }
-            PlayerAction::PopContext(ref layer) => drop(input.pop_context(layer)),
-            PlayerAction::Rebind(ref rebind) => match (rebind.find(input.rules()), rebind.to) {
-                (Some(binding), Some(keys)) => {
-                    drop(input.rebind(binding, Some(keys), rebind.on_conflict))
-                }
-                (Some(binding), None) => {
-                    input.listen(binding);
-                    self.listening = Some((binding, rebind.on_conflict));
-                }
-                (None, _) => {}
-            },
-            PlayerAction::ResetBindings => input.reset_bindings(),
-            PlayerAction::Prefer { action, settings } => {
-                input.edit_action_settings(action, |old| *old = settings)
-            }
-            PlayerAction::Calibrate(true) => drop(input.begin_calibration(device)),
-            PlayerAction::Calibrate(false) => input.finish_calibration(device),
-            PlayerAction::EnterCover(tangent) => input.set_cover(Some(tangent)),
-            PlayerAction::LeaveCover => input.set_cover(None),
-        }
-    }
-
-    /// Finishes a rebinding whose input has come.
-    fn finish_rebinding(&mut self) {
-        let input = self.player.input_mut();
-        if let Some((keys, (binding, policy))) =
-            input.take_heard().and_then(|keys| Some((keys, self.listening.take()?)))
-        {
-            let _ = input.rebind(binding, Some(keys), policy);
-        }
-    }
-}
-
 impl Rebind {
     pub(crate) fn find(&self, rules: &sinew_input::InputRules) -> Option<BindingRef> {
-        let mut own = rules
+        let mut candidates = rules
             .bindings()
             .filter(|(at, def)| at.context == self.context && def.action == self.action);
-        own.find(|(_, def)| self.from.is_none_or(|keys| keys == def.keys)).map(|(at, _)| at)
+        candidates.find(|(_, def)| self.from.is_none_or(|keys| keys == def.keys)).map(|(at, _)| at)
     }
+}
+
+/// A line of the script, with the indices of the players that it goes to.
+pub(crate) type Routed<'s> = (&'s Line<ScriptAction>, Range<usize>);
+
+/// Takes the lines up to `tick` off the front of `script`.
+pub(crate) fn take_due<'a, 's>(script: &mut &'a [Routed<'s>], tick: u32) -> &'a [Routed<'s>] {
+    let count = script.iter().take_while(|(line, _)| line.tick <= tick).count();
+    let (due, rest) = script.split_at(count);
+    *script = rest;
+    due
 }

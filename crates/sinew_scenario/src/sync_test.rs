@@ -21,7 +21,7 @@ const TICKS_PER_SAVE: u32 = 30;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Desync {
-    /// The tick.
+    /// The tick that was simulated twice.
     pub tick: Tick,
     /// What was being tried, such as "after a rollback".
     pub stage: &'static str,
@@ -37,24 +37,27 @@ impl fmt::Display for Desync {
 
 impl std::error::Error for Desync {}
 
+/// One of the latest ticks, with all that is needed to simulate it again.
 struct SavedTick {
     before: World,
     inputs: Inputs,
     events: Vec<Event>,
-    /// Of the world after the tick.
+    /// The hash of the world after the tick.
     hash: StateHash,
 }
 
 /// Steps a simulation, and checks each tick in the ways that a network would.
 ///
 /// It rolls back 8 ticks and simulates them again, from a clone and from bytes. It replays each pawn's
-/// step alone, from bytes, against its surroundings. Twice a second it goes through a save.
+/// step alone, from bytes, against its view of the world. Twice a second it goes through a save.
 pub struct SyncTest {
     past: VecDeque<SavedTick>,
+    /// A second simulation, in which ticks are repeated.
     shadow: Simulation,
     bytes: Vec<u8>,
 }
 
+/// Describes the first field in which two values differ, if there is one.
 fn compare<T: Serialize + ?Sized>(first: &T, second: &T, names: &Names) -> Result<(), String> {
     if StateHash::of(first) == StateHash::of(second) {
         return Ok(());
@@ -89,12 +92,14 @@ impl SyncTest {
         let content = simulation.content().clone();
         let before = simulation.world().clone();
         let tick = before.tick();
+
         let mut alone = Ok(());
-        let events = simulation
-            .step_observed(|step| {
-                alone = alone.clone().and_then(|()| replay_alone(&content, &step))
-            })
-            .to_vec();
+        let replay_step = |step: PawnStep<'_>| {
+            if alone.is_ok() {
+                alone = replay_alone(&content, &step);
+            }
+        };
+        let events = simulation.step_observed(replay_step).to_vec();
 
         if self.past.len() == ROLLBACK {
             self.past.pop_front();
@@ -110,6 +115,7 @@ impl SyncTest {
 
         self.shadow.restore(&self.past[0].before);
         self.simulate_again(world, "after a rollback")?;
+
         self.past[0].before.write_bytes(&mut self.bytes);
 
         let read = World::from_bytes(&content, &self.bytes).map_err(|detail| Desync {
@@ -120,6 +126,7 @@ impl SyncTest {
 
         self.shadow = Simulation::new(content.clone(), read);
         self.simulate_again(world, "after a rollback through bytes")?;
+
         alone.map_err(|detail| Desync { tick, stage: "when a pawn steps alone", detail })?;
         if tick.0 % TICKS_PER_SAVE == TICKS_PER_SAVE - 1 {
             through_save(&content, world).map_err(|detail| Desync {
@@ -132,6 +139,7 @@ impl SyncTest {
         Ok(())
     }
 
+    /// Simulates the saved ticks again in the shadow simulation, and compares each world and its events.
     fn simulate_again(&mut self, now: &World, stage: &'static str) -> Result<(), Desync> {
         let content = self.shadow.content().clone();
         for (index, past) in self.past.iter().enumerate() {
@@ -150,24 +158,25 @@ impl SyncTest {
     }
 }
 
+/// Repeats one pawn's step from serialised copies of its inputs, as a client would.
 fn replay_alone(content: &Content, step: &PawnStep<'_>) -> Result<(), String> {
     let mut pawn: Pawn = through_bytes(step.before)?;
-    let around: WorldView = through_bytes(step.surroundings)?;
+    let view: WorldView = through_bytes(step.surroundings)?;
     let mut out = StepOutput::default();
 
     pawn.step(
         content,
         step.command.map(through_bytes).transpose()?.as_ref(),
-        &around,
+        &view,
         Role::Authority,
         &mut out,
     );
 
     let names = content.names();
-    compare(step.after, &pawn, names)
-        .and_then(|()| compare(step.events, &out.events, names))
-        .and_then(|()| compare(step.intents, out.intents(), names))
-        .map_err(|detail| format!("in {}, {detail}", pawn.id()))
+    let describe = |detail| format!("in {}, {detail}", pawn.id());
+    compare(step.after, &pawn, names).map_err(describe)?;
+    compare(step.events, &out.events, names).map_err(describe)?;
+    compare(step.intents, out.intents(), names).map_err(describe)
 }
 
 fn through_save(content: &Content, world: &World) -> Result<(), String> {

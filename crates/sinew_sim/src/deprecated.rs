@@ -57,3 +57,11 @@ impl crate::WorldView {
         self.update(content, world)
     }
 }
+
+impl crate::LocalPlayer {
+    /// The earlier name of [`LocalPlayer::command_builder`](Self::command_builder).
+    #[deprecated(note = "renamed to `command_builder`")]
+    pub fn commander(&self) -> &sinew_input::CommandBuilder {
+        self.command_builder()
+    }
+}

@@ -2,7 +2,7 @@
 
 use sinew_core::{CellId, PawnId, Tick, Time, Vec2, math};
 use sinew_input::{
-    Aim, Command, Commander, DeviceEvent, DeviceId, InputConfigs, Miss, ModeId, PlayerInput,
+    Aim, Command, CommandBuilder, DeviceEvent, DeviceId, InputConfigs, Miss, ModeId, PlayerInput,
 };
 
 use crate::{Content, ControllerId, Pawn, PawnDefId, Simulation, World};
@@ -20,7 +20,7 @@ struct StackKey {
 pub struct LocalPlayer {
     controller: ControllerId,
     input: PlayerInput,
-    commander: Commander,
+    command_builder: CommandBuilder,
     /// What the context stack was last planned for. The inner `None` is a player with no pawn.
     following: Option<Option<StackKey>>,
     /// The pawn whose aim was taken last, and when the game had set it.
@@ -33,8 +33,8 @@ impl LocalPlayer {
     /// A player with the default keys.
     pub fn new(content: &Content, controller: ControllerId) -> Self {
         let input = PlayerInput::new(content.input.clone());
-        let commander = Commander::new(&content.input);
-        Self { controller, input, commander, following: None, aimed: None, on_rail: false }
+        let command_builder = CommandBuilder::new(&content.input);
+        Self { controller, input, command_builder, following: None, aimed: None, on_rail: false }
     }
 
     /// This player under other content, with their keys and the contexts that the game pushed.
@@ -53,14 +53,14 @@ impl LocalPlayer {
     /// Where the player looks at this moment, `since` their last command, with the input that no tick has taken yet.
     /// A camera that uses this is never a tick late. It changes nothing, and it allocates.
     pub fn view(&self, content: &Content, world: &World, since: Time) -> Aim {
-        let Some(pawn) = world.pawn_of(self.controller) else { return self.commander.aim() };
+        let Some(pawn) = world.pawn_of(self.controller) else { return self.command_builder.aim() };
         let mut ahead = self.clone();
         let since = since.max(Time::from_seconds(1e-5));
         ahead.follow_aim(pawn);
         let tick_seconds = content.tick_rate().tick_length().seconds();
-        ahead.commander.turn_left(pawn.mover.turned() * since.seconds() / tick_seconds);
+        ahead.command_builder.turn_left(pawn.mover.turned() * since.seconds() / tick_seconds);
         ahead.input.tick(since);
-        ahead.commander.command(&ahead.input, &pawn.configs, since).aim
+        ahead.command_builder.command(&ahead.input, &pawn.configs, since).aim
     }
 
     /// Takes the pawn's aim if the game has set it, or if the pawn is new to the player.
@@ -68,7 +68,7 @@ impl LocalPlayer {
         let aimed = Some((pawn.id(), pawn.turned_at));
         if self.aimed != aimed {
             self.aimed = aimed;
-            self.commander.set_aim(pawn.aim);
+            self.command_builder.set_aim(pawn.aim);
         }
     }
 
@@ -88,8 +88,8 @@ impl LocalPlayer {
     }
 
     /// The player's view, plan cursor and wheel.
-    pub fn commander(&self) -> &Commander {
-        &self.commander
+    pub fn command_builder(&self) -> &CommandBuilder {
+        &self.command_builder
     }
 
     /// Takes one device event, at any time.
@@ -104,7 +104,7 @@ impl LocalPlayer {
         if let Some(pawn) = pawn {
             self.follow_aim(pawn);
         }
-        self.commander.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
+        self.command_builder.turn_left(pawn.map_or(0.0, |pawn| pawn.mover.turned()));
         self.follow_rail(pawn);
 
         let dt = content.tick_rate().tick_length();
@@ -112,7 +112,7 @@ impl LocalPlayer {
 
         let no_configs = InputConfigs::default();
         let configs = pawn.map_or(&no_configs, |pawn| &pawn.configs);
-        let mut command = self.commander.command(&self.input, configs, dt);
+        let mut command = self.command_builder.command(&self.input, configs, dt);
 
         command.features.bits = pawn.map_or(0, |pawn| self.feature_bits(content, pawn));
         command
@@ -151,7 +151,7 @@ impl LocalPlayer {
     /// The line that the pawn is held to, as the player's stick sees it.
     fn rail(&self, pawn: &Pawn) -> Option<Vec2> {
         let rail = pawn.mover.frame().conjugate() * pawn.mover.rail?;
-        let yaw = self.commander.aim().yaw();
+        let yaw = self.command_builder.aim().yaw();
         let right = math::stick_to_world(Vec2::X, yaw);
         let forward = math::stick_to_world(Vec2::Y, yaw);
         Some(Vec2::new(right.dot(rail), forward.dot(rail)))

@@ -7,83 +7,72 @@ use sinew_core::collision::{Body, Collision};
 use sinew_core::{PawnId, Quat, Tick, Vec3};
 use sinew_sim::{Content, Pawn, Simulation};
 
-use crate::situation::{Situation, yaw_for};
-use crate::touches::{Scene, Touches};
+use crate::pawn_facts::{PawnFacts, yaw_for};
+use crate::pawn_ik::{IkInputs, PawnIk};
+use crate::space::AnimationSpace;
 use crate::{ClipSet, MontagePlayer};
 
 /// How far above and below a pawn's feet the ground under one foot is looked for, in metres.
-const PROBE: f32 = 0.5;
+const FOOT_PROBE: f32 = 0.5;
 
-/// One frame of the picture.
+/// A velocity that changes by less than this on a tick is steady, in metres a second.
+const STEADY_CHANGE: f32 = 0.03;
+
+/// Above this weight, a clip of the whole body stops the feet from being planted.
+const WHOLE_BODY_WEIGHT: f32 = 0.3;
+
+/// The inputs of one animation update.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Frame {
     /// Where the pawn's feet are drawn.
     pub position: Vec3,
-    /// Since the frame before.
+    /// The seconds since the frame before.
     pub seconds: f32,
-    /// How far the picture is from the tick before the latest to the latest.
+    /// How far the picture is from the tick before the latest to the latest, from 0 to 1.
     pub share: f32,
 }
 
 impl Frame {
-    /// From its parts.
+    /// A frame with these inputs.
     pub fn new(position: Vec3, seconds: f32, share: f32) -> Self {
         Self { position, seconds, share }
     }
 }
 
-/// The space that the body is animated in. It has Y up whatever the pawn's gravity, and moves as the pawn does.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Space {
-    /// The pawn's feet: here, and in the world.
-    pub own: Vec3,
-    pub world: Vec3,
-    pub frame: Quat,
-}
-
-impl Space {
-    fn follow(&mut self, world: Vec3, frame: Quat) {
-        let own = if frame == Quat::IDENTITY && self.own == self.world {
-            world
-        } else {
-            self.own + frame.conjugate() * (world - self.world)
-        };
-
-        *self = Self { own, world, frame };
-    }
-
-    pub(crate) fn to_world(self) -> Transform {
-        Transform::new(self.world - self.frame * self.own, self.frame)
-    }
+/// A pawn's velocity on one tick.
+#[derive(Default)]
+struct VelocitySample {
+    tick: Tick,
+    velocity: Vec3,
+    /// Whether the velocity was nearly the same on the tick before.
+    is_steady: bool,
 }
 
 /// Animates one pawn.
 pub struct Animator {
-    /// Its action clips. Let this hear each tick's events.
+    /// The pawn's action clips. Give it each tick's events with [`MontagePlayer::handle_event`].
     pub director: MontagePlayer,
-    /// Whether it always faces its aim. By default it does with a weapon up or in an ability's clip, and else faces
-    /// where it goes.
+    /// Whether the body always faces its aim. By default it does with a weapon up or in an ability's clip, and otherwise
+    /// faces where it goes.
     pub strafes: bool,
     clips: Arc<ClipSet>,
     matcher: Matcher,
-    space: Space,
-    /// The pawn's velocity on a tick, and whether it was the same on the one before.
-    last: (Tick, Vec3, bool),
-    /// The share of its nominal speed that it has been seen to settle at.
-    haste: f32,
-    /// From the matched body to the one that crosses an edge.
-    astride: Transform,
-    touches: Touches,
+    space: AnimationSpace,
+    last: VelocitySample,
+    /// The fraction of its nominal speed that the pawn has been seen to settle at.
+    speed_scale: f32,
+    /// From the matched body to the body that crosses an edge.
+    ledge_offset: Transform,
+    ik_state: PawnIk,
     scratch: Pose,
     warning: Option<String>,
 }
 
 impl Animator {
-    /// For one pawn.
+    /// An animator for `pawn`, which uses `clips`.
     pub fn new(clips: Arc<ClipSet>, pawn: PawnId) -> Self {
-        let (space, last, astride, touches, scratch, warning) = Default::default();
-        let director = MontagePlayer::new(clips.repertoire.clone(), pawn);
+        let director = MontagePlayer::new(clips.library.clone(), pawn);
         let matcher = Matcher::new(clips.fallback.clone(), Default::default(), pawn.0.into());
 
         Self {
@@ -91,32 +80,32 @@ impl Animator {
             strafes: false,
             clips,
             matcher,
-            space,
-            last,
-            haste: 1.0,
-            astride,
-            touches,
-            scratch,
-            warning,
+            space: AnimationSpace::default(),
+            last: VelocitySample::default(),
+            speed_scale: 1.0,
+            ledge_offset: Transform::default(),
+            ik_state: PawnIk::default(),
+            scratch: Pose::default(),
+            warning: None,
         }
     }
 
-    /// Its skeleton.
+    /// The skeleton that is posed.
     pub fn skeleton(&self) -> &Skeleton {
         self.clips.skeleton()
     }
 
-    /// Its pose, relative to [`Animator::root`].
+    /// The latest pose, relative to [`Animator::root`].
     pub fn pose(&self) -> &Pose {
         self.matcher.pose()
     }
 
-    /// Where its body is in the world.
+    /// Where the body is in the world.
     pub fn root(&self) -> Transform {
         self.space.to_world() * self.matcher.root().transform()
     }
 
-    /// Its motion matching, to see what that chose.
+    /// The motion matcher, to see what it chose.
     pub fn matcher(&self) -> &Matcher {
         &self.matcher
     }
@@ -126,27 +115,25 @@ impl Animator {
         self.warning.as_deref()
     }
 
-    /// Poses it for one frame.
+    /// Poses the pawn for one frame.
     pub fn update(&mut self, simulation: &Simulation, frame: Frame) {
         self.director.update(simulation, frame.seconds, frame.share);
         let content = &**simulation.content();
         let Some(pawn) = simulation.world().pawn(self.director.pawn()) else { return };
 
-        if self
-            .clips
-            .body
-            .is_some_and(|body| !self.clips.repertoire.bodies()[body].allows(pawn.actor().cell()))
-        {
+        let library = &self.clips.library;
+        if self.clips.body.is_some_and(|body| !library.bodies()[body].allows(pawn.actor().cell())) {
             self.warning.get_or_insert_with(|| {
                 "this body is not for the pawn's cell, so it stands at rest".into()
             });
             self.space.follow(frame.position, pawn.mover().frame());
-            self.matcher.animate(&Drive::at(self.space.own), frame.seconds);
-            return self.matcher.pose_mut().clone_from(self.clips.skeleton().rest());
+            self.matcher.animate(&Drive::at(self.space.feet), frame.seconds);
+            self.matcher.pose_mut().clone_from(self.clips.skeleton().rest());
+            return;
         }
 
         let level = simulation.world_view().collision(content);
-        let now = Situation::of(content, pawn);
+        let now = PawnFacts::of(content, pawn);
         let is_new = self.director.teleported || self.director.facing.is_none();
         self.ride(pawn, &level, frame);
 
@@ -172,7 +159,7 @@ impl Animator {
         let space = self.space;
         let to_world = self.space.to_world();
 
-        let scene = Scene {
+        let scene = IkInputs {
             content,
             pawn,
             now: &now,
@@ -186,17 +173,19 @@ impl Animator {
 
         let ground = |place: Vec3| {
             let hit = level.cast_ray(
-                to_world.point(place + Vec3::Y * PROBE),
+                to_world.point(place + Vec3::Y * FOOT_PROBE),
                 space.frame * Vec3::NEG_Y,
-                2.0 * PROBE,
+                2.0 * FOOT_PROBE,
             )?;
 
-            (hit.distance > 0.0)
-                .then(|| (place.y + PROBE - hit.distance, space.frame.conjugate() * hit.normal))
+            (hit.distance > 0.0).then(|| {
+                (place.y + FOOT_PROBE - hit.distance, space.frame.conjugate() * hit.normal)
+            })
         };
 
         self.matcher.plant(&ground, frame.seconds);
-        self.touches.apply(
+
+        self.ik_state.apply(
             self.clips.skeleton(),
             self.matcher.pose_mut(),
             &scene,
@@ -204,7 +193,7 @@ impl Animator {
         );
     }
 
-    /// Follows the pawn, and takes the body along with the platform that it is on.
+    /// Follows the pawn, and carries the body along with the platform that the pawn is on.
     fn ride(&mut self, pawn: &Pawn, level: &impl Collision, frame: Frame) {
         let before = self.space;
         self.space.follow(frame.position, pawn.mover().frame());
@@ -214,51 +203,54 @@ impl Animator {
             && let Some(motion) = level.motion(body)
         {
             let share = frame.seconds / motion.seconds;
-            let home = self.space.frame.conjugate();
-            let turn = Quat::IDENTITY.lerp(home * motion.turn * self.space.frame, share);
-            let shift = home * motion.carries(before.world) * share;
-            self.matcher.carry(Transform::new(before.own + shift - turn * before.own, turn));
+            let to_local = self.space.frame.conjugate();
+            let turn = Quat::IDENTITY.lerp(to_local * motion.turn * self.space.frame, share);
+            let shift = to_local * motion.carries(before.world) * share;
+            self.matcher.carry(Transform::new(before.feet + shift - turn * before.feet, turn));
         }
     }
 
+    /// What the motion matcher is asked to follow on this frame.
     fn drive(&mut self, content: &Content, pawn: &Pawn, mode: &str, tick: Tick) -> Drive {
         let mover = pawn.mover();
         let def = pawn.movement(content);
-        let home = self.space.frame.conjugate();
-        if tick != self.last.0 {
-            self.last = (tick, mover.velocity, mover.velocity.distance(self.last.1) < 0.03);
+        let to_local = self.space.frame.conjugate();
+
+        if tick != self.last.tick {
+            let is_steady = mover.velocity.distance(self.last.velocity) < STEADY_CHANGE;
+            self.last = VelocitySample { tick, velocity: mover.velocity, is_steady };
         }
 
         let nominal = mover.wish * def.speed_in(mover.stance(), mover.is_sprinting());
-        // Mud, a buff or a wall may stand between the wish and the speed. Once that is steady, it tells the truth.
-        let steady = self.last.2 && mover.ground().is_some();
+        // Mud, a buff or a wall may make the speed differ from the wish. A steady speed shows by how much.
+        let steady = self.last.is_steady && mover.ground().is_some();
         if steady && mover.wall().is_none() && mover.velocity.dot(nominal) > 0.1 {
-            self.haste = mover.velocity.length() / nominal.length();
+            self.speed_scale = mover.velocity.length() / nominal.length();
         }
 
-        let mut drive = Drive::at(self.space.own);
-        drive.velocity = home * mover.velocity;
-        drive.wish = home
-            * if steady || mover.ruling_force().is_some() {
-                mover.velocity
-            } else {
-                nominal * self.haste
-            };
+        let mut drive = Drive::at(self.space.feet);
+        drive.velocity = to_local * mover.velocity;
+        let wish = if steady || mover.ruling_force().is_some() {
+            mover.velocity
+        } else {
+            nominal * self.speed_scale
+        };
+        drive.wish = to_local * wish;
 
         let aims = (self.strafes || self.director.is_aiming()) && def.plane_lock.is_none();
         drive.facing =
             mover.facing.map(|way| yaw_for(pawn, way)).or(aims.then(|| pawn.aim().yaw()));
         drive.steering = def.steering();
 
-        let takes_all = |own: &sinew_anim::Playing| {
-            own.weight > 0.3
-                && self.clips.repertoire.action_clips()[own.action].layer == ClipLayer::Body
+        let moves_whole_body = |playing: &sinew_anim::Playing| {
+            playing.weight > WHOLE_BODY_WEIGHT
+                && self.clips.library.action_clips()[playing.action].layer == ClipLayer::Body
         };
 
-        let seated = Touches::seat(mode).is_some();
+        let seated = PawnIk::seat(mode).is_some();
         drive.aloft = mover.ground().is_none()
             || seated
-            || self.director.actions.playing().iter().any(takes_all);
+            || self.director.actions.playing().iter().any(moves_whole_body);
         if seated {
             drive.velocity = Vec3::ZERO;
             drive.wish = Vec3::ZERO;
@@ -267,30 +259,29 @@ impl Animator {
         drive
     }
 
-    /// Goes to the database that suits the pawn, and returns the filter for it.
-    fn choose_poses(&mut self, pawn: &Pawn, now: &Situation<'_>) -> sinew_anim::Filter {
-        let repertoire = &self.clips.repertoire;
+    /// Switches to the database that suits the pawn, and returns the filter for its poses.
+    fn choose_poses(&mut self, pawn: &Pawn, now: &PawnFacts<'_>) -> sinew_anim::Filter {
+        let library = &self.clips.library;
         let tags = pawn.actor().tags();
         let id =
-            repertoire.database_for(pawn.actor().cell(), &[now.mode, now.pace.name()], tags.iter());
+            library.database_for(pawn.actor().cell(), &[now.mode, now.pace.name()], tags.iter());
         let database: &Arc<Database> =
             id.map_or(&self.clips.fallback, |id| &self.clips.databases[id]);
-        let def = id.map(|id| &repertoire.databases()[id]);
+
+        let def = id.map(|id| &library.databases()[id]);
         self.matcher.switch_to(database);
         self.matcher.settings = def.map_or_else(Default::default, |def| def.matching);
 
         let tagged = |held: bool| {
-            def.into_iter()
-                .flat_map(|def| &def.tagged)
-                .filter(move |own| tags.has(*own.1) == held)
-                .map(|own| own.0.as_str())
+            let pose_tags = def.into_iter().flat_map(|def| &def.tagged);
+            pose_tags.filter(move |(_, tag)| tags.has(**tag) == held).map(|(name, _)| name.as_str())
         };
 
         let given = def.and_then(|def| def.never.as_ref());
         let never =
             given.into_iter().flatten().map(String::as_str).chain(given.is_none().then_some("air"));
 
-        // Lying down is the chooser `movement`'s to show.
+        // Lying down is shown by a clip of the chooser `movement`.
         let stance = if now.stance == "stand" { "stand" } else { "crouch" };
         database.filter(tagged(true).chain([stance]), tagged(false).chain(never))
     }
@@ -298,9 +289,9 @@ impl Animator {
     /// Blends the action clips in, and returns any edge that the hands are on, with how firmly.
     fn layer_actions(&mut self) -> Option<(Transform, f32)> {
         let skeleton = self.clips.skeleton();
-        let home = self.matcher.root().transform().inverse();
+        let to_local = self.matcher.root().transform().inverse();
         let mut edge = None;
-        let defs = self.clips.repertoire.action_clips();
+        let defs = self.clips.library.action_clips();
 
         // What moves the whole body goes under what moves a part, and what is added goes last.
         let order = [ClipLayer::Body, ClipLayer::Arms, ClipLayer::UpperBody, ClipLayer::Additive];
@@ -309,38 +300,41 @@ impl Animator {
                 .actions
                 .playing()
                 .iter()
-                .filter(move |own| defs[own.action].layer == layer)
+                .filter(move |playing| defs[playing.action].layer == layer)
         });
 
-        for (own, source) in
-            playing.filter_map(|own| Some((own, self.clips.actions[own.action].as_ref()?)))
-        {
-            let def = &defs[own.action];
+        for playing in playing {
+            let Some(source) = &self.clips.actions[playing.action] else { continue };
+            let def = &defs[playing.action];
             let clip = source.clip();
-            clip.sample(own.time, &mut self.scratch);
+            clip.sample(playing.time, &mut self.scratch);
 
             if let Some(ledge) = def.ledge {
-                if let Some(passage) = self.director.passage.filter(|_| !own.is_fading()) {
-                    let start = home * passage.start(self.space.own);
-                    let [lip, end] = passage.marks();
+                if let Some(crossing_progress) =
+                    self.director.crossing_progress.filter(|_| !playing.is_fading())
+                {
+                    let start = to_local * crossing_progress.start(self.space.feet);
+                    let [lip, end] = crossing_progress.marks();
                     let warp = Warp::new(clip, skeleton, ledge.scaled(source.scale), lip, end);
-                    self.astride = start * warp.root(clip, own.time);
+                    self.ledge_offset = start * warp.root(clip, playing.time);
                     edge = Some((
                         start * Transform::facing(lip, 0.0),
-                        warp.grip(own.time) * own.weight,
+                        warp.grip(playing.time) * playing.weight,
                     ));
                 }
 
-                skeleton.shift(&mut self.scratch, self.astride);
+                skeleton.shift(&mut self.scratch, self.ledge_offset);
             }
 
             match def.layer {
                 ClipLayer::Additive => {
-                    self.matcher.pose_mut().add(&self.scratch, &source.base, own.weight, None)
+                    self.matcher.pose_mut().add(&self.scratch, &source.base, playing.weight, None)
                 }
-                layer => {
-                    self.matcher.pose_mut().blend(&self.scratch, own.weight, self.clips.mask(layer))
-                }
+                layer => self.matcher.pose_mut().blend(
+                    &self.scratch,
+                    playing.weight,
+                    self.clips.mask(layer),
+                ),
             }
         }
 

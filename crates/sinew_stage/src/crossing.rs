@@ -5,25 +5,27 @@ use sinew_core::{Vec3, math};
 use sinew_movement::features::{Climbing, Cover, Crossing, Swimming, Traversal};
 use sinew_sim::{Content, Pawn};
 
-use crate::situation::yaw_for;
+use crate::pawn_facts::yaw_for;
 
 /// The mover's own path over an edge, and how far along it the pawn is shown.
 #[derive(Clone, Copy)]
 pub(crate) struct CrossingProgress {
     path: Crossing,
+    /// Metres along the path.
     radius: f32,
     travelled: f32,
     yaw: f32,
 }
 
 impl CrossingProgress {
-    /// `behind` is the seconds by which the picture is older than the pawn. Another player's copy does not say how far
-    /// it has got, so that is counted on from `before`.
+    /// `seconds` is the frame's length, and `behind` is the seconds by which the picture is older than the pawn.
+    /// Another player's copy does not say how far it has got, so that is counted on from `before`.
     pub(crate) fn of(
         content: &Content,
         pawn: &Pawn,
         before: Option<Self>,
-        [seconds, behind]: [f32; 2],
+        seconds: f32,
+        behind: f32,
     ) -> Option<Self> {
         let features = pawn.features(content);
         let mover = pawn.mover();
@@ -48,7 +50,7 @@ impl CrossingProgress {
         })
     }
 
-    /// From 0 to 1.
+    /// How much of the path is behind the pawn, from 0 to 1.
     pub(crate) fn progress(&self) -> f32 {
         self.travelled / self.path.length(self.radius).max(1e-3)
     }
@@ -62,12 +64,12 @@ impl CrossingProgress {
         Vec3::new(0.0, offset.y, -offset.x)
     }
 
-    /// Where it began, for a pawn that is now at `position`.
+    /// Where the crossing began, for a pawn that is now at `position`.
     pub(crate) fn start(&self, position: Vec3) -> Transform {
         Transform::facing(position, self.yaw) * Transform::facing(-self.place(self.travelled), 0.0)
     }
 
-    /// The edge and the end, from the start.
+    /// The edge and the end of the crossing, relative to its start.
     pub(crate) fn marks(&self) -> [Vec3; 2] {
         [Vec3::new(0.0, self.path.rise, -self.path.run), self.place(self.path.length(self.radius))]
     }

@@ -1,6 +1,6 @@
 //! From pawns to poses. It only reads the simulation.
 //!
-//! A [`MontagePlayer`] says which action clips a pawn is playing, and needs no skeleton. A [`Animator`] has one, and
+//! A [`MontagePlayer`] says which action clips a pawn is playing, and needs no skeleton. An [`Animator`] has one, and
 //! gives the whole pose: matched motion, those clips over it, and IK.
 //!
 //! ```
@@ -11,14 +11,16 @@
 //! let pack = sinew_content::Pack::from_toml("pawns.Hero = {}")?;
 //! let mut sim = Simulation::new(pack.content.clone(), World::new(&pack.content, None, 0));
 //! let hero = sim.spawn(Spawn::new(pack.content.names().find("Hero").unwrap(), Vec3::ZERO));
-//! let mut performer = Animator::new(ClipSet::new(&pack.repertoire, None, None, None)?, hero);
+//! let mut animator = Animator::new(ClipSet::new(&pack.repertoire, None, None, None)?, hero);
 //! for _ in 0..30 {
 //!     sim.step();
-//!     sim.events().iter().for_each(|event| performer.director.hear(&sim, event));
-//!     performer.update(&sim, Frame::new(Vec3::ZERO, 1.0 / 60.0, 1.0));
+//!     for event in sim.events() {
+//!         animator.director.handle_event(&sim, event);
+//!     }
+//!     animator.update(&sim, Frame::new(Vec3::ZERO, 1.0 / 60.0, 1.0));
 //! }
-//! let head = performer.skeleton().find("Head").unwrap();
-//! assert!(performer.skeleton().place(performer.pose(), head).translation.y > 1.5);
+//! let head = animator.skeleton().find("Head").unwrap();
+//! assert!(animator.skeleton().place(animator.pose(), head).translation.y > 1.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -27,8 +29,9 @@ mod clip_set;
 mod crossing;
 mod deprecated;
 mod montage_player;
-mod situation;
-mod touches;
+mod pawn_facts;
+mod pawn_ik;
+mod space;
 
 pub use animator::{Animator, Frame};
 pub use clip_set::ClipSet;

@@ -10,9 +10,9 @@ use sinew_core::{Names, PawnId};
 use sinew_sim::{Event, EventKind, Pawn, Simulation, WorldEvent};
 
 use crate::crossing::CrossingProgress;
-use crate::situation::{Situation, yaw_for};
+use crate::pawn_facts::{PawnFacts, yaw_for};
 
-/// A blow that waits for the frame, since a weapon's hit and its damage are two events.
+/// A hit that waits for the frame, since a weapon's hit and its damage are two events.
 #[derive(Clone, Default)]
 struct PendingHit {
     damage: f32,
@@ -22,9 +22,9 @@ struct PendingHit {
     reaction: String,
 }
 
-/// A chooser that is asked on every frame: its result, and the action for that.
+/// The latest answer of a chooser that is asked on every frame.
 #[derive(Clone, Default)]
-struct Standing {
+struct HeldChoice {
     result: String,
     action: Option<ActionClipId>,
 }
@@ -32,86 +32,89 @@ struct Standing {
 /// Plays a pawn's action clips: those of its abilities, in step with them, and those that the choosers `movement`, `hold`,
 /// `hit`, `fire`, `swing` and `reload` pick.
 ///
-/// Let it [`MontagePlayer::hear`] each tick's events, and [`MontagePlayer::update`] it once a frame.
+/// Give it each tick's events with [`MontagePlayer::handle_event`], and call [`MontagePlayer::update`] once a frame.
 #[derive(Clone)]
 pub struct MontagePlayer {
-    repertoire: Arc<AnimationLibrary>,
+    library: Arc<AnimationLibrary>,
     pawn: PawnId,
+    /// Each ability that has an action clip.
     abilities: Vec<(AbilityId, ActionClipId)>,
     pub(crate) actions: Actions,
-    mode: Standing,
-    hold: Standing,
-    reload: Standing,
-    blow: Option<PendingHit>,
-    /// Choosers to ask once, each with its weapon.
+    mode: HeldChoice,
+    hold: HeldChoice,
+    reload: HeldChoice,
+    pending_hit: Option<PendingHit>,
+    /// Choosers to ask once on this frame, each with its weapon.
     asked: Vec<(&'static str, WeaponId)>,
     chosen: Vec<String>,
     notifies: Vec<String>,
     scratch: String,
+    /// The seconds since the pawn was last on the ground.
     airtime: f32,
-    /// The metres gone in the present mode.
-    gone: f32,
-    /// How it last moved on foot.
-    came: (Pace, Option<f32>),
-    pub(crate) passage: Option<CrossingProgress>,
+    /// The metres that the pawn has gone in its present mode.
+    mode_distance: f32,
+    /// The pawn's pace and heading when it last moved on foot.
+    last_on_foot: (Pace, Option<f32>),
+    pub(crate) crossing_progress: Option<CrossingProgress>,
     pub(crate) teleported: bool,
-    /// The yaw of its body, if that is known to differ from its aim.
+    /// The yaw of the pawn's body, if that is known to differ from its aim.
     pub(crate) facing: Option<f32>,
 }
 
+/// The name that a pack gives a value, such as a hit zone.
 fn word(value: &impl sinew_core::serde::Serialize, names: &Names) -> String {
-    to_value(value, names).ok().and_then(|own| own.as_text().map(Into::into)).unwrap_or_default()
+    to_value(value, names)
+        .ok()
+        .and_then(|value| value.as_text().map(Into::into))
+        .unwrap_or_default()
 }
 
 impl MontagePlayer {
-    /// For one pawn.
-    pub fn new(repertoire: Arc<AnimationLibrary>, pawn: PawnId) -> Self {
-        let clips = repertoire.action_clips().iter();
+    /// A montage player for `pawn`, with the clips and choosers of the given library.
+    pub fn new(library: Arc<AnimationLibrary>, pawn: PawnId) -> Self {
+        let clips = library.action_clips().iter();
         let abilities = clips
-            .filter_map(|(id, def)| Some((repertoire.names().find(def.ability.as_ref()?)?, id)))
+            .filter_map(|(id, def)| Some((library.names().find(def.ability.as_ref()?)?, id)))
             .collect();
-        let (actions, mode, hold, reload, blow, asked, chosen, notifies, scratch) =
-            Default::default();
-        let (airtime, gone, came, passage, teleported, facing) = Default::default();
 
         Self {
-            repertoire,
+            library,
             pawn,
             abilities,
-            actions,
-            mode,
-            hold,
-            reload,
-            blow,
-            asked,
-            chosen,
-            notifies,
-            scratch,
-            airtime,
-            gone,
-            came,
-            passage,
-            teleported,
-            facing,
+            actions: Actions::default(),
+            mode: HeldChoice::default(),
+            hold: HeldChoice::default(),
+            reload: HeldChoice::default(),
+            pending_hit: None,
+            asked: Vec::new(),
+            chosen: Vec::new(),
+            notifies: Vec::new(),
+            scratch: String::new(),
+            airtime: 0.0,
+            mode_distance: 0.0,
+            last_on_foot: (Pace::default(), None),
+            crossing_progress: None,
+            teleported: false,
+            facing: None,
         }
     }
 
-    /// Its definitions.
-    pub fn repertoire(&self) -> &Arc<AnimationLibrary> {
-        &self.repertoire
+    /// The action clips and choosers that are played from.
+    pub fn library(&self) -> &Arc<AnimationLibrary> {
+        &self.library
     }
 
-    /// Its pawn.
+    /// The pawn whose clips are played.
     pub fn pawn(&self) -> PawnId {
         self.pawn
     }
 
-    /// What is playing.
+    /// The action clips that are playing.
     pub fn actions(&self) -> &Actions {
         &self.actions
     }
 
-    /// What is playing, to start one of the game's own.
+    /// The action clips that are playing, to start one of the game's own.
     pub fn actions_mut(&mut self) -> &mut Actions {
         &mut self.actions
     }
@@ -126,34 +129,37 @@ impl MontagePlayer {
         &self.notifies
     }
 
-    /// Whether it has a weapon up, and is not reloading it.
+    /// Whether the pawn has a weapon up, and is not reloading it.
     pub(crate) fn holds_weapon(&self) -> bool {
         self.hold.action.is_some() && self.reload.action.is_none()
     }
 
-    /// Whether it should face its aim: with a weapon up, or in an ability's clip.
+    /// Whether the pawn should face its aim: with a weapon up, or in an ability's clip.
     pub(crate) fn is_aiming(&self) -> bool {
-        let by_ability = |action| self.abilities.iter().any(|own| own.1 == action);
+        let by_ability = |action| self.abilities.iter().any(|&(_, clip)| clip == action);
         self.hold.action.is_some()
-            || self.actions.playing().iter().any(|own| by_ability(own.action))
+            || self.actions.playing().iter().any(|playing| by_ability(playing.action))
     }
 
     /// Takes an event of the latest tick. Those of other pawns are passed over.
-    pub fn hear(&mut self, simulation: &Simulation, event: &Event) {
+    pub fn handle_event(&mut self, simulation: &Simulation, event: &Event) {
         let content = simulation.content();
+        if event.pawn != Some(self.pawn) {
+            return;
+        }
+
         let clips = self.abilities.iter();
         match event.kind {
-            _ if event.pawn != Some(self.pawn) => {}
             EventKind::Ability(AbilityEvent::Activated { ability, .. }) => {
-                for own in clips.filter(|own| own.0 == ability) {
-                    self.actions.start(own.1);
+                for &(_, clip) in clips.filter(|(played_by, _)| *played_by == ability) {
+                    self.actions.start(clip);
                 }
             }
             EventKind::Ability(AbilityEvent::Ended { ability, reason, .. }) => {
                 let end =
                     if reason == EndReason::Finished { Actions::finish } else { Actions::stop };
-                for own in clips.filter(|own| own.0 == ability) {
-                    end(&mut self.actions, own.1);
+                for &(_, clip) in clips.filter(|(played_by, _)| *played_by == ability) {
+                    end(&mut self.actions, clip);
                 }
             }
             EventKind::Ability(AbilityEvent::AttributeChanged {
@@ -163,7 +169,7 @@ impl MontagePlayer {
                 source,
                 ..
             }) if new < old && content.abilities().attributes()[attribute].is_fatal() => {
-                self.blow.get_or_insert_with(|| PendingHit {
+                self.pending_hit.get_or_insert_with(|| PendingHit {
                     damage: old - new,
                     source,
                     ..PendingHit::default()
@@ -174,7 +180,7 @@ impl MontagePlayer {
             }) => {
                 let zone = word(&zone, content.names());
                 let reaction = word(&reaction, content.names());
-                self.blow = Some(PendingHit {
+                self.pending_hit = Some(PendingHit {
                     damage,
                     source: Some(source),
                     weapon: Some(weapon),
@@ -192,43 +198,52 @@ impl MontagePlayer {
     }
 
     fn ask(&mut self, chooser: &'static str, weapon: WeaponId) {
-        self.asked.retain(|own| own.0 != chooser);
+        self.asked.retain(|&(asked, _)| asked != chooser);
         self.asked.push((chooser, weapon));
     }
 
-    /// Ends a frame of so many seconds. `share` is how far the picture is from the tick before the latest to the latest.
+    /// Advances by a frame of `seconds`. `share` is how far the picture is from the tick before the latest to the latest.
     pub fn update(&mut self, simulation: &Simulation, seconds: f32, share: f32) {
         self.chosen.clear();
         self.notifies.clear();
+
         if let Some(pawn) = simulation.world().pawn(self.pawn) {
             let behind = simulation.content().tick_rate().tick_length().seconds() * (1.0 - share);
-            let now = Situation::of(simulation.content(), pawn);
-            self.passage =
-                CrossingProgress::of(simulation.content(), pawn, self.passage, [seconds, behind]);
-            self.stand(pawn, &now, seconds);
-            self.react(simulation, pawn, &now);
+            let now = PawnFacts::of(simulation.content(), pawn);
+            self.crossing_progress = CrossingProgress::of(
+                simulation.content(),
+                pawn,
+                self.crossing_progress,
+                seconds,
+                behind,
+            );
+            self.ask_held_choosers(pawn, &now, seconds);
+            self.ask_one_shot_choosers(simulation, pawn, &now);
 
-            for (elapsed, action) in
-                self.abilities.iter().filter_map(|own| Some((pawn.actor().elapsed(own.0)?, own.1)))
-            {
+            for &(ability, action) in &self.abilities {
+                let Some(elapsed) = pawn.actor().elapsed(ability) else { continue };
+
+                // Another player's copy has no clock, so its clip runs on frame time.
                 let is_copy = pawn.actor().clock() == sinew_core::Time::ZERO;
                 self.actions.hold(action, (!is_copy).then(|| elapsed.seconds() - behind));
             }
         }
 
-        self.actions.update(self.repertoire.action_clips(), seconds, |_, notify| {
+        self.actions.update(self.library.action_clips(), seconds, |_, notify| {
             self.notifies.push(notify.name.clone())
         });
     }
 
     /// Asks the choosers whose clips last as long as their results do.
-    fn stand(&mut self, pawn: &Pawn, now: &Situation<'_>, seconds: f32) {
+    fn ask_held_choosers(&mut self, pawn: &Pawn, now: &PawnFacts<'_>, seconds: f32) {
         let mover = pawn.mover();
-        let repertoire = &*self.repertoire;
+        let library = &*self.library;
+
         self.airtime = if mover.ground().is_some() { 0.0 } else { self.airtime + seconds };
-        self.gone += now.speed * seconds;
+        self.mode_distance += now.speed * seconds;
         if now.mode == "walking" || now.mode == "falling" {
-            self.came = (now.pace, (now.speed > 0.5).then(|| yaw_for(pawn, mover.velocity)));
+            self.last_on_foot =
+                (now.pace, (now.speed > 0.5).then(|| yaw_for(pawn, mover.velocity)));
         }
 
         let words = now.words(None, Default::default());
@@ -243,52 +258,58 @@ impl MontagePlayer {
             ("reload", &mut self.reload, pawn.loadout().is_reloading()),
         ];
 
-        for (chooser, own, applies) in all {
-            if !repertoire
-                .names()
-                .find(chooser)
-                .is_some_and(|id| applies && repertoire.choose_into(id, &facts, &mut self.scratch))
-            {
+        for (chooser, held, applies) in all {
+            let has_result = applies
+                && library
+                    .names()
+                    .find(chooser)
+                    .is_some_and(|id| library.choose_into(id, &facts, &mut self.scratch));
+            if !has_result {
                 self.scratch.clear();
             }
 
-            let passage = self.passage.filter(|_| chooser == "movement");
-            if self.scratch != own.result {
-                own.result.clone_from(&self.scratch);
-                self.chosen.extend(Some(own.result.clone()).filter(|own| !own.is_empty()));
+            let crossing_progress = self.crossing_progress.filter(|_| chooser == "movement");
+            if self.scratch != held.result {
+                held.result.clone_from(&self.scratch);
+                if !held.result.is_empty() {
+                    self.chosen.push(held.result.clone());
+                }
 
-                let plain = repertoire.answer(&own.result).filter(|id| {
-                    !own.result.is_empty() && repertoire.action_clips()[*id].ledge.is_none()
+                let plain = library.answer(&held.result).filter(|id| {
+                    !held.result.is_empty() && library.action_clips()[*id].ledge.is_none()
                 });
-                let crossing = passage.and_then(|passage| {
-                    repertoire.cross(&own.result, &passage.approach(self.came.0, self.came.1))
+                let (pace, heading) = self.last_on_foot;
+                let crossing = crossing_progress.and_then(|crossing_progress| {
+                    library.cross(&held.result, &crossing_progress.approach(pace, heading))
                 });
-                own.action = crossing.map(|own| own.0).or(plain);
+                held.action = crossing.map(|(action, _)| action).or(plain);
 
                 if let Some((action, suited)) = crossing {
                     self.actions.start(action);
                     self.actions.blend_in(action, suited.blend);
                 }
 
-                self.gone = if chooser == "movement" { 0.0 } else { self.gone };
+                if chooser == "movement" {
+                    self.mode_distance = 0.0;
+                }
             }
 
-            if let Some((action, def)) =
-                own.action.map(|action| (action, &repertoire.action_clips()[action]))
-            {
-                let along = passage
+            if let Some(action) = held.action {
+                let def = &library.action_clips()[action];
+                let along = crossing_progress
                     .filter(|_| def.ledge.is_some())
-                    .map(|passage| passage.progress() * def.seconds());
-                self.actions.hold(action, along.or(def.stride.map(|stride| self.gone / stride)));
+                    .map(|crossing_progress| crossing_progress.progress() * def.seconds());
+                self.actions
+                    .hold(action, along.or(def.stride.map(|stride| self.mode_distance / stride)));
             }
         }
     }
 
-    /// Asks those whose clips play once.
-    fn react(&mut self, simulation: &Simulation, pawn: &Pawn, now: &Situation<'_>) {
-        let blow = self.blow.take();
-        let hit = blow.as_ref().map(|blow| {
-            let from = blow
+    /// Asks the choosers whose clips play once.
+    fn ask_one_shot_choosers(&mut self, simulation: &Simulation, pawn: &Pawn, now: &PawnFacts<'_>) {
+        let pending_hit = self.pending_hit.take();
+        let hit = pending_hit.as_ref().map(|pending_hit| {
+            let from = pending_hit
                 .source
                 .and_then(|source| simulation.world().pawn(source))
                 .map(|source| source.position() - pawn.position());
@@ -300,9 +321,9 @@ impl MontagePlayer {
 
             (
                 "hit",
-                blow.weapon,
-                [("zone", &*blow.zone), ("reaction", &*blow.reaction)],
-                [blow.damage, angle],
+                pending_hit.weapon,
+                [("zone", &*pending_hit.zone), ("reaction", &*pending_hit.reaction)],
+                [pending_hit.damage, angle],
             )
         });
 
@@ -316,8 +337,8 @@ impl MontagePlayer {
             let numbers = [("speed", now.speed), ("damage", damage), ("angle", angle)];
             let mut facts = Facts::new(&words, &numbers);
             facts.tags = Some(pawn.actor().tags());
-            if let Some(result) = self.repertoire.choose(chooser, &facts) {
-                for action in self.repertoire.answer(&result) {
+            if let Some(result) = self.library.choose(chooser, &facts) {
+                if let Some(action) = self.library.answer(&result) {
                     self.actions.start(action);
                 }
                 self.chosen.push(result);

@@ -7,8 +7,8 @@ use sinew::core::{Rng, StateHash};
 use sinew::prelude::*;
 use sinew::scenario::{RunOptions, Scenario};
 
-use crate::monkey::Monkey;
-use crate::shelf;
+use crate::embedded;
+use crate::random_play::RandomPlay;
 
 const LINK: &str = "rtt=150,jitter=20,loss=5";
 const RANDOM_TICKS: u32 = 600;
@@ -24,10 +24,10 @@ const RANDOM_TICKS: u32 = 600;
 /// If a pack does not load, a scenario fails, or the pose search is wrong.
 pub fn table() -> Result<String, Box<dyn Error>> {
     let mut table = String::new();
-    for folder in shelf::packs() {
-        let pack = shelf::load(&folder)?;
+    for folder in embedded::packs() {
+        let pack = embedded::load(&folder)?;
         for ((name, text), place) in
-            shelf::files(&format!("{folder}/scenarios")).into_iter().zip(0..)
+            embedded::files(&format!("{folder}/scenarios")).into_iter().zip(0..)
         {
             let name = format!("{folder}/scenarios/{name}");
             let scenario = Scenario::from_toml(&name, str::from_utf8(text)?, &pack)?;
@@ -47,6 +47,7 @@ fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
 
     let outcome = scenario.run(&recorded);
     let replay = outcome.replay.as_ref().filter(|_| outcome.is_ok()).ok_or(outcome.to_string())?;
+
     let mut ticks = StateHash(0);
     let mut middle = outcome.world.clone();
 
@@ -59,9 +60,9 @@ fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
 
     let mut simulation = Simulation::new(pack.content.clone(), middle);
     let mut random = ticks;
-    let mut monkey = Monkey::new(&mut simulation, outcome.ticks.into());
+    let mut random_play = RandomPlay::new(&mut simulation, outcome.ticks.into());
     for _ in 0..RANDOM_TICKS {
-        monkey.step(&mut simulation);
+        random_play.step(&mut simulation);
         follow(&mut random, &simulation);
     }
 

@@ -8,10 +8,10 @@
 #![cfg(not(packaged))]
 
 pub mod bits;
-mod monkey;
+mod embedded;
+mod random_play;
 #[cfg(feature = "readers")]
 pub mod readers;
-mod shelf;
 
 /// Compiles and runs the manual's Rust that needs no Bevy.
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! Between a model's entities and a skeleton.
+//! Binds the entities of a model to the joints of a skeleton.
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
@@ -10,8 +10,9 @@ use sinew::stage::Animator;
 use super::Animated;
 use crate::{ToBevy, ToSinew};
 
+/// The entity hierarchy, as far as a binding reads it.
 #[derive(SystemParam)]
-pub(super) struct Tree<'w, 's> {
+pub(super) struct Hierarchy<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     parents: Query<'w, 's, &'static ChildOf>,
     nodes: Query<'w, 's, (&'static Transform, Option<&'static Name>)>,
@@ -20,43 +21,50 @@ pub(super) struct Tree<'w, 's> {
 
 struct Bone {
     entity: Entity,
-    /// In the pawn's space, with scale baked in, as the model was spawned.
+    /// The joint's rest pose as the model was spawned, with scale baked in. A root's is in the pawn's space.
     joint: Joint,
-    /// From the pawn's space to that of its parent entity, and that one's scale.
+    /// From the pawn's space to the space of the bone's parent entity.
     from_pawn: Affine3A,
+    /// The parent entity's scale, in the pawn's space.
     scale: f32,
 }
 
-/// Parents come first.
+/// The bones of a model, each after its parent.
 pub(super) struct Binding(Vec<Bone>);
 
+/// The rotation and translation of `place`, without its scale.
 fn rigid(place: Affine3A) -> anim::Transform {
     let (_, rotation, translation) = place.to_scale_rotation_translation();
     anim::Transform::new(translation.to_sinew(), rotation.normalize().to_sinew())
 }
 
 impl Binding {
-    /// Of the given joints, or else of the first skin under the pawn, with any entities between them.
-    pub(super) fn find(pawn: Entity, given: &[Entity], tree: &Tree) -> Option<Self> {
+    /// Binds the `given` joints, or else those of the first skin under the pawn, with any entities between them.
+    ///
+    /// Returns `None` until the model has spawned.
+    pub(super) fn find(pawn: Entity, given: &[Entity], hierarchy: &Hierarchy) -> Option<Self> {
         let skin = || {
-            tree.skins
-                .iter_many(tree.children.iter_descendants(pawn))
+            hierarchy
+                .skins
+                .iter_many(hierarchy.children.iter_descendants(pawn))
                 .next()
                 .map(|skin| &skin.joints[..])
         };
 
         let joints = if given.is_empty() { skin()? } else { given };
-        let leading: std::collections::BTreeSet<_> = joints
+
+        let joints_and_ancestors: std::collections::BTreeSet<_> = joints
             .iter()
-            .flat_map(|joint| tree.parents.iter_ancestors(*joint).chain([*joint]))
+            .flat_map(|joint| hierarchy.parents.iter_ancestors(*joint).chain([*joint]))
             .collect();
 
         let under = |entity| {
-            tree.children
+            let children = hierarchy
+                .children
                 .get(entity)
                 .into_iter()
-                .flat_map(|own| own.iter().rev())
-                .filter(|own| leading.contains(own))
+                .flat_map(|children| children.iter().rev());
+            children.filter(|child| joints_and_ancestors.contains(child))
         };
 
         let mut waiting: Vec<_> =
@@ -64,7 +72,7 @@ impl Binding {
         let mut bones = Vec::new();
 
         while let Some((entity, parent, above)) = waiting.pop() {
-            let (local, name) = tree.nodes.get(entity).ok()?;
+            let (local, name) = hierarchy.nodes.get(entity).ok()?;
             let place = above * local.compute_affine();
             let is_bone = parent.is_some() || joints.contains(&entity);
             waiting
@@ -85,37 +93,38 @@ impl Binding {
         (!bones.is_empty()).then_some(Self(bones))
     }
 
-    pub(super) fn is_alive(&self, tree: &Tree) -> bool {
-        tree.nodes.contains(self.0[0].entity)
+    pub(super) fn is_alive(&self, hierarchy: &Hierarchy) -> bool {
+        hierarchy.nodes.contains(self.0[0].entity)
     }
 
     pub(super) fn skeleton(&self, names: &RigNames) -> Result<Skeleton, String> {
         Skeleton::standing(self.0.iter().map(|bone| bone.joint.clone()).collect(), names)
     }
 
+    /// Writes the animator's pose to the transforms of the joints.
     pub(super) fn pose(
         &self,
         pawn: &Transform,
-        performer: &Animator,
+        animator: &Animator,
         joints: &mut Query<&mut Transform, Without<Animated>>,
     ) {
         let body = anim::Transform::new(pawn.translation.to_sinew(), pawn.rotation.to_sinew())
             .inverse()
-            * performer.root();
+            * animator.root();
 
-        for (bone, own) in self.0.iter().zip(performer.pose().iter()) {
+        for (bone, local) in self.0.iter().zip(animator.pose().iter()) {
             let Ok(mut joint) = joints.get_mut(bone.entity) else { continue };
-            (joint.translation, joint.rotation) = match bone.joint.parent {
-                Some(_) => (own.translation.to_bevy() / bone.scale, own.rotation.to_bevy()),
-                None => {
-                    let place = body * *own;
-                    let turn = rigid(bone.from_pawn).rotation;
-                    (
-                        bone.from_pawn.transform_point3(place.translation.to_bevy()),
-                        (turn * place.rotation).to_bevy(),
-                    )
-                }
-            };
+
+            if bone.joint.parent.is_some() {
+                joint.translation = local.translation.to_bevy() / bone.scale;
+                joint.rotation = local.rotation.to_bevy();
+            } else {
+                let in_pawn_space = body * *local;
+                joint.translation =
+                    bone.from_pawn.transform_point3(in_pawn_space.translation.to_bevy());
+                joint.rotation =
+                    (rigid(bone.from_pawn).rotation * in_pawn_space.rotation).to_bevy();
+            }
         }
     }
 }

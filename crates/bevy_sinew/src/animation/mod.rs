@@ -10,9 +10,9 @@ use bevy::prelude::*;
 use sinew::anim::{AnimationLibrary, BodyId, Database};
 use sinew::stage::{Animator, ClipSet, Frame, MontagePlayer};
 
-use self::binding::{Binding, Tree};
-use crate::action_clips::{self, ClipTime, Clocks, Directed};
-use crate::simulation::lookup;
+use self::binding::{Binding, Hierarchy};
+use crate::action_clips::{self, ClipTime, Clocks, PlaysMontages};
+use crate::names::lookup;
 use crate::{Simulated, Sinew, SinewSystems, ToSinew};
 
 /// Add this to a pawn to animate the first skinned mesh under it, once that has spawned.
@@ -35,46 +35,46 @@ pub struct Animated {
     joints: Vec<Entity>,
     strafes: bool,
     binding: Option<Binding>,
-    performer: Option<Animator>,
-    /// Why it is not animated, until the pack changes.
+    animator: Option<Animator>,
+    /// Why the model is not animated. It is tried again when the pack changes.
     problem: Option<String>,
 }
 
 impl Animated {
-    /// For joints that are not a skin's: entities under the pawn, each with a `Name`.
+    /// Animates joints that are not a skin's: entities under the pawn, each with a `Name`.
     pub fn with_joints(joints: Vec<Entity>) -> Self {
         Self { joints, ..default() }
     }
 
-    /// As one of the pack's `[bodies]`, which can give its build, and the names of its joints.
+    /// Animates the model as one of the pack's `[bodies]`, which can give its build and the names of its joints.
     pub fn as_body(self, body: impl Into<Cow<'static, str>>) -> Self {
         Self { body: Some(body.into()), ..self }
     }
 
-    /// It always faces its aim. By default it does so with a weapon up or in an ability's clip, and else faces where it goes.
+    /// Makes the model always face its aim. By default it does so with a weapon up or in an ability's clip, and otherwise faces where it goes.
     pub fn strafing(self) -> Self {
         Self { strafes: true, ..self }
     }
 
-    /// Its pose and its matching, once its model has been found.
-    pub fn performer(&self) -> Option<&Animator> {
-        self.performer.as_ref()
+    /// The pawn's pose and motion matching, once its model has been found.
+    pub fn animator(&self) -> Option<&Animator> {
+        self.animator.as_ref()
     }
 
     /// The action clips that are playing, oldest first.
     pub fn playing(&self) -> impl Iterator<Item = ClipTime<'_>> {
-        self.performer.iter().flat_map(|own| action_clips::times(&own.director))
+        self.animator.iter().flat_map(|animator| action_clips::times(&animator.director))
     }
 
-    /// Why its model cannot be animated. This has been logged.
+    /// Why the pawn's model cannot be animated, if it cannot. The same message has been logged.
     pub fn problem(&self) -> Option<&str> {
         self.problem.as_deref()
     }
 }
 
-impl Directed for Animated {
-    fn director(&mut self) -> Option<&mut MontagePlayer> {
-        self.performer.as_mut().map(|own| &mut own.director)
+impl PlaysMontages for Animated {
+    fn montage_player(&mut self) -> Option<&mut MontagePlayer> {
+        self.animator.as_mut().map(|animator| &mut animator.director)
     }
 }
 
@@ -82,113 +82,127 @@ impl Directed for Animated {
 #[derive(Resource, Clone)]
 pub struct DefaultClips(pub Arc<Database>);
 
-/// The clips of one pack, for each skeleton and body that has been met.
+/// The clips of one pack, retargeted to each skeleton and body that has been seen.
 #[derive(Default)]
-struct Wardrobe {
-    repertoire: Option<Arc<AnimationLibrary>>,
+struct ClipCache {
+    library: Option<Arc<AnimationLibrary>>,
+    /// By the skeleton's hash and the body.
     sets: BTreeMap<(u64, Option<BodyId>), Arc<ClipSet>>,
 }
 
-fn cast(
+impl ClipCache {
+    /// The clips for a model, which are retargeted the first time that its skeleton is seen.
+    fn clips_for(
+        &mut self,
+        library: &Arc<AnimationLibrary>,
+        binding: &Binding,
+        body: Option<&str>,
+        fallback: Option<&DefaultClips>,
+    ) -> Result<Arc<ClipSet>, String> {
+        let body = body.map(|body| lookup::<BodyId>(library.names(), body)).transpose()?;
+        let joint_names =
+            body.map(|body| library.bodies()[body].joints.clone()).unwrap_or_default();
+        let skeleton = binding.skeleton(&joint_names)?;
+
+        let key = (skeleton.hash().0, body);
+        if let Some(known) = self.sets.get(&key) {
+            return Ok(known.clone());
+        }
+
+        let set =
+            ClipSet::new(library, Some(&skeleton), body, fallback.map(|clips| clips.0.clone()))?;
+        self.sets.insert(key, set.clone());
+        Ok(set)
+    }
+}
+
+/// Gives each [`Animated`] an animator once its model has spawned, and a new one when the model or the clips change.
+fn create_animators(
     mut pawns: Query<(Entity, &Simulated, &mut Animated)>,
-    (tree, sinew, fallback): (Tree, Res<Sinew>, Option<Res<DefaultClips>>),
-    mut wardrobe: Local<Wardrobe>,
+    hierarchy: Hierarchy,
+    sinew: Res<Sinew>,
+    fallback: Option<Res<DefaultClips>>,
+    mut cache: Local<ClipCache>,
 ) {
-    let repertoire = sinew.repertoire();
-    let is_same = wardrobe.repertoire.as_ref().is_some_and(|own| Arc::ptr_eq(own, repertoire));
-    if !is_same || fallback.as_ref().is_some_and(Res::is_changed) {
-        *wardrobe = Wardrobe { repertoire: Some(repertoire.clone()), sets: BTreeMap::new() };
-        for (_, _, mut own) in pawns.iter_mut() {
-            own.performer = None;
-            own.problem = None;
+    let library = sinew.animation_library();
+    let is_same_pack = cache.library.as_ref().is_some_and(|cached| Arc::ptr_eq(cached, library));
+    if !is_same_pack || fallback.as_ref().is_some_and(Res::is_changed) {
+        *cache = ClipCache { library: Some(library.clone()), sets: BTreeMap::new() };
+        for (_, _, mut animated) in &mut pawns {
+            animated.animator = None;
+            animated.problem = None;
         }
     }
 
-    for (entity, id, mut own) in &mut pawns {
+    for (entity, simulated, mut animated) in &mut pawns {
         // A model that is spawned again has new entities.
-        if own.binding.as_ref().is_some_and(|binding| !binding.is_alive(&tree)) {
-            own.binding = None;
-            own.performer = None;
-            own.problem = None;
+        if animated.binding.as_ref().is_some_and(|binding| !binding.is_alive(&hierarchy)) {
+            animated.binding = None;
+            animated.animator = None;
+            animated.problem = None;
+        }
+        if animated.binding.is_none() {
+            animated.binding = Binding::find(entity, &animated.joints, &hierarchy);
         }
 
-        if own.binding.is_none() {
-            own.binding = Binding::find(entity, &own.joints, &tree);
-        }
-
-        let Some(binding) =
-            own.binding.as_ref().filter(|_| own.performer.is_none() && own.problem.is_none())
-        else {
+        let Some(binding) = &animated.binding else { continue };
+        if animated.animator.is_some() || animated.problem.is_some() {
             continue;
-        };
+        }
 
-        let mut fit = || {
-            let body = own
-                .body
-                .as_deref()
-                .map(|body| lookup::<BodyId>(repertoire.names(), body))
-                .transpose()?;
-
-            let skeleton = binding.skeleton(
-                &body.map(|body| repertoire.bodies()[body].joints.clone()).unwrap_or_default(),
-            )?;
-            let key = (skeleton.hash().0, body);
-            if let Some(known) = wardrobe.sets.get(&key) {
-                return Ok(known.clone());
-            }
-
-            let set = ClipSet::new(
-                repertoire,
-                Some(&skeleton),
-                body,
-                fallback.as_ref().map(|own| own.0.clone()),
-            )?;
-
-            wardrobe.sets.insert(key, set.clone());
-            Ok::<_, String>(set)
-        };
-
-        match fit() {
-            Ok(set) => {
-                let strafes = own.strafes;
-                own.performer.insert(Animator::new(set, id.id())).strafes = strafes;
+        match cache.clips_for(library, binding, animated.body.as_deref(), fallback.as_deref()) {
+            Ok(clips) => {
+                let mut animator = Animator::new(clips, simulated.id());
+                animator.strafes = animated.strafes;
+                animated.animator = Some(animator);
             }
             Err(why) => {
                 error!("{entity} cannot be animated: {why}");
-                own.problem = Some(why);
+                animated.problem = Some(why);
             }
         }
     }
 }
 
-fn perform(mut pawns: Query<(&Transform, &mut Animated)>, clocks: Clocks) {
-    let (seconds, share) = clocks.now();
+fn update_animators(mut pawns: Query<(&Transform, &mut Animated)>, clocks: Clocks) {
+    let (seconds, tick_fraction) = clocks.now();
     let simulation = &clocks.sinew.simulation;
-    for (place, mut own) in pawns.par_iter_mut() {
-        if let Some(performer) = &mut own.performer {
-            performer.update(simulation, Frame::new(place.translation.to_sinew(), seconds, share));
-            performer.warning().inspect(|why| warn_once!("{why}"));
+
+    pawns.par_iter_mut().for_each(|(transform, mut animated)| {
+        let Some(animator) = &mut animated.animator else { return };
+
+        animator.update(
+            simulation,
+            Frame::new(transform.translation.to_sinew(), seconds, tick_fraction),
+        );
+        if let Some(why) = animator.warning() {
+            warn_once!("{why}");
         }
-    }
+    });
 }
 
-fn pose(
+fn pose_models(
     pawns: Query<(&Transform, &Animated)>,
     mut joints: Query<&mut Transform, Without<Animated>>,
 ) {
-    for (place, own) in &pawns {
-        if let Some((binding, performer)) = own.binding.as_ref().zip(own.performer()) {
-            binding.pose(place, performer, &mut joints);
+    for (transform, animated) in &pawns {
+        if let Some(binding) = &animated.binding
+            && let Some(animator) = animated.animator()
+        {
+            binding.pose(transform, animator, &mut joints);
         }
     }
 }
 
 pub(crate) fn register(app: &mut App) {
-    app.add_systems(FixedUpdate, action_clips::hear::<Animated>.in_set(SinewSystems::Publish))
-        .add_systems(
-            RunFixedMainLoop,
-            (cast, perform, pose, action_clips::notify::<Animated>)
-                .chain()
-                .in_set(SinewSystems::Animate),
-        );
+    app.add_systems(
+        FixedUpdate,
+        action_clips::handle_events::<Animated>.in_set(SinewSystems::Publish),
+    )
+    .add_systems(
+        RunFixedMainLoop,
+        (create_animators, update_animators, pose_models, action_clips::notify::<Animated>)
+            .chain()
+            .in_set(SinewSystems::Animate),
+    );
 }

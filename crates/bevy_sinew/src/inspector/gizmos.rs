@@ -13,14 +13,14 @@ use super::Inspector;
 use crate::{Simulated, Sinew, ToBevy};
 
 /// For how many ticks a sweep or a hit is drawn.
-const KEPT: u32 = 90;
+const DRAWN_TICKS: u32 = 90;
 
 #[derive(Resource, Default)]
 pub(super) struct Traces {
     /// The inspected pawn after each tick.
     sweeps: VecDeque<Capsule>,
-    /// Each with the ticks that it has left.
-    sightings: Vec<(u32, TargetTrace)>,
+    /// Each target query, with the number of ticks for which it is still drawn.
+    target_traces: Vec<(u32, TargetTrace)>,
 }
 
 pub(super) fn record(
@@ -29,21 +29,28 @@ pub(super) fn record(
     sinew: Res<Sinew>,
     mut traces: ResMut<Traces>,
 ) {
-    let Some(pawn) = inspector
-        .pawn
-        .filter(|_| inspector.open)
-        .and_then(|entity| sinew.pawn(pawns.get(entity).ok()?.id()))
-    else {
-        return *traces = Traces::default();
+    let inspected =
+        inspector.pawn.filter(|_| inspector.open).and_then(|entity| pawns.get(entity).ok());
+    let Some(pawn) = inspected.and_then(|simulated| sinew.pawn(simulated.id())) else {
+        *traces = Traces::default();
+        return;
     };
 
     if sinew.stepped {
-        traces.sweeps.truncate(KEPT as usize);
+        traces.sweeps.truncate(DRAWN_TICKS as usize);
         traces.sweeps.push_front(pawn.capsule(sinew.content()));
-        traces.sightings.retain_mut(|(left, _)| (*left -= 1, *left > 0).1);
-        traces
-            .sightings
-            .extend(sinew.simulation().target_traces().iter().map(|sighting| (KEPT, *sighting)));
+
+        for (ticks_left, _) in &mut traces.target_traces {
+            *ticks_left -= 1;
+        }
+        traces.target_traces.retain(|(ticks_left, _)| *ticks_left > 0);
+        traces.target_traces.extend(
+            sinew
+                .simulation()
+                .target_traces()
+                .iter()
+                .map(|target_trace| (DRAWN_TICKS, *target_trace)),
+        );
     }
 }
 
@@ -58,7 +65,7 @@ fn capsule(gizmos: &mut Gizmos, body: &Capsule, color: Srgba) {
         .resolution(8);
 }
 
-fn sighting(gizmos: &mut Gizmos, seen: &TargetTrace, alpha: f32) {
+fn target_trace(gizmos: &mut Gizmos, seen: &TargetTrace, alpha: f32) {
     let eyes = seen.body.axis()[1].to_bevy();
     let way = seen.direction.to_bevy();
     let up = seen.body.up.to_bevy();
@@ -66,7 +73,9 @@ fn sighting(gizmos: &mut Gizmos, seen: &TargetTrace, alpha: f32) {
 
     match seen.shape {
         Shape::Ray(range) if seen.hit.is_none() => gizmos.ray(eyes, way * range, color),
-        Shape::Sphere(radius) => _ = gizmos.sphere(seen.body.centre().to_bevy(), radius, color),
+        Shape::Sphere(radius) => {
+            gizmos.sphere(seen.body.centre().to_bevy(), radius, color);
+        }
         Shape::Cone { range, half_angle } => {
             let (sin, cos) = math::sin_cos(half_angle);
             let turn = Quat::from_rotation_arc(Vec3::Z, way);
@@ -95,6 +104,7 @@ fn sighting(gizmos: &mut Gizmos, seen: &TargetTrace, alpha: f32) {
 
 pub(super) fn draw(traces: Res<Traces>, sinew: Res<Sinew>, mut gizmos: Gizmos) {
     let Some(now) = traces.sweeps.front() else { return };
+
     capsule(&mut gizmos, now, CYAN_300);
     gizmos.linestrip(traces.sweeps.iter().map(|body| body.axis()[0].to_bevy()), CYAN_300);
     for body in
@@ -115,7 +125,7 @@ pub(super) fn draw(traces: Res<Traces>, sinew: Res<Sinew>, mut gizmos: Gizmos) {
         },
     );
 
-    for (left, seen) in traces.sightings.iter() {
-        sighting(&mut gizmos, seen, *left as f32 / KEPT as f32);
+    for (left, seen) in traces.target_traces.iter() {
+        target_trace(&mut gizmos, seen, *left as f32 / DRAWN_TICKS as f32);
     }
 }

@@ -14,6 +14,9 @@ use crate::{PawnEvent, Player, Players, Simulated, Sinew, SinewSystems};
 /// How many refusals are kept, of all pawns.
 const REFUSALS: usize = 64;
 
+/// How many lines of a pack's problems the banner shows.
+const BANNER_LINES: usize = 18;
+
 /// Adds the [`Inspector`], and a banner for a pack that has problems. It needs Bevy's UI and gizmos.
 #[derive(Default)]
 #[non_exhaustive]
@@ -23,15 +26,15 @@ pub struct InspectorPlugin;
 #[derive(Resource)]
 #[non_exhaustive]
 pub struct Inspector {
-    /// Whether it is shown.
+    /// Whether the inspector is shown.
     pub open: bool,
     /// The pawn to look at; by default, that of the first player.
     pub pawn: Option<Entity>,
-    /// The key that opens and closes it; F1 by default.
+    /// The key that opens and closes the inspector; F1 by default.
     pub toggle: Option<KeyCode>,
     /// The key that goes on to the next pawn; F2 by default.
     pub next: Option<KeyCode>,
-    /// Each with its pawn, oldest first.
+    /// The latest refusals, each with its pawn, oldest first.
     refusals: VecDeque<(Entity, String)>,
 }
 
@@ -62,8 +65,8 @@ impl Inspector {
             .refusals
             .iter()
             .rev()
-            .filter(|refusal| refusal.0 == entity)
-            .map(|refusal| refusal.1.clone());
+            .filter(|(refused, _)| *refused == entity)
+            .map(|(_, text)| text.clone());
 
         Some([report::input(pawn, player, sinew, refusals.take(5)), report::state(pawn, sinew)])
     }
@@ -87,8 +90,8 @@ impl Plugin for InspectorPlugin {
                 (
                     read_keys,
                     choose_pawn,
-                    write,
-                    warn,
+                    update_columns,
+                    update_banner,
                     gizmos::draw.run_if(resource_exists::<GizmoConfigStore>),
                 )
                     .chain(),
@@ -176,8 +179,9 @@ fn read_keys(
     let pressed = |key: Option<KeyCode>| {
         keys.as_ref().zip(key).is_some_and(|(keys, key)| keys.just_pressed(key))
     };
+
     if pressed(inspector.toggle) {
-        inspector.open ^= true;
+        inspector.open = !inspector.open;
     }
 
     if pressed(inspector.next) && inspector.open {
@@ -192,10 +196,10 @@ fn choose_pawn(
     mut inspector: ResMut<Inspector>,
 ) {
     if inspector.open && !inspector.pawn.is_some_and(|entity| pawns.contains(entity)) {
-        inspector.pawn = pawns
+        let first = pawns
             .iter()
-            .min_by_key(|(_, id, player)| (player.map_or(u32::MAX, |player| player.0), id.id()))
-            .map(|pawn| pawn.0);
+            .min_by_key(|(_, id, player)| (player.map_or(u32::MAX, |player| player.0), id.id()));
+        inspector.pawn = first.map(|(entity, ..)| entity);
     }
 }
 
@@ -204,7 +208,7 @@ fn show(shown: Option<String>, text: &mut Mut<Text>, visibility: &mut Mut<Visibi
     text.set_if_neq(Text(shown.unwrap_or_default()));
 }
 
-fn write(
+fn update_columns(
     mut columns: Query<(&Column, &mut Text, &mut Visibility)>,
     pawns: Query<&Simulated>,
     inspector: Res<Inspector>,
@@ -225,7 +229,10 @@ fn write(
     }
 }
 
-fn warn(mut banners: Query<(&mut Text, &mut Visibility), With<Banner>>, sinew: Res<Sinew>) {
+fn update_banner(
+    mut banners: Query<(&mut Text, &mut Visibility), With<Banner>>,
+    sinew: Res<Sinew>,
+) {
     let message = sinew.problems().map(|problems| {
         let heading = if sinew.is_ready() {
             "The edit was not taken, and the game goes on as it was."
@@ -233,10 +240,9 @@ fn warn(mut banners: Query<(&mut Text, &mut Visibility), With<Banner>>, sinew: R
             "The pack did not load."
         };
 
-        format!(
-            "{heading}\n\n{}",
-            problems.to_string().lines().take(18).collect::<Vec<_>>().join("\n").trim_end()
-        )
+        let problems = problems.to_string();
+        let first_lines: Vec<_> = problems.lines().take(BANNER_LINES).collect();
+        format!("{heading}\n\n{}", first_lines.join("\n").trim_end())
     });
 
     for (mut text, mut visibility) in banners.iter_mut() {

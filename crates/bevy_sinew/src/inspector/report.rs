@@ -8,11 +8,15 @@ use sinew::sim::Pawn;
 
 use crate::Sinew;
 
+/// How many of the latest stick directions are shown.
+const SHOWN_DIRECTIONS: usize = 18;
+
 fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     let lines: String = lines.into_iter().map(|line| format!("  {line}\n")).collect();
     format!("{}\n{}", title.to_uppercase(), if lines.is_empty() { "  -\n" } else { &lines })
 }
 
+/// The column about a pawn's input: contexts, actions, motions, tags, running abilities and refusals.
 pub(super) fn input(
     pawn: &Pawn,
     player: Option<&LocalPlayer>,
@@ -22,6 +26,7 @@ pub(super) fn input(
     let names = sinew.names();
     let actor = pawn.actor();
     let input = player.map(LocalPlayer::input);
+
     let place = [actor.cell().map(|cell| names.of(cell)), pawn.mode().map(|mode| names.of(mode))]
         .into_iter()
         .flatten()
@@ -59,13 +64,12 @@ pub(super) fn input(
         .iter()
         .map(|press| format!("waiting: {}", names.tags().name(press.tag)));
 
-    let motions = [digits[digits.len().saturating_sub(18)..].join(" ")]
-        .into_iter()
-        .filter(|line| !line.is_empty())
-        .chain(waiting);
+    let latest_digits = digits[digits.len().saturating_sub(SHOWN_DIRECTIONS)..].join(" ");
+    let motions = (!latest_digits.is_empty()).then_some(latest_digits).into_iter().chain(waiting);
 
     let tags = actor.tags().iter().map(|tag| names.tags().name(tag).to_owned());
     let running = actor.running().map(|ability| names.of(ability).to_owned());
+
     let sections = [
         section("contexts", stack),
         section("actions", actions),
@@ -78,13 +82,14 @@ pub(super) fn input(
     heading + &sections.concat()
 }
 
-/// The value, and under it how that comes from the base, if anything changes it.
+/// An attribute's value, and under it each modifier that changes it from its base.
 fn breakdown(actor: &Actor, attribute: AttributeId, sinew: &Sinew) -> Vec<String> {
     let Some(sum) = actor.explain(sinew.content().abilities(), attribute) else {
         return Vec::new();
     };
 
     let names = sinew.names();
+
     let base =
         if sum.modifiers.is_empty() { String::new() } else { format!(", from {:.2}", sum.base) };
 
@@ -102,9 +107,11 @@ fn breakdown(actor: &Actor, attribute: AttributeId, sinew: &Sinew) -> Vec<String
     [format!("{} {:.2}{base}", names.of(attribute), sum.current)].into_iter().chain(parts).collect()
 }
 
+/// The column about a pawn's state: attributes, effects and movement.
 pub(super) fn state(pawn: &Pawn, sinew: &Sinew) -> String {
     let names = sinew.names();
     let actor = pawn.actor();
+
     let attributes =
         actor.attributes().flat_map(|(attribute, _)| breakdown(actor, attribute, sinew));
 

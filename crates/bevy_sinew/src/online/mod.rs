@@ -1,46 +1,26 @@
 //! Hosting and joining a match.
 
-mod guest;
-mod host;
+mod client_systems;
+mod connection;
+pub(crate) mod event;
+mod listen_server;
+mod server_systems;
+pub(crate) mod state;
 
 use std::io;
 use std::net::SocketAddr;
 
 use bevy::prelude::*;
+use connection::Connection;
+use listen_server::ListenServer;
 use sinew::net::udp::{Access, Token};
 use sinew::net::{
     Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
 };
 
-use self::guest::Line;
-use self::host::Listener;
-use crate::role::{Guest, Role};
+use crate::online::event::MatchEvent;
+use crate::role::{ClientState, Role};
 use crate::{Player, Sinew, SinewSystems, ToSinew, collider, simulation};
-
-/// Something happened to a match.
-#[derive(Event, Clone, Debug)]
-#[non_exhaustive]
-pub enum MatchEvent {
-    /// On a host: a client has come or gone.
-    Server(ServerEvent),
-    /// On a host: one of the game's own messages, and who sent it.
-    FromClient(ClientId, Vec<u8>),
-    /// On a client: it has the server's world.
-    Joined,
-    /// On a client: its pawn was not as predicted.
-    Corrected(Correction),
-    /// On a client: one of the game's own messages.
-    FromServer(Vec<u8>),
-    /// On a client: the connection is over. The world stands as it was until [`Sinew::leave_match`], or another match.
-    Ended(DisconnectReason),
-}
-
-#[derive(Default)]
-pub(crate) struct Online {
-    listener: Option<Listener>,
-    line: Option<Line>,
-    events: Vec<MatchEvent>,
-}
 
 /// Multiplayer. Each of these can be called before the pack has loaded.
 ///
@@ -66,9 +46,9 @@ impl Sinew {
     /// If the address cannot be bound.
     pub fn host_match(&mut self, address: SocketAddr, access: Access) -> io::Result<SocketAddr> {
         self.leave_match();
-        let listener = self.online.listener.insert(Listener::bind(address, access)?);
-        let address = listener.socket.address();
-        self.stop_replaying();
+        let listen_server = self.online.listen_server.insert(ListenServer::bind(address, access)?);
+        let address = listen_server.socket.address();
+        self.timeline.clear();
         self.role = Role::Host;
         Ok(address)
     }
@@ -91,64 +71,71 @@ impl Sinew {
     }
 
     fn connect(&mut self, token: &Token, player: Option<u32>) -> io::Result<()> {
-        let line = Line::connect(token)?;
+        let connection = Connection::connect(token)?;
         self.leave_match();
-        self.start_afresh();
-        self.online.line = Some(line);
-        self.role = Role::Guest(Box::new(Guest { player, ..default() }));
+        self.reset_world();
+        self.online.connection = Some(connection);
+        self.role = Role::Client(Box::new(ClientState { player, ..default() }));
         Ok(())
     }
 
     /// Ends the match, and tells the other side. A host keeps its world, and a client gets an empty one.
     pub fn leave_match(&mut self) {
-        if let Some(mut listener) = self.online.listener.take() {
-            listener.dismiss(&mut self.simulation, &mut self.online.events);
+        if let Some(mut listen_server) = self.online.listen_server.take() {
+            listen_server.disconnect_all(&mut self.simulation, &mut self.online.events);
         }
-        if self.online.line.take().is_some() {
-            self.start_afresh();
+        if self.online.connection.take().is_some() {
+            self.reset_world();
         }
         self.role = Role::Alone;
     }
 
-    /// A host's server, for its members and its totals.
+    /// The server, if this game hosts a match. It has the members and the totals.
     pub fn server(&self) -> Option<&Server> {
-        self.online.listener.as_ref()?.server.as_ref()
+        self.online.listen_server.as_ref()?.server.as_ref()
     }
 
-    /// A client's status, figures and ghost.
+    /// The client, if this game has joined a match. It has the status, the statistics and the server's version of the pawn.
     pub fn client(&self) -> Option<&Client> {
-        self.online.line.as_ref()?.client.as_ref()
+        self.online.connection.as_ref()?.client.as_ref()
     }
 
     /// On a host, drops a client.
     pub fn kick(&mut self, client: ClientId) {
-        if let Some(Listener { server: Some(server), now, .. }) = &mut self.online.listener {
+        if let Some(ListenServer { server: Some(server), now, .. }) = &mut self.online.listen_server
+        {
             server.disconnect(*now, client, DisconnectReason::Kicked);
         }
     }
 
     /// Says where a spectator's camera is, which decides the pawns that they are told of.
     pub fn watch_from(&mut self, place: Vec3) {
-        if let Some(Line { client: Some(client), .. }) = &mut self.online.line {
+        if let Some(Connection { client: Some(client), .. }) = &mut self.online.connection {
             client.watch(place.to_sinew());
         }
     }
 
     /// On a client, adds delay, jitter and loss to the real ones.
     pub fn set_lag(&mut self, conditions: LinkConditions) {
-        for line in self.online.line.iter_mut() {
-            line.socket.set_conditions(conditions);
+        if let Some(connection) = &mut self.online.connection {
+            connection.socket.set_conditions(conditions);
         }
     }
 
-    /// On a client, sends one of the game's own messages. They arrive once and in order. False if it cannot be queued.
+    /// On a client, sends one of the game's own messages. They arrive once and in order. Returns false if it cannot be queued.
     pub fn send_to_server(&mut self, message: &[u8]) -> bool {
-        self.online.line.as_mut().is_some_and(|line| line.socket.send_message(message))
+        self.online
+            .connection
+            .as_mut()
+            .is_some_and(|connection| connection.socket.send_message(message))
     }
 
-    /// On a host, the same to one client.
+    /// On a host, sends one of the game's own messages to one client, as [`Sinew::send_to_server`] does.
     pub fn send_to_client(&mut self, client: ClientId, message: &[u8]) -> bool {
-        self.online.listener.as_mut().is_some_and(|own| own.socket.send_message(client, message))
+        self.online
+            .listen_server
+            .as_mut()
+            .is_some_and(|listen_server| listen_server.socket.send_message(client, message))
     }
 }
 
@@ -158,11 +145,11 @@ pub(crate) fn register(app: &mut App) {
         RunFixedMainLoop,
         (
             // The colliders are part of the content, which both sides must agree on.
-            (collider::gather, host::receive, guest::receive)
+            (level_collision::gather, server_systems::receive, client_systems::receive)
                 .chain()
                 .run_if(|sinew: Res<Sinew>| sinew.is_ready() && !sinew.role.is_alone())
                 .in_set(BeforeFixedMainLoop),
-            (guest::send, tell)
+            (client_systems::send, trigger_events)
                 .chain()
                 .in_set(AfterFixedMainLoop)
                 .before(SinewSystems::Interpolate),
@@ -171,17 +158,17 @@ pub(crate) fn register(app: &mut App) {
     .add_systems(
         FixedUpdate,
         (
-            guest::take_turn.before(SinewSystems::Collect),
+            client_systems::choose_step.before(SinewSystems::Collect),
             (
-                host::prepare.before(simulation::step),
-                (host::finish, guest::predict).after(simulation::step),
+                server_systems::prepare.before(simulation::step),
+                (server_systems::finish, client_systems::predict).after(simulation::step),
             )
                 .in_set(SinewSystems::Step),
         ),
     );
 }
 
-fn tell(mut sinew: ResMut<Sinew>, mut commands: Commands) {
+fn trigger_events(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     for event in sinew.online.events.drain(..) {
         commands.trigger(event);
     }

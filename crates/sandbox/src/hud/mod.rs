@@ -29,14 +29,14 @@ struct Crosshair;
 
 /// A part of a HUD: a row of gauges, which are added and removed to match.
 #[derive(Component, Clone, Copy)]
-enum Shelf {
+enum Panel {
     Bars,
     Abilities,
     Effects,
     Keys,
 }
 
-impl Shelf {
+impl Panel {
     fn layout(self) -> Node {
         let column = Node {
             position_type: PositionType::Absolute,
@@ -99,8 +99,8 @@ impl Shelf {
 fn add_hud(added: On<Add, Player>, mut commands: Commands) {
     let area = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
     commands.spawn((Hud, area, ViewOf(added.entity))).with_children(|hud| {
-        for shelf in [Shelf::Bars, Shelf::Abilities, Shelf::Effects, Shelf::Keys] {
-            hud.spawn((shelf, shelf.layout(), ViewOf(added.entity)));
+        for panel in [Panel::Bars, Panel::Abilities, Panel::Effects, Panel::Keys] {
+            hud.spawn((panel, panel.layout(), ViewOf(added.entity)));
         }
     });
 
@@ -121,7 +121,7 @@ fn place(mut huds: Query<(&mut Node, &ViewOf), With<Hud>>, players: Query<&Playe
     for (mut node, of) in &mut huds {
         let before = players
             .iter()
-            .filter(|other| players.get(of.0).is_ok_and(|own| other.0 < own.0))
+            .filter(|other| players.get(of.0).is_ok_and(|player| other.0 < player.0))
             .count();
 
         let placed =
@@ -153,7 +153,10 @@ fn aim(
         } else {
             Visibility::Hidden
         });
-        at.inspect(|at| (node.left, node.top) = (px(at.x - 5.0), px(at.y - 5.0)));
+        if let Some(at) = at {
+            node.left = px(at.x - 5.0);
+            node.top = px(at.y - 5.0);
+        }
     }
 }
 
@@ -163,14 +166,15 @@ type Gauges<'w, 's> = (
     Query<'w, 's, &'static mut Text>,
 );
 
+/// Makes each panel's gauges match its pawn.
 fn fill(
-    shelves: Query<(Entity, &Shelf, &ViewOf)>,
+    panels: Query<(Entity, &Panel, &ViewOf)>,
     pawns: Query<(&Simulated, &Player, &Attributes, &Body)>,
     (children, mut fills, mut texts): Gauges,
     (sinew, players, game): (Res<Sinew>, Res<Players>, Res<crate::games::Game>),
     mut commands: Commands,
 ) {
-    for (entity, &shelf, of) in &shelves {
+    for (entity, &panel, of) in &panels {
         let Ok((id, player, attributes, body)) = pawns.get(of.0) else { continue };
         let Some((pawn, input)) =
             sinew.pawn(id.id()).zip(players.get(player.0).map(|player| player.input()))
@@ -178,8 +182,8 @@ fn fill(
             continue;
         };
 
-        let gauges = match shelf {
-            Shelf::Bars => {
+        let gauges = match panel {
+            Panel::Bars => {
                 let limited = attributes
                     .iter()
                     .filter_map(|(name, value, most)| Some((name, value, game.bar(name, most)?)))
@@ -194,12 +198,14 @@ fn fill(
                     .chain(weapon(pawn, &sinew))
                     .collect()
             }
-            Shelf::Abilities => abilities(pawn, input, &sinew),
-            Shelf::Effects => {
-                let spoke = players.get(player.0).and_then(|own| own.commander().spoke());
+            Panel::Abilities => abilities(pawn, input, &sinew),
+            Panel::Effects => {
+                let spoke = players
+                    .get(player.0)
+                    .and_then(|local_player| local_player.command_builder().spoke());
                 effects(pawn, &sinew).into_iter().chain(story(pawn, spoke, &sinew)).collect()
             }
-            Shelf::Keys => {
+            Panel::Keys => {
                 let text = format!("Player {:<9}{}", player.0, body.mode.replace('_', " "));
                 keys(
                     pawn,
@@ -215,7 +221,7 @@ fn fill(
             commands.entity(*spare).despawn();
         }
         for _ in shown.len()..gauges.len() {
-            _ = commands.spawn((shelf.gauge(), ChildOf(entity)));
+            commands.spawn((panel.gauge(), ChildOf(entity)));
         }
 
         for (gauge, parts) in gauges.into_iter().zip(children.iter_many(shown)) {

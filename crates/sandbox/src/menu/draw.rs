@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::input::PlayerInput;
 
-use super::{Item, Menu, Open, keys};
+use super::{Item, Menu, OpenMenu, keys};
 use crate::hud::{key_name, label};
 
 /// How many rows fit in a column.
@@ -30,7 +30,13 @@ pub(super) fn hover(
     }
 }
 
-fn caption(item: Item, open: &Open, input: &PlayerInput, sinew: &Sinew, players: usize) -> String {
+fn caption(
+    item: Item,
+    open: &OpenMenu,
+    input: &PlayerInput,
+    sinew: &Sinew,
+    players: usize,
+) -> String {
     match item {
         Item::Resume => "Resume".into(),
         Item::Cell(cell) => format!("Play in {}", sinew.names().of(cell)),
@@ -70,7 +76,7 @@ pub(super) fn draw(
     };
 
     for (row, mut background) in rows.iter_mut() {
-        _ = background.set_if_neq(color(row.0));
+        background.set_if_neq(color(row.0));
     }
 
     let page = menu.0.as_ref().and_then(|open| {

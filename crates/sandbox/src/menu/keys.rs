@@ -35,7 +35,9 @@ pub(super) fn load(
     for &number in present.iter().filter(|number| !loaded.contains(number)) {
         match (PlayerSettings::read(file(number, &options)), players.get_mut(number)) {
             (Ok(settings), Some(player)) => {
-                player.input_mut().set_settings(settings).iter().for_each(|note| warn!("{note}"))
+                for note in player.input_mut().set_settings(settings) {
+                    warn!("{note}");
+                }
             }
             (Err(problems), _) => error!("\n{problems}"),
             _ => {}

@@ -16,7 +16,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
         .add_observer(steer)
         .add_observer(|_: On<PackChanged>, mut menu: ResMut<Menu>| {
-            menu.0.iter_mut().for_each(|open| open.listening = None)
+            if let Some(open) = &mut menu.0 {
+                open.listening = None;
+            }
         })
         .add_systems(
             Update,
@@ -26,14 +28,15 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The menu, if it is open.
 #[derive(Resource, Default)]
-struct Menu(Option<Open>);
+struct Menu(Option<OpenMenu>);
 
 #[derive(Clone, PartialEq)]
-struct Open {
-    /// Who opened it, and their pawn.
+struct OpenMenu {
+    /// The player who opened the menu.
     player: u32,
+    /// That player's pawn.
     pawn: Entity,
-    /// The sort of device whose keys are listed, on the rebinding screen.
+    /// The kind of device whose keys are listed, on the rebinding screen.
     rebinding: Option<Family>,
     row: usize,
     listening: Option<BindingRef>,
@@ -54,7 +57,7 @@ enum Item {
     Back,
 }
 
-impl Open {
+impl OpenMenu {
     fn items(&self, input: &PlayerInput, sinew: &Sinew) -> Vec<Item> {
         let Some(family) = self.rebinding else {
             let cells = sinew.content().cells().iter().map(|(cell, _)| Item::Cell(cell));
@@ -88,7 +91,7 @@ impl Open {
 
 #[derive(bevy::ecs::system::SystemParam)]
 struct Game<'w, 's> {
-    cast: Res<'w, crate::games::Cast>,
+    lineup: Res<'w, crate::games::Lineup>,
     menu: ResMut<'w, Menu>,
     sinew: ResMut<'w, Sinew>,
     players: ResMut<'w, Players>,
@@ -106,7 +109,7 @@ impl Game<'_, '_> {
             LAYER,
         );
 
-        self.menu.0 = Some(Open {
+        self.menu.0 = Some(OpenMenu {
             player,
             pawn,
             rebinding: None,
@@ -137,7 +140,7 @@ impl Game<'_, '_> {
                     open.player,
                     &name,
                     &mut self.sinew,
-                    &self.cast,
+                    &self.lineup,
                 );
                 return self.close();
             }
@@ -149,10 +152,14 @@ impl Game<'_, '_> {
                         self.commands.entity(second).despawn();
                         self.players.leave(2);
                     }
-                    None => _ = self.commands.spawn(roster::hero(&self.cast, 2)),
+                    None => {
+                        self.commands.spawn(roster::hero(&self.lineup, 2));
+                    }
                 }
             }
-            Item::Quit => _ = self.commands.write_message(AppExit::Success),
+            Item::Quit => {
+                self.commands.write_message(AppExit::Success);
+            }
             Item::Binding(binding) => {
                 input.listen(binding);
                 open.listening = Some(binding);
@@ -196,7 +203,7 @@ fn open_by_key(
 
 fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut game: Game) {
     let Ok((_, &Player(player))) = game.pawns.get(event.entity) else { return };
-    let Some((open, own)) = game.menu.0.as_mut().zip(game.players.get(player)) else {
+    let Some((open, local_player)) = game.menu.0.as_mut().zip(game.players.get(player)) else {
         if event.is_press_of("IA_Menu") {
             game.open(player, event.entity);
         }
@@ -207,7 +214,7 @@ fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut ga
         return;
     }
 
-    let items = open.items(own.input(), &game.sinew);
+    let items = open.items(local_player.input(), &game.sinew);
     if event.action == "IA_MenuNavigate" {
         let way = if event.phase == Phase::Completed || event.value.y.abs() < 0.5 {
             0
@@ -231,5 +238,7 @@ fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut ga
     let chosen = clicked
         .or(event.is_press_of("IA_MenuConfirm").then_some(open.row))
         .and_then(|row| items.get(row).copied());
-    chosen.or(back).and_then(|item| game.choose(item));
+    if let Some(item) = chosen.or(back) {
+        game.choose(item);
+    }
 }

@@ -50,8 +50,10 @@ impl Feature for WallRun {
                 let rise = pawn.mover.up() * pawn.def.takeoff_speed();
                 pawn.jump_off(along + rise + wall * self.kick);
             }
-            // Leaning in a little keeps it touching.
-            Some((wall, along)) => _ = pawn.glide(along - wall),
+            // Leaning in a little keeps the pawn touching the wall.
+            Some((wall, along)) => {
+                pawn.glide(along - wall);
+            }
         }
 
         state.used += pawn.dt;

@@ -10,6 +10,7 @@ use sinew_core::{Diagnostic, file};
 use sinew_sim::Extensions;
 
 use super::{Answer, Reply, existing};
+use crate::cli::plots::Row;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -35,26 +36,18 @@ pub(super) struct Arguments {
     plots: Option<PathBuf>,
 }
 
-pub(super) struct Row<'a> {
-    pub name: &'a str,
-    pub family: &'a str,
-    pub cell: &'a str,
-    /// At each range; `None` where it cannot kill.
-    pub seconds: Vec<Option<f32>>,
-}
-
 fn check(call: &Arguments) -> Result<(), Diagnostic> {
-    let flaw = match () {
-        () if !(0.01..=1e6).contains(&call.health) => "--health is from 0.01 to 1,000,000",
-        () if !(0.0..=1e6).contains(&call.armor) => "--armor is from 0 to 1,000,000",
-        () if call.ranges.len() > 32
-            || !call.ranges.iter().all(|range| (0.0..=2000.0).contains(range)) =>
-        {
-            "--ranges takes up to 32 distances, from 0 to 2,000"
-        }
-        () => return Ok(()),
+    let flaw = if !(0.01..=1e6).contains(&call.health) {
+        "--health is from 0.01 to 1,000,000"
+    } else if !(0.0..=1e6).contains(&call.armor) {
+        "--armor is from 0 to 1,000,000"
+    } else if call.ranges.len() > 32
+        || !call.ranges.iter().all(|range| (0.0..=2000.0).contains(range))
+    {
+        "--ranges takes up to 32 distances, from 0 to 2,000"
+    } else {
+        return Ok(());
     };
-
     Err(Diagnostic::error("", flaw))
 }
 

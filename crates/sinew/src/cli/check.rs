@@ -40,6 +40,7 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
     let counts = COUNTS.map(|(key, one, count)| {
         (key, one, loaded.as_ref().map_or(0, |pack| count(&pack.content)))
     });
+
     let mut text = String::new();
 
     if let Ok(pack) = &loaded {

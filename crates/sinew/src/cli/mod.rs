@@ -185,7 +185,8 @@ fn finish(answer: Answer, as_json: bool) -> ExitCode {
     let status = answer.as_ref().map_or(2, |reply| u8::from(!reply.ok));
     let mut reply = answer.unwrap_or_else(|problem| Reply::failed(problem, json!({})));
     if as_json {
-        (reply.json["ok"], reply.json["problems"]) = (reply.ok.into(), json!(reply.problems));
+        reply.json["ok"] = reply.ok.into();
+        reply.json["problems"] = json!(reply.problems);
         let _ = writeln!(std::io::stdout(), "{}", reply.json);
     } else {
         let _ = write!(std::io::stderr(), "{}", reply.problems);

@@ -1,7 +1,5 @@
 //! The page of plots that `sinew balance` writes.
 
-use super::balance::Row;
-
 const COLORS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555"];
 const STYLE: &str = "body{font:14px system-ui,sans-serif;margin:24px;color:#222}figure{display:inline-block;vertical-align:top;width:300px;margin:12px}\
     h2{font-size:14px;margin:0}text{font-size:10px;fill:#666}span{font-size:12px;margin-right:10px;display:inline-block}";
@@ -19,6 +17,7 @@ fn plot(family: &[&Row<'_>], ranges: &[f32]) -> String {
 
     let x = |at: usize| 44.0 + 236.0 * at as f32 / (ranges.len().max(2) - 1) as f32;
     let y = |seconds: f32| 130.0 - 120.0 * seconds / top;
+
     let mut marks = String::new();
     let mut legend = String::new();
 
@@ -76,4 +75,12 @@ pub(super) fn page<'a>(
         "<!doctype html><meta charset='utf-8'><title>Time to kill</title><style>{STYLE}</style><h1>Time to kill</h1><p>{} A line ends where its weapon is out of range.</p>\n{plots}",
         escape(caption)
     )
+}
+
+pub(crate) struct Row<'a> {
+    pub name: &'a str,
+    pub family: &'a str,
+    pub cell: &'a str,
+    /// The time to kill at each range, or `None` where the weapon cannot kill.
+    pub seconds: Vec<Option<f32>>,
 }

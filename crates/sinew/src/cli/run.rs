@@ -100,20 +100,21 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
 
     let mut text: String =
         outcomes.iter().map(|outcome| format!("{outcome}\n{}", offline(outcome))).collect();
+
     if let Some((path, replay)) =
         arguments.record.as_ref().zip(outcomes.first().and_then(|outcome| outcome.replay.as_ref()))
     {
-        replay.write(path).map_or_else(
-            |problem| problems.extend([problem]),
-            |()| text += &format!("Replay: {}\n", path.display()),
-        );
+        match replay.write(path) {
+            Ok(()) => text += &format!("Replay: {}\n", path.display()),
+            Err(problem) => problems.extend([problem]),
+        }
     }
 
     if let Some(path) = arguments.report.as_ref().filter(|_| !outcomes.is_empty()) {
-        write_report(path, &outcomes).map_or_else(
-            |problem| problems.extend([problem]),
-            |()| text += &format!("Report: {}\n", path.display()),
-        );
+        match write_report(path, &outcomes) {
+            Ok(()) => text += &format!("Report: {}\n", path.display()),
+            Err(problem) => problems.extend([problem]),
+        }
     }
 
     let passed = outcomes.iter().filter(|outcome| outcome.is_ok()).count();

@@ -27,7 +27,7 @@ pub(super) fn load(extensions: &Extensions) -> Result<Pack, Diagnostics> {
     Pack::load_with(Files::Memory(files(&STARTER)), extensions)
 }
 
-/// The text of one of its files.
+/// The text of one of the starter's files.
 pub(super) fn text(path: &str) -> &'static str {
     STARTER.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
 }

@@ -2,10 +2,11 @@
 
 use sinew_core::{PawnId, math};
 
-use super::{ActorMut, Reaction};
+use super::ActorMut;
 use crate::actor::Slot;
 use crate::aggregate::Sums;
 use crate::attribute::{Limit, OnMaxChange};
+use crate::event::QueuedWork;
 use crate::rules::bit;
 use crate::{
     AbilityEvent, AbilityRules, Actor, AttributeDef, AttributeId, AttributeSetId, GameplayEvent,
@@ -142,7 +143,7 @@ impl ActorMut<'_> {
         }
 
         if let Some(tag) = def.event {
-            self.queue(Reaction::Event(GameplayEvent::new(tag, self.source, amount)));
+            self.queue(QueuedWork::Event(GameplayEvent::new(tag, self.source, amount)));
         }
     }
 

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 use sinew_core::{Key, Time};
 
-use super::{ActorMut, Reaction};
+use super::ActorMut;
 use crate::actor::Capture;
 use crate::aggregate::Sums;
 use crate::effect::{FollowOn, Refresh, StackBy, Stacking};
-use crate::event::IntentAction;
+use crate::event::{IntentAction, QueuedWork};
 use crate::{
     AbilityEvent, ActiveEffect, Cue, EffectDef, EffectSpec, EndReason, Magnitude, MagnitudeInput,
     MagnitudeInputs, Operation, Refusal,
@@ -361,7 +361,7 @@ impl ActorMut<'_> {
                     );
                 }
                 None if follow_on.to_source => {}
-                _ => self.queue(Reaction::Apply(spec)),
+                _ => self.queue(QueuedWork::Apply(spec)),
             }
         }
     }

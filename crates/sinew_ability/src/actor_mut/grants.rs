@@ -2,8 +2,9 @@
 
 use sinew_core::{CellId, Key, Time};
 
-use super::{ActorMut, Reaction};
+use super::ActorMut;
 use crate::actor::Grant;
+use crate::event::QueuedWork;
 use crate::{
     AbilityEvent, AbilityId, AbilityRules, AbilitySetId, Activation, Actor, AttributeSetId, Refusal,
 };
@@ -138,10 +139,10 @@ impl ActorMut<'_> {
             .out
             .reactions
             .iter()
-            .any(|entry| matches!(entry.1, Reaction::Start(other) if other == ability));
+            .any(|entry| matches!(entry.1, QueuedWork::Start(other) if other == ability));
 
         if !queued && self.actor.run(ability).is_none() {
-            self.queue(Reaction::Start(ability));
+            self.queue(QueuedWork::Start(ability));
         }
     }
 }

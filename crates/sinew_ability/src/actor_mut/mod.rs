@@ -17,10 +17,9 @@ mod steps;
 pub use grants::CellSwap;
 use sinew_core::{Key, PawnId, Tag, Time};
 
-use crate::event::IntentAction;
+use crate::event::{IntentAction, QueuedWork};
 use crate::{
-    AbilityEvent, AbilityId, AbilityRules, Actor, EffectSpec, EndReason, GameplayEvent, Host,
-    Intent, Outbox,
+    AbilityEvent, AbilityId, AbilityRules, Actor, EndReason, GameplayEvent, Host, Intent, Outbox,
 };
 
 /// The most reactions in one [`Actor::act`], which bounds chains that branch.
@@ -52,22 +51,6 @@ impl<'a> AbilityContext<'a> {
     ) -> Self {
         Self { rules, host, out, key, dt }
     }
-}
-
-/// Work that a change has queued, to be done before [`Actor::act`] returns.
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would allocate in a tick")]
-pub(crate) enum Reaction {
-    Apply(EffectSpec),
-    Event(GameplayEvent),
-    /// Start this ability, and report it if it cannot start.
-    Start(AbilityId),
-    /// End this ability, if it still cannot run.
-    End(AbilityId),
-    /// Tags or attributes changed, so waits may be over.
-    Wake,
-    /// An empty entry, in place of a reaction that has run.
-    Spent,
 }
 
 /// Mutable access to an [`Actor`], through which every change is made. [`Actor::act`] gives one.
@@ -177,7 +160,7 @@ impl ActorMut<'_> {
         self.stage.out.events.push((self.actor.id, event));
     }
 
-    fn queue(&mut self, reaction: Reaction) {
+    fn queue(&mut self, reaction: QueuedWork) {
         if self.stage.out.reactions.len() >= MAX_REACTIONS {
             return self.stop_chain();
         }
@@ -187,9 +170,9 @@ impl ActorMut<'_> {
     /// Queues a poll of the running abilities, since a wait may be over.
     fn wake(&mut self) {
         if !self.actor.runs.is_empty()
-            && !matches!(self.stage.out.reactions.last(), Some((_, Reaction::Wake)))
+            && !matches!(self.stage.out.reactions.last(), Some((_, QueuedWork::Wake)))
         {
-            self.queue(Reaction::Wake);
+            self.queue(QueuedWork::Wake);
         }
     }
 
@@ -217,24 +200,24 @@ impl ActorMut<'_> {
         self.settle();
 
         while let Some(entry) = self.stage.out.reactions.get_mut(next) {
-            let (depth, reaction) = std::mem::replace(entry, (0, Reaction::Spent));
+            let (depth, reaction) = std::mem::replace(entry, (0, QueuedWork::Spent));
             self.depth = depth;
             next = next + 1;
 
             match reaction {
                 // An ending is never skipped, and a wait that is not woken now is on the next tick.
-                Reaction::End(ability) => {
+                QueuedWork::End(ability) => {
                     if let Some(reason) = self.reason_to_end(ability) {
                         self.end(ability, reason);
                     }
                 }
-                Reaction::Spent => {}
-                Reaction::Wake if depth >= self.rules.capacities().chain_depth => {}
+                QueuedWork::Spent => {}
+                QueuedWork::Wake if depth >= self.rules.capacities().chain_depth => {}
                 _ if depth >= self.rules.capacities().chain_depth => self.stop_chain(),
-                Reaction::Wake => self.poll_all(),
-                Reaction::Apply(spec) => drop(self.apply_now(spec)),
-                Reaction::Event(event) => self.deliver(event),
-                Reaction::Start(ability) => drop(self.start_or_report(ability, &[], None)),
+                QueuedWork::Wake => self.poll_all(),
+                QueuedWork::Apply(spec) => drop(self.apply_now(spec)),
+                QueuedWork::Event(event) => self.deliver(event),
+                QueuedWork::Start(ability) => drop(self.start_or_report(ability, &[], None)),
             }
 
             self.settle();

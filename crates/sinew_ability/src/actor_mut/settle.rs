@@ -2,9 +2,10 @@
 
 use sinew_core::Tag;
 
-use super::{ActorMut, Reaction};
+use super::ActorMut;
 use crate::actor::Grant;
 use crate::effect::OnResume;
+use crate::event::QueuedWork;
 use crate::step::Step;
 use crate::{AbilityEvent, Activation, Cue, EndReason, NetPolicy};
 
@@ -126,7 +127,7 @@ impl ActorMut<'_> {
                     == Some(index);
                 let Activation::Tag(tag) = rules.abilities[ability].activation else { continue };
                 if first && tags.has(tag) && !self.actor.tags.has(tag) {
-                    self.queue(Reaction::Start(ability));
+                    self.queue(QueuedWork::Start(ability));
                 }
             }
         }
@@ -264,7 +265,7 @@ impl ActorMut<'_> {
             let ability = self.actor.runs[index].ability;
             if self.reason_to_end(ability).is_some() {
                 // Not through `queue`, whose limit must not keep a dead pawn's ability running.
-                self.stage.out.reactions.push((self.depth, Reaction::End(ability)));
+                self.stage.out.reactions.push((self.depth, QueuedWork::End(ability)));
             }
         }
     }

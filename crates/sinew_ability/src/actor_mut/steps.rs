@@ -5,9 +5,9 @@ use std::ops::Range;
 use sinew_core::data::StateBytes;
 use sinew_core::{Key, PawnId, Tag, Time, Vec3};
 
-use super::{ActorMut, Reaction};
+use super::ActorMut;
 use crate::actor::Frame;
-use crate::event::IntentAction;
+use crate::event::{IntentAction, QueuedWork};
 use crate::step::{Condition, CustomStepId, Recipient, Seconds, Step, Wait};
 use crate::{
     AbilityDef, AbilityEvent, AbilityId, Cue, EffectId, EffectSpec, EndReason, Flow, GameplayEvent,
@@ -370,7 +370,7 @@ impl<'a> ActorMut<'a> {
                 }
             }
             Step::Find(query) => self.find(ability, query),
-            Step::Activate(other) => self.queue(Reaction::Start(*other)),
+            Step::Activate(other) => self.queue(QueuedWork::Start(*other)),
             Step::ResetCooldown(other) => {
                 self.actor.cooldowns.retain(|cooldown| cooldown.ability != *other);
                 self.unsettled = true;
@@ -464,7 +464,7 @@ impl<'a> ActorMut<'a> {
 
     pub(crate) fn send_for(&mut self, ability: AbilityId, event: GameplayEvent, target: PawnId) {
         match self.next_key(ability) {
-            _ if target == self.actor.id => self.queue(Reaction::Event(event)),
+            _ if target == self.actor.id => self.queue(QueuedWork::Event(event)),
             key => self.intend(target, key, IntentAction::Send(event)),
         }
     }

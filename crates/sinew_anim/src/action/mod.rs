@@ -19,14 +19,14 @@ sinew_core::define_id!(
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClipLayer {
-    /// All of them, and the feet are not held.
+    /// All joints. The feet are not held to the ground.
     #[default]
     Body,
-    /// From the spine up.
+    /// The joints from the spine up.
     UpperBody,
     /// The arms.
     Arms,
-    /// All of them, by how the clip differs from its first frame.
+    /// All joints, by how the clip differs from its first frame.
     Additive,
 }
 
@@ -35,12 +35,12 @@ pub enum ClipLayer {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ClipSection {
-    /// Its name.
+    /// The section's name.
     #[serde(default)]
     pub name: String,
-    /// Where it starts in the clip, in seconds.
+    /// Where the section starts in the clip, in seconds.
     pub from: f32,
-    /// Where it ends. If that is where it starts, it is one pose.
+    /// Where the section ends, in seconds. If that is where it starts, it is one pose.
     pub to: f32,
     /// Whether it repeats for as long as the action is held. The sections after it play once that is over.
     #[serde(default)]
@@ -52,7 +52,7 @@ pub struct ClipSection {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Notify {
-    /// Its name.
+    /// The notify's name.
     pub name: String,
     /// The seconds into the clip.
     pub at: f32,
@@ -65,50 +65,48 @@ pub struct Notify {
 pub struct ActionClip {
     /// A clip of a database, or a built-in one. With `sections`, it may be one that only the game has.
     pub clip: String,
-    /// It plays with this ability, in step with it.
+    /// The action plays with this ability, in step with it.
     pub ability: Option<String>,
-    /// Patterns of the choosers' results that it answers, where `*` is any text. It answers its own name too.
+    /// Patterns of the choosers' results that the action answers, where `*` is any text. It answers its own name too.
     pub answers: Vec<String>,
-    /// The joints that it moves.
+    /// The joints that the action moves.
     pub layer: ClipLayer,
-    /// The parts that are played, in order. By default it is the whole clip, which repeats if it loops.
+    /// The parts that are played, in order. By default the action is the whole clip, which repeats if it loops.
     pub sections: Vec<ClipSection>,
-    /// Each is told once each time that it is passed.
+    /// The moments that the game is told of, once each time that they are passed.
     pub notifies: Vec<Notify>,
-    /// The seconds of the clip in each of the action's; 1 by default.
+    /// How fast the clip plays, as a multiple of its own speed; 1 by default.
     pub pace: f32,
-    /// How much of it is shown; 1 by default. An additive one may have up to 4.
+    /// The action's blend weight; 1 by default. An additive one may have up to 4.
     pub weight: f32,
-    /// Seconds; 0.1 by default.
+    /// The seconds that the action takes to blend in; 0.1 by default.
     pub blend_in: f32,
-    /// Seconds; 0.15 by default.
+    /// The seconds that the action takes to blend out; 0.15 by default.
     pub blend_out: f32,
-    /// If the chooser `movement` plays it, the metres that the pawn goes in one second of it. It then stops when the pawn does.
+    /// For an action that the chooser `movement` plays, the metres that the pawn goes in one second of it. The action then stops when the pawn does.
     pub stride: Option<f32>,
-    /// Where its edge is, if it crosses one. It is then warped to the real one.
+    /// Where the clip's edge is, if it crosses one. The clip is then warped to the real edge.
     pub ledge: Option<ClipLedge>,
-    /// How it comes to that edge, which chooses among clips that answer the same result.
+    /// How the clip comes to that edge, which chooses among clips that answer the same result.
     pub approach: TraversalWeights,
 }
 
 impl Default for ActionClip {
     fn default() -> Self {
-        let (clip, ability, answers, layer, sections, notifies, stride, ledge, approach) =
-            Default::default();
         Self {
-            clip,
-            ability,
-            answers,
-            layer,
-            sections,
-            notifies,
+            clip: String::new(),
+            ability: None,
+            answers: Vec::new(),
+            layer: ClipLayer::default(),
+            sections: Vec::new(),
+            notifies: Vec::new(),
             pace: 1.0,
             weight: 1.0,
             blend_in: 0.1,
             blend_out: 0.15,
-            stride,
-            ledge,
-            approach,
+            stride: None,
+            ledge: None,
+            approach: TraversalWeights::default(),
         }
     }
 }
@@ -123,22 +121,24 @@ impl ActionClip {
         loader.require_within(node, "blend_out", self.blend_out, 0.0..=10.0);
 
         loader.require(
-            self.sections.iter().filter(|own| own.repeat).count() < 2,
+            self.sections.iter().filter(|section| section.repeat).count() < 2,
             node.at("sections"),
             "only one section can repeat",
         );
 
-        for (own, node) in self.sections.iter().zip(node.at("sections").items()) {
+        for (section, node) in self.sections.iter().zip(node.at("sections").items()) {
             loader.require(
-                0.0 <= own.from && own.from <= own.to && own.to <= 3600.0,
+                0.0 <= section.from && section.from <= section.to && section.to <= 3600.0,
                 node,
                 "`from` and `to` must rise, from 0 to 3,600",
             );
         }
 
-        for (own, node) in self.notifies.iter().zip(node.at("notifies").items()) {
-            let played =
-                self.sections.iter().any(|section| (section.from..=section.to).contains(&own.at));
+        for (notify, node) in self.notifies.iter().zip(node.at("notifies").items()) {
+            let played = self
+                .sections
+                .iter()
+                .any(|section| (section.from..=section.to).contains(&notify.at));
             loader.require(
                 played || self.sections.is_empty(),
                 node.at("at"),
@@ -147,23 +147,37 @@ impl ActionClip {
         }
     }
 
-    /// How long it takes, with a section that repeats counted once.
+    /// How many seconds the action takes, with a section that repeats counted once.
     pub fn seconds(&self) -> f32 {
-        self.sections.iter().map(|own| own.to - own.from).sum::<f32>() / self.pace
+        self.sections.iter().map(|section| section.to - section.from).sum::<f32>() / self.pace
     }
 
     /// The seconds of the clip before its section that repeats, and that section's. With none, all are before.
     fn lengths(&self) -> (f32, Option<f32>) {
-        let before =
-            self.sections.iter().take_while(|own| !own.repeat).map(|own| own.to - own.from).sum();
-        (before, self.sections.iter().find(|own| own.repeat).map(|own| own.to - own.from))
+        let before = self
+            .sections
+            .iter()
+            .take_while(|section| !section.repeat)
+            .map(|section| section.to - section.from)
+            .sum();
+        (
+            before,
+            self.sections
+                .iter()
+                .find(|section| section.repeat)
+                .map(|section| section.to - section.from),
+        )
     }
 
     /// Each section, with how far into the playing it starts and ends. One that repeats ends at `released`.
     fn spans(&self, released: f32) -> impl Iterator<Item = (&ClipSection, f32, f32)> {
-        self.sections.iter().scan(0.0, move |start: &mut f32, own| {
-            let end = if own.repeat { released.max(*start) } else { *start + own.to - own.from };
-            Some((own, std::mem::replace(start, end), end))
+        self.sections.iter().scan(0.0, move |start: &mut f32, section| {
+            let end = if section.repeat {
+                released.max(*start)
+            } else {
+                *start + section.to - section.from
+            };
+            Some((section, std::mem::replace(start, end), end))
         })
     }
 }

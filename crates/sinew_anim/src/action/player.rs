@@ -5,39 +5,41 @@ use sinew_core::Table;
 use super::{ActionClip, ActionClipId, Notify};
 use crate::transform::ease;
 
-/// The most that play at once, and the most notifies of one on one frame. Past them, the oldest go.
+/// The most actions that play at once. Past that, the oldest go.
 const MAX_PLAYING: usize = 8;
+/// The most times that one notify is told on one frame.
 const MAX_NOTIFIES: usize = 64;
 
 /// An action that is under way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Playing {
-    /// Which.
+    /// The action that is playing.
     pub action: ActionClipId,
-    /// The seconds into its clip.
+    /// The seconds into the action's clip.
     pub time: f32,
-    /// Its section's number.
+    /// The index of the section that is playing.
     pub section: usize,
-    /// How much of it is shown.
+    /// The action's blend weight.
     pub weight: f32,
-    /// The seconds that it takes to blend in.
+    /// The seconds that the action takes to blend in.
     pub blend_in: f32,
-    /// The seconds of the clip that it has played, and the most that it ever has. Notifies up to that have been told.
+    /// The seconds of the clip that have been played.
     played: f32,
+    /// The most that `played` has ever been. Notifies up to that have been told.
     told: f32,
-    /// The seconds since it began.
+    /// The seconds since the action began.
     age: f32,
-    /// How far it had played when it stopped repeating.
+    /// How far the action had played when it stopped repeating.
     released: f32,
-    /// Whether it was held on the frame before, and on this one.
+    /// Whether the action was held on the frame before, and on this one.
     held: [bool; 2],
-    /// What is left of it, from 1 to 0, once it has been stopped.
+    /// What is left of the action, from 1 to 0, once it has been stopped.
     fading: Option<f32>,
 }
 
 impl Playing {
-    /// Whether it has been stopped, and is only blending out.
+    /// Whether the action has been stopped, and is only blending out.
     pub fn is_fading(&self) -> bool {
         self.fading.is_some()
     }
@@ -51,14 +53,16 @@ impl Playing {
 /// ```
 /// use sinew_anim::{Actions, AnimationLibrary};
 ///
-/// let repertoire = AnimationLibrary::from_toml(r#"
+/// let library = AnimationLibrary::from_toml(r#"
 ///     action_clips.Slash = { clip = "swing", notifies = [{ name = "Whoosh", at = 0.2 }] }
 /// "#)?;
-/// let (slash, mut actions, mut heard) = (repertoire.names().find("Slash").unwrap(), Actions::default(), 0);
+/// let slash = library.names().find("Slash").unwrap();
+/// let mut actions = Actions::default();
+/// let mut heard = 0;
 /// // The ability's time goes back once.
 /// for elapsed in [0.1, 0.25, 0.15, 0.3] {
 ///     actions.hold(slash, Some(elapsed));
-///     actions.update(repertoire.action_clips(), 0.1, |_, _| heard += 1);
+///     actions.update(library.action_clips(), 0.1, |_, _| heard += 1);
 ///     assert_eq!(actions.playing()[0].time, elapsed);
 /// }
 /// assert_eq!(heard, 1);
@@ -78,27 +82,27 @@ impl Actions {
     }
 
     fn live(&mut self, action: ActionClipId) -> Option<&mut Playing> {
-        self.playing.iter_mut().rfind(|own| own.action == action && !own.is_fading())
+        self.playing.iter_mut().rfind(|playing| playing.action == action && !playing.is_fading())
     }
 
     /// Plays an action once from its start. If it is playing already, that fades.
     pub fn start(&mut self, action: ActionClipId) {
         self.stop(action);
+
         self.playing.drain(..(self.playing.len() + 1).saturating_sub(MAX_PLAYING));
 
-        let (time, section, weight, played, age, held, fading) = Default::default();
         self.playing.push(Playing {
             action,
-            time,
-            section,
-            weight,
+            time: 0.0,
+            section: 0,
+            weight: 0.0,
             blend_in: f32::NAN,
-            played,
+            played: 0.0,
             told: -1.0,
-            age,
+            age: 0.0,
             released: f32::INFINITY,
-            held,
-            fading,
+            held: [false; 2],
+            fading: None,
         });
     }
 
@@ -108,34 +112,36 @@ impl Actions {
         if self.live(action).is_none() {
             self.start(action);
         }
-        for own in self.live(action) {
-            own.held[1] = true;
+        if let Some(playing) = self.live(action) {
+            playing.held[1] = true;
         }
-        self.times.extend(elapsed.filter(|own| own.is_finite()).map(|own| (action, own)));
+        if let Some(elapsed) = elapsed.filter(|elapsed| elapsed.is_finite()) {
+            self.times.push((action, elapsed));
+        }
     }
 
     /// Lets an action play on to its end.
     pub fn finish(&mut self, action: ActionClipId) {
-        for own in self.live(action) {
-            own.held = [false; 2];
+        if let Some(playing) = self.live(action) {
+            playing.held = [false; 2];
         }
     }
 
     /// Fades an action out from where it is.
     pub fn stop(&mut self, action: ActionClipId) {
-        for own in self.live(action) {
-            own.fading = Some(1.0);
+        if let Some(playing) = self.live(action) {
+            playing.fading = Some(1.0);
         }
     }
 
     /// Gives an action that is playing another time to blend in.
     pub fn blend_in(&mut self, action: ActionClipId, seconds: f32) {
-        for own in self.live(action) {
-            own.blend_in = seconds;
+        if let Some(playing) = self.live(action) {
+            playing.blend_in = seconds;
         }
     }
 
-    /// Ends a frame of so many seconds, and tells each notify that has been passed.
+    /// Advances by a frame of `seconds`, and calls `tell` with each notify that has been passed.
     pub fn update(
         &mut self,
         clips: &Table<ActionClipId, ActionClip>,
@@ -143,20 +149,20 @@ impl Actions {
         mut tell: impl FnMut(ActionClipId, &Notify),
     ) {
         let seconds = crate::matching::frame_length(seconds);
-        self.playing.retain_mut(|own| {
-            let Some(def) = clips.get(own.action) else { return false };
+        self.playing.retain_mut(|playing| {
+            let Some(def) = clips.get(playing.action) else { return false };
             let timed = self
                 .times
                 .iter()
-                .rfind(|time| time.0 == own.action && !own.is_fading())
+                .rfind(|time| time.0 == playing.action && !playing.is_fading())
                 .map(|time| time.1);
 
-            own.advance(def, timed, seconds);
-            if !own.is_fading() && own.played > own.told {
-                own.notify(def, |notify| tell(own.action, notify));
-                own.told = own.played;
+            playing.advance(def, timed, seconds);
+            if !playing.is_fading() && playing.played > playing.told {
+                playing.notify(def, |notify| tell(playing.action, notify));
+                playing.told = playing.played;
             }
-            own.place(def)
+            playing.place(def)
         });
 
         self.times.clear();
@@ -166,14 +172,18 @@ impl Actions {
 impl Playing {
     fn advance(&mut self, def: &ActionClip, elapsed: Option<f32>, seconds: f32) {
         let [was_held, held] = std::mem::take(&mut self.held);
-        (self.held[0], self.age) = (held, self.age + seconds);
-        self.blend_in = if self.blend_in.is_nan() { def.blend_in } else { self.blend_in };
+        self.held[0] = held;
+        self.age += seconds;
+        if self.blend_in.is_nan() {
+            self.blend_in = def.blend_in;
+        }
+
         self.fading = self
             .fading
             .or((was_held && !held).then_some(1.0))
             .map(|left| left - seconds / def.blend_out.max(1e-6));
 
-        // One that nothing holds plays its repeating section once, if it has not begun it.
+        // An action that nothing holds plays its repeating section once, if it has not begun it.
         if let (before, Some(each)) = def.lengths()
             && !held
             && !self.is_fading()
@@ -189,12 +199,17 @@ impl Playing {
     fn notify(&self, def: &ActionClip, mut tell: impl FnMut(&Notify)) {
         for (section, start, end) in def.spans(self.released) {
             let each = (section.to - section.from).max(1e-3);
-            for notify in
-                def.notifies.iter().filter(|own| (section.from..=section.to).contains(&own.at))
+            for notify in def
+                .notifies
+                .iter()
+                .filter(|notify| (section.from..=section.to).contains(&notify.at))
             {
-                // One on a border belongs to the section that starts there.
+                // A notify on a border belongs to the section that starts there.
                 let is_next = notify.at == section.to
-                    && def.sections.iter().any(|own| own.from == notify.at && own.to > own.from);
+                    && def
+                        .sections
+                        .iter()
+                        .any(|other| other.from == notify.at && other.to > other.from);
                 let first = start + notify.at - section.from;
                 let skipped = if section.repeat {
                     ((self.told - first) / each).floor().max(0.0)
@@ -213,7 +228,7 @@ impl Playing {
         }
     }
 
-    /// Works out its time and its weight. False once it is over.
+    /// Works out the action's time and its weight. Returns false once it is over.
     fn place(&mut self, def: &ActionClip) -> bool {
         let mut end = 0.0;
         for (number, (section, start, until)) in def.spans(self.released).enumerate() {
@@ -228,7 +243,7 @@ impl Playing {
             end = until;
         }
 
-        // One that is held stays on its last frame, and fades when it is let go.
+        // An action that is held stays on its last frame, and fades when it is let go.
         let left = (end - self.played) / def.pace / def.blend_out.max(1e-6);
         let ending = if self.held[0] || self.is_fading() { 1.0 } else { ease(left) };
         let shown =

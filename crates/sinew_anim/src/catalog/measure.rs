@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::footing::{in_world, velocities};
+use crate::foot_contacts::{in_world, velocities};
 use crate::transform::level;
 use crate::{Clip, Database, Query};
 
-/// A pose is near another that costs less than this share of what two poses cost on average.
+/// A pose is near another that costs less than this fraction of what two poses cost on average.
 const NEAR: f32 = 0.1;
-/// The metres a second of sliding, and the metres of sinking, at which a foot that is down scores 0.
+/// The metres a second of sliding at which a foot that is down scores 0.
 const SLIDE: f32 = 1.0;
+/// The metres of sinking at which a foot that is down scores 0.
 const SINK: f32 = 0.25;
 /// A joint jerks if its velocity changes by this many metres a second, each second.
 const JERK: f32 = 250.0;
@@ -26,10 +27,12 @@ fn mean(values: impl Iterator<Item = f32>) -> f32 {
     (sum / f64::from(count.max(1))) as f32
 }
 
+/// How free a clip is of sliding feet, sunken feet and jerks, from 0 to 1.
 fn quality(clip: &Clip, database: &Database) -> f32 {
     let world = in_world(clip, database.skeleton());
     let rig = database.rig();
     let speeds = rig.legs.map(|limb| velocities(clip, &world, limb.sole()));
+
     let down = || {
         (0..world.len())
             .flat_map(|frame| [(frame, 0), (frame, 1)])
@@ -61,7 +64,7 @@ fn quality(clip: &Clip, database: &Database) -> f32 {
 pub(super) fn all(database: &Database) -> impl Iterator<Item = (&Clip, f32, f32)> {
     let index = database.index();
     let mut takes = BTreeMap::<_, Vec<_>>::new();
-    for (number, clip) in database.clips().iter().enumerate().filter(|own| own.1.matched) {
+    for (number, clip) in database.clips().iter().enumerate().filter(|(_, clip)| clip.matched) {
         takes.entry(take_of(clip)).or_default().push(number);
     }
 
@@ -75,6 +78,7 @@ pub(super) fn all(database: &Database) -> impl Iterator<Item = (&Clip, f32, f32)
     let rows: Vec<_> = order.iter().flat_map(|row| index.row(*row)).copied().collect();
     let others =
         crate::Index::new(width, &rows, &vec![0; order.len()]).expect("the rows are an index's");
+
     let mut start = 0;
 
     takes.into_values().map(move |clips| {

@@ -15,19 +15,19 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CatalogEntry {
-    /// Its name, which no other clip of its database has.
+    /// The clip's name, which no other clip of its database has.
     pub name: String,
-    /// Its pose database.
+    /// The pose database that the clip is in.
     pub database: String,
     /// That database's cell.
     pub cell: String,
-    /// And its traversal mode.
+    /// That database's traversal mode.
     pub mode: String,
-    /// The share of its frames from which motion matching can cross to another take, from 0 to 1.
+    /// The fraction of the clip's frames from which motion matching can cross to another take, from 0 to 1.
     pub pose_coverage: f32,
-    /// How free it is of sliding feet, sunken feet and jerks, from 0 to 1.
+    /// How free the clip is of sliding feet, sunken feet and jerks, from 0 to 1.
     pub quality: f32,
-    /// How many times its path is looked at.
+    /// How many times the clip's path is looked at.
     pub trajectory_samples: u32,
 }
 
@@ -46,10 +46,10 @@ pub struct CatalogEntry {
 #[non_exhaustive]
 pub struct Catalog {
     schema_version: u32,
-    /// Whether its figures were made up, to test with, and are not those of clips.
+    /// Whether the catalog's figures were made up, to test with, and are not those of clips.
     #[serde(default)]
     pub synthetic: bool,
-    /// Its clips.
+    /// The catalog's clips.
     pub clips: Vec<CatalogEntry>,
 }
 
@@ -60,7 +60,7 @@ impl Default for Catalog {
 }
 
 impl Catalog {
-    /// The most bytes in its file.
+    /// The most bytes in the catalog's file.
     pub const MAX_BYTES: u64 = 256 << 20;
 
     /// Measures the clips of a database that can be matched, and adds them. Mirror images and other paces of a take
@@ -79,7 +79,7 @@ impl Catalog {
         }));
     }
 
-    /// Its file's text.
+    /// The catalog's file's text.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("it has only text and numbers") + "\n"
     }
@@ -103,7 +103,15 @@ impl Catalog {
         };
 
         match serde_json::from_str::<Head>(&text).map_err(flaw)?.schema_version {
-            VERSION => serde_json::from_str(&text).map_err(flaw),
+            VERSION => {
+                let catalog: Self = serde_json::from_str(&text).map_err(flaw)?;
+                for clip in &catalog.clips {
+                    for text in [&clip.name, &clip.database, &clip.cell, &clip.mode] {
+                        file::check_decoded(text).map_err(|why| Diagnostic::error(name, why))?;
+                    }
+                }
+                Ok(catalog)
+            }
             other => Err(Diagnostic::error(
                 name,
                 format!("it has schema version {other}, and this release reads {VERSION}"),

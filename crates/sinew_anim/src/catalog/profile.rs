@@ -12,30 +12,30 @@ sinew_core::define_id!(
     CatalogProfileId, "$id:catalog profile", "catalog_profiles"
 );
 
-/// What a catalog must have, as `[catalog_profiles.NAME]` defines it. Each number is a least, and 0 by default.
+/// What a catalog must have, as `[catalog_profiles.NAME]` defines it. Each number is a minimum, and 0 by default.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CatalogProfile {
-    /// Clips in all.
+    /// The least number of clips in all.
     pub clips: usize,
     /// Each of these cells has a database for each of `modes`.
     pub cells: Vec<String>,
     /// The traversal modes.
     pub modes: Vec<String>,
-    /// Databases in all.
+    /// The least number of databases in all.
     pub databases: usize,
-    /// Clips in each database.
+    /// The least number of clips in each database.
     pub clips_per_database: usize,
-    /// Of each clip.
+    /// The least pose coverage of each clip.
     pub pose_coverage: f32,
-    /// Of each clip.
+    /// The least quality of each clip.
     pub quality: f32,
-    /// Of each clip.
+    /// The least number of trajectory samples of each clip.
     pub trajectory_samples: u32,
-    /// Of each database.
+    /// The least mean pose coverage of each database.
     pub mean_pose_coverage: f32,
-    /// Of each database.
+    /// The least mean quality of each database.
     pub mean_quality: f32,
 }
 

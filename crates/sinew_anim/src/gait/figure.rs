@@ -49,13 +49,14 @@ pub(super) fn skeleton() -> Skeleton {
     Skeleton::new(joints, &RigNames::default()).expect("the figure is sound")
 }
 
-/// Angles are degrees of (pitch forward, yaw left, roll right). Pairs are left and then right.
+/// The numbers that pose the figure. Angles are degrees of (pitch forward, yaw left, roll right). Pairs are left and then right.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Posture {
     pub hips: Vec3,
     pub hips_turn: Vec3,
-    /// Of the chest from the hips, and of the head from the chest.
+    /// The turn of the chest from the hips.
     pub chest_turn: Vec3,
+    /// The turn of the head from the chest.
     pub head_turn: Vec3,
     /// The balls of the feet, in the body's space.
     pub feet: [Vec3; 2],
@@ -71,17 +72,16 @@ pub(super) fn both(right: [f32; 3]) -> [Vec3; 2] {
 
 impl Default for Posture {
     fn default() -> Self {
-        let (hips_turn, chest_turn, head_turn, feet_turn) = Default::default();
         let feet = both([0.12, 0.02, -0.11]);
         let hands = both([0.06, -0.51, -0.04]);
 
         Self {
             hips: Vec3::Y * (HIPS - 0.02),
-            hips_turn,
-            chest_turn,
-            head_turn,
+            hips_turn: Vec3::ZERO,
+            chest_turn: Vec3::ZERO,
+            head_turn: Vec3::ZERO,
             feet,
-            feet_turn,
+            feet_turn: [Vec3::ZERO; 2],
             hands,
         }
     }
@@ -108,10 +108,11 @@ impl Posture {
         }
     }
 
-    /// Its pose. The hips sink as far as it takes for the feet that are `down` to be reached.
+    /// The posture as a pose. The hips sink as far as it takes for the feet that are `down` to be reached.
     pub(super) fn pose(&self, skeleton: &Skeleton, down: [bool; 2]) -> Pose {
         let rig = skeleton.rig().expect("the figure has a rig");
         let mut pose = skeleton.rest().clone();
+
         pose[rig.hips] = Transform::new(self.hips, rotation(self.hips_turn));
         for joint in rig.spine.iter() {
             pose[*joint].rotation = rotation(self.chest_turn / 2.0);
@@ -135,8 +136,9 @@ impl Posture {
 
         let sunk = (0..2).filter(|side| down[*side]).map(short).fold(0.0, f32::max);
         pose[rig.hips].translation.y -= sunk.min(0.1);
+
         for (limb, ankle) in rig.legs.iter().zip(ankles) {
-            _ = two_bone(skeleton, &mut pose, limb, ankle, None);
+            two_bone(skeleton, &mut pose, limb, ankle, None);
         }
 
         for (limb, hand) in rig.arms.iter().flatten().zip(self.hands) {

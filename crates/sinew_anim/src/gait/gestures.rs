@@ -28,12 +28,13 @@ fn held(hips: [f32; 3], pitch: f32, feet: [Vec3; 2], hands: [Vec3; 2]) -> Postur
     }
 }
 
-/// The same on its other side.
-fn swapped(own: Posture) -> Posture {
-    let other = |[left, right]: [Vec3; 2]| [right, left].map(|own| own * v(-1.0, 1.0, 1.0));
-    Posture { feet: other(own.feet), hands: other(own.hands), ..own }
+/// A posture with its left and right limbs swapped.
+fn swapped(posture: Posture) -> Posture {
+    let other = |[left, right]: [Vec3; 2]| [right, left].map(|limb| limb * v(-1.0, 1.0, 1.0));
+    Posture { feet: other(posture.feet), hands: other(posture.hands), ..posture }
 }
 
+/// A clip that eases from each key's posture to the next. A key is its time in seconds, and its posture.
 fn clip(skeleton: &Skeleton, name: &str, keys: &[(f32, Posture)]) -> Clip {
     let poses = (0..=(keys[keys.len() - 1].0 * RATE).round() as usize).map(|frame| {
         let time = frame as f32 / RATE;
@@ -46,11 +47,15 @@ fn clip(skeleton: &Skeleton, name: &str, keys: &[(f32, Posture)]) -> Clip {
     Clip { matched: false, ..Clip::in_place(name, RATE, &poses.collect::<Vec<_>>()) }
 }
 
-/// Ways of being other than on foot.
+/// The looping clips of movement modes other than walking.
 fn modes(skeleton: &Skeleton) -> Vec<Clip> {
-    let cycle = |name, seconds: f32, own: Posture| Clip {
+    let cycle = |name, seconds: f32, posture: Posture| Clip {
         looping: true,
-        ..clip(skeleton, name, &[(0.0, own), (seconds / 2.0, swapped(own)), (seconds, own)])
+        ..clip(
+            skeleton,
+            name,
+            &[(0.0, posture), (seconds / 2.0, swapped(posture)), (seconds, posture)],
+        )
     };
 
     let out = [v(-0.36, -0.2, -0.1), v(0.36, -0.26, 0.0)];
@@ -101,7 +106,7 @@ fn modes(skeleton: &Skeleton) -> Vec<Clip> {
     ]
 }
 
-/// What the arms do.
+/// The clips of the arms: holding, firing, reloading and swinging a weapon.
 fn handling(skeleton: &Skeleton) -> Vec<Clip> {
     let arms = |hands: [Vec3; 2], twist: f32| Posture {
         hands,
@@ -129,7 +134,7 @@ fn handling(skeleton: &Skeleton) -> Vec<Clip> {
     ]
 }
 
-/// A flinch from a blow out of each quarter, and a fall.
+/// A flinch from a hit on each side, and a death.
 fn hurts(skeleton: &Skeleton) -> Vec<Clip> {
     let rest = Posture::default();
     let quarters = [

@@ -4,22 +4,23 @@ mod figure;
 mod gestures;
 mod stride;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use self::stride::{Gait, Leg};
+use self::stride::{Gait, PathSegment};
 use crate::{Clip, Database, Schema};
 
 /// Frames a second.
 const RATE: f32 = 30.0;
 
-/// Each stance's speeds. It starts, stops and turns at those that are marked.
+/// The speeds of each stance, in metres a second. Starts, stops and turns are made at those that are marked.
 const STAND: [(f32, bool); 7] =
     [(0.7, false), (1.5, true), (2.3, false), (3.2, true), (4.6, false), (6.0, true), (9.0, false)];
 const CROUCH: [(f32, bool); 3] = [(0.9, true), (1.8, false), (3.0, true)];
 
+/// The clips of one stance: idle, turns on the spot, and each speed in each direction.
 fn stance(gait: &Gait<'_>, name: &str, speeds: &[(f32, bool)]) -> Vec<Clip> {
-    let rest = Leg::new(0.0, 0.0, 0.0);
-    let going = Leg::new;
+    let rest = PathSegment::new(0.0, 0.0, 0.0);
+    let going = PathSegment::new;
     let mut clips = vec![gait.idle(format!("{name} idle"))];
 
     for yaw in [45.0, 90.0, 170.0] {
@@ -77,4 +78,12 @@ pub(crate) fn database() -> Database {
     );
     clips.extend_from_slice(gestures());
     Database::new(skeleton, clips, Schema::default()).expect("the generator's clips are sound")
+}
+
+impl Database {
+    /// Sinew's own clips, which a small gait generator makes the first time that they are asked for.
+    pub fn built_in() -> Arc<Self> {
+        static OWN: OnceLock<Arc<Database>> = OnceLock::new();
+        OWN.get_or_init(|| Arc::new(crate::gait::database())).clone()
+    }
 }

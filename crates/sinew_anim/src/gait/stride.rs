@@ -17,12 +17,12 @@ const CARRY: f32 = 0.85;
 
 /// A stretch of a path.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct PathSegment {
     velocity: Vec3,
     yaw: f32,
 }
 
-impl Leg {
+impl PathSegment {
     pub(super) fn new(speed: f32, heading: f32, yaw: f32) -> Self {
         Self { velocity: turn(heading) * Vec3::NEG_Z * speed, yaw }
     }
@@ -30,47 +30,50 @@ impl Leg {
 
 /// The body on one frame.
 #[derive(Clone, Copy)]
-struct Moment {
+struct PathFrame {
     root: Root,
-    /// In its own space, smoothed.
+    /// The body's velocity in its own space, smoothed.
     velocity: Vec3,
+    /// The body's acceleration in its own space, smoothed.
     push: Vec3,
-    /// Whether it needs to step.
+    /// Whether the body needs to step.
     busy: bool,
     /// Cycles so far. The left foot lifts on whole numbers.
     phase: f32,
 }
 
-impl Moment {
-    /// The share of a cycle that a foot is in the air.
+impl PathFrame {
+    /// The fraction of a cycle that a foot is in the air.
     fn swing(&self) -> f32 {
         1.0 - (CARRY / (self.velocity.length() * cycle(self.velocity.length()) / RATE)).min(0.6)
     }
 
     /// How the hips turn to a sideways heading, so that the legs need not cross.
-    fn crab(&self) -> f32 {
+    fn hip_yaw(&self) -> f32 {
         let heading = yaw_of(self.velocity);
         let from_line = if heading.abs() > 100.0 { wrap(heading - 180.0) } else { heading };
         from_line * 0.75 * ease(self.velocity.length())
     }
 }
 
-/// In frames, and even, so that a steady gait closes on itself.
+/// The length of two steps in frames. It is even, so that a steady gait closes on itself.
 fn cycle(speed: f32) -> f32 {
     (math::piecewise(&CYCLE, speed) * RATE / 2.0).round() * 2.0
 }
 
-fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
+/// The body on each frame of a path that is made of stretches, each with its seconds.
+fn path(segments: &[(f32, PathSegment)]) -> Vec<PathFrame> {
     let mut steering = Steering::default();
     steering.acceleration = 12.0;
     steering.braking = 12.0;
 
-    let mut drive = Drive { velocity: legs[0].1.velocity, steering, ..Drive::default() };
+    let mut drive = Drive { velocity: segments[0].1.velocity, steering, ..Drive::default() };
     let mut yaw = 0.0;
     let mut spin = 0.0;
     let mut smooth = drive.velocity;
     let mut push = Vec3::ZERO;
-    let frames = legs
+
+    let frames = segments
         .iter()
         .flat_map(|(seconds, leg)| std::iter::repeat_n(leg, (seconds * RATE).round() as usize));
     let frames = frames.map(|leg| {
@@ -83,7 +86,7 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
         push = push.lerp((smooth - before) * RATE, 0.3);
 
         let busy = drive.velocity != Vec3::ZERO || spin.abs() > 25.0;
-        Moment {
+        PathFrame {
             root: Root::new(drive.position, yaw),
             velocity: turn(-yaw) * smooth,
             push: turn(-yaw) * push,
@@ -95,14 +98,14 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
     let mut path = frames.collect::<Vec<_>>();
     let mut phase = 0.0f32;
     for frame in 0..path.len() {
-        // It takes one more step after it has stopped, to bring its feet together.
+        // The body takes one more step after it has stopped, to bring its feet together.
         let near = &path[frame.saturating_sub(9)..path.len().min(frame + 3)];
         let speed = near[near.len().saturating_sub(5)..]
             .iter()
-            .map(|own| own.velocity.length())
+            .map(|frame| frame.velocity.length())
             .fold(0.0, f32::max);
 
-        let goes_on = near.iter().any(|own| own.busy);
+        let goes_on = near.iter().any(|frame| frame.busy);
         path[frame].phase = phase;
         phase = (phase + 1.0 / cycle(speed)).min(if goes_on {
             f32::MAX
@@ -116,7 +119,7 @@ fn path(legs: &[(f32, Leg)]) -> Vec<Moment> {
 
 pub(super) struct Gait<'a> {
     skeleton: &'a Skeleton,
-    /// How it stands.
+    /// The posture at rest.
     still: Posture,
 }
 
@@ -135,17 +138,18 @@ impl<'a> Gait<'a> {
     }
 
     /// One foot on each frame: its ball in the world, its yaw, and how far through a swing it is.
-    fn footsteps(&self, path: &[Moment], side: usize) -> Vec<(Root, Option<f32>)> {
+    fn footsteps(&self, path: &[PathFrame], side: usize) -> Vec<(Root, Option<f32>)> {
         let up = |frame: usize| {
-            let own = (path[frame].phase + 0.5 * side as f32 + 1e-3).fract();
-            own > 2e-3 && own < path[frame].swing()
+            let phase = (path[frame].phase + 0.5 * side as f32 + 1e-3).fract();
+            phase > 2e-3 && phase < path[frame].swing()
         };
 
         let put = |frame: usize| {
-            let own = path[frame.min(path.len() - 1)];
-            let narrow = Vec3::new(1.0 - 0.35 * ease(own.velocity.length()), 1.0, 1.0);
-            own.root
-                .then(Root::new(Vec3::ZERO, own.crab()))
+            let state = path[frame.min(path.len() - 1)];
+            let narrow = Vec3::new(1.0 - 0.35 * ease(state.velocity.length()), 1.0, 1.0);
+            state
+                .root
+                .then(Root::new(Vec3::ZERO, state.hip_yaw()))
                 .then(Root::new(self.still.feet[side] * narrow, 0.0))
         };
 
@@ -175,50 +179,55 @@ impl<'a> Gait<'a> {
         steps
     }
 
-    fn posture(&self, now: &Moment, feet: [(Root, Option<f32>); 2]) -> Posture {
+    fn posture(&self, now: &PathFrame, feet: [(Root, Option<f32>); 2]) -> Posture {
         let speed = now.velocity.length();
-        let crab = now.crab();
-        let mut own = self.still;
+        let hip_yaw = now.hip_yaw();
+        let mut posture = self.still;
         let running = ease((speed - 1.6) / 1.6);
         let upright = ease((self.still.hips.y - 0.6) / 0.3);
-        let forward = turn(crab) * Vec3::NEG_Z;
+        let forward = turn(hip_yaw) * Vec3::NEG_Z;
+
         let mut ahead = [0.0; 2];
 
         for (side, (place, swing)) in feet.into_iter().enumerate() {
             let place = now.root.to(place);
-            ahead[side] = (place.at - turn(crab) * self.still.feet[side]).dot(forward);
+            ahead[side] = (place.at - turn(hip_yaw) * self.still.feet[side]).dot(forward);
 
             let (arch, early) = swing
                 .map_or((0.0, 0.0), |share| ((PI * share).sin(), (PI * share.powf(0.7)).sin()));
-            own.feet[side] = place.at
+            posture.feet[side] = place.at
                 + Vec3::Y * (0.05 * arch + (0.045 * speed).min(0.3) * running * early * upright);
-            own.feet_turn[side] =
+            posture.feet_turn[side] =
                 Vec3::new(((-ahead[side] - 0.1) * 130.0).clamp(0.0, 65.0), place.yaw, 0.0);
         }
 
         let swing = ((ahead[0] - ahead[1]) / (0.7 + 0.6 * running)).clamp(-1.0, 1.0);
         let bounce = (2.0 * TAU * (now.phase - 0.5 - now.swing() / 2.0)).cos();
-        own.hips.y -= (0.02 * ease(speed) + running * (0.03 + 0.025 * bounce)) * upright;
-        own.hips_turn += Vec3::new(
+        posture.hips.y -= (0.02 * ease(speed) + running * (0.03 + 0.025 * bounce)) * upright;
+        posture.hips_turn += Vec3::new(
             -1.8 * now.velocity.z - 0.7 * now.push.z,
-            crab - 7.0 * swing,
+            hip_yaw - 7.0 * swing,
             0.7 * now.push.x,
         );
 
-        own.chest_turn.y = 14.0 * swing - 0.85 * crab;
-        own.head_turn =
-            Vec3::new(-0.7 * (own.hips_turn.x + own.chest_turn.x), -7.0 * swing - 0.15 * crab, 0.0);
+        posture.chest_turn.y = 14.0 * swing - 0.85 * hip_yaw;
+        posture.head_turn = Vec3::new(
+            -0.7 * (posture.hips_turn.x + posture.chest_turn.x),
+            -7.0 * swing - 0.15 * hip_yaw,
+            0.0,
+        );
+
         for (side, swing) in [(0, -swing), (1, swing)] {
             let pumped = both([0.03, -0.27, -0.14])[side] + Vec3::new(0.0, 0.07, -0.22) * swing;
-            own.hands[side] = (own.hands[side]
+            posture.hands[side] = (posture.hands[side]
                 + Vec3::new(0.0, 0.03 * swing.abs(), -0.19 * swing) * upright)
                 .lerp(pumped, running * upright);
         }
 
-        own
+        posture
     }
 
-    fn clip(&self, name: String, path: &[Moment], frames: std::ops::Range<usize>) -> Clip {
+    fn clip(&self, name: String, path: &[PathFrame], frames: std::ops::Range<usize>) -> Clip {
         let steps = [0, 1].map(|side| self.footsteps(path, side));
         let feet = |frame: usize| [steps[0][frame], steps[1][frame]];
         let contacts: Vec<_> =
@@ -231,37 +240,37 @@ impl<'a> Gait<'a> {
         Clip {
             roots: path[frames.clone()]
                 .iter()
-                .map(|own| path[frames.start].root.to(own.root))
+                .map(|frame| path[frames.start].root.to(frame.root))
                 .collect(),
             contacts,
             ..clip
         }
     }
 
-    /// Along stretches of so many seconds each.
-    pub(super) fn course(&self, name: String, legs: &[(f32, Leg)]) -> Clip {
+    /// A clip along stretches of a path, each with its seconds.
+    pub(super) fn course(&self, name: String, segments: &[(f32, PathSegment)]) -> Clip {
         // The steps at each end need a path to have come from, and to go on to.
-        let first = legs[0].1;
-        let last = legs[legs.len() - 1].1;
-        let path = path(&[&[(2.0, first)], legs, &[(2.0, last)]].concat());
+        let first = segments[0].1;
+        let last = segments[segments.len() - 1].1;
+        let path = path(&[&[(2.0, first)], segments, &[(2.0, last)]].concat());
         self.clip(name, &path, 60..path.len() - 60)
     }
 
-    /// One cycle.
-    pub(super) fn steady(&self, name: String, leg: Leg) -> Clip {
+    /// A loop of one cycle at a steady velocity.
+    pub(super) fn steady(&self, name: String, leg: PathSegment) -> Clip {
         let frames = cycle(leg.velocity.length()) as usize;
         Clip { looping: true, ..self.clip(name, &path(&[(6.0, leg)]), 2 * frames..3 * frames + 1) }
     }
 
-    /// Breathing.
+    /// A loop of standing and breathing.
     pub(super) fn idle(&self, name: String) -> Clip {
         let poses = (0..=120).map(|frame| {
             let breath = (TAU * frame as f32 / 120.0).sin();
-            let mut own = self.still;
-            own.hips.y -= 0.003 * breath;
-            own.chest_turn.x += 1.2 * breath;
-            own.head_turn.x = -0.7 * (own.hips_turn.x + own.chest_turn.x);
-            own.pose(self.skeleton, [true; 2])
+            let mut posture = self.still;
+            posture.hips.y -= 0.003 * breath;
+            posture.chest_turn.x += 1.2 * breath;
+            posture.head_turn.x = -0.7 * (posture.hips_turn.x + posture.chest_turn.x);
+            posture.pose(self.skeleton, [true; 2])
         });
 
         Clip {

@@ -1,4 +1,4 @@
-//! Any number of bones.
+//! IK for a chain of any number of bones.
 
 use sinew_core::Vec3;
 
@@ -30,11 +30,12 @@ pub fn chain(
     let joints = || skeleton.ancestry(end).skip(1).take(links);
     let weight = share(weight);
     let mut before = [sinew_core::Quat::IDENTITY; MAX_LINKS];
-    for (own, joint) in before.iter_mut().zip(joints()) {
-        *own = pose[joint].rotation;
+    for (saved, joint) in before.iter_mut().zip(joints()) {
+        *saved = pose[joint].rotation;
     }
 
     let miss = |pose: &Pose| skeleton.place(pose, end).translation.distance(target);
+
     // Cyclic coordinate descent. Early passes turn by a part, which spreads the bend along the chain.
     for pass in 0..PASSES {
         let mut tip = pose[end].translation;
@@ -57,7 +58,7 @@ pub fn chain(
 
     let valid = miss(pose) < NEAR;
     for (joint, before) in joints().zip(before) {
-        pose[joint].rotation = before.lerp(pose[joint].rotation, weight)
+        pose[joint].rotation = before.lerp(pose[joint].rotation, weight);
     }
     Solved { valid, effector: skeleton.place(pose, end), weight, chain: Chain::Custom }
 }

@@ -17,20 +17,20 @@ pub const COVER_REACH: f32 = 0.45;
 pub struct Ladder {
     /// The middle of any one rung.
     pub rung: Vec3,
-    /// From one rung up to the next.
+    /// The vector from one rung up to the next.
     pub step: Vec3,
-    /// From the middle of a rung to where the right hand goes.
+    /// The vector from the middle of a rung to where the right hand goes.
     pub aside: Vec3,
 }
 
 impl Ladder {
-    /// An upright one, with this rung and others 0.3 m apart, that a body facing −Z climbs.
+    /// An upright ladder for a body that faces −Z, with this rung and others 0.3 m apart.
     pub fn through(rung: Vec3) -> Self {
         Self { rung, step: Vec3::Y * 0.3, aside: Vec3::X * 0.2 }
     }
 }
 
-/// Where a hand is to go, from where it is: its place, any rotation, and how much of it, with 0 for not at all.
+/// Where a hand is to go: its place, any rotation, and a weight, which is 0 for not at all.
 type Plan = (Vec3, Option<Quat>, f32);
 
 fn reach(
@@ -49,7 +49,10 @@ fn reach(
     let hand = skeleton.place(pose, limb.end);
     let (place, rotation, say) = plan(hand.translation);
     let weight = share(weight) * share(say);
-    if weight == 0.0 || !is_near(place) || rotation.is_some_and(|own| !own.is_normalized()) {
+    if weight == 0.0
+        || !is_near(place)
+        || rotation.is_some_and(|rotation| !rotation.is_normalized())
+    {
         return Solved { effector: hand, ..Solved::nothing(chain) };
     }
 

@@ -6,7 +6,7 @@ use super::is_near;
 use crate::transform::{arc, ease, part};
 use crate::{Limb, Skeleton, Transform};
 
-/// The share of its length past which a limb eases toward straight, since the last millimetres would snap its hinge.
+/// The fraction of its length past which a limb eases toward straight, since the last millimetres would snap its hinge.
 pub(crate) const SOFT: f32 = 0.985;
 /// The cosine of the most that a hinge bends, 155°.
 const TIGHTEST: f32 = -0.906;
@@ -23,13 +23,13 @@ pub fn two_bone(
     pole: Option<Vec3>,
 ) -> Transform {
     let above = skeleton.above(pose, limb.upper);
-    // Each with its parent, since twist joints may lie between.
+    // Each joint is found with its parent's rotation, since twist joints may lie between.
     let under = |top: Transform, from: usize, to: usize| {
         let between = skeleton.ancestry(to).skip(1).take_while(|joint| *joint != from);
         let parent = between
             .map(|joint| pose[joint])
             .reduce(|inner, outer| outer * inner)
-            .map_or(top, |own| top * own);
+            .map_or(top, |between| top * between);
 
         (parent.rotation, parent * pose[to])
     };
@@ -37,6 +37,7 @@ pub fn two_bone(
     let upper = above * pose[limb.upper];
     let (over_lower, lower) = under(upper, limb.upper, limb.lower);
     let (over_end, end) = under(lower, limb.lower, limb.end);
+
     let first = lower.translation - upper.translation;
     let second = end.translation - lower.translation;
     let lengths = (first.length_squared() * second.length_squared()).sqrt();
@@ -44,7 +45,7 @@ pub fn two_bone(
         return end;
     }
 
-    // A bent limb shows its own plane. A straight one has only the rig's word for it.
+    // A bent limb shows its own plane. A straight one uses the rig's hinge.
     let hinge = lower.rotation * limb.hinge;
     let plane = first.cross(second) / lengths;
     let axis = (hinge + (plane - hinge * plane.dot(hinge).min(0.0)) * 8.0).normalize_or(hinge);
@@ -55,6 +56,7 @@ pub fn two_bone(
         first.length_squared() + second.length_squared() + 2.0 * first.dot(axis) * second.dot(axis);
     let longest = (fixed + flat).sqrt();
     let shortest = (fixed + flat * TIGHTEST).max(0.0).sqrt();
+
     let wanted = goal.translation - upper.translation;
     let had = first + second;
     let distance = wanted.length();
@@ -76,7 +78,7 @@ pub fn two_bone(
         let pointing = way.cross(swing * axis);
         let turn = pointing.cross(aside).dot(way).atan2(pointing.dot(aside));
 
-        // Nor has one right behind the hinge, which would flip it.
+        // A pole in line with the limb has no effect. Nor has one right behind the hinge, which would flip it.
         let say = ease(aside.length() / 0.3) * ease((std::f32::consts::PI - turn.abs()) / 1.2);
         swing = part(sinew_core::Quat::from_axis_angle(way, turn), say) * swing;
     }

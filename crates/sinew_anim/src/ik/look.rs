@@ -14,11 +14,11 @@ pub struct Gaze {
     pub yaw_limit: f32,
     /// The most degrees up or down; 45 by default.
     pub pitch_limit: f32,
-    /// The seconds in which it turns half of the way; 0.08 by default.
+    /// The seconds in which the head turns half of the way; 0.08 by default.
     pub half_life: f32,
-    /// Degrees to the left of the chest's facing.
+    /// The head's present yaw, in degrees to the left of the chest's facing.
     pub yaw: f32,
-    /// Degrees up.
+    /// The head's present pitch, in degrees up.
     pub pitch: f32,
 }
 
@@ -52,6 +52,7 @@ pub fn look_at(
         .normalize_or(Vec3::NEG_Z);
     let yaw = yaw_of(way);
     let pitch = way.y.atan2(level(way).length()).to_degrees();
+
     let eased = share(closing(gaze.half_life.max(1e-4), seconds));
     let weight = share(weight);
 

@@ -50,7 +50,7 @@ pub enum Chain {
     Neck,
     /// The hips and all four limbs.
     Body,
-    /// Those that were given.
+    /// The joints that the caller named.
     Custom,
 }
 
@@ -64,7 +64,7 @@ pub struct Solved {
     pub effector: Transform,
     /// How much of the solution is in the pose, from 0 to 1.
     pub weight: f32,
-    /// Which joints.
+    /// The joints that the solver moved.
     pub chain: Chain,
 }
 
@@ -74,10 +74,12 @@ impl Solved {
     }
 }
 
+/// A weight held from 0 to 1. NaN counts as 0.
 fn share(weight: f32) -> f32 {
     if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }
 
+/// Whether a point is finite, and within 1,000 km.
 fn is_near(point: Vec3) -> bool {
     point.length() < 1e6
 }

@@ -30,17 +30,17 @@ impl Seat {
         }
     }
 
-    /// Leaning back, with feet on pedals and hands on a yoke.
+    /// A seat that leans back, with feet on pedals and hands on a yoke.
     pub fn cockpit(at: Vec3) -> Self {
         Self::even(at, -12.0, [0.15, -0.42, -0.5], [0.18, 0.28, -0.35])
     }
 
-    /// Standing braced, with hands on a wheel.
+    /// A seat in which the rider stands braced, with hands on a wheel.
     pub fn airlock(at: Vec3) -> Self {
         Self::even(at, 5.0, [0.22, -0.72, 0.0], [0.22, 0.4, -0.4])
     }
 
-    /// Astride, with feet in stirrups and hands on reins.
+    /// A saddle, with feet in stirrups and hands on reins.
     pub fn horse(at: Vec3) -> Self {
         Self::even(at, 8.0, [0.36, -0.58, -0.12], [0.1, 0.2, -0.32])
     }
@@ -52,10 +52,11 @@ pub fn mount(skeleton: &Skeleton, pose: &mut Pose, seat: &Seat, weight: f32) -> 
     let (Ok(rig), true) = (skeleton.rig(), sound) else { return Solved::nothing(Chain::Body) };
     let weight = share(weight);
     let upright = rig.upright[rig.hips];
+
     let limbs = || rig.legs.iter().zip(seat.feet).chain(rig.arms.iter().flatten().zip(seat.hands));
     let mut before = [Transform::IDENTITY; 4];
-    for (own, (limb, _)) in before.iter_mut().zip(limbs()) {
-        *own = skeleton.place(pose, limb.end);
+    for (saved, (limb, _)) in before.iter_mut().zip(limbs()) {
+        *saved = skeleton.place(pose, limb.end);
     }
 
     let seated =
@@ -67,12 +68,14 @@ pub fn mount(skeleton: &Skeleton, pose: &mut Pose, seat: &Seat, weight: f32) -> 
     for (at, ((limb, place), before)) in limbs().zip(before).enumerate() {
         let goal = before
             .lerp(&(seat.hips * Transform::new(place, rig.upright[limb.end].rotation)), weight);
-        let own = pose[limb.end];
+        let end_before = pose[limb.end];
         valid &= two_bone(skeleton, pose, limb, goal, None).translation.distance(goal.translation)
             < NEAR;
 
         // Feet lie flat on their rests, and wrists stay as they were.
-        pose[limb.end] = if at < 2 { pose[limb.end] } else { own };
+        if at >= 2 {
+            pose[limb.end] = end_before;
+        }
     }
 
     Solved { valid, effector, weight, chain: Chain::Body }

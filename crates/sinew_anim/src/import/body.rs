@@ -10,13 +10,14 @@ use crate::{Joint, Rig, RigNames, Skeleton, Transform};
 pub(super) struct Body<'a> {
     pub capture: &'a Capture,
     pub nodes: Vec<usize>,
-    /// In the file's own units and axes.
+    /// The skeleton in the file's own units and axes.
     pub raw: Skeleton,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(capture: &'a Capture, names: &RigNames) -> Result<Self, String> {
         let all = &capture.nodes;
+        // A node is kept if it is a joint, or lies between two.
         let mut leads = vec![false; all.len()];
         for joint in capture.joints.iter() {
             leads[*joint] = true;
@@ -53,7 +54,7 @@ impl<'a> Body<'a> {
         rigid(self.capture, &self.nodes, take, time)
     }
 
-    /// Whether its poses fit another's skeleton as they are.
+    /// Whether this body's poses fit another's skeleton as they are.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let ours = self.raw.joints();
         let theirs = other.raw.joints();
@@ -81,7 +82,7 @@ impl<'a> Body<'a> {
     }
 
     /// Up to 40 poses from each take.
-    pub(super) fn glimpses(&self) -> impl Iterator<Item = Vec<Transform>> {
+    pub(super) fn sample_poses(&self) -> impl Iterator<Item = Vec<Transform>> {
         self.capture.takes.iter().flat_map(|take| {
             (0..take.frames)
                 .step_by(take.frames.div_ceil(40))
@@ -90,6 +91,7 @@ impl<'a> Body<'a> {
     }
 }
 
+/// Each of `places` in its parent's space.
 pub(super) fn locals(
     parents: impl Iterator<Item = Option<usize>>,
     places: &[Transform],
@@ -100,6 +102,7 @@ pub(super) fn locals(
         .collect()
 }
 
+/// Where `nodes` are at a time, without their scale.
 pub(super) fn rigid(
     capture: &Capture,
     nodes: &[usize],
@@ -120,7 +123,7 @@ pub(super) fn rigid(
 
 /// The axis along which the bodies mostly stand. It is Y unless another is clearly better.
 pub(super) fn find_up(group: &[Body<'_>], rig: &Rig) -> Vec3 {
-    let mut poses = group.iter().take(200).flat_map(Body::glimpses).peekable();
+    let mut poses = group.iter().take(200).flat_map(Body::sample_poses).peekable();
     let rest = poses.peek().is_none().then(|| group[0].places(None, 0.0));
     let rises: Vec<_> =
         poses.chain(rest).map(|places| stance::rise(rig, &places) / rig.leg()).collect();
@@ -140,10 +143,14 @@ pub(super) fn find_stance(group: &[Body<'_>], rig: &Rig, up: Vec3) -> Vec<Transf
     let rest = group[0].places(None, 0.0);
     let own_up = Vec3::AXES[stance::rise(rig, &rest).abs().max_position()];
     let stands = first.capture.is_gltf && own_up == up
-        || stance::slouch(rig, &rest, own_up) < 0.5
+        || stance::distance_from_standing(rig, &rest, own_up) < 0.5
         || rig.four_legged;
+
     let upright = |places: Vec<Transform>, up| {
-        places.into_iter().map(|own| Transform::new(Vec3::ZERO, arc(up, Vec3::Y)) * own).collect()
+        places
+            .into_iter()
+            .map(|place| Transform::new(Vec3::ZERO, arc(up, Vec3::Y)) * place)
+            .collect()
     };
 
     let marked = group.iter().find_map(|body| {
@@ -155,10 +162,10 @@ pub(super) fn find_stance(group: &[Body<'_>], rig: &Rig, up: Vec3) -> Vec<Transf
         let scored = group
             .iter()
             .take(200)
-            .flat_map(Body::glimpses)
-            .map(|own| (stance::slouch(rig, &own, up), own));
+            .flat_map(Body::sample_poses)
+            .map(|places| (stance::distance_from_standing(rig, &places, up), places));
 
-        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+        scored.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, places)| places)
     };
 
     match marked.or_else(|| if stands { None } else { straightest() }) {

@@ -10,7 +10,7 @@ use super::track::{Curve, Property, Track};
 use super::{Capture, MAX_SECONDS, Node, Take};
 use crate::Skeleton;
 
-/// An hour at 240 frames a second is within it.
+/// The most frames in a take. An hour at 240 frames a second is within it.
 const MAX_ROWS: usize = 1_000_000;
 
 type Read<T> = Result<T, Diagnostic>;
@@ -21,6 +21,7 @@ type Channel = (Property, usize);
 /// A joint, and its channels.
 type Columns = (usize, Vec<Channel>);
 
+/// The text of a BVH file that has not been read yet.
 struct Reader<'a> {
     file: &'a str,
     rest: &'a str,
@@ -32,7 +33,7 @@ fn number(word: &str) -> Option<f64> {
     word.parse()
         .ok()
         .or_else(|| word.replace(',', ".").parse().ok())
-        .filter(|own: &f64| own.abs() < 1e9)
+        .filter(|number: &f64| number.abs() < 1e9)
 }
 
 fn shown(word: &str) -> String {
@@ -45,8 +46,9 @@ impl<'a> Reader<'a> {
     }
 
     fn advance(&mut self, length: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+
         let alone = |(at, _): &(usize, &str)| !taken[at + 1..].starts_with('\n');
         self.line += taken.matches('\n').count() + taken.match_indices('\r').filter(alone).count();
         taken
@@ -118,7 +120,7 @@ impl<'a> Reader<'a> {
         self.expect("HIERARCHY")
             .map_err(|problem| problem.with_help("this is neither a BVH nor a glTF file"))?;
 
-        // An end site is open as `None`.
+        // The joints whose braces are open. An end site is open as `None`.
         let mut nodes = Vec::<Node>::new();
         let mut channels = Vec::new();
         let mut open = Vec::<Option<usize>>::new();
@@ -133,7 +135,11 @@ impl<'a> Reader<'a> {
                         .fail(format!("a skeleton has at most {} joints", Skeleton::MAX_JOINTS));
                 }
                 ("ROOT", parent @ None) | ("JOINT", parent @ Some(Some(_))) => {
-                    let name = self.until(|letter| "{\r\n".contains(letter)).trim().into();
+                    let name = self.until(|letter| "{\r\n".contains(letter)).trim();
+                    if let Err(cause) = sinew_core::file::check_decoded(name) {
+                        return self.fail(cause);
+                    }
+                    let name = name.into();
                     self.expect("{")?;
                     open.push(Some(nodes.len()));
                     nodes.push(Node {
@@ -149,12 +155,12 @@ impl<'a> Reader<'a> {
                 }
                 ("OFFSET", Some(joint)) => {
                     let offset = DVec3::new(self.number()?, self.number()?, self.number()?);
-                    for joint in joint {
+                    if let Some(joint) = joint {
                         nodes[joint].rest.2 = offset;
                     }
                 }
                 ("CHANNELS", Some(Some(joint)))
-                    if channels.iter().all(|own: &(usize, _)| own.0 != joint) =>
+                    if channels.iter().all(|(listed, _): &(usize, _)| *listed != joint) =>
                 {
                     match self.count("channels")? {
                         count @ ..=9 => channels.push((
@@ -167,7 +173,9 @@ impl<'a> Reader<'a> {
                         }
                     }
                 }
-                ("}", Some(_)) => _ = open.pop(),
+                ("}", Some(_)) => {
+                    open.pop();
+                }
                 ("MOTION", None) if !nodes.is_empty() => return Ok((nodes, channels)),
                 (_, None) if nodes.is_empty() => {
                     return self.fail(format!("expected `ROOT`, and found {}", shown(word)));
@@ -235,21 +243,18 @@ fn tracks<'a>(
 ) -> Vec<Track> {
     let track = |property: Property| {
         let value = |row: &[f32]| {
-            let own = channels
-                .iter()
-                .zip(row)
-                .filter(|own| own.0.0 == property)
-                .map(|own| (own.0.1, f64::from(*own.1)));
+            let of_property = channels.iter().zip(row).filter(|((of, _), _)| *of == property);
+            let values = of_property.map(|(&(_, axis), &value)| (axis, f64::from(value)));
 
             if property == Property::Rotation {
-                let turns = own.map(|(axis, degrees)| {
+                let turns = values.map(|(axis, degrees)| {
                     DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
                 });
                 return turns.product::<DQuat>().as_quat().to_array();
             }
 
             let mut vector = if property == Property::Scale { DVec3::ONE } else { joint.1.rest.2 };
-            for (axis, value) in own {
+            for (axis, value) in values {
                 vector[axis] = value;
             }
             vector.as_vec3().extend(0.0).to_array()
@@ -273,6 +278,7 @@ fn tracks<'a>(
 pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
     let mut reader = Reader { file, rest: text, line: 1 };
     let (nodes, channels) = reader.hierarchy()?;
+
     reader.expect("Frames")?;
 
     let promised = (reader.count("frames")?, reader.line);
@@ -281,7 +287,8 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
 
     let frame_time = reader.number()?;
     let timed_on = reader.line;
-    let width = channels.iter().map(|own| own.1.len()).sum();
+
+    let width = channels.iter().map(|(_, of_joint)| of_joint.len()).sum();
     let values = reader.rows(width, promised)?;
     let frames = values.len().checked_div(width).unwrap_or(0);
     let seconds = frames.saturating_sub(1) as f64 * frame_time;
@@ -297,12 +304,12 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
 
     let times = (0..frames).map(|frame| frame as f64 * frame_time).collect();
     let mut column = 0;
-    let tracks = channels.iter().flat_map(|(joint, own)| {
+    let tracks = channels.iter().flat_map(|(joint, joint_channels)| {
         let start = column;
-        column += own.len();
+        column += joint_channels.len();
         tracks(
             (*joint, &nodes[*joint]),
-            own,
+            joint_channels,
             values.chunks_exact(width.max(1)).map(move |row| &row[start..]),
             &times,
         )

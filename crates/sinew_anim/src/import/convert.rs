@@ -9,7 +9,7 @@ use sinew_core::{Diagnostic, Diagnostics, Vec3};
 use super::body::{Body, find_stance, find_up, locals};
 use super::{Capture, Take, stance};
 use crate::transform::arc;
-use crate::{Clip, Joint, Pose, RigNames, Skeleton, Transform, footing};
+use crate::{Clip, Joint, Pose, RigNames, Skeleton, Transform, foot_contacts};
 
 /// The frames a second of an imported clip.
 const RATE: f64 = 30.0;
@@ -32,11 +32,11 @@ pub enum Up {
 pub struct ImportOptions {
     /// The metres in one of the file's units. By default, the usual unit that makes a leg nearest to 0.85 m.
     pub units: Option<f32>,
-    /// By default, the axis that the body stands along.
+    /// The axis that is up. By default, it is the axis that the body stands along.
     pub up: Option<Up>,
     /// Joints that are not named by any convention.
     pub joints: RigNames,
-    /// The metres a second of clips that stay where they are, by name. By default their feet tell.
+    /// The metres a second of clips that stay where they are, by name. By default it is measured from their feet.
     pub speeds: BTreeMap<String, f32>,
 }
 
@@ -46,7 +46,7 @@ pub struct ImportOptions {
 pub struct Imported {
     /// The skeleton.
     pub skeleton: Skeleton,
-    /// At about 30 frames a second.
+    /// The clips, at about 30 frames a second.
     pub clips: Vec<Clip>,
     /// What was found out, left out or changed.
     pub warnings: Diagnostics,
@@ -72,6 +72,7 @@ impl<'a> Conversion<'a> {
         let units = options
             .units
             .unwrap_or_else(|| rig.map_or(1.0, |rig| stance::units(rig.leg(), is_gltf)));
+
         let mut places =
             rig.map_or_else(|| first.places(None, 0.0), |rig| find_stance(group, rig, up));
         for place in places.iter_mut() {
@@ -87,6 +88,7 @@ impl<'a> Conversion<'a> {
             .map(|(joint, rest)| Joint { rest, ..joint.clone() });
 
         let skeleton = Skeleton::standing(joints.collect(), &options.joints)?;
+
         let imported = Imported {
             skeleton,
             clips: Vec::new(),
@@ -116,9 +118,11 @@ impl<'a> Conversion<'a> {
         let gaps = (seconds * RATE).round();
         let poses = (0..=gaps as usize).map(|frame| {
             let mut places = body.places(Some(take), start + seconds * frame as f64 / gaps);
-            for own in places.iter_mut() {
-                *own =
-                    Transform::new(upright * own.translation * self.units, upright * own.rotation)
+            for place in places.iter_mut() {
+                *place = Transform::new(
+                    upright * place.translation * self.units,
+                    upright * place.rotation,
+                )
             }
             Pose(locals(skeleton.joints().iter().map(|joint| joint.parent), &places))
         });
@@ -130,14 +134,15 @@ impl<'a> Conversion<'a> {
                 .options
                 .speeds
                 .iter()
-                .find(|own| own.0.eq_ignore_ascii_case(&take.name))
-                .map(|own| *own.1);
+                .find(|(name, _)| name.eq_ignore_ascii_case(&take.name))
+                .map(|(_, speed)| *speed);
 
-            let shown = footing::treadmill(&clip, skeleton, rig, body.capture.is_gltf);
+            let shown =
+                foot_contacts::in_place_velocity(&clip, skeleton, rig, body.capture.is_gltf);
             let asked = given.map(|speed| shown.map_or(Vec3::NEG_Z, Vec3::normalize) * speed);
             if let Some(velocity) = asked.or(shown).filter(|_| clip.speed() < 0.3 * rig.leg()) {
-                clip.set_going(velocity);
-                footing::find_contacts(&mut clip, skeleton, rig);
+                clip.add_root_velocity(velocity);
+                foot_contacts::find_contacts(&mut clip, skeleton, rig);
 
                 let whence = if given.is_some() { "as `speeds` says" } else { "as its feet show" };
                 warn(format!(
@@ -147,7 +152,7 @@ impl<'a> Conversion<'a> {
             }
 
             if !body.capture.is_gltf {
-                footing::level_floor(&mut clip, skeleton, rig);
+                foot_contacts::level_floor(&mut clip, skeleton, rig);
             }
         }
 

@@ -12,7 +12,7 @@ use super::gltf_file::{GltfFile, MAX_BYTES, parts_of};
 use super::track::{Curve, Property, Track};
 use super::{Capture, MAX_SECONDS, Node, Take};
 
-/// The nodes with parents first, and where each of the file's has gone.
+/// The nodes with parents first, and the new index of each of the file's nodes.
 fn nodes(file: &GltfFile) -> Result<(Vec<Node>, Vec<usize>), String> {
     let all = &file.root.nodes;
     let mut has_parent = vec![false; all.len()];
@@ -72,7 +72,7 @@ impl Keys<'_> {
     fn times(&mut self, accessor: Index<Accessor>) -> Result<Arc<[f64]>, String> {
         if !self.times.contains_key(&accessor.value()) {
             let times: Arc<[_]> =
-                self.read(accessor, Type::Scalar)?.iter().map(|own| f64::from(own[0])).collect();
+                self.read(accessor, Type::Scalar)?.iter().map(|key| f64::from(key[0])).collect();
             if !times.is_sorted()
                 || !times.last().is_some_and(|last| (0.0..=MAX_SECONDS).contains(last))
             {

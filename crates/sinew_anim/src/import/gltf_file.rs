@@ -21,7 +21,7 @@ const UNREADABLE: [&str; 4] = [
 
 /// A file that has been parsed.
 pub struct GltfFile {
-    /// Its JSON.
+    /// The file's JSON.
     pub root: Root,
     buffers: Vec<Vec<u8>>,
 }
@@ -35,7 +35,7 @@ impl GltfFile {
         Self::read(bytes, &UNREADABLE, beside)
     }
 
-    /// The same, for one whose meshes may be packed in any way that leaves its other data plain.
+    /// As [`GltfFile::parse`], for a file whose meshes may be packed in any way that leaves its other data plain.
     pub(crate) fn parse_without_meshes(
         bytes: &[u8],
         beside: impl Fn(&str) -> Result<Vec<u8>, String>,
@@ -75,6 +75,14 @@ impl GltfFile {
         }
 
         let root = Root::from_slice(&json).map_err(|error| format!("it is not glTF 2: {error}"))?;
+
+        let node_names = root.nodes.iter().map(|node| &node.name);
+        let material_names = root.materials.iter().map(|material| &material.name);
+        let clip_names = root.animations.iter().map(|animation| &animation.name);
+        for name in node_names.chain(material_names).chain(clip_names).flatten() {
+            file::check_decoded(name)?;
+        }
+
         if let Some(extension) =
             root.extensions_required.iter().find(|name| unreadable.contains(&name.as_str()))
         {
@@ -130,6 +138,7 @@ impl GltfFile {
         let view = view.ok_or_else(|| {
             format!("accessor {index} is sparse or has no data; export it plainly")
         })?;
+
         let size = component.size() * shape.multiplicity();
         let stride = view.byte_stride.map_or(size, |stride| stride.0).max(size);
         let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);

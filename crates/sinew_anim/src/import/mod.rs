@@ -18,7 +18,7 @@ use self::track::Track;
 
 /// The most bytes in a capture.
 const MAX_BYTES: u64 = gltf_file::MAX_BYTES;
-/// The longest take.
+/// The longest take, in seconds.
 const MAX_SECONDS: f64 = 3600.0;
 
 /// Scale, rotation and translation.
@@ -27,7 +27,7 @@ type Parts = (DVec3, DQuat, DVec3);
 #[derive(Clone, Debug)]
 struct Node {
     name: String,
-    /// An earlier one.
+    /// The node's parent, which comes earlier in the list.
     parent: Option<usize>,
     rest: Parts,
 }
@@ -38,11 +38,11 @@ struct Node {
 pub struct Take {
     /// A BVH file's own name, or a glTF animation's. One with no name has its number.
     pub name: String,
-    /// Its rows, or the keys of its fullest track.
+    /// The number of the take's rows, or of the keys of its fullest track.
     pub frames: usize,
-    /// The mean seconds from one of those to the next.
+    /// The mean seconds from one frame to the next.
     pub frame_time: f64,
-    /// Its length.
+    /// The take's length, in seconds.
     pub seconds: f64,
     tracks: Vec<Track>,
 }
@@ -88,7 +88,7 @@ impl Capture {
         })
     }
 
-    /// The same from bytes. `beside` gives those of a glTF file's buffer by its name.
+    /// Reads a capture from bytes. `beside` gives the bytes of a glTF file's buffer by its name.
     ///
     /// # Errors
     /// As [`Capture::read`].
@@ -109,19 +109,19 @@ impl Capture {
         }
     }
 
-    /// Whether a file's name says that it is one.
+    /// Whether a file's name ends as a capture's does.
     pub fn is_named(path: &Path) -> bool {
         path.extension().is_some_and(|ending| {
-            ["bvh", "gltf", "glb"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+            ["bvh", "gltf", "glb"].iter().any(|known| ending.eq_ignore_ascii_case(known))
         })
     }
 
-    /// The name that it was read by.
+    /// The name that the capture was read by.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// Its animations.
+    /// The capture's animations.
     pub fn takes(&self) -> &[Take] {
         &self.takes
     }

@@ -11,7 +11,7 @@ const UNITS: [f32; 6] = [1.0, 0.1, 0.056_444, 0.0254, 0.01, 0.001];
 /// A usual leg, in metres.
 const LEG: f32 = 0.85;
 
-/// The unit that makes a leg most usual. glTF is in metres, so there it has to be far out.
+/// The unit that makes a leg's length most usual. glTF is in metres, so there it has to be far out.
 pub(super) fn units(leg: f32, is_gltf: bool) -> f32 {
     let off = |unit: &f32| (leg * unit / LEG).ln().abs();
     let known = UNITS.into_iter().filter(|unit| !is_gltf || [1.0, 0.01, 0.001].contains(unit));
@@ -24,8 +24,8 @@ pub(super) fn rise(rig: &Rig, places: &[Transform]) -> Vec3 {
         - places[rig.legs[0].end].translation.midpoint(places[rig.legs[1].end].translation)
 }
 
-/// How far a pose is from standing straight with level hips, in legs. Under 0.5 is upright.
-pub(super) fn slouch(rig: &Rig, places: &[Transform], up: Vec3) -> f32 {
+/// How far a pose is from standing straight with level hips, in leg lengths. Under 0.5 is upright.
+pub(super) fn distance_from_standing(rig: &Rig, places: &[Transform], up: Vec3) -> f32 {
     let at = |joint: usize| places[joint].translation;
     let right = across(&rig.legs, places).normalize_or_zero();
     let legs = rig.legs.iter().map(|limb| {
@@ -77,5 +77,9 @@ pub(super) fn lead_in(rig: &Rig, poses: &[Vec<Transform>], up: Vec3) -> usize {
         .take_while(|step| **step > (6.0 * steps[steps.len() - 1]).max(0.02 * rig.leg()))
         .count();
 
-    if steps[0] > 0.08 * rig.leg() && slouch(rig, &poses[0], up) < 0.5 { sudden } else { 0 }
+    if steps[0] > 0.08 * rig.leg() && distance_from_standing(rig, &poses[0], up) < 0.5 {
+        sudden
+    } else {
+        0
+    }
 }

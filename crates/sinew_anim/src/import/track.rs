@@ -26,7 +26,7 @@ pub(super) struct Track {
     pub node: usize,
     pub property: Property,
     pub curve: Curve,
-    /// One or more, which do not fall.
+    /// The times of the keys: one or more, which do not fall.
     pub times: Arc<[f64]>,
     pub values: Arc<[[f32; 4]]>,
 }
@@ -39,7 +39,7 @@ impl Track {
     fn value(&self, time: f64) -> DVec4 {
         let stored = |at: usize| DVec4::from_array(self.values[at].map(f64::from));
         let key = |at: usize| stored(if self.curve == Curve::Cubic { 3 * at + 1 } else { at });
-        let next = self.times.partition_point(|own| *own <= time);
+        let next = self.times.partition_point(|key_time| *key_time <= time);
         if next == 0 || next == self.times.len() || self.curve == Curve::Step {
             return key(next.saturating_sub(1));
         }

@@ -19,7 +19,7 @@ use crate::{
 pub struct BuildSettings {
     /// Patterns of the clips that motion matching may choose; all by default. Others are only played by name.
     pub only: Vec<String>,
-    /// Patterns of clips that it may not.
+    /// Patterns of clips that motion matching may not choose.
     pub skip: Vec<String>,
     /// For each tag, patterns of the clips that have it.
     pub tags: BTreeMap<String, Vec<String>>,
@@ -27,11 +27,11 @@ pub struct BuildSettings {
     pub mirror: bool,
     /// More paces at which each clip is added, such as 0.9 and 1.1.
     pub paces: Vec<f32>,
-    /// The metres a second of clips that stay in place, by name. By default their feet tell.
+    /// The metres a second of clips that stay in place, by name. By default it is measured from their feet.
     pub speeds: BTreeMap<String, f32>,
-    /// The metres in one of the files' units. By default the legs tell.
+    /// The metres in one of the files' units. By default it is worked out from the length of the legs.
     pub units: Option<f32>,
-    /// The axis that is up. By default the bodies tell.
+    /// The axis that is up. By default it is the one that the bodies stand along.
     pub up: Option<Up>,
     /// Joints that are not named by any convention.
     pub joints: RigNames,
@@ -41,8 +41,18 @@ pub struct BuildSettings {
 
 impl Default for BuildSettings {
     fn default() -> Self {
-        let (only, skip, tags, paces, speeds, units, up, joints, schema) = Default::default();
-        Self { only, skip, tags, mirror: true, paces, speeds, units, up, joints, schema }
+        Self {
+            only: Vec::new(),
+            skip: Vec::new(),
+            tags: BTreeMap::new(),
+            mirror: true,
+            paces: Vec::new(),
+            speeds: BTreeMap::new(),
+            units: None,
+            up: None,
+            joints: RigNames::default(),
+            schema: Schema::default(),
+        }
     }
 }
 
@@ -71,26 +81,23 @@ fn captures_under(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 }
 
 impl BuildSettings {
-    /// Whether its numbers make sense.
+    /// Checks that the settings' numbers are in range.
     ///
     /// # Errors
-    /// The first that does not.
+    /// The first that is not.
     pub fn check(&self) -> Result<(), String> {
         self.schema.check()?;
-        match () {
-            () if self.paces.len() > 64
-                || !self.paces.iter().all(|pace| (0.25..=4.0).contains(pace)) =>
-            {
-                Err("`paces` are at most 64 numbers from 0.25 to 4".into())
-            }
-            () if self.units.is_some_and(|units| !(1e-6..=1e3).contains(&units)) => {
-                Err("`units` must be from 0.000001 to 1,000".into())
-            }
-            () if !self.speeds.values().all(|speed| (0.0..=100.0).contains(speed)) => {
-                Err("a speed must be from 0 to 100".into())
-            }
-            () => Ok(()),
+
+        if self.paces.len() > 64 || !self.paces.iter().all(|pace| (0.25..=4.0).contains(pace)) {
+            return Err("`paces` are at most 64 numbers from 0.25 to 4".into());
         }
+        if self.units.is_some_and(|units| !(1e-6..=1e3).contains(&units)) {
+            return Err("`units` must be from 0.000001 to 1,000".into());
+        }
+        if !self.speeds.values().all(|speed| (0.0..=100.0).contains(speed)) {
+            return Err("a speed must be from 0 to 100".into());
+        }
+        Ok(())
     }
 
     /// Builds from a capture, or from all those under a folder. Clips of other skeletons are retargeted to the one
@@ -104,22 +111,31 @@ impl BuildSettings {
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Built, Diagnostics> {
         let files = captures_under(path)?;
-        let mut problems = Diagnostics::default();
-        let mut done = 0;
-        let mut step = || (done += 1, progress(done, 2 * files.len())).1;
-        let read = files.iter().filter_map(|file| {
-            (step(), Capture::read(file).map_err(|problem| problems.extend([problem])).ok()).1
-        });
-        let captures: Vec<_> = read.collect();
 
-        if problems.has_errors() {
-            Err(problems)
-        } else {
-            Ok(self.build_from(&path.display().to_string(), &captures, |_| step())?)
+        // Each file is two steps: reading it, and importing it.
+        let mut done = 0;
+        let mut step = || {
+            done += 1;
+            progress(done, 2 * files.len());
+        };
+
+        let mut problems = Diagnostics::default();
+        let mut captures = Vec::new();
+        for file in &files {
+            step();
+            match Capture::read(file) {
+                Ok(capture) => captures.push(capture),
+                Err(problem) => problems.extend([problem]),
+            }
         }
+        if problems.has_errors() {
+            return Err(problems);
+        }
+
+        Ok(self.build_from(&path.display().to_string(), &captures, |_| step())?)
     }
 
-    /// The same from captures that have been read. Problems of the whole are put down to `name`.
+    /// Builds from captures that have been read. Problems of the whole are put down to `name`.
     ///
     /// # Errors
     /// Why the clips make no database.
@@ -162,8 +178,8 @@ impl BuildSettings {
 
             // A taller actor goes no faster for being put on shorter legs.
             let carry = |clip: &Clip| match retarget.clip(clip) {
-                own if (retarget.scale() - 1.0).abs() < 1e-3 => own,
-                own => own.at_speed(1.0 / retarget.scale()),
+                retargeted if (retarget.scale() - 1.0).abs() < 1e-3 => retargeted,
+                retargeted => retargeted.at_speed(1.0 / retarget.scale()),
             };
 
             clips.extend(
@@ -204,8 +220,12 @@ impl BuildSettings {
             let named =
                 |patterns: &[String]| patterns.iter().any(|pattern| fits(pattern, &clip.name));
             clip.matched = (self.only.is_empty() || named(&self.only)) && !named(&self.skip);
-            clip.tags =
-                self.tags.iter().filter(|own| named(own.1)).map(|own| own.0.clone()).collect();
+            clip.tags = self
+                .tags
+                .iter()
+                .filter(|(_, patterns)| named(patterns))
+                .map(|(tag, _)| tag.clone())
+                .collect();
         }
 
         let matched =

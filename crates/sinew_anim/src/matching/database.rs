@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::tags::{self, CLOSED, OWN_TAGS, PASSING};
+use super::tags::{self, AUTOMATIC_TAGS, CLOSED, PASSING};
 use crate::{Clip, Filter, Index, Physique, Retarget, Rig, Schema, Skeleton};
 
 /// A skeleton, its clips, and the features of their poses.
@@ -20,7 +20,7 @@ pub struct Database {
     tags: Vec<String>,
     /// Each clip's first row, and then the number of rows.
     starts: Vec<usize>,
-    /// Made when it is first needed, which on a server is never.
+    /// The features, which are worked out when they are first needed. On a server that is never.
     features: OnceLock<Features>,
 }
 
@@ -29,14 +29,14 @@ pub(super) struct Features {
     pub index: Index,
     pub scales: Vec<f32>,
     /// Each different set of tags that a pose has, with the speed that nearly all such poses are under.
-    pub sorts: Vec<(u64, f32)>,
+    pub top_speeds: Vec<(u64, f32)>,
 }
 
 impl Database {
     /// The most frames in all the clips.
     pub const MAX_FRAMES: usize = 4_000_000;
 
-    /// From clips of one skeleton.
+    /// A database of clips of one skeleton.
     ///
     /// # Errors
     /// If the skeleton has no rig, the schema is wrong, a clip is another skeleton's, none is to be matched, or
@@ -48,10 +48,10 @@ impl Database {
 
         let given: BTreeSet<_> =
             clips.iter().flat_map(|clip| &clip.tags).map(|tag| tag.to_lowercase()).collect();
-        let tags: Vec<_> = OWN_TAGS
+        let tags: Vec<_> = AUTOMATIC_TAGS
             .map(String::from)
             .into_iter()
-            .chain(given.into_iter().filter(|tag| !OWN_TAGS.contains(&&**tag)))
+            .chain(given.into_iter().filter(|tag| !AUTOMATIC_TAGS.contains(&&**tag)))
             .collect();
 
         let mut starts = vec![0];
@@ -60,24 +60,20 @@ impl Database {
         }
 
         let frames: usize = clips.iter().map(Clip::frames).sum();
-        match () {
-            () if starts[clips.len()] == 0 => Err("there is no clip to match".into()),
-            () if frames > Self::MAX_FRAMES => {
-                Err(format!("there are {frames} frames, and at most {}", Self::MAX_FRAMES))
-            }
-            () if tags.len() > 64 => {
-                Err(format!("there are {} tags, and at most 54", tags.len() - OWN_TAGS.len()))
-            }
-            () => {
-                Ok(Self { skeleton, clips, schema, rig, tags, starts, features: OnceLock::new() })
-            }
+        if starts[clips.len()] == 0 {
+            return Err("there is no clip to match".into());
         }
-    }
+        if frames > Self::MAX_FRAMES {
+            return Err(format!("there are {frames} frames, and at most {}", Self::MAX_FRAMES));
+        }
+        if tags.len() > 64 {
+            return Err(format!(
+                "there are {} tags, and at most 54",
+                tags.len() - AUTOMATIC_TAGS.len()
+            ));
+        }
 
-    /// Sinew's own clips, which a small gait generator makes the first time that they are asked for.
-    pub fn built_in() -> Arc<Self> {
-        static OWN: OnceLock<Arc<Database>> = OnceLock::new();
-        OWN.get_or_init(|| Arc::new(crate::gait::database())).clone()
+        Ok(Self { skeleton, clips, schema, rig, tags, starts, features: OnceLock::new() })
     }
 
     /// The same clips on another skeleton.
@@ -93,7 +89,7 @@ impl Database {
         )
     }
 
-    /// Its skeleton.
+    /// The database's skeleton.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
     }
@@ -102,7 +98,7 @@ impl Database {
         &self.rig
     }
 
-    /// Its clips.
+    /// The database's clips.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
     }
@@ -112,7 +108,7 @@ impl Database {
         self.clips.iter().find(|clip| clip.name.eq_ignore_ascii_case(name))
     }
 
-    /// Its schema.
+    /// The database's schema.
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
@@ -148,7 +144,7 @@ impl Database {
     }
 
     fn bit(&self, tag: &str) -> Option<u64> {
-        self.tags.iter().position(|own| own.eq_ignore_ascii_case(tag)).map(|at| 1 << at)
+        self.tags.iter().position(|known| known.eq_ignore_ascii_case(tag)).map(|at| 1 << at)
     }
 
     pub(crate) fn rows(&self, clip: usize) -> Range<usize> {
@@ -194,16 +190,16 @@ impl Database {
                 *value = (*value * scale).clamp(-1e8, 1e8);
             }
 
-            let sorts = speeds
+            let top_speeds = speeds
                 .into_iter()
-                .map(|(tags, speeds)| (tags, crate::footing::quantile(speeds, 0.99)))
+                .map(|(tags, speeds)| (tags, crate::foot_contacts::quantile(speeds, 0.99)))
                 .collect();
 
             Features {
                 index: Index::new(width, &rows, &tags)
                     .expect("the clips and the schema were checked"),
                 scales,
-                sorts,
+                top_speeds,
             }
         })
     }

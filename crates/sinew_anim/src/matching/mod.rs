@@ -2,9 +2,9 @@
 
 mod builder;
 mod database;
-mod inertia;
+mod foot_locks;
+mod inertializer;
 mod matcher;
-mod planting;
 mod schema;
 mod store;
 mod tags;
@@ -12,8 +12,8 @@ mod trajectory;
 
 pub use builder::{BuildSettings, Built};
 pub use database::Database;
+pub use foot_locks::{Flat, Terrain};
 pub(crate) use matcher::frame_length;
 pub use matcher::{Choice, MatchSettings, Matcher};
-pub use planting::{Flat, Terrain};
 pub use schema::{Schema, Weights};
 pub use trajectory::Drive;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::Vec3;
 
-use crate::{Clip, Root, Skeleton, footing};
+use crate::{Clip, Root, Skeleton, foot_contacts};
 
 /// The numbers that describe a pose itself: the feet's places and velocities, and the hips' velocity.
 pub(super) const POSE: usize = 15;
@@ -16,19 +16,19 @@ pub(super) const POSE: usize = 15;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Weights {
-    /// The ankles' places; 0.75 by default.
+    /// The weight of the ankles' places; 0.75 by default.
     pub feet: f32,
-    /// Their velocities; 1 by default.
+    /// The weight of the ankles' velocities; 1 by default.
     pub feet_velocity: f32,
-    /// The hips' velocity; 1 by default.
+    /// The weight of the hips' velocity; 1 by default.
     pub hips_velocity: f32,
-    /// Where the body has been; 0.7 by default.
+    /// The weight of where the body has been; 0.7 by default.
     pub past: f32,
-    /// How it faced; 0.3 by default.
+    /// The weight of how the body faced; 0.3 by default.
     pub past_facing: f32,
-    /// Where it is going; 2 by default.
+    /// The weight of where the body is going; 2 by default.
     pub future: f32,
-    /// How it will face; 0.8 by default.
+    /// The weight of how the body will face; 0.8 by default.
     pub future_facing: f32,
 }
 
@@ -137,13 +137,14 @@ impl Schema {
         [left, right, hips]: [usize; 3],
         rows: &mut Vec<f32>,
     ) {
-        let world = footing::in_world(clip, skeleton);
-        let velocities = [left, right, hips].map(|joint| footing::velocities(clip, &world, joint));
+        let world = foot_contacts::in_world(clip, skeleton);
+        let velocities =
+            [left, right, hips].map(|joint| foot_contacts::velocities(clip, &world, joint));
         for (frame, root) in clip.roots.iter().enumerate() {
             let start = rows.len();
             let home = root.transform().inverse();
             let places = [left, right].map(|joint| home.point(world[frame][joint].translation));
-            let moving = velocities.iter().map(|own| home.rotation * own[frame]);
+            let moving = velocities.iter().map(|of_joint| home.rotation * of_joint[frame]);
             rows.extend(
                 places.into_iter().chain(moving).flat_map(|vector: Vec3| vector.to_array()),
             );

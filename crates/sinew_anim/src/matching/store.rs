@@ -12,10 +12,10 @@ const MARK: &[u8; 8] = b"SINEWADB";
 const VERSION: u32 = 1;
 
 impl Database {
-    /// The most bytes in its file.
+    /// The most bytes in the database's file.
     pub const MAX_BYTES: u64 = 1 << 30;
 
-    /// Its file's bytes.
+    /// The database's file's bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let head = [&MARK[..], &VERSION.to_le_bytes()].concat();
         let mut bytes = postcard::to_extend(&(&self.skeleton, &self.schema, &self.clips), head)
@@ -24,7 +24,7 @@ impl Database {
         bytes
     }
 
-    /// Reads those. `name` names them in messages.
+    /// Reads what [`Database::to_bytes`] wrote. `name` names the bytes in messages.
     ///
     /// # Errors
     /// If they are not a database, are of a later release, or are damaged.
@@ -56,7 +56,7 @@ impl Database {
         Self::new(skeleton, clips, schema)
     }
 
-    /// Writes its file in one step, so that a crash leaves the old one whole.
+    /// Writes the database's file in one step, so that a crash leaves the old one whole.
     ///
     /// # Errors
     /// If it is too large, or cannot be written.
@@ -64,7 +64,7 @@ impl Database {
         file::write_readable(path.as_ref(), &self.to_bytes(), Self::MAX_BYTES)
     }
 
-    /// Reads its file.
+    /// Reads the database's file.
     ///
     /// # Errors
     /// As [`Database::from_bytes`], or if it cannot be read.

@@ -1,10 +1,10 @@
 //! The tags that poses get by themselves.
 
-use crate::footing::in_world;
+use crate::foot_contacts::in_world;
 use crate::{Clip, Rig, Skeleton, Transform};
 
-/// In the order of their bits. The first three are the stances.
-pub(super) const OWN_TAGS: [&str; 10] = [
+/// The automatic tags, in the order of their bits. The first three are the stances.
+pub(super) const AUTOMATIC_TAGS: [&str; 10] = [
     "stand",
     "crouch",
     "prone",
@@ -18,30 +18,31 @@ pub(super) const OWN_TAGS: [&str; 10] = [
 ];
 const STANCES: u64 = 0b111;
 const AIR: u64 = 1 << 3;
-/// Its clip ends too soon for any search to find it.
+/// The pose's clip ends too soon for any search to find it.
 pub(super) const CLOSED: u64 = 1 << 4;
 /// A foot is down, or is about to be.
 pub(super) const DOWN: [u64; 2] = [1 << 5, 1 << 6];
-/// Its clip ends within [`LASTING`]; its clip ends, or some joint moves briskly, within [`CALM`].
+/// The pose's clip ends within [`LASTING`].
 pub(super) const BRIEF: u64 = 1 << 7;
+/// The pose's clip ends, or some joint moves briskly, within [`CALM`].
 pub(super) const LIVELY: u64 = 1 << 8;
-/// Its stance changes within [`CHANGE`].
+/// The pose's stance changes within [`CHANGE`].
 pub(super) const CHANGING: u64 = 1 << 9;
-/// Those that only steer a search, and that no filter of a pawn's has.
+/// The tags that only steer a search, and that no filter of a pawn's has.
 pub(super) const PASSING: u64 = DOWN[0] | DOWN[1] | BRIEF | LIVELY | CHANGING;
 
-/// Seconds.
+/// How many seconds ahead each tag looks.
 const LASTING: f32 = 2.0;
 pub(super) const CALM: f32 = 3.5;
 const CHANGE: f32 = 0.8;
 const ENDING: f32 = 0.35;
-/// A stance is the one that the body has so many seconds on, so that getting down counts as crouching.
+/// A stance is the one that the body has this many seconds on, so that getting down counts as crouching.
 const SETTLING: [f32; 2] = [0.2, 0.6];
 /// The seconds with neither foot down that make a leap, and those that make a hop, which lands on the foot that it left.
 const FLIGHT: [f32; 2] = [0.4, 0.13];
 /// The seconds that lead up to either.
 const RUN_UP: f32 = 0.5;
-/// Legs a second.
+/// A joint that moves more leg lengths a second than this is brisk.
 const BRISK: f32 = 0.7;
 
 /// Whether each frame is in a leap or a hop, or leads up to one.
@@ -69,12 +70,15 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
     let count = clip.frames();
     let frames = |seconds: f32| ((seconds * clip.rate) as usize).max(1);
     let ahead = |frame: usize, seconds: f32| frame..count.min(frame + frames(seconds));
+
     let tall = |places: &[Transform], joint: usize| {
         places[joint].translation.y / rig.upright[joint].translation.y
     };
     let heights: Vec<_> = world
         .iter()
-        .map(|own| tall(own, rig.hips).min(tall(own, *rig.neck.last().unwrap_or(&rig.hips))))
+        .map(|places| {
+            tall(places, rig.hips).min(tall(places, *rig.neck.last().unwrap_or(&rig.hips)))
+        })
         .collect();
 
     let stance = |frame: usize| {
@@ -99,21 +103,25 @@ pub(super) fn of_poses(clip: &Clip, skeleton: &Skeleton, rig: &Rig, given: u64) 
     let brisk: Vec<_> = world.windows(2).map(is_brisk).chain([false]).collect();
     let leaping = if given & STANCES == 0 { leaps(clip) } else { vec![false; count] };
     let open = if clip.looping { count - 1 } else { count.saturating_sub(frames(ENDING)).max(1) };
+
     let tags = |frame: usize| {
         let is_down =
             |foot: usize| clip.contacts[ahead(frame, 0.15)].iter().any(|contacts| contacts[foot]);
         let ends = |seconds: f32| !clip.looping && frame + frames(seconds) > count;
-        let own = [
+        let automatic = [
             (AIR, leaping[frame]),
             (CLOSED, frame >= open),
             (DOWN[0], is_down(0)),
             (DOWN[1], is_down(1)),
             (BRIEF, ends(LASTING)),
-            (CHANGING, stances[ahead(frame, CHANGE)].iter().any(|own| *own != stances[frame])),
+            (CHANGING, stances[ahead(frame, CHANGE)].iter().any(|other| *other != stances[frame])),
             (LIVELY, ends(CALM) || brisk[ahead(frame, CALM)].contains(&true)),
         ];
 
-        own.into_iter().filter(|own| own.1).fold(given | stances[frame], |bits, own| bits | own.0)
+        automatic
+            .into_iter()
+            .filter(|(_, applies)| *applies)
+            .fold(given | stances[frame], |bits, (tag, _)| bits | tag)
     };
 
     (0..count).map(tags).collect()

@@ -15,19 +15,19 @@ const TURNING: f32 = 0.18;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Drive {
-    /// Its feet.
+    /// The pawn's feet.
     pub position: Vec3,
-    /// Relative to the ground that it is on.
+    /// The pawn's velocity, relative to the ground that it is on.
     pub velocity: Vec3,
-    /// The velocity that it is steering toward.
+    /// The velocity that the pawn is steering toward.
     pub wish: Vec3,
-    /// The degrees that it must face, as when it aims. With none it faces where it goes.
+    /// The degrees that the pawn must face, as when it aims. With none it faces where it goes.
     pub facing: Option<f32>,
-    /// How its mover steers.
+    /// How the pawn's mover steers.
     pub steering: Steering,
-    /// The poses that suit it.
+    /// The poses that suit the pawn.
     pub filter: Filter,
-    /// Whether its feet are off the ground, or are not for the ground to hold.
+    /// Whether the pawn's feet are off the ground, or are not for the ground to hold.
     pub aloft: bool,
 }
 
@@ -37,7 +37,7 @@ impl Drive {
         Self { position, ..Self::default() }
     }
 
-    /// Steers and moves it for some seconds over open ground, for trying clips with no mover.
+    /// Steers and moves the pawn for some seconds over open ground, for trying clips with no mover.
     pub fn advance(&mut self, seconds: f32) {
         let before = self.velocity;
         self.velocity = self.steering.steer(before, self.wish, 1.0, seconds);
@@ -48,11 +48,11 @@ impl Drive {
         let Steering { acceleration, braking, friction, braking_friction, .. } = self.steering;
         let numbers =
             [acceleration, braking, friction, braking_friction, self.facing.unwrap_or(0.0)];
-        [self.position, self.velocity, self.wish].iter().all(|own| own.length() < 1e7)
-            && numbers.iter().all(|own| own.abs() < 1e7)
+        [self.position, self.velocity, self.wish].iter().all(|value| value.length() < 1e7)
+            && numbers.iter().all(|value| value.abs() < 1e7)
     }
 
-    /// The way that it should come to face, if it has one.
+    /// The way that the pawn should come to face, if it has one.
     pub(super) fn goal(&self) -> Option<f32> {
         self.facing.or_else(|| {
             Some(level(self.wish)).filter(|wish| wish.length_squared() > 0.01).map(yaw_of)
@@ -60,7 +60,7 @@ impl Drive {
     }
 
     /// Where a body that faces `yaw` will be at each of some rising times, from where it is.
-    pub(super) fn foresee(&self, yaw: f32, times: &[f32]) -> impl Iterator<Item = Root> {
+    pub(super) fn predict(&self, yaw: f32, times: &[f32]) -> impl Iterator<Item = Root> {
         let mut ahead = Self {
             position: Vec3::ZERO,
             velocity: level(self.velocity),
@@ -82,17 +82,17 @@ impl Drive {
     }
 }
 
-/// The last half second.
+/// Where a body has been in the last half second.
 #[derive(Clone, Debug, Default)]
 pub(super) struct History {
-    /// Latest first.
+    /// The remembered places, latest first.
     places: [Root; REMEMBERED],
     /// The seconds since the latest.
     since: f32,
 }
 
 impl History {
-    /// As if it had always gone so.
+    /// Fills the history as if the body had always moved at `velocity`.
     pub(super) fn reset(&mut self, now: Root, velocity: Vec3) {
         *self = Self {
             places: std::array::from_fn(|back| {
@@ -107,7 +107,8 @@ impl History {
         while self.since >= STRIDE {
             let place = between(self.places[0], now, STRIDE / self.since);
             self.places.copy_within(..REMEMBERED - 1, 1);
-            (self.places[0], self.since) = (place, self.since - STRIDE);
+            self.places[0] = place;
+            self.since -= STRIDE;
         }
     }
 

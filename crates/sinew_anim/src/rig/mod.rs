@@ -53,14 +53,14 @@ pub struct Limb {
     pub end: usize,
     /// The ball of a foot.
     pub tip: Option<usize>,
-    /// From `upper` to `end`, when it is straight.
+    /// The distance from `upper` to `end`, when the limb is straight.
     pub length: f32,
     /// What `lower` bends about, in its own space.
     pub(crate) hinge: Vec3,
 }
 
 impl Limb {
-    /// The joint that stays put while it is on the ground.
+    /// The joint that stays put while the foot is on the ground.
     pub fn sole(&self) -> usize {
         self.tip.unwrap_or(self.end)
     }
@@ -70,33 +70,34 @@ impl Limb {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rig {
-    /// Where the legs meet.
+    /// The joint where the legs meet.
     pub hips: usize,
-    /// From above the hips to where the arms meet.
+    /// The joints from above the hips to where the arms meet.
     pub spine: Vec<usize>,
-    /// From above that to the head.
+    /// The joints from above the spine to the head.
     pub neck: Vec<usize>,
     /// The legs, or the hind legs.
     pub legs: [Limb; 2],
     /// The arms, or the front legs.
     pub arms: Option<[Limb; 2]>,
-    /// Whether it stands on its arms too.
+    /// Whether the body stands on its arms too.
     pub four_legged: bool,
     /// The pose that all rigs have in common: upright with limbs straight down, or on four legs as it stands.
     pub(crate) neutral: Pose,
     /// That pose in the body's space.
     pub(crate) upright: Vec<Transform>,
-    /// Each joint's like on the other side, or itself.
+    /// Each joint's opposite on the other side, or the joint itself.
     pub(crate) pairs: Vec<usize>,
 }
 
-struct Finder<'a> {
+/// Finds a rig's joints by their names and their places in the tree.
+struct RigFinder<'a> {
     skeleton: &'a Skeleton,
     names: Vec<Name>,
     rest: Vec<Transform>,
 }
 
-impl Finder<'_> {
+impl RigFinder<'_> {
     fn named(&self, name: &str) -> Result<usize, String> {
         self.skeleton.find(name).ok_or_else(|| {
             let help =
@@ -124,8 +125,11 @@ impl Finder<'_> {
         Ok(left.zip(right).map(Into::into))
     }
 
+    /// The nearest joint that two others are both under.
     fn meeting(&self, [a, b]: [usize; 2]) -> Option<usize> {
-        self.skeleton.ancestry(a).find(|above| self.skeleton.ancestry(b).any(|own| own == *above))
+        self.skeleton
+            .ancestry(a)
+            .find(|above| self.skeleton.ancestry(b).any(|other| other == *above))
     }
 
     /// The joints from under `top` down to `bottom`.
@@ -149,14 +153,16 @@ impl Finder<'_> {
         };
 
         let start = (0..path.len().saturating_sub(3)).take_while(is_girdle).count();
+
         let short =
             || format!("`{}` is not at the end of two bones", self.skeleton.joints()[end].name);
         let [upper, ref middle @ .., _] = path[start..] else { return Err(short()) };
         let uneven = |joint: &&usize| (self.span(upper, **joint) - self.span(**joint, end)).abs();
         let lower =
             *middle.iter().min_by(|a, b| uneven(a).total_cmp(&uneven(b))).ok_or_else(short)?;
+
         let under = (end + 1..self.names.len())
-            .filter(|joint| self.skeleton.ancestry(*joint).any(|own| own == end));
+            .filter(|joint| self.skeleton.ancestry(*joint).any(|above| above == end));
         let mut under = under.filter(|joint| is_leg && self.span(end, *joint) > 0.0);
         let tip = under
             .clone()
@@ -174,7 +180,7 @@ impl Finder<'_> {
         Ok((top, [self.limb(top, ends[0], is_leg)?, self.limb(top, ends[1], is_leg)?]))
     }
 
-    /// The like of each joint: by its name, and in a limb by its place.
+    /// The opposite of each joint: by its name, and in a limb by its place.
     fn pairs(&self, rig: &Rig) -> Vec<usize> {
         let mut pairs: Vec<_> = (0..self.names.len()).collect();
         let mut join = |a: usize, b: usize| {
@@ -192,10 +198,10 @@ impl Finder<'_> {
         }
 
         for (left, name) in
-            self.names.iter().enumerate().filter(|own| own.1.side == Some(Side::Left))
+            self.names.iter().enumerate().filter(|(_, name)| name.side == Some(Side::Left))
         {
             let is_like = |other: &Name| other.side == Some(Side::Right) && other.part == name.part;
-            for right in self.names.iter().position(is_like) {
+            if let Some(right) = self.names.iter().position(is_like) {
                 join(left, right);
             }
         }
@@ -207,7 +213,8 @@ impl Finder<'_> {
 impl Rig {
     pub(crate) fn find(skeleton: &Skeleton, given: &RigNames) -> Result<Self, String> {
         let names = skeleton.joints().iter().map(|joint| Name::read(&joint.name)).collect();
-        let finder = Finder { skeleton, names, rest: skeleton.all_places(skeleton.rest()) };
+        let finder = RigFinder { skeleton, names, rest: skeleton.all_places(skeleton.rest()) };
+
         let feet = finder.pair(&given.feet, &["foot", "ankle"])?;
         let (hips, legs) = finder.limbs(
             feet.ok_or("no joints are named as left and right feet; name them in `joints`")?,
@@ -228,7 +235,8 @@ impl Rig {
         let hips = chest.and_then(|chest| finder.meeting([hips, chest])).unwrap_or(hips);
         let chest = chest
             .and_then(|chest| finder.meeting([chest, head.unwrap_or(chest)]))
-            .filter(|own| *own >= hips);
+            .filter(|chest| *chest >= hips);
+
         let mut rig = Self {
             spine: chest.map_or(Vec::new(), |chest| finder.path(hips, chest)),
             neck: chest.zip(head).map_or(Vec::new(), |(chest, head)| finder.path(chest, head)),
@@ -246,19 +254,19 @@ impl Rig {
         Ok(rig)
     }
 
-    /// The mean length of its legs.
+    /// The mean length of the body's legs.
     pub fn leg(&self) -> f32 {
         (self.legs[0].length + self.legs[1].length) / 2.0
     }
 
-    /// Each limb that it stands on, with the side of a biped's foot that keeps time with it.
+    /// Each limb that the body stands on, with the side of a biped's foot that keeps time with it.
     pub(crate) fn feet(&self) -> impl Iterator<Item = (&Limb, Side)> + Clone {
         let front =
             self.arms.iter().filter(|_| self.four_legged).flatten().zip([Side::Right, Side::Left]);
         self.legs.iter().zip(Side::BOTH).chain(front)
     }
 
-    /// Halfway between the tops of the legs.
+    /// The point halfway between the tops of the legs.
     pub(crate) fn seat(&self, places: &[Transform]) -> Vec3 {
         places[self.legs[0].upper].translation.midpoint(places[self.legs[1].upper].translation)
     }

@@ -17,6 +17,7 @@ pub(crate) struct Name {
     pub helper: bool,
 }
 
+/// The words of a name in lower case, split at capitals, digits and punctuation.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<_> = name.chars().collect();
     let mut words = vec![String::new()];
@@ -39,9 +40,9 @@ fn words(name: &str) -> Vec<String> {
 
 impl Name {
     pub(crate) fn read(name: &str) -> Self {
-        let mut own = Self { side: None, part: String::new(), helper: false };
+        let mut parsed = Self { side: None, part: String::new(), helper: false };
         for word in words(name.rsplit([':', '|']).next().unwrap_or(name)) {
-            own.helper |= HELPERS.contains(&word.as_str());
+            parsed.helper |= HELPERS.contains(&word.as_str());
             let sides = [
                 (Side::Left, "left"),
                 (Side::Right, "right"),
@@ -55,13 +56,16 @@ impl Name {
                 (mark.len() > 1 || rest.is_empty() || is_part).then_some((side, rest))
             });
 
-            match sided.filter(|_| own.side.is_none()) {
-                Some((side, rest)) => (own.side, own.part) = (Some(side), own.part + rest),
-                None => own.part += &word,
+            match sided.filter(|_| parsed.side.is_none()) {
+                Some((side, rest)) => {
+                    parsed.side = Some(side);
+                    parsed.part += rest;
+                }
+                None => parsed.part += &word,
             }
         }
 
-        own
+        parsed
     }
 
     pub(crate) fn has(&self, words: &[&str]) -> bool {

@@ -49,9 +49,11 @@ pub(super) fn straighten(skeleton: &Skeleton, rig: &mut Rig) {
     for (limb, usual) in arms.chain(rig.legs.iter_mut().map(|limb| (limb, Vec3::NEG_X))) {
         let [a, b, c] = [limb.upper, limb.lower, limb.end].map(at);
         let bend = (b - a).normalize_or_zero().cross((c - b).normalize_or_zero());
-        limb.hinge = match bend.length() > if rig.four_legged { 0.15 } else { 0.35 } {
-            true => rest[limb.lower].rotation.conjugate() * bend.normalize(),
-            false => rig.upright[limb.lower].rotation.conjugate() * usual,
+        let least_bend = if rig.four_legged { 0.15 } else { 0.35 };
+        limb.hinge = if bend.length() > least_bend {
+            rest[limb.lower].rotation.conjugate() * bend.normalize()
+        } else {
+            rig.upright[limb.lower].rotation.conjugate() * usual
         };
     }
 }

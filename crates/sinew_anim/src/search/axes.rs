@@ -10,14 +10,14 @@ const SAMPLE: usize = 20_000;
 
 /// A row along the axes.
 #[derive(Clone, Copy)]
-pub(super) struct Turned {
+pub(super) struct ProjectedRow {
     pub point: [f32; POINT],
     /// The length of what is past the axes of a box.
     pub past_box: f32,
     pub length: f32,
 }
 
-impl Turned {
+impl ProjectedRow {
     #[inline(always)]
     pub(super) fn in_box(&self) -> [f32; BOX] {
         std::array::from_fn(|axis| if axis == BOX - 1 { self.past_box } else { self.point[axis] })
@@ -63,6 +63,7 @@ impl Axes {
         let mean: Vec<_> = (0..width)
             .map(|at| (sample.clone().map(|row| f64::from(row[at])).sum::<f64>() / count) as f32)
             .collect();
+
         let mut spread = vec![vec![0.0; width]; width];
 
         for row in sample {
@@ -93,14 +94,14 @@ impl Axes {
     }
 
     #[inline(always)]
-    pub(super) fn turn(&self, row: &[f32]) -> Turned {
+    pub(super) fn turn(&self, row: &[f32]) -> ProjectedRow {
         let mut along = [[0.0; 8]; Index::MAX_WIDTH / 8];
         for (sums, shares) in along.iter_mut().zip(self.shares.chunks_exact(self.mean.len())) {
-            let mut own = [0.0; 8];
+            let mut totals = [0.0; 8];
             for (shares, (value, mean)) in shares.iter().zip(row.iter().zip(&self.mean)) {
-                own = std::array::from_fn(|at| own[at] + shares[at] * (value - mean));
+                totals = std::array::from_fn(|at| totals[at] + shares[at] * (value - mean));
             }
-            *sums = own;
+            *sums = totals;
         }
 
         let along = &along.as_flattened()[..self.mean.len().max(POINT)];
@@ -108,7 +109,7 @@ impl Axes {
         let past_point = squares(&along[POINT - 1..]);
         let past_box = past_point + squares(&along[BOX - 1..POINT - 1]);
 
-        Turned {
+        ProjectedRow {
             point: std::array::from_fn(|axis| {
                 if axis == POINT - 1 { past_point.sqrt() } else { along[axis] }
             }),

@@ -63,15 +63,15 @@ fn to_boxes<S: Simd>(simd: S, node: &Node, point: &[f32; BOX]) -> Lanes {
     Lanes(std::array::from_fn(|lane| sums[0].0[lane] + sums[1].0[lane]))
 }
 
-/// The same to each of a leaf's points, unless part of the way shows that all are past `limit`.
+/// The squared distance to each of a leaf's points, unless part of the sum shows that all are past `limit`.
 #[inline(always)]
 fn to_points<S: Simd>(simd: S, leaf: &Leaf, point: &[f32; POINT], limit: f32) -> Option<Lanes> {
     let mut lanes = Lanes([0.0; LANES]);
     let sums: &mut [S::f32s] = bytemuck::cast_slice_mut(&mut lanes.0);
     for (axes, values) in leaf.points.as_chunks::<8>().0.iter().zip(point.as_chunks::<8>().0) {
         for (axis, value) in axes.iter().zip(values) {
-            for (sum, own) in sums.iter_mut().zip(vectors::<S>(axis)) {
-                let gap = simd.sub_f32s(*own, simd.splat_f32s(*value));
+            for (sum, coordinate) in sums.iter_mut().zip(vectors::<S>(axis)) {
+                let gap = simd.sub_f32s(*coordinate, simd.splat_f32s(*value));
                 *sum = simd.mul_add_e_f32s(gap, gap, *sum);
             }
         }
@@ -119,6 +119,7 @@ impl WithSimd for Search<'_> {
         let features = pad(query.features);
         let turned = index.axes.turn(query.features);
         let corner = turned.in_box();
+
         let slack = ROUNDING * (turned.length + tree.radius);
         let limit_of = |cost: f32| (cost.sqrt() + slack) * (cost.sqrt() + slack);
         let mut best = (query.under, 0);
@@ -171,10 +172,10 @@ impl WithSimd for Search<'_> {
                         && !query.except.contains(&row)
                         && index.tags.get(row).is_some_and(|tags| filter.passes(*tags))
                     {
-                        let own = (cost(index.padded(row), &features), row);
-                        if own < best {
-                            best = own;
-                            limit = limit_of(own.0);
+                        let candidate = (cost(index.padded(row), &features), row);
+                        if candidate < best {
+                            best = candidate;
+                            limit = limit_of(candidate.0);
                             found = true;
                         }
                     }

@@ -20,12 +20,12 @@ use self::tree::Tree;
 pub struct Filter {
     /// A row has all of these bits.
     pub with: u64,
-    /// And none of these.
+    /// A row has none of these bits.
     pub without: u64,
 }
 
 impl Filter {
-    /// From its parts.
+    /// A filter for rows that have all of `with` and none of `without`.
     pub fn new(with: u64, without: u64) -> Self {
         Self { with, without }
     }
@@ -44,14 +44,14 @@ pub struct Query<'a> {
     pub features: &'a [f32],
     /// The rows that may be found.
     pub filter: Filter,
-    /// Rows that may not.
+    /// Rows that may not be found.
     pub except: Range<usize>,
     /// Only a row that costs less than this is wanted. A low one makes the search quicker.
     pub under: f32,
 }
 
 impl<'a> Query<'a> {
-    /// For the nearest of all rows.
+    /// A query for the nearest of all rows.
     pub fn new(features: &'a [f32]) -> Self {
         Self { features, filter: Filter::default(), except: 0..0, under: f32::INFINITY }
     }
@@ -61,9 +61,9 @@ impl<'a> Query<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Nearest {
-    /// Its number. Of rows that cost the same, it is the first.
+    /// The row's index. Of rows that cost the same, it is the first.
     pub row: usize,
-    /// Its squared distance from the query.
+    /// The row's squared distance from the query.
     pub cost: f32,
 }
 
@@ -98,7 +98,7 @@ impl Index {
     /// The most numbers in a row.
     pub const MAX_WIDTH: usize = 128;
 
-    /// From rows of `width` numbers, one after another, and the tags of each.
+    /// An index of rows of `width` numbers, one after another, with the tags of each.
     ///
     /// # Errors
     /// If the width is not from 1 to 128, the counts disagree, or a number is not finite and under 10⁹.
@@ -134,17 +134,17 @@ impl Index {
         })
     }
 
-    /// The same, with only the instructions that every processor has.
+    /// The same index, with only the instructions that every processor has.
     pub fn portable(self) -> Self {
         Self { instructions: pulp::Arch::Scalar, ..self }
     }
 
-    /// How many rows it has.
+    /// How many rows the index has.
     pub fn len(&self) -> usize {
         self.tags.len()
     }
 
-    /// Whether it has none.
+    /// Whether the index has no rows.
     pub fn is_empty(&self) -> bool {
         self.tags.is_empty()
     }
@@ -178,7 +178,7 @@ impl Index {
             .flatten()
     }
 
-    /// The nearest row for each of many queries, on up to so many threads.
+    /// The nearest row for each of many queries, on up to `threads` threads.
     pub fn nearest_each(&self, queries: &[Query<'_>], threads: usize) -> Vec<Option<Nearest>> {
         let mut found = vec![None; queries.len()];
         let each = queries.len().div_ceil(threads.max(1)).max(1);
@@ -189,12 +189,14 @@ impl Index {
         };
 
         std::thread::scope(|scope| {
-            let mut shares = queries.chunks(each).zip(found.chunks_mut(each));
-            let own = shares.next();
-            for share in shares {
-                _ = scope.spawn(move || search(share));
+            let mut batches = queries.chunks(each).zip(found.chunks_mut(each));
+            let on_this_thread = batches.next();
+            for batch in batches {
+                scope.spawn(move || search(batch));
             }
-            own.into_iter().for_each(search);
+            if let Some(batch) = on_this_thread {
+                search(batch);
+            }
         });
         found
     }

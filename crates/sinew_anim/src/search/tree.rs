@@ -1,6 +1,6 @@
 //! Sorting rows into boxes.
 
-use super::axes::{BOX, POINT, Turned};
+use super::axes::{BOX, POINT, ProjectedRow};
 
 /// The children of a node, and the rows of a leaf.
 pub(super) const LANES: usize = 16;
@@ -39,7 +39,7 @@ pub(super) struct Tree {
     pub radius: f32,
 }
 
-type Item = (u32, Turned);
+type Item = (u32, ProjectedRow);
 
 /// Arranges items so that each run of `each` is compact, by halving along the axis on which they are most spread.
 fn arrange(items: &mut [Item], each: usize) {
@@ -57,7 +57,7 @@ fn arrange(items: &mut [Item], each: usize) {
     let widest = (0..BOX - 1)
         .map(|axis| (spread(axis), axis))
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(0, |own| own.1);
+        .map_or(0, |(_, axis)| axis);
 
     let half = items.len().div_ceil(each) / 2 * each;
     items.select_nth_unstable_by(half, |a, b| a.1.point[widest].total_cmp(&b.1.point[widest]));
@@ -67,7 +67,7 @@ fn arrange(items: &mut [Item], each: usize) {
 }
 
 impl Tree {
-    pub(super) fn new(rows: Vec<Turned>, tags: &[u64]) -> Self {
+    pub(super) fn new(rows: Vec<ProjectedRow>, tags: &[u64]) -> Self {
         let mut tree = Self {
             radius: rows.iter().map(|row| row.length).fold(0.0, f32::max),
             ..Self::default()
@@ -112,8 +112,8 @@ impl Tree {
                 }
 
                 let [any, all] = node.tags[lane];
-                let own = tags[*row as usize];
-                node.tags[lane] = [any | own, all & own];
+                let row_tags = tags[*row as usize];
+                node.tags[lane] = [any | row_tags, all & row_tags];
             }
 
             for ([middles, halves], [low, high]) in node.boxes.iter_mut().zip(ends) {

@@ -13,28 +13,38 @@ use crate::{Calibration, Control, DeviceEvent, DeviceId, InputRules, ProfileDef,
 /// The most fingers that are followed on one device.
 const MAX_FINGERS: usize = 16;
 
+/// A finger on a touch screen.
 #[derive(Clone, Debug)]
 struct Finger {
     id: u32,
-    /// Its region of the profile, if it landed in one.
+    /// The finger's region of the profile, if it landed in one.
     region: Option<usize>,
-    /// Where it landed, or for a drag, where it last was.
+    /// Where the finger landed, or for a drag, where it last was.
     anchor: Vec2,
 }
 
+/// A button that holds its control down from one press to the next.
+#[derive(Clone, Copy, Debug, Default)]
+struct Latch {
+    is_down: bool,
+    is_on: bool,
+}
+
+/// A connected device that has a profile.
 #[derive(Clone, Debug)]
 struct Device {
     id: DeviceId,
     profile: ProfileId,
-    /// Latching buttons: whether each is down, and whether it holds its control.
-    latches: BTreeMap<u8, (bool, bool)>,
+    /// The state of each button, by its number.
+    latches: BTreeMap<u8, Latch>,
     fingers: Vec<Finger>,
-    /// The latest reading of each axis, for when it enters a cell that it works in.
+    /// The latest reading of each axis, for when the player enters a cell that the device works in.
     axes: BTreeMap<u8, f32>,
     /// The travel of each axis so far, during a calibration.
     learning: Option<BTreeMap<u8, Calibration>>,
 }
 
+/// One player's devices that have profiles, and whether the window has focus.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Devices {
     pub unfocused: bool,
@@ -44,6 +54,7 @@ pub(super) struct Devices {
 }
 
 impl Devices {
+    /// Turns a device's event into changes of signals.
     pub(super) fn translate(
         &mut self,
         id: DeviceId,
@@ -54,7 +65,9 @@ impl Devices {
         match event {
             DeviceEvent::Focus(focused) => {
                 if !focused && !self.unfocused {
-                    self.connected.iter_mut().for_each(Device::let_go);
+                    for device in &mut self.connected {
+                        device.release_all();
+                    }
                     signals.push_drop(None);
                 }
                 self.unfocused = !focused;
@@ -102,11 +115,12 @@ impl Devices {
     ) {
         let Some(device) = self.connected.iter_mut().find(|device| device.id == id) else {
             // A screen with no profile has no regions.
-            return match event {
+            match event {
                 DeviceEvent::Touch(_, at) => point(id, Some(at), signals),
                 DeviceEvent::Lift(_) => point(id, None, signals),
                 _ => {}
-            };
+            }
+            return;
         };
 
         if let DeviceEvent::RawAxis(index, raw) = event {
@@ -142,24 +156,24 @@ impl Devices {
             }
             DeviceEvent::RawButton(index, down) => {
                 let latch = device.latches.entry(index).or_default();
-                *latch = (down, latch.1 ^ (down && !latch.0));
+                latch.is_on ^= down && !latch.is_down;
+                latch.is_down = down;
+
                 for button in profile.buttons.iter().filter(|button| button.index == index) {
                     signals.push(
                         id,
                         button.control,
-                        Vec3::X * f32::from(if button.latch { latch.1 } else { down }),
+                        Vec3::X * f32::from(if button.latch { latch.is_on } else { down }),
                     );
                 }
             }
             DeviceEvent::Pose(index, position, aim) => {
                 for pose in profile.poses.iter().filter(|pose| pose.index == index) {
-                    for (control, value) in [
-                        (pose.position, position + pose.offset),
-                        (pose.aim, aim.normalize_or_zero()),
-                    ] {
-                        for control in control {
-                            signals.push(id, control, value);
-                        }
+                    if let Some(control) = pose.position {
+                        signals.push(id, control, position + pose.offset);
+                    }
+                    if let Some(control) = pose.aim {
+                        signals.push(id, control, aim.normalize_or_zero());
                     }
                 }
             }
@@ -195,7 +209,7 @@ impl Devices {
                     }
                 }
                 (true, works) if !works || device.fingers.iter().any(gone) => {
-                    device.let_go();
+                    device.release_all();
                     signals.push_drop(Some(device.id));
                 }
                 _ => {}
@@ -204,7 +218,7 @@ impl Devices {
     }
 }
 
-/// A finger outside every region, or its leaving.
+/// Reports a finger outside every region, or with `None`, its leaving the screen.
 fn point(device: DeviceId, at: Option<Vec2>, signals: &mut Signals) {
     if let Some(at) = at {
         signals.push(device, Control::Pointer, (at * 2.0 - 1.0).extend(0.0));
@@ -224,14 +238,14 @@ impl Device {
         calibrations: &[(ProfileId, u8, Calibration)],
         signals: &mut Signals,
     ) {
-        let own = calibrations
+        let calibration = calibrations
             .iter()
-            .find(|own| (own.0, own.1) == (self.profile, axis.index))
-            .map(|own| own.2);
-        signals.push(self.id, axis.control, Vec3::new(axis.read(raw, own), 0.0, 0.0));
+            .find(|&&(profile, index, _)| (profile, index) == (self.profile, axis.index));
+        let value = axis.read(raw, calibration.map(|&(.., travel)| travel));
+        signals.push(self.id, axis.control, Vec3::new(value, 0.0, 0.0));
     }
 
-    fn let_go(&mut self) {
+    fn release_all(&mut self) {
         self.latches.clear();
         self.fingers.clear();
     }
@@ -245,10 +259,9 @@ impl Device {
         signals: &mut Signals,
     ) {
         if self.fingers.len() < MAX_FINGERS && !self.fingers.iter().any(|finger| finger.id == id) {
-            let region = profile
-                .touch
-                .iter()
-                .position(|r| r.is_in(cell) && at.cmpge(r.min).all() && at.cmple(r.max).all());
+            let region = profile.touch.iter().position(|region| {
+                region.is_in(cell) && at.cmpge(region.min).all() && at.cmple(region.max).all()
+            });
 
             // A region follows one finger, so a stray second one does not steal the stick.
             if !self.fingers.iter().any(|finger| finger.region == region) {
@@ -286,7 +299,7 @@ impl Device {
 
 impl PlayerInput {
     /// Starts to learn the travel of a device's axes, which drive nothing meanwhile. Ask the player to
-    /// move each to both ends and then let go. False if the device has no profile.
+    /// move each to both ends and then let go. Returns false if the device has no profile.
     pub fn begin_calibration(&mut self, device: DeviceId) -> bool {
         let Some(found) = self.devices.connected.iter_mut().find(|found| found.id == device) else {
             return false;

@@ -5,20 +5,14 @@ use sinew_core::{Id, Table, Time, Vec3};
 use super::PlayerInput;
 use super::signals::Signals;
 use super::stack::{LiveBinding, Mute};
-use crate::trigger::is_down;
+use crate::firing::is_down;
+use crate::player::gate::TriggerGate;
 use crate::{
     ActionDef, ActionId, ActionKind, ActionState, Combine, Firing, InputRules, ModifierContext,
     ModifierId, Opposite, TriggerContext, TriggerId, TriggerKind, TriggerMemory,
 };
 
-/// Whether a binding or an action is down, for how long, and which trigger holds it back.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gate {
-    pub down: bool,
-    pub held: Time,
-    pub holdup: Option<TriggerId>,
-}
-
+/// What one action remembers from tick to tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ActionMemory {
     /// The player's sensitivity and inversion.
@@ -30,7 +24,7 @@ pub(super) struct ActionMemory {
     toggle_down: bool,
     /// Whether one of its bindings was taken away since the last tick.
     pub interrupted: bool,
-    pub gate: Gate,
+    pub gate: TriggerGate,
 }
 
 /// What each use of a modifier or a trigger remembers.
@@ -63,31 +57,32 @@ impl Memories {
     }
 }
 
-/// The pulls on each axis, kept apart by sign so that opposite keys can be resolved.
+/// The sum of an action's bindings on each axis, kept apart by sign so that opposite keys can be resolved.
 #[derive(Default)]
-struct Pulls {
+struct AxisTotals {
     positive: Vec3,
     negative: Vec3,
-    /// For each sign and axis, the binding that pulls hardest.
+    /// For each sign and axis, the binding with the largest value.
     by: [[usize; 3]; 2],
     /// Whether keys stand in for a stick.
     from_keys: bool,
 }
 
-impl Pulls {
+impl AxisTotals {
     #[inline]
     fn add(&mut self, value: Vec3, binding: usize, combine: Combine) {
         for axis in 0..3 {
             let sign = usize::from(value[axis] < 0.0);
-            let pull = if sign == 0 { &mut self.positive[axis] } else { &mut self.negative[axis] };
+            let total = if sign == 0 { &mut self.positive[axis] } else { &mut self.negative[axis] };
             let size = value[axis].abs();
-            if size > *pull {
+            if size > *total {
                 self.by[sign][axis] = binding;
             }
-            *pull = if combine == Combine::Sum { *pull + size } else { pull.max(size) };
+            *total = if combine == Combine::Sum { *total + size } else { total.max(size) };
         }
     }
 
+    /// The action's value. `order` gives the order in which bindings' keys went down.
     fn resolve(&self, action: &ActionDef, order: impl Fn(usize) -> Option<usize>) -> Vec3 {
         let mut value = Vec3::ZERO;
         for axis in 0..3 {
@@ -97,14 +92,17 @@ impl Pulls {
                 _ if positive != negative && action.combine == Combine::Sum => None,
                 _ if positive != negative || positive == 0.0 => Some(positive >= negative),
                 Opposite::Neutral => None,
-                rule => Some(
-                    (order(self.by[0][axis]) > order(self.by[1][axis]))
-                        == (rule == Opposite::LastWins),
-                ),
+                rule => {
+                    let positive_is_later = order(self.by[0][axis]) > order(self.by[1][axis]);
+                    Some(positive_is_later == (rule == Opposite::LastWins))
+                }
             };
 
-            value[axis] = positive_wins
-                .map_or(positive - negative, |wins| if wins { positive } else { -negative });
+            value[axis] = match positive_wins {
+                Some(true) => positive,
+                Some(false) => -negative,
+                None => positive - negative,
+            };
         }
 
         if self.from_keys {
@@ -115,8 +113,8 @@ impl Pulls {
     }
 }
 
-/// What every step of one tick shares.
-struct Pass<'a> {
+/// What every step of one tick's evaluation shares.
+struct Evaluator<'a> {
     rules: &'a InputRules,
     signals: &'a Signals,
     memories: &'a mut Memories,
@@ -125,78 +123,82 @@ struct Pass<'a> {
 }
 
 impl PlayerInput {
+    /// Evaluates each action whose input has changed, or that has not come to rest.
     pub(super) fn evaluate(&mut self, dt: Time) {
         let context = ModifierContext { dt, cover: self.cover };
         let rules = &*self.rules;
         let signals = &self.signals;
-        let mut pass = Pass {
+        let mut evaluator = Evaluator {
             rules,
             signals,
             memories: &mut self.memories,
             states: &mut self.states,
             context,
         };
-        let stirred = signals.active.with(&signals.dropped);
+
+        let has_input = signals.active.with(&signals.dropped);
 
         // Lost focus also ends what no key holds: toggles, and taps that wait for their next.
         let lost_all = signals.lost_all;
+
         self.active.clear();
 
         for live in self
             .applied
             .actions
             .iter_mut()
-            .filter(|live| live.awake || lost_all || live.signals.meets(&stirred))
+            .filter(|live| live.awake || lost_all || live.signals.intersects(&has_input))
         {
             let memory = &mut self.actions[live.action];
-            let own = live.bindings.start as usize..live.bindings.end as usize;
-            if lost_all && !signals.active.meets(&live.signals) {
+            let binding_range = live.bindings.start as usize..live.bindings.end as usize;
+            if lost_all && !signals.active.intersects(&live.signals) {
                 memory.latched = false;
                 memory.interrupted = true;
-                for binding in self.applied.bindings[own.clone()].iter_mut() {
-                    pass.reset(binding);
+                for binding in self.applied.bindings[binding_range.clone()].iter_mut() {
+                    evaluator.reset(binding);
                 }
             }
 
-            live.awake = pass.action(live.action, memory, &mut self.applied.bindings, own);
-            if !pass.states[live.action.index()].phases().is_empty() {
+            live.awake =
+                evaluator.action(live.action, memory, &mut self.applied.bindings, binding_range);
+            if !evaluator.states[live.action.index()].phases().is_empty() {
                 self.active.push(live.action);
             }
         }
     }
 }
 
-impl Pass<'_> {
+impl Evaluator<'_> {
     /// Evaluates one action. Returns whether it needs the next tick even with no input.
     fn action(
         &mut self,
         id: ActionId,
         memory: &mut ActionMemory,
         bindings: &mut [LiveBinding],
-        own: std::ops::Range<usize>,
+        binding_range: std::ops::Range<usize>,
     ) -> bool {
         let def = &self.rules.actions[id];
-        let mut pulls = Pulls::default();
+        let mut totals = AxisTotals::default();
 
         // The furthest that any binding has got, and that any with a trigger has.
         let mut furthest = Firing::None;
         let mut by_trigger = Firing::None;
         let mut awake = false;
 
-        for index in own {
+        for index in binding_range {
             let binding = &mut bindings[index];
-            if binding.visible.meets(&self.signals.dropped) {
+            if binding.visible.intersects(&self.signals.dropped) {
                 self.reset(binding);
                 memory.interrupted = true;
             }
 
-            if !binding.awake && !binding.visible.meets(&self.signals.active) {
+            if !binding.awake && !binding.visible.intersects(&self.signals.active) {
                 continue;
             }
 
-            if let Some(rival) = self.rival(bindings, index) {
+            if let Some(competitor) = self.competitor(bindings, index) {
                 self.reset(&mut bindings[index]);
-                bindings[index].muted = Mute::Outranked(rival);
+                bindings[index].muted = Mute::Outranked(competitor);
                 memory.interrupted = true;
             }
 
@@ -210,25 +212,27 @@ impl Pass<'_> {
                     by_trigger = by_trigger.max(firing);
                 }
 
-                pulls.from_keys |= binding.toward.is_some() && binding.keys.control().axes() == 0;
+                totals.from_keys |= binding.toward.is_some() && binding.keys.control().axes() == 0;
                 if def.kind != ActionKind::Button {
-                    pulls.add(value, index, def.combine);
+                    totals.add(value, index, def.combine);
                 }
             }
         }
 
+        // An action whose input was taken away starts again.
         let interrupted = std::mem::take(&mut memory.interrupted) && furthest == Firing::None;
         if interrupted {
             self.memories.forget(&def.modifiers, &def.triggers);
-            memory.gate = Gate::default();
+            memory.gate = TriggerGate::default();
         }
 
+        // The action's own modifiers and triggers run on the combined value.
         let (base, value, down) = if def.kind == ActionKind::Button {
             let base = if memory.toggles { memory.toggle(furthest) } else { furthest };
             let value = self.modify(&def.modifiers, Vec3::X * f32::from(base != Firing::None));
             (base, value, base == Firing::Triggered)
         } else {
-            let combined = pulls
+            let combined = totals
                 .resolve(def, |index| self.signals.order(bindings[index].keys.control().signals()));
             let value = finite(def.kind.fit(self.modify(&def.modifiers, combined) * memory.scale));
             let base = if value == Vec3::ZERO {
@@ -270,40 +274,41 @@ impl Pass<'_> {
     fn reset(&mut self, binding: &mut LiveBinding) {
         let def = binding.def(self.rules);
         self.memories.forget(&def.modifiers, &def.triggers);
-        binding.gate = Gate::default();
+        binding.gate = TriggerGate::default();
     }
 
     /// The action of a more demanding binding whose demands are met, if it shares this one's key.
-    fn rival(&self, bindings: &[LiveBinding], index: usize) -> Option<ActionId> {
+    fn competitor(&self, bindings: &[LiveBinding], index: usize) -> Option<ActionId> {
         let binding = &bindings[index];
-        if !binding.has_rival || !binding.visible.meets(&self.signals.active) {
+        if !binding.has_competitor || !binding.visible.intersects(&self.signals.active) {
             return None;
         }
 
-        let met = |rival: &LiveBinding| {
-            let action = &self.rules.actions[rival.action];
+        let met = |competitor: &LiveBinding| {
+            let action = &self.rules.actions[competitor.action];
             let triggers = self
                 .rules
-                .triggers_of(&rival.def(self.rules).triggers)
+                .triggers_of(&competitor.def(self.rules).triggers)
                 .chain(self.rules.triggers_of(&action.triggers));
 
             let mut chords = triggers
                 .filter(|trigger| trigger.kind() == TriggerKind::Implicit)
                 .flat_map(|chord| chord.reads());
             action.consume
-                && self.signals.has_held(rival.keys)
+                && self.signals.has_held(competitor.keys)
                 && chords.all(|chord| self.states[chord.index()].is_triggered())
         };
 
         bindings
             .iter()
-            .find(|rival| rival.outranks(binding) && met(rival))
-            .map(|rival| rival.action)
+            .find(|competitor| competitor.outranks(binding) && met(competitor))
+            .map(|competitor| competitor.action)
     }
 
+    /// Evaluates one binding: its raw value, then its modifiers, then its triggers.
     fn binding(&mut self, binding: &mut LiveBinding, kind: ActionKind) -> (Firing, Vec3) {
         let mut raw = self.signals.read(binding.keys.control(), &binding.visible);
-        let stirred = raw != Vec3::ZERO;
+        let has_input = raw != Vec3::ZERO;
         if binding.muted != Mute::No {
             // An axis is the player's again as soon as the chord ends; a button needs a new press.
             let chord_on_axis = binding.carries && binding.muted != Mute::HeldBefore;
@@ -329,9 +334,10 @@ impl Pass<'_> {
             Firing::of(if kind == ActionKind::Button { down } else { value != Vec3::ZERO }, false);
         let firing =
             self.gate(def.map_or(&[], |def| &def.triggers), &mut binding.gate, value, down, base);
+
         let remembers =
             def.is_some_and(|def| !self.memories.are_clear(&def.modifiers, &def.triggers));
-        binding.awake = stirred || firing != Firing::None || remembers || binding.keyless;
+        binding.awake = has_input || firing != Firing::None || remembers || binding.keyless;
         (firing, value)
     }
 
@@ -350,15 +356,19 @@ impl Pass<'_> {
     fn gate(
         &mut self,
         triggers: &[TriggerId],
-        gate: &mut Gate,
+        gate: &mut TriggerGate,
         value: Vec3,
         down: bool,
         base: Firing,
     ) -> Firing {
         let was_down = gate.down;
         let dt = self.context.dt;
-        *gate =
-            Gate { down, held: if was_down { gate.held + dt } else { Time::ZERO }, holdup: None };
+        *gate = TriggerGate {
+            down,
+            held: if was_down { gate.held + dt } else { Time::ZERO },
+            unmet_trigger: None,
+        };
+
         if triggers.is_empty() {
             return base;
         }
@@ -368,7 +378,7 @@ impl Pass<'_> {
         let mut explicit = None;
         let mut unmet = None;
         let mut blocker = None;
-        let mut any_stirs = base == Firing::Ongoing;
+        let mut any_active = base == Firing::Ongoing;
 
         for &id in triggers {
             let Some(trigger) = &self.rules.triggers[id] else { continue };
@@ -382,20 +392,21 @@ impl Pass<'_> {
                 _ => {}
             }
 
-            any_stirs |= firing != Firing::None && trigger.kind() != TriggerKind::Blocker;
+            any_active |= firing != Firing::None && trigger.kind() != TriggerKind::Blocker;
         }
 
         let main = explicit
             .map_or(base, |(firing, _)| firing.max(Firing::of(false, base == Firing::Ongoing)));
         let fires = main == Firing::Triggered && unmet.is_none() && blocker.is_none();
         if !fires && (down || base.max(main) != Firing::None) {
-            gate.holdup = blocker.or(unmet).or(explicit.map(|(_, id)| id));
+            gate.unmet_trigger = blocker.or(unmet).or(explicit.map(|(_, id)| id));
         }
-        Firing::of(fires, blocker.is_none() && main != Firing::None && any_stirs)
+        Firing::of(fires, blocker.is_none() && main != Firing::None && any_active)
     }
 }
 
 impl ActionMemory {
+    /// Flips the toggle on each new press of `button`, and returns its state.
     fn toggle(&mut self, button: Firing) -> Firing {
         let down = button == Firing::Triggered;
         self.latched ^= down && !self.toggle_down;
@@ -404,6 +415,7 @@ impl ActionMemory {
     }
 }
 
+/// `value`, or zero if any axis is not finite.
 #[inline]
 fn finite(value: Vec3) -> Vec3 {
     if value.is_finite() { value } else { Vec3::ZERO }

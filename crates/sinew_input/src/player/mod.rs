@@ -1,22 +1,23 @@
 //! One local player: their devices, context stack, keys and live actions.
 
 mod devices;
+mod diagnosis;
 mod evaluate;
+mod gate;
 mod rebind;
 mod signals;
 mod stack;
-mod why;
 
 use std::sync::Arc;
 
 use devices::Devices;
+pub use diagnosis::ActionDiagnosis;
 use evaluate::{ActionMemory, Memories};
 pub use rebind::{BindingRef, OnConflict};
 use signals::Signals;
 use sinew_core::{Id, Table, Time, Vec2};
 use stack::{Applied, Stack};
 pub use stack::{StackEntry, Swap};
-pub use why::Why;
 
 use crate::{
     ActionEvent, ActionId, ActionState, ContextId, DeviceEvent, DeviceId, Family, InputRules, Keys,
@@ -34,7 +35,7 @@ pub struct PlayerInput {
     devices: Devices,
     stack: Stack,
     applied: Applied,
-    /// The bindings as they were before the latest change to the stack; kept for its memory.
+    /// The bindings as they were before the latest change to the stack. Their progress is carried over, and their memory is used again.
     retired: Applied,
     states: Vec<ActionState>,
     actions: Table<ActionId, ActionMemory>,
@@ -70,7 +71,7 @@ impl PlayerInput {
         player
     }
 
-    /// The definitions that it follows.
+    /// The definitions that the player's input follows.
     pub fn rules(&self) -> &InputRules {
         &self.rules
     }
@@ -82,7 +83,7 @@ impl PlayerInput {
 
     /// Advances by one simulation step of length `dt`.
     pub fn tick(&mut self, dt: Time) {
-        // Before new events, so that a key pressed after a push is not taken for one held under it.
+        // The stack is applied before new events, so that a key pressed after a push is not taken for one held under it.
         self.apply_stack();
         self.signals.advance();
         self.evaluate(dt);
@@ -115,7 +116,7 @@ impl PlayerInput {
         self.cover = tangent;
     }
 
-    /// The sort of device that the player used last.
+    /// The kind of device that the player used last.
     pub fn last_family(&self) -> Family {
         self.signals.last_family
     }

@@ -14,7 +14,7 @@ use crate::{
 pub struct BindingRef {
     /// The context.
     pub context: ContextId,
-    /// Its place among the context's bindings.
+    /// The binding's index among the context's bindings.
     pub index: usize,
 }
 
@@ -26,11 +26,11 @@ pub enum OnConflict {
     /// Nothing changes.
     #[default]
     Refuse,
-    /// They get the keys that this binding had.
+    /// The other bindings get the keys that this binding had.
     Swap,
-    /// They are left with no keys.
+    /// The other bindings are left with no keys.
     Unbind,
-    /// They keep the keys, and both fire.
+    /// The other bindings keep the keys, and all fire.
     Share,
 }
 
@@ -46,16 +46,17 @@ impl InputRules {
             def.bindings
                 .iter()
                 .enumerate()
-                .map(move |(index, b)| (BindingRef { context, index }, b))
+                .map(move |(index, binding)| (BindingRef { context, index }, binding))
         })
     }
 
     /// The binding that a saved change was made to. If the pack's default has changed since, it is the
-    /// action's only binding on that sort of device and in that direction.
+    /// action's only binding on that kind of device and in that direction.
     fn binding_for(&self, saved: &Rebinding) -> Option<BindingRef> {
         let context = self.names().find::<ContextId>(&saved.context)?;
         let action = self.names().find(&saved.action)?;
         let def = Some(&self.contexts[context]).filter(|def| def.remappable)?;
+
         let alike = def.bindings.iter().enumerate().filter(|(_, binding)| {
             (binding.action, binding.toward, binding.keys.control().family())
                 == (action, saved.toward, saved.default.control().family())
@@ -76,8 +77,8 @@ impl PlayerInput {
         *self.keys.get(binding.context)?.get(binding.index)?
     }
 
-    /// The keys to show in a prompt for `action`: those on the sort of device used last if it has
-    /// any, and in a context on the stack if it has any.
+    /// The keys to show in a prompt for `action`. It prefers keys on the kind of device that was used last, and then
+    /// keys of a context on the stack.
     pub fn prompt(&self, action: ActionId) -> Option<Keys> {
         let bound = self
             .rules
@@ -118,10 +119,11 @@ impl PlayerInput {
     pub fn conflicts(&self, binding: BindingRef, keys: Keys) -> Vec<BindingRef> {
         let Some(def) = self.rules.binding(binding) else { return Vec::new() };
         let context = &self.rules.contexts[binding.context];
+
         let clashes = |(other, other_def): &(BindingRef, &BindingDef)| {
             let other_context = &self.rules.contexts[other.context];
             let together = other.context == binding.context
-                || other_context.priority == context.priority && other_context.meets(context);
+                || other_context.priority == context.priority && other_context.intersects(context);
 
             // A tap and a hold that the pack put on one key are meant to share it.
             let by_design = other_def.keys == def.keys
@@ -157,10 +159,11 @@ impl PlayerInput {
         let is_fixed = |at: &BindingRef| {
             self.rules.binding(*at).is_none() || !self.rules.contexts[at.context].remappable
         };
-        let fixed: Vec<_> = changes.iter().map(|change| change.0).filter(is_fixed).collect();
+        let fixed: Vec<_> = changes.iter().map(|&(binding, _)| binding).filter(is_fixed).collect();
         if !fixed.is_empty() {
             return Err(fixed);
         }
+
         for (binding, keys) in changes {
             self.record(binding, keys);
         }
@@ -183,6 +186,7 @@ impl PlayerInput {
 
     fn record(&mut self, binding: BindingRef, keys: Option<Keys>) {
         self.settings.bindings.retain(|saved| self.rules.binding_for(saved) != Some(binding));
+
         if let Some(def) = self.rules.binding(binding).filter(|def| keys != Some(def.keys)) {
             let context = self.rules.names().of(binding.context).into();
             let action = self.rules.names().of(def.action).into();
@@ -216,6 +220,7 @@ impl PlayerInput {
         let mut settings = self.action_settings(action);
         edit(&mut settings);
         settings.sensitivity = settings.sensitivity.filter(|sensitivity| sensitivity.is_finite());
+
         self.settings.actions.retain(|name, _| self.rules.names().find(name) != Some(action));
         if settings != ActionSettings::default() {
             self.settings.actions.insert(self.rules.names().of(action).into(), settings);
@@ -288,10 +293,9 @@ impl PlayerInput {
             memory.latched &= memory.toggles;
         }
 
-        let known =
-            self.settings.calibration.iter().filter_map(|own| {
-                Some((self.rules.names().find(&own.profile)?, own.axis, own.travel))
-            });
+        let known = self.settings.calibration.iter().filter_map(|saved| {
+            Some((self.rules.names().find(&saved.profile)?, saved.axis, saved.travel))
+        });
 
         self.devices.calibrations = known.collect();
         self.stack.changed = true;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use sinew_core::Vec3;
 
 use crate::control::SignalSet;
-use crate::trigger::{ACTUATION, is_down};
+use crate::firing::{ACTUATION, is_down};
 use crate::{Control, DeviceId, Family, Keys};
 
 /// The most changes that wait for a tick. Past it, the oldest take effect at once, unseen.
@@ -13,6 +13,10 @@ const QUEUE_LIMIT: usize = 1024;
 /// Mouse counts in one tick that show that the player means to use the mouse.
 const DELIBERATE_MOTION: f32 = 8.0;
 
+/// A muted signal counts as let go below this level, since a stick seldom comes back to exactly 0.
+const UNMUTE_LEVEL: f32 = 0.2;
+
+/// A change that waits for a tick.
 #[derive(Clone, Copy, Debug)]
 enum Change {
     Set(DeviceId, Control, Vec3),
@@ -20,12 +24,13 @@ enum Change {
     Drop(Option<DeviceId>),
 }
 
+/// A signal that one device holds above 0.
 #[derive(Clone, Copy, Debug)]
 struct Held {
     device: DeviceId,
     signal: u8,
     level: f32,
-    /// Taken by a rebinding, and hidden until it is let go.
+    /// Whether a rebinding took the signal. It is then hidden until it is let go.
     muted: bool,
 }
 
@@ -34,11 +39,12 @@ struct Held {
 pub(super) enum Listening {
     #[default]
     No,
-    /// For a control with this many axes.
+    /// Waiting for a control with this many axes.
     For(usize),
     Heard(Keys),
 }
 
+/// The level of each of one player's signals.
 #[derive(Clone, Debug)]
 pub(super) struct Signals {
     /// The signals that are above 0.
@@ -47,11 +53,12 @@ pub(super) struct Signals {
     pub dropped: SignalSet,
     /// Whether every device was taken away on this tick.
     pub lost_all: bool,
+    /// The signals that are far enough from rest to count as pressed.
     pub down: SignalSet,
     pub listening: Listening,
     pub last_family: Family,
     queue: VecDeque<Change>,
-    /// In the order that they left rest.
+    /// The held signals, in the order that they left rest.
     held: Vec<Held>,
     /// Mouse x, mouse y and wheel, since they were last seen.
     pending: Vec3,
@@ -93,6 +100,7 @@ impl Signals {
     pub(super) fn push(&mut self, device: DeviceId, control: Control, value: Vec3) {
         let limit = if control.is_relative() || control.is_place() { 1e6 } else { 1.0 };
         let value = value.map(|axis| if axis.is_nan() { 0.0 } else { axis.clamp(-limit, limit) });
+
         if !control.is_relative() {
             return self.enqueue(Change::Set(device, control, value));
         }
@@ -147,7 +155,7 @@ impl Signals {
                 }
             }
 
-            if any_pressed && !releases.is_empty() || presses.meets(&released) {
+            if any_pressed && !releases.is_empty() || presses.intersects(&released) {
                 break;
             }
 
@@ -161,6 +169,7 @@ impl Signals {
         self.take_motion();
     }
 
+    /// Turns the mouse motion and wheel turns since the last tick into levels.
     fn take_motion(&mut self) {
         let relative = Control::MouseMoveRight as u8..=Control::WheelDown as u8;
         if self.pending == Vec3::ZERO && !relative.into_iter().any(|signal| self.active.has(signal))
@@ -180,9 +189,13 @@ impl Signals {
 
         if let Listening::For(axes) = self.listening {
             if motion.z != 0.0 {
-                self.hear(if motion.z > 0.0 { Control::WheelUp } else { Control::WheelDown });
+                self.capture_for_rebind(if motion.z > 0.0 {
+                    Control::WheelUp
+                } else {
+                    Control::WheelDown
+                });
             } else if moved && axes > 0 {
-                self.hear(if motion.x.abs() > motion.y.abs() {
+                self.capture_for_rebind(if motion.x.abs() > motion.y.abs() {
                     Control::MouseMoveRight
                 } else {
                     Control::MouseMoveUp
@@ -203,7 +216,9 @@ impl Signals {
     fn apply(&mut self, change: Change) {
         match change {
             Change::Set(device, control, value) => {
-                split(control, value).for_each(|(signal, level)| self.set(device, signal, level))
+                for (signal, level) in split(control, value) {
+                    self.set(device, signal, level);
+                }
             }
             Change::Drop(device) => {
                 while let Some(at) = self
@@ -223,13 +238,13 @@ impl Signals {
         let control = Control::of_signal(signal);
         let was_down = self.down.has(signal);
         let taken = matches!(self.listening, Listening::For(_)) && !was_down && !control.is_place();
+
         let mut was_muted = false;
 
         match self.held.iter().position(|held| held.signal == signal && held.device == device) {
             Some(at) if level == 0.0 => was_muted = self.held.remove(at).muted,
             Some(at) => {
-                // A stick seldom comes back to exactly 0.
-                let muted = taken || self.held[at].muted && level > 0.2;
+                let muted = taken || self.held[at].muted && level > UNMUTE_LEVEL;
                 self.held[at] = Held { device, signal, level, muted };
             }
             None if level == 0.0 => return,
@@ -243,8 +258,9 @@ impl Signals {
         }
 
         // A modifier key is heard on release, since it may be the start of a chord.
-        if if control.modifier_key().is_some() { was_muted } else { pressed } {
-            self.hear(control);
+        let is_heard = if control.modifier_key().is_some() { was_muted } else { pressed };
+        if is_heard {
+            self.capture_for_rebind(control);
         }
     }
 
@@ -254,7 +270,9 @@ impl Signals {
         let mut real = 0f32;
         for held in self.held.iter().filter(|held| held.signal == signal) {
             real = real.max(held.level);
-            seen = if held.muted { seen } else { seen.max(held.level) };
+            if !held.muted {
+                seen = seen.max(held.level);
+            }
         }
 
         self.levels[usize::from(signal)] = seen;
@@ -265,7 +283,7 @@ impl Signals {
     }
 
     /// Ends a listen with `pressed`, widened to the axis or stick that it is part of if one is wanted.
-    fn hear(&mut self, pressed: Control) {
+    fn capture_for_rebind(&mut self, pressed: Control) {
         let Listening::For(axes) = self.listening else { return };
         let whole = |control: &Control| {
             control.axes() == axes && control.signals().contains(&(pressed as u8))
@@ -319,7 +337,7 @@ impl Signals {
             down && (control.axes() > 0
                 || self
                     .order(control.signals())
-                    .is_none_or(|own| self.order(button.signals()) < Some(own)))
+                    .is_none_or(|pressed| self.order(button.signals()) < Some(pressed)))
         })
     }
 }

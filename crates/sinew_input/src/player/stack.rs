@@ -7,8 +7,8 @@ use std::ops::Range;
 use sinew_core::CellId;
 
 use super::PlayerInput;
-use super::evaluate::Gate;
 use crate::control::SignalSet;
+use crate::player::gate::TriggerGate;
 use crate::{
     ActionId, ActionKind, BindingDef, ContextId, InputRules, Keys, ModeId, Toward, TriggerKind,
 };
@@ -24,7 +24,7 @@ pub struct StackEntry {
     pub context: ContextId,
     /// A higher priority shadows a lower one, key by key. Equal ones both get the key.
     pub priority: i32,
-    /// The name to pop it by.
+    /// The name to pop the context by.
     pub layer: Cow<'static, str>,
 }
 
@@ -40,7 +40,7 @@ pub struct Swap {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stack {
-    /// Oldest first.
+    /// The entries, oldest first.
     entries: Vec<StackEntry>,
     /// Whether the applied bindings are out of date.
     pub changed: bool,
@@ -52,7 +52,7 @@ pub(super) struct Stack {
 /// A binding that is in force.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LiveBinding {
-    /// The signals of its control that no higher context took.
+    /// The signals of the binding's control that no higher context took.
     pub visible: SignalSet,
     pub action: ActionId,
     pub context: ContextId,
@@ -60,20 +60,21 @@ pub(super) struct LiveBinding {
     pub keys: Keys,
     pub toward: Option<Toward>,
     pub priority: i32,
-    /// How many held buttons and chords it asks for.
+    /// How many held buttons and chords the binding asks for.
     pub demands: u8,
     /// Whether a binding with more demands shares a signal with it.
-    pub has_rival: bool,
+    pub has_competitor: bool,
+    /// Whether one of the binding's triggers can fire with no key.
     pub keyless: bool,
-    /// Whether it has no modifier and no trigger.
+    /// Whether the binding has no modifier and no trigger.
     pub plain: bool,
     /// Whether a key that was already down counts.
     pub carries: bool,
     pub actuation: f32,
     pub muted: Mute,
-    /// Whether it must be evaluated even with no input.
+    /// Whether the binding must be evaluated even with no input.
     pub awake: bool,
-    pub gate: Gate,
+    pub gate: TriggerGate,
 }
 
 /// Why a binding ignores its keys until they are released.
@@ -89,10 +90,11 @@ impl LiveBinding {
         &rules.contexts[self.context].bindings[usize::from(self.index)]
     }
 
+    /// Whether this binding takes a key from `other` while its demands are met.
     pub(super) fn outranks(&self, other: &Self) -> bool {
         self.demands > other.demands
             && self.priority >= other.priority
-            && self.visible.meets(&other.visible)
+            && self.visible.intersects(&other.visible)
     }
 }
 
@@ -139,11 +141,12 @@ impl PlayerInput {
         self.stack.changed = true;
     }
 
-    /// This player under other rules: their settings, and the contexts that were pushed, by name.
+    /// This player under other rules, with their settings and the contexts that were pushed, matched by name.
     /// Devices start afresh.
     pub fn under(&self, rules: std::sync::Arc<crate::InputRules>) -> Self {
         let mut player = Self::new(rules);
         player.set_settings(self.settings.clone());
+
         for entry in self.stack().iter().filter(|entry| entry.layer != PLANNED) {
             if let Some(context) = player.rules.names().find(self.rules.names().of(entry.context)) {
                 player.push_context(context, entry.priority, entry.layer.clone());
@@ -179,6 +182,7 @@ impl PlayerInput {
         let unwanted =
             |entry: &mut StackEntry| entry.layer == PLANNED && !swap.added.contains(&entry.context);
         swap.removed.extend(entries.extract_if(.., unwanted).map(|entry| entry.context));
+
         swap.added.retain(|&context| {
             !entries.iter().any(|entry| entry.layer == PLANNED && entry.context == context)
         });
@@ -190,6 +194,7 @@ impl PlayerInput {
         };
 
         entries.extend(swap.added.iter().map(entry));
+
         *changed |= !swap.added.is_empty() || !swap.removed.is_empty();
         self.devices.enter_cell(cell, &self.rules, &mut self.signals);
         &self.stack.swap
@@ -207,14 +212,16 @@ impl PlayerInput {
         self.gather_actions();
     }
 
+    /// Lists the bindings that are in force, each with the signals that no higher context takes.
     fn gather_bindings(&mut self) {
         let rules = &*self.rules;
         let order = &mut self.stack.order;
         let bindings = &mut self.applied.bindings;
+
         order.clear();
         order.extend(self.stack.entries.iter().map(|entry| (entry.context, entry.priority)));
         order.sort_unstable_by_key(|&(context, priority)| (context, Reverse(priority)));
-        order.dedup_by_key(|entry| entry.0);
+        order.dedup_by_key(|&mut (context, _)| context);
         order.sort_unstable_by_key(|&(context, priority)| (Reverse(priority), context));
 
         bindings.clear();
@@ -248,14 +255,14 @@ impl PlayerInput {
                             toward: def.toward,
                             priority,
                             demands: demands.min(255) as u8,
-                            has_rival: false,
+                            has_competitor: false,
                             keyless: rules.fires_keyless(&def.triggers),
                             plain: def.modifiers.is_empty() && def.triggers.is_empty(),
                             carries: def.carry.unwrap_or(action.kind != ActionKind::Button),
-                            actuation: def.actuation.unwrap_or(crate::trigger::ACTUATION),
+                            actuation: def.actuation.unwrap_or(crate::firing::ACTUATION),
                             muted: Mute::No,
                             awake: true,
-                            gate: Gate::default(),
+                            gate: TriggerGate::default(),
                         });
                     }
                 }
@@ -263,19 +270,21 @@ impl PlayerInput {
         }
 
         bindings.sort_unstable_by_key(|binding| {
-            (rules.turn[binding.action], binding.context, binding.index)
+            (rules.evaluation_order[binding.action], binding.context, binding.index)
         });
 
-        for rival in 0..bindings.len() {
-            if bindings[rival].demands > 0 {
-                let rival = bindings[rival];
+        for competitor in 0..bindings.len() {
+            if bindings[competitor].demands > 0 {
+                let competitor = bindings[competitor];
                 for binding in bindings.iter_mut() {
-                    binding.has_rival |= rival.outranks(binding);
+                    binding.has_competitor |= competitor.outranks(binding);
                 }
             }
         }
     }
 
+    /// Carries progress over from the old bindings to the new.
+    ///
     /// A binding that stays keeps its progress, and so does a plain one whose key and action are the
     /// same in the new context. Any other starts afresh, and ignores a key that is already down.
     fn carry_over(&mut self) {
@@ -297,7 +306,7 @@ impl PlayerInput {
                         old.awake = false;
                     }
                 }
-                None if !new.carries && new.visible.meets(&self.signals.down) => {
+                None if !new.carries && new.visible.intersects(&self.signals.down) => {
                     new.muted = Mute::HeldBefore
                 }
                 None => {}
@@ -311,6 +320,7 @@ impl PlayerInput {
         }
     }
 
+    /// Lists the actions to evaluate: those with bindings, those that need none, and those that have yet to come to rest.
     fn gather_actions(&mut self) {
         let Applied { bindings, actions } = &mut self.applied;
         actions.clear();
@@ -333,7 +343,9 @@ impl PlayerInput {
         let unsettled = self.retired.actions.iter().filter(|old| old.awake);
         for action in unsettled.map(|old| old.action).chain(self.rules.keyless.iter().copied()) {
             if let Err(at) = actions
-                .binary_search_by_key(&self.rules.turn[action], |live| self.rules.turn[live.action])
+                .binary_search_by_key(&self.rules.evaluation_order[action], |live| {
+                    self.rules.evaluation_order[live.action]
+                })
             {
                 actions.insert(
                     at,

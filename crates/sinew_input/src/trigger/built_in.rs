@@ -5,33 +5,19 @@ use serde::Deserialize;
 use sinew_core::Time;
 use sinew_core::data::Shorthand;
 
-use super::{Firing, Trigger, TriggerContext, TriggerKind, TriggerMemory};
+use super::{Trigger, TriggerContext, TriggerKind, TriggerMemory};
+use crate::ActionId;
+use crate::firing::Firing;
 use crate::modifier::ensure;
-use crate::{ActionId, InputExtensions};
 
 const SECOND: Time = Time::from_millis(1000);
 
 const TAP: Time = Time::from_millis(200);
 
-pub(crate) fn add_built_in(extensions: &mut InputExtensions) {
-    extensions
-        .add_trigger::<Down>("down")
-        .add_trigger::<Pressed>("pressed")
-        .add_trigger::<Released>("released")
-        .add_trigger::<Hold>("hold")
-        .add_trigger::<HoldAndRelease>("hold_and_release")
-        .add_trigger::<Tap>("tap")
-        .add_trigger::<MultiTap>("multi_tap")
-        .add_trigger::<Pulse>("pulse")
-        .add_trigger::<Chord>("chord")
-        .add_trigger::<Combo>("combo")
-        .add_trigger::<BlockedBy>("blocked_by");
-}
-
 /// Fires while down.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Down {}
+pub(crate) struct Down {}
 
 impl Trigger for Down {
     fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
@@ -42,7 +28,7 @@ impl Trigger for Down {
 /// Fires on the tick of the press.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Pressed {}
+pub(crate) struct Pressed {}
 
 impl Trigger for Pressed {
     fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
@@ -53,7 +39,7 @@ impl Trigger for Pressed {
 /// Fires on the tick of the release.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Released {}
+pub(crate) struct Released {}
 
 impl Trigger for Released {
     fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
@@ -65,11 +51,11 @@ impl Trigger for Released {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("time"))]
-struct Hold {
-    /// 1 s by default.
+pub(crate) struct Hold {
+    /// How long the input must be down; 1 s by default.
     #[serde(alias = "$value")]
     time: Option<Time>,
-    /// Whether it fires for one tick, rather than until release.
+    /// Whether the trigger fires for one tick, rather than until release.
     #[serde(default)]
     once: bool,
 }
@@ -86,8 +72,8 @@ impl Trigger for Hold {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("time"))]
-struct HoldAndRelease {
-    /// 1 s by default.
+pub(crate) struct HoldAndRelease {
+    /// How long the input must have been down; 1 s by default.
     #[serde(alias = "$value")]
     time: Option<Time>,
 }
@@ -102,8 +88,8 @@ impl Trigger for HoldAndRelease {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("time"))]
-struct Tap {
-    /// 0.2 s by default.
+pub(crate) struct Tap {
+    /// The longest that the input may have been down; 0.2 s by default.
     #[serde(alias = "$value")]
     time: Option<Time>,
 }
@@ -119,8 +105,8 @@ impl Trigger for Tap {
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(transform = Shorthand("count"))]
-struct MultiTap {
-    /// 2 by default.
+pub(crate) struct MultiTap {
+    /// The number of taps; 2 by default.
     #[serde(alias = "$value")]
     count: u32,
     /// The longest that a tap may be down; 0.2 s by default.
@@ -161,13 +147,13 @@ impl Trigger for MultiTap {
 #[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(transform = Shorthand("interval"))]
-struct Pulse {
-    /// 1 s by default.
+pub(crate) struct Pulse {
+    /// The time between pulses; 1 s by default.
     #[serde(alias = "$value")]
     interval: Time,
-    /// Whether it also fires on the press; true by default.
+    /// Whether the trigger also fires on the press; true by default.
     at_start: bool,
-    /// The most times that it fires in one press.
+    /// The most times that the trigger fires in one press.
     limit: Option<u32>,
 }
 
@@ -202,7 +188,7 @@ impl Trigger for Pulse {
 
 /// Needs another action to be firing. While it is, a binding with this takes its key from plainer ones.
 #[derive(Deserialize, JsonSchema)]
-struct Chord(ActionId);
+pub(crate) struct Chord(ActionId);
 
 impl Trigger for Chord {
     fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
@@ -220,7 +206,7 @@ impl Trigger for Chord {
 
 /// Stops this action while another is firing.
 #[derive(Deserialize, JsonSchema)]
-struct BlockedBy(ActionId);
+pub(crate) struct BlockedBy(ActionId);
 
 impl Trigger for BlockedBy {
     fn update(&self, input: &TriggerContext<'_>, _: &mut TriggerMemory) -> Firing {
@@ -240,7 +226,7 @@ impl Trigger for BlockedBy {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = Shorthand("steps"))]
-struct ComboSettings {
+pub(crate) struct ComboSettings {
     /// The actions, in order.
     #[serde(alias = "$value")]
     steps: Vec<ActionId>,
@@ -253,7 +239,7 @@ struct ComboSettings {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(from = "ComboSettings")]
-struct Combo {
+pub(crate) struct Combo {
     /// The steps, then the actions that cancel.
     actions: Vec<ActionId>,
     steps: usize,
@@ -274,6 +260,7 @@ impl Trigger for Combo {
     fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing {
         let (steps, cancel) = self.actions.split_at(self.steps);
         let fired = |action: &ActionId| input.action(*action).just_triggered();
+
         memory.time += input.dt;
 
         let mut done = if memory.time > self.gap { 0 } else { memory.count as usize };

@@ -1,49 +1,16 @@
 //! Triggers: small state machines that decide when a value fires its action.
 
-mod built_in;
+pub(crate) mod built_in;
 
 use sinew_core::{Id, Time, Vec3};
 
-pub(crate) use self::built_in::add_built_in;
+use crate::firing::Firing;
 use crate::{ActionId, ActionState};
 
 sinew_core::define_site!(
     /// One use of a [`Trigger`].
     TriggerId, "$at:trigger"
 );
-
-/// The default magnitude at which a control counts as down.
-pub(crate) const ACTUATION: f32 = 0.5;
-
-/// Whether `magnitude` is down. It comes up lower than it goes down, so a tremble is one press.
-#[inline]
-pub(crate) fn is_down(magnitude: f32, was_down: bool, actuation: f32) -> bool {
-    magnitude >= if was_down { actuation * 0.8 } else { actuation }
-}
-
-/// How far a trigger, a binding or an action has got.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Firing {
-    /// At rest.
-    #[default]
-    None,
-    /// Under way, such as a hold that is not yet long enough.
-    Ongoing,
-    /// Firing.
-    Triggered,
-}
-
-impl Firing {
-    /// `Triggered` if `fires`, else `Ongoing` if `under_way`, else `None`.
-    #[inline]
-    pub fn of(fires: bool, under_way: bool) -> Self {
-        match (fires, under_way) {
-            (true, _) => Self::Triggered,
-            (false, true) => Self::Ongoing,
-            (false, false) => Self::None,
-        }
-    }
-}
 
 /// How a trigger combines with those beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +39,11 @@ pub struct TriggerMemory {
 pub struct TriggerContext<'a> {
     /// The value, after modifiers.
     pub value: Vec3,
-    /// Whether it is down.
+    /// Whether the input is down.
     pub down: bool,
-    /// Whether it was down on the tick before.
+    /// Whether the input was down on the tick before.
     pub was_down: bool,
-    /// The time since it went down: 0 on that tick, and the whole press on the tick of release.
+    /// The time since the input went down: 0 on that tick, and the whole press on the tick of release.
     pub held: Time,
     /// The length of this tick.
     pub dt: Time,
@@ -84,12 +51,12 @@ pub struct TriggerContext<'a> {
 }
 
 impl TriggerContext<'_> {
-    /// Whether it went down on this tick.
+    /// Whether the input went down on this tick.
     pub fn pressed(&self) -> bool {
         self.down && !self.was_down
     }
 
-    /// Whether it came up on this tick.
+    /// Whether the input came up on this tick.
     pub fn released(&self) -> bool {
         !self.down && self.was_down
     }
@@ -105,15 +72,15 @@ impl TriggerContext<'_> {
 /// It is not called while its input is zero and its memory is clear, unless it is explicit and
 /// reads other actions.
 pub trait Trigger: Send + Sync + 'static {
-    /// Its verdict on this tick.
+    /// How far the trigger has got on this tick.
     fn update(&self, input: &TriggerContext<'_>, memory: &mut TriggerMemory) -> Firing;
 
-    /// How it combines with others.
+    /// How the trigger combines with others.
     fn kind(&self) -> TriggerKind {
         TriggerKind::Explicit
     }
 
-    /// The actions that it looks at. They are evaluated first.
+    /// The actions that the trigger looks at. They are evaluated first.
     fn reads(&self) -> &[ActionId] {
         &[]
     }

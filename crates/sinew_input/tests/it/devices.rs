@@ -1,7 +1,7 @@
 use sinew_core::Vec2;
 use sinew_input::Control::*;
 use sinew_input::Phase::*;
-use sinew_input::{DeviceEvent, DeviceId, Seats};
+use sinew_input::{DeviceEvent, DeviceId, DeviceRouter};
 
 use crate::rig::Rig;
 
@@ -43,7 +43,7 @@ fn an_unplugged_pad_reads_zero_and_comes_back_to_its_player() {
     assert_eq!(rig.stick(1.0, 0.0).value("A"), [1.0, 0.0]);
     assert_eq!(rig.feed(DeviceEvent::Disconnect).ticks(1).value("A"), [0.0, 0.0]);
 
-    let mut seats = Seats::new(3);
+    let mut seats = DeviceRouter::new(3);
     let mut route = |device, event| seats.route(DeviceId(device), &event);
     let pad = DeviceEvent::Press(PadSouth);
 

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use sinew_core::Vec2;
 use sinew_input::Control::*;
 use sinew_input::Phase::*;
-use sinew_input::{Commander, DeviceEvent, InputConfigs};
+use sinew_input::{CommandBuilder, DeviceEvent, InputConfigs};
 
 use crate::rig::{Rig, TICK};
 
@@ -43,7 +43,7 @@ fn a_press_is_seen_on_one_tick_however_many_its_frame_runs() {
 fn a_mouse_turns_by_its_counts_and_a_stick_by_time() {
     for rate in [30, 240] {
         let mut rig = Rig::new(LOOKING);
-        let mut commander = Commander::new(&rig.rules);
+        let mut commander = CommandBuilder::new(&rig.rules);
         let mut configs = InputConfigs::default();
         configs.add(rig.id("Look"));
         rig.feed(DeviceEvent::Stick(LeftStick, Vec2::Y / 2.0));

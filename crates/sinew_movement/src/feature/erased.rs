@@ -6,6 +6,7 @@ use sinew_core::data::{StateBytes, StateKind, Value, describe, to_value};
 use super::{Feature, SnapshotSection};
 use crate::{MoveContext, MoveMode, Mover};
 
+/// One of a [`Feature`]'s methods.
 #[derive(Clone, Copy)]
 pub(crate) enum Hook {
     Begin,
@@ -19,9 +20,10 @@ pub(crate) enum Hook {
     ModeChanged(MoveMode),
 }
 
+/// A [`Feature`] of any type, with its state as bytes.
 pub(super) trait AnyFeature: Send + Sync {
     fn initialise(&self) -> StateBytes;
-    /// True if it took over or forbade a jump.
+    /// Calls one hook. Returns true if the feature took over or forbade a jump.
     fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool;
     fn corrected(&self, state: &StateBytes, mover: &Mover);
     fn is_counting(&self, state: &StateBytes) -> bool;
@@ -37,7 +39,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
 
     fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool {
         let feature = &self.0;
-        let index = usize::from(pawn.grant.index);
+        let index = usize::from(pawn.allocation.index);
         let before: F::State = pawn.mover.features[index].state.get();
         let mut state = before;
         let mut answer = false;
@@ -55,8 +57,8 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
         }
 
         if state != before
-            && let Some((slot, bytes)) =
-                pawn.mover.features.get_mut(index).zip(StateBytes::new(self.1, &state))
+            && let Some(slot) = pawn.mover.features.get_mut(index)
+            && let Some(bytes) = StateBytes::new(self.1, &state)
         {
             slot.state = bytes;
         }
@@ -80,6 +82,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
         let state: F::State = state.get();
         let [fields, idle] =
             [state, F::State::default()].map(|state| to_value(&state, names).unwrap_or_default());
+
         add_changed(&fields, &idle, section);
         if fields.entries().is_empty() && size_of::<F::State>() > 0 {
             section.add("state", describe(&state, names));

@@ -2,64 +2,39 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Body, Collision};
-use sinew_core::data::{StateBytes, StateKind};
+use sinew_core::data::StateKind;
 use sinew_core::{Names, Tag, Time, Vec3};
 
 use super::erased::{AnyFeature, Hook};
 use super::{Feature, Mode};
+use crate::feature::allocation::{FeatureAllocation, FeatureSlot};
 use crate::{MoveContext, MoveInput, MoveMode, Moved, Mover, MoverDef};
-
-/// One feature's part of a mover.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Slot {
-    pub state: StateBytes,
-    /// Which of its own modes the pawn is in. Unlike the mode's number, this outlasts a change of the list.
-    pub mode: Option<u8>,
-}
-
-/// What one feature of a list has been given.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Grant {
-    pub name: &'static str,
-    pub modes: &'static [Mode],
-    pub index: u8,
-    pub first_mode: u8,
-    pub first_bit: u8,
-    pub bits: u8,
-}
-
-impl Grant {
-    pub(crate) fn own(&self, mode: MoveMode) -> Option<u8> {
-        let MoveMode::Custom(number) = mode else { return None };
-        number.checked_sub(self.first_mode).filter(|own| usize::from(*own) < self.modes.len())
-    }
-}
 
 /// A feature with its settings, ready for a list.
 #[derive(Clone)]
-pub(crate) struct Entry {
+pub(crate) struct FeatureEntry {
     pub(super) feature: Arc<dyn AnyFeature>,
     pub(super) kind: StateKind,
     pub(super) inputs: Vec<Option<Tag>>,
-    pub(super) grant: Grant,
+    pub(super) allocation: FeatureAllocation,
 }
 
-impl Entry {
+impl FeatureEntry {
     pub(super) fn new<F: Feature>(feature: F, names: &mut Names) -> Result<Self, String> {
         feature.check()?;
         let kind = names.declare_state::<F::State>(&format!("{} feature", F::NAME));
         let inputs = feature.inputs();
-        let grant = Grant { name: F::NAME, modes: F::MODES, ..Grant::default() };
-        Ok(Self { feature: Arc::new((feature, kind)), kind, inputs, grant })
+        let allocation =
+            FeatureAllocation { name: F::NAME, modes: F::MODES, ..FeatureAllocation::default() };
+        Ok(Self { feature: Arc::new((feature, kind)), kind, inputs, allocation })
     }
 }
 
 /// An ordered list of features. Earlier ones are asked first. Any number of pawns can share it.
 #[derive(Clone)]
 pub struct Features {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<FeatureEntry>,
     next_mode: u16,
     /// Where a list that is built in Rust keeps its states' kinds.
     names: Option<Box<Names>>,
@@ -87,15 +62,16 @@ impl Features {
     /// # Errors
     /// If its settings are wrong, the list has it already, or there are no modes or input bits left for it.
     pub fn with<F: Feature>(mut self, feature: F) -> Result<Self, String> {
-        let entry = Entry::new(feature, self.names.get_or_insert_default())?;
-        self.push(entry).map(|()| self)
+        let entry = FeatureEntry::new(feature, self.names.get_or_insert_default())?;
+        self.push(entry)?;
+        Ok(self)
     }
 
-    pub(super) fn push(&mut self, mut entry: Entry) -> Result<(), String> {
-        let name = entry.grant.name;
+    pub(super) fn push(&mut self, mut entry: FeatureEntry) -> Result<(), String> {
+        let name = entry.allocation.name;
         let first_bit = self.inputs().count();
         let bits = first_bit + entry.inputs.len();
-        let modes = usize::from(self.next_mode) + entry.grant.modes.len();
+        let modes = usize::from(self.next_mode) + entry.allocation.modes.len();
 
         if self.names().any(|other| other == name) {
             return Err(format!("`{name}` is in this list already"));
@@ -112,9 +88,10 @@ impl Features {
             ));
         }
 
-        entry.grant.index = self.entries.len() as u8;
-        entry.grant.first_mode = self.next_mode as u8;
-        (entry.grant.first_bit, entry.grant.bits) = (first_bit as u8, entry.inputs.len() as u8);
+        entry.allocation.index = self.entries.len() as u8;
+        entry.allocation.first_mode = self.next_mode as u8;
+        entry.allocation.first_bit = first_bit as u8;
+        entry.allocation.bits = entry.inputs.len() as u8;
         self.next_mode = modes as u16;
         self.entries.push(entry);
         Ok(())
@@ -122,7 +99,7 @@ impl Features {
 
     /// The features' names, in order.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone {
-        self.entries.iter().map(|entry| entry.grant.name)
+        self.entries.iter().map(|entry| entry.allocation.name)
     }
 
     /// For each input bit, from the lowest, the tag of the action that holds it.
@@ -130,24 +107,22 @@ impl Features {
         self.entries.iter().flat_map(|entry| entry.inputs.iter().copied())
     }
 
-    pub(super) fn find(&self, feature: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.grant.name == feature)
+    pub(super) fn find(&self, feature: &str) -> Option<&FeatureEntry> {
+        self.entries.iter().find(|entry| entry.allocation.name == feature)
     }
 
     /// The mask of a feature's `index`th input, for [`FeatureCommand::bits`](sinew_core::FeatureCommand::bits).
     pub fn bit(&self, feature: &str, index: u8) -> Option<u32> {
-        let grant = self.find(feature)?.grant;
-        (index < grant.bits).then(|| 1 << (grant.first_bit + index))
+        let allocation = self.find(feature)?.allocation;
+        (index < allocation.bits).then(|| 1 << (allocation.first_bit + index))
     }
 
     /// Every mode that a pawn with this list can be in, but the game's own, with its name.
     pub fn modes(&self) -> impl Iterator<Item = (MoveMode, &'static str)> {
-        let own = self.entries.iter().flat_map(|Entry { grant, .. }| {
-            grant
-                .modes
-                .iter()
-                .enumerate()
-                .map(|(own, mode)| (MoveMode::Custom(grant.first_mode + own as u8), mode.name))
+        let of_features = self.entries.iter().flat_map(|FeatureEntry { allocation, .. }| {
+            allocation.modes.iter().enumerate().map(|(index, mode)| {
+                (MoveMode::Custom(allocation.first_mode + index as u8), mode.name)
+            })
         });
 
         [
@@ -156,20 +131,21 @@ impl Features {
             (MoveMode::Flying, "flying"),
         ]
         .into_iter()
-        .chain(own)
+        .chain(of_features)
     }
 
     /// A mode's name. Those of the game are `custom`.
     pub fn mode_name(&self, mode: MoveMode) -> &'static str {
-        self.modes().find(|entry| entry.0 == mode).map_or("custom", |entry| entry.1)
+        self.modes().find(|&(other, _)| other == mode).map_or("custom", |(_, name)| name)
     }
 
-    fn owner(&self, mode: MoveMode) -> Option<(&Entry, u8)> {
-        self.entries.iter().find_map(|entry| Some((entry, entry.grant.own(mode)?)))
+    /// The feature that `mode` belongs to, and which of its modes that is.
+    fn owner(&self, mode: MoveMode) -> Option<(&FeatureEntry, u8)> {
+        self.entries.iter().find_map(|entry| Some((entry, entry.allocation.own(mode)?)))
     }
 
     fn mode(&self, mode: MoveMode) -> Option<Mode> {
-        self.owner(mode).map(|(entry, own)| entry.grant.modes[usize::from(own)])
+        self.owner(mode).map(|(entry, own)| entry.allocation.modes[usize::from(own)])
     }
 
     /// A feature's state in a mover.
@@ -177,10 +153,14 @@ impl Features {
         Some(self.slot(self.find(F::NAME)?, mover)?.state.get())
     }
 
-    pub(super) fn slot<'m>(&self, entry: &Entry, mover: &'m Mover) -> Option<&'m Slot> {
+    pub(super) fn slot<'m>(
+        &self,
+        entry: &FeatureEntry,
+        mover: &'m Mover,
+    ) -> Option<&'m FeatureSlot> {
         mover
             .features
-            .get(usize::from(entry.grant.index))
+            .get(usize::from(entry.allocation.index))
             .filter(|slot| slot.state.kind() == Some(entry.kind))
     }
 
@@ -188,45 +168,49 @@ impl Features {
     pub fn end(&self, mover: &mut Mover, def: &MoverDef, level: &dyn Collision) -> Moved {
         let input = MoveInput::toward(Vec3::ZERO);
         let mut pawn = MoveContext::new(mover, def, &input, level, Time::ZERO);
-        self.attend(&mut pawn);
+        self.sync_slots(&mut pawn);
         self.any(&mut pawn, Hook::End);
         pawn.moved
     }
 
     /// Makes sure that the mover's slots are those of this list, and that the features know its mode.
-    pub(crate) fn attend(&self, pawn: &mut MoveContext<'_>) {
+    pub(crate) fn sync_slots(&self, pawn: &mut MoveContext<'_>) {
         let mover = &*pawn.mover;
         let mode = pawn.mover.announced;
-        let fits = |entry: &Entry| {
-            self.slot(entry, mover).is_some_and(|slot| slot.mode == entry.grant.own(mode))
+
+        let fits = |entry: &FeatureEntry| {
+            self.slot(entry, mover).is_some_and(|slot| slot.mode == entry.allocation.own(mode))
         };
         let unknown =
             matches!(mode, MoveMode::Custom(number) if u16::from(number) >= self.next_mode);
+
         if unknown || mover.features.len() != self.entries.len() || !self.entries.iter().all(fits) {
-            self.refit(pawn);
+            self.rebuild_slots(pawn);
         }
 
         self.announce(pawn);
     }
 
-    /// Gives the mover this list's slots. It keeps the state and the mode of each feature that it had.
+    /// Gives the mover this list's slots. The state and the mode of each feature that it had are kept.
     #[cold]
-    fn refit(&self, pawn: &mut MoveContext<'_>) {
+    fn rebuild_slots(&self, pawn: &mut MoveContext<'_>) {
         let mover = &mut *pawn.mover;
         let first = self.first_mode();
+
         let old = std::mem::take(&mut *mover.features);
-        let kept = |entry: &Entry| old.iter().find(|slot| slot.state.kind() == Some(entry.kind));
-        let state = |entry: &Entry| {
+        let kept =
+            |entry: &FeatureEntry| old.iter().find(|slot| slot.state.kind() == Some(entry.kind));
+        let state = |entry: &FeatureEntry| {
             kept(entry).map_or_else(|| entry.feature.initialise(), |slot| slot.state.clone())
         };
-        mover
-            .features
-            .extend(self.entries.iter().map(|entry| Slot { state: state(entry), mode: None }));
+        mover.features.extend(
+            self.entries.iter().map(|entry| FeatureSlot { state: state(entry), mode: None }),
+        );
 
         let renumbered = self.entries.iter().find_map(|entry| {
             let own =
-                kept(entry)?.mode.filter(|own| usize::from(*own) < entry.grant.modes.len())?;
-            Some(MoveMode::Custom(entry.grant.first_mode + own))
+                kept(entry)?.mode.filter(|own| usize::from(*own) < entry.allocation.modes.len())?;
+            Some(MoveMode::Custom(entry.allocation.first_mode + own))
         });
 
         if renumbered.is_some()
@@ -245,20 +229,22 @@ impl Features {
     }
 
     fn first_mode(&self) -> u8 {
-        self.entries.first().map_or(self.next_mode as u8, |entry| entry.grant.first_mode)
+        self.entries.first().map_or(self.next_mode as u8, |entry| entry.allocation.first_mode)
     }
 
+    /// Notes in each slot which of its feature's modes the pawn is in.
     fn mark(&self, mover: &mut Mover) {
         for (slot, entry) in mover.features.iter_mut().zip(&self.entries) {
-            slot.mode = entry.grant.own(mover.announced);
+            slot.mode = entry.allocation.own(mover.announced);
         }
     }
 
-    fn call(&self, entry: &Entry, pawn: &mut MoveContext<'_>, hook: Hook) -> bool {
-        pawn.grant = entry.grant;
+    fn call(&self, entry: &FeatureEntry, pawn: &mut MoveContext<'_>, hook: Hook) -> bool {
+        pawn.allocation = entry.allocation;
         pawn.open = !matches!(pawn.mover.mode, MoveMode::Custom(_))
             || self.mode(pawn.mover.mode).is_some_and(|mode| mode.yields);
-        usize::from(entry.grant.index) < pawn.mover.features.len() && entry.feature.call(hook, pawn)
+        usize::from(entry.allocation.index) < pawn.mover.features.len()
+            && entry.feature.call(hook, pawn)
     }
 
     /// Calls each feature in order, until one answers true.
@@ -271,7 +257,7 @@ impl Features {
         })
     }
 
-    /// Tells every feature of a change of mode, and of a few more that being told causes.
+    /// Tells every feature of a change of mode. A feature may change the mode again, up to four times in all.
     #[inline]
     pub(crate) fn announce(&self, pawn: &mut MoveContext<'_>) {
         for _ in 0..4 {
@@ -314,6 +300,7 @@ impl Features {
         self.announce(pawn);
     }
 
+    /// Lets the feature that owns the pawn's mode move it.
     pub(crate) fn run_mode(&self, pawn: &mut MoveContext<'_>) {
         if let Some((entry, own)) = self.owner(pawn.mover.mode) {
             self.call(entry, pawn, Hook::Step(own));

@@ -1,5 +1,6 @@
 //! The feature system: ways of moving that share one mover.
 
+mod allocation;
 mod context;
 mod erased;
 mod list;
@@ -7,15 +8,15 @@ mod registry;
 mod snapshot;
 mod wire;
 
+pub(crate) use allocation::FeatureSlot;
 pub use context::MoveContext;
 pub(crate) use erased::Hook;
 pub use list::Features;
-pub(crate) use list::Slot;
 pub use registry::{FeatureUse, MovementExtensions};
 use sinew_core::Tag;
 use sinew_core::data::PlainState;
 pub use snapshot::{MoveSnapshot, SnapshotSection};
-pub use wire::{FeatureMismatch, Shown};
+pub use wire::{FeatureMismatch, VisibleFeatureStates};
 
 use crate::{MoveMode, Mover};
 
@@ -38,12 +39,12 @@ impl Mode {
         self.name
     }
 
-    /// Lets other features take over from it, as a ladder does from swimming.
+    /// Lets other features take over from this mode, as a ladder does from swimming.
     pub const fn yielding(self) -> Self {
         Self { yields: true, ..self }
     }
 
-    /// Keeps it through stuns, impulses and forces. A force moves the pawn in place of its step.
+    /// Keeps this mode through stuns, impulses and forces. A force moves the pawn in place of the mode's step.
     pub const fn enduring(self) -> Self {
         Self { endures: true, ..self }
     }
@@ -91,17 +92,17 @@ impl Mode {
 /// ```
 #[expect(unused_variables, reason = "the defaults do nothing")]
 pub trait Feature: Send + Sync + 'static {
-    /// What packs call it.
+    /// The name that packs call the feature by.
     const NAME: &'static str;
-    /// Its modes. It names each by its place here, and the pawn's list gives them their numbers.
+    /// The feature's modes. It names each by its index here, and the pawn's list gives them their numbers.
     const MODES: &'static [Mode] = &[];
-    /// Each reason that it may give to [`MoveContext::refuse`].
+    /// Each reason that the feature may give to [`MoveContext::refuse`].
     const REASONS: &'static [&'static str] = &[];
 
-    /// What it keeps between ticks.
+    /// What the feature keeps between ticks.
     type State: PlainState + PartialEq;
 
-    /// One entry for each input bit that it wants: the tag of the native action that holds the bit, if any does.
+    /// One entry for each input bit that the feature wants: the tag of the native action that holds the bit, if any does.
     fn inputs(&self) -> Vec<Option<Tag>> {
         Vec::new()
     }
@@ -114,7 +115,7 @@ pub trait Feature: Send + Sync + 'static {
         Ok(())
     }
 
-    /// The state that it starts with.
+    /// The state that the feature starts with.
     fn initialise(&self) -> Self::State {
         Self::State::default()
     }
@@ -155,17 +156,17 @@ pub trait Feature: Send + Sync + 'static {
     /// Called on a client when the server's state has arrived, before moves are replayed from it.
     fn corrected(&self, state: &Self::State, mover: &Mover) {}
 
-    /// Whether its state is counting toward something, so that commands must go out at once.
+    /// Whether the feature's state is counting toward something, so that commands must go out at once.
     /// It always is in one of its modes.
     fn is_counting(&self, state: &Self::State) -> bool {
         false
     }
 
-    /// The part of its state that other players see. By default they see none.
+    /// The part of the feature's state that other players see. By default they see none.
     fn shown(&self, state: &Self::State) -> Self::State {
         Self::State::default()
     }
 
-    /// Adds lines to its section of a snapshot, which already has the state's fields that are not at their defaults.
+    /// Adds lines to the feature's section of a snapshot, which already has the state's fields that are not at their defaults.
     fn describe(&self, state: &Self::State, section: &mut SnapshotSection) {}
 }

@@ -6,7 +6,7 @@ use sinew_core::Table;
 use sinew_core::data::{Loader, Registry};
 
 use super::Feature;
-use super::list::Entry;
+use super::list::FeatureEntry;
 use crate::Features;
 use crate::features::{Climbing, Cover, Mount, Swimming, Traversal, ZeroG};
 
@@ -17,14 +17,14 @@ sinew_core::define_site!(
 
 /// The features that a pack can name. The default has those that are built in.
 pub struct MovementExtensions {
-    registry: Registry<Entry>,
+    registry: Registry<FeatureEntry>,
     modes: Vec<&'static str>,
     reasons: Vec<&'static str>,
 }
 
 impl Default for MovementExtensions {
     fn default() -> Self {
-        let modes = Features::default().modes().map(|mode| mode.1).chain(["custom"]).collect();
+        let modes = Features::default().modes().map(|(_, name)| name).chain(["custom"]).collect();
         let mut all = Self { registry: Registry::default(), modes, reasons: Vec::new() };
         all.add_feature::<Traversal>()
             .add_feature::<Swimming>()
@@ -40,7 +40,7 @@ impl MovementExtensions {
     /// Lets packs list `"NAME"` or `{ NAME = settings }` among a pawn's `features`. The settings are read as `F`.
     pub fn add_feature<F: Feature + DeserializeOwned + JsonSchema>(&mut self) -> &mut Self {
         self.registry.add(F::NAME, SchemaGenerator::subschema_for::<F>, |feature: F, loader| {
-            Entry::new(feature, &mut loader.names).map(Box::new)
+            FeatureEntry::new(feature, &mut loader.names).map(Box::new)
         });
         self.modes.extend(F::MODES.iter().map(|mode| mode.name));
         self.reasons.extend(F::REASONS);
@@ -83,11 +83,10 @@ impl MovementExtensions {
         table.map(|_, row| {
             let (uses, first_mode) = listed(row);
             let mut features = Features::from_mode(first_mode);
-            for (&each, entry) in
-                uses.iter().filter_map(|each| Some((each, built.get(*each)?.as_deref()?)))
-            {
-                if let Some((flaw, node)) =
-                    features.push(entry.clone()).err().zip(loader.site(each))
+            for &feature_use in uses {
+                if let Some(Some(entry)) = built.get(feature_use)
+                    && let Err(flaw) = features.push(FeatureEntry::clone(entry))
+                    && let Some(node) = loader.site(feature_use)
                 {
                     loader.error(node, flaw);
                 }

@@ -43,10 +43,13 @@ impl fmt::Display for MoveSnapshot {
             _ => writeln!(f, "{}", self.mode_name)?,
         }
 
-        self.sections.iter().try_for_each(|section| {
+        for section in &self.sections {
             writeln!(f, "{}", section.name)?;
-            section.lines.iter().try_for_each(|(label, value)| writeln!(f, "  {label}: {value}"))
-        })
+            for (label, value) in &section.lines {
+                writeln!(f, "  {label}: {value}")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -74,9 +77,10 @@ impl Features {
         }
 
         let features = self.entries.iter().map(|entry| {
-            let mut section = SnapshotSection { name: entry.grant.name, lines: Vec::new() };
-            self.slot(entry, mover)
-                .inspect(|slot| entry.feature.describe(&slot.state, names, &mut section));
+            let mut section = SnapshotSection { name: entry.allocation.name, lines: Vec::new() };
+            if let Some(slot) = self.slot(entry, mover) {
+                entry.feature.describe(&slot.state, names, &mut section);
+            }
             section
         });
 

@@ -7,13 +7,15 @@ use sinew_core::collision::Body;
 use sinew_core::data::StateBytes;
 use sinew_core::{FeatureCommand, List, Vec3};
 
-use super::{Feature, Slot};
+use super::{Feature, FeatureSlot};
 use crate::{Features, Ground, Mover};
 
+/// Where a feature's start data goes in a command.
 pub(super) fn start_slot(feature: u8) -> u8 {
     feature * 2
 }
 
+/// Where a feature's hint goes in a command.
 pub(super) fn hint_slot(feature: u8) -> u8 {
     feature * 2 + 1
 }
@@ -21,12 +23,12 @@ pub(super) fn hint_slot(feature: u8) -> u8 {
 /// The part of a pawn's features' state that other players see.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[doc(hidden)]
-pub struct Shown {
+pub struct VisibleFeatureStates {
     states: List<StateBytes>,
 }
 
-impl Shown {
-    /// The states that differ from `known`, each with its feature's place. Only these need sending.
+impl VisibleFeatureStates {
+    /// The states that differ from `known`, each with its feature's index. Only these need sending.
     pub fn changes_since<'a>(
         &'a self,
         known: &'a Self,
@@ -37,7 +39,7 @@ impl Shown {
         (0..).zip(&self.states).filter(differs)
     }
 
-    /// Takes one of those changes. A place that no list has is ignored.
+    /// Takes one change from `changes_since`. An index that no list has is ignored.
     pub fn apply(&mut self, place: u8, state: StateBytes) {
         if let place @ ..Features::MAX = usize::from(place) {
             let length = self.states.len().max(place + 1);
@@ -48,7 +50,7 @@ impl Shown {
 
     /// What can be seen of one feature of `features`.
     pub fn get<F: Feature>(&self, features: &Features) -> Option<F::State> {
-        let place = usize::from(features.find(F::NAME)?.grant.index);
+        let place = usize::from(features.find(F::NAME)?.allocation.index);
         Some(self.states.get(place).map(StateBytes::get).unwrap_or_default())
     }
 }
@@ -74,14 +76,15 @@ impl fmt::Display for FeatureMismatch {
 impl std::error::Error for FeatureMismatch {}
 
 impl Features {
-    /// Gives a feature data to start from, in a command. False if it is not in the list, or the command is full.
+    /// Gives a feature data to start from, in a command. Returns false if it is not in the list, or the command is full.
     pub fn set_start_data<T: Serialize>(
         &self,
         command: &mut FeatureCommand,
         feature: &str,
         data: &T,
     ) -> bool {
-        self.find(feature).is_some_and(|entry| command.set(start_slot(entry.grant.index), data))
+        self.find(feature)
+            .is_some_and(|entry| command.set(start_slot(entry.allocation.index), data))
     }
 
     /// Whether a command may share bytes with an equal neighbour, or wait for the next packet.
@@ -97,13 +100,15 @@ impl Features {
     pub fn correct(&self, mover: &mut Mover, corrected: &Mover) {
         mover.clone_from(corrected);
         for entry in &self.entries {
-            self.slot(entry, mover).inspect(|slot| entry.feature.corrected(&slot.state, mover));
+            if let Some(slot) = self.slot(entry, mover) {
+                entry.feature.corrected(&slot.state, mover);
+            }
         }
     }
 
     /// Makes `shown` what other players may see of a mover's features. It reuses its memory.
     #[doc(hidden)]
-    pub fn show(&self, mover: &Mover, shown: &mut Shown) {
+    pub fn show(&self, mover: &Mover, shown: &mut VisibleFeatureStates) {
         shown.states.clear();
         shown.states.extend(self.entries.iter().map(|entry| {
             self.slot(entry, mover).map(|slot| entry.feature.shown(&slot.state)).unwrap_or_default()
@@ -133,7 +138,7 @@ impl Features {
         shown.features.extend(self.entries.iter().map(|entry| {
             let slot = self.slot(entry, mover);
             let state = slot.map(|slot| entry.feature.shown(&slot.state)).unwrap_or_default();
-            Slot { state, mode: slot.and_then(|slot| slot.mode) }
+            FeatureSlot { state, mode: slot.and_then(|slot| slot.mode) }
         }));
     }
 

@@ -23,9 +23,9 @@ const GAP: f32 = 0.03;
 pub struct Climbing {
     /// Only while the pawn's tags pass this.
     pub when: Option<TagQuery>,
-    /// 2.5 by default.
+    /// The speed on a ladder; 2.5 by default.
     pub ladder_speed: f32,
-    /// 1.5 by default.
+    /// The speed on a wall; 1.5 by default.
     pub wall_speed: f32,
     /// Whether every wall can be climbed, whatever its surface.
     pub any_wall: bool,
@@ -52,9 +52,9 @@ impl Default for Climbing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ClimbingState {
-    /// The latest way over a top.
+    /// The path of the latest climb over a top.
     pub crossing: Crossing,
-    /// The seconds until it can take hold again.
+    /// The seconds until the pawn can take hold again.
     pub rest: f32,
 }
 
@@ -108,11 +108,13 @@ impl Climbing {
         (climbable && (self.grip.is_none() || pawn.held(0))).then_some(wall)
     }
 
+    /// The mode to enter and the way into the ladder or wall, if the pawn takes hold of one.
     fn take_hold(&self, pawn: &MoveContext<'_>) -> Option<(u8, Vec3)> {
         let wish = pawn.mover.wish;
         let falling = pawn.is_falling() && pawn.mover.velocity.dot(pawn.mover.up()) <= 0.0;
+
         if let Some((ladder, inward)) = ladder_at(pawn.level, &pawn.capsule()) {
-            // One who backs off the top catches it too.
+            // A pawn that backs off the top catches the ladder too.
             let catches = falling && pawn.input.facing.dot(inward) > 0.5;
             let above = ladder.top() - pawn.mover.position.y;
             return (wish.dot(inward) > 0.5 && above > 0.5 || catches && above > 0.08)
@@ -134,6 +136,7 @@ impl Climbing {
         let (ladder, inward) = ladder_at(pawn.level, &body)?;
         let local = ladder.local(body.feet);
         let seconds = pawn.seconds();
+
         let gap = ladder.rotation()
             * Vec3::new(-local.x, 0.0, body.radius + GAP - ladder.size.z / 2.0 - local.z);
         let most = math::at_least(ladder.top() - body.feet.y - 0.5, 0.0) / seconds;
@@ -146,11 +149,12 @@ impl Climbing {
         Some((Vec3::Y * climb + closing(gap, seconds, 2.0), inward))
     }
 
-    /// The velocity on a wall and the way into it. It goes only where there is more wall to hold.
+    /// The velocity on a wall and the way into it. The pawn goes only where there is more wall to hold.
     fn on_wall(&self, pawn: &mut MoveContext<'_>) -> Option<(Vec3, Vec3)> {
         let wall = self.hold_at(pawn, Vec3::ZERO, 0.4)?;
         let stick = pawn.stick() * self.wall_speed * pawn.speed_scale();
         let seconds = pawn.seconds();
+
         let right = pawn.mover.up().cross(wall.normal).normalize();
         let side = right * stick.x;
         let rise = wall.normal.cross(right) * stick.y;

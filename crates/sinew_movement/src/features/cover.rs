@@ -24,7 +24,7 @@ const GAP: f32 = 0.05;
 
 /// Holds a pawn to cover. It slides along, peeks, runs to a linked anchor, and vaults out with jump.
 ///
-/// Its start data is a `u16`: the place in the graph of the anchor to take or to run to.
+/// Its start data is a `u16`: the index in the graph of the anchor to take or to run to.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -37,23 +37,23 @@ pub struct Cover {
     pub peek: Option<Tag>,
     /// The input that is held to slide to the left end and lean out there.
     pub peek_left: Option<Tag>,
-    /// The same for the right end.
+    /// The input that is held to slide to the right end and lean out there.
     pub peek_right: Option<Tag>,
     /// The input that runs to the linked anchor that the pawn heads for.
     pub advance: Option<Tag>,
-    /// How far from cover it can be taken; 2 by default.
+    /// The greatest distance from which cover can be taken; 2 by default.
     pub reach: f32,
     /// The least `dot(approach, −normal)`; 0.2 by default.
     pub min_approach: f32,
-    /// The lowest cover; 0.6 by default.
+    /// The height of the lowest cover; 0.6 by default.
     pub min_height: f32,
     /// Cover lower than this is crouched behind, and can be vaulted; 1.45 by default.
     pub vault_height: f32,
-    /// Along the cover; 2.5 by default.
+    /// The speed along the cover; 2.5 by default.
     pub slide_speed: f32,
-    /// Into cover and between anchors; 6 by default.
+    /// The speed into cover and between anchors; 6 by default.
     pub run_speed: f32,
-    /// How far past an end it leans; 0.4 by default.
+    /// How far past an end the pawn leans; 0.4 by default.
     pub lean: f32,
 }
 
@@ -81,29 +81,31 @@ impl Default for Cover {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CoverState {
-    /// The place in the graph of the anchor that it is at, or runs to.
+    /// The index in the graph of the anchor that the pawn is at, or runs to.
     pub anchor: u16,
-    /// That of the anchor that it runs from.
+    /// The index of the anchor that the pawn runs from.
     pub from: u16,
-    /// Whether it leans out to the left (−1), to the right (1), or neither.
+    /// Whether the pawn leans out to the left (−1), to the right (1), or neither.
     pub lean: i8,
     /// The latest vault.
     pub crossing: Crossing,
 }
 
 /// A pawn's place at an anchor.
-struct Spot {
-    /// Level unit vectors: away from the cover, and to the right of one who faces it.
+struct CoverPosition {
+    /// The level unit vector away from the cover.
     out: Vec3,
+    /// The level unit vector to the right of a pawn that faces the cover.
     right: Vec3,
-    /// Where the pawn is along each, from the anchor.
+    /// The pawn's distance from the anchor along `out`.
     away: f32,
+    /// The pawn's distance from the anchor along `right`.
     along: f32,
-    /// How far along it can go each way, and stay hidden.
+    /// How far along the pawn can go each way, and stay hidden.
     room: f32,
 }
 
-impl Spot {
+impl CoverPosition {
     fn new(anchor: &CoverAnchor, feet: Vec3, radius: f32) -> Self {
         let out = anchor.normal.with_y(0.0).normalize_or(Vec3::Z);
         let offset = feet - anchor.position;
@@ -163,18 +165,20 @@ impl Cover {
             .anchors
             .iter()
             .zip(0..=u16::MAX)
-            .filter(|each| asked.is_none_or(|asked| asked == each.1));
+            .filter(|&(_, index)| asked.is_none_or(|asked| asked == index));
 
         let near = candidates.filter_map(|(anchor, place)| {
-            let spot = Spot::new(anchor, feet, radius);
+            let spot = CoverPosition::new(anchor, feet, radius);
             let gap = spot.to_nearest(radius).length();
             let level = (feet.y - anchor.position.y).abs() < 1.0;
             (spot.away > 0.0 && gap <= self.reach && level)
                 .then(|| (self.admits(anchor, pawn.heading()).map(|()| place), gap))
         });
 
-        near.min_by(|a, b| a.0.is_err().cmp(&b.0.is_err()).then(a.1.total_cmp(&b.1)))
-            .map_or(Err("no_cover"), |best| best.0)
+        let best = near.min_by(|(a, a_gap), (b, b_gap)| {
+            a.is_err().cmp(&b.is_err()).then(a_gap.total_cmp(b_gap))
+        });
+        best.map_or(Err("no_cover"), |(outcome, _)| outcome)
     }
 
     /// The linked anchor that was asked for, or that is most nearly along `heading`.
@@ -199,18 +203,20 @@ impl Cover {
 
         let wanted = linked
             .filter(|(place, alignment)| asked.map_or(*alignment > 0.3, |asked| asked == *place));
-        wanted.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+        wanted.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(place, _)| place)
     }
 
+    /// Slides the pawn along its cover, and leans it out or stands it up to peek.
     fn hide(&self, state: &mut CoverState, anchor: &CoverAnchor, pawn: &mut MoveContext<'_>) {
         let radius = pawn.def.radius;
         let seconds = pawn.seconds();
         let low = anchor.height < self.vault_height;
-        let spot = Spot::new(anchor, pawn.mover.position, radius);
+        let spot = CoverPosition::new(anchor, pawn.mover.position, radius);
+
         let ends = [(-1, anchor.peek_left), (1, anchor.peek_right)].into_iter();
         let open = ends
             .filter(|&(side, open)| open && spot.along * f32::from(side) >= spot.room - 0.1)
-            .map(|end| end.0);
+            .map(|(side, _)| side);
 
         let toward = |side: &i8| {
             f32::from(*side)
@@ -264,17 +270,19 @@ impl Cover {
     fn advance(&self, from: Option<&CoverAnchor>, to: &CoverAnchor, pawn: &mut MoveContext<'_>) {
         let feet = pawn.mover.position;
         let radius = pawn.def.radius;
-        let there = Spot::new(to, feet, radius);
+        let there = CoverPosition::new(to, feet, radius);
         let mut way = there.to_nearest(radius);
-        let round = |anchor: &CoverAnchor, spot: &Spot, side: f32| {
+
+        let round = |anchor: &CoverAnchor, spot: &CoverPosition, side: f32| {
             spot.to(side.signum() * (anchor.width / 2.0 + 2.0 * radius), radius)
         };
         if there.away < radius {
             way = round(to, &there, there.along);
         }
 
-        if let Some((from, here)) = from.map(|from| (from, Spot::new(from, feet, radius))) {
-            let goal = Spot::new(from, feet + way, radius);
+        if let Some((from, here)) = from.map(|from| (from, CoverPosition::new(from, feet, radius)))
+        {
+            let goal = CoverPosition::new(from, feet + way, radius);
             if here.away > 0.0
                 && goal.away < radius
                 && here.along.abs() < from.width / 2.0 + 1.5 * radius
@@ -298,6 +306,7 @@ impl Cover {
         }
     }
 
+    /// Starts a vault over low cover, or says why there can be none.
     fn vault(
         &self,
         state: &mut CoverState,
@@ -305,10 +314,11 @@ impl Cover {
         pawn: &mut MoveContext<'_>,
     ) -> Result<(), &'static str> {
         let search = LedgeSearch::of(pawn, 0.5, [self.min_height / 2.0, self.vault_height]);
-        let inward = -Spot::new(anchor, pawn.mover.position, 0.0).out;
+        let inward = -CoverPosition::new(anchor, pawn.mover.position, 0.0).out;
         let ledge = search.find(inward).ok().filter(|_| anchor.height < self.vault_height);
         let ledge =
             ledge.ok_or(if anchor.height < self.vault_height { "no_room" } else { "too_high" })?;
+
         let across = match search.depth(&ledge, 1.2) {
             Some(depth) if !search.can_land(&ledge, depth) => return Err("landing_blocked"),
             depth => depth.map_or(0.02, |depth| depth + pawn.def.radius),
@@ -320,6 +330,7 @@ impl Cover {
         Ok(())
     }
 
+    /// Acts on the pawn's input: takes cover, leaves it, runs to the next anchor, or vaults.
     fn decide(
         &self,
         state: &mut CoverState,
@@ -345,15 +356,14 @@ impl Cover {
                 if pawn.pressed(ADVANCE_INPUT)
                     || asked.is_some_and(|asked| asked != state.anchor) =>
             {
-                (state.from, state.anchor, state.lean) = (
-                    state.anchor,
-                    self.neighbour(graph, state.anchor, asked, pawn).ok_or("no_link")?,
-                    0,
-                );
+                let next = self.neighbour(graph, state.anchor, asked, pawn).ok_or("no_link")?;
+                state.from = state.anchor;
+                state.anchor = next;
+                state.lean = 0;
                 pawn.enter(ADVANCE);
             }
             (Some(HIDE | PEEK), Some(anchor)) => {
-                let spot = Spot::new(anchor, pawn.mover.position, pawn.def.radius);
+                let spot = CoverPosition::new(anchor, pawn.mover.position, pawn.def.radius);
                 let radius = pawn.def.radius;
                 if pawn.mover.wish.dot(spot.out) > 0.85
                     || spot.to_nearest(radius).length() > self.reach + self.lean + radius
@@ -403,23 +413,30 @@ impl Feature for Cover {
     }
 
     fn before_movement(&self, state: &mut CoverState, pawn: &mut MoveContext<'_>) {
-        let outcome = match pawn.level.cover() {
-            _ if !pawn.passes(self.when.as_ref()) => {
-                return pawn.mode().into_iter().for_each(|_| pawn.leave());
+        if !pawn.passes(self.when.as_ref()) {
+            if pawn.mode().is_some() {
+                pawn.leave();
             }
+            return;
+        }
+
+        let outcome = match pawn.level.cover() {
             Some(graph) => self.decide(state, graph, pawn),
             None if pawn.mode().is_some() => return pawn.leave(),
             None if pawn.pressed(TAKE_INPUT) => Err("no_cover"),
             None => Ok(()),
         };
-
-        outcome.unwrap_or_else(|reason| pawn.refuse(reason));
+        if let Err(reason) = outcome {
+            pawn.refuse(reason);
+        }
     }
 
     fn step(&self, state: &mut CoverState, mode: u8, pawn: &mut MoveContext<'_>) {
         let anchors = pawn.level.cover().map_or(&[][..], |graph| &graph.anchors);
         match (mode, anchors.get(usize::from(state.anchor))) {
-            (VAULT, _) => _ = state.crossing.follow(pawn, 1.0),
+            (VAULT, _) => {
+                state.crossing.follow(pawn, 1.0);
+            }
             (ADVANCE, Some(anchor)) => {
                 self.advance(anchors.get(usize::from(state.from)), anchor, pawn)
             }

@@ -16,15 +16,15 @@ const CLEARANCE: f32 = 0.03;
 pub struct Crossing {
     /// The level unit vector into the wall.
     pub inward: Vec3,
-    /// From the start to the edge, along `inward`.
+    /// The distance from the start to the edge, along `inward`.
     pub run: f32,
-    /// From the start up to the edge.
+    /// The height of the edge above the start.
     pub rise: f32,
-    /// From the edge to the end.
+    /// The distance from the edge to the end.
     pub across: f32,
     /// Metres a second along the path.
     pub speed: f32,
-    /// How much of the path is behind.
+    /// How many metres of the path are behind the pawn.
     pub travelled: f32,
 }
 
@@ -34,7 +34,7 @@ pub struct Crossing {
 pub enum Progress {
     /// There is more to go.
     Going,
-    /// It is over, or something got in the way. The pawn has left its mode.
+    /// The crossing is over, or something got in the way. The pawn has left its mode.
     Ended,
 }
 
@@ -58,12 +58,12 @@ impl Crossing {
         }
     }
 
-    /// What other players see of it. It does not change as it is followed, so it is sent once.
+    /// What other players see of the crossing. That does not change as it is followed, so it is sent once.
     pub(super) fn shown(self) -> Self {
         Self { travelled: 0.0, ..self }
     }
 
-    /// For a capsule of this radius: the degrees at which it joins the arc, and the lengths of the line and the arc.
+    /// For a capsule of this radius: the degrees at which the path joins the arc, and the lengths of the line and the arc.
     fn shape(&self, radius: f32) -> (f32, f32, f32) {
         let above = math::between((radius - self.rise) / (radius + CLEARANCE), 0.0, 1.0);
         let joins = if above == 0.0 {
@@ -114,6 +114,7 @@ impl Crossing {
 
         let step = self.offset(radius, self.travelled) - from;
         let wanted = self.inward * step.x + pawn.mover.up() * step.y;
+
         let blocked = pawn.glide(wanted / pawn.seconds()).dot(wanted)
             < 0.25 * wanted.length_squared()
             && self.travelled > 0.1;

@@ -8,7 +8,7 @@ use crate::{MoveContext, Stance};
 /// How far over an edge the top is looked for, in metres.
 const INSET: f32 = 0.05;
 /// The distance between the rays that measure an obstacle, in metres.
-const GRAIN: f32 = 0.1;
+const RAY_SPACING: f32 = 0.1;
 
 /// The top edge of a wall in front of a pawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,11 +16,11 @@ const GRAIN: f32 = 0.1;
 pub struct Ledge {
     /// The level unit vector into the wall.
     pub inward: Vec3,
-    /// From the pawn's axis to the edge, along `inward`.
+    /// The distance from the pawn's axis to the edge, along `inward`.
     pub distance: f32,
-    /// From the pawn's feet up to the edge.
+    /// The height of the edge above the pawn's feet.
     pub height: f32,
-    /// What it belongs to.
+    /// The body that the ledge belongs to.
     pub body: Body,
 }
 
@@ -38,7 +38,7 @@ pub enum NoLedge {
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct LedgeSearch<'a> {
-    /// What is around.
+    /// The collision to search in.
     pub level: &'a dyn Collision,
     /// The pawn, as tall as the room that it needs on top.
     pub body: Capsule,
@@ -72,7 +72,7 @@ impl<'a> LedgeSearch<'a> {
         let up = self.body.up;
         let mut why = NoLedge::Nothing;
 
-        // From several heights, since a ray from above a window would land on the roof.
+        // Rays start from several heights, since a ray from above a window would land on the roof.
         let starts = (1..=64)
             .map(|step| lowest + 0.4 * step as f32)
             .take_while(|start| *start < highest)
@@ -88,6 +88,7 @@ impl<'a> LedgeSearch<'a> {
                 .filter(|hit| hit.distance > 0.0 && hit.normal.dot(up) >= self.walkable);
 
             let Some(top) = top else { continue };
+
             let ledge = Ledge {
                 inward,
                 distance: wall + math::at_least(inset - INSET, 0.0),
@@ -121,6 +122,7 @@ impl<'a> LedgeSearch<'a> {
             let face = if contact.face.dot(up).abs() < 0.5 { contact.face } else { contact.normal };
             let inward = (up * face.dot(up) - face).normalize_or_zero();
             let distance = (contact.point - feet).dot(inward);
+
             let beside = (contact.normal - face).dot(up).abs() < 0.1
                 && face.dot(up).abs() < 0.5
                 && contact.normal.dot(inward) < -0.8;
@@ -129,7 +131,7 @@ impl<'a> LedgeSearch<'a> {
                 && distance > radius / 2.0
                 && !matches!(contact.body, Body::Pawn(_));
 
-            if counts && nearest.is_none_or(|nearest| distance < nearest.1) {
+            if counts && nearest.is_none_or(|(_, least)| distance < least) {
                 nearest = Some((inward, distance));
             }
         });
@@ -137,7 +139,7 @@ impl<'a> LedgeSearch<'a> {
         nearest
     }
 
-    /// Just above the top, `past` metres beyond the edge.
+    /// The point just above the top, `past` metres beyond the edge.
     fn over(&self, ledge: &Ledge, past: f32) -> Vec3 {
         self.body.feet
             + ledge.inward * (ledge.distance + past)
@@ -154,8 +156,9 @@ impl<'a> LedgeSearch<'a> {
     pub fn depth(&self, ledge: &Ledge, deepest: f32) -> Option<f32> {
         let up = self.body.up;
         let fall = math::at_most(ledge.height * 0.8, 0.4);
-        let mut depths =
-            (1..=64).map(|step| GRAIN * step as f32).take_while(|depth| *depth <= deepest + GRAIN);
+        let mut depths = (1..=64)
+            .map(|step| RAY_SPACING * step as f32)
+            .take_while(|depth| *depth <= deepest + RAY_SPACING);
         depths.find(|depth| {
             self.level.cast_ray(self.over(ledge, *depth) + up * 0.3, -up, 0.32 + fall).is_none()
         })

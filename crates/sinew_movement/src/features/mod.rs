@@ -27,7 +27,7 @@ fn check_limits(settings: &[(&str, f32, f32)]) -> Result<(), String> {
     }
 }
 
-/// The velocity that closes `gap` within a tick, or goes toward that at `speed`. A gap under 5 mm is left.
+/// The velocity that closes `gap` within `seconds`, limited to `speed`. A gap under 5 mm is left.
 fn closing(gap: sinew_core::Vec3, seconds: f32, speed: f32) -> sinew_core::Vec3 {
     if gap.length() < 0.005 {
         sinew_core::Vec3::ZERO

@@ -31,15 +31,15 @@ pub enum RideKind {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ride {
-    /// What it is.
+    /// The kind of ride.
     pub kind: RideKind,
     /// The pawn rides while its tags pass this.
     pub when: TagQuery,
-    /// Forward. Backward is a third of it, and sprint adds half.
+    /// The top speed forward. Backward is a third of it, and sprint adds half.
     pub speed: Option<f32>,
-    /// Braking is twice this.
+    /// The acceleration. Braking is twice this.
     pub acceleration: Option<f32>,
-    /// The most degrees a second.
+    /// The fastest turn, in degrees a second.
     pub turn_rate: Option<f32>,
     /// The tightest circle's radius; 0 turns on the spot.
     pub turn_radius: Option<f32>,
@@ -117,7 +117,7 @@ impl Handling {
 #[serde(transparent)]
 #[non_exhaustive]
 pub struct Mount {
-    /// What it can ride.
+    /// What the pawn can ride.
     pub rides: Vec<Ride>,
 }
 
@@ -125,9 +125,9 @@ pub struct Mount {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MountState {
-    /// The place in the list of the ride that the pawn is on, or has been refused.
+    /// The index in the list of the ride that the pawn is on, or has been refused.
     pub ride: Option<u8>,
-    /// Metres a second; negative in reverse.
+    /// The ride's speed in metres a second; negative in reverse.
     pub speed: f32,
 }
 
@@ -135,12 +135,12 @@ impl Mount {
     /// The mode of a pawn on horseback.
     pub const RIDING: Mode = Mode::new("riding").enduring();
 
+    /// Moves a boat: on the water it floats, and aground it stays.
     fn float(velocity: Vec3, pawn: &mut MoveContext<'_>) {
-        match immersion(pawn.level, &pawn.capsule()).filter(|water| water.0 > DRAUGHT / 2.0) {
+        match immersion(pawn.level, &pawn.capsule()).filter(|&(depth, _)| depth > DRAUGHT / 2.0) {
             Some((depth, current)) => {
-                _ = pawn.glide(
-                    velocity + current + super::closing(Vec3::Y * (depth - DRAUGHT), 0.25, 3.0),
-                )
+                let to_waterline = super::closing(Vec3::Y * (depth - DRAUGHT), 0.25, 3.0);
+                pawn.glide(velocity + current + to_waterline);
             }
             None => pawn.walk(if pawn.mover.ground().is_some() { Vec3::ZERO } else { velocity }),
         }
@@ -178,7 +178,9 @@ impl Feature for Mount {
     fn before_movement(&self, state: &mut MountState, pawn: &mut MoveContext<'_>) {
         let wanted =
             self.rides.iter().zip(0..=u8::MAX).find(|(ride, _)| pawn.passes(Some(&ride.when)));
-        let fresh = std::mem::replace(&mut state.ride, wanted.map(|wanted| wanted.1)) != state.ride;
+        let index = wanted.map(|(_, index)| index);
+        let fresh = state.ride != index;
+        state.ride = index;
         if fresh && pawn.mode().is_some() {
             pawn.leave();
         }
@@ -189,16 +191,18 @@ impl Feature for Mount {
             return;
         };
 
-        let before = (pawn.mover.mode, pawn.mover.facing);
+        let mode_before = pawn.mover.mode;
+        let facing_before = pawn.mover.facing;
         let Handling { radius, height, .. } = ride.handling();
         pawn.enter(ride.kind as u8);
 
         if pawn.resize(radius, height) {
             pawn.set_stance(Stance::Standing);
-            (pawn.mover.facing, state.speed) =
-                (Some(pawn.input.facing), pawn.mover.velocity.dot(pawn.input.facing));
+            pawn.mover.facing = Some(pawn.input.facing);
+            state.speed = pawn.mover.velocity.dot(pawn.input.facing);
         } else {
-            (pawn.mover.mode, pawn.mover.facing) = before;
+            pawn.mover.mode = mode_before;
+            pawn.mover.facing = facing_before;
             if fresh {
                 pawn.refuse("no_room");
             }
@@ -234,13 +238,16 @@ impl Feature for Mount {
 
         let (sin, cos) = math::sin_cos(if kind == RideKind::Ship { pawn.input.pitch } else { 0.0 });
         let way = heading * cos + up * sin;
+
         if kind == RideKind::Horse && !airborne && pawn.take_jump() {
             pawn.lift_off();
             pawn.mover.velocity += up * pawn.def.takeoff_speed() * 1.2;
         }
 
         match kind {
-            RideKind::Ship => _ = pawn.glide(way * speed),
+            RideKind::Ship => {
+                pawn.glide(way * speed);
+            }
             RideKind::Boat => Self::float(way * speed, pawn),
             _ => pawn.walk(way * speed),
         }

@@ -13,7 +13,7 @@ const SURFACE: u8 = 0;
 const DIVE: u8 = 1;
 const CLIMB_OUT: u8 = 2;
 
-// Depths of the feet, as shares of the pawn's height. The gaps between them keep modes from flickering.
+// Depths of the feet, as fractions of the pawn's height. The gaps between them keep modes from flickering.
 const STOPS_AT: f32 = 0.6;
 const STARTS_AT: f32 = 0.7;
 const FLOATS_AT: f32 = 0.8;
@@ -27,19 +27,19 @@ const DIVES_AT: f32 = 1.0;
 pub struct Swimming {
     /// Only while the pawn's tags pass this.
     pub when: Option<TagQuery>,
-    /// 3 by default.
+    /// The top speed in water; 3 by default.
     pub speed: f32,
-    /// 8 by default.
+    /// The acceleration in water; 8 by default.
     pub acceleration: f32,
     /// More acceleration for each m/s too many, which is what stops a plunge; 3 by default.
     pub drag: f32,
-    /// How fast it drifts up; 1 by default. At 0 it stays at its depth, and below that it sinks.
+    /// How fast the pawn drifts up; 1 by default. At 0 it stays at its depth, and below that it sinks.
     pub buoyancy: f32,
-    /// The seconds that it can stay under; 20 by default. They come back four times as fast.
+    /// The seconds that the pawn can stay under; 20 by default. They come back four times as fast.
     pub breath: f32,
-    /// An event that it gets when its breath is gone, and each second after.
+    /// An event that the pawn gets when its breath is gone, and each second after.
     pub drowning: Option<Tag>,
-    /// The highest bank above the water that it can climb out on; 0.8 by default.
+    /// The highest bank above the water that the pawn can climb out on; 0.8 by default.
     pub bank_height: f32,
 }
 
@@ -64,7 +64,7 @@ impl Default for Swimming {
 pub struct SwimmingState {
     /// The seconds of breath that are used.
     pub held: f32,
-    /// The latest way out.
+    /// The path of the latest climb out.
     pub crossing: Crossing,
 }
 
@@ -80,7 +80,7 @@ pub(super) fn immersion(level: &dyn Collision, body: &Capsule) -> Option<(f32, V
 
         if water.is == VolumeKind::Water
             && within
-            && depth > deepest.map_or(0.0, |deepest| deepest.0)
+            && depth > deepest.map_or(0.0, |(depth, _)| depth)
         {
             deepest = Some((depth, water.current));
         }
@@ -95,6 +95,7 @@ impl Swimming {
         stroke.with_y(math::at_most(rise, math::at_least(under * 4.0, -2.0)))
     }
 
+    /// Uses up or restores breath, and sends the drowning event once a second when it is gone.
     fn breathe(&self, state: &mut SwimmingState, under: bool, pawn: &mut MoveContext<'_>) {
         let before = state.held;
         state.held = if under {
@@ -109,11 +110,12 @@ impl Swimming {
             return;
         }
 
-        for event in self.drowning {
+        if let Some(event) = self.drowning {
             pawn.send(event, 1.0);
         }
     }
 
+    /// Starts to climb out, if a bank is in reach.
     fn climb_out(&self, state: &mut SwimmingState, depth: f32, pawn: &mut MoveContext<'_>) -> bool {
         let search = LedgeSearch::of(pawn, 0.4, [depth - 0.5, depth + self.bank_height]);
         let Ok(ledge) = search.find(pawn.heading()) else { return false };
@@ -142,15 +144,17 @@ impl Feature for Swimming {
             ("bank_height", self.bank_height, 10.0),
         ])?;
 
-        (self.buoyancy.abs() <= 50.0)
-            .then_some(())
-            .ok_or_else(|| "`buoyancy` must be from -50 to 50".into())
+        if self.buoyancy.abs() <= 50.0 {
+            Ok(())
+        } else {
+            Err("`buoyancy` must be from -50 to 50".into())
+        }
     }
 
     fn before_movement(&self, state: &mut SwimmingState, pawn: &mut MoveContext<'_>) {
         let body = pawn.capsule();
         let height = pawn.def.height;
-        let depth = immersion(pawn.level, &body).map_or(0.0, |water| water.0);
+        let depth = immersion(pawn.level, &body).map_or(0.0, |(depth, _)| depth);
         self.breathe(state, depth > body.height * DIVES_AT, pawn);
 
         let able = pawn.passes(self.when.as_ref());
@@ -184,7 +188,7 @@ impl Feature for Swimming {
         let stroke = if level { pawn.mover.wish } else { pawn.wish_in_space() }
             * (self.speed * pawn.speed_scale());
 
-        // In the shallows the bed holds it up, and its weight must not slide it back down.
+        // In the shallows the bed holds the pawn up, and its weight must not slide it back down.
         let under = depth - pawn.def.height * FLOATS_AT;
         let wading = || pawn.level.cast_ray(pawn.mover.position, Vec3::NEG_Y, 0.15).is_some();
         let mut goal =

@@ -15,7 +15,7 @@ const HANG: u8 = 3;
 /// How much further than its own reach a server believes a client's ledge to be, in metres.
 const HINT_TOLERANCE: f32 = 0.3;
 /// How far above its head a hanging pawn's hands are, in metres.
-const ARMS: f32 = 0.15;
+const HANG_REACH: f32 = 0.15;
 
 /// Jump at an obstacle to get over it or onto it. Fall past a ledge while pushing at it to hang.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -26,27 +26,27 @@ pub struct Traversal {
     pub when: Option<TagQuery>,
     /// The widest gap to an obstacle, at rest; 0.5 by default. A running pawn reaches 0.1 s further.
     pub reach: f32,
-    /// The lowest obstacle; 0.5 by default.
+    /// The height of the lowest obstacle; 0.5 by default.
     pub min_height: f32,
     /// The highest hurdle; 0.9 by default.
     pub hurdle_height: f32,
     /// The thickest hurdle; 0.5 by default.
     pub hurdle_depth: f32,
-    /// The least speed for a hurdle, which loses none; 4 by default.
+    /// The least speed for a hurdle, in which the pawn keeps its speed; 4 by default.
     pub hurdle_speed: f32,
     /// The highest vault; 1.45 by default.
     pub vault_height: f32,
     /// The thickest vault; 1.2 by default.
     pub vault_depth: f32,
-    /// 4.5 by default.
+    /// The speed of a vault; 4.5 by default.
     pub vault_speed: f32,
     /// The highest mantle from the ground; 2 by default. In the air it is `vault_height`.
     pub mantle_height: f32,
-    /// 3 by default.
+    /// The speed of a mantle; 3 by default.
     pub mantle_speed: f32,
-    /// Whether it hangs from ledges; true by default.
+    /// Whether the pawn hangs from ledges; true by default.
     pub hang: bool,
-    /// Sideways along a ledge; 1.5 by default.
+    /// The speed sideways along a ledge; 1.5 by default.
     pub shimmy_speed: f32,
 }
 
@@ -74,9 +74,9 @@ impl Default for Traversal {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TraversalState {
-    /// The latest path.
+    /// The path of the latest vault, hurdle or mantle.
     pub crossing: Crossing,
-    /// The seconds until it can hang again.
+    /// The seconds until the pawn can hang again.
     pub rest: f32,
 }
 
@@ -111,6 +111,7 @@ impl Traversal {
         })
     }
 
+    /// Starts a hurdle, a vault or a mantle over `ledge`, or says why there can be none.
     fn cross(
         &self,
         state: &mut TraversalState,
@@ -120,8 +121,9 @@ impl Traversal {
     ) -> Result<(), &'static str> {
         let depth = search.depth(ledge, self.vault_depth);
         // The path's speed is scaled on each tick, and the pawn's own has been already.
-        let own = pawn.mover.velocity.dot(ledge.inward) / math::at_least(pawn.speed_scale(), 0.01);
-        let (mode, speed) = self.choose(ledge.height, depth, own);
+        let approach_speed =
+            pawn.mover.velocity.dot(ledge.inward) / math::at_least(pawn.speed_scale(), 0.01);
+        let (mode, speed) = self.choose(ledge.height, depth, approach_speed);
         let across = match depth.filter(|_| mode != MANTLE) {
             Some(depth) if !search.can_land(ledge, depth) => return Err("landing_blocked"),
             Some(depth) => depth + pawn.def.radius,
@@ -136,10 +138,11 @@ impl Traversal {
 
     /// A search for a ledge at the hands of a pawn that hangs.
     fn at_hands<'a>(pawn: &MoveContext<'a>, reach: f32, give: f32) -> LedgeSearch<'a> {
-        let hands = pawn.def.height + ARMS;
+        let hands = pawn.def.height + HANG_REACH;
         LedgeSearch::of(pawn, reach, [hands - give, hands + 0.2])
     }
 
+    /// Moves a pawn that hangs: it drops, leaps off, climbs up, or shimmies.
     fn hang(&self, state: &mut TraversalState, pawn: &mut MoveContext<'_>) {
         let mut search = Self::at_hands(pawn, 0.4, 0.6);
         let facing = pawn.mover.facing.unwrap_or_default();
@@ -148,14 +151,12 @@ impl Traversal {
         };
 
         if pawn.take_jump() {
-            match pawn.mover.wish.dot(ledge.inward) < -0.5 {
-                true => {
-                    pawn.jump_off(pawn.mover.up() * pawn.def.takeoff_speed() - ledge.inward * 3.0)
-                }
-                false => {
-                    pawn.enter(MANTLE);
-                    state.crossing = Crossing::begin(pawn, &ledge, 0.02, self.mantle_speed);
-                }
+            let pulls_away = pawn.mover.wish.dot(ledge.inward) < -0.5;
+            if pulls_away {
+                pawn.jump_off(pawn.mover.up() * pawn.def.takeoff_speed() - ledge.inward * 3.0);
+            } else {
+                pawn.enter(MANTLE);
+                state.crossing = Crossing::begin(pawn, &ledge, 0.02, self.mantle_speed);
             }
 
             return;
@@ -172,7 +173,7 @@ impl Traversal {
         };
 
         let gap = ledge.inward * (ledge.distance - pawn.def.radius - 0.02)
-            + pawn.mover.up() * (ledge.height - pawn.def.height - ARMS);
+            + pawn.mover.up() * (ledge.height - pawn.def.height - HANG_REACH);
         pawn.mover.facing = Some(ledge.inward);
         pawn.hold(ledge.body);
         pawn.glide(side * shimmy + closing(gap, pawn.seconds(), 4.0));
@@ -211,9 +212,11 @@ impl Feature for Traversal {
         ])?;
 
         let moves = self.vault_speed.min(self.mantle_speed).min(self.hurdle_speed) > 0.0;
-        moves
-            .then_some(())
-            .ok_or_else(|| "the speeds of vaults, hurdles and mantles must be above 0".into())
+        if moves {
+            Ok(())
+        } else {
+            Err("the speeds of vaults, hurdles and mantles must be above 0".into())
+        }
     }
 
     fn take_over_jump(&self, state: &mut TraversalState, pawn: &mut MoveContext<'_>) -> bool {
@@ -233,6 +236,7 @@ impl Feature for Traversal {
         };
 
         let search = LedgeSearch::of(pawn, reach, [self.min_height, highest]);
+
         let outcome = match Self::find(&search, pawn) {
             Ok(ledge) => self.cross(state, &search, &ledge, pawn),
             Err(NoLedge::Nothing) => return false,
@@ -240,17 +244,17 @@ impl Feature for Traversal {
         };
 
         // A press that waits in the buffer is refused once.
-        outcome
-            .inspect_err(|reason| {
-                if pawn.jump_pressed() {
-                    pawn.refuse(reason)
-                }
-            })
-            .is_ok()
+        if let Err(reason) = outcome
+            && pawn.jump_pressed()
+        {
+            pawn.refuse(reason);
+        }
+        outcome.is_ok()
     }
 
     fn before_movement(&self, state: &mut TraversalState, pawn: &mut MoveContext<'_>) {
         state.rest = math::at_least(state.rest - pawn.seconds(), 0.0);
+
         let up = pawn.mover.up();
         let falling = -pawn.mover.velocity.dot(pawn.mover.up());
         let reaching = pawn.is_falling()
@@ -270,7 +274,7 @@ impl Feature for Traversal {
         let Ok(ledge) = Self::at_hands(pawn, 0.2, 0.4).find(pawn.heading()) else { return };
         let room_below = pawn
             .level
-            .cast_ray(pawn.mover.position, -up, pawn.def.height + ARMS - ledge.height + 0.25)
+            .cast_ray(pawn.mover.position, -up, pawn.def.height + HANG_REACH - ledge.height + 0.25)
             .is_none();
 
         if room_below && pawn.set_stance(Stance::Standing) {
@@ -285,7 +289,9 @@ impl Feature for Traversal {
                 state.rest = 0.5;
                 self.hang(state, pawn);
             }
-            _ => _ = state.crossing.follow(pawn, if mode == MANTLE { 0.5 } else { 1.0 }),
+            _ => {
+                state.crossing.follow(pawn, if mode == MANTLE { 0.5 } else { 1.0 });
+            }
         }
     }
 

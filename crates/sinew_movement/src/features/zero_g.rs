@@ -15,7 +15,7 @@ use crate::{Feature, Mode, MoveContext, Stance};
 pub struct ZeroG {
     /// Only while the pawn's tags pass this.
     pub when: Option<TagQuery>,
-    /// While its tags pass this it is weightless anywhere.
+    /// While the pawn's tags pass this, it is weightless anywhere.
     pub anywhere_when: Option<TagQuery>,
     /// The acceleration of full input; 6 by default.
     pub thrust: f32,

@@ -3,11 +3,11 @@
 use sinew_core::collision::Body;
 use sinew_core::{Vec3, math};
 
-use super::rest::Leeway;
-use super::touching::Touching;
+use super::contacts::Contacts;
+use super::placement::PushLimits;
 use super::{SKIN, Solver};
 
-/// Deeper than any overlap, in metres.
+/// An allowance that is deeper than any overlap, in metres.
 const IGNORED: f32 = 1e3;
 
 impl Solver<'_> {
@@ -18,7 +18,7 @@ impl Solver<'_> {
 
     /// The body that reaches furthest into the capsule's skin, and how far.
     fn deepest(&self, feet: Vec3, counts: impl Fn(Body) -> bool) -> Option<(Body, f32)> {
-        let mut touching = Touching::new();
+        let mut touching = Contacts::new();
         self.gather(feet, 0.0, &mut touching);
 
         let deepest = touching
@@ -29,19 +29,23 @@ impl Solver<'_> {
 
     /// The nearest free place, if the contacts show the way to one.
     pub(crate) fn nudge(&self, feet: Vec3, push: f32) -> Option<Vec3> {
-        self.float(feet, Leeway { moved: 0.0, push, drop: 0.0 }, None).ok().map(|rest| rest.feet)
+        self.float(feet, PushLimits { moved: 0.0, push, drop: 0.0 }, None)
+            .ok()
+            .map(|rest| rest.feet)
     }
 
     /// Leaves a body out of every query, and the pawns, who ride it too.
     pub(crate) fn ignoring(mut self, body: Body) -> Self {
-        self.excuse = super::Excuse { pawns: IGNORED, body: Some((body, IGNORED)) };
+        self.allowed_overlap =
+            super::AllowedOverlap { pawns: IGNORED, body: Some((body, IGNORED)) };
         self
     }
 
-    /// A place for a capsule that may not be free at `feet`. If there is none near, other pawns and
-    /// then a moving body are excused, so that it is never pushed into the fixed level.
+    /// A place for a capsule that may not be free at `feet`. If there is none near, it may overlap other pawns and
+    /// then a moving body, so that it is never pushed into the fixed level.
     pub(super) fn escape(&mut self, feet: Vec3) -> Vec3 {
         let Some((_, depth)) = self.deepest(feet, |_| true) else { return feet };
+
         if let Some(free) = self.nudge(feet, 3.0 * depth) {
             return free;
         }
@@ -53,26 +57,27 @@ impl Solver<'_> {
         };
 
         let mut alone = *self;
-        alone.excuse.pawns = IGNORED;
+        alone.allowed_overlap.pawns = IGNORED;
 
         let free = alone
             .nudge(feet, reach)
-            .or_else(|| alone.endure(feet))
+            .or_else(|| alone.yield_to_body(feet))
             .or_else(|| alone.squeeze(feet))
             .or_else(|| alone.search(feet))
             .unwrap_or(feet);
 
-        self.excuse.body = alone.excuse.body;
-        let free = alone.nudge(free + self.press_of_pawns(free), self.radius / 2.0).unwrap_or(free);
-        self.excuse.pawns += self
+        self.allowed_overlap.body = alone.allowed_overlap.body;
+
+        let free = alone.nudge(free + self.push_of_pawns(free), self.radius / 2.0).unwrap_or(free);
+        self.allowed_overlap.pawns += self
             .deepest(free, |body| matches!(body, Body::Pawn(_)))
             .map_or(0.0, |(_, depth)| depth);
         free
     }
 
     /// The way to give to pawns that cannot all be cleared: half the sum of their pushes.
-    fn press_of_pawns(&self, feet: Vec3) -> Vec3 {
-        let mut touching = Touching::new();
+    fn push_of_pawns(&self, feet: Vec3) -> Vec3 {
+        let mut touching = Contacts::new();
         self.gather(feet, 0.0, &mut touching);
 
         let pushes = touching
@@ -82,20 +87,25 @@ impl Solver<'_> {
         (self.level_part(pushes.sum()) / 2.0).clamp_length_max(self.radius / 2.0)
     }
 
-    /// Gives way to a moving body as far as it can, and excuses the rest.
-    fn endure(&mut self, feet: Vec3) -> Option<Vec3> {
+    /// Gives way to a moving body as far as the capsule can, and allows the rest of the overlap.
+    fn yield_to_body(&mut self, feet: Vec3) -> Option<Vec3> {
         let (body, depth) = self.deepest(feet, |body| matches!(body, Body::Moving(_)))?;
-        [0.25, 0.5, 1.0].into_iter().find_map(|share| {
+
+        for fraction in [0.25, 0.5, 1.0] {
             let mut trial = *self;
-            trial.excuse.body = Some((body, depth * share));
-            trial.nudge(feet, self.radius).inspect(|_| *self = trial)
-        })
+            trial.allowed_overlap.body = Some((body, depth * fraction));
+            if let Some(free) = trial.nudge(feet, self.radius) {
+                *self = trial;
+                return Some(free);
+            }
+        }
+        None
     }
 
-    /// Stays where only its skin is pinched, as after standing up in a tight place.
+    /// Stays where only the capsule's skin is pinched, as after standing up in a tight place.
     fn squeeze(&mut self, feet: Vec3) -> Option<Vec3> {
         let (body, depth) = self.deepest(feet, |_| true).filter(|(_, depth)| *depth <= SKIN)?;
-        self.excuse.body = Some((body, depth - self.slop / 2.0));
+        self.allowed_overlap.body = Some((body, depth - self.slop / 2.0));
         Some(feet)
     }
 

@@ -4,30 +4,30 @@
 //! contacts are gathered, and it is pushed to the nearest place that they allow, until a gathering
 //! finds nothing wrong. So each place that it takes has been checked, and a clear move costs one query.
 
+mod contacts;
 mod escape;
+mod placement;
 mod planes;
-mod rest;
 mod support;
-mod touching;
 mod travel;
 
 use sinew_core::collision::{Body, Capsule, Collision};
 use sinew_core::{Vec3, math};
-pub(crate) use travel::Gait;
+pub(crate) use travel::GroundRule;
 
 use crate::MoverDef;
 
 /// The gap that a capsule keeps from the level, in metres.
 pub(crate) const SKIN: f32 = 0.004;
 
-/// Overlaps that are put up with, in metres.
+/// The depths of overlap that are allowed, in metres.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Excuse {
+pub(crate) struct AllowedOverlap {
     pub pawns: f32,
     pub body: Option<(Body, f32)>,
 }
 
-impl Excuse {
+impl AllowedOverlap {
     fn slack(&self, body: Body) -> f32 {
         match (body, self.body) {
             (Body::Pawn(_), _) => self.pawns,
@@ -48,8 +48,9 @@ pub(crate) struct Solver<'a> {
     step_height: f32,
     /// An error smaller than this is left alone, so that a pawn at rest does not move by a bit.
     slop: f32,
+    /// The axis that the capsule never moves along.
     lock: Option<Vec3>,
-    pub excuse: Excuse,
+    pub allowed_overlap: AllowedOverlap,
 }
 
 impl<'a> Solver<'a> {
@@ -66,10 +67,10 @@ impl<'a> Solver<'a> {
             height: capsule.height,
             walkable,
             step_height: def.step_height,
-            // Two steps of an `f32`, far from the origin.
+            // The slop is two steps of an `f32`, when far from the origin.
             slop: math::at_least(capsule.feet.abs().max_element() * 2.0 * f32::EPSILON, 2e-4),
             lock: def.plane_lock.and_then(Vec3::try_normalize),
-            excuse: Excuse::default(),
+            allowed_overlap: AllowedOverlap::default(),
         }
     }
 

@@ -11,10 +11,11 @@ pub(crate) struct Plane {
 }
 
 /// Room for every contact, and more.
-pub(crate) type Planes = ArrayVec<Plane, { super::touching::MAX_CONTACTS + 4 }>;
+pub(crate) type Planes = ArrayVec<Plane, { super::contacts::MAX_CONTACTS + 4 }>;
 
 impl Plane {
-    fn lacks(&self, point: Vec3) -> f32 {
+    /// How far `point` is behind the plane; negative if it is in front.
+    fn depth_behind(&self, point: Vec3) -> f32 {
         self.offset - self.normal.dot(point)
     }
 }
@@ -26,14 +27,14 @@ impl Plane {
 pub(crate) fn nearest(planes: &[Plane], wanted: Vec3, tolerance: f32) -> Option<Vec3> {
     let mut best = wanted;
     for (i, first) in planes.iter().enumerate() {
-        if first.lacks(best) <= tolerance {
+        if first.depth_behind(best) <= tolerance {
             continue;
         }
 
-        let on_plane = wanted + first.normal * first.lacks(wanted);
+        let on_plane = wanted + first.normal * first.depth_behind(wanted);
         best = on_plane;
         for (j, second) in planes[..i].iter().enumerate() {
-            if second.lacks(best) <= tolerance {
+            if second.depth_behind(best) <= tolerance {
                 continue;
             }
 
@@ -42,16 +43,17 @@ pub(crate) fn nearest(planes: &[Plane], wanted: Vec3, tolerance: f32) -> Option<
                 return None;
             }
 
-            best = on_plane + across * (second.lacks(on_plane) / across.length_squared());
+            best = on_plane + across * (second.depth_behind(on_plane) / across.length_squared());
+
             let line = first.normal.cross(across).normalize();
             for third in &planes[..j] {
-                if third.lacks(best) > tolerance {
+                if third.depth_behind(best) > tolerance {
                     let slant = Some(third.normal.dot(line)).filter(|slant| slant.abs() > 1e-3)?;
-                    best += line * (third.lacks(best) / slant);
+                    best += line * (third.depth_behind(best) / slant);
                 }
             }
 
-            if planes[..j].iter().any(|third| third.lacks(best) > tolerance) {
+            if planes[..j].iter().any(|third| third.depth_behind(best) > tolerance) {
                 return None;
             }
         }
@@ -81,7 +83,7 @@ mod tests {
 
             for _ in 0..2000 {
                 for (plane, total) in planes.iter().zip(&mut pushes) {
-                    let push = plane.lacks(point).max(-*total);
+                    let push = plane.depth_behind(point).max(-*total);
                     point = point + plane.normal * push;
                     *total = *total + push;
                 }

@@ -3,18 +3,19 @@
 use sinew_core::collision::{Body, Contact, RayHit};
 use sinew_core::{Vec3, math};
 
-use super::touching::is_edge;
+use super::contacts::is_edge;
 use super::{SKIN, Solver};
 use crate::Ground;
 
 /// A normal with less than this upward holds nothing.
 pub(super) const BARELY_UP: f32 = 0.01;
 
+/// What a capsule can rest on.
 #[derive(Clone, Copy)]
 pub(super) struct Support {
     pub ground: Ground,
     pub velocity: Vec3,
-    /// How far the capsule must drop to rest on it; negative if it must rise.
+    /// How far the capsule must drop to rest on the support; negative if it must rise.
     pub clearance: f32,
     /// How much the capsule rises for a level move, along each axis.
     pub gradient: Vec3,
@@ -85,6 +86,7 @@ impl Solver<'_> {
             .into_iter()
             .find_map(|share| self.foot_of(contact.point, out, self.radius * share))?;
         let (top, normal, spot) = self.top_of(contact.point, out, foot)?;
+
         let crowded = self
             .level
             .cast_ray(spot + self.up * 0.01, self.up, self.height - 0.01 + SKIN)
@@ -106,7 +108,7 @@ impl Solver<'_> {
                 math::at_least(drop, over_the_top.unwrap_or(drop))
             }
             None if contact.distance < -self.slop => over_the_top?,
-            // Touched from the side, it is no wall, and holds nothing yet.
+            // An edge that is touched from the side is no wall, and holds nothing yet.
             drop => drop.unwrap_or(f32::MAX),
         };
 
@@ -148,13 +150,14 @@ impl Solver<'_> {
     pub(super) fn wedge(&self, steep: &[&Contact]) -> Option<Support> {
         let mut best: Option<Support> = None;
         let mut offer = |normal: Vec3, parts: &[(&Contact, f32)]| {
-            if !self.is_walkable(normal) || !parts.iter().all(|part| part.1 > 0.0 && part.1 < 100.0)
+            if !self.is_walkable(normal)
+                || !parts.iter().all(|&(_, share)| share > 0.0 && share < 100.0)
             {
                 return;
             }
 
             let gap: f32 = parts.iter().map(|(contact, share)| contact.distance * share).sum();
-            let rests = parts.iter().all(|part| part.0.distance.abs() <= self.slop);
+            let rests = parts.iter().all(|(contact, _)| contact.distance.abs() <= self.slop);
             let clearance = if rests { 0.0 } else { gap / normal.dot(self.up) };
             if best.is_none_or(|best| clearance < best.clearance) {
                 best = Some(self.support(parts[0].0, normal, clearance, self.gradient(normal)));

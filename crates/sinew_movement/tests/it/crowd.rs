@@ -2,7 +2,7 @@
 
 use sinew_core::collision::Flat;
 use sinew_core::{PawnId, Time, Vec3};
-use sinew_movement::{Crowd, Member, MoveInput, Mover, MoverDef};
+use sinew_movement::{Crowd, CrowdMember, MoveInput, Mover, MoverDef};
 
 use crate::rig::v;
 use crate::soak::Among;
@@ -16,7 +16,7 @@ fn jostle<const N: usize>(pawns: [(Vec3, Vec3); N], ticks: usize) -> Vec<[Mover;
         let members: Vec<_> = movers
             .iter()
             .zip(0..)
-            .map(|(mover, id)| Member::new(PawnId(id), mover.capsule(&def), mover.velocity))
+            .map(|(mover, id)| CrowdMember::new(PawnId(id), mover.capsule(&def), mover.velocity))
             .collect();
 
         crowd.gather(members.iter().copied(), 1.0 / 60.0);

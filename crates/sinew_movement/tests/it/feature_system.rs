@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sinew_core::{FeatureCommand, Names, Tag, Vec3};
 use sinew_movement::features::{Climbing, Cover, Swimming, Traversal};
 use sinew_movement::{
-    Feature, Features, Mode, MoveContext, MoveMode, Mover, Shown, SnapshotSection,
+    Feature, Features, Mode, MoveContext, MoveMode, Mover, SnapshotSection, VisibleFeatureStates,
 };
 
 use crate::rig::*;
@@ -204,8 +204,8 @@ fn a_correction_brings_the_state_with_the_position_and_then_tells_the_feature() 
 #[test]
 fn others_are_sent_only_the_shown_part_and_only_when_it_changes() {
     let (mut run, _) = spied();
-    let mut now = Shown::default();
-    let mut theirs = Shown::default();
+    let mut now = VisibleFeatureStates::default();
+    let mut theirs = VisibleFeatureStates::default();
     let mut sent = Vec::new();
 
     for tick in 0..6u8 {

@@ -6,7 +6,7 @@ use sinew_core::level::{Volume, VolumeKind};
 use sinew_core::{Key, PawnId, Rng, TickRate, Vec3, math};
 use sinew_movement::features::{Climbing, Swimming, Traversal};
 use sinew_movement::{
-    Crowd, Features, Force, ForceKind, Member, MoveInput, MoveMode, Mover, MoverDef,
+    Crowd, CrowdMember, Features, Force, ForceKind, MoveInput, MoveMode, Mover, MoverDef,
 };
 
 use crate::rig::{block, gap, v};
@@ -119,7 +119,7 @@ fn yard(rng: &mut Rng, sort: u32) -> (Geometry, Geometry) {
 pub(crate) struct Among<'a> {
     pub level: &'a dyn Collision,
     pub crowd: &'a Crowd,
-    pub own: Member,
+    pub own: CrowdMember,
 }
 
 impl Collision for Among<'_> {
@@ -236,7 +236,7 @@ fn round(seed: u32) -> (Vec<String>, u32, u32) {
 
     for tick in 0..ROUND {
         let member = |id: usize, mover: &Mover| {
-            Member::new(PawnId(id as u32), mover.capsule(&def), mover.velocity)
+            CrowdMember::new(PawnId(id as u32), mover.capsule(&def), mover.velocity)
         };
         crowd.gather(pawns.iter().enumerate().map(|(id, pawn)| member(id, &pawn.0)), dt.seconds());
 

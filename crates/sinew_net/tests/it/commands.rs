@@ -170,5 +170,5 @@ fn a_turn_by_the_server_is_not_undone_by_commands_in_flight() {
         game.run(1);
         assert_eq!(game.truth(0).aim().yaw(), 90.0);
     }
-    assert_eq!((game.hands[0].commander().aim().yaw(), game.corrections(0)), (90.0, 1));
+    assert_eq!((game.hands[0].command_builder().aim().yaw(), game.corrections(0)), (90.0, 1));
 }

@@ -5,7 +5,7 @@ use sinew_ability::GameplayEvent;
 use sinew_core::collision::{Body, Capsule, Collision};
 use sinew_core::{Id, Key, Tag, Vec2, Vec3, math};
 use sinew_input::Aim;
-use sinew_movement::{Feature, Features, Member, MoveInput, MoveMode, Moved, MoverDef};
+use sinew_movement::{CrowdMember, Feature, Features, MoveInput, MoveMode, Moved, MoverDef};
 
 use crate::content::Content;
 use crate::content::level::PropId;
@@ -95,13 +95,13 @@ impl Pawn {
         &self,
         content: &Content,
         collision: &WorldCollision<'_>,
-    ) -> Option<Member> {
+    ) -> Option<CrowdMember> {
         if self.actor.is_dead() {
             return None;
         }
 
         let def = self.movement(content);
-        let mut member = Member::new(self.id(), self.mover.capsule(def), self.mover.velocity);
+        let mut member = CrowdMember::new(self.id(), self.mover.capsule(def), self.mover.velocity);
         member.blocks = def.blocks_pawns;
         if let Some(Body::Moving(body)) = self.mover.ground().map(|ground| ground.body)
             && let Some(motion) = collision.motion(body)

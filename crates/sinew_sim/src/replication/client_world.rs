@@ -4,7 +4,7 @@ use sinew_combat::{Loadout, Projectile};
 use sinew_core::collision::Capsule;
 use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_input::Aim;
-use sinew_movement::Member;
+use sinew_movement::CrowdMember;
 
 use crate::pawn::Pawn;
 use crate::replication::platform_ride::{PlatformMove, PlatformRide};
@@ -189,7 +189,7 @@ impl ClientWorld<'_> {
             view.update(content, pawn);
             let (feet, velocity) = ahead(view.id).filter(|_| !view.dead)?;
             let capsule = Capsule { feet, ..view.capsule };
-            let mut member = Member::new(view.id, capsule, velocity);
+            let mut member = CrowdMember::new(view.id, capsule, velocity);
             member.blocks = pawn.movement(content).blocks_pawns;
             Some(member)
         });

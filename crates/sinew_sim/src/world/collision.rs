@@ -6,7 +6,7 @@ use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat,
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Id, Time, Vec3, math};
-use sinew_movement::{Crowd, Member};
+use sinew_movement::{Crowd, CrowdMember};
 
 use crate::content::level::{LevelId, PropId};
 use crate::content::level_table::LevelTable;
@@ -68,7 +68,7 @@ pub(crate) struct WorldCollision<'a> {
     /// The length of the tick, in seconds.
     pub seconds: f32,
     /// The pawns that block the one that moves, and that one.
-    pub crowd: Option<(&'a Crowd, Member)>,
+    pub crowd: Option<(&'a Crowd, CrowdMember)>,
 }
 
 impl<'a> WorldCollision<'a> {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::packs::load_and_play;
 use super::{PACK, taken};
-use crate::shelf;
+use crate::embedded;
 
 fn walk_with(database: Database) {
     Catalog::default().add(&database, "", "", "");
@@ -29,7 +29,7 @@ fn capture(name: &str, bytes: &[u8]) -> bool {
     };
 
     for take in capture.takes().iter() {
-        _ = black_box(capture.positions(Some(take), 0.3));
+        black_box(capture.positions(Some(take), 0.3));
     }
 
     // An hour's take is allowed, and is no hang.
@@ -57,7 +57,7 @@ pub(super) fn gltf(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn gltf_seeds() -> Vec<Vec<u8>> {
-    let level = shelf::file("packs/course/levels/ruin.gltf").expect("the course has it");
+    let level = embedded::file("packs/course/levels/ruin.gltf").expect("the course has it");
     vec![include_bytes!("../../seeds/turn.gltf").into(), level]
 }
 
@@ -70,7 +70,7 @@ pub(super) fn database(bytes: &[u8]) -> bool {
 pub(super) fn catalog(bytes: &[u8]) -> bool {
     let Some(catalog) = taken(Catalog::from_json("input", bytes)) else { return false };
     for (_, profile) in PACK.repertoire.catalog_profiles().iter() {
-        _ = profile.judge(&catalog);
+        black_box(profile.judge(&catalog));
     }
     true
 }

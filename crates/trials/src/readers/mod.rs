@@ -13,20 +13,20 @@ use std::sync::LazyLock;
 
 use sinew::prelude::*;
 
-use crate::monkey::Monkey;
-use crate::shelf::{self, FIXTURES};
+use crate::embedded::{self, FIXTURES};
+use crate::random_play::RandomPlay;
 
 /// One reader.
 pub struct Reader {
-    /// That of its fuzz target.
+    /// The name of the reader's fuzz target.
     pub name: &'static str,
-    /// Returns whether it took the bytes.
+    /// Reads bytes, and returns whether they were accepted.
     pub read: fn(&[u8]) -> bool,
-    /// Inputs that it takes.
+    /// Inputs that the reader accepts.
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-/// All of them.
+/// Every reader.
 pub const ALL: [Reader; 13] = [
     Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
     Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
@@ -56,10 +56,10 @@ pub fn read(name: &str, bytes: &[u8]) -> bool {
 }
 
 static PACK: LazyLock<Pack> =
-    LazyLock::new(|| shelf::load(&format!("{FIXTURES}/1/pack")).expect("a fixture opens"));
+    LazyLock::new(|| embedded::load(&format!("{FIXTURES}/1/pack")).expect("a fixture opens"));
 
 fn fixture(path: &str) -> Vec<u8> {
-    shelf::file(&format!("{FIXTURES}/1/{path}")).expect("it is a fixture")
+    embedded::file(&format!("{FIXTURES}/1/{path}")).expect("it is a fixture")
 }
 
 /// What was read. A problem is printed, to nowhere, since its source line is the input's too.
@@ -73,9 +73,9 @@ fn text(bytes: &[u8]) -> Option<String> {
 
 fn play(mut simulation: Simulation, ticks: u32) {
     simulation.step();
-    let mut monkey = Monkey::new(&mut simulation, 1);
+    let mut random_play = RandomPlay::new(&mut simulation, 1);
     for _ in 0..ticks {
-        monkey.step(&mut simulation);
+        random_play.step(&mut simulation);
     }
     black_box(simulation.world().hash());
 }

@@ -87,8 +87,9 @@ pub(super) fn packets(bytes: &[u8]) -> bool {
     let mut ticks = 0;
 
     while let Some((length, after)) = rest.split_first_chunk().filter(|_| ticks < MAX_TICKS) {
-        let packet;
-        (packet, rest) = after.split_at(after.len().min(u16::from_le_bytes(*length).into()));
+        let (packet, remaining) =
+            after.split_at(after.len().min(u16::from_le_bytes(*length).into()));
+        rest = remaining;
         if packet.is_empty() {
             end.tick(TICK * ticks);
             ticks += 1;

@@ -6,7 +6,7 @@ use sinew::prelude::*;
 use sinew::scenario::{RunOptions, Scenario};
 
 use super::{PACK, fixture, play, taken, text};
-use crate::shelf::{self, FIXTURES, extensions};
+use crate::embedded::{self, FIXTURES, extensions};
 
 /// Starts a file of a pack. Its name follows, on the same line.
 const NEXT_FILE: &str = "\n#file ";
@@ -21,9 +21,9 @@ pub(super) fn load_and_play(files: &[(&str, &[u8])], ticks: u32) -> bool {
     let content = pack.content;
     let level = content.levels().iter().next().map(|(level, _)| level);
     let mut simulation = Simulation::new(content.clone(), World::new(&content, level, 1));
-    for (sort, place) in (0..content.pawns().len()).cycle().zip(0..3u8) {
+    for (pawn_type, place) in (0..content.pawns().len()).cycle().zip(0..3u8) {
         let at = Vec3::NEG_Z * 2.0 * f32::from(place);
-        simulation.spawn(Spawn::new(Id::from_index(sort), at).in_team(place));
+        simulation.spawn(Spawn::new(Id::from_index(pawn_type), at).in_team(place));
     }
 
     play(simulation, ticks);
@@ -38,23 +38,25 @@ pub(super) fn pack(bytes: &[u8]) -> bool {
 
 pub(super) fn pack_seeds() -> Vec<Vec<u8>> {
     let join = |files: Vec<(String, &[u8])>| {
-        let own = files.into_iter().filter(|(name, _)| !name.starts_with("scenarios/"));
-        let texts = own.filter_map(|(name, bytes)| Some((name, str::from_utf8(bytes).ok()?)));
+        let definitions = files.into_iter().filter(|(name, _)| !name.starts_with("scenarios/"));
+        let texts =
+            definitions.filter_map(|(name, bytes)| Some((name, str::from_utf8(bytes).ok()?)));
         let all: String = texts.map(|(name, text)| format!("{NEXT_FILE}{name}\n{text}")).collect();
         all.replace("file = \"walk.animdb\"", "").into_bytes()
     };
 
-    let file = |path: &str| shelf::file(path).expect("it is in the repository");
+    let file = |path: &str| embedded::file(path).expect("it is in the repository");
     let extended = ["custom_step", "wall_run"].map(|example| {
-        let own = file(&format!("{}/{example}/pack/pack.toml", shelf::EXAMPLES));
-        let own = String::from_utf8_lossy(&own).replace("abilities.Shoot", "abilities.Ramp");
-        let (_, rest) = own.split_once("starter\"]\n").expect("it extends the starter");
-        [join(shelf::files("packs/starter")), format!("{NEXT_FILE}own.toml\n{rest}").into()]
+        let manifest = file(&format!("{}/{example}/pack/pack.toml", embedded::EXAMPLES));
+        let manifest =
+            String::from_utf8_lossy(&manifest).replace("abilities.Shoot", "abilities.Ramp");
+        let (_, rest) = manifest.split_once("starter\"]\n").expect("it extends the starter");
+        [join(embedded::files("packs/starter")), format!("{NEXT_FILE}own.toml\n{rest}").into()]
             .concat()
     });
 
     let whole = ["packs/course", "packs/six-genres", &format!("{FIXTURES}/1/pack")];
-    whole.map(|pack| join(shelf::files(pack))).into_iter().chain(extended).collect()
+    whole.map(|pack| join(embedded::files(pack))).into_iter().chain(extended).collect()
 }
 
 pub(super) fn ini(bytes: &[u8]) -> bool {
@@ -118,7 +120,7 @@ pub(super) fn scenario(bytes: &[u8]) -> bool {
     // An hour's scenario is allowed, and is no hang.
     let short = read.iter().filter(|scenario| scenario.ticks() <= 200);
     for scenario in short {
-        _ = scenario.run(&RunOptions::default()).to_string();
+        std::hint::black_box(scenario.run(&RunOptions::default()).to_string());
     }
     read.is_some()
 }

@@ -29,29 +29,31 @@ pub(super) struct Settings {
     /// Add each clip at these paces too, as in 0.9,1.1
     #[arg(long, value_delimiter = ',')]
     paces: Vec<f32>,
-    /// The metres in one of the files' units; by default the legs tell
+    /// The metres in one of the files' units; by default it is worked out from the legs
     #[arg(long, value_name = "METRES")]
     units: Option<f32>,
-    /// The axis that is up; by default the bodies tell
+    /// The axis that is up; by default, the one that the bodies stand along
     #[arg(long, value_parser = ["x", "y", "z"], ignore_case = true)]
     up: Option<String>,
 }
 
 impl Settings {
     pub(super) fn read(&self) -> Result<BuildSettings, Diagnostic> {
-        let mut own = BuildSettings::default();
-        own.only = self.only.clone();
-        own.skip = self.skip.clone();
-        own.paces = self.paces.clone();
-        own.mirror = !self.no_mirror;
-        own.units = self.units;
+        let mut settings = BuildSettings::default();
+        settings.only = self.only.clone();
+        settings.skip = self.skip.clone();
+        settings.paces = self.paces.clone();
+        settings.mirror = !self.no_mirror;
+        settings.units = self.units;
 
-        own.up = self.up.as_ref().map(|up| match &*up.to_lowercase() {
+        settings.up = self.up.as_ref().map(|up| match &*up.to_lowercase() {
             "x" => Up::X,
             "y" => Up::Y,
             _ => Up::Z,
         });
-        own.check().map(|()| own).map_err(|why| Diagnostic::error("", why))
+
+        settings.check().map_err(|why| Diagnostic::error("", why))?;
+        Ok(settings)
     }
 }
 
@@ -74,8 +76,10 @@ pub(in crate::cli) fn with_bar(
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::no_length().with_style(style).with_message(path.display().to_string());
-    let built = settings
-        .build(path, |done, all| (bar.set_length(all as u64), bar.set_position(done as u64)).1);
+    let built = settings.build(path, |done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    });
     bar.finish_and_clear();
     built
 }

@@ -37,11 +37,12 @@ pub(in crate::cli) struct Validation {
 pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Reply, Stop> {
     require_ending(&arguments.output, "json")?;
     let pack = load_pack(&arguments.pack, extensions)?;
+
     let mut catalog = Catalog::default();
     let names = pack.repertoire.names();
     let or_any = |words: Vec<&str>| if words.is_empty() { "any".into() } else { words.join("+") };
 
-    for (id, def) in pack.repertoire.databases().iter().filter(|own| own.1.is_built()) {
+    for (id, def) in pack.repertoire.databases().iter().filter(|(_, def)| def.is_built()) {
         let cell = or_any(def.cells.iter().map(|cell| names.of(*cell)).collect());
         catalog.add(
             &def.database(),
@@ -59,6 +60,7 @@ pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Rep
     }
 
     file::write_readable(&arguments.output, catalog.to_json().as_bytes(), Catalog::MAX_BYTES)?;
+
     let mean = |figure: fn(&sinew_anim::CatalogEntry) -> f32| {
         catalog.clips.iter().map(figure).sum::<f32>() / catalog.clips.len() as f32
     };
@@ -76,9 +78,10 @@ pub(super) fn make(arguments: &Arguments, extensions: &Extensions) -> Result<Rep
 pub(super) fn validate(arguments: &Validation, extensions: &Extensions) -> Result<Reply, Stop> {
     let name = existing(&arguments.file)?.display().to_string();
     let pack = load_pack(&arguments.pack, extensions)?;
+
     let names = pack.repertoire.names();
     let profiles = pack.repertoire.catalog_profiles();
-    let only = profiles.iter().next().filter(|_| profiles.len() == 1).map(|own| own.0);
+    let only = profiles.iter().next().filter(|_| profiles.len() == 1).map(|(id, _)| id);
     let id = arguments.profile.as_ref().map_or(only, |profile| names.find(profile)).ok_or_else(
         || {
             Diagnostic::error("--profile", "name one of the pack's `[catalog_profiles]`")
@@ -97,9 +100,9 @@ pub(super) fn validate(arguments: &Validation, extensions: &Extensions) -> Resul
     problems.extend(faults.iter().take(LISTED).map(|fault| Diagnostic::error(&name, fault)));
 
     let clips = counted(catalog.clips.len(), "clip", "clips");
-    let sort = if catalog.synthetic { ", which are synthetic" } else { "" };
+    let note = if catalog.synthetic { ", which are synthetic" } else { "" };
     let text = format!(
-        "{clips}{sort}; {} by `{}`.\n",
+        "{clips}{note}; {} by `{}`.\n",
         counted(faults.len(), "fault", "faults"),
         names.of(id)
     );

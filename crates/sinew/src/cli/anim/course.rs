@@ -42,8 +42,9 @@ pub(in crate::cli) fn pawn(database: &Database) -> Drive {
     drive
 }
 
+/// Measures how well a body follows its pawn.
 #[derive(Default)]
-pub(in crate::cli) struct Meter {
+pub(in crate::cli) struct FollowMeter {
     /// Each foot on the frame before, if its clip had it down.
     feet: [Option<Vec3>; 2],
     slid: f32,
@@ -52,7 +53,7 @@ pub(in crate::cli) struct Meter {
     pub stray: f32,
 }
 
-impl Meter {
+impl FollowMeter {
     pub(in crate::cli) fn note(&mut self, matcher: &Matcher, pawn: &Drive) {
         let skeleton = matcher.database().skeleton();
         let (clip, time) = matcher.playing();
@@ -68,8 +69,8 @@ impl Meter {
         for ((side, limb), before) in Side::BOTH.into_iter().zip(rig.legs).zip(&mut self.feet) {
             let now = clip.is_planted(side, time).then(|| at(limb.sole()));
             if let Some((before, now)) = std::mem::replace(before, now).zip(now) {
-                self.slid = self.slid + before.distance(now);
-                self.down = self.down + FRAME;
+                self.slid += before.distance(now);
+                self.down += FRAME;
             }
         }
 

@@ -51,7 +51,8 @@ fn load_pack(folder: &Path, extensions: &Extensions) -> Result<Pack, Stop> {
 
 /// Refuses to write over what may be someone's source.
 fn require_ending(path: &Path, ending: &str) -> Result<(), Diagnostic> {
-    if path.exists() && !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)) {
+    if path.exists() && !path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(ending))
+    {
         return Err(Diagnostic::error(
             path.display(),
             format!("this would be written over; give a name that ends in .{ending}"),

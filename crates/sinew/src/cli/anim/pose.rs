@@ -34,6 +34,7 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
         .or(capture.takes().first());
 
     let (frames, frame_time) = take.map_or((0, 0.0), |take| (take.frames, take.frame_time));
+
     let time = match (arguments.frame, arguments.time) {
         (Some(frame), _) if frame >= frames.max(1) => {
             return Err(Diagnostic::error(
@@ -50,6 +51,7 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
 
     // A glTF file's times have 32 bits, and a key is meant to be hit by its own time.
     let joints = capture.positions(take, arguments.time.map_or(time, |time| (time as f32).into()));
+
     let mut text = take.map_or("At rest.\n".into(), |take| {
         format!("`{}` at {time:.3} s. It has {frames} frames of {frame_time:.4} s.\n", take.name)
     });

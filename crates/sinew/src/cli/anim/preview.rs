@@ -11,7 +11,7 @@ use sinew_anim::{
 use sinew_core::{Diagnostic, Diagnostics, Vec3, file};
 
 use super::build::{self, Settings};
-use super::course::{self, FRAME, Meter};
+use super::course::{self, FRAME, FollowMeter};
 use super::{Stop, content, require_ending};
 use crate::cli::{Reply, existing};
 
@@ -59,10 +59,10 @@ fn frame(
 
     let joints: Vec<_> = places
         .iter()
-        .flat_map(|own| millimetres(root.transform().point(own.translation)))
+        .flat_map(|place| millimetres(root.transform().point(place.translation)))
         .collect();
 
-    let path: Vec<_> = path.map(|own| json!([millimetres(own.at), own.yaw.round()])).collect();
+    let path: Vec<_> = path.map(|root| json!([millimetres(root.at), root.yaw.round()])).collect();
     let down = Side::BOTH.map(|side| clip.is_planted(side, time));
     json!({ "joints": joints, "root": millimetres(root.at), "path": path, "clip": clip.name, "time": (time * 1000.0).round(), "down": down })
 }
@@ -90,7 +90,7 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
     let mut pawn = course::pawn(database);
     matcher.settings.lock_feet = lock_feet;
 
-    let mut meter = Meter::default();
+    let mut meter = FollowMeter::default();
     let mut frames = Vec::new();
     let mut jumps = Vec::new();
     let mut costs = [0.0; 7];
@@ -102,11 +102,13 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
         meter.note(&matcher, &pawn);
         if let Some(choice) = matcher.choice() {
             costs = matcher.costs().map(|cost| (f64::from(cost) * 1000.0).round() / 1000.0);
-            jumps.extend(choice.jumped.then_some(at / 2));
+            if choice.jumped {
+                jumps.push(at / 2);
+            }
         }
 
         if at % 2 == 0 {
-            let mut own = frame(
+            let mut data = frame(
                 database.skeleton(),
                 matcher.pose(),
                 matcher.root(),
@@ -114,8 +116,8 @@ fn run(database: &Arc<Database>, lock_feet: bool) -> Value {
                 matcher.trajectory(),
             );
 
-            own["costs"] = json!(costs);
-            frames.push(own);
+            data["costs"] = json!(costs);
+            frames.push(data);
         }
     }
 
@@ -152,20 +154,21 @@ fn gather(arguments: &Arguments) -> Result<(Value, Skeleton, Diagnostics), Stop>
         options.up = settings.up;
 
         if arguments.clip.is_some() || captures[0].takes().len() == 1 {
-            let own = import(&captures, &options, |_| {}).map_err(content)?.remove(0);
+            let imported = import(&captures, &options, |_| {}).map_err(content)?.remove(0);
             let take = captures[0].take(arguments.clip.as_deref().unwrap_or("0"))?;
             let mut warnings = Diagnostics::default();
 
             warnings.extend(
-                own.warnings
+                imported
+                    .warnings
                     .iter()
-                    .filter(|own| own.message.starts_with(&format!("`{}`", take.name)))
+                    .filter(|warning| warning.message.starts_with(&format!("`{}`", take.name)))
                     .cloned(),
             );
 
             return Ok((
-                play(&own.skeleton, find(&own.clips, &take.name)?),
-                own.skeleton,
+                play(&imported.skeleton, find(&imported.clips, &take.name)?),
+                imported.skeleton,
                 warnings,
             ));
         }
@@ -174,7 +177,7 @@ fn gather(arguments: &Arguments) -> Result<(Value, Skeleton, Diagnostics), Stop>
     let (database, warnings) = match path {
         None => (Database::built_in(), Diagnostics::default()),
         Some(path) if path.is_dir() || Capture::is_named(path) => build::with_bar(&settings, path)
-            .map(|own| (own.database.into(), own.warnings))
+            .map(|built| (built.database.into(), built.warnings))
             .map_err(content)?,
         Some(path) => (Database::read(path).map_err(content)?.into(), Diagnostics::default()),
     };

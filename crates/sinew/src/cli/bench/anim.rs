@@ -6,13 +6,13 @@ use sinew_anim::{BuildSettings, Database, Drive, Flat, Mask, Matcher, Pose};
 use sinew_core::{Diagnostic, Vec3};
 
 use super::{Arguments, Figure, time};
-use crate::cli::anim::course::{self, FRAME, Meter};
+use crate::cli::anim::course::{self, FRAME, FollowMeter};
 use crate::cli::existing;
 
 pub(super) fn clips(arguments: &Arguments) -> Result<Arc<Database>, Diagnostic> {
     let Some(folder) = &arguments.clips else { return Ok(Database::built_in()) };
     let built = BuildSettings::default().build(existing(folder)?, |_, _| {});
-    built.map(|own| own.database.into()).map_err(|problems| problems[0].clone())
+    built.map(|built| built.database.into()).map_err(|problems| problems[0].clone())
 }
 
 /// Rolling ground: its height and its normal.
@@ -44,7 +44,7 @@ fn crowd(database: &Arc<Database>, count: usize) -> (f64, f64) {
         for (number, (matcher, pawn)) in members.iter_mut().enumerate() {
             pawn.wish = wishes[(frame + number * 37) % wishes.len()];
             pawn.advance(FRAME);
-            pawn.position.y = hills(pawn.position).map_or(0.0, |own| own.0);
+            pawn.position.y = hills(pawn.position).map_or(0.0, |(height, _)| height);
             matcher.animate(pawn, FRAME);
 
             let over = &database.clips()[number % database.clips().len()];
@@ -65,10 +65,10 @@ fn crowd(database: &Arc<Database>, count: usize) -> (f64, f64) {
     (seconds, searches as f64 / count as f64 / (frame as f64 * f64::from(FRAME)))
 }
 
-fn follow(database: &Arc<Database>, lock_feet: bool) -> Meter {
+fn follow(database: &Arc<Database>, lock_feet: bool) -> FollowMeter {
     let mut matcher = Matcher::new(database.clone(), Default::default(), 0);
     let mut pawn = course::pawn(database);
-    let mut meter = Meter::default();
+    let mut meter = FollowMeter::default();
     matcher.settings.lock_feet = lock_feet;
     for wish in course::wishes() {
         pawn.wish = wish;

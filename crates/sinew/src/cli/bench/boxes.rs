@@ -22,13 +22,13 @@ fn in_eights(row: &[f32]) -> impl Iterator<Item = Eight> {
 
 /// The sum of the squares of some gaps, or something over `limit`. It looks after each half of a row.
 #[inline(always)]
-fn total<T>(own: &[T], query: &[Eight], limit: f32, gap: impl Fn(&T, usize, f32) -> f32) -> f32 {
+fn total<T>(values: &[T], query: &[Eight], limit: f32, gap: impl Fn(&T, usize, f32) -> f32) -> f32 {
     let mut sums = [0.0f32; 8];
     let mut sum = 0.0;
-    for (own, query) in own.chunks(4).zip(query.chunks(4)) {
-        for (own, query) in own.iter().zip(query) {
+    for (values, query) in values.chunks(4).zip(query.chunks(4)) {
+        for (values, query) in values.iter().zip(query) {
             for at in 0..8 {
-                let gap = gap(own, at, query[at]);
+                let gap = gap(values, at, query[at]);
                 sums[at] += gap * gap;
             }
         }
@@ -48,7 +48,8 @@ impl Boxes {
         let groups = index.row(0).len().div_ceil(8);
         let rows: Vec<_> = (0..index.len()).flat_map(|row| in_eights(index.row(row))).collect();
         let around = |run: &[Eight], group: usize| {
-            let column = |at: usize| run.iter().skip(group).step_by(groups).map(move |own| own[at]);
+            let column =
+                |at: usize| run.iter().skip(group).step_by(groups).map(move |group| group[at]);
             [f32::min, f32::max]
                 .map(|pick| std::array::from_fn(|at| column(at).reduce(pick).unwrap_or(0.0)))
         };
@@ -96,10 +97,10 @@ impl pulp::WithSimd for Scan<'_> {
                     continue;
                 }
 
-                for (own, row) in
+                for (values, row) in
                     rows[first * groups..].chunks_exact(*groups).zip(first..first + RUNS[1])
                 {
-                    let cost = total(own, query, best.0, |own, at, value| own[at] - value);
+                    let cost = total(values, query, best.0, |values, at, value| values[at] - value);
                     best = if cost < best.0 { (cost, row) } else { best };
                 }
             }

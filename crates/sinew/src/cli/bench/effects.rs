@@ -29,40 +29,43 @@ Regen = { infinite = true, period = REGEN, modifiers = [{ attribute = "Mana", ad
 "#;
 
 /// Actors with all eight effects, whose periods are spread evenly over a second.
-fn troupe(actors: u32, periods: [&str; 2]) -> AbilityWorld {
+fn ability_world(actors: u32, periods: [&str; 2]) -> AbilityWorld {
     let rules = AbilityRules::from_toml(
         &EFFECTS.replace("POISON", periods[0]).replace("REGEN", periods[1]),
     )
     .expect("the benchmark's pack is valid");
 
-    let mut troupe = AbilityWorld::new(rules, 1);
-    let ids: Vec<_> = (0..actors).map(|_| troupe.spawn(&[Id::from_index(0)], &[])).collect();
+    let mut ability_world = AbilityWorld::new(rules, 1);
+    let ids: Vec<_> = (0..actors).map(|_| ability_world.spawn(&[Id::from_index(0)], &[])).collect();
     for phase in 0..60 {
         for &id in ids.iter().skip(phase).step_by(60) {
             for effect in (0..8).map(EffectId::from_index) {
-                troupe.apply(id, id, effect).expect("nothing refuses these effects");
+                ability_world.apply(id, id, effect).expect("nothing refuses these effects");
             }
         }
-        troupe.tick(TICK);
+        ability_world.tick(TICK);
     }
 
-    troupe
+    ability_world
 }
 
 pub(super) fn run() -> Vec<Figure> {
     let usual = ["1", "0.5"];
-    let mut troupes =
-        [troupe(10_000, usual), troupe(100_000, usual), troupe(10_000, ["'1 frame'"; 2])];
+    let mut worlds = [
+        ability_world(10_000, usual),
+        ability_world(100_000, usual),
+        ability_world(10_000, ["'1 frame'"; 2]),
+    ];
 
     // In turns, so that the machine's noise falls on all alike. Each turn first warms the caches.
     let rounds = [(); ROUNDS].map(|()| {
-        troupes.each_mut().map(|troupe| {
-            mean(60, || troupe.tick(TICK));
-            mean(120, || troupe.tick(TICK)) * 1e3
+        worlds.each_mut().map(|ability_world| {
+            mean(60, || ability_world.tick(TICK));
+            mean(120, || ability_world.tick(TICK)) * 1e3
         })
     });
 
-    let bytes = troupes[0].actor(sinew_core::PawnId(0)).map_or(0, |actor| actor.footprint());
+    let bytes = worlds[0].actor(sinew_core::PawnId(0)).map_or(0, |actor| actor.footprint());
     vec![
         ("effects.tick.10000_actors".into(), median(rounds.map(|round| round[0])), "ms"),
         ("effects.tick.100000_actors".into(), median(rounds.map(|round| round[1])), "ms"),

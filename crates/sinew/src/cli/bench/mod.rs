@@ -42,7 +42,7 @@ pub(super) enum Bench {
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Which; all by default
+    /// Which benchmarks to run; all by default
     names: Vec<Bench>,
     /// A folder of captures for `search` and `anim`, in place of the built-in clips
     #[arg(long, value_name = "DIR")]

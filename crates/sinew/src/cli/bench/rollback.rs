@@ -13,18 +13,18 @@ use sinew_sim::{ControllerId, Simulation, Spawn, World};
 
 use super::Figure;
 use super::town::{Walker, town};
-use crate::cli::online::hand::Hand;
+use crate::cli::online::random_player::RandomPlayer;
 
 const OTHERS: u64 = 64;
 const LOCAL: ControllerId = ControllerId(1);
 
 /// A client and 64 other players, who run and shoot in the middle 50 m of the town.
-struct Brawl {
+struct BusyMatch {
     network: Network,
-    hands: Vec<Hand>,
+    players: Vec<RandomPlayer>,
 }
 
-impl Brawl {
+impl BusyMatch {
     fn new(link: &str) -> Self {
         let pack = Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid");
         let level = Arc::new(Geometry::new(&town(true)));
@@ -49,47 +49,47 @@ impl Brawl {
         let mut network = Network::new(server, sim, link.parse().expect("the link is valid"), 1);
         network.join(Client::new(content, LOCAL));
 
-        let mut own = Self { network, hands: (0..=OTHERS).map(Hand::new).collect() };
+        let mut fixture = Self { network, players: (0..=OTHERS).map(RandomPlayer::new).collect() };
         for _ in 0..600 {
-            own.tick();
+            fixture.tick();
         }
-        own
+        fixture
     }
 
     fn tick(&mut self) {
         let sim = &mut self.network.simulation;
-        for (hand, number) in self.hands.iter_mut().zip(0..).skip(1) {
+        for (player, number) in self.players.iter_mut().zip(0..).skip(1) {
             let command = sim
                 .world()
                 .pawn_of(ControllerId(number))
-                .map(|pawn| hand.command(sim.content(), pawn));
+                .map(|pawn| player.command(sim.content(), pawn));
             sim.command(ControllerId(number), command.unwrap_or_default());
         }
 
-        self.network.tick(|_, peer| play(&mut self.hands[0], peer));
+        self.network.tick(|_, peer| play(&mut self.players[0], peer));
     }
 }
 
-fn play(hand: &mut Hand, peer: &Peer) -> Command {
+fn play(player: &mut RandomPlayer, peer: &Peer) -> Command {
     let pawn = peer.simulation.world().pawn_of(LOCAL);
-    pawn.map_or_else(Command::default, |pawn| hand.command(peer.simulation.content(), pawn))
+    pawn.map_or_else(Command::default, |pawn| player.command(peer.simulation.content(), pawn))
 }
 
 /// The microseconds of each whole `Client::update` that corrected the pawn and replayed `depth` ticks, sorted.
 fn corrections(depth: u32) -> Vec<f64> {
-    let mut brawl = Brawl::new("rtt=40,jitter=10");
+    let mut busy = BusyMatch::new("rtt=40,jitter=10");
     let mut times = Vec::new();
     for tick in 0..12_000 {
         // The delay rises slowly, so that some corrections have each depth.
-        let peer = &mut brawl.network.peers[0];
+        let peer = &mut busy.network.peers[0];
         let rtt = 40.0 + tick as f32 / 100.0;
         peer.up.conditions.rtt = rtt;
         peer.down.conditions.rtt = rtt;
-        brawl.network.peers[0].client.displace(Vec3::X * 1e-3);
-        brawl.tick();
+        busy.network.peers[0].client.displace(Vec3::X * 1e-3);
+        busy.tick();
 
-        let now = brawl.network.now();
-        let Peer { client, simulation, down, .. } = &mut brawl.network.peers[0];
+        let now = busy.network.now();
+        let Peer { client, simulation, down, .. } = &mut busy.network.peers[0];
 
         // Those of the coming tick too, so that no correction is left to that.
         while let Some(packet) = down.receive(now + std::time::Duration::from_millis(17)) {
@@ -102,10 +102,9 @@ fn corrections(depth: u32) -> Vec<f64> {
 
         let time = start.elapsed();
         let stats = client.stats();
-        times.extend(
-            (stats.corrections > before && stats.predicted == depth)
-                .then_some(time.as_secs_f64() * 1e6),
-        );
+        if stats.corrections > before && stats.predicted == depth {
+            times.push(time.as_secs_f64() * 1e6);
+        }
     }
 
     times.sort_by(f64::total_cmp);
@@ -116,13 +115,13 @@ pub(super) fn run() -> Vec<Figure> {
     let times = corrections(10);
     let at =
         |share: f64| times.get((times.len() as f64 * share) as usize).copied().unwrap_or(f64::NAN);
-    let mut brawl = Brawl::new("rtt=150,jitter=20,loss=5");
-    let before = brawl.network.peers[0].client.stats();
+    let mut busy = BusyMatch::new("rtt=150,jitter=20,loss=5");
+    let before = busy.network.peers[0].client.stats();
     for _ in 0..3600 {
-        brawl.tick();
+        busy.tick();
     }
 
-    let after = brawl.network.peers[0].client.stats();
+    let after = busy.network.peers[0].client.stats();
     vec![
         ("rollback.10_ticks".into(), at(0.5), "µs"),
         ("rollback.10_ticks.p90".into(), at(0.9), "µs"),

@@ -19,7 +19,11 @@ fn enlarged(database: &Database, poses: usize) -> Result<Database, String> {
         database.clips().iter().filter(|clip| clip.matched).map(move |clip| clip.at_speed(pace))
     });
     let mut total = 0;
-    let clips = clips.take_while(|clip| (total < poses, total += clip.frames()).0);
+    let clips = clips.take_while(|clip| {
+        let is_needed = total < poses;
+        total += clip.frames();
+        is_needed
+    });
     Database::new(database.skeleton().clone(), clips.collect(), database.schema().clone())
 }
 
@@ -47,24 +51,35 @@ pub(super) fn run(clips: &Database, arguments: &Arguments) -> Result<Vec<Figure>
     let features = queries(&database);
 
     // No filter and no cost to beat, which the general peers have no way to take.
-    let queries: Vec<_> = features.iter().map(|own| Query::new(own)).collect();
+    let queries: Vec<_> = features.iter().map(|query| Query::new(query)).collect();
     let peer = Boxes::new(index);
     let portable = index.clone().portable();
     let answers: Vec<_> = index
         .nearest_each(&queries, 1)
         .iter()
-        .map(|found| found.map_or(0, |own| own.row))
+        .map(|found| found.map_or(0, |nearest| nearest.row))
         .collect();
 
     let same =
-        features.iter().zip(&answers).filter(|(own, row)| peer.nearest(own) == **row).count();
+        features.iter().zip(&answers).filter(|(query, row)| peer.nearest(query) == **row).count();
+
     let each = |search: &dyn Fn()| mean(1, search) / queries.len() as f64 * 1e6;
     let rounds = [(); ROUNDS].map(|()| {
         [
-            each(&|| _ = black_box(index.nearest_each(&queries, 1))),
-            each(&|| features.iter().for_each(|own| _ = black_box(peer.nearest(own)))),
-            each(&|| _ = black_box(portable.nearest_each(&queries, 1))),
-            each(&|| _ = black_box(index.nearest_each(&queries, 2))),
+            each(&|| {
+                black_box(index.nearest_each(&queries, 1));
+            }),
+            each(&|| {
+                for query in &features {
+                    black_box(peer.nearest(query));
+                }
+            }),
+            each(&|| {
+                black_box(portable.nearest_each(&queries, 1));
+            }),
+            each(&|| {
+                black_box(index.nearest_each(&queries, 2));
+            }),
         ]
     });
 

@@ -24,7 +24,9 @@ fn battle(content: &Arc<Content>, level: &Geometry, count: u32, share: f32) -> S
         sim.spawn(Spawn::new(soldier, above - Vec3::Y * fall).in_team(team));
     }
 
-    mean(90, || _ = sim.step());
+    for _ in 0..90 {
+        sim.step();
+    }
     sim
 }
 
@@ -43,6 +45,7 @@ pub(super) fn run() -> Vec<Figure> {
         .map(|(count, share)| battle(&content, &level, count, share));
     let mut runs =
         [(copy(&small, 1), 48), (copy(&large, 1), 8), (copy(&large, 2), 8), (packed, 48)];
+
     let mut hits = 0;
 
     // They take turns, so that a busy moment slows them all.
@@ -50,7 +53,10 @@ pub(super) fn run() -> Vec<Figure> {
         runs.each_mut().map(|(sim, ticks)| {
             // The others have had the cache.
             sim.step();
-            mean(*ticks, || _ = sim.step()) * 1e3
+            let step = || {
+                sim.step();
+            };
+            mean(*ticks, step) * 1e3
         })
     });
     let [one, ten, shared, dense] = [0, 1, 2, 3].map(|run| median(rounds.map(|round| round[run])));

@@ -52,7 +52,7 @@ pub(crate) struct Walker {
 }
 
 impl Walker {
-    /// So many, each a little above the level.
+    /// `count` walkers, each a little above the level.
     pub(crate) fn scatter(count: u64, level: &Geometry) -> Vec<Self> {
         let walker = |seed| {
             let mut rng = Rng::new(seed);
@@ -65,7 +65,7 @@ impl Walker {
         (0..count).map(walker).collect()
     }
 
-    /// The level unit vector that it wants to go along on this tick.
+    /// The level unit vector that the walker wants to go along on this tick.
     pub(crate) fn heading(&mut self, at: Vec3) -> Vec3 {
         if self.ticks_left == 0 {
             let inward = Some(-at.with_y(0.0)).filter(|way| way.abs().max_element() > HALF * 0.85);

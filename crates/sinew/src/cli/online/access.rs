@@ -22,7 +22,7 @@ pub(in crate::cli) struct Arguments {
     /// The player's id. One who comes back with the same id has their pawn again
     #[arg(long, value_name = "NUMBER")]
     client: u64,
-    /// It must be used within so many seconds
+    /// The token must be used within this many seconds
     #[arg(long, default_value = "60", value_parser = super::seconds, value_name = "SECONDS")]
     life: Duration,
 }

@@ -13,6 +13,7 @@ use super::Stop;
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const RETRY: Duration = Duration::from_millis(250);
 const HEALTH: Duration = Duration::from_secs(1);
+const SHUTDOWN_TRIES: u32 = 4;
 
 pub(super) struct Sidecar {
     agent: ureq::Agent,
@@ -20,7 +21,7 @@ pub(super) struct Sidecar {
 }
 
 impl Sidecar {
-    /// The one that the environment names, if it does.
+    /// The sidecar that the environment names, if it names one.
     pub(super) fn find() -> Result<Option<Self>, Diagnostic> {
         let Some(text) = std::env::var_os(PORT_VARIABLE).filter(|text| !text.is_empty()) else {
             return Ok(None);
@@ -42,7 +43,7 @@ impl Sidecar {
         self.agent.post(self.url(path)).content_type("application/json").send("{}").map(drop)
     }
 
-    /// Waits to be told where clients reach this server. `None` if it is stopped first.
+    /// Waits to be told where clients reach this server. Returns `None` if the server is stopped first.
     pub(super) fn public_address(&self, stop: &Stop) -> Option<SocketAddr> {
         let ask = || {
             let body = self
@@ -58,25 +59,29 @@ impl Sidecar {
                 serde_json::from_str::<serde_json::Value>(&body).ok()?.get_mut("status")?.take();
             let port = u16::try_from(status["ports"][0]["port"].as_u64()?).ok()?;
             let found = sinew_net::udp::parse_address(
-                status["address"].as_str().filter(|own| !own.is_empty())?,
+                status["address"].as_str().filter(|address| !address.is_empty())?,
             );
             Some(SocketAddr::new(found.ok()?.ip(), port))
         };
 
         info!("asking Agones for this server's address");
-        std::iter::repeat_with(|| ask().or_else(|| (std::thread::sleep(RETRY), None).1))
-            .take_while(|_| !stop.is_set())
-            .find_map(|address| address)
+        while !stop.is_set() {
+            if let Some(address) = ask() {
+                return Some(address);
+            }
+            std::thread::sleep(RETRY);
+        }
+        None
     }
 
     /// Says that the server is ready, as soon as the sidecar listens, and from then on that it is healthy.
-    pub(super) fn attend(self) -> Attendant {
+    pub(super) fn start_reporting(self) -> HealthReporter {
         let (beats, heard) = mpsc::sync_channel(1);
         let thread = std::thread::spawn(move || {
             let mut ready = false;
             let mut failing = false;
 
-            // Only while ticks go on, so that Agones replaces a server that hangs.
+            // Health is reported only while ticks go on, so that Agones replaces a server that hangs.
             while heard.recv().is_ok() {
                 let path = if ready { "health" } else { "ready" };
                 match self.post(path) {
@@ -98,24 +103,26 @@ impl Sidecar {
                 }
             }
 
-            if !(0..4)
-                .any(|_| self.post("shutdown").inspect_err(|_| std::thread::sleep(RETRY)).is_ok())
-            {
-                warn!("Agones did not take `shutdown`");
+            for _ in 0..SHUTDOWN_TRIES {
+                if self.post("shutdown").is_ok() {
+                    return;
+                }
+                std::thread::sleep(RETRY);
             }
+            warn!("Agones did not take `shutdown`");
         });
 
-        Attendant { beats, thread }
+        HealthReporter { beats, thread }
     }
 }
 
 /// Talks to the sidecar on a thread of its own, so that no tick waits for it.
-pub(super) struct Attendant {
+pub(super) struct HealthReporter {
     beats: SyncSender<()>,
     thread: JoinHandle<()>,
 }
 
-impl Attendant {
+impl HealthReporter {
     /// Says that a tick has run.
     pub(super) fn beat(&self) {
         let _ = self.beats.try_send(());

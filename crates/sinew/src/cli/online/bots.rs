@@ -14,9 +14,9 @@ use sinew_net::{Client, ClientId, ClientStats, ClientStatus, DisconnectReason, L
 use sinew_sim::{Content, ControllerId, Extensions, Simulation, World};
 use tracing::{info, warn};
 
-use super::hand::Hand;
 use super::metrics::resident_bytes;
-use super::{Metronome, Stop, access, seconds};
+use super::random_player::RandomPlayer;
+use super::{Stop, TickTimer, access, seconds};
 use crate::cli::{Answer, Reply, counted, existing, starter};
 
 const LOCAL: ControllerId = ControllerId(1);
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Arguments {
     /// The server's address, or its port on this machine
     #[arg(value_parser = parse_address)]
     address: SocketAddr,
-    /// How many
+    /// How many bots
     #[arg(long, short = 'n', default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..=900))]
     count: u16,
     /// The server's pack. By default it is looked for where a server on this machine has it, and under packs/
@@ -41,7 +41,7 @@ pub(in crate::cli) struct Arguments {
     /// Add this to the real link, as in rtt=150,jitter=20,loss=5
     #[arg(long, value_name = "LINK")]
     net: Option<LinkConditions>,
-    /// Each reads all that it is sent, but keeps in its world only the pawns within so many metres
+    /// Each bot reads all that it is sent, but keeps in its world only the pawns within this many metres
     #[arg(long, default_value_t = 8.0, value_name = "METRES")]
     horizon: f32,
     /// Leave after so many seconds. By default they play until they or the server are stopped
@@ -51,12 +51,12 @@ pub(in crate::cli) struct Arguments {
 
 struct Bot {
     client: Client,
-    line: UdpClient,
+    socket: UdpClient,
     simulation: Simulation,
-    hand: Hand,
-    /// When it joined, and its figures then.
+    player: RandomPlayer,
+    /// When the bot joined, and its figures then.
     joined: Option<(Duration, ClientStats)>,
-    /// Its bytes up and down in each second since.
+    /// The bot's mean bytes a second, up and down, since it joined.
     rates: [f64; 2],
 }
 
@@ -66,17 +66,19 @@ impl Bot {
     }
 
     fn run(&mut self, now: Duration) {
-        self.line.receive(now, &mut self.client);
+        self.socket.receive(now, &mut self.client);
+
         for _ in 0..self.client.update(now, &mut self.simulation) {
             let content = self.simulation.content();
             let pawn = self.simulation.world().pawn_of(LOCAL);
             let command =
-                pawn.map_or_else(Command::default, |pawn| self.hand.command(content, pawn));
+                pawn.map_or_else(Command::default, |pawn| self.player.command(content, pawn));
             self.client.step(&mut self.simulation, command);
         }
 
-        self.line.send(now, &mut self.client);
-        while self.client.poll_correction().is_some() || self.line.poll_message().is_some() {}
+        self.socket.send(now, &mut self.client);
+        while self.client.poll_correction().is_some() || self.socket.poll_message().is_some() {}
+
         if self.client.status() == &ClientStatus::Joined {
             let stats = self.client.stats();
             let &mut (since, first) = self.joined.get_or_insert((now, self.client.stats()));
@@ -86,14 +88,14 @@ impl Bot {
     }
 }
 
-struct Party<'a> {
+struct BotGroup<'a> {
     arguments: &'a Arguments,
     key: Option<SecretKey>,
     first: u64,
     stop: Stop,
 }
 
-impl Party<'_> {
+impl BotGroup<'_> {
     fn bot(&self, content: &Arc<Content>, number: usize) -> Result<Bot, Diagnostic> {
         let address = self.arguments.address;
         let id = ClientId(self.first + number as u64);
@@ -105,19 +107,26 @@ impl Party<'_> {
         let unopened = |error| {
             Diagnostic::error(address, format!("there is no socket for bot {number}: {error}"))
         };
-        let mut line = UdpClient::connect(&token).map_err(unopened)?;
-        line.set_conditions(self.arguments.net.unwrap_or_default());
+        let mut socket = UdpClient::connect(&token).map_err(unopened)?;
+        socket.set_conditions(self.arguments.net.unwrap_or_default());
 
         let mut client = Client::new(content.clone(), LOCAL);
         let world = World::new(content, None, 0);
         client.set_horizon(self.arguments.horizon);
         let simulation = Simulation::new(content.clone(), world);
-        Ok(Bot { client, line, simulation, hand: Hand::new(id.0), joined: None, rates: [0.0; 2] })
+        Ok(Bot {
+            client,
+            socket,
+            simulation,
+            player: RandomPlayer::new(id.0),
+            joined: None,
+            rates: [0.0; 2],
+        })
     }
 
-    /// The rest follow once the first is in, a few on each tick.
+    /// Plays until the bots are stopped. The first bot joins alone, and the rest follow, a few on each tick.
     fn play(&self, content: &Arc<Content>) -> Result<Vec<Bot>, Diagnostic> {
-        let mut time = Metronome::new(content.tick_rate().hertz());
+        let mut time = TickTimer::new(content.tick_rate().hertz());
         let count = self.arguments.count.into();
         let mut bots = vec![self.bot(content, 0)?];
         let is_over = |bots: &[Bot], now| {
@@ -145,10 +154,10 @@ impl Party<'_> {
             }
         }
 
-        // All at once, their farewells would overflow the server's socket.
+        // The bots leave one at a time, since all their packets at once would overflow the server's socket.
         for bot in &mut bots {
             bot.client.leave();
-            bot.line.send(time.now(), &mut bot.client);
+            bot.socket.send(time.now(), &mut bot.client);
             std::thread::sleep(Duration::from_millis(1));
         }
         Ok(bots)
@@ -156,10 +165,10 @@ impl Party<'_> {
 
     /// Where the pack that a server named may be. Only this machine's server is trusted with a path.
     fn find(&self, named: &str) -> Option<PathBuf> {
-        let own = self.arguments.address.ip().is_loopback().then(|| PathBuf::from(named));
+        let local = self.arguments.address.ip().is_loopback().then(|| PathBuf::from(named));
         let name = Path::new(named).file_name()?;
         let near = [Path::new("packs").join(name), name.into(), ".".into()];
-        own.into_iter().chain(near).find(|folder| Pack::is_in(folder))
+        local.into_iter().chain(near).find(|folder| Pack::is_in(folder))
     }
 }
 
@@ -171,17 +180,18 @@ pub(in crate::cli) fn play(arguments: &Arguments, extensions: &Extensions) -> An
     let given = arguments.pack.as_deref().map(existing).transpose()?;
     let mut pack = given.map_or_else(|| starter::load(extensions), load);
     let mut may_look = given.is_none();
+
     super::start_logging();
 
-    let party = Party { arguments, key, first, stop: Stop::on_signals() };
+    let group = BotGroup { arguments, key, first, stop: Stop::on_signals() };
     loop {
         let bots = match &pack {
-            Ok(pack) => party.play(&pack.content)?,
+            Ok(pack) => group.play(&pack.content)?,
             Err(problems) => return Ok(Reply::failed(problems.clone(), json!({}))),
         };
 
         let named = if let Some(DisconnectReason::Content { pack, .. }) = bots[0].ending() {
-            party.find(pack)
+            group.find(pack)
         } else {
             None
         };
@@ -204,6 +214,7 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
     let corrections: u64 = bots.iter().map(|bot| bot.client.stats().corrections).sum();
     let [up, down] =
         [0, 1].map(|way| bots.iter().map(|bot| bot.rates[way]).fold(0.0, f64::max).round());
+
     let text = format!(
         "{joined} of {} joined, and {} dropped or refused. {corrections} corrections in all. At most {up} B/s up and {down} B/s down.\n",
         counted(arguments.count.into(), "bot", "bots"),

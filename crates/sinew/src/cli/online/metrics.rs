@@ -1,4 +1,4 @@
-//! A server's figures, for Prometheus and for its last words.
+//! A server's figures, for Prometheus and for the summary that it prints when it stops.
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
@@ -25,7 +25,7 @@ const MAX_CONNECTIONS: usize = 256;
 
 type Total = (&'static str, &'static str, fn(&ServerStats) -> u64);
 
-/// Each has this name in `--json`, and in Prometheus it is `sinew_NAME_total`.
+/// A total's name is its key in `--json`, and in Prometheus it is `sinew_NAME_total`.
 pub(super) const TOTALS: [Total; 7] = [
     ("received_bytes", "From clients, with headers", |stats| stats.bytes_in),
     ("sent_bytes", "To clients, with headers", |stats| stats.bytes_out),
@@ -45,7 +45,7 @@ pub(super) struct Metrics {
     /// Players, spectators, pawns, and memory.
     gauges: [Gauge; 4],
     tick: Histogram,
-    partings: Family<[(&'static str, &'static str); 1], Counter>,
+    disconnects: Family<[(&'static str, &'static str); 1], Counter>,
     /// How many ticks took each length of time.
     bins: Vec<u64>,
 }
@@ -62,8 +62,13 @@ impl Metrics {
     pub(super) fn new() -> Self {
         let tick =
             Histogram::new([0.0005, 0.001, 0.002, 0.004, 0.006, 0.008, 0.012, 0.016, 0.033, 0.1]);
-        let (totals, gauges, partings) = Default::default();
-        Self { totals, gauges, tick, partings, bins: vec![0; BINS] }
+        Self {
+            totals: Default::default(),
+            gauges: Default::default(),
+            tick,
+            disconnects: Family::default(),
+            bins: vec![0; BINS],
+        }
     }
 
     pub(super) fn note_tick(&mut self, work: Duration, server: &Server, world: &World) {
@@ -73,7 +78,7 @@ impl Metrics {
             counter.inc_by(read(&server.stats()) - counter.get());
         }
 
-        let players = server.members().filter(|member| member.1.is_some()).count();
+        let players = server.members().filter(|(_, controller)| controller.is_some()).count();
         for (gauge, count) in self.gauges.iter().zip([
             players,
             server.members().count() - players,
@@ -83,7 +88,7 @@ impl Metrics {
         }
     }
 
-    pub(super) fn note_parting(&self, reason: &DisconnectReason) {
+    pub(super) fn note_disconnect(&self, reason: &DisconnectReason) {
         let reason = match reason {
             DisconnectReason::Left => "left",
             DisconnectReason::ShutDown => "shut_down",
@@ -95,14 +100,18 @@ impl Metrics {
             _ => "other",
         };
 
-        self.partings.get_or_create(&[("reason", reason)]).inc();
+        self.disconnects.get_or_create(&[("reason", reason)]).inc();
     }
 
-    /// The milliseconds that this share of the ticks took at most, to the next 0.02.
+    /// The milliseconds that this fraction of the ticks took at most, rounded up to 0.02.
     pub(super) fn tick_ms(&self, share: f64) -> f64 {
         let wanted = (self.bins.iter().sum::<u64>() as f64 * share).ceil() as u64;
         let mut seen = 0;
-        let bin = self.bins.iter().position(|count| (seen += count, seen >= wanted).1).unwrap_or(0);
+        let reaches_wanted = |count: &u64| {
+            seen += count;
+            seen >= wanted
+        };
+        let bin = self.bins.iter().position(reaches_wanted).unwrap_or(0);
         (BIN * (bin as u32 + 1)).as_micros() as f64 / 1000.0
     }
 
@@ -130,7 +139,7 @@ impl Metrics {
             self.tick.clone(),
         );
 
-        registry.register("partings", "Connections that have ended", self.partings.clone());
+        registry.register("partings", "Connections that have ended", self.disconnects.clone());
 
         // The HTTP server cannot say which port it was given, so port 0 is turned into a free port first.
         let address = TcpListener::bind(address)?.local_addr()?;

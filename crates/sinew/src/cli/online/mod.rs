@@ -4,8 +4,8 @@
 pub(super) mod access;
 mod agones;
 pub(super) mod bots;
-pub(super) mod hand;
 mod metrics;
+pub(super) mod random_player;
 pub(super) mod serve;
 
 use std::sync::Arc;
@@ -44,15 +44,15 @@ impl Stop {
 }
 
 /// When each tick is due.
-struct Metronome {
+struct TickTimer {
     start: Instant,
     length: Duration,
     next: Duration,
 }
 
-impl Metronome {
+impl TickTimer {
     /// Ticks that are later than this are not made up for.
-    const PATIENCE: Duration = Duration::from_millis(250);
+    const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 
     fn new(hertz: u32) -> Self {
         Self { start: Instant::now(), length: Duration::from_secs(1) / hertz, next: Duration::ZERO }
@@ -65,7 +65,8 @@ impl Metronome {
     /// Sleeps toward the next tick, for `longest` at most. If that is due, returns the time that was given up.
     fn wait(&mut self, longest: Duration) -> Option<Duration> {
         std::thread::sleep(self.next.saturating_sub(self.now()).min(longest));
-        let lost = Some(self.now().checked_sub(self.next)?).filter(|late| *late > Self::PATIENCE);
+        let lost =
+            Some(self.now().checked_sub(self.next)?).filter(|late| *late > Self::MAX_CATCH_UP);
         self.next += self.length + lost.unwrap_or_default();
         Some(lost.unwrap_or_default())
     }

@@ -14,13 +14,13 @@ use tracing::{error, info, warn};
 
 use super::agones::Sidecar;
 use super::metrics::{Metrics, TOTALS, resident_bytes};
-use super::{Metronome, Stop, access, seconds};
+use super::{Stop, TickTimer, access, seconds};
 use crate::cli::{Answer, Reply, counted, existing};
 
 /// The socket is emptied this often between ticks, since it holds only a few hundred datagrams.
-const GLANCE: Duration = Duration::from_millis(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// How often the log says how the match is doing.
-const BULLETIN: Duration = Duration::from_secs(60);
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -38,7 +38,7 @@ pub(in crate::cli) struct Arguments {
     /// The level, in place of `net.level`
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
-    /// The sort of pawn that players get, in place of `net.player`
+    /// The type of pawn that players get, in place of `net.player`
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// The most players, in place of `net.players`
@@ -73,7 +73,7 @@ fn named<I: Id>(
     name.map(|name| content.names().find(name).ok_or_else(|| unknown(name))).transpose()
 }
 
-/// The only one, if there is only one.
+/// The only item of `all`, if it has exactly one.
 fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
     all.next().filter(|_| all.next().is_none())
 }
@@ -97,7 +97,7 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOpti
 
     options.player = named(content, "--player", arguments.player.as_ref())?.or(options.player);
     options.player =
-        Some(options.player.or_else(|| only(playable.map(|own| own.0))).ok_or_else(|| {
+        Some(options.player.or_else(|| only(playable.map(|(id, _)| id))).ok_or_else(|| {
             Diagnostic::error(
                 arguments.pack.display(),
                 "this pack does not say which pawn a player gets",
@@ -116,15 +116,15 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOpti
         .net()
         .extras
         .iter()
-        .filter(|_| content.net().level.is_none_or(|own| Some(own) == level));
+        .filter(|_| content.net().level.is_none_or(|net_level| Some(net_level) == level));
 
     for &spawn in extras {
-        _ = simulation.spawn(spawn);
+        simulation.spawn(spawn);
     }
     Ok((simulation, options))
 }
 
-/// `None` if it is stopped before it knows its address.
+/// Who may join. Returns `None` if the server is stopped before it knows its address.
 fn access(
     arguments: &Arguments,
     sidecar: Option<&Sidecar>,
@@ -193,19 +193,24 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         server: Server::new(pack.content.clone(), options),
         recorder: recorder.transpose()?,
         problems: Diagnostics::default(),
-        counts: [0; 2],
+        joined: 0,
+        dropped: 0,
         simulation,
         socket,
         metrics,
     };
 
     info!("serving `{}` (content {}) on {}", pack.name, pack.content.hash(), game.socket.address());
-    let attendant = sidecar.map(Sidecar::attend);
-    game.run(arguments, &stop, || attendant.iter().for_each(|attendant| attendant.beat()));
+    let health_reporter = sidecar.map(Sidecar::start_reporting);
+    game.run(arguments, &stop, || {
+        if let Some(health_reporter) = &health_reporter {
+            health_reporter.beat();
+        }
+    });
 
     let reply = game.finish();
-    for attendant in attendant {
-        attendant.shut_down();
+    if let Some(health_reporter) = health_reporter {
+        health_reporter.shut_down();
     }
     Ok(reply)
 }
@@ -217,18 +222,20 @@ struct Match {
     recorder: Option<FileRecorder>,
     metrics: Metrics,
     problems: Diagnostics,
-    /// How many clients have joined, and how many have been dropped.
-    counts: [usize; 2],
+    /// How many clients have joined.
+    joined: usize,
+    /// How many clients have been dropped.
+    dropped: usize,
 }
 
 impl Match {
     fn run(&mut self, arguments: &Arguments, stop: &Stop, beat: impl Fn()) {
-        let mut time = Metronome::new(self.simulation.content().tick_rate().hertz());
+        let mut time = TickTimer::new(self.simulation.content().tick_rate().hertz());
         let mut work = Duration::ZERO;
-        let mut bulletin = BULLETIN;
+        let mut next_log = LOG_INTERVAL;
         let mut occupied = None;
         let why = loop {
-            let due = time.wait(GLANCE);
+            let due = time.wait(POLL_INTERVAL);
             let began = Instant::now();
             let now = time.now();
             self.socket.receive(now, &mut self.server);
@@ -251,8 +258,8 @@ impl Match {
             beat();
 
             let members = self.server.members().count();
-            if now >= bulletin {
-                bulletin = now + BULLETIN;
+            if now >= next_log {
+                next_log = now + LOG_INTERVAL;
                 let megabytes = resident_bytes().map(|bytes| bytes as f64 / 1e6);
                 info!(
                     clients = members,
@@ -262,17 +269,15 @@ impl Match {
                 );
             }
 
-            occupied = if members > 0 { Some(now) } else { occupied };
-            match () {
-                () if stop.is_set() => break "it was asked to",
-                () if arguments.seconds.is_some_and(|limit| now >= limit) => break "its time is up",
-                () if occupied
-                    .zip(arguments.idle)
-                    .is_some_and(|(last, idle)| now > last + idle) =>
-                {
-                    break "everyone has gone";
-                }
-                () => {}
+            if members > 0 {
+                occupied = Some(now);
+            }
+            if stop.is_set() {
+                break "it was asked to";
+            } else if arguments.seconds.is_some_and(|limit| now >= limit) {
+                break "its time is up";
+            } else if occupied.zip(arguments.idle).is_some_and(|(last, idle)| now > last + idle) {
+                break "everyone has gone";
             }
         };
 
@@ -287,6 +292,7 @@ impl Match {
 
         // This server has no use for a game's own messages.
         while self.socket.poll_message().is_some() {}
+
         if let Some(Err(problem)) =
             self.recorder.as_mut().map(|recorder| recorder.record(&self.simulation))
         {
@@ -298,7 +304,7 @@ impl Match {
         while let Some(event) = self.server.poll_event() {
             match event {
                 ServerEvent::Joined { client, controller, returned, .. } => {
-                    self.counts[0] += 1;
+                    self.joined += 1;
                     let what = if returned {
                         "came back"
                     } else if controller.is_some() {
@@ -307,10 +313,14 @@ impl Match {
                         "watches"
                     };
 
-                    info!(client = client.0, controller = controller.map(|own| own.0), "{what}");
+                    info!(
+                        client = client.0,
+                        controller = controller.map(|controller| controller.0),
+                        "{what}"
+                    );
                 }
                 ServerEvent::Left { client, reason, .. } => {
-                    self.metrics.note_parting(&reason);
+                    self.metrics.note_disconnect(&reason);
                     match reason {
                         DisconnectReason::Left => info!(client = client.0, "left"),
                         DisconnectReason::Full
@@ -319,7 +329,7 @@ impl Match {
                             warn!(client = client.0, "refused: {reason}");
                         }
                         _ => {
-                            self.counts[1] += 1;
+                            self.dropped += 1;
                             warn!(client = client.0, "dropped: {reason}");
                         }
                     }
@@ -331,7 +341,8 @@ impl Match {
 
     fn finish(mut self) -> Reply {
         let world = self.simulation.world();
-        let [joined, dropped] = self.counts;
+        let joined = self.joined;
+        let dropped = self.dropped;
         self.problems.extend(self.recorder.and_then(|recorder| recorder.finish(world).err()));
 
         let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| self.metrics.tick_ms(share));

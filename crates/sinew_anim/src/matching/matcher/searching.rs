@@ -6,14 +6,14 @@ use crate::matching::tags::{BRIEF, CALM, CHANGING, CLOSED, DOWN, LIVELY};
 use crate::transform::{level, turn};
 use crate::{Database, Filter, Index, Nearest, Query, Root, Side};
 
-/// No transition goes so many seconds back, or on, in the clip that is playing.
+/// No transition goes this many seconds back, or on, in the clip that is playing.
 const NEARBY: [f32; 2] = [0.6, 0.3];
-/// Nor within so many rows of where the last few went.
+/// No transition goes within this many rows of where the last few went.
 const AGAIN: usize = 8;
-/// When a clip must be left, a pose with a while to run may cost so many times the best, and so much more.
-const PATIENCE: [f32; 2] = [1.5, 0.3];
+/// When a clip must be left, a pose with a while to run may cost the best times the first number, plus the second.
+const LASTING_POSE_ALLOWANCE: [f32; 2] = [1.5, 0.3];
 
-/// A pawn that has been at rest for so many seconds is given a calm pose, and not the rest of some errand.
+/// A pawn that has been at rest for this many seconds is given a calm pose, and not the rest of some other motion.
 const SETTLED: f32 = 0.8;
 
 impl Matcher {
@@ -25,8 +25,9 @@ impl Matcher {
     fn usable_filter(&self, database: &Database) -> (Filter, bool, f32) {
         let asked = Filter::new(self.drive.filter.with, self.drive.filter.without | CLOSED);
         let usable = |filter: Filter| {
-            let passing = database.features().sorts.iter().filter(|sort| filter.passes(sort.0));
-            Some((filter, filter == asked, passing.map(|sort| sort.1).reduce(f32::max)?))
+            let passing =
+                database.features().top_speeds.iter().filter(|(tags, _)| filter.passes(*tags));
+            Some((filter, filter == asked, passing.map(|&(_, speed)| speed).reduce(f32::max)?))
         };
 
         let fallbacks = || {
@@ -46,10 +47,10 @@ impl Matcher {
 
         let from = self.database.features();
         let row = self.row();
-        for ((value, own), scale) in
+        for ((value, feature), scale) in
             query[..POSE].iter_mut().zip(from.index.row(row)).zip(&from.scales)
         {
-            *value = if *scale > 0.0 { own / scale } else { 0.0 };
+            *value = if *scale > 0.0 { feature / scale } else { 0.0 };
         }
 
         let home = turn(-self.root.yaw);
@@ -57,9 +58,10 @@ impl Matcher {
             let ankles =
                 database.rig().legs.map(|limb| database.rig().upright[limb.end].translation);
             let vectors = ankles.into_iter().chain([home * level(self.drive.velocity); 3]);
-            for (value, own) in query[..POSE].iter_mut().zip(vectors.flat_map(|own| own.to_array()))
+            for (value, component) in
+                query[..POSE].iter_mut().zip(vectors.flat_map(|component| component.to_array()))
             {
-                *value = own;
+                *value = component;
             }
         }
 
@@ -72,13 +74,13 @@ impl Matcher {
         let behind = past
             .iter()
             .map(|time| self.history.at(-time))
-            .map(|own| Root::new(own.at - self.drive.position, own.yaw));
+            .map(|root| Root::new(root.at - self.drive.position, root.yaw));
 
-        for (sample, own) in behind.chain(self.drive.foresee(self.root.yaw, future)).enumerate() {
+        for (sample, root) in behind.chain(self.drive.predict(self.root.yaw, future)).enumerate() {
             schema.write_sample(
                 &mut query,
                 sample,
-                Root::new(home * own.at * slowed, own.yaw - self.root.yaw),
+                Root::new(home * root.at * slowed, root.yaw - self.root.yaw),
             );
         }
 
@@ -95,6 +97,7 @@ impl Matcher {
             self.entered.into_iter().flatten().find(|last| last.abs_diff(row) <= AGAIN)
         };
         let Some(last) = visited(found.row) else { return Some(found) };
+
         let around = last.saturating_sub(AGAIN)..last + AGAIN + 1;
         let nearby = query.except.clone();
         let is_here = self.database.rows(self.clip).contains(&last);
@@ -106,7 +109,7 @@ impl Matcher {
 
         index
             .nearest(&Query { except, ..query.clone() })
-            .filter(|own| !nearby.contains(&own.row) && visited(own.row).is_none())
+            .filter(|other| !nearby.contains(&other.row) && visited(other.row).is_none())
     }
 
     /// Where to go, if anywhere is better than the pose that plays, which costs `staying`.
@@ -120,7 +123,7 @@ impl Matcher {
         // A foot that is being dragged is better lifted by a clip than torn from its lock.
         let stays_down =
             |side: &usize| self.playing().0.is_planted(Side::BOTH[*side], self.time + 0.04);
-        let lifted = self.planting.restless().filter(stays_down).and_then(|side| {
+        let lifted = self.foot_locks.needs_step().filter(stays_down).and_then(|side| {
             index.nearest(&Query {
                 filter: without(DOWN[side], &query),
                 except: 0..0,
@@ -158,11 +161,11 @@ impl Matcher {
             .or_else(|| index.nearest(&Query { except: 0..0, ..plain }))?;
 
         query.filter = without(BRIEF, &query);
-        query.under = best.cost * PATIENCE[0] + PATIENCE[1];
+        query.under = best.cost * LASTING_POSE_ALLOWANCE[0] + LASTING_POSE_ALLOWANCE[1];
         self.fresh(index, &query).or(Some(best))
     }
 
-    /// `posed` is false before there is any pose to go on from.
+    /// Searches for a better pose, and starts a transition to it. `posed` is false before there is any pose to go on from.
     pub(super) fn search(&mut self, must_leave: bool, posed: bool) -> Choice {
         let next = self.next.take();
         let database = next.clone().unwrap_or_else(|| self.database.clone());
@@ -187,12 +190,13 @@ impl Matcher {
         let found = self.choose(index, query, staying);
         if let Some(found) = found {
             self.calm_for = if index.tags(found.row) & LIVELY == 0 { CALM - 0.3 } else { 0.0 };
+
             let (clip, start) = database.locate(found.row);
             let moment = 1.0 / 120.0;
             let from = [0.0, moment]
                 .map(|later| self.database.clips[self.clip].between(self.time + later * self.pace));
 
-            self.inertia.begin(
+            self.inertializer.begin(
                 from,
                 [0.0, moment].map(|later| database.clips[clip].between(start + later * self.pace)),
                 moment,

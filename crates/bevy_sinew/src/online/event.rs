@@ -1,0 +1,33 @@
+//! What observers are told about a match.
+
+use std::io;
+use std::net::SocketAddr;
+
+use bevy::prelude::*;
+use sinew::net::udp::{Access, Token};
+use sinew::net::{
+    Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
+};
+
+use crate::online::connection::Connection;
+use crate::online::listen_server::ListenServer;
+use crate::role::{ClientState, Role};
+use crate::{Player, Sinew, SinewSystems, ToSinew, collider, simulation};
+
+/// Something happened to a match.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub enum MatchEvent {
+    /// On a host: a client has come or gone.
+    Server(ServerEvent),
+    /// On a host: one of the game's own messages, and who sent it.
+    FromClient(ClientId, Vec<u8>),
+    /// On a client: the server's world has arrived.
+    Joined,
+    /// On a client: the player's pawn was not as predicted.
+    Corrected(Correction),
+    /// On a client: one of the game's own messages.
+    FromServer(Vec<u8>),
+    /// On a client: the connection is over. The world stands as it was until [`Sinew::leave_match`], or another match.
+    Ended(DisconnectReason),
+}

@@ -1,0 +1,258 @@
+//! The level and its props, drawn from the pack's own shapes.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::ecs::system::SystemParam;
+use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::collision::Shapes;
+use bevy_sinew::sinew::core::level::{Volume, VolumeKind};
+use bevy_sinew::{ToBevy, meshes_of};
+
+use crate::Options;
+
+pub(crate) const SKY: Color = Color::srgb(0.62, 0.78, 0.93);
+/// The side of the grid's texture, which covers two metres.
+const TEXELS: u32 = 128;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(SKY))
+        .insert_resource(GlobalAmbientLight {
+            color: Color::srgb(0.85, 0.9, 1.0),
+            brightness: 700.0,
+            ..default()
+        })
+        .init_resource::<Grid>()
+        .add_systems(Startup, light)
+        .add_systems(Update, show_props)
+        .add_observer(draw_level)
+        .add_observer(draw_prop);
+}
+
+#[derive(Component)]
+struct Level;
+
+#[derive(Resource)]
+struct Grid(Handle<Image>);
+
+impl FromWorld for Grid {
+    /// Squares of a metre, with each smaller copy that keeps them from shimmering far away.
+    fn from_world(world: &mut World) -> Self {
+        let shade = |x: u32, y: u32| match (
+            x.is_multiple_of(TEXELS / 2) || y.is_multiple_of(TEXELS / 2),
+            (x * 2 / TEXELS + y * 2 / TEXELS) % 2,
+        ) {
+            (true, _) => 190,
+            (_, square) => 255 - 14 * square,
+        };
+
+        let copy = |level: u32| {
+            let side = TEXELS >> level;
+            let span = 1 << level;
+            let mean = move |at: u32| {
+                (0..span * span)
+                    .map(|i| shade(at % side * span + i % span, at / side * span + i / span))
+                    .sum::<u32>()
+                    / (span * span)
+            };
+
+            (0..side * side).map(mean).flat_map(|grey| [grey as u8, grey as u8, grey as u8, 255])
+        };
+
+        let size = Extent3d { width: TEXELS, height: TEXELS, depth_or_array_layers: 1 };
+        let mut image = Image::new_uninit(
+            size,
+            TextureDimension::D2,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+
+        image.texture_descriptor.mip_level_count = TEXELS.ilog2() + 1;
+        image.data = Some((0..=TEXELS.ilog2()).flat_map(copy).collect());
+
+        let mut sampler = ImageSamplerDescriptor::linear();
+        sampler.set_address_mode(ImageAddressMode::Repeat);
+        image.sampler = ImageSampler::Descriptor(sampler);
+        Self(world.resource_mut::<Assets<Image>>().add(image))
+    }
+}
+
+fn light(options: Res<Options>, mut commands: Commands) {
+    commands.spawn((
+        DirectionalLight {
+            illuminance: 4200.0,
+            color: Color::srgb(1.0, 0.96, 0.88),
+            shadow_maps_enabled: !options.plain,
+            ..default()
+        },
+        CascadeShadowConfigBuilder {
+            num_cascades: 2,
+            first_cascade_far_bound: 18.0,
+            maximum_distance: 70.0,
+            ..default()
+        }
+        .build(),
+        Transform::from_xyz(-3.0, 6.0, 2.5).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+}
+
+#[derive(SystemParam)]
+struct LevelDrawer<'w, 's> {
+    commands: Commands<'w, 's>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
+    grid: Res<'w, Grid>,
+    sinew: Res<'w, Sinew>,
+}
+
+/// The ground is green, what is sunk into it is pale, and what stands on it is sandy.
+fn tint(mesh: &mut Mesh) {
+    let corners = mesh
+        .attribute(Mesh::ATTRIBUTE_POSITION)
+        .and_then(|points| points.as_float3())
+        .unwrap_or_default();
+
+    let colors = corners.as_chunks::<3>().0.iter().flat_map(|triangle| {
+        let heights = triangle.map(|corner| corner[1]);
+        let color = match (heights.iter().all(|y| *y < 0.01), heights.iter().all(|y| *y > -0.01)) {
+            (true, true) => Color::srgb(0.42, 0.56, 0.40),
+            (true, false) => Color::srgb(0.66, 0.74, 0.78),
+            _ => Color::srgb(0.80, 0.72, 0.58),
+        };
+
+        [color.to_linear().to_f32_array(); 3]
+    });
+
+    mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, colors.collect::<Vec<_>>());
+}
+
+impl LevelDrawer<'_, '_> {
+    fn shapes(&mut self, parent: Entity, shapes: &Shapes, color: Option<Color>) {
+        for (surface, mut mesh) in meshes_of(shapes) {
+            let color = match surface.map(|surface| self.sinew.content().surfaces()[surface]) {
+                Some(surface) if surface.climbable => Some(Color::srgb(0.62, 0.36, 0.28)),
+                Some(surface) if surface.grip < 0.5 => Some(Color::srgb(0.75, 0.92, 1.0)),
+                Some(surface) if surface.tag.is_some() => Some(Color::srgb(0.33, 0.24, 0.16)),
+                Some(_) => Some(Color::srgb(0.62, 0.65, 0.7)),
+                None => color,
+            };
+
+            if color.is_none() {
+                tint(&mut mesh);
+            }
+
+            let material = StandardMaterial {
+                base_color: color.unwrap_or(Color::WHITE),
+                base_color_texture: Some(self.grid.0.clone()),
+                uv_transform: bevy::math::Affine2::from_scale(Vec2::splat(0.5)),
+                perceptual_roughness: 0.95,
+                reflectance: 0.1,
+                ..default()
+            };
+
+            self.commands.spawn((
+                Mesh3d(self.meshes.add(mesh)),
+                MeshMaterial3d(self.materials.add(material)),
+                ChildOf(parent),
+            ));
+        }
+
+        for volume in shapes.volumes.iter() {
+            self.volume(parent, volume);
+        }
+    }
+
+    fn block(&mut self, parent: Entity, place: Transform, size: Vec3, color: Color) {
+        let material = StandardMaterial {
+            cull_mode: None,
+            double_sided: true,
+            perceptual_roughness: 0.4,
+            ..color.into()
+        };
+
+        let mesh = Mesh3d(self.meshes.add(Cuboid::from_size(size)));
+        let material = MeshMaterial3d(self.materials.add(material));
+        self.commands
+            .spawn((mesh, material, place, ChildOf(parent)))
+            .insert_if(NotShadowCaster, || color.alpha() < 1.0);
+    }
+
+    fn volume(&mut self, parent: Entity, volume: &Volume) {
+        let place = Transform::from_translation(volume.at.to_bevy())
+            .with_rotation(volume.rotation().to_bevy());
+        let size = volume.size.to_bevy();
+        let color = match volume.is {
+            VolumeKind::Ladder => return self.ladder(parent, place, size),
+            VolumeKind::Water => Color::srgba(0.05, 0.42, 0.75, 0.55),
+            VolumeKind::Air => Color::srgba(1.0, 0.85, 0.1, 0.35),
+            _ => Color::srgba(0.55, 0.3, 0.95, 0.12),
+        };
+
+        // A little small, so that its sides do not fight with the walls around it.
+        self.block(parent, place, size - 0.02, color);
+    }
+
+    fn ladder(&mut self, parent: Entity, place: Transform, size: Vec3) {
+        let color = Color::srgb(0.95, 0.7, 0.1);
+        let at = |x, y| place * Transform::from_xyz(x, y, 0.0);
+        for side in [-0.5, 0.5] {
+            self.block(parent, at(size.x * side, 0.15), Vec3::new(0.07, size.y + 0.3, 0.07), color);
+        }
+
+        for rung in 0..(size.y / 0.35).min(200.0) as u32 {
+            self.block(
+                parent,
+                at(0.0, size.y / 2.0 - 0.1 - 0.35 * rung as f32),
+                Vec3::new(size.x, 0.05, 0.05),
+                color,
+            );
+        }
+    }
+}
+
+fn draw_level(_: On<PackChanged>, old: Query<Entity, With<Level>>, mut drawer: LevelDrawer) {
+    for level in old.iter() {
+        drawer.commands.entity(level).despawn();
+    }
+
+    let content = drawer.sinew.content().clone();
+    let Some(def) = drawer.sinew.simulation().world().level().map(|level| &content.levels()[level])
+    else {
+        return;
+    };
+
+    let level = drawer.commands.spawn((Level, Transform::default(), Visibility::default())).id();
+    drawer.shapes(level, &def.shapes, None);
+    for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
+        let place = Transform::from_translation(
+            anchor.position.to_bevy() + Vec3::Y * (anchor.height - 0.2),
+        )
+        .looking_to(anchor.normal.to_bevy(), Vec3::Y);
+
+        drawer.block(
+            level,
+            place,
+            Vec3::new(anchor.width, 0.12, 0.03),
+            Color::srgb(0.05, 0.7, 0.65),
+        );
+    }
+}
+
+fn draw_prop(added: On<Add, Prop>, props: Query<&Prop>, mut drawer: LevelDrawer) -> Result {
+    let content = drawer.sinew.content().clone();
+    drawer.commands.entity(added.entity).insert(Visibility::default());
+    drawer.shapes(
+        added.entity,
+        &content.props()[props.get(added.entity)?.id].shapes,
+        Some(Color::srgb(0.95, 0.5, 0.15)),
+    );
+    Ok(())
+}
+
+fn show_props(mut props: Query<(&Prop, &mut Visibility), Changed<Prop>>) {
+    for (prop, mut visibility) in &mut props {
+        *visibility = if prop.on { Visibility::Inherited } else { Visibility::Hidden };
+    }
+}

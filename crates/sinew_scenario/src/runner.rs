@@ -1,0 +1,131 @@
+//! Stepping a scenario's world, and judging each tick.
+
+use sinew_content::Recorder;
+use sinew_core::data::describe;
+use sinew_sim::{Simulation, World};
+use sinew_stage::MontagePlayer;
+
+use crate::expect::Verdict;
+use crate::log::pawn_name;
+use crate::scripted_player::ScriptedPlayer;
+use crate::tick_state::TickState;
+use crate::trace::Trace;
+use crate::{Desync, Failure, LogEntry, Outcome, Scenario, SyncTest};
+
+/// Steps the authoritative world, and judges the expectations on each tick.
+pub(crate) struct Runner<'s> {
+    pub scenario: &'s Scenario,
+    pub sync_test: Option<SyncTest>,
+    pub desync: Option<Desync>,
+    pub recorder: Option<Recorder>,
+    pub trace: Option<Trace>,
+    pub montage_players: Vec<MontagePlayer>,
+    pub verdicts: Vec<Verdict>,
+    pub log: Vec<LogEntry>,
+}
+
+impl Runner<'_> {
+    /// Runs one tick. `seats` are the players as they were on that tick, and `actions` is what they did.
+    pub(crate) fn step(
+        &mut self,
+        simulation: &mut Simulation,
+        scripted_players: &[ScriptedPlayer],
+        actions: Vec<LogEntry>,
+    ) {
+        let scenario = self.scenario;
+        let tick = simulation.world().tick().0;
+        let first = self.log.len();
+
+        match self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
+            Some(test) => self.desync = test.step(simulation).err(),
+            None => {
+                simulation.step();
+            }
+        }
+
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(simulation);
+        }
+
+        let names = &scenario.names;
+        let content = &scenario.pack.content;
+        let world = simulation.world();
+        self.log.extend(actions);
+        self.log
+            .extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
+
+        for montages in &mut self.montage_players {
+            for event in simulation.events().iter() {
+                montages.handle_event(simulation, event);
+            }
+            montages.update(simulation, content.tick_rate().tick_length().seconds(), 1.0);
+        }
+
+        let state = TickState {
+            tick,
+            content,
+            world,
+            scripted_players,
+            montage_players: &self.montage_players,
+            log: &self.log[first..],
+            names,
+        };
+
+        if let Some(trace) = &mut self.trace {
+            trace.observe(&state);
+        }
+        for ((expectation, _), verdict) in scenario.expectations.iter().zip(&mut self.verdicts) {
+            expectation.judge(verdict, &state, scenario.ticks - 1);
+        }
+    }
+
+    pub(crate) fn finish(self, world: World) -> Outcome {
+        let failures = self.scenario.failures(self.verdicts, &self.log);
+        Outcome {
+            name: self.scenario.name.clone(),
+            ticks: self.scenario.ticks,
+            hash: world.hash(),
+            passed: self.scenario.expectations.len() - failures.len(),
+            replay: self.recorder.map(|recorder| recorder.finish(&world)),
+            desync: self.desync,
+            log: self.log,
+            trace: self.trace,
+            net: None,
+            failures,
+            world,
+        }
+    }
+}
+
+impl Scenario {
+    fn failures(&self, verdicts: Vec<Verdict>, log: &[LogEntry]) -> Vec<Failure> {
+        let failed = self
+            .expectations
+            .iter()
+            .zip(verdicts)
+            .filter(|(_, verdict)| verdict.passed != Some(true));
+
+        let mut failures = Vec::new();
+
+        for ((expectation, place), verdict) in failed {
+            let (tick, actual) = verdict.seen;
+            let mut place = place.clone();
+            place.message = "an expectation did not hold".into();
+
+            let pawn = pawn_name(expectation.pawn.unwrap_or_default(), &self.names);
+            let check = describe(&expectation.check, &self.names);
+            let expected = format!("{}, for {pawn}: {check}", expectation.when());
+
+            let after = log.partition_point(|entry| entry.tick <= tick);
+            let nearby = &log[after.saturating_sub(EVENTS_BEFORE_FAILURE)
+                ..log.len().min(after + EVENTS_AFTER_FAILURE)];
+            failures.push(Failure { place, expected, tick, actual, nearby: nearby.to_vec() });
+        }
+        failures
+    }
+}
+
+/// How many events are shown from before a failure, and from after it.
+const EVENTS_BEFORE_FAILURE: usize = 10;
+
+const EVENTS_AFTER_FAILURE: usize = 4;

@@ -1,0 +1,21 @@
+//! What a run looks like after one tick.
+
+use sinew_core::Names;
+use sinew_sim::{Content, World};
+use sinew_stage::MontagePlayer;
+
+use crate::LogEntry;
+use crate::scripted_player::ScriptedPlayer;
+
+/// The run after one tick.
+pub(crate) struct TickState<'a> {
+    pub tick: u32,
+    pub content: &'a Content,
+    pub world: &'a World,
+    pub scripted_players: &'a [ScriptedPlayer],
+    /// A montage player for each pawn whose animation is checked.
+    pub montage_players: &'a [MontagePlayer],
+    /// The events of this tick.
+    pub log: &'a [LogEntry],
+    pub names: &'a Names,
+}
