@@ -1,18 +1,8 @@
 //! The components that make an entity a part of the level.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::transform::helper::TransformHelper;
-use sinew::collision::{BoxDef, Geometry, HullDef, Shapes};
-use sinew::core::level::{SurfaceId, Volume, VolumeKind};
-use sinew::core::{StateHash, math};
-
-use crate::names::lookup;
-use crate::simulation::ColliderStatus;
-use crate::{Sinew, ToSinew};
 
 /// Makes an entity a fixed part of the level, where its transform puts it.
 ///

@@ -85,7 +85,7 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     let Sinew { simulation, cues, entities, role, stepped: true, .. } = &mut *sinew else { return };
     let tick = Tick(simulation.world().tick().0.wrapping_sub(1));
 
-    if role.guest().is_none() {
+    if role.client_state().is_none() {
         cues.observe(tick, simulation.events().iter().filter_map(|event| event.ability()));
     }
 

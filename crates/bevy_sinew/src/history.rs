@@ -2,11 +2,9 @@
 
 use std::collections::VecDeque;
 
-use sinew::core::{Diagnostic, Diagnostics, Time};
-use sinew::prelude::{HostCommand, Recorder, Replay};
+use sinew::core::Time;
+use sinew::prelude::{Recorder, Replay, Simulation};
 use sinew::sim::{Inputs, World};
-
-use crate::Sinew;
 
 /// The past that can be rewound to, and the recording or replay that is under way.
 #[derive(Default)]

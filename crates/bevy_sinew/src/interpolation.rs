@@ -54,8 +54,10 @@ pub(crate) fn record(
 
             let at = capsule.feet.to_bevy();
             let eyes = (capsule.axis()[1] - capsule.feet).to_bevy();
-            let predicted =
-                sinew.role.guest().filter(|client_state| client_state.pawn == Some(pawn.id()));
+            let predicted = sinew
+                .role
+                .client_state()
+                .filter(|client_state| client_state.pawn == Some(pawn.id()));
             let at = at + predicted.map_or(Vec3::ZERO, |client_state| client_state.smoothing);
 
             history.faces_aim = facing.is_none() && !side_on;
@@ -89,8 +91,10 @@ pub(crate) fn interpolate(
     time: Res<Time<Fixed>>,
 ) {
     let tick_fraction = sinew.tick_fraction(&time);
-    let since =
-        sinew.role.guest().map_or(time.overstep(), |_| time.timestep().mul_f32(tick_fraction));
+    let since = sinew
+        .role
+        .client_state()
+        .map_or(time.overstep(), |_| time.timestep().mul_f32(tick_fraction));
 
     let view = |player: &Player| -> Option<Aim> {
         let live = sinew.is_running() && !sinew.is_replaying() && !sinew.timeline.aim_is_stale;

@@ -1,6 +1,5 @@
 //! A level made of entities.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
@@ -13,7 +12,7 @@ use sinew::core::{StateHash, math};
 use crate::collider::{Collider, ColliderSurface};
 use crate::names::lookup;
 use crate::simulation::ColliderStatus;
-use crate::{Sinew, ToSinew};
+use crate::{Sinew, ToBevy, ToSinew};
 
 pub(crate) fn on_remove(_: On<Remove, (Collider, ColliderSurface)>, mut sinew: ResMut<Sinew>) {
     sinew.colliders.stale = true;

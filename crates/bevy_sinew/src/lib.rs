@@ -43,7 +43,6 @@ mod action_clips;
 mod animation;
 mod asset;
 mod collider;
-mod collider;
 mod convert;
 mod deprecated;
 mod devices;

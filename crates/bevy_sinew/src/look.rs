@@ -1,12 +1,6 @@
 //! Where a pawn looks from, for a camera.
 
 use bevy::prelude::*;
-use sinew::core::math;
-use sinew::input::Aim;
-use sinew::prelude::{EventKind, WorldEvent};
-
-use crate::transform_history::{TransformHistory, TransformSample};
-use crate::{OwnMovement, Player, Players, Prop, Simulated, Sinew, ToBevy};
 
 /// Where a pawn looks from, and which way, on this frame.
 ///

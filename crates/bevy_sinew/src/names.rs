@@ -1,19 +1,7 @@
 //! Finding the ids of the names that a game gives.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use bevy::prelude::*;
-use sinew::ability::CuePlayer;
-use sinew::core::collision::Collision;
-use sinew::core::{Diagnostic, Diagnostics, Id, Names, did_you_mean};
-use sinew::prelude::{Content, Pack, PawnId, Simulation};
-use sinew::sim;
-
-use crate::history::Timeline;
-use crate::role::{ClientStep, Role};
-use crate::simulation::QueuedCommand;
-use crate::{ToSinew, collider};
+use sinew::core::{Id, Names, did_you_mean};
 
 /// The id of a name, or a message that suggests one.
 pub(crate) fn lookup<I: Id>(names: &Names, name: &str) -> Result<I, String> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 use sinew::core::{Names, math};
-use sinew::prelude::{ControllerId, HostCommand, PawnId, Spawn};
+use sinew::prelude::{ControllerId, HostCommand, Spawn};
 
 use crate::names::lookup;
 use crate::simulated::{OwnMovement, Simulated};
@@ -169,7 +169,7 @@ pub(crate) fn adopt(
         entities.entry(pawn.id()).or_insert_with(|| {
             let pawn_type = simulation.content().names().of(pawn.pawn_type()).to_owned();
             let parts = (Pawn::new(pawn_type).in_team(pawn.team()), Simulated(pawn.id()));
-            let player = match role.guest() {
+            let player = match role.client_state() {
                 Some(client_state) => {
                     client_state.player.filter(|_| client_state.pawn == Some(pawn.id()))
                 }
@@ -194,7 +194,7 @@ pub(crate) fn follow_server(
     sinew: Res<Sinew>,
     mut commands: Commands,
 ) {
-    let Some(client_state) = sinew.role.guest() else { return };
+    let Some(client_state) = sinew.role.client_state() else { return };
     let Some(number) = client_state.player else { return };
 
     for (entity, id, played) in &pawns {

@@ -168,7 +168,7 @@ pub(crate) fn send(ids: Query<Option<&Simulated>>, mut sinew: ResMut<Sinew>) {
 
 /// Drops a client's queued commands, since only the server changes the world.
 pub(crate) fn refuse(mut sinew: ResMut<Sinew>) {
-    if sinew.role.guest().is_some()
+    if sinew.role.client_state().is_some()
         && !(sinew.queued_commands.is_empty() && sinew.pending_spawns.is_empty())
     {
         warn_once!(

@@ -139,7 +139,7 @@ pub(crate) fn add_new_players(
     mut players: ResMut<Players>,
 ) {
     // A client's player plays from the tick on which their pawn comes, which is before it has an entity.
-    let client_state = sinew.role.guest().and_then(|client_state| client_state.player);
+    let client_state = sinew.role.client_state().and_then(|client_state| client_state.player);
     for number in wanted.iter().map(|player| player.0).chain(client_state) {
         if let Err(index) = players.index_of(number) {
             players.players.insert(index, LocalPlayer::new(sinew.content(), ControllerId(number)));

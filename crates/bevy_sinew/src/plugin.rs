@@ -8,7 +8,7 @@ use sinew::prelude::{Extensions, Pack};
 
 use crate::schedule::SinewSystems;
 use crate::{
-    Players, Sinew, asset, collider, devices, events, interpolation, pawn, pawn_commands,
+    Players, Sinew, asset, devices, events, interpolation, level_collision, pawn, pawn_commands,
     pawn_state, players, prop, simulation,
 };
 

@@ -1,15 +1,6 @@
 //! The sets that Sinew's systems run in.
 
-use std::sync::Arc;
-
-use bevy::input::InputSystems;
 use bevy::prelude::*;
-use sinew::prelude::{Extensions, Pack};
-
-use crate::{
-    Players, Sinew, asset, collider, devices, events, interpolation, mirror, orders, pawn, players,
-    prop, simulation,
-};
 
 /// When Sinew's systems run.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,14 +1,7 @@
 //! The components that tie an entity to its pawn in the simulation.
 
-use std::borrow::Cow;
-
 use bevy::prelude::*;
-use sinew::core::{Names, math};
-use sinew::prelude::{ControllerId, HostCommand, PawnId, Spawn};
-
-use crate::names::lookup;
-use crate::transform_history::TransformHistory;
-use crate::{Attributes, Body, Look, Player, Sinew, Tags, ToSinew};
+use sinew::prelude::PawnId;
 
 /// The id of an entity's pawn. The plugin adds it on the tick that the pawn enters the world.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]

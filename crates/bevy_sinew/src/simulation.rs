@@ -1,24 +1,19 @@
 //! The resource that holds the simulation.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::ecs::system::{EntityCommands, SystemParam};
 use bevy::prelude::*;
-use bevy::transform::helper::TransformHelper;
 use sinew::ability::CuePlayer;
-use sinew::collision::{BoxDef, Geometry, HullDef, Shapes};
 use sinew::core::collision::Collision;
-use sinew::core::level::{SurfaceId, Volume, VolumeKind};
-use sinew::core::{Diagnostic, Diagnostics, Id, Names, StateHash, Tag, did_you_mean, math};
+use sinew::core::{Diagnostic, Diagnostics, Names};
 use sinew::prelude::{Content, HostCommand, Pack, PawnId, Simulation};
 use sinew::sim;
 
+use crate::ToSinew;
 use crate::history::Timeline;
-use crate::names::{lookup, unknown};
+use crate::names::lookup;
 use crate::role::{ClientStep, Role};
-use crate::{Simulated, ToSinew, collider};
 
 /// The simulation. Until the pack has loaded it is empty and does not run, and pawns and their commands wait.
 #[derive(Resource)]
@@ -200,7 +195,7 @@ impl Sinew {
 
     /// How far this frame's picture is from the tick before the latest to the latest, from 0 to 1.
     pub(crate) fn tick_fraction(&self, time: &Time<Fixed>) -> f32 {
-        match self.role.guest() {
+        match self.role.client_state() {
             Some(client_state) => client_state.tick_fraction,
             None if self.stepped => time.overstep_fraction().min(1.0),
             None => 1.0,
@@ -219,12 +214,15 @@ impl Sinew {
 /// Whether Sinew's systems take part in this run of the fixed schedule.
 pub(crate) fn runs_fixed_systems(sinew: Res<Sinew>) -> bool {
     sinew.ready
-        && sinew.role.guest().is_none_or(|client_state| client_state.step != ClientStep::Rest)
+        && sinew
+            .role
+            .client_state()
+            .is_none_or(|client_state| client_state.step != ClientStep::Rest)
 }
 
 /// Whether the game's commands enter the next tick. A replay has its own inputs, so they wait until it is over.
 pub(crate) fn takes_host_commands(sinew: Res<Sinew>) -> bool {
-    sinew.is_running() && !sinew.is_replaying() && sinew.role.guest().is_none()
+    sinew.is_running() && !sinew.is_replaying() && sinew.role.client_state().is_none()
 }
 
 pub(crate) fn has_changed(sinew: Res<Sinew>) -> bool {
@@ -232,7 +230,7 @@ pub(crate) fn has_changed(sinew: Res<Sinew>) -> bool {
 }
 
 pub(crate) fn step(mut sinew: ResMut<Sinew>) {
-    sinew.stepped = sinew.is_running() && sinew.role.guest().is_none();
+    sinew.stepped = sinew.is_running() && sinew.role.client_state().is_none();
     if !sinew.stepped {
         return;
     }

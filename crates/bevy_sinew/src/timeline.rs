@@ -1,10 +1,8 @@
 //! The plugin's calls for recording, replaying and rewinding.
 
-use std::collections::VecDeque;
-
 use sinew::core::{Diagnostic, Diagnostics, Time};
 use sinew::prelude::{HostCommand, Recorder, Replay};
-use sinew::sim::{Inputs, World};
+use sinew::sim::World;
 
 use crate::Sinew;
 
@@ -31,7 +29,7 @@ impl Sinew {
     /// # Errors
     /// If the world cannot be saved, or is a client's.
     pub fn start_recording(&mut self) -> Result<(), Diagnostic> {
-        if self.role.guest().is_some() {
+        if self.role.client_state().is_some() {
             return Err(Diagnostic::error(&self.pack.name, "only the server can record a match"));
         }
 

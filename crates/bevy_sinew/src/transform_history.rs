@@ -1,35 +1,30 @@
 //! The two latest ticks of a pawn or a prop, which its `Transform` is interpolated between.
 
 use bevy::prelude::*;
-use sinew::core::math;
-use sinew::input::Aim;
-use sinew::prelude::{EventKind, WorldEvent};
-
-use crate::{OwnMovement, Player, Players, Prop, Simulated, Sinew, ToBevy};
 
 /// The place and rotation of a pawn or a prop on one tick.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TransformSample {
     /// A pawn's feet, or the point that a prop turns about.
-    at: Vec3,
+    pub at: Vec3,
     /// The rotation of the body.
-    body: Quat,
+    pub body: Quat,
     /// The frame of a pawn's gravity.
-    frame: Quat,
+    pub frame: Quat,
     /// A pawn's aim, in that frame.
-    aim: Quat,
+    pub aim: Quat,
     /// From a pawn's feet to its eyes.
-    eyes: Vec3,
+    pub eyes: Vec3,
 }
 
 /// Where a pawn or a prop was on the latest two ticks.
 #[derive(Component, Default)]
 pub(crate) struct TransformHistory {
-    samples: Option<[TransformSample; 2]>,
+    pub samples: Option<[TransformSample; 2]>,
     /// Where a prop's pivot is in its definition.
-    pivot: Vec3,
+    pub pivot: Vec3,
     /// Whether a pawn's body turns with its aim.
-    faces_aim: bool,
+    pub faces_aim: bool,
 }
 
 impl TransformHistory {
@@ -42,7 +37,7 @@ impl TransformHistory {
         self.samples = Some([previous, sample]);
     }
 
-    /// The sample at `share` of the way from the tick before the latest to the latest.
+    /// The sample at `tick_fraction` of the way from the tick before the latest to the latest.
     pub(crate) fn between(&self, tick_fraction: f32) -> Option<TransformSample> {
         let [from, to] = self.samples?;
         let slerp =

@@ -5,7 +5,6 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 use bevy_sinew::ToBevy;
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::core as rules;
 use bevy_sinew::sinew::sim::{EventKind, Order, WorldEvent};
 
 use crate::cameras::on_ground;

@@ -178,7 +178,7 @@ impl AbilityWorld {
         let cast = &mut self.cast;
         self.outbox.events.clear();
         self.tick = self.tick.next();
-        cast.clock = cast.clock + dt;
+        cast.clock += dt;
         cast.dt = dt;
 
         if cast.rules.has_live_sources() {

@@ -37,7 +37,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Where a point of the world is in the geometry as it was built.
-    fn to_local(&self, point: Vec3) -> Vec3 {
+    fn to_local(self, point: Vec3) -> Vec3 {
         let arm = point - self.shift - self.pivot;
         point + (self.turn.conjugate() * arm - arm - self.shift)
     }

@@ -52,14 +52,14 @@ pub fn time_to_kill(
     let delay = if weapon.is_melee() { weapon.windup } else { weapon.fuse.unwrap_or(flight) };
     for shots in 1..=rounds.min(MAX_SHOTS) {
         if weapon.magazine > 0 && loaded == 0 {
-            time = time + weapon.reload;
+            time += weapon.reload;
             loaded = if weapon.reload_each { 1 } else { weapon.magazine };
         }
 
         loaded = loaded.saturating_sub(1);
         let wound = guard.take(each * f32::from(weapon.pellets), false, rules).ok()?;
-        health = health - wound.damage;
-        guard.armor = guard.armor - wound.wear;
+        health -= wound.damage;
+        guard.armor -= wound.wear;
         if health <= 1e-3 {
             return Some(Kill { shots, time: time + delay });
         }

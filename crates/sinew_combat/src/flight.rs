@@ -48,7 +48,7 @@ impl Projectile {
     pub fn accelerate(&mut self, gravity: Vec3, dt: Time) -> Vec3 {
         let before = self.velocity;
         self.velocity = before + gravity * dt.seconds();
-        self.age = self.age + dt;
+        self.age += dt;
         before.midpoint(self.velocity) * dt.seconds()
     }
 

@@ -39,8 +39,8 @@ fn rows(text: &str, delimiter: u8, file: FileId) -> Vec<Vec<Cell>> {
     loop {
         let (result, more_read, more_written) =
             reader.read_field(&text.as_bytes()[read..], &mut field[written..]);
-        read = read + more_read;
-        written = written + more_written;
+        read += more_read;
+        written += more_written;
 
         let record_end = match result {
             ReadFieldResult::Field { record_end } => record_end,

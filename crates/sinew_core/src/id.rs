@@ -25,6 +25,11 @@ pub trait Id: Copy {
 #[macro_export]
 macro_rules! define_id {
     ($(#[$doc:meta])* $name:ident, $serde:literal, $section:literal) => {
+        $crate::define_id!(
+            $(#[$doc])* $name, $serde, $section, concat!("A name from `[", $section, "]`.")
+        );
+    };
+    ($(#[$doc:meta])* $name:ident, $serde:literal, $section:literal, $description:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(::serde::Serialize, ::serde::Deserialize)]
@@ -44,7 +49,7 @@ macro_rules! define_id {
             }
         }
 
-        $crate::schema_as_text!($name, concat!("A name from `[", $section, "]`."));
+        $crate::schema_as_text!($name, $description);
     };
 }
 

@@ -1,11 +1,7 @@
 //! The systems of a client, which predicts in place of the plugin's own tick.
 
-use std::io;
-use std::time::Duration;
-
 use bevy::prelude::*;
 use sinew::core::Time as Span;
-use sinew::net::udp::{Token, UdpClient};
 use sinew::net::{Client, ClientStatus, DisconnectReason};
 use sinew::prelude::{ControllerId, CueAction};
 

@@ -3,16 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use bevy::prelude::*;
-use sinew::core::Time as Span;
 use sinew::net::udp::{Token, UdpClient};
-use sinew::net::{Client, ClientStatus, DisconnectReason};
-use sinew::prelude::{ControllerId, CueAction};
-
-use crate::online::client_state::send;
-use crate::online::event::MatchEvent;
-use crate::role::{ClientStep, Role};
-use crate::{PackChanged, Sinew, ToBevy};
+use sinew::net::{Client, ClientStatus};
 
 /// A client's connection to its server.
 pub(crate) struct Connection {

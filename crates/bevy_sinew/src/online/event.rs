@@ -1,18 +1,7 @@
 //! What observers are told about a match.
 
-use std::io;
-use std::net::SocketAddr;
-
 use bevy::prelude::*;
-use sinew::net::udp::{Access, Token};
-use sinew::net::{
-    Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
-};
-
-use crate::online::connection::Connection;
-use crate::online::listen_server::ListenServer;
-use crate::role::{ClientState, Role};
-use crate::{Player, Sinew, SinewSystems, ToSinew, collider, simulation};
+use sinew::net::{ClientId, Correction, DisconnectReason, ServerEvent};
 
 /// Something happened to a match.
 #[derive(Event, Clone, Debug)]

@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use sinew::net::udp::{Access, UdpServer};
-use sinew::net::{Server, ServerEvent, ServerOptions};
+use sinew::net::{Server, ServerEvent};
 use sinew::prelude::{ControllerId, HostCommand, Simulation};
 
-use crate::Sinew;
 use crate::online::event::MatchEvent;
 
 /// A server that runs inside a game.

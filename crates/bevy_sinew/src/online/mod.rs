@@ -14,13 +14,10 @@ use bevy::prelude::*;
 use connection::Connection;
 use listen_server::ListenServer;
 use sinew::net::udp::{Access, Token};
-use sinew::net::{
-    Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
-};
+use sinew::net::{Client, ClientId, DisconnectReason, LinkConditions, Server};
 
-use crate::online::event::MatchEvent;
 use crate::role::{ClientState, Role};
-use crate::{Player, Sinew, SinewSystems, ToSinew, collider, simulation};
+use crate::{Player, Sinew, SinewSystems, ToSinew, level_collision, simulation};
 
 /// Multiplayer. Each of these can be called before the pack has loaded.
 ///

@@ -1,16 +1,10 @@
 //! The systems of a listen server, which run around the plugin's own tick.
 
-use std::io;
-use std::net::SocketAddr;
-use std::time::Duration;
-
 use bevy::prelude::*;
-use sinew::net::udp::{Access, UdpServer};
-use sinew::net::{Server, ServerEvent, ServerOptions};
-use sinew::prelude::{ControllerId, HostCommand, Simulation};
+use sinew::net::{Server, ServerOptions};
+use sinew::prelude::Simulation;
 
 use crate::Sinew;
-use crate::online::event::MatchEvent;
 use crate::online::listen_server::ListenServer;
 
 /// Takes in the clients' packets. It makes the server when the content is first known, and again when that changes.

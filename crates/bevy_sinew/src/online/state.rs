@@ -1,19 +1,10 @@
 //! What the plugin keeps of a match.
 
-use std::io;
-use std::net::SocketAddr;
-
 use bevy::prelude::*;
-use sinew::net::udp::{Access, Token};
-use sinew::net::{
-    Client, ClientId, Correction, DisconnectReason, LinkConditions, Server, ServerEvent,
-};
 
 use crate::online::connection::Connection;
 use crate::online::event::MatchEvent;
 use crate::online::listen_server::ListenServer;
-use crate::role::{ClientState, Role};
-use crate::{Player, Sinew, SinewSystems, ToSinew, collider, simulation};
 
 /// The plugin's side of a match. At most one of the server and the connection exists.
 #[derive(Default)]

@@ -66,7 +66,7 @@ impl Play {
             self.player.drive(&mut self.sim);
             self.sim.step();
             for event in self.sim.events().iter() {
-                self.performer.director.hear(&self.sim, event);
+                self.performer.director.handle_event(&self.sim, event);
             }
             self.performer.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
         }
@@ -250,7 +250,7 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
         net.tick(|_, _| Command::default());
         let peer = &mut net.peers[0];
         for (_, event) in peer.events.drain(..) {
-            director.hear(&peer.simulation, &event);
+            director.handle_event(&peer.simulation, &event);
         }
 
         director.update(&peer.simulation, 1.0 / 60.0, 1.0);

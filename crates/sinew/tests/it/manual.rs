@@ -200,3 +200,43 @@ fn the_pack_reference_is_that_of_the_schema() {
         "run `cargo run -- schema --markdown > docs/reference.md`"
     );
 }
+
+/// Collects the keys of each table in a schema, as a list for each table.
+fn tables_of(schema: &serde_json::Value, tables: &mut Vec<Vec<String>>) {
+    match schema {
+        serde_json::Value::Object(fields) => {
+            if let Some(keys) = fields.get("properties").and_then(|keys| keys.as_object()) {
+                tables.push(keys.keys().cloned().collect());
+                keys.values().for_each(|value| tables_of(value, tables));
+            }
+            for (name, value) in fields {
+                if name != "properties" && name != "default" {
+                    tables_of(value, tables);
+                }
+            }
+        }
+        serde_json::Value::Array(items) => items.iter().for_each(|item| tables_of(item, tables)),
+        _ => {}
+    }
+}
+
+#[test]
+fn the_pack_reference_has_a_row_for_every_key() {
+    let (_, schema, _) = sinew(&repository(), &["schema"]);
+    let mut tables = Vec::new();
+    tables_of(&serde_json::from_str(&schema).unwrap(), &mut tables);
+    assert!(tables.len() > 200);
+
+    let page = read("docs/reference.md");
+    let has_row = |section: &str, key: &String| {
+        section.contains(&format!("\n| `{key}` |"))
+            || section.contains(&format!("\n| **`{key}`** |"))
+    };
+    let is_listed = |keys: &Vec<String>| {
+        page.split("\n## ").any(|section| keys.iter().all(|key| has_row(section, key)))
+    };
+
+    let missing: Vec<_> = tables.iter().filter(|keys| !is_listed(keys)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+    assert!(!page.contains("`[]`") && !page.contains("(crate::"));
+}

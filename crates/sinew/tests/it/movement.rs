@@ -44,7 +44,7 @@ fn a_vault_that_takes_over_a_jump_also_happens_on_the_server_and_in_a_replay() {
     let mut client = start(content, 0.0).world().pawns()[0].clone();
     let mut around = WorldView::default();
     let mut out = StepOutput::default();
-    around.look_at(content, start(content, 0.0).world());
+    around.update(content, start(content, 0.0).world());
 
     let mut command = jump(content);
     client.step(content, Some(&command), &around, Role::Prediction, &mut out);

@@ -45,7 +45,7 @@ impl Process {
     }
 
     /// The last word of the next line of its log that has this text.
-    fn hear(&self, text: &str) -> String {
+    fn handle_event(&self, text: &str) -> String {
         let mut lines = std::iter::from_fn(|| self.log.recv_timeout(PATIENCE).ok());
         let line = lines
             .find(|line| line.contains(text))
@@ -85,11 +85,11 @@ fn a_match_has_metrics_stops_cleanly_and_replays_to_its_hash() {
     let folder = tempfile::tempdir().unwrap();
     let replay = folder.path().join("match.replay");
     let server = Process::serve(&["--metrics", "0", "--record", replay.to_str().unwrap()], None);
-    let metrics = server.hear("metrics are at");
-    let address = server.hear("serving");
+    let metrics = server.handle_event("metrics are at");
+    let address = server.handle_event("serving");
     let bots = Process::start(&["bots", &address, "-n", "3"], None);
     for _ in 0..3 {
-        _ = server.hear("joined");
+        _ = server.handle_event("joined");
     }
 
     std::thread::sleep(Duration::from_secs(2));
@@ -126,19 +126,19 @@ fn a_killed_client_and_a_paused_server_harm_no_one_else() {
     let folder = tempfile::tempdir().unwrap();
     let replay = folder.path().join("match.replay");
     let server = Process::serve(&["--record", replay.to_str().unwrap()], None);
-    let address = server.hear("serving");
+    let address = server.handle_event("serving");
     let [stays, killed] = [(); 2].map(|()| Process::start(&["bots", &address, "-n", "2"], None));
     for _ in 0..4 {
-        _ = server.hear("joined");
+        _ = server.handle_event("joined");
     }
 
     drop(killed);
     server.signal("STOP");
     std::thread::sleep(Duration::from_secs(2));
     server.signal("CONT");
-    server.hear("stood still");
+    server.handle_event("stood still");
     for _ in 0..2 {
-        _ = server.hear("dropped");
+        _ = server.handle_event("dropped");
     }
 
     assert_eq!(json!(counts(&stays.stop())), json!([true, 2, 0]));
@@ -157,7 +157,7 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
 
     let key = key.to_str().unwrap();
     let server = Process::serve(&["--key", key, "--idle", "30"], None);
-    let address = server.hear("serving");
+    let address = server.handle_event("serving");
     let (_, issued) =
         sinew_json(folder.path(), &["token", &address, "--key", key, "--client", "42"]);
     let token: sinew::net::udp::Token = issued["token"].as_str().unwrap().parse().unwrap();
@@ -220,7 +220,7 @@ fn free_port() -> u16 {
 fn agones_hears_ready_health_and_shutdown_though_its_sidecar_starts_late() {
     let port = free_port();
     let server = Process::serve(&[], Some(port));
-    server.hear("will be asked again");
+    server.handle_event("will be asked again");
 
     let calls = stand_in(port);
     let next = || calls.recv_timeout(PATIENCE).unwrap();

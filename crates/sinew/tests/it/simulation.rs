@@ -174,7 +174,7 @@ fn a_prediction_skips_server_only_abilities_and_shifts_no_id() {
 
     let mut around = WorldView::default();
     let fire = Command::default().with(content.names().find("IA_Ability_Fire").unwrap(), Vec3::X);
-    around.look_at(&content, sim.world());
+    around.update(&content, sim.world());
 
     let [server, client] = [Role::Authority, Role::Prediction].map(|role| {
         let mut out = StepOutput::default();

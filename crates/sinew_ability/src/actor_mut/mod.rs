@@ -202,7 +202,7 @@ impl ActorMut<'_> {
         while let Some(entry) = self.stage.out.reactions.get_mut(next) {
             let (depth, reaction) = std::mem::replace(entry, (0, QueuedWork::Spent));
             self.depth = depth;
-            next = next + 1;
+            next += 1;
 
             match reaction {
                 // An ending is never skipped, and a wait that is not woken now is on the next tick.

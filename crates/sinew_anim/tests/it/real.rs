@@ -311,8 +311,8 @@ fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keep
                     if let Some((before, now)) =
                         std::mem::replace(&mut before[side as usize], now).zip(now)
                     {
-                        slid = slid + before.distance(now);
-                        down = down + DT;
+                        slid += before.distance(now);
+                        down += DT;
                     }
                 }
             }

@@ -78,8 +78,8 @@ pub(crate) fn slide(skeleton: &Skeleton, clip: &Clip) -> f32 {
             if times.iter().all(|time| clip.is_planted(side, *time)) {
                 let [from, to] =
                     times.map(|time| in_world(skeleton, clip, time)[leg.sole()].with_y(0.0));
-                slid = slid + from.distance(to);
-                frames = frames + 1.0;
+                slid += from.distance(to);
+                frames += 1.0;
             }
         }
     }

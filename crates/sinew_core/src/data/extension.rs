@@ -16,7 +16,7 @@ use crate::{Id, Severity, Table, did_you_mean};
 #[macro_export]
 macro_rules! define_site {
     ($(#[$doc:meta])* $name:ident, $serde:literal) => {
-        $crate::define_id!($(#[$doc])* $name, $serde, "");
+        $crate::define_id!($(#[$doc])* $name, $serde, "", "It is compiled when the pack loads.");
     };
 }
 

@@ -84,8 +84,8 @@ mod tests {
             for _ in 0..2000 {
                 for (plane, total) in planes.iter().zip(&mut pushes) {
                     let push = plane.depth_behind(point).max(-*total);
-                    point = point + plane.normal * push;
-                    *total = *total + push;
+                    point += plane.normal * push;
+                    *total += push;
                 }
             }
 

@@ -68,8 +68,8 @@ impl Feature for Spy {
     }
     fn step(&self, state: &mut Secrets, mode: u8, pawn: &mut MoveContext<'_>) {
         self.note(format!("step {mode} {}", pawn.take_jump() || pawn.jump_pressed()));
-        state.ticks = state.ticks - 1;
-        state.fuel = state.fuel - 1;
+        state.ticks -= 1;
+        state.fuel -= 1;
         if state.ticks == 0 {
             pawn.leave();
         }

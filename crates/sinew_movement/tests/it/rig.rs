@@ -74,7 +74,7 @@ impl Variant {
         let mut shapes = Shapes::default();
         for &(mut solid) in boxes {
             solid.at = self.place(solid.at);
-            solid.yaw = solid.yaw + self.yaw;
+            solid.yaw += self.yaw;
             if self.mesh { shapes.meshes.push(solid.mesh()) } else { shapes.boxes.push(solid) }
         }
 

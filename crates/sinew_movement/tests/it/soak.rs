@@ -334,8 +334,8 @@ fn random_input_on_bad_geometry_leaves_no_pawn_inside_through_stuck_or_nan() {
 
     for (own, touched, shook) in (0..ticks.div_ceil(PAWNS * ROUND)).map(round) {
         faults.extend(own.into_iter().take(2));
-        pressed = pressed + touched;
-        shaken = shaken + shook;
+        pressed += touched;
+        shaken += shook;
     }
 
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));

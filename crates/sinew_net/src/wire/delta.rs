@@ -22,7 +22,6 @@ fn slot(window: &[u8; 4]) -> usize {
 }
 
 /// The length of the start that two slices share.
-
 fn common(a: &[u8], b: &[u8]) -> usize {
     let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
     let whole = 8 * words.take_while(|(a, b)| a == b).count();

@@ -217,7 +217,7 @@ fn damaged_packets_panic_neither_side() {
 
         if let ClientStatus::Ended(_) = peer.client.status() {
             peer.frozen = true;
-            ended = ended + 1;
+            ended += 1;
             victim = game.join_as(ClientId(2), Client::new(game.content.clone(), LOCAL));
         }
     }

@@ -251,7 +251,6 @@ impl<'a> Attacker<'a> {
     }
 
     /// Hits each pawn within the weapon's blast radius whose top or bottom can be seen from `at`.
-
     fn explode(&self, weapon: WeaponId, at: Vec3, key: Key, out: &mut StepOutput) {
         let def = &self.content.weapon_table.weapons[weapon];
         out.emit(self.id, WorldEvent::Impact { weapon, at });

@@ -27,7 +27,6 @@ pub(super) struct NativeInput {
 
 impl Pawn {
     /// Adds up the command's actions by the handlers that the pawn's input configs bind them to.
-
     pub(super) fn read_native_input(
         &mut self,
         content: &Content,
@@ -92,7 +91,6 @@ impl Pawn {
     }
 
     /// What the command asks of the mover. A feature's input is also held while the pawn has its tag.
-
     pub(super) fn move_input(
         &self,
         content: &Content,

@@ -56,7 +56,6 @@ impl Pawn {
     }
 
     /// Whether the pawn's cell allows a weapon.
-
     pub(crate) fn may_hold(&self, content: &Content, weapon: WeaponId) -> bool {
         content.weapon_table.weapons[weapon].suits(self.actor.cell())
     }

@@ -81,7 +81,6 @@ fn relation(content: &Content, attacker: &Pawn, victim: &Pawn) -> Relation {
 }
 
 /// The victim's defences against a hit that travels along `direction`.
-
 fn guard(content: &Content, victim: &Pawn, direction: Vec3) -> Guard {
     let def = &content.weapon_table.def;
     let mut guard = Guard::default();

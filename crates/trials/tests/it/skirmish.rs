@@ -83,8 +83,8 @@ fn a_saved_lift_goes_on_with_its_rider() {
 #[test]
 fn a_save_of_one_pawn_opens() {
     let content = pack().content;
-    let mut world = World::new(&content, None, 0);
-    let loaded = Save::read(path("pawn.json")).unwrap().pawns_into(&content, &mut world).unwrap();
+    let world = World::new(&content, None, 0);
+    let loaded = Save::read(path("pawn.json")).unwrap().pawns_into(&content, &world).unwrap();
 
     assert_eq!(loaded.warnings.to_string(), "");
     assert_eq!(world.pawn(SOLDIER).unwrap().bot_state().orders(), ORDERS);
