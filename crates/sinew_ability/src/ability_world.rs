@@ -16,7 +16,7 @@ const BLOCK: usize = 1024;
 ///
 /// It has no geometry unless [`AbilityWorld::tick_in`] is given some.
 pub struct AbilityWorld {
-    cast: Actors,
+    state: Actors,
     outbox: Outbox,
     seed: Key,
     tick: Tick,
@@ -62,7 +62,7 @@ impl Actors {
 impl AbilityWorld {
     /// Makes a world with no actors, whose random draws follow from `seed`.
     pub fn new(rules: Arc<AbilityRules>, seed: u64) -> Self {
-        let cast = Actors {
+        let state = Actors {
             rules,
             actors: Vec::new(),
             due: Vec::new(),
@@ -70,7 +70,7 @@ impl AbilityWorld {
             dt: Time::ZERO,
         };
         Self {
-            cast,
+            state,
             outbox: Outbox::default(),
             seed: Key::seed(seed),
             tick: Tick(0),
@@ -83,14 +83,14 @@ impl AbilityWorld {
     pub fn spawn(&mut self, attributes: &[AttributeSetId], abilities: &[AbilitySetId]) -> PawnId {
         let id = PawnId(self.next_id);
         self.next_id += 1;
-        self.cast.actors.push(Actor::new(id));
-        self.cast.due.push(Time::ZERO);
+        self.state.actors.push(Actor::new(id));
+        self.state.due.push(Time::ZERO);
 
         let handle = self.key();
-        self.act(id, |acting| {
-            acting.add_attributes(attributes);
+        self.act(id, |actor_mut| {
+            actor_mut.add_attributes(attributes);
             for &set in abilities.iter() {
-                acting.grant_set(set, handle);
+                actor_mut.grant_set(set, handle);
             }
         });
         id
@@ -98,21 +98,21 @@ impl AbilityWorld {
 
     /// Removes an actor. Its effects on others run on.
     pub fn despawn(&mut self, id: PawnId) {
-        self.act(id, |acting| acting.retire());
-        if let Some(index) = self.cast.index(id) {
-            self.cast.actors.remove(index);
-            self.cast.due.remove(index);
+        self.act(id, |actor_mut| actor_mut.retire());
+        if let Some(index) = self.state.index(id) {
+            self.state.actors.remove(index);
+            self.state.due.remove(index);
         }
     }
 
     /// The actor with an id. An idle actor's own [`Actor::clock`] lags, so measure time left against [`AbilityWorld::clock`].
     pub fn actor(&self, id: PawnId) -> Option<&Actor> {
-        Some(&self.cast.actors[self.cast.index(id)?])
+        Some(&self.state.actors[self.state.index(id)?])
     }
 
     /// The time that every actor's effects and cooldowns count in.
     pub fn clock(&self) -> Time {
-        self.cast.clock
+        self.state.clock
     }
 
     /// Makes a new key, to use as a handle.
@@ -134,7 +134,7 @@ impl AbilityWorld {
         mut host: impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host)),
         change: impl FnOnce(&mut ActorMut<'_>) -> T,
     ) -> Option<T> {
-        let index = self.cast.index(id)?;
+        let index = self.state.index(id)?;
         let key = self.key();
         let mut change = Some(change);
         let mut result = None;
@@ -142,7 +142,7 @@ impl AbilityWorld {
         host(id, &mut |host| {
             result = change
                 .take()
-                .map(|change| self.cast.act(index, host, &mut self.outbox, key, change))
+                .map(|change| self.state.act(index, host, &mut self.outbox, key, change))
         });
 
         self.deliver(&mut host);
@@ -160,8 +160,8 @@ impl AbilityWorld {
         effect: EffectId,
     ) -> Result<Key, Refusal> {
         let spec = EffectSpec::new(effect, self.key())
-            .from_source(&self.cast.rules, self.actor(source).ok_or(Refusal::Unknown)?);
-        self.act(target, |acting| acting.apply(spec)).unwrap_or(Err(Refusal::Unknown))
+            .from_source(&self.state.rules, self.actor(source).ok_or(Refusal::Unknown)?);
+        self.act(target, |actor_mut| actor_mut.apply(spec)).unwrap_or(Err(Refusal::Unknown))
     }
 
     /// Advances every actor by `dt`, with no geometry.
@@ -175,39 +175,43 @@ impl AbilityWorld {
         dt: Time,
         mut host: impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host)),
     ) {
-        let cast = &mut self.cast;
+        let state = &mut self.state;
         self.outbox.events.clear();
         self.tick = self.tick.next();
-        cast.clock += dt;
-        cast.dt = dt;
+        state.clock += dt;
+        state.dt = dt;
 
-        if cast.rules.has_live_sources() {
-            for index in 0..cast.actors.len() {
-                Actor::follow_sources(&mut cast.actors, index, |actor| actor, &cast.rules);
-                cast.due[index] = cast.actors[index].due;
+        if state.rules.has_live_sources() {
+            for index in 0..state.actors.len() {
+                Actor::follow_sources(&mut state.actors, index, |actor| actor, &state.rules);
+                state.due[index] = state.actors[index].due;
             }
         }
 
-        for first in (0..cast.due.len()).step_by(BLOCK) {
+        for first in (0..state.due.len()).step_by(BLOCK) {
             // The busy actors are found without a branch and then read ahead, so that a block's cache misses overlap.
             let mut busy = [0u16; BLOCK];
             let mut count = 0;
-            for (due, offset) in cast.due[first..].iter().zip(0..BLOCK as u16) {
+            for (due, offset) in state.due[first..].iter().zip(0..BLOCK as u16) {
                 busy[count] = offset;
-                count += usize::from(*due <= cast.clock);
+                count += usize::from(*due <= state.clock);
             }
 
             let busy = busy[..count].iter().map(|&offset| first + usize::from(offset));
             std::hint::black_box(
-                busy.clone().map(|index| cast.actors[index].read_ahead()).sum::<usize>(),
+                busy.clone().map(|index| state.actors[index].read_ahead()).sum::<usize>(),
             );
 
             for index in busy {
-                let id = cast.actors[index].id;
+                let id = state.actors[index].id;
                 host(id, &mut |host| {
-                    cast.act(index, host, &mut self.outbox, self.seed.at(id, self.tick), |acting| {
-                        acting.tick()
-                    })
+                    state.act(
+                        index,
+                        host,
+                        &mut self.outbox,
+                        self.seed.at(id, self.tick),
+                        |actor_mut| actor_mut.tick(),
+                    )
                 });
             }
         }
@@ -217,9 +221,10 @@ impl AbilityWorld {
 
     fn deliver(&mut self, host: &mut impl FnMut(PawnId, &mut dyn FnMut(&mut dyn Host))) {
         self.outbox.deliver(|intent, outbox| {
-            if let Some(index) = self.cast.index(intent.target) {
+            if let Some(index) = self.state.index(intent.target) {
                 host(intent.target, &mut |host| {
-                    self.cast.act(index, host, outbox, intent.key, |acting| acting.receive(intent))
+                    self.state
+                        .act(index, host, outbox, intent.key, |actor_mut| actor_mut.receive(intent))
                 });
             }
         });

@@ -205,7 +205,7 @@ pub struct Intent {
     /// How many links of a chain came before the intent.
     pub(crate) depth: u8,
     pub(crate) key: Key,
-    pub(crate) deed: IntentAction,
+    pub(crate) action: IntentAction,
 }
 
 impl Intent {

@@ -144,7 +144,7 @@ impl AbilityExtensions {
 
 /// What a [`CustomStep`] can see and do.
 pub struct StepContext<'s, 'a> {
-    pub(crate) acting: &'s mut ActorMut<'a>,
+    pub(crate) actor_mut: &'s mut ActorMut<'a>,
     pub(crate) ability: AbilityId,
     pub(crate) key: Key,
 }
@@ -152,12 +152,12 @@ pub struct StepContext<'s, 'a> {
 impl StepContext<'_, '_> {
     /// The state of the ability's pawn.
     pub fn actor(&self) -> &Actor {
-        self.acting.actor
+        self.actor_mut.actor
     }
 
     /// The length of this tick on the pawn's own clock.
     pub fn dt(&self) -> Time {
-        self.acting.stage.dt
+        self.actor_mut.context.dt
     }
 
     /// A key that stays the same while this step runs. Derive handles and random numbers from it.
@@ -167,37 +167,37 @@ impl StepContext<'_, '_> {
 
     /// Evaluates a magnitude at the ability's level.
     pub fn evaluate(&mut self, magnitude: &Magnitude) -> f32 {
-        self.acting.evaluate_for(self.ability, magnitude)
+        self.actor_mut.evaluate_for(self.ability, magnitude)
     }
 
     /// The `index`th target of the latest `find`, nearest first.
     pub fn target(&self, index: usize) -> Option<Target> {
-        self.acting.actor.targets_of(self.ability).nth(index)
+        self.actor_mut.actor.targets_of(self.ability).nth(index)
     }
 
     /// Whether the ability's input is held.
     pub fn is_held(&self) -> bool {
-        self.actor().holds(&self.acting.stage.rules.abilities()[self.ability])
+        self.actor().holds(&self.actor_mut.context.rules.abilities()[self.ability])
     }
 
     /// The pawn whose event started the ability.
     pub fn instigator(&self) -> Option<PawnId> {
-        self.acting.actor.runs.iter().find(|run| run.ability == self.ability)?.instigator
+        self.actor_mut.actor.runs.iter().find(|run| run.ability == self.ability)?.instigator
     }
 
     /// Makes an application of `effect` from this pawn, at the ability's level.
     pub fn spec(&self, effect: EffectId) -> EffectSpec {
-        self.acting.spec_for(self.ability, effect)
+        self.actor_mut.spec_for(self.ability, effect)
     }
 
     /// Applies an effect: to this pawn at once, or to another after every pawn has stepped.
     pub fn apply(&mut self, spec: EffectSpec, target: PawnId) {
-        self.acting.apply_for(self.ability, spec, target);
+        self.actor_mut.apply_for(self.ability, spec, target);
     }
 
     /// Sends a gameplay event to a pawn.
     pub fn send(&mut self, tag: Tag, magnitude: f32, target: PawnId) {
-        self.acting.send_for(
+        self.actor_mut.send_for(
             self.ability,
             GameplayEvent::new(tag, Some(self.actor().id()), magnitude),
             target,
@@ -206,17 +206,22 @@ impl StepContext<'_, '_> {
 
     /// Plays a cue once, at the pawn.
     pub fn cue(&mut self, tag: Tag, magnitude: f32) {
-        self.acting.cue_for(self.ability, tag, magnitude, self.acting.stage.host.position());
+        self.actor_mut.cue_for(
+            self.ability,
+            tag,
+            magnitude,
+            self.actor_mut.context.host.position(),
+        );
     }
 
     /// A part of the pawn that the step may change, such as its mover. It is `None` if the host has none of that type.
     pub fn part_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.acting.stage.host.part_mut(TypeId::of::<T>())?.downcast_mut()
+        self.actor_mut.context.host.part_mut(TypeId::of::<T>())?.downcast_mut()
     }
 
     /// A part of the world that the step may read, such as the narrative flags. It is `None` if the host has none of
     /// that type.
     pub fn part<T: Any>(&self) -> Option<&T> {
-        self.acting.stage.host.part(TypeId::of::<T>())?.downcast_ref()
+        self.actor_mut.context.host.part(TypeId::of::<T>())?.downcast_ref()
     }
 }

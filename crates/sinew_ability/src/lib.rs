@@ -2,7 +2,7 @@
 //! of Sinew.
 //!
 //! [`AbilityRules`] holds the definitions, and an [`Actor`] is one pawn's state. Changes go through
-//! [`ActorMut`]. What one actor does to another comes out as an [`Intent`]; a [`AbilityWorld`] holds several
+//! [`ActorMut`]. What one actor does to another comes out as an [`Intent`]; an [`AbilityWorld`] holds several
 //! actors and delivers those, for games that have their own world.
 //!
 //! ```
@@ -15,14 +15,14 @@
 //!     effects.Bleed = { duration = 6, period = 1, modifiers = [{ attribute = "Health", add = -3 }] }
 //! "#)?;
 //! let names = rules.names();
-//! let mut troupe = AbilityWorld::new(rules.clone(), 0);
-//! let hero = troupe.spawn(&[names.find("Vitals").unwrap()], &[]);
+//! let mut world = AbilityWorld::new(rules.clone(), 0);
+//! let hero = world.spawn(&[names.find("Vitals").unwrap()], &[]);
 //!
-//! troupe.apply(hero, hero, names.find("Bleed").unwrap()).unwrap();
+//! world.apply(hero, hero, names.find("Bleed").unwrap()).unwrap();
 //! for _ in 0..600 {
-//!     troupe.tick(Time::from_frames(1));
+//!     world.tick(Time::from_frames(1));
 //! }
-//! assert_eq!(troupe.actor(hero).unwrap().value(names.find("Health").unwrap()), Some(79.0));
+//! assert_eq!(world.actor(hero).unwrap().value(names.find("Health").unwrap()), Some(79.0));
 //! # Ok::<(), sinew_core::Diagnostics>(())
 //! ```
 

@@ -49,7 +49,9 @@ struct Row {
     choose: String,
 }
 
-/// A table, as `[choosers.NAME]` defines it. [`AnimationLibrary::choose`](crate::AnimationLibrary::choose) asks one.
+/// A table that chooses a clip, as `[choosers.NAME]` defines it.
+///
+/// [`AnimationLibrary::choose`](crate::AnimationLibrary::choose) asks one.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Chooser {

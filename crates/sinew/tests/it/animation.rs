@@ -29,7 +29,7 @@ fn pack(base: &str, text: &str, files: &[(&str, Vec<u8>)]) -> Result<Pack, Diagn
 struct Play {
     sim: Simulation,
     player: LocalPlayer,
-    performer: Animator,
+    animator: Animator,
 }
 
 impl Play {
@@ -50,7 +50,7 @@ impl Play {
         let mut own = Self {
             sim,
             player: LocalPlayer::new(content, PLAYER),
-            performer: Animator::new(clips, pawn),
+            animator: Animator::new(clips, pawn),
         };
 
         own.run(30);
@@ -66,9 +66,9 @@ impl Play {
             self.player.drive(&mut self.sim);
             self.sim.step();
             for event in self.sim.events().iter() {
-                self.performer.director.handle_event(&self.sim, event);
+                self.animator.director.handle_event(&self.sim, event);
             }
-            self.performer.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
+            self.animator.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
         }
 
         self
@@ -80,10 +80,10 @@ impl Play {
     }
 
     fn joint(&self, name: &str) -> Vec3 {
-        let skeleton = self.performer.skeleton();
-        self.performer
+        let skeleton = self.animator.skeleton();
+        self.animator
             .root()
-            .point(skeleton.place(self.performer.pose(), skeleton.find(name).unwrap()).translation)
+            .point(skeleton.place(self.animator.pose(), skeleton.find(name).unwrap()).translation)
     }
 }
 
@@ -125,7 +125,7 @@ fn feet_stay_on_a_turntable_and_on_a_lift() {
         for _ in 0..90 {
             assert!(
                 from_pawn(play.run(1)).distance(first) < 0.02
-                    && play.performer.matcher().is_locked(Side::Left),
+                    && play.animator.matcher().is_locked(Side::Left),
                 "{at:?}"
             );
         }
@@ -153,7 +153,7 @@ fn a_database_is_chosen_by_cell_and_mode_and_its_poses_by_tag() {
         databases.Running = { file = 'b.animdb', cells = ['Free'], modes = ['run'] }
         databases.Elsewhere = { cells = ['Side'] }";
     let mut play = Play::new(&pack("course", text, &files).unwrap(), [56.0, 0.0, 0.0], None);
-    let playing = |play: &mut Play| play.performer.matcher().playing().0.name.clone();
+    let playing = |play: &mut Play| play.animator.matcher().playing().0.name.clone();
     assert_eq!(playing(&mut play), "stand idle");
     assert_eq!(playing(play.press(Control::W).run(60)), "stand 6 m/s at 0");
 
@@ -163,13 +163,13 @@ fn a_database_is_chosen_by_cell_and_mode_and_its_poses_by_tag() {
     ));
 
     assert_eq!(
-        (playing(play.run(40)), play.performer.warning()),
+        (playing(play.run(40)), play.animator.warning()),
         ("stand 0.7 m/s at 0".into(), None)
     );
 
     // Neither file has a crouch.
     assert!(
-        play.run(30).press(Control::C).run(30).performer.warning().unwrap().contains("`crouch`")
+        play.run(30).press(Control::C).run(30).animator.warning().unwrap().contains("`crouch`")
     );
 }
 
@@ -204,15 +204,15 @@ fn an_alien_is_animated_in_scifi_alone() {
     let seven = Pack::load(pack_folder("seven-worlds")).unwrap();
     let mut play = Play::new(&seven, [0.0, 0.0, 2.0], Some("Alien"));
     assert!(
-        play.performer.warning().is_some()
-            && play.performer.pose() == play.performer.skeleton().rest()
+        play.animator.warning().is_some()
+            && play.animator.pose() == play.animator.skeleton().rest()
     );
 
     play.sim
         .host(HostCommand::Mount { pawn: PawnId(0), cell: seven.content.names().find("SciFi") });
     assert!(
-        play.run(30).performer.warning().is_none()
-            && play.performer.pose() != play.performer.skeleton().rest()
+        play.run(30).animator.warning().is_none()
+            && play.animator.pose() != play.animator.skeleton().rest()
     );
 
     assert!(
@@ -234,7 +234,7 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
     );
 
     net.join(Client::new(content.clone(), PLAYER));
-    let mut director = MontagePlayer::new(course.repertoire.clone(), other);
+    let mut montages = MontagePlayer::new(course.repertoire.clone(), other);
     let mut notifies = Vec::new();
     let mut seen = Vec::new();
 
@@ -250,11 +250,11 @@ fn another_player_sees_an_abilitys_clip_and_is_told_of_no_other_ability() {
         net.tick(|_, _| Command::default());
         let peer = &mut net.peers[0];
         for (_, event) in peer.events.drain(..) {
-            director.handle_event(&peer.simulation, &event);
+            montages.handle_event(&peer.simulation, &event);
         }
 
-        director.update(&peer.simulation, 1.0 / 60.0, 1.0);
-        notifies.extend_from_slice(director.notifies());
+        montages.update(&peer.simulation, 1.0 / 60.0, 1.0);
+        notifies.extend_from_slice(montages.notifies());
         seen.extend(
             peer.simulation
                 .world()
@@ -277,7 +277,7 @@ fn a_body_that_is_put_somewhere_faces_as_its_pawn_does() {
         to: Vec3::new(56.0, 0.0, 0.5),
         yaw: Some(140.0),
     });
-    assert!((play.run(20).performer.matcher().root().yaw - 140.0).abs() < 1.0);
+    assert!((play.run(20).animator.matcher().root().yaw - 140.0).abs() < 1.0);
 }
 
 /// A block of this height, whose near face is at z = −3, with a ladder on its left and cover on its right.
@@ -302,7 +302,7 @@ fn hands_take_a_ladders_rungs_and_the_top_is_mantled() {
 
     let rungs = (0..40).map(|_| play.run(1).joint("LeftHand").y / 0.3);
     assert!(rungs.filter(|rung| (rung - rung.round()).abs() < 0.02).count() > 20);
-    assert!((0..200).any(|_| play.run(1).performer.director.chosen() == ["mode.mantling"]));
+    assert!((0..200).any(|_| play.run(1).animator.director.chosen() == ["mode.mantling"]));
     assert!((play.run(90).joint("Hips").y - 5.85).abs() < 0.15);
 }
 

@@ -4,8 +4,7 @@ use sinew_core::{Id, Tag, Time};
 
 use super::ActorMut;
 use super::gates::makes_way;
-use crate::actor::Grant;
-use crate::actor::Run;
+use crate::actor::{Grant, Run};
 use crate::{
     AbilityEvent, AbilityId, Activation, Cooldown, EndReason, GameplayEvent, NetPolicy, Refusal,
 };
@@ -39,7 +38,7 @@ impl ActorMut<'_> {
             let def = &self.rules.abilities[ability];
             let repeats = def.activation == Activation::Held
                 && self.actor.holds(def)
-                && self.stage.dt > Time::ZERO;
+                && self.context.dt > Time::ZERO;
             let started_now = self.recent_activations(ability) > 0;
 
             if repeats
@@ -55,7 +54,7 @@ impl ActorMut<'_> {
 
     /// How often `ability` has started since the outbox last got an event of another actor.
     fn recent_activations(&self, ability: AbilityId) -> usize {
-        let latest_first = self.stage.out.events.iter().rev();
+        let latest_first = self.context.out.events.iter().rev();
         latest_first
             .take_while(|(pawn, _)| *pawn == self.actor.id)
             .filter(|(_, event)| *event == AbilityEvent::Activated { ability })
@@ -104,7 +103,7 @@ impl ActorMut<'_> {
         let def = &rules.abilities[ability];
         let body = &rules.bodies[ability];
         self.actor.can_activate(rules, ability, source_tags)?;
-        if def.net == NetPolicy::ServerOnly && self.stage.host.is_predicting() {
+        if def.net == NetPolicy::ServerOnly && self.context.host.is_predicting() {
             return Err(Refusal::ServerOnly);
         }
 
@@ -123,7 +122,7 @@ impl ActorMut<'_> {
         let level = self.actor.level_of(ability).unwrap_or(1.0);
         self.actor.runs.push(Run {
             ability,
-            key: self.stage.key.child(ability.index() as u64 | earlier_starts << 16),
+            key: self.context.key.child(ability.index() as u64 | earlier_starts << 16),
             derived: 0,
             level,
             started: self.actor.clock,

@@ -326,7 +326,7 @@ impl ActorMut<'_> {
     /// Plays an effect's one-shot cues.
     fn burst(&mut self, def: &EffectDef, key: Key, magnitude: f32) {
         for (&tag, index) in def.cues.iter().zip(BURST..) {
-            let at = Some(self.stage.host.position());
+            let at = Some(self.context.host.position());
             self.emit(AbilityEvent::Cue(Cue {
                 tag,
                 id: key.child(index),

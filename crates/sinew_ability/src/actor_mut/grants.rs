@@ -135,7 +135,7 @@ impl ActorMut<'_> {
     /// Queues a start, unless the ability is running or a start is queued already.
     fn start_once(&mut self, ability: AbilityId) {
         let queued = self
-            .stage
+            .context
             .out
             .reactions
             .iter()

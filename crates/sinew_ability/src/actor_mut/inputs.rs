@@ -1,5 +1,7 @@
 //! What reaches abilities from outside: presses, events, landings and confirmed targets.
 
+use sinew_core::{MotionId, PawnId, Tag};
+
 use super::ActorMut;
 use super::steps::OVER;
 use crate::step::Wait;
@@ -7,7 +9,6 @@ use crate::{
     AbilityDef, AbilityEvent, AbilityId, Activation, EndReason, GameplayEvent, Refusal, Shape,
     Target,
 };
-use sinew_core::{MotionId, PawnId, Tag};
 
 impl ActorMut<'_> {
     /// Sets whether an input tag is held. Waits for a release end on the next [`ActorMut::tick`].
@@ -86,7 +87,7 @@ impl ActorMut<'_> {
             if let Some(&Wait::Target(range)) = self.wait_of(frame) {
                 let mut target: Option<Target> = None;
                 let shape = if pawn.is_some() { Shape::Sphere(range) } else { Shape::Ray(range) };
-                self.stage.host.find(&shape.into(), &mut |found| {
+                self.context.host.find(&shape.into(), &mut |found| {
                     target = Some(found).filter(|found| pawn.is_none() || found.pawn == pawn);
                     target.is_none()
                 });
@@ -134,7 +135,7 @@ impl ActorMut<'_> {
         };
 
         // Chosen before any starts, so that one press does not run through a chain of combo windows.
-        let mut ready = std::mem::take(&mut self.stage.out.scratch);
+        let mut ready = std::mem::take(&mut self.context.out.scratch);
         for ability in self.actor.abilities().filter(|&ability| answers(&rules.abilities[ability]))
         {
             match self.actor.can_activate(rules, ability, &[]) {
@@ -148,7 +149,7 @@ impl ActorMut<'_> {
             any |= self.start_or_report(ability, &[], None).is_ok();
         }
 
-        self.stage.out.scratch = ready;
+        self.context.out.scratch = ready;
         any
     }
 
@@ -170,7 +171,7 @@ impl ActorMut<'_> {
         // Poll at once, so that a loop is waiting again before the next event of this tick.
         self.poll_all();
 
-        let mut listeners = std::mem::take(&mut self.stage.out.scratch);
+        let mut listeners = std::mem::take(&mut self.context.out.scratch);
         let listens = |ability: &AbilityId| {
             let activation = &self.rules.abilities[*ability].activation;
             matches!(activation, Activation::Event(wanted) if tag.matches(*wanted))
@@ -179,6 +180,6 @@ impl ActorMut<'_> {
         for ability in listeners.drain(..) {
             let _ = self.start_or_report(ability, &[], Some(event));
         }
-        self.stage.out.scratch = listeners;
+        self.context.out.scratch = listeners;
     }
 }

@@ -56,7 +56,7 @@ impl<'a> AbilityContext<'a> {
 /// Mutable access to an [`Actor`], through which every change is made. [`Actor::act`] gives one.
 pub struct ActorMut<'a> {
     pub(crate) actor: &'a mut Actor,
-    pub(crate) stage: AbilityContext<'a>,
+    pub(crate) context: AbilityContext<'a>,
     rules: &'a AbilityRules,
     /// How many links of a chain came before the current work.
     depth: u8,
@@ -78,13 +78,13 @@ impl Actor {
     /// Changes the actor: runs the periods and expiries that are due, calls `change`, and runs all that reacts to it.
     pub fn act<'a, T>(
         &'a mut self,
-        stage: AbilityContext<'a>,
+        context: AbilityContext<'a>,
         change: impl FnOnce(&mut ActorMut<'a>) -> T,
     ) -> T {
-        let rules = stage.rules;
-        let mut acting = ActorMut {
+        let rules = context.rules;
+        let mut actor_mut = ActorMut {
             actor: self,
-            stage,
+            context,
             rules,
             depth: 0,
             source: None,
@@ -95,10 +95,10 @@ impl Actor {
             recharged: None,
         };
 
-        acting.catch_up();
-        let result = change(&mut acting);
-        acting.react();
-        acting.schedule();
+        actor_mut.catch_up();
+        let result = change(&mut actor_mut);
+        actor_mut.react();
+        actor_mut.schedule();
         result
     }
 }
@@ -112,7 +112,7 @@ impl ActorMut<'_> {
     /// Takes what another actor did to this one.
     pub fn receive(&mut self, intent: &Intent) {
         self.depth = intent.depth;
-        match &intent.deed {
+        match &intent.action {
             _ if intent.depth >= self.rules.capacities().chain_depth => self.stop_chain(),
             IntentAction::Apply(spec) => drop(self.apply_now(spec.clone())),
             IntentAction::Send(event) => self.deliver(*event),
@@ -153,36 +153,36 @@ impl ActorMut<'_> {
 
         self.unsettled = true;
         self.settle();
-        self.stage.out.reactions.clear();
+        self.context.out.reactions.clear();
     }
 
     fn emit(&mut self, event: AbilityEvent) {
-        self.stage.out.events.push((self.actor.id, event));
+        self.context.out.events.push((self.actor.id, event));
     }
 
     fn queue(&mut self, reaction: QueuedWork) {
-        if self.stage.out.reactions.len() >= MAX_REACTIONS {
+        if self.context.out.reactions.len() >= MAX_REACTIONS {
             return self.stop_chain();
         }
-        self.stage.out.reactions.push((self.depth.saturating_add(1), reaction));
+        self.context.out.reactions.push((self.depth.saturating_add(1), reaction));
     }
 
     /// Queues a poll of the running abilities, since a wait may be over.
     fn wake(&mut self) {
         if !self.actor.runs.is_empty()
-            && !matches!(self.stage.out.reactions.last(), Some((_, QueuedWork::Wake)))
+            && !matches!(self.context.out.reactions.last(), Some((_, QueuedWork::Wake)))
         {
             self.queue(QueuedWork::Wake);
         }
     }
 
     /// Sends an intent to another actor.
-    fn intend(&mut self, target: PawnId, key: Key, deed: IntentAction) {
-        self.stage.out.intents.push(Intent {
+    fn intend(&mut self, target: PawnId, key: Key, action: IntentAction) {
+        self.context.out.intents.push(Intent {
             target,
             depth: self.depth.saturating_add(1),
             key,
-            deed,
+            action,
         });
     }
 
@@ -199,7 +199,7 @@ impl ActorMut<'_> {
         let mut next = 0;
         self.settle();
 
-        while let Some(entry) = self.stage.out.reactions.get_mut(next) {
+        while let Some(entry) = self.context.out.reactions.get_mut(next) {
             let (depth, reaction) = std::mem::replace(entry, (0, QueuedWork::Spent));
             self.depth = depth;
             next += 1;
@@ -223,7 +223,7 @@ impl ActorMut<'_> {
             self.settle();
         }
 
-        self.stage.out.reactions.clear();
+        self.context.out.reactions.clear();
         self.depth = outer;
     }
 

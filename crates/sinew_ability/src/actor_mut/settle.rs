@@ -78,7 +78,7 @@ impl ActorMut<'_> {
     fn refresh_tags(&mut self) -> bool {
         let actor = &mut *self.actor;
         let rules = self.rules;
-        let mut tags = std::mem::take(&mut self.stage.out.old_tags);
+        let mut tags = std::mem::take(&mut self.context.out.old_tags);
         tags.copy_from(&actor.loose_tags);
         tags.extend(actor.cell.and_then(|cell| *rules.cell_tags.get(cell)?));
         for slot in &actor.attributes {
@@ -109,17 +109,17 @@ impl ActorMut<'_> {
             }
         }
 
-        let events = self.stage.out.events.len();
+        let events = self.context.out.events.len();
         let id = self.actor.id;
         let removed = self.actor.tags.iter().filter(|tag| !tags.has_exact(*tag));
-        self.stage.out.events.extend(removed.map(|tag| (id, AbilityEvent::TagRemoved { tag })));
+        self.context.out.events.extend(removed.map(|tag| (id, AbilityEvent::TagRemoved { tag })));
         for tag in tags.iter() {
             if !self.actor.tags.has_exact(tag) {
                 self.emit(AbilityEvent::TagAdded { tag });
             }
         }
 
-        let changed = self.stage.out.events.len() > events;
+        let changed = self.context.out.events.len() > events;
         if changed {
             for index in 0..self.actor.grants.len() {
                 let ability = self.actor.grants[index].ability;
@@ -134,7 +134,7 @@ impl ActorMut<'_> {
 
         // Copied rather than swapped, so that each keeps its own reserved room.
         self.actor.tags.copy_from(&tags);
-        self.stage.out.old_tags = tags;
+        self.context.out.old_tags = tags;
         changed
     }
 
@@ -207,7 +207,7 @@ impl ActorMut<'_> {
     fn refresh_loops(&mut self) {
         let actor = &mut *self.actor;
         let rules = self.rules;
-        let out = &mut *self.stage.out;
+        let out = &mut *self.context.out;
         out.old_loops.clear();
         out.old_loops.append(&mut actor.loops);
 
@@ -265,7 +265,7 @@ impl ActorMut<'_> {
             let ability = self.actor.runs[index].ability;
             if self.reason_to_end(ability).is_some() {
                 // Not through `queue`, whose limit must not keep a dead pawn's ability running.
-                self.stage.out.reactions.push((self.depth, QueuedWork::End(ability)));
+                self.context.out.reactions.push((self.depth, QueuedWork::End(ability)));
             }
         }
     }

@@ -132,7 +132,7 @@ impl<'a> ActorMut<'a> {
                     if let Some(custom) = &self.rules.steps[*id] {
                         custom.clean_up(
                             &frame.state,
-                            &mut StepContext { acting: self, ability, key: frame.key },
+                            &mut StepContext { actor_mut: self, ability, key: frame.key },
                         );
                     }
                 }
@@ -157,7 +157,7 @@ impl<'a> ActorMut<'a> {
             Step::Race(_) => self.together(at, end, from, true),
             Step::If { test, .. } => {
                 let (passed, ..) =
-                    self.enter(at, |acting| (acting.test(ability, test).into(), from));
+                    self.enter(at, |actor_mut| (actor_mut.test(ability, test).into(), from));
                 let then = node + 1;
                 let branch = if passed == 1 { then } else { self.step((ability, then)).1 };
                 self.poll((ability, branch), from)
@@ -262,7 +262,7 @@ impl<'a> ActorMut<'a> {
             // An endless pass that neither waited nor took time runs once a tick, rather than for ever.
             let idle = fresh && finished <= began && times.is_none();
             done = done.saturating_add(1);
-            began = if idle { now + self.stage.dt.max(Time::from_millis(1)) } else { finished };
+            began = if idle { now + self.context.dt.max(Time::from_millis(1)) } else { finished };
             self.save(at, done, began);
         }
     }
@@ -270,10 +270,10 @@ impl<'a> ActorMut<'a> {
     fn wait(&mut self, at: At, wait: &Wait, from: Time) -> Poll {
         let ability = at.0;
         let now = self.actor.clock;
-        let (mark, until, new) = self.enter(at, |acting| match wait {
+        let (mark, until, new) = self.enter(at, |actor_mut| match wait {
             Wait::Time(Seconds::Fixed(time)) => (0, from + *time),
             Wait::Time(Seconds::Scaled(seconds)) => {
-                (0, from + Time::from_seconds(acting.evaluate_for(ability, seconds).into()))
+                (0, from + Time::from_seconds(actor_mut.evaluate_for(ability, seconds).into()))
             }
             _ => (0, Time::NEVER),
         });
@@ -309,7 +309,8 @@ impl<'a> ActorMut<'a> {
 
         let mut state = frame.state.clone();
         let key = frame.key;
-        let flow = custom.update(&mut state, &mut StepContext { acting: self, ability: at.0, key });
+        let flow =
+            custom.update(&mut state, &mut StepContext { actor_mut: self, ability: at.0, key });
 
         if let Some(frame) = self.frame(at) {
             frame.state = state;
@@ -326,29 +327,29 @@ impl<'a> ActorMut<'a> {
     /// Runs a step that takes no time.
     fn perform(&mut self, (ability, node): At, step: &Step) {
         match step {
-            Step::Apply(apply) => self.for_each(ability, apply.to, |acting, target| {
-                let mut spec = acting.spec_for(ability, apply.effect);
+            Step::Apply(apply) => self.for_each(ability, apply.to, |actor_mut, target| {
+                let mut spec = actor_mut.spec_for(ability, apply.effect);
                 spec.owner = apply.while_active.then_some(ability);
                 for (&tag, magnitude) in &apply.set {
-                    spec = spec.with(tag, acting.evaluate_for(ability, magnitude));
+                    spec = spec.with(tag, actor_mut.evaluate_for(ability, magnitude));
                 }
-                acting.apply_for(ability, spec, target);
+                actor_mut.apply_for(ability, spec, target);
             }),
-            Step::Remove(remove) => self.for_each(ability, remove.from, |acting, target| {
-                match acting.next_key(ability) {
-                    _ if target == acting.actor.id => acting.remove_by_step(ability, node),
-                    key => acting.intend(target, key, IntentAction::Remove(ability, node)),
+            Step::Remove(remove) => self.for_each(ability, remove.from, |actor_mut, target| {
+                match actor_mut.next_key(ability) {
+                    _ if target == actor_mut.actor.id => actor_mut.remove_by_step(ability, node),
+                    key => actor_mut.intend(target, key, IntentAction::Remove(ability, node)),
                 }
             }),
-            Step::Send(send) => self.for_each(ability, send.to, |acting, target| {
+            Step::Send(send) => self.for_each(ability, send.to, |actor_mut, target| {
                 let magnitude = send
                     .magnitude
                     .as_ref()
-                    .map_or(0.0, |magnitude| acting.evaluate_for(ability, magnitude));
+                    .map_or(0.0, |magnitude| actor_mut.evaluate_for(ability, magnitude));
 
-                acting.send_for(
+                actor_mut.send_for(
                     ability,
-                    GameplayEvent::new(send.event, Some(acting.actor.id), magnitude),
+                    GameplayEvent::new(send.event, Some(actor_mut.actor.id), magnitude),
                     target,
                 );
             }),
@@ -365,7 +366,7 @@ impl<'a> ActorMut<'a> {
                         ability,
                         cue.tag,
                         magnitude,
-                        hit.map_or_else(|| self.stage.host.position(), |hit| hit.point),
+                        hit.map_or_else(|| self.context.host.position(), |hit| hit.point),
                     );
                 }
             }
@@ -386,9 +387,9 @@ impl<'a> ActorMut<'a> {
 
         let mut room = query.limit.unwrap_or(u16::MAX).min(self.rules.capacities().targets.into());
         if query.shape == Shape::Own {
-            targets.push((ability, Target { pawn: Some(id), point: self.stage.host.position() }));
+            targets.push((ability, Target { pawn: Some(id), point: self.context.host.position() }));
         } else if room > 0 {
-            self.stage.host.find(query, &mut |target| {
+            self.context.host.find(query, &mut |target| {
                 targets.push((ability, target));
                 room -= 1;
                 room > 0
@@ -438,7 +439,7 @@ impl<'a> ActorMut<'a> {
 
     /// Derives a new key from a running ability, for an id or a random draw.
     fn next_key(&mut self, ability: AbilityId) -> Key {
-        let Some(run) = self.actor.run_mut(ability) else { return self.stage.key };
+        let Some(run) = self.actor.run_mut(ability) else { return self.context.key };
         run.derived = run.derived.wrapping_add(1);
         run.key.child(run.derived.into())
     }

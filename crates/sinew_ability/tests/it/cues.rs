@@ -8,7 +8,7 @@ const PACK: &str = "abilities.P = { net = 'local', steps = [{ cue = 'Cue' }, { w
 fn simulate() -> (Rig, Vec<(PawnId, AbilityEvent)>) {
     let mut rig = Rig::able(&["P"], PACK);
     rig.activate("P").unwrap();
-    let events = rig.troupe.events().to_vec();
+    let events = rig.world.events().to_vec();
     (rig, events)
 }
 

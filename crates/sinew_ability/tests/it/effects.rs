@@ -142,7 +142,7 @@ fn a_poison_outlives_its_source_with_the_last_value_and_the_credit() {
     );
 
     assert_eq!(rig.apply(&["Poison"]).set(FOE, "Power", 30.0).wait(1.0).value("Health"), 60.0);
-    rig.troupe.despawn(FOE);
+    rig.world.despawn(FOE);
     assert_eq!((rig.wait(1.0).value("Health"), rig.wait(1.0).count("died (source: 1)")), (30.0, 1));
 }
 

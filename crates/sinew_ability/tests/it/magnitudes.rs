@@ -13,10 +13,10 @@ fn added(magnitude: &str) -> Result<f32, Refusal> {
     ));
 
     rig.set(FOE, "X", 40.0).loose("Kind.Fire", true);
-    let spec = EffectSpec::new(rig.id("E"), rig.troupe.key())
+    let spec = EffectSpec::new(rig.id("E"), rig.world.key())
         .at_level(3.0)
         .with(rig.tag("A"), 7.0)
-        .from_source(&rig.rules, rig.troupe.actor(FOE).unwrap());
+        .from_source(&rig.rules, rig.world.actor(FOE).unwrap());
 
     let result = rig.act(|hero| hero.apply(spec));
     assert!(result.is_ok() || rig.value("X") == 100.0);

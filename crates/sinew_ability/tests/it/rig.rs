@@ -18,7 +18,7 @@ pub(crate) const TAGS: &str =
 
 pub(crate) struct Rig {
     pub rules: Arc<AbilityRules>,
-    pub troupe: AbilityWorld,
+    pub world: AbilityWorld,
     pub hertz: u32,
     seen: Vec<(PawnId, AbilityEvent)>,
 }
@@ -35,12 +35,12 @@ impl Rig {
             "{TAGS}attribute_sets.All = {attributes:?}\nability_sets.All = {abilities:?}\n{pack}"
         );
         let rules = AbilityRules::from_toml_with(&text, extensions).unwrap();
-        let mut troupe = AbilityWorld::new(rules.clone(), 1);
+        let mut world = AbilityWorld::new(rules.clone(), 1);
         for _ in 0..3 {
-            troupe.spawn(&[Id::from_index(0)], &[Id::from_index(0)]);
+            world.spawn(&[Id::from_index(0)], &[Id::from_index(0)]);
         }
 
-        Self { rules, troupe, hertz: 60, seen: Vec::new() }
+        Self { rules, world, hertz: 60, seen: Vec::new() }
     }
 
     pub(crate) fn new(attributes: &[&str], pack: &str) -> Self {
@@ -70,16 +70,16 @@ impl Rig {
     }
 
     pub(crate) fn hero(&self) -> &Actor {
-        self.troupe.actor(HERO).unwrap()
+        self.world.actor(HERO).unwrap()
     }
 
     pub(crate) fn act<T>(&mut self, change: impl FnOnce(&mut ActorMut<'_>) -> T) -> T {
-        self.troupe.act(HERO, change).unwrap()
+        self.world.act(HERO, change).unwrap()
     }
 
     /// Applies an effect to the hero.
     pub(crate) fn try_apply(&mut self, source: PawnId, effect: &str) -> Result<Key, Refusal> {
-        self.troupe.apply(source, HERO, self.id(effect))
+        self.world.apply(source, HERO, self.id(effect))
     }
 
     pub(crate) fn apply(&mut self, effects: &[&str]) -> &mut Self {
@@ -96,7 +96,7 @@ impl Rig {
 
     pub(crate) fn set(&mut self, pawn: PawnId, attribute: &str, value: f32) -> &mut Self {
         let attribute = self.id(attribute);
-        self.troupe.act(pawn, |actor| actor.set_base(attribute, value));
+        self.world.act(pawn, |actor| actor.set_base(attribute, value));
         self
     }
 
@@ -114,8 +114,8 @@ impl Rig {
 
     pub(crate) fn wait(&mut self, seconds: f32) -> &mut Self {
         for _ in 0..(seconds * self.hertz as f32).round() as u32 {
-            self.seen.extend(self.troupe.events());
-            self.troupe.tick(TickRate::try_from(self.hertz).unwrap().tick_length());
+            self.seen.extend(self.world.events());
+            self.world.tick(TickRate::try_from(self.hertz).unwrap().tick_length());
         }
         self
     }
@@ -140,7 +140,7 @@ impl Rig {
     pub(crate) fn count(&self, start: &str) -> usize {
         self.seen
             .iter()
-            .chain(self.troupe.events())
+            .chain(self.world.events())
             .filter(|event| describe(&event.1, self.rules.names()).starts_with(start))
             .count()
     }

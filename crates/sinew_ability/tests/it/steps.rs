@@ -144,7 +144,7 @@ fn a_game_finds_targets_in_its_own_world() {
 
     let ability = rig.id("P");
     assert_eq!(
-        rig.troupe.act_in(FOE, |_, with| with(&mut Ahead), |foe| foe.activate(ability, &[])),
+        rig.world.act_in(FOE, |_, with| with(&mut Ahead), |foe| foe.activate(ability, &[])),
         Some(Ok(()))
     );
     assert_eq!(rig.value("X"), 101.0);

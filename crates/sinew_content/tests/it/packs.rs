@@ -105,3 +105,20 @@ fn the_hash_follows_meaning_and_not_layout_or_keys() {
     );
     assert_ne!(plain, hash("attributes = { A = 1, B = { default = 3, min = 0 } }"));
 }
+
+#[test]
+fn a_stray_byte_is_harmless_in_a_comment_and_named_in_a_name() {
+    let load_bytes = |bytes: &[u8]| {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), &[MANIFEST]);
+        std::fs::write(folder.path().join("a.toml"), bytes).unwrap();
+        Pack::load(folder.path())
+    };
+
+    let pack = load_bytes(b"# caf\xE9\nattributes.Health = 1").unwrap();
+    assert_eq!(pack.content.abilities().attributes().len(), 1);
+
+    let problems = load_bytes(b"\nattributes.'Sant\xE9' = 1").err().unwrap();
+    let problem = problems.iter().next().unwrap();
+    assert!(problem.line == 2 && problem.message.contains("UTF-8"), "{problems}");
+}

@@ -87,7 +87,7 @@ fn a_save_of_one_pawn_opens() {
     let loaded = Save::read(path("pawn.json")).unwrap().pawns_into(&content, &world).unwrap();
 
     assert_eq!(loaded.warnings.to_string(), "");
-    assert_eq!(world.pawn(SOLDIER).unwrap().bot_state().orders(), ORDERS);
+    assert_eq!(loaded.value.pawn(SOLDIER).unwrap().bot_state().orders(), ORDERS);
 }
 
 #[test]
