@@ -9,7 +9,7 @@ use sinew::prelude::PawnId;
 pub struct Simulated(pub(crate) PawnId);
 
 impl Simulated {
-    /// The id, for [`Sinew::pawn`] and host commands.
+    /// The id, for [`Sinew::pawn`](crate::Sinew::pawn) and host commands.
     pub fn id(self) -> PawnId {
         self.0
     }
@@ -17,7 +17,7 @@ impl Simulated {
 
 /// Leaves a pawn's `Transform` to the game's own physics or movement, and tells the simulation where that is on each tick.
 ///
-/// Its input and abilities work as ever. [`Body::wish`] and [`Body::force`] say how they would have it move.
+/// Its input and abilities work as ever. [`Body::wish`](crate::Body::wish) and [`Body::force`](crate::Body::force) say how they would have it move.
 /// The pawn is put in the game's movement mode 0. Add this when the pawn is spawned.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct OwnMovement;

@@ -17,6 +17,6 @@ pub enum MatchEvent {
     Corrected(Correction),
     /// On a client: one of the game's own messages.
     FromServer(Vec<u8>),
-    /// On a client: the connection is over. The world stands as it was until [`Sinew::leave_match`], or another match.
+    /// On a client: the connection is over. The world stands as it was until [`Sinew::leave_match`](crate::Sinew::leave_match), or another match.
     Ended(DisconnectReason),
 }

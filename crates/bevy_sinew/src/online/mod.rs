@@ -54,7 +54,7 @@ impl Sinew {
     /// that component.
     ///
     /// # Errors
-    /// If there is no socket to be had. A server that refuses or does not answer gives [`MatchEvent::Ended`].
+    /// If there is no socket to be had. A server that refuses or does not answer gives [`MatchEvent::Ended`](crate::MatchEvent::Ended).
     pub fn join_match(&mut self, token: &Token, player: Player) -> io::Result<()> {
         self.connect(token, Some(player.0))
     }
