@@ -20,7 +20,17 @@ pub struct PawnEvent {
     pub kind: EventKind,
 }
 
-/// Something happened that is no pawn's: a prop or a flag changed, or a host command was ignored.
+/// Something happened to a prop or another object on a tick.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ObjectEvent {
+    /// The object.
+    pub entity: Entity,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// Something happened that is no holder's: a prop, a flag or the level changed, or a command was not carried out.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct LevelEvent(pub WorldEvent);
 
@@ -42,7 +52,8 @@ pub enum CuePhase {
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct CueEvent {
-    /// The pawn's entity. It is a placeholder if that is gone, as it is for the loops that stop with it.
+    /// The entity of the pawn or the object. It is a placeholder if that is gone, as it is for the loops that stop with
+    /// it, and for a cue of the match, a team or a player.
     pub entity: Entity,
     /// What to do with the cue.
     pub phase: CuePhase,
@@ -82,7 +93,11 @@ impl ActionEvent {
 
 /// Triggers the latest tick's events, and notes its cues for [`play_cues`].
 pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, role, stepped: true, .. } = &mut *sinew else { return };
+    let Sinew { simulation, cues, entities, object_entities, role, stepped: true, .. } =
+        &mut *sinew
+    else {
+        return;
+    };
     let tick = Tick(simulation.world().tick().0.wrapping_sub(1));
 
     if role.client_state().is_none() {
@@ -94,6 +109,8 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             (Some(pawn), kind) => {
                 if let Some(&entity) = entities.get(&pawn) {
                     commands.trigger(PawnEvent { entity, kind });
+                } else if let Some(&entity) = object_entities.get(&pawn) {
+                    commands.trigger(ObjectEvent { entity, kind });
                 }
             }
             (None, EventKind::World(event)) => commands.trigger(LevelEvent(event)),
@@ -104,7 +121,8 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
 
 /// Triggers a [`CueEvent`] for each cue that plays, starts, stops or is withdrawn on this frame.
 pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, cue_names, role, .. } = &mut *sinew;
+    let Sinew { simulation, cues, entities, object_entities, cue_names, role, .. } = &mut *sinew;
+    let entity_of = |id| entities.get(&id).or_else(|| object_entities.get(&id)).copied();
     let mut trigger_cue = |action| {
         let (phase, pawn, cue) = match action {
             CueAction::Play(pawn, cue) => (CuePhase::Play, pawn, cue),
@@ -122,8 +140,8 @@ pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             cue_names.insert((pawn, cue.id), name.clone());
         }
 
-        let entity = entities.get(&pawn).copied();
-        let source = cue.source.and_then(|source| entities.get(&source).copied());
+        let entity = entity_of(pawn);
+        let source = cue.source.and_then(entity_of);
         let at = cue.at.map(ToBevy::to_bevy);
 
         commands.trigger(CueEvent {

@@ -4,20 +4,20 @@ use bevy::prelude::*;
 use sinew::core::math;
 use sinew::input::Aim;
 use sinew::prelude::{EventKind, WorldEvent};
+use sinew::sim::Holder;
 
 use crate::look::Look;
 use crate::transform_history::{TransformHistory, TransformSample};
-use crate::{OwnMovement, Player, Players, Prop, Simulated, Sinew, ToBevy};
+use crate::{Object, OwnMovement, Player, Players, Prop, Simulated, Sinew, ToBevy};
 
 fn turned(yaw: f32, pitch: f32) -> Quat {
     math::rotation(yaw, pitch).to_bevy()
 }
 
-/// Notes where each pawn and prop is after the latest tick.
-pub(crate) fn record(
-    mut histories: Query<(&mut TransformHistory, AnyOf<(&Simulated, &Prop)>)>,
-    sinew: Res<Sinew>,
-) {
+type Shown<'a> = AnyOf<(&'a Simulated, &'a Prop, &'a Object)>;
+
+/// Notes where each pawn, prop and other object is after the latest tick.
+pub(crate) fn record(mut histories: Query<(&mut TransformHistory, Shown)>, sinew: Res<Sinew>) {
     let content = sinew.content();
     let simulation = &sinew.simulation;
     let teleports = simulation.events().iter().filter(|event| {
@@ -25,8 +25,12 @@ pub(crate) fn record(
     });
     let teleported: Vec<_> = teleports.filter_map(|event| event.pawn).collect();
 
-    for (mut history, (id, prop)) in &mut histories {
-        if let Some(pose) = prop.and_then(|prop| simulation.world().prop_pose(content, prop.id)) {
+    for (mut history, (id, prop, object)) in &mut histories {
+        let object_id =
+            prop.map(|prop| Holder::prop(prop.id).id()).or(object.map(|object| object.id));
+        if let Some(pose) =
+            object_id.and_then(|id| sinew.object(id)).map(|object| object.pose(content))
+        {
             history.pivot = pose.pivot.to_bevy();
             history.push(
                 TransformSample {
@@ -83,7 +87,7 @@ type Moving<'a> = (
     Has<OwnMovement>,
 );
 
-/// Writes each pawn's and prop's `Transform` and [`Look`] for this frame.
+/// Writes each pawn's and object's `Transform` and [`Look`] for this frame.
 pub(crate) fn interpolate(
     mut moving: Query<Moving>,
     sinew: Res<Sinew>,

@@ -32,6 +32,7 @@
 //! | change it | [`PawnCommands`] |
 //! | animate it | `Animated`, with the feature `animation`; or [`ActionClips`] for your own graph |
 //! | build a level | the pack, or [`Collider`] |
+//! | draw objects | [`Object`], [`Prop`], and observers of [`ObjectEvent`] |
 //! | pause, record, rewind | [`Sinew`] |
 //! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
 //! | order your systems | [`SinewSystems`] |
@@ -56,6 +57,7 @@ mod look;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod names;
+mod object;
 #[cfg(feature = "udp")]
 mod online;
 mod pawn;
@@ -63,7 +65,6 @@ mod pawn_commands;
 mod pawn_state;
 mod players;
 mod plugin;
-mod prop;
 mod role;
 mod schedule;
 mod simulated;
@@ -77,12 +78,13 @@ pub use animation::{Animated, DefaultClips};
 pub use asset::{PackAsset, PackChanged};
 pub use collider::{Collider, ColliderSurface};
 pub use convert::{ToBevy, ToSinew};
-pub use events::{ActionEvent, CueEvent, CuePhase, LevelEvent, PawnEvent};
+pub use events::{ActionEvent, CueEvent, CuePhase, LevelEvent, ObjectEvent, PawnEvent};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, InspectorPlugin};
 pub use look::Look;
 #[cfg(feature = "mesh")]
 pub use meshes::meshes_of;
+pub use object::{Object, Prop};
 #[cfg(feature = "udp")]
 pub use online::event::MatchEvent;
 pub use pawn::Pawn;
@@ -90,7 +92,6 @@ pub use pawn_commands::PawnCommands;
 pub use pawn_state::{Attributes, Body, Tags};
 pub use players::{Player, Players};
 pub use plugin::SinewPlugin;
-pub use prop::Prop;
 pub use schedule::SinewSystems;
 pub use simulated::{OwnMovement, Simulated};
 pub use simulation::Sinew;
@@ -108,8 +109,9 @@ pub mod prelude {
     pub use crate::MatchEvent;
     pub use crate::{
         ActionClips, ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase,
-        LevelEvent, Look, NotifyEvent, OwnMovement, PackChanged, Pawn, PawnCommands, PawnEvent,
-        Player, Players, Prop, Simulated, Sinew, SinewPlugin, SinewSystems, Tags,
+        LevelEvent, Look, NotifyEvent, Object, ObjectEvent, OwnMovement, PackChanged, Pawn,
+        PawnCommands, PawnEvent, Player, Players, Prop, Simulated, Sinew, SinewPlugin,
+        SinewSystems, Tags,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspector, InspectorPlugin};

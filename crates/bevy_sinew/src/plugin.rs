@@ -9,7 +9,7 @@ use sinew::prelude::{Extensions, Pack};
 use crate::schedule::SinewSystems;
 use crate::{
     Players, Sinew, asset, devices, events, interpolation, level_collision, pawn, pawn_commands,
-    pawn_state, players, prop, simulation,
+    pawn_state, players, simulation,
 };
 
 enum PackOrigin {
@@ -52,7 +52,7 @@ impl SinewPlugin {
         Self { seed, ..self }
     }
 
-    /// Lets the pack name the game's own steps and features.
+    /// Lets the pack name the game's own steps, features and sections, and runs its systems and brains.
     pub fn with_extensions(self, extensions: Extensions) -> Self {
         Self { extensions: Arc::new(extensions), ..self }
     }
@@ -118,10 +118,11 @@ fn add_tick_systems(app: &mut App) {
     let publish = (
         pawn::adopt,
         pawn::follow_server,
-        prop::adopt,
+        crate::object::adopt,
         pawn_state::update,
         interpolation::record,
         events::publish,
+        crate::object::retire,
         pawn::retire,
     );
     app.add_systems(

@@ -32,6 +32,8 @@ pub struct Sinew {
     /// The names of the loops that are playing.
     pub(crate) cue_names: BTreeMap<(PawnId, sinew::core::Key), String>,
     pub(crate) entities: BTreeMap<PawnId, Entity>,
+    /// The entities of props and other objects.
+    pub(crate) object_entities: BTreeMap<sim::HolderId, Entity>,
     /// Entities that wait for a pawn, in the order that they were spawned.
     pub(crate) pending_spawns: Vec<Entity>,
     /// Pawns whose entities are gone.
@@ -67,6 +69,7 @@ impl Sinew {
             timeline: default(),
             cues: default(),
             cue_names: default(),
+            object_entities: default(),
             entities: default(),
             pending_spawns: default(),
             pending_despawns: default(),
@@ -170,9 +173,14 @@ impl Sinew {
         self.simulation.world().pawn(id)
     }
 
-    /// A pawn's entity.
+    /// An object's whole state.
+    pub fn object(&self, id: sim::HolderId) -> Option<&sim::Object> {
+        self.simulation.world().object(id)
+    }
+
+    /// The entity of a pawn, a prop or another object.
     pub fn entity(&self, id: PawnId) -> Option<Entity> {
-        self.entities.get(&id).copied()
+        self.entities.get(&id).or_else(|| self.object_entities.get(&id)).copied()
     }
 
     /// Stops or starts the world. Players' actions go on, so that a menu can read them. A match does not stop.

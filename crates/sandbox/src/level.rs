@@ -1,4 +1,4 @@
-//! The level and its props, drawn from the pack's own shapes.
+//! The level, its parts and its objects, drawn from the pack's own shapes.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::ecs::system::SystemParam;
@@ -9,6 +9,7 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::collision::Shapes;
 use bevy_sinew::sinew::core::level::{Volume, VolumeKind};
+use bevy_sinew::sinew::sim::LevelId;
 use bevy_sinew::{ToBevy, meshes_of};
 
 use crate::Options;
@@ -26,13 +27,14 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .init_resource::<Grid>()
         .add_systems(Startup, light)
-        .add_systems(Update, show_props)
-        .add_observer(draw_level)
-        .add_observer(draw_prop);
+        .add_systems(Update, (draw_levels, show_props, show_objects))
+        .add_observer(clear_levels)
+        .add_observer(draw_prop)
+        .add_observer(draw_object);
 }
 
 #[derive(Component)]
-struct Level;
+struct Level(LevelId);
 
 #[derive(Resource)]
 struct Grid(Handle<Image>);
@@ -212,18 +214,30 @@ impl LevelDrawer<'_, '_> {
     }
 }
 
-fn draw_level(_: On<PackChanged>, old: Query<Entity, With<Level>>, mut drawer: LevelDrawer) {
-    for level in old.iter() {
-        drawer.commands.entity(level).despawn();
+fn clear_levels(_: On<PackChanged>, drawn: Query<Entity, With<Level>>, mut commands: Commands) {
+    for level in &drawn {
+        commands.entity(level).despawn();
     }
+}
 
+/// Keeps one entity for the world's level, and one for each of its parts.
+fn draw_levels(drawn: Query<(Entity, &Level)>, mut drawer: LevelDrawer) {
+    let world = drawer.sinew.simulation().world();
+    let wanted: Vec<_> = world.level().iter().chain(world.parts()).copied().collect();
+
+    for (entity, _) in drawn.iter().filter(|(_, level)| !wanted.contains(&level.0)) {
+        drawer.commands.entity(entity).despawn();
+    }
+    for id in wanted.into_iter().filter(|&id| drawn.iter().all(|(_, level)| level.0 != id)) {
+        draw_level(id, &mut drawer);
+    }
+}
+
+fn draw_level(id: LevelId, drawer: &mut LevelDrawer) {
     let content = drawer.sinew.content().clone();
-    let Some(def) = drawer.sinew.simulation().world().level().map(|level| &content.levels()[level])
-    else {
-        return;
-    };
-
-    let level = drawer.commands.spawn((Level, Transform::default(), Visibility::default())).id();
+    let def = &content.levels()[id];
+    let level =
+        drawer.commands.spawn((Level(id), Transform::default(), Visibility::default())).id();
     drawer.shapes(level, &def.shapes, None);
     for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
         let place = Transform::from_translation(
@@ -254,5 +268,30 @@ fn draw_prop(added: On<Add, Prop>, props: Query<&Prop>, mut drawer: LevelDrawer)
 fn show_props(mut props: Query<(&Prop, &mut Visibility), Changed<Prop>>) {
     for (prop, mut visibility) in &mut props {
         *visibility = if prop.on { Visibility::Inherited } else { Visibility::Hidden };
+    }
+}
+
+/// An object is blue for team 1, red for another team, and gold for none. One with no shapes is a small cube.
+fn draw_object(added: On<Add, Object>, objects: Query<&Object>, mut drawer: LevelDrawer) -> Result {
+    let object = objects.get(added.entity)?;
+    let color = match drawer.sinew.object(object.id).and_then(|object| object.team()) {
+        Some(1) => Color::srgb(0.25, 0.5, 0.95),
+        Some(_) => Color::srgb(0.9, 0.3, 0.25),
+        None => Color::srgb(0.95, 0.75, 0.15),
+    };
+
+    let content = drawer.sinew.content().clone();
+    let shapes = &content.objects()[object.object_type].shapes;
+    drawer.commands.entity(added.entity).insert(Visibility::default());
+    drawer.shapes(added.entity, shapes, Some(color));
+    if meshes_of(shapes).is_empty() {
+        drawer.block(added.entity, Transform::from_xyz(0.0, 0.15, 0.0), Vec3::splat(0.3), color);
+    }
+    Ok(())
+}
+
+fn show_objects(mut objects: Query<(&Object, &mut Visibility), Changed<Object>>) {
+    for (object, mut visibility) in &mut objects {
+        *visibility = if object.on { Visibility::Inherited } else { Visibility::Hidden };
     }
 }

@@ -41,6 +41,16 @@ impl Actors {
         self.actors.binary_search_by_key(&id, Actor::id).ok()
     }
 
+    /// Refreshes the live source attributes of one actor, which is taken out while it reads the others.
+    fn follow_sources(&mut self, index: usize) {
+        if self.actors[index].follows_a_source() {
+            let stand_in = Actor::new(self.actors[index].id);
+            let mut actor = std::mem::replace(&mut self.actors[index], stand_in);
+            actor.follow_sources(&self.rules, |id| Some(&self.actors[self.index(id)?]));
+            self.actors[index] = actor;
+        }
+    }
+
     #[inline]
     fn act<T>(
         &mut self,
@@ -183,7 +193,7 @@ impl AbilityWorld {
 
         if state.rules.has_live_sources() {
             for index in 0..state.actors.len() {
-                Actor::follow_sources(&mut state.actors, index, |actor| actor, &state.rules);
+                state.follow_sources(index);
                 state.due[index] = state.actors[index].due;
             }
         }

@@ -195,6 +195,11 @@ impl EffectDef {
         self.duration.is_none() && !self.infinite
     }
 
+    /// Whether applications of the effect stack, and so share the handle of the first.
+    pub fn stacks(&self) -> bool {
+        self.stacking.is_some()
+    }
+
     /// The tags that immunity and removal look at.
     pub(crate) fn all_tags(&self) -> impl Iterator<Item = Tag> + Clone {
         self.tags.iter().chain(&self.grants_tags).copied()

@@ -1,6 +1,7 @@
 //! An effect that is ready to apply, with its source's side captured.
 
-use serde::Serialize;
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 use sinew_core::{Key, PawnId, Tag};
 
 use crate::ids::EffectId;
@@ -39,15 +40,19 @@ impl EffectSpec {
     pub fn from_source(mut self, rules: &AbilityRules, source: &Actor) -> Self {
         self.source = Some(source.id());
         for &input in rules.effect_facts.get(self.effect).map_or(&[][..], |facts| &facts.inputs) {
-            if matches!(
-                input,
-                MagnitudeInput::Attribute { source: true, .. }
-                    | MagnitudeInput::Tag { source: true, .. }
-            ) {
+            if input.is_of_source() {
                 self.set(input, source.read(input));
             }
         }
 
+        self
+    }
+
+    /// Reads the source's attributes and tags as they were when `values` was made.
+    pub fn with_source_values(mut self, values: &SourceValues) -> Self {
+        for &(input, value) in &values.0 {
+            self.set(input, value);
+        }
         self
     }
 
@@ -65,5 +70,32 @@ impl EffectSpec {
 
     pub(crate) fn get(&self, input: MagnitudeInput) -> Option<f32> {
         self.captured.iter().find(|captured| captured.0 == input).map(|captured| captured.1)
+    }
+}
+
+/// What some effects read from their source, kept from an earlier moment, such as when a projectile was fired.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SourceValues(ArrayVec<(MagnitudeInput, f32), { Self::MAX }>);
+
+impl SourceValues {
+    /// The most values that are kept. An effect reads any others when it is applied.
+    pub const MAX: usize = 6;
+
+    /// Reads from `source` what `effects` and their follow-ons would.
+    pub fn capture(
+        rules: &AbilityRules,
+        source: &Actor,
+        effects: impl IntoIterator<Item = EffectId>,
+    ) -> Self {
+        let mut values = Self::default();
+        let facts = effects.into_iter().filter_map(|effect| rules.effect_facts.get(effect));
+
+        for &input in facts.flat_map(|facts| &facts.inputs).filter(|input| input.is_of_source()) {
+            if !values.0.is_full() && values.0.iter().all(|(known, _)| *known != input) {
+                values.0.push((input, source.read(input)));
+            }
+        }
+        values
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Key, PawnId, Tag, TagCounts, TagQuery, Time};
 
-use crate::{AbilityId, AttributeId, Cue, EffectId, EffectSpec};
+use crate::{AbilityId, AttributeId, Cue, EffectId, EffectSpec, StepFailure, StepNameId};
 
 /// Why an ability did not start, or an effect did not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,9 +138,14 @@ pub enum AbilityEvent {
     /// An ability was asked to start, commit or be granted, and could not.
     #[non_exhaustive]
     Refused { ability: AbilityId, reason: Refusal },
-    /// An ability ended.
+    /// An ability ended. If a step ended it by failing, `step` names that, and `cause` says why.
     #[non_exhaustive]
-    Ended { ability: AbilityId, reason: EndReason },
+    Ended {
+        ability: AbilityId,
+        reason: EndReason,
+        step: Option<StepNameId>,
+        cause: Option<StepFailure>,
+    },
     /// The pawn received a gameplay event.
     #[non_exhaustive]
     Received { tag: Tag, source: Option<PawnId>, magnitude: f32 },

@@ -4,12 +4,12 @@ use std::any::{Any, TypeId};
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
-use sinew_core::data::{PlainState, Registry, StateBytes, StateKind};
+use sinew_core::data::{Registry, RollbackState, StateBytes, StateKind};
 use sinew_core::{Key, PawnId, Tag, Time};
 
 use crate::{
     AbilityId, Actor, ActorMut, EffectId, EffectSpec, GameplayEvent, Magnitude, MagnitudeInput,
-    MagnitudeInputs, Target,
+    MagnitudeInputs, Recipient, StepFailure, Target,
 };
 
 /// What an ability does after one update of a [`CustomStep`].
@@ -22,6 +22,15 @@ pub enum Flow {
     Done,
     /// End the ability as cancelled.
     Cancel,
+    /// End the ability as cancelled, and give this cause in its `ended` event.
+    Fail(StepFailure),
+}
+
+/// Lets a step be written as a function that uses `?`.
+impl From<Result<Flow, StepFailure>> for Flow {
+    fn from(result: Result<Flow, StepFailure>) -> Self {
+        result.unwrap_or_else(Self::Fail)
+    }
 }
 
 /// A step written in Rust. The type holds its settings, which a pack gives. An ability written in
@@ -54,7 +63,7 @@ pub enum Flow {
 /// ```
 pub trait CustomStep: Send + Sync + 'static {
     /// The state that the step keeps between ticks. It starts as the default.
-    type State: PlainState;
+    type State: RollbackState;
 
     /// Called when the step is reached, and once on each later tick on which its pawn's time moves.
     fn update(&self, state: &mut Self::State, step: &mut StepContext<'_, '_>) -> Flow;
@@ -93,8 +102,9 @@ impl<S: CustomStep> AnyStep for (S, StateKind) {
         let mut state = bytes.get();
         let flow = self.0.update(&mut state, step);
 
-        // State that has outgrown its bytes cannot be kept.
-        let Some(encoded) = StateBytes::new(self.1, &state) else { return Flow::Cancel };
+        let Some(encoded) = StateBytes::new(self.1, &state) else {
+            return Flow::Fail(StepFailure::StateTooLarge);
+        };
         *bytes = encoded;
         flow
     }
@@ -173,6 +183,11 @@ impl StepContext<'_, '_> {
     /// The `index`th target of the latest `find`, nearest first.
     pub fn target(&self, index: usize) -> Option<Target> {
         self.actor_mut.actor.targets_of(self.ability).nth(index)
+    }
+
+    /// The `index`th of the holders that `whom` stands for, or `None` after the last.
+    pub fn recipient(&self, whom: Recipient, index: usize) -> Option<PawnId> {
+        self.actor_mut.recipient(self.ability, whom, index)
     }
 
     /// Whether the ability's input is held.

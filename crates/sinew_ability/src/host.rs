@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::{PawnId, TagQuery, Vec3};
 
+use crate::{Recipient, StepFailure};
+
 /// The region that a `find` searches. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -28,6 +30,12 @@ pub enum Shape {
     },
     /// A box of this width, height and length that starts at the pawn and runs the way that it faces.
     Box([f32; 3]),
+    /// The whole world, with no regard to walls. The match, a team and a player can use it.
+    #[schemars(with = "bool")]
+    All,
+    /// The pawns that are inside the object's trigger, in order of id.
+    #[schemars(with = "bool")]
+    Inside,
 }
 
 /// Which pawns a `find` takes.
@@ -42,6 +50,20 @@ pub enum Teams {
     Allies,
     /// Pawns of other teams.
     Enemies,
+}
+
+/// The kinds of holder that a `find` takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Findable {
+    /// Pawns alone.
+    #[default]
+    Pawns,
+    /// Objects that are on, and have attributes, abilities or tags.
+    Objects,
+    /// Pawns and such objects.
+    Both,
 }
 
 /// A search for targets.
@@ -63,11 +85,24 @@ pub struct TargetQuery {
     /// Whether a sphere, cone or box takes pawns that the level hides.
     #[serde(default)]
     pub through_walls: bool,
+    /// Whether to take pawns, objects or both; pawns by default.
+    #[serde(default)]
+    pub among: Findable,
+    /// Only members of the team with this number are taken.
+    pub of_team: Option<u8>,
 }
 
 impl From<Shape> for TargetQuery {
     fn from(shape: Shape) -> Self {
-        Self { shape, team: Teams::Any, tags: None, limit: None, through_walls: false }
+        Self {
+            shape,
+            team: Teams::Any,
+            tags: None,
+            limit: None,
+            through_walls: false,
+            among: Findable::Pawns,
+            of_team: None,
+        }
     }
 }
 
@@ -75,7 +110,7 @@ impl From<Shape> for TargetQuery {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Target {
-    /// The pawn, or `None` where a ray met the level.
+    /// The pawn or the object, or `None` where a ray met the level.
     pub pawn: Option<PawnId>,
     /// The point that was hit, in the world.
     pub point: Vec3,
@@ -93,6 +128,18 @@ pub trait Host {
     /// Calls `found` with what `query` hits, nearest first, until it returns false.
     fn find(&mut self, query: &TargetQuery, found: &mut dyn FnMut(Target) -> bool) {
         let _ = (query, found);
+    }
+
+    /// Says why the holder cannot search `shape`, if it cannot. The step `find` then fails.
+    fn cannot_find(&self, shape: Shape) -> Option<StepFailure> {
+        let _ = shape;
+        None
+    }
+
+    /// The holder's player, team, match or owner, if it has one.
+    fn related(&self, relation: Recipient) -> Option<PawnId> {
+        let _ = relation;
+        None
     }
 
     /// The pawn's feet, in the world.

@@ -46,7 +46,9 @@ mod ids;
 mod magnitude;
 mod replication;
 mod rules;
+mod shared;
 mod step;
+mod step_failure;
 
 pub use ability::{AbilityDef, Activation, NetPolicy};
 pub use ability_world::AbilityWorld;
@@ -58,12 +60,14 @@ pub use cue::Cue;
 pub use cue_player::{CueAction, CuePlayer};
 pub use deprecated::*;
 pub use effect::EffectDef;
-pub use effect_spec::EffectSpec;
+pub use effect_spec::{EffectSpec, SourceValues};
 pub use event::{
     AbilityEvent, EndReason, GameplayEvent, Intent, IntentQueue, Outbox, Refusal, Removal,
 };
 pub use extension::{AbilityExtensions, CustomMagnitude, CustomStep, Flow, StepContext};
-pub use host::{Host, NoWorld, Shape, Target, TargetQuery, Teams};
+pub use host::{Findable, Host, NoWorld, Shape, Target, TargetQuery, Teams};
 pub use ids::{AbilityId, AbilitySetId, AttributeId, AttributeSetId, EffectId};
 pub use magnitude::{CurveId, Magnitude, MagnitudeInput, MagnitudeInputs};
 pub use rules::{AbilityRules, Capacities};
+pub use step::Recipient;
+pub use step_failure::{StepFailure, StepNameId};

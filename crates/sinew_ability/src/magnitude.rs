@@ -72,6 +72,11 @@ impl MagnitudeInput {
         }
     }
 
+    /// Whether the input is an attribute or a tag of the effect's source.
+    pub(crate) fn is_of_source(self) -> bool {
+        matches!(self, Self::Attribute { source: true, .. } | Self::Tag { source: true, .. })
+    }
+
     pub(crate) fn is_of_ability(self) -> bool {
         matches!(self, Self::Elapsed | Self::Event | Self::Targets | Self::Held)
     }

@@ -58,6 +58,7 @@ impl Actor {
             slot.current = default;
         }
 
+        self.shared.retain(|shared| !attribute(shared.attribute));
         self.effects.retain(|active| !effect(active.effect));
         let effects = &self.effects;
         self.captures.retain(|capture| {

@@ -17,7 +17,7 @@ use crate::magnitude::{CustomMagnitudeId, FormulaId};
 use crate::step::{CustomStepId, Node, Step, flatten};
 use crate::{
     AbilityDef, AbilityExtensions, AbilityId, AbilitySetId, AttributeDef, AttributeId,
-    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, MagnitudeInput,
+    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, MagnitudeInput, StepNameId,
 };
 
 /// How much one pawn can have, as `[capacities]` sets it. Past one, the refusal is the same everywhere.
@@ -91,6 +91,8 @@ pub struct AbilityRules {
     pub(crate) abilities: Table<AbilityId, AbilityDef>,
     pub(crate) ability_sets: Table<AbilitySetId, Vec<SetEntry>>,
     pub(crate) steps: Table<CustomStepId, Option<Box<dyn AnyStep>>>,
+    /// The name that each use of a step in Rust was registered under.
+    pub(crate) step_names: Table<CustomStepId, StepNameId>,
     pub(crate) magnitudes: Table<CustomMagnitudeId, Option<Box<dyn CustomMagnitude>>>,
     pub(crate) formulas: Table<FormulaId, Formula>,
     pub(crate) cell_tags: Table<CellId, Option<Tag>>,
@@ -140,6 +142,9 @@ impl AbilityRules {
         loader.declare::<EffectId>();
         loader.declare::<AbilityId>();
         loader.declare::<AbilitySetId>();
+        let step_names = StepNameId::CORE.into_iter().chain(extensions.steps.names());
+        loader.names.declare(StepNameId::KIND, step_names.map(String::from).collect());
+
         extensions.steps.offer("Step", loader);
         extensions.magnitudes.offer("Magnitude", loader);
     }
@@ -159,6 +164,10 @@ impl AbilityRules {
             abilities: loader.read_all(),
             ability_sets: loader.read_all(),
             steps: extensions.steps.link(loader),
+            step_names: loader.compile_sites(|loader, site| {
+                let name = site.as_variant().and_then(|(name, _)| loader.names.find(name));
+                name.unwrap_or(StepNameId::commit())
+            }),
             magnitudes: extensions.magnitudes.link(loader),
             formulas: loader.compile_sites(|loader, site| {
                 Formula::parse(site.as_text().unwrap_or_default(), &loader.names).unwrap_or_else(
@@ -265,12 +274,7 @@ impl AbilityRules {
             family.get(next).filter(|_| next < 256).map(|&member| &self.effects[member])
         {
             for input in member.magnitudes().flat_map(|magnitude| magnitude.inputs(self)) {
-                let inherited = matches!(
-                    input,
-                    MagnitudeInput::Attribute { source: true, .. }
-                        | MagnitudeInput::Tag { source: true, .. }
-                        | MagnitudeInput::Caller(_)
-                );
+                let inherited = input.is_of_source() || matches!(input, MagnitudeInput::Caller(_));
 
                 if !facts.inputs.contains(&input) && (next == 0 || inherited) {
                     facts.inputs.push(input);

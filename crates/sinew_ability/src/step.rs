@@ -15,19 +15,28 @@ sinew_core::define_site!(
     CustomStepId, "$at:step"
 );
 
-/// The pawns that a step acts on.
+/// The holders that a step acts on. If the ability's holder has no such relation, the step acts on no one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "Whom")]
-pub(crate) enum Recipient {
-    /// The ability's own pawn.
+#[non_exhaustive]
+pub enum Recipient {
+    /// The ability's own holder.
     #[default]
     #[serde(rename = "self")]
     Own,
-    /// The pawns that the latest `find` found.
+    /// The pawns and objects that the latest `find` found.
     Targets,
-    /// The pawn that caused the latest event that the ability received.
+    /// The holder that caused the latest event that the ability received.
     Instigator,
+    /// The player of the pawn, or of the pawn that made the object.
+    Player,
+    /// The team of the pawn, the player or the object.
+    Team,
+    /// The match.
+    Match,
+    /// The holder that made the object, or the player's pawn.
+    Owner,
 }
 
 /// What a `wait` step waits for.

@@ -87,6 +87,11 @@ impl Geometry {
         Self { surfaces, ..self }
     }
 
+    /// Whether any shape is solid, which a volume is not.
+    pub fn has_solids(&self) -> bool {
+        !self.primitives.is_empty()
+    }
+
     /// The least and greatest corners of a box around all shapes and volumes, or `None` if there are none.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
         self.bounds

@@ -12,6 +12,7 @@
 //! assert_eq!(level.cast_ray(Vec3::Y, Vec3::NEG_Z, 10.0).unwrap().distance, 4.0);
 //! ```
 
+mod bounds_tree;
 mod check;
 mod cuboid;
 mod geometry;
@@ -20,6 +21,7 @@ mod placed;
 mod shapes;
 mod triangle;
 
+pub use bounds_tree::BoundsTree;
 pub use geometry::Geometry;
 pub use placed::Placed;
 pub use shapes::{BoxDef, HeightFieldDef, HullDef, MeshDef, Shapes};

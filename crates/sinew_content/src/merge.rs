@@ -223,8 +223,13 @@ impl PackMerger {
             .and_then(|tags| tags.get("import"))
             .map_or(Vec::new(), |list| list.items().to_vec());
 
-        let keys =
-            [("levels", "gltf"), ("props", "gltf"), ("databases", "file"), ("databases", "clips")];
+        let keys = [
+            ("levels", "gltf"),
+            ("props", "gltf"),
+            ("objects", "gltf"),
+            ("databases", "file"),
+            ("databases", "clips"),
+        ];
         let paths = keys.into_iter().flat_map(|(section, key)| {
             file.get(section)
                 .into_iter()

@@ -9,13 +9,14 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use sinew_core::data::check_state;
-use sinew_core::{Diagnostic, Diagnostics, StateHash, file};
+use sinew_core::{Diagnostic, Diagnostics, Severity, StateHash, file};
 use sinew_sim::{Content, Inputs, Simulation, World};
 
 use crate::{Pack, Save};
 
 const MAGIC: &[u8] = b"SINEWRPL";
-const VERSION: u32 = 1;
+/// Version 2 has the layout of version 1. Its hashes are of a world with objects and players.
+const VERSION: u32 = 2;
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
 /// The size limit of the inputs in one block, which take up to 50 times that in memory.
 const MAX_STRETCH_BYTES: usize = 32 << 20;
@@ -75,12 +76,15 @@ pub struct Playback {
     pub ticks: usize,
     /// The world after the last tick.
     pub world: World,
+    /// A warning if the replay's hashes could not be checked.
+    pub warnings: Diagnostics,
 }
 
 /// A recorded match: a starting world, and the inputs of each tick.
 #[derive(Clone)]
 pub struct Replay {
     name: String,
+    version: u32,
     pack_folder: Option<PathBuf>,
     header: Header,
     pub(crate) stretches: Vec<Packed>,
@@ -103,6 +107,7 @@ impl Replay {
 
         Ok(Self {
             name: "replay".into(),
+            version: VERSION,
             pack_folder: pack.folder.clone(),
             header,
             stretches: Vec::new(),
@@ -147,7 +152,7 @@ impl Replay {
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let pack_folder =
             self.pack_folder.as_deref().and_then(|pack| way_from(path.as_ref(), pack));
-        let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
+        let mut bytes = [MAGIC, &self.version.to_le_bytes()].concat();
         put_block(&mut bytes, &body_of(&Header { pack_folder, ..self.header.clone() }));
         for packed in &self.stretches {
             put_block(
@@ -194,7 +199,7 @@ impl Replay {
         };
 
         let version = u32::from_le_bytes(*version);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(problem(format!(
                 "this replay has version {version}, and this release of Sinew reads up to {VERSION}; upgrade Sinew"
             )));
@@ -213,10 +218,12 @@ impl Replay {
             stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
         }
 
-        Ok(Self { name: name.into(), pack_folder: None, header, stretches })
+        Ok(Self { name: name.into(), version, pack_folder: None, header, stretches })
     }
 
     /// Simulates the match again, and calls `watch` after each tick.
+    ///
+    /// The hashes in a replay of version 1 are of another layout of the world. It plays unchecked, with a warning.
     ///
     /// # Errors
     /// If the content is not what the replay was recorded with, naming what changed; or if a state hash differs.
@@ -248,7 +255,7 @@ impl Replay {
                 ticks += 1;
             }
 
-            if simulation.world().hash() != stretch.hash {
+            if self.version == VERSION && simulation.world().hash() != stretch.hash {
                 let help = "it was recorded with another release or other extensions, or an extension is not deterministic";
                 return Err(problem(format!(
                     "the world differs from the recording between ticks {first} and {}",
@@ -259,7 +266,21 @@ impl Replay {
             }
         }
 
-        Ok(Playback { ticks, world: simulation.world().clone() })
+        Ok(Playback { ticks, world: simulation.world().clone(), warnings: self.warnings() })
+    }
+
+    fn warnings(&self) -> Diagnostics {
+        if self.version == VERSION {
+            return Diagnostics::default();
+        }
+
+        let message =
+            format!("this replay has version {}, whose hashes cannot be checked", self.version);
+        let help =
+            "the world's state has another layout now; the match was played from its inputs alone";
+        let mut warning = Diagnostic::error(&self.name, message).with_help(help);
+        warning.severity = Severity::Warning;
+        warning.into()
     }
 }
 

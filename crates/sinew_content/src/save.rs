@@ -4,12 +4,13 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sinew_core::data::{Data, Loader, Value, check_version, to_value};
+use sinew_ability::AbilityId;
+use sinew_core::data::{Data, Entry, Loader, Value, check_version, to_value};
 use sinew_core::{Diagnostic, Diagnostics, Problems, Span, file};
-use sinew_sim::{Content, Flags, Pawn, World};
+use sinew_sim::{Content, Flags, Pawn, SavedProp, World};
 
 const FORMAT: &str = "sinew-save";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_VALUES: usize = 10_000_000;
 
@@ -131,10 +132,9 @@ impl Save {
         let data = file
             .take("data")
             .filter(|data| file.at("checksum").as_text() == Some(&data.fingerprint().to_string()));
-        Ok(Self {
-            name: name.into(),
-            data: data.ok_or_else(|| damaged("it does not match its checksum"))?,
-        })
+        let data = data.ok_or_else(|| damaged("it does not match its checksum"))?;
+
+        Ok(Self { name: name.into(), data: set_version_1_props_apart(data) })
     }
 
     /// Writes the save's file atomically, so that a crash leaves the old one whole.
@@ -170,8 +170,16 @@ impl Save {
                     .error(Span::default(), "the world cannot be loaded without its level");
             }
 
-            world.fit_props(content);
+            let stopped = world.fit(content, self.is_of(content));
+            report_stopped(content, loader, stopped);
             self.admit_pawns(content, loader, &mut world);
+
+            if let Some(props) = loader.root().get(VERSION_1_PROPS) {
+                let props: Vec<SavedProp> =
+                    props.items().iter().filter_map(|prop| loader.read(prop)).collect();
+                world.admit_version_1_props(content, &props);
+            }
+
             Some(world)
         })
     }
@@ -222,9 +230,14 @@ impl Save {
         problems.into_result(value).map(|(value, warnings)| Loaded { value, warnings })
     }
 
+    /// Whether the save was written with this very content.
+    fn is_of(&self, content: &Content) -> bool {
+        self.data.at("content").as_text() == Some(&content.hash().to_string())
+    }
+
     /// Puts the saved pawns into `world`. Returns how many could be read.
     fn admit_pawns(&self, content: &Content, loader: &mut Loader<'_>, world: &mut World) -> usize {
-        let same_content = self.data.at("content").as_text() == Some(&content.hash().to_string());
+        let same_content = self.is_of(content);
         let mut count = 0;
         for saved in loader.root().get("pawns").map_or(&[][..], Value::items) {
             let Some(pawn) = loader.read::<Pawn>(saved) else {
@@ -236,20 +249,44 @@ impl Save {
             };
 
             count += 1;
-            match world.admit(content, pawn, same_content) {
-                Ok(stopped) => {
-                    for ability in stopped {
-                        let name = content.names().of(ability);
-                        let message =
-                            format!("the steps of `{name}` have changed, so it was stopped");
-                        loader.problems.warn(Span::default(), message);
-                    }
-                }
-                Err(problem) => loader.problems.error(Span::default(), problem),
-            }
+            report_stopped(content, loader, world.admit(content, pawn, same_content));
         }
 
         count
+    }
+}
+
+/// The key that the props of a save of version 1 are kept under, beside its world.
+const VERSION_1_PROPS: &str = "props";
+
+/// Version 1 lists props in the world, where there are now objects. They are taken out, to be read after the pawns.
+fn set_version_1_props_apart(mut data: Value) -> Value {
+    if let Data::Table(entries) = &mut data.data
+        && let Some(world) = entries.iter_mut().find(|entry| entry.key == "world")
+        && let Some(props) = world.value.take("props")
+    {
+        entries.push(Entry { key: VERSION_1_PROPS.into(), span: props.span, value: props });
+    }
+    data
+}
+
+/// Warns of each ability that loading had to stop, or reports why a holder could not be loaded.
+fn report_stopped(
+    content: &Content,
+    loader: &mut Loader<'_>,
+    stopped: Result<Vec<AbilityId>, String>,
+) {
+    match stopped {
+        Ok(stopped) => {
+            for ability in stopped {
+                let name = content.names().of(ability);
+                loader.problems.warn(
+                    Span::default(),
+                    format!("the steps of `{name}` have changed, so it was stopped"),
+                );
+            }
+        }
+        Err(problem) => loader.problems.error(Span::default(), problem),
     }
 }
 

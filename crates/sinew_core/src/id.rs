@@ -79,13 +79,15 @@ define_id!(
 );
 
 /// The id of a pawn. A world never gives the same id twice.
+///
+/// The other holders of attributes and abilities, such as teams and objects, have ids of this type too.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(rename = "$id:pawn")]
 pub struct PawnId(pub u32);
 
-schema_as_text!(PawnId, "A pawn of the scenario.");
+schema_as_text!(PawnId, "A pawn of the scenario, or another holder.");
 
 impl fmt::Display for PawnId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

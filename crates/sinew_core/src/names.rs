@@ -11,6 +11,8 @@ struct Kind {
     names: Vec<String>,
     /// The id of each name and each redirect, in lower case.
     lookup: BTreeMap<String, u32>,
+    /// The names of ids that are not among the dense ones.
+    sparse: BTreeMap<u32, String>,
 }
 
 /// Every name in a pack. Names compare without letter case.
@@ -46,7 +48,20 @@ impl Names {
     #[doc(hidden)]
     pub fn declare(&mut self, kind: &'static str, names: Vec<String>) {
         let lookup = names.iter().zip(0..).map(|(name, id)| (name.to_lowercase(), id)).collect();
-        self.kinds.insert(kind, Kind { names, lookup });
+        self.kinds.insert(kind, Kind { names, lookup, sparse: BTreeMap::new() });
+    }
+
+    /// Names one more id of `kind`, outside its dense range. Returns false, and does nothing, if the name is taken.
+    #[doc(hidden)]
+    pub fn declare_sparse(&mut self, kind: &'static str, name: &str, raw: u32) -> bool {
+        let table = self.kinds.entry(kind).or_default();
+        if table.lookup.contains_key(&name.to_lowercase()) {
+            return false;
+        }
+
+        table.lookup.insert(name.to_lowercase(), raw);
+        table.sparse.insert(raw, name.to_owned());
+        true
     }
 
     /// Every name of `kind`, in id order.
@@ -57,7 +72,8 @@ impl Names {
             self.kinds.get(kind).map_or(&[][..], |k| &k.names)
         };
 
-        names.iter().map(String::as_str)
+        let sparse = self.kinds.get(kind).into_iter().flat_map(|table| table.sparse.values());
+        names.iter().chain(sparse).map(String::as_str)
     }
 
     pub(crate) fn knows(&self, kind: &str) -> bool {
@@ -74,7 +90,10 @@ impl Names {
     pub(crate) fn name(&self, kind: &str, raw: u32) -> Option<&str> {
         match kind {
             "tag" => self.tags.name_of_bits(raw),
-            _ => self.kinds.get(kind)?.names.get(raw as usize).map(String::as_str),
+            _ => {
+                let table = self.kinds.get(kind)?;
+                table.names.get(raw as usize).or_else(|| table.sparse.get(&raw)).map(String::as_str)
+            }
         }
     }
 

@@ -24,7 +24,7 @@ use sinew_core::Time;
 pub use wire::MAX_PACKET;
 
 /// The version of the protocol. It rises with any change to packets, to state, or to what a tick does.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// How long held input is repeated when no command comes, and how late a press may be.
 const GRACE: Time = Time::from_millis(250);

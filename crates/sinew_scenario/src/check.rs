@@ -2,18 +2,22 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sinew_ability::{AbilityEvent, AbilityId, AttributeId, EffectId, EndReason, Refusal};
-use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
-use sinew_core::data::{Data, Loader, Shorthand, Value, describe, to_value, variants_of};
-use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, TagQuery, did_you_mean};
-use sinew_input::{ActionDiagnosis, ActionId, ContextId, Keys, ModeId, Phase};
+use sinew_ability::{AbilityId, Actor, AttributeId, EffectId};
+use sinew_combat::WeaponId;
+use sinew_core::data::{Loader, Value, describe, to_value};
+use sinew_core::{CellId, Names, PawnId, Tag, TagQuery};
+use sinew_input::{ActionDiagnosis, ActionId, ContextId, Keys, ModeId};
 use sinew_movement::Stance;
-use sinew_sim::{Content, LocalPlayer, MoveReasonId, MovementId, Pawn, PropId, WorldEvent};
+use sinew_sim::{
+    Content, Holder, HolderId, LevelId, LocalPlayer, MovementId, Object, ObjectDefId, ObjectKind,
+    Pawn, PropId,
+};
 
 use crate::LogEntry;
 use crate::animation::AnimationCheck;
 use crate::log::rounded;
-use crate::near::{Near, TOLERANCE, all_near};
+use crate::near::{Near, all_near};
+use crate::pattern::{Pattern, agrees, names_of, require_known};
 use crate::tick_state::TickState;
 
 /// Any of three axes.
@@ -25,41 +29,28 @@ pub(crate) struct Axes {
     z: Option<Near>,
 }
 
-/// An event of one kind, with any of its fields.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(transform = Shorthand("kind"))]
-pub(crate) struct Pattern {
-    #[serde(alias = "$value")]
-    kind: String,
-    /// Exactly how many there are, over the ticks looked at.
-    count: Option<usize>,
-    ability: Option<AbilityId>,
-    effect: Option<EffectId>,
-    attribute: Option<AttributeId>,
-    action: Option<ActionId>,
-    tag: Option<Tag>,
-    cell: Option<CellId>,
-    mode: Option<ModeId>,
-    movement: Option<MovementId>,
-    prop: Option<PropId>,
-    source: Option<PawnId>,
-    target: Option<PawnId>,
-    reason: Option<String>,
-    stacks: Option<u16>,
-    spoke: Option<u8>,
-    inhibited: Option<bool>,
-    local: Option<bool>,
-    old: Option<f32>,
-    new: Option<f32>,
-    magnitude: Option<f32>,
-    range: Option<f32>,
-    at: Option<Vec<f32>>,
-    weapon: Option<WeaponId>,
-    damage: Option<f32>,
-    zone: Option<Zone>,
-    reaction: Option<Reaction>,
-    critical: Option<bool>,
+/// The holder that an expectation is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    Holder(HolderId),
+    /// The newest object of this type. For an event, any of them.
+    ObjectOfType(ObjectDefId),
+}
+
+impl Subject {
+    fn includes(self, id: HolderId, state: &TickState<'_>) -> bool {
+        match self {
+            Self::Holder(own) => own == id,
+            Self::ObjectOfType(object_type) => state.objects.is_of_type(id, object_type),
+        }
+    }
+
+    fn id(self, state: &TickState<'_>) -> Option<HolderId> {
+        match self {
+            Self::Holder(id) => Some(id),
+            Self::ObjectOfType(object_type) => state.objects.newest(object_type, state.world),
+        }
+    }
 }
 
 /// What an expectation checks.
@@ -110,66 +101,27 @@ pub(crate) enum Check {
     TeamSize(usize),
     /// A prop is on, or off.
     Prop { name: PropId, on: bool },
-}
-
-/// Reports `name` unless it is one of `known`.
-fn require_known(loader: &mut Loader<'_>, node: &Value, what: &str, name: &str, known: &[&str]) {
-    if !known.contains(&name) {
-        loader.problems.report(
-            Severity::Error,
-            node.span,
-            format!("unknown {what} `{name}`"),
-            did_you_mean(name, known.iter().copied()),
-        );
-    }
-}
-
-fn names_of<T: serde::de::DeserializeOwned>() -> Vec<&'static str> {
-    variants_of::<T>().into_iter().map(|variant| variant.0).collect()
-}
-
-impl Pattern {
-    /// Reports a kind of event, a field or a reason that does not exist.
-    fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
-        let actions = names_of::<Phase>().into_iter().map(|phase| (phase, &["action"][..]));
-        let kinds: Vec<_> = variants_of::<AbilityEvent>()
-            .into_iter()
-            .chain(variants_of::<WorldEvent>())
-            .chain(actions)
-            .collect();
-        let kind_names: Vec<_> = kinds.iter().map(|(name, _)| *name).collect();
-        require_known(loader, node.at("kind"), "event", &self.kind, &kind_names);
-
-        let Some((_, fields)) = kinds.iter().find(|(name, _)| *name == self.kind) else { return };
-        for entry in
-            node.entries().iter().filter(|entry| !["kind", "count"].contains(&entry.key.as_str()))
-        {
-            require_known(loader, &entry.value, "field of this event", &entry.key, fields);
-        }
-
-        let Some(reason) = &self.reason else { return };
-        let move_reasons: Vec<_> = loader.names.all(MoveReasonId::KIND).map(String::from).collect();
-        let known = match self.kind.as_str() {
-            "move_refused" => move_reasons.iter().map(String::as_str).collect(),
-            "weapon_refused" => names_of::<FireRefusal>(),
-            "hit_denied" => names_of::<Denial>(),
-            kind if kind.ends_with("refused") => names_of::<Refusal>(),
-            _ => names_of::<EndReason>(),
-        };
-        require_known(loader, node.at("reason"), "reason", reason, &known);
-    }
-
-    /// Whether `entry` is an event of `pawn`, or of the world, that has every field of this pattern.
-    fn matches(&self, entry: &LogEntry, pawn: PawnId, names: &Names) -> bool {
-        if self.kind != entry.kind || entry.pawn.as_ref().is_some_and(|(id, _)| *id != pawn) {
-            return false;
-        }
-
-        let wanted = to_value(self, names).unwrap_or_default();
-        wanted.entries().iter().all(|field| {
-            entry.fields.get(&field.key).is_none_or(|actual| agrees(&field.value, actual))
-        })
-    }
+    /// How many objects of a type the world has, of one team if that is given.
+    Objects {
+        #[serde(rename = "type")]
+        object_type: ObjectDefId,
+        team: Option<u8>,
+        count: usize,
+    },
+    /// How many projectiles are in flight.
+    Projectiles(usize),
+    /// How many pawns are inside the object's trigger, of one team if that is given.
+    Inside { team: Option<u8>, count: usize },
+    /// A state of the game's own has these fields.
+    State {
+        name: String,
+        #[schemars(with = "serde_json::Value")]
+        is: Value,
+    },
+    /// The world's level.
+    Level(LevelId),
+    /// A level has been added to the world's own as a part, or has not.
+    Part { name: LevelId, added: bool },
 }
 
 impl Check {
@@ -188,6 +140,11 @@ impl Check {
                 loader.require(axes.x.or(axes.y).or(axes.z).is_some(), node, "give `x`, `y` or `z`")
             }
             Self::Event(pattern) => pattern.validate(loader, node.at("event")),
+            Self::State { name, .. } => {
+                let states: Vec<_> = loader.names.state_names().map(String::from).collect();
+                let states: Vec<_> = states.iter().map(String::as_str).collect();
+                require_known(loader, node.at("state").at("name"), "state", name, &states);
+            }
             _ => {}
         }
     }
@@ -196,37 +153,141 @@ impl Check {
         if let Self::Event(pattern) = self { pattern.count } else { None }
     }
 
-    /// The events of this tick that the check is about.
+    /// The events of this tick that the check is about: those of the subject, and those of the world.
     pub(crate) fn matching<'m>(
         &self,
-        pawn: PawnId,
+        subject: Subject,
         state: &TickState<'m>,
     ) -> impl Iterator<Item = &'m LogEntry> {
         let pattern = if let Self::Event(pattern) = self { Some(pattern) } else { None };
-        let names = state.names;
-        state
-            .log
-            .iter()
-            .filter(move |entry| pattern.is_some_and(|pattern| pattern.matches(entry, pawn, names)))
+        let is_of_subject = move |entry: &LogEntry| {
+            entry.pawn.as_ref().is_none_or(|(id, _)| subject.includes(*id, state))
+        };
+        state.log.iter().filter(move |entry| {
+            pattern
+                .is_some_and(|pattern| is_of_subject(entry) && pattern.matches(entry, state.names))
+        })
     }
 
     /// Whether the check holds, and what is there, in words.
-    pub(crate) fn observe(&self, id: PawnId, state: &TickState<'_>) -> (bool, String) {
+    pub(crate) fn observe(&self, subject: Subject, state: &TickState<'_>) -> (bool, String) {
+        if let Self::Event(_) = self {
+            let first = self.matching(subject, state).next();
+            return first.map_or((false, "no such event".into()), |entry| (true, entry.summary()));
+        }
+        if let Some(observed) = self.observe_world(state) {
+            return observed;
+        }
+
+        let Some(id) = subject.id(state) else {
+            return (false, "the world has no such object".into());
+        };
         let world = state.world;
+        if let Self::State { name, is } = self {
+            let states = world.named_states(state.content, id);
+            return states
+                .get(name)
+                .map_or((false, "no such state has been set".into()), |actual| {
+                    (agrees(is, actual), rounded(actual).to_string())
+                });
+        }
+
+        let of_object = || self.observe_object(world.object(id)?, state);
+        let of_actor = || self.observe_actor(world.actor(id)?, state.names);
+        match (of_object().or_else(of_actor), Holder::of(id)) {
+            (Some(observed), _) => observed,
+            (None, Holder::Pawn(_)) => self.observe_pawn_or_player(id, state),
+            (None, _) if world.object(id).is_some() || world.actor(id).is_some() => {
+                (false, "this holder has no such part".into())
+            }
+            (None, _) => (false, "the holder is not in the world".into()),
+        }
+    }
+
+    /// Returns `None` unless the check is about the world as a whole.
+    fn observe_world(&self, state: &TickState<'_>) -> Option<(bool, String)> {
+        let TickState { world, names, .. } = *state;
+        Some(match *self {
+            Self::Flag { cell, name, is } => {
+                let value = world.flags().get(cell, name).and_then(|flag| flag.value);
+                (value.is_some() && (is.is_none() || is == value), show(&value, names))
+            }
+            Self::Prop { name, on } => {
+                (world.prop(name) == Some(on), show(&world.prop(name), names))
+            }
+            Self::Objects { object_type, team, count } => {
+                let of_type = world
+                    .objects()
+                    .filter(|object| object.kind() == ObjectKind::Typed(object_type));
+                counted(of_type.filter(|object| team.is_none() || team == object.team()), count)
+            }
+            Self::Projectiles(count) => counted(
+                world
+                    .active_objects()
+                    .filter(|object| matches!(object.kind(), ObjectKind::Projectile(_))),
+                count,
+            ),
+            Self::Level(level) => (world.level() == Some(level), show(&world.level(), names)),
+            Self::Part { name, added } => {
+                (world.parts().contains(&name) == added, show(&world.parts(), names))
+            }
+            _ => return None,
+        })
+    }
+
+    /// Returns `None` unless the check is about an object's own parts.
+    fn observe_object(&self, object: &Object, state: &TickState<'_>) -> Option<(bool, String)> {
         let names = state.names;
+        Some(match *self {
+            Self::Tags(ref query) => {
+                let tags = object.tags(state.content);
+                (query.matches(tags.clone()), show(&tags.collect::<Vec<_>>(), names))
+            }
+            Self::Position(Axes { x, y, z }) => {
+                let position = object.position(state.content);
+                (all_near([x, y, z], position.to_array()), show(&position, names))
+            }
+            Self::Velocity(Axes { x, y, z }) => {
+                let velocity = object.flight().map(|flight| flight.velocity).unwrap_or_default();
+                (all_near([x, y, z], velocity.to_array()), show(&velocity, names))
+            }
+            Self::Inside { team, count } => counted(
+                object
+                    .inside()
+                    .iter()
+                    .filter(|occupant| team.is_none_or(|team| team == occupant.team)),
+                count,
+            ),
+            _ => return None,
+        })
+    }
+
+    /// Returns `None` unless the check is about attributes, tags, effects or abilities.
+    fn observe_actor(&self, actor: &Actor, names: &Names) -> Option<(bool, String)> {
+        Some(match *self {
+            Self::Attribute { name, is } => (
+                actor.value(name).is_some_and(|value| all_near([Some(is)], [value])),
+                show(&actor.value(name), names),
+            ),
+            Self::Tags(ref query) => (
+                query.matches(actor.tags().iter()),
+                show(&actor.tags().iter().collect::<Vec<_>>(), names),
+            ),
+            Self::Running(ability) => (
+                actor.running().any(|running| running == ability),
+                show(&actor.running().collect::<Vec<_>>(), names),
+            ),
+            Self::Stacks { effect, is } => {
+                (actor.stacks(effect) == is, actor.stacks(effect).to_string())
+            }
+            _ => return None,
+        })
+    }
+
+    fn observe_pawn_or_player(&self, id: PawnId, state: &TickState<'_>) -> (bool, String) {
+        let TickState { world, names, .. } = *state;
         match (self, world.pawn(id)) {
-            (Self::Event(_), _) => self
-                .matching(id, state)
-                .next()
-                .map_or((false, "no such event".into()), |entry| (true, entry.summary())),
-            (Self::Flag { cell, name, is }, _) => {
-                let value = world.flags().get(*cell, *name).and_then(|flag| flag.value);
-                (value.is_some() && (is.is_none() || *is == value), show(&value, names))
-            }
             (Self::Animation(check), Some(pawn)) => check.observe(pawn, state),
-            (Self::Prop { name, on }, _) => {
-                (world.prop(*name) == Some(*on), show(&world.prop(*name), names))
-            }
             (_, None) => (false, "the pawn is not in the world".into()),
             (
                 Self::Action { .. } | Self::Why { .. } | Self::Context(_) | Self::Prompt { .. },
@@ -258,14 +319,6 @@ impl Check {
         let actor = pawn.actor();
         let mover = pawn.mover();
         match *self {
-            Self::Attribute { name, is } => (
-                actor.value(name).is_some_and(|value| all_near([Some(is)], [value])),
-                show(&actor.value(name), names),
-            ),
-            Self::Tags(ref query) => (
-                query.matches(actor.tags().iter()),
-                show(&actor.tags().iter().collect::<Vec<_>>(), names),
-            ),
             Self::Position(Axes { x, y, z }) => {
                 (all_near([x, y, z], mover.position.to_array()), show(&mover.position, names))
             }
@@ -283,10 +336,6 @@ impl Check {
             Self::Stance(stance) => (mover.stance() == stance, show(&mover.stance(), names)),
             Self::Mode(mode) => (pawn.mode() == Some(mode), show(&pawn.mode(), names)),
             Self::Cell(cell) => (actor.cell() == Some(cell), show(&actor.cell(), names)),
-            Self::Running(ability) => (
-                actor.running().any(|running| running == ability),
-                show(&actor.running().collect::<Vec<_>>(), names),
-            ),
             Self::Weapon(weapon) => {
                 let held = pawn.loadout().in_hand().map(|held| held.weapon);
                 (held == Some(weapon), show(&held, names))
@@ -300,10 +349,7 @@ impl Check {
 
                 (fits, show(&held, names))
             }
-            Self::Stacks { effect, is } => {
-                (actor.stacks(effect) == is, actor.stacks(effect).to_string())
-            }
-            _ => (false, String::new()),
+            _ => (false, "a pawn has no such part".into()),
         }
     }
 
@@ -341,16 +387,8 @@ fn show(value: &impl Serialize, names: &Names) -> String {
     rounded(&to_value(value, names).unwrap_or_default()).to_string()
 }
 
-/// Whether a field of an event is what a pattern asks for.
-fn agrees(wanted: &Value, actual: &Value) -> bool {
-    match (&wanted.data, wanted.as_number().zip(actual.as_number())) {
-        (Data::Null, _) => true,
-        (_, Some((wanted, actual))) => (wanted - actual).abs() <= TOLERANCE,
-        (Data::Text(name), _) => actual.as_variant().is_some_and(|(actual, _)| actual == name),
-        (Data::List(items), _) => {
-            items.len() == actual.items().len()
-                && items.iter().zip(actual.items()).all(|(a, b)| agrees(a, b))
-        }
-        _ => wanted.fingerprint() == actual.fingerprint(),
-    }
+/// Whether there are `wanted` items, and how many there are.
+fn counted(items: impl Iterator, wanted: usize) -> (bool, String) {
+    let count = items.count();
+    (count == wanted, count.to_string())
 }

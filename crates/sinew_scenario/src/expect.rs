@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::PawnId;
 use sinew_core::data::{Loader, Value};
+use sinew_sim::{HolderId, ObjectDefId};
 
-use crate::check::Check;
+use crate::check::{Check, Subject};
 use crate::tick_state::TickState;
 
 /// Something that must hold at a tick, by a tick, never or always.
@@ -28,6 +29,10 @@ pub(crate) struct Expectation {
     until: Option<u32>,
     /// The pawn that the expectation is about; the first pawn by default.
     pub pawn: Option<PawnId>,
+    /// Any holder that the expectation is about: `match`, `team 1`, `player 1`, a team's name, a prop or an object.
+    holder: Option<HolderId>,
+    /// The expectation is about the newest object of this type, or for an event, about any of them.
+    object_type: Option<ObjectDefId>,
     #[serde(alias = "$rest")]
     #[schemars(flatten)]
     pub check: Check,
@@ -84,8 +89,21 @@ impl Expectation {
             "`count` goes with `at` or `by`",
         );
 
+        let subjects = [read.pawn.is_some(), read.holder.is_some(), read.object_type.is_some()];
+        let has_one_subject = subjects.into_iter().filter(|is_given| *is_given).count() <= 1;
+        loader.require(
+            has_one_subject,
+            node,
+            "give only one of `pawn`, `holder` and `object_type`",
+        );
+
         read.check.validate(loader, node);
         Some(read)
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        let holder = Subject::Holder(self.pawn.or(self.holder).unwrap_or_default());
+        self.object_type.map_or(holder, Subject::ObjectOfType)
     }
 
     pub(crate) fn last_tick(&self) -> u32 {
@@ -111,9 +129,8 @@ impl Expectation {
             return;
         }
 
-        let pawn = self.pawn.unwrap_or_default();
-        let (holds, mut actual) = self.check.observe(pawn, state);
-        verdict.events += self.check.matching(pawn, state).count();
+        let (holds, mut actual) = self.check.observe(self.subject(), state);
+        verdict.events += self.check.matching(self.subject(), state).count();
 
         verdict.passed = match self.check.count() {
             Some(count) => {

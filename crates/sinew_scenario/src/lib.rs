@@ -24,11 +24,13 @@
 mod animation;
 mod check;
 mod expect;
+mod holder_names;
 mod log;
 mod near;
 mod outcome;
 mod outline;
 mod over_net;
+mod pattern;
 mod report;
 mod run;
 mod runner;

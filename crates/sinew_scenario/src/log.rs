@@ -11,7 +11,7 @@ use sinew_sim::Event;
 pub struct LogEntry {
     /// The tick of the event.
     pub tick: u32,
-    /// The pawn that the event happened to, and its name in the scenario.
+    /// The pawn or the other holder that the event happened to, and its name in the scenario.
     pub pawn: Option<(PawnId, String)>,
     /// The kind of event, as an expectation names it.
     pub kind: String,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sinew_core::level::VolumeKind;
 use sinew_core::{Vec3, math};
-use sinew_sim::{Content, LevelId, Shapes};
+use sinew_sim::{Content, LevelId, ObjectDef, Shapes};
 
 /// The most triangles of meshes that are drawn, the largest first.
 const MAX_TRIANGLES: usize = 20_000;
@@ -17,8 +17,10 @@ pub(crate) struct Outline {
     top: f32,
     /// `solid`, `triangle`, `cover`, or the kind of volume.
     kind: &'static str,
-    /// The prop that the shape belongs to.
+    /// The prop or the other object that the shape belongs to.
     prop: Option<String>,
+    /// The level or the object that the shape comes and goes with.
+    pub present_with: String,
 }
 
 impl Outline {
@@ -30,6 +32,7 @@ impl Outline {
             top,
             kind,
             prop: None,
+            present_with: String::new(),
         }
     }
 }
@@ -64,17 +67,24 @@ fn of_shapes(shapes: &Shapes) -> Vec<Outline> {
         .collect()
 }
 
-/// The outlines of a level's shapes, props and cover.
-pub(crate) fn outlines(content: &Content, level: Option<LevelId>) -> Vec<Outline> {
-    let Some(def) = level.map(|level| &content.levels()[level]) else { return Vec::new() };
+/// The outlines of an object's shapes, or a small square if it has none.
+pub(crate) fn of_object(def: &ObjectDef, name: &str) -> impl Iterator<Item = Outline> {
     let mut all = of_shapes(&def.shapes);
+    if all.is_empty() {
+        all.push(Outline::new(
+            "solid",
+            &[Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|corner| corner * 0.2),
+        ));
+    }
+    all.into_iter().map(|outline| Outline { prop: Some(name.into()), ..outline })
+}
 
-    for (id, prop) in content.props().iter().filter(|(_, prop)| prop.level == level) {
-        all.extend(
-            of_shapes(&prop.shapes)
-                .into_iter()
-                .map(|outline| Outline { prop: Some(content.names().of(id).into()), ..outline }),
-        );
+/// The outlines of a level's shapes, props and cover.
+pub(crate) fn of_level(content: &Content, level: LevelId) -> Vec<Outline> {
+    let def = &content.levels()[level];
+    let mut all = of_shapes(&def.shapes);
+    for (id, prop) in content.props().iter().filter(|(_, prop)| prop.level == Some(level)) {
+        all.extend(of_object(prop, content.names().of(id)));
     }
 
     for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {

@@ -10,6 +10,7 @@ use sinew_stage::MontagePlayer;
 
 use crate::check::Check;
 use crate::expect::Verdict;
+use crate::holder_names::KnownObjects;
 use crate::runner::Runner;
 use crate::script::{Line, PlayerAction, Routed, ScriptAction, take_due};
 use crate::scripted_player::ScriptedPlayer;
@@ -55,7 +56,10 @@ impl Scenario {
             .filter(|(expectation, _)| matches!(expectation.check, Check::Animation(_)));
         let watched: BTreeSet<_> =
             animation_checks.map(|(expectation, _)| expectation.pawn.unwrap_or_default()).collect();
+        let mut names = self.names.clone();
         let mut runner = Runner {
+            objects: KnownObjects::of_world(simulation.world(), &mut names),
+            names,
             montage_players: watched
                 .into_iter()
                 .map(|pawn| MontagePlayer::new(self.pack.repertoire.clone(), pawn))
@@ -67,7 +71,7 @@ impl Scenario {
                 .record
                 .then(|| Recorder::new(&self.pack, simulation.world()).ok())
                 .flatten(),
-            trace: options.trace.then(|| Trace::new(self)),
+            trace: options.trace.then(|| Trace::new(content)),
             verdicts: vec![Verdict::default(); self.expectations.len()],
             log: Vec::new(),
         };

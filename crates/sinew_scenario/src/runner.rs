@@ -1,11 +1,14 @@
 //! Stepping a scenario's world, and judging each tick.
 
 use sinew_content::Recorder;
+use sinew_core::Names;
 use sinew_core::data::describe;
 use sinew_sim::{Simulation, World};
 use sinew_stage::MontagePlayer;
 
+use crate::check::Subject;
 use crate::expect::Verdict;
+use crate::holder_names::KnownObjects;
 use crate::log::pawn_name;
 use crate::scripted_player::ScriptedPlayer;
 use crate::tick_state::TickState;
@@ -15,6 +18,9 @@ use crate::{Desync, Failure, LogEntry, Outcome, Scenario, SyncTest};
 /// Steps the authoritative world, and judges the expectations on each tick.
 pub(crate) struct Runner<'s> {
     pub scenario: &'s Scenario,
+    /// The scenario's names, and those of the objects that have come since.
+    pub names: Names,
+    pub objects: KnownObjects,
     pub sync_test: Option<SyncTest>,
     pub desync: Option<Desync>,
     pub recorder: Option<Recorder>,
@@ -25,7 +31,7 @@ pub(crate) struct Runner<'s> {
 }
 
 impl Runner<'_> {
-    /// Runs one tick. `seats` are the players as they were on that tick, and `actions` is what they did.
+    /// Runs one tick. `scripted_players` are the players as they were on that tick, and `actions` is what they did.
     pub(crate) fn step(
         &mut self,
         simulation: &mut Simulation,
@@ -47,7 +53,8 @@ impl Runner<'_> {
             recorder.record(simulation);
         }
 
-        let names = &scenario.names;
+        self.objects.observe(simulation.events(), &mut self.names);
+        let names = &self.names;
         let content = &scenario.pack.content;
         let world = simulation.world();
         self.log.extend(actions);
@@ -68,6 +75,7 @@ impl Runner<'_> {
             scripted_players,
             montage_players: &self.montage_players,
             log: &self.log[first..],
+            objects: &self.objects,
             names,
         };
 
@@ -112,9 +120,12 @@ impl Scenario {
             let mut place = place.clone();
             place.message = "an expectation did not hold".into();
 
-            let pawn = pawn_name(expectation.pawn.unwrap_or_default(), &self.names);
+            let subject = match expectation.subject() {
+                Subject::Holder(id) => pawn_name(id, &self.names),
+                Subject::ObjectOfType(object_type) => self.names.of(object_type).into(),
+            };
             let check = describe(&expectation.check, &self.names);
-            let expected = format!("{}, for {pawn}: {check}", expectation.when());
+            let expected = format!("{}, for {subject}: {check}", expectation.when());
 
             let after = log.partition_point(|entry| entry.tick <= tick);
             let nearby = &log[after.saturating_sub(EVENTS_BEFORE_FAILURE)

@@ -6,13 +6,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use sinew_content::{Pack, schema_document};
-use sinew_core::data::{Data, Loader, Value, check_version, parse_toml};
+use sinew_core::data::{Data, Entry, Loader, Value, check_version, parse_toml};
 use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, file, math};
 use sinew_input::DeviceEvent;
 use sinew_net::LinkConditions;
-use sinew_sim::{ControllerId, HostCommand, LevelId, Spawn};
+use sinew_sim::{ControllerId, HostCommand, LevelId, ObjectSpawn, Spawn};
 
 use crate::expect::Expectation;
+use crate::holder_names;
+use crate::log::pawn_name;
 use crate::script::{Line, PlayerAction, ScriptAction, read_line};
 
 const VERSION: u32 = 1;
@@ -58,11 +60,23 @@ struct PawnEntry {
     spawn: Spawn,
 }
 
+/// An object of the scenario.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ObjectEntry {
+    /// The tick that the object spawns on; 0 by default.
+    #[serde(default)]
+    tick: u32,
+    #[serde(alias = "$rest")]
+    #[schemars(flatten)]
+    spawn: ObjectSpawn,
+}
+
 /// A scenario that has been read and checked against its pack.
 pub struct Scenario {
     pub(crate) name: String,
     pub(crate) pack: Pack,
-    /// The pack's names, and the pawns'.
+    /// The pack's names, and the holders'.
     pub(crate) names: Names,
     pub(crate) level: Option<LevelId>,
     pub(crate) seed: u64,
@@ -143,7 +157,9 @@ impl Scenario {
     }
 
     fn read(file: &str, mut root: Value, pack: &Pack, problems: &mut Problems) -> Option<Self> {
-        let [pawns, script, expect] = ["pawns", "script", "expect"].map(|key| root.take(key));
+        let [pawns, objects, script, expect] =
+            ["pawns", "objects", "script", "expect"].map(|key| root.take(key));
+        let object_entries = objects.as_ref().map_or(&[][..], Value::entries);
         let mut pawn_entries: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
         // A world's ids rise in the order that pawns spawn.
         pawn_entries.sort_by_key(|entry| {
@@ -151,7 +167,14 @@ impl Scenario {
         });
 
         let mut names = pack.repertoire.names().clone();
-        names.declare("pawn", pawn_entries.iter().map(|entry| entry.key.clone()).collect());
+        let script_lines = script.as_ref().map_or(&[][..], Value::items);
+        holder_names::declare(
+            &mut names,
+            &pack.content,
+            &pawn_entries,
+            object_entries,
+            script_lines,
+        );
         let mut loader = Loader::new(&root, names, problems);
         let header: Header = loader.read(&root).unwrap_or_default();
 
@@ -180,27 +203,18 @@ impl Scenario {
             "a scenario with `net` cannot be offline",
         );
 
-        let mut lines = Vec::new();
-        for (entry, id) in pawn_entries.iter().zip(0..) {
-            let Some(PawnEntry { tick, spawn }) = loader.read(&entry.value) else { continue };
+        if let Some(objects) = &objects {
             loader.require(
-                math::in_world(spawn.at),
-                entry.value.at("at"),
-                "a pawn must be within 16 km of the origin",
+                matches!(objects.data, Data::Table(_)),
+                objects,
+                "expected a table of objects, as in [objects.wall]",
             );
-
-            let what = ScriptAction::Host(HostCommand::Spawn { pawn: PawnId(id), spawn });
-            lines.push((
-                Line { tick, player: None, device: Default::default(), what },
-                &entry.value,
-            ));
         }
 
+        let mut lines = read_pawns(&mut loader, &pawn_entries);
+        lines.extend(object_entries.iter().filter_map(|entry| read_object(&mut loader, entry)));
         lines.extend(
-            script
-                .iter()
-                .flat_map(Value::items)
-                .filter_map(|node| Some((read_line(&mut loader, node)?, node))),
+            script_lines.iter().filter_map(|node| Some((read_line(&mut loader, node)?, node))),
         );
 
         let expectations: Vec<_> = expect
@@ -290,6 +304,54 @@ impl Scenario {
     }
 }
 
+/// A line of the script, with its place in the file.
+type LocatedLine<'a> = (Line<ScriptAction>, &'a Value);
+
+fn host_line(tick: u32, command: HostCommand, node: &Value) -> LocatedLine<'_> {
+    (
+        Line { tick, player: None, device: Default::default(), what: ScriptAction::Host(command) },
+        node,
+    )
+}
+
+/// The lines that spawn the pawns. If any comes late, the ids of all are set aside first, so that no step takes one.
+fn read_pawns<'a>(loader: &mut Loader<'a>, entries: &[&'a Entry]) -> Vec<LocatedLine<'a>> {
+    let mut lines = Vec::new();
+    for (entry, id) in entries.iter().zip(0..) {
+        let Some(PawnEntry { tick, spawn }) = loader.read(&entry.value) else { continue };
+        loader.require(
+            math::in_world(spawn.at),
+            entry.value.at("at"),
+            "a pawn must be within 16 km of the origin",
+        );
+        lines.push(host_line(tick, HostCommand::Spawn { pawn: PawnId(id), spawn }, &entry.value));
+    }
+
+    if let Some(&(_, node)) = lines.last().filter(|(line, _)| line.tick > 0) {
+        lines.insert(
+            0,
+            host_line(0, HostCommand::ReservePawnIds { count: entries.len() as u32 }, node),
+        );
+    }
+    lines
+}
+
+/// The line that spawns an object.
+fn read_object<'a>(loader: &mut Loader<'a>, entry: &'a Entry) -> Option<LocatedLine<'a>> {
+    let node = &entry.value;
+    let ObjectEntry { tick, spawn } = loader.read(node)?;
+    let object = holder_names::id_of_object(&entry.key);
+
+    let has_its_name = pawn_name(object, &loader.names) == entry.key;
+    loader.require(has_its_name, node, "a pawn or another object has this name too");
+    loader.require(
+        math::in_world(spawn.at),
+        node.at("at"),
+        "an object must be within 16 km of the origin",
+    );
+    Some(host_line(tick, HostCommand::SpawnObject { object, spawn }, node))
+}
+
 fn player_named_by(action: &ScriptAction) -> Option<ControllerId> {
     match action {
         ScriptAction::Host(HostCommand::Spawn { spawn, .. }) => spawn.controller,
@@ -309,6 +371,7 @@ pub fn scenario_schema() -> serde_json::Value {
 
         let mut root = Header::json_schema(generator).to_value();
         root["properties"]["pawns"] = json!({ "type": "object", "additionalProperties": generator.subschema_for::<PawnEntry>() });
+        root["properties"]["objects"] = json!({ "type": "object", "additionalProperties": generator.subschema_for::<ObjectEntry>() });
         root["properties"]["script"] = json!({ "type": "array", "items": { "anyOf": lines } });
         root["properties"]["expect"] =
             json!({ "type": "array", "items": generator.subschema_for::<Expectation>() });

@@ -5,6 +5,7 @@ use sinew_sim::{Content, World};
 use sinew_stage::MontagePlayer;
 
 use crate::LogEntry;
+use crate::holder_names::KnownObjects;
 use crate::scripted_player::ScriptedPlayer;
 
 /// The run after one tick.
@@ -18,4 +19,5 @@ pub(crate) struct TickState<'a> {
     /// The events of this tick.
     pub log: &'a [LogEntry],
     pub names: &'a Names,
+    pub objects: &'a KnownObjects,
 }

@@ -3,19 +3,27 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use sinew_ability::Actor;
+use sinew_core::Names;
 use sinew_input::Firing;
-use sinew_sim::PropPose;
+use sinew_sim::{Content, Object, ObjectKind, PropPose};
 
-use crate::Scenario;
 use crate::log::pawn_name;
-use crate::outline::{Outline, outlines};
+use crate::outline;
+use crate::outline::Outline;
 use crate::tick_state::TickState;
 
 /// For each name, the first and last tick of each stretch for which it was on.
 type Lanes = BTreeMap<String, Vec<[u32; 2]>>;
 
+/// The most objects that are drawn on the map, besides props.
+const MAX_DRAWN_OBJECTS: usize = 2000;
+/// The most holders that have lanes, besides pawns.
+const MAX_OTHER_HOLDERS: usize = 32;
+
+/// One pawn's lanes and path, or another holder's lanes.
 #[derive(Default, Serialize)]
-struct PawnTrace {
+struct HolderTrace {
     name: String,
     radius: f32,
     /// `[tick, x, y, z, yaw]`, each time that one changes.
@@ -34,67 +42,133 @@ struct PawnTrace {
 pub(crate) struct Trace {
     hertz: u32,
     outlines: Vec<Outline>,
+    /// When each level, part and object is in the world.
+    present: Lanes,
+    /// When each prop and other object is on.
     props: Lanes,
-    /// For each prop that moves, `[tick, x, z, yaw, pivot x, pivot z]` each time that one changes.
+    /// For each of those, `[tick, x, z, yaw, pivot x, pivot z]` each time that one changes.
     routes: BTreeMap<String, Vec<[f32; 6]>>,
-    pawns: BTreeMap<u32, PawnTrace>,
+    pawns: BTreeMap<u32, HolderTrace>,
+    /// The players, the teams, the match, and the objects that have an actor.
+    holders: BTreeMap<u32, HolderTrace>,
+}
+
+impl HolderTrace {
+    fn observe_actor(&mut self, actor: &Actor, tick: u32, names: &Names) {
+        self.last_tick = tick;
+        for (id, value) in actor.attributes() {
+            plot(self.attributes.entry(names.of(id).into()).or_default(), [tick as f32, value]);
+        }
+        for ability in actor.running() {
+            mark(&mut self.abilities, names.of(ability), tick);
+        }
+        for active in actor.effects().iter() {
+            mark(&mut self.effects, names.of(active.effect), tick);
+        }
+    }
 }
 
 impl Trace {
-    pub(crate) fn new(scenario: &Scenario) -> Self {
-        let content = &scenario.pack.content;
+    pub(crate) fn new(content: &Content) -> Self {
         Self {
             hertz: content.tick_rate().hertz(),
-            outlines: outlines(content, scenario.level),
+            outlines: Vec::new(),
+            present: Lanes::new(),
             props: Lanes::new(),
             routes: BTreeMap::new(),
             pawns: BTreeMap::new(),
+            holders: BTreeMap::new(),
         }
     }
 
     pub(crate) fn observe(&mut self, state: &TickState<'_>) {
-        let tick = state.tick;
-        let names = state.names;
-        let content = state.content;
+        self.observe_levels(state);
+        for object in state.world.objects() {
+            self.observe_object(object, state);
+        }
+        self.observe_other_holders(state);
+        self.observe_pawns(state);
+        self.observe_log(state);
+    }
 
-        for (prop, def) in
-            content.props().iter().filter(|(prop, _)| state.world.prop(*prop) == Some(true))
-        {
-            mark(&mut self.props, names.of(prop), tick);
-            if let Some(PropPose { pivot, yaw, shift, .. }) =
-                state.world.prop_pose(content, prop).filter(|_| def.route.is_some())
-            {
-                plot(
-                    self.routes.entry(names.of(prop).into()).or_default(),
-                    [tick as f32, shift.x, shift.z, yaw, pivot.x, pivot.z],
+    /// Notes that something is in the world, and adds its outlines the first time.
+    fn mark_present<I: IntoIterator<Item = Outline>>(
+        &mut self,
+        name: &str,
+        tick: u32,
+        outlines: impl FnOnce() -> I,
+    ) {
+        if !self.present.contains_key(name) {
+            for mut outline in outlines() {
+                outline.present_with = name.into();
+                self.outlines.push(outline);
+            }
+        }
+        mark(&mut self.present, name, tick);
+    }
+
+    fn observe_levels(&mut self, state: &TickState<'_>) {
+        for &level in state.world.level().iter().chain(state.world.parts()) {
+            let name = format!("level {}", state.names.of(level));
+            self.mark_present(&name, state.tick, || outline::of_level(state.content, level));
+        }
+    }
+
+    fn observe_object(&mut self, object: &Object, state: &TickState<'_>) {
+        let Some(def) = object.def(state.content) else { return };
+        let name = match object.kind() {
+            ObjectKind::Prop(prop) => state.names.of(prop).into(),
+            _ => pawn_name(object.id(), state.names),
+        };
+
+        if let ObjectKind::Typed(_) = object.kind() {
+            if self.present.len() >= MAX_DRAWN_OBJECTS && !self.present.contains_key(&name) {
+                return;
+            }
+            self.mark_present(&name, state.tick, || outline::of_object(def, &name));
+        }
+        if object.is_on() {
+            mark(&mut self.props, &name, state.tick);
+        }
+
+        let PropPose { pivot, yaw, shift, .. } = object.pose(state.content);
+        plot(
+            self.routes.entry(name).or_default(),
+            [state.tick as f32, shift.x, shift.z, yaw, pivot.x, pivot.z],
+        );
+    }
+
+    fn observe_other_holders(&mut self, state: &TickState<'_>) {
+        let world = state.world;
+        let bodiless = world.holders().filter_map(|holder| world.actor(holder.id()));
+        for actor in bodiless.chain(world.objects().filter_map(Object::actor)) {
+            let id = actor.id();
+            if self.holders.len() < MAX_OTHER_HOLDERS || self.holders.contains_key(&id.0) {
+                let new =
+                    || HolderTrace { name: pawn_name(id, state.names), ..HolderTrace::default() };
+                self.holders.entry(id.0).or_insert_with(new).observe_actor(
+                    actor,
+                    state.tick,
+                    state.names,
                 );
             }
         }
+    }
 
+    fn observe_pawns(&mut self, state: &TickState<'_>) {
+        let TickState { tick, names, content, .. } = *state;
         for pawn in state.world.pawns() {
             let radius = pawn.movement(content).radius;
-            let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| PawnTrace {
+            let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| HolderTrace {
                 name: pawn_name(pawn.id(), names),
                 radius,
-                ..PawnTrace::default()
+                ..HolderTrace::default()
             });
 
             let at = pawn.position();
-            let actor = pawn.actor();
-            trace.last_tick = tick;
+            trace.observe_actor(pawn.actor(), tick, names);
             mark(&mut trace.movement, names.of(pawn.movement_mode(content)), tick);
             plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
-
-            for (id, value) in actor.attributes() {
-                plot(trace.attributes.entry(names.of(id).into()).or_default(), [tick as f32, value])
-            }
-
-            for ability in actor.running() {
-                mark(&mut trace.abilities, names.of(ability), tick);
-            }
-            for active in actor.effects().iter() {
-                mark(&mut trace.effects, names.of(active.effect), tick);
-            }
 
             let scripted_players = state
                 .scripted_players
@@ -108,11 +182,14 @@ impl Trace {
                 mark(&mut trace.inputs, names.of(action), tick);
             }
         }
+    }
 
-        // What began and ended within the tick is seen only in its events.
+    /// What began and ended within the tick is seen only in its events.
+    fn observe_log(&mut self, state: &TickState<'_>) {
+        let tick = state.tick;
         for entry in state.log {
-            let Some(trace) = entry.pawn.as_ref().and_then(|pawn| self.pawns.get_mut(&pawn.0.0))
-            else {
+            let Some((id, _)) = entry.pawn else { continue };
+            let Some(trace) = self.pawns.get_mut(&id.0).or(self.holders.get_mut(&id.0)) else {
                 continue;
             };
 

@@ -1,4 +1,4 @@
-//! The pawn, the world, and the order of a tick.
+//! The world and its holders, and the order of a tick.
 //!
 //! A tick is a pure function: `(content, world, inputs) -> (world, events)`. [`Content`] is the
 //! definitions, [`World`] is all the state, and [`Inputs`] holds the players' commands and the game's
@@ -7,17 +7,23 @@
 //! | folder | holds |
 //! |---|---|
 //! | `tick` | The phases of a tick in order, and stepping on threads. Start reading here. |
-//! | `world` | The state of a match, the view that pawns read, commands and events. |
+//! | `world` | The state of a match, its holders, the view that steps read, host commands and events. |
 //! | `pawn` | One pawn's state and step: presses, abilities, weapons and movement. |
-//! | `systems` | The phases that can change any pawn: intents, hits, triggers and respawns. |
+//! | `commands` | The queue of changes to the world, and what carries each out. |
+//! | `attack` | What shots, blasts and swings hit, and what a hit does. |
+//! | `extend` | The calls by which a game adds sections, state, systems, brains and steps. |
+//! | `systems` | The built-in systems: flight, attachments, triggers, lifetimes and respawns. |
 //! | `steps` | The built-in ability steps. |
-//! | `bots` | Perception, decisions and squad orders. |
+//! | `bots` | The built-in brain. |
 //! | `content` | The definitions that a pack holds. |
 //! | `replication` | What a client holds, and the lag history. |
 
+mod attack;
 mod bots;
+mod commands;
 mod content;
 mod deprecated;
+mod extend;
 mod local_player;
 mod pawn;
 #[doc(hidden)]
@@ -29,22 +35,31 @@ mod systems;
 mod tick;
 mod world;
 
-pub use bots::squad_orders::SquadOrders;
-pub use bots::state::{BotState, Order};
+pub use attack::attacker::{Attacker, Hit};
+pub use commands::queue::WorldCommands;
 pub use content::Content;
 pub use content::brain::BrainDef;
 pub use content::cell::CellDef;
-pub use content::extensions::Extensions;
-pub use content::level::{LevelDef, LevelId, PropDef, PropId, TriggerDef};
+pub use content::holders::{HolderDef, TeamDef, TeamDefId};
+pub use content::level::{LevelDef, LevelId};
 pub use content::level_table::Import;
-pub use content::net::{NetDef, Start};
+pub use content::net::{Audience, NetDef, Start};
+pub use content::object::{
+    Blocked, Blocks, FlightDef, ObjectDef, ObjectDefId, OnContact, PropDef, PropId, TriggerDef,
+};
 pub use content::pawn::{MovementEvents, PawnDef, PawnDefId};
 pub use content::pawn_movement::{MoveReasonId, MovementId};
 pub use content::route::{PropPose, Route, Stop};
 pub use deprecated::*;
+pub use extend::Extensions;
+pub use extend::brain::{BotContext, Brain};
+pub use extend::section::{Section, SectionCheck};
+pub use extend::step::{Allegiance, Viewpoint, WorldStep};
+pub use extend::system::{System, SystemContext, SystemView, TickPhase};
 pub use local_player::LocalPlayer;
 pub use pawn::Pawn;
-pub use pawn::targeting::TargetTrace;
+pub use pawn::bot_state::{BotState, Order};
+pub use pawn::squad_orders::SquadOrders;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
 pub use tick::context::Role;
@@ -52,10 +67,18 @@ pub use tick::output::StepOutput;
 pub use tick::step_pawns::PawnStep;
 pub use world::World;
 pub use world::controller::ControllerId;
-pub use world::event::{Event, EventKind, WorldEvent};
+pub use world::event::{CommandRefusal, Event, EventKind, WorldEvent};
+pub use world::filter::{Channel, Filter};
 pub use world::flags::{Flag, Flags};
+pub use world::flight::Flight;
+pub use world::holder::{Holder, HolderId};
 pub use world::host_command::HostCommand;
 pub use world::inputs::Inputs;
+pub use world::loading::SavedProp;
+pub use world::object::{Attachment, Object, ObjectKind, ObjectSpawn, Occupant};
 pub use world::pawn_view::PawnView;
+pub use world::plan::{from_plan, to_plan};
+pub use world::queries::{Overlap, WorldHit};
 pub use world::spawn::Spawn;
+pub use world::targeting::TargetTrace;
 pub use world::view::WorldView;

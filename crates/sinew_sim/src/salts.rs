@@ -8,10 +8,10 @@ use sinew_core::PawnId;
 
 /// Stands in for a pawn in the keys of host commands and of handles.
 pub(crate) const HOST_COMMANDS: PawnId = PawnId(u32::MAX);
-/// Stands in for a pawn in the keys of the commands that ability steps give the world.
+/// Stands in for a pawn in the keys of the commands that steps and systems give the world.
 pub(crate) const WORLD_COMMANDS: PawnId = PawnId(u32::MAX - 1);
-/// Stands in for a pawn in the keys of props' triggers.
-pub(crate) const TRIGGERS: PawnId = PawnId(u32::MAX - 2);
+/// Stands in for a pawn in the keys of systems.
+pub(crate) const SYSTEMS: PawnId = PawnId(u32::MAX - 2);
 
 /// A command's payload. The low bits hold the index of its action.
 pub(crate) const PAYLOAD: u64 = 1 << 40;
@@ -21,12 +21,15 @@ pub(crate) const MOVEMENT: u64 = 2 << 40;
 pub(crate) const OWN_LIVE_SOURCES: u64 = 3 << 40;
 /// Recomputing attributes that follow another pawn's attributes.
 pub(crate) const OTHER_LIVE_SOURCES: u64 = 4 << 40;
-/// A bot's roaming and aim error.
-pub(crate) const BOT: u64 = 5 << 40;
+// 5 << 40 is the built-in brain's, for a bot's roaming and aim error.
 /// Spread and critical hits.
 pub(crate) const WEAPONS: u64 = 6 << 40;
 /// Retiring a dead pawn and setting up the next.
 pub(crate) const RESPAWN: u64 = 7 << 40;
+/// Giving a new holder what its definition lists.
+pub(crate) const SETUP: u64 = 8 << 40;
+/// Passing attributes between a pawn and its player.
+pub(crate) const PLAYER: u64 = 9 << 40;
 
 /// Under the key of a spawn: what the starting effects set off.
 pub(crate) const STARTING_EFFECTS: u64 = 1 << 40;

@@ -6,7 +6,7 @@ use sinew_core::{Key, PawnId};
 use sinew_input::Command;
 
 use crate::content::Content;
-use crate::pawn::targeting::TargetTrace;
+use crate::tick::Scratch;
 use crate::tick::context::Role;
 use crate::tick::output::StepOutput;
 use crate::tick::runner::TickRunner;
@@ -18,8 +18,9 @@ use crate::world::event::Event;
 use crate::world::host_command::HostCommand;
 use crate::world::inputs::Inputs;
 use crate::world::spawn::Spawn;
-use crate::world::view::WorldView;
-use crate::{salts, tick};
+use crate::world::targeting::TargetTrace;
+use crate::world::view::{Refresh, WorldView};
+use crate::{Holder, HolderId, ObjectSpawn, salts, tick};
 
 /// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
 pub struct Simulation {
@@ -35,7 +36,7 @@ pub struct Simulation {
     next_pawn: u32,
     /// The number of handles given out since the last tick.
     handles: u64,
-    workers: Option<Workers>,
+    pub(crate) scratch: Scratch,
 }
 
 /// The most threads that pawns are stepped on.
@@ -54,7 +55,11 @@ impl Simulation {
             room: 0,
             next_pawn: 0,
             handles: 0,
-            workers: None,
+            scratch: Scratch {
+                workers: None,
+                past_ticks: Default::default(),
+                refresh: Refresh::All,
+            },
         }
     }
 
@@ -62,7 +67,7 @@ impl Simulation {
     /// The threads are started on each tick, so this is for thousands of pawns, on a platform that has threads.
     /// A world that compensates for lag uses one.
     pub fn set_threads(&mut self, threads: usize) {
-        self.workers = (threads > 1).then(|| Workers::new(threads.min(MAX_THREADS)));
+        self.scratch.workers = (threads > 1).then(|| Workers::new(threads.min(MAX_THREADS)));
     }
 
     /// The definitions that the match runs on.
@@ -74,6 +79,7 @@ impl Simulation {
     /// For any other change, use `sinew_content::reload`.
     pub fn set_content(&mut self, content: Arc<Content>) {
         self.content = content;
+        self.scratch.refresh = Refresh::All;
     }
 
     /// The host commands that wait for the next tick.
@@ -100,6 +106,7 @@ impl Simulation {
     /// Goes back to a snapshot. What is queued stays queued.
     pub fn restore(&mut self, snapshot: &World) {
         self.world.clone_from(snapshot);
+        self.scratch.refresh = Refresh::All;
         self.out.events.clear();
     }
 
@@ -110,11 +117,29 @@ impl Simulation {
         pawn
     }
 
+    /// Queues an object for the next tick, and returns the id that it will have.
+    pub fn spawn_object(&mut self, spawn: ObjectSpawn) -> HolderId {
+        let is_queued = |queued: &[HostCommand], id| {
+            queued.iter().any(|command| matches!(command, HostCommand::SpawnObject { object, .. } if *object == id))
+        };
+
+        loop {
+            let object = Holder::keyed_object(self.handle()).id();
+            if self.world.object(object).is_none() && !is_queued(self.queued(), object) {
+                self.host(HostCommand::SpawnObject { object, spawn });
+                return object;
+            }
+        }
+    }
+
     /// Queues one of the game's own writes for the next tick.
     pub fn host(&mut self, command: HostCommand) {
-        if let HostCommand::Spawn { pawn, .. } = command {
-            self.next_pawn = self.next_pawn.max(pawn.0.saturating_add(1));
-        }
+        let next = self.next_pawn.max(self.world.next_pawn);
+        self.next_pawn = match command {
+            HostCommand::Spawn { pawn, .. } => next.max(pawn.0.saturating_add(1)),
+            HostCommand::ReservePawnIds { count } => next.saturating_add(count),
+            _ => self.next_pawn,
+        };
         self.queued.push(command);
     }
 
@@ -180,7 +205,7 @@ impl Simulation {
             out: &mut self.out,
             role: Role::Authority,
         };
-        tick::run(&mut runner, &self.latest, self.workers.as_mut(), observer);
+        tick::run(&mut runner, &self.latest, &mut self.scratch, observer);
         &self.out.events
     }
 }

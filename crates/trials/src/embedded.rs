@@ -7,6 +7,8 @@ use include_dir::{Dir, DirEntry, File, include_dir};
 use sinew::content::PackSource;
 use sinew::prelude::*;
 
+#[path = "../../sinew/examples/fire/fire.rs"]
+mod fire;
 #[path = "../../sinew/examples/custom_step/ramp.rs"]
 mod ramp;
 #[path = "../../sinew/examples/wall_run/wall_run.rs"]
@@ -26,6 +28,7 @@ pub(crate) fn extensions() -> Extensions {
     let mut extensions = Extensions::default();
     extensions.abilities.add_step::<ramp::Ramp>("ramp");
     extensions.movement.add_feature::<wall_run::WallRun>();
+    fire::add_to(&mut extensions);
     extensions
 }
 

@@ -8,6 +8,7 @@ mod entities;
 mod frames;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod objects;
 #[cfg(feature = "udp")]
 mod online;
 mod reload;

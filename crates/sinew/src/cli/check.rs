@@ -15,7 +15,7 @@ use super::{Answer, Reply, counted, existing};
 /// Each count's JSON key, its name for one, and how to take it.
 type Count = (&'static str, &'static str, fn(&Content) -> usize);
 
-const COUNTS: [Count; 11] = [
+const COUNTS: [Count; 13] = [
     ("tags", "tag", |content| content.names().tags().declared()),
     ("actions", "action", |content| content.input().actions().len()),
     ("contexts", "context", |content| content.input().contexts().len()),
@@ -30,6 +30,8 @@ const COUNTS: [Count; 11] = [
     ("abilities", "ability", |content| content.abilities().abilities().len()),
     ("weapons", "weapon", |content| content.names().all("weapon").count()),
     ("cells", "cell", |content| content.cells().len()),
+    ("object_types", "object type", |content| content.objects().len()),
+    ("teams", "team", |content| content.teams().len()),
 ];
 
 pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {

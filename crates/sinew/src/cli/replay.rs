@@ -11,12 +11,11 @@ use super::{Answer, Reply, existing};
 
 pub(super) fn replay(file: &Path, pack: Option<&Path>, extensions: &Extensions) -> Answer {
     Ok(match play(existing(file)?, pack.map(existing).transpose()?, extensions) {
-        Ok(Playback { ticks, world, .. }) => {
+        Ok(Playback { ticks, world, warnings, .. }) => {
             let hash = world.hash().to_string();
-            Reply::new(
-                format!("{ticks} ticks replayed bit for bit, hash {hash}\n"),
-                json!({ "ticks": ticks, "hash": hash }),
-            )
+            let how = if warnings.is_empty() { "bit for bit" } else { "unchecked" };
+            let text = format!("{ticks} ticks replayed {how}, hash {hash}\n");
+            Reply::new(text, json!({ "ticks": ticks, "hash": hash })).with(warnings)
         }
         Err(problems) => Reply::failed(problems, json!({ "ticks": 0, "hash": null })),
     })

@@ -109,3 +109,54 @@ fn twenty_thousand_tags_make_a_pawn_no_bigger() {
 
     assert_eq!(size(0), size(20_000));
 }
+
+#[test]
+fn a_lag_compensated_match_of_128_allocates_nothing() {
+    const PLAYERS: u32 = 128;
+    let content = Pack::load(pack_folder("arena")).unwrap().content;
+    let names = content.names();
+    let mut sim = Simulation::new(content.clone(), World::new(&content, content.net().level, 0));
+    sim.host(HostCommand::CompensateLag { limit: Time::from_millis(600) });
+
+    // Two lines face each other, fire, die and respawn.
+    for number in 0..PLAYERS {
+        let team = number % 2;
+        let at = Vec3::new((number / 2) as f32 - 32.0, 0.0, 25.0 - 10.0 * team as f32);
+        let spawn = Spawn::new(names.find("Fighter").unwrap(), at).in_team(team as u8);
+        sim.spawn(spawn.possessed_by(ControllerId(number)));
+    }
+
+    let fire = names.find("IA_Ability_Fire").unwrap();
+    let mut snapshot = sim.world().clone();
+    let mut respawns = 0;
+    let mut run = |ticks: u32| {
+        for tick in 0..ticks {
+            for number in 0..PLAYERS {
+                let mut command =
+                    Command::looking(sinew::input::Aim::new(180.0 * (number % 2) as f32, 0.0));
+                if tick % 30 > 0 {
+                    command = command.with(fire, Vec3::X);
+                }
+                command.view_delay = Time::from_millis(200);
+                sim.command(ControllerId(number), command);
+            }
+
+            respawns += sim
+                .step()
+                .iter()
+                .filter(|event| event.kind == EventKind::World(WorldEvent::Respawned))
+                .count();
+            snapshot.clone_from(sim.world());
+            sim.restore(&snapshot);
+        }
+    };
+
+    // The history takes 36 ticks to fill.
+    run(60);
+    let counted = allocation_counter::measure(|| run(300));
+    assert!(
+        counted.count_total == 0 && respawns > 32,
+        "{} allocations, {respawns} respawns",
+        counted.count_total
+    );
+}

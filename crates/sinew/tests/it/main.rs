@@ -8,13 +8,19 @@ mod combat;
 mod command;
 mod expectations;
 mod extensions;
+#[path = "../../examples/fire/fire.rs"]
+mod fire;
+mod first_tick;
+mod game_state;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
 mod movement;
+mod objects;
 mod over_net;
 mod pack_rules;
 mod packs;
+mod projectiles;
 #[path = "../../examples/custom_step/ramp.rs"]
 mod ramp;
 mod roster;
@@ -23,6 +29,7 @@ mod schema;
 mod serve;
 mod simulation;
 mod sync_test;
+mod triggers;
 #[path = "../../examples/wall_run/wall_run.rs"]
 mod wall_run;
 
@@ -41,13 +48,18 @@ fn pack_folder(name: &str) -> PathBuf {
 
 /// The starter pack, with these definitions over it.
 fn starter_with(text: &str, extensions: &Extensions) -> Pack {
+    pack_with("starter", text, extensions).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// A shipped pack, with these definitions over it.
+fn pack_with(base: &str, text: &str, extensions: &Extensions) -> Result<Pack, Diagnostics> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("pack.toml"),
-        format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder("starter")),
+        format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder(base)),
     )
     .unwrap();
-    Pack::load_with(folder.path(), extensions).unwrap()
+    Pack::load_with(folder.path(), extensions)
 }
 
 /// Runs a scenario under the sync test. It has a `hero` with a player.
@@ -59,5 +71,20 @@ fn run(pack: &Pack, text: &str) -> Outcome {
 /// Runs a scenario on the starter pack with more definitions, and requires all to hold.
 fn holds(definitions: &str, scenario: &str) {
     let outcome = run(&starter_with(definitions, &Extensions::default()), scenario);
+    assert!(outcome.is_ok() && outcome.passed > 0, "{outcome}");
+}
+
+/// As [`holds`], on the outpost pack. The scenario names its own pawns.
+fn holds_on_outpost(definitions: &str, scenario: &str) {
+    let pack = pack_with("outpost", definitions, &Extensions::default())
+        .unwrap_or_else(|problems| panic!("{problems}"));
+    holds_on(&pack, scenario);
+}
+
+/// Runs a scenario that names its own pawns under the sync test, and requires all to hold.
+fn holds_on(pack: &Pack, scenario: &str) {
+    let scenario = Scenario::from_toml("test.toml", &format!("version = 1\n{scenario}"), pack);
+    let outcome =
+        scenario.unwrap_or_else(|problems| panic!("{problems}")).run(&RunOptions::sync_test());
     assert!(outcome.is_ok() && outcome.passed > 0, "{outcome}");
 }

@@ -11,7 +11,8 @@ fn every_scenario_passes_the_sync_test_and_replays() {
     extensions.abilities.add_step::<crate::ramp::Ramp>("ramp");
     extensions.movement.add_feature::<crate::wall_run::WallRun>();
 
-    let examples = ["custom_step", "wall_run"]
+    crate::fire::add_to(&mut extensions);
+    let examples = ["custom_step", "fire", "wall_run"]
         .map(|name| repository().join(format!("crates/sinew/examples/{name}/pack")));
     let shipped =
         std::fs::read_dir(repository().join("packs")).unwrap().map(|entry| entry.unwrap().path());

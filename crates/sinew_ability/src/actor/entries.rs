@@ -89,7 +89,7 @@ pub(crate) struct Run {
 }
 
 /// A step that is under way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Frame {
     pub ability: AbilityId,
     pub node: u16,
@@ -100,3 +100,5 @@ pub(crate) struct Frame {
     pub key: Key,
     pub state: StateBytes,
 }
+
+sinew_core::clone_in_place!(Frame { ability, node, mark, time, key, state });

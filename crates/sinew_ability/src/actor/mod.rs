@@ -8,6 +8,7 @@ use sinew_core::{CellId, Key, List, PawnId, Tag, TagCounts, Time};
 pub use self::entries::{ActiveEffect, Cooldown};
 pub(crate) use self::entries::{Capture, Frame, Grant, Run, Slot};
 use crate::effect::ModifierDef;
+use crate::shared::SharedAttribute;
 use crate::{
     AbilityId, AbilityRules, AttributeId, Breakdown, Contribution, Cue, EffectId, MagnitudeInput,
     MagnitudeInputs, Target,
@@ -45,6 +46,9 @@ pub struct Actor {
     pub(crate) targets: List<(AbilityId, Target)>,
     /// The looping cues. They are derived, as the tags are.
     pub(crate) loops: List<Cue>,
+    /// Copies of the attributes of the pawn's player.
+    #[serde(default)]
+    pub(crate) shared: List<SharedAttribute>,
 }
 
 sinew_core::clone_in_place!(Actor {
@@ -65,7 +69,8 @@ sinew_core::clone_in_place!(Actor {
     grants,
     frames,
     targets,
-    loops
+    loops,
+    shared
 });
 
 impl Actor {
@@ -123,6 +128,7 @@ impl Actor {
             self.frames.heap_bytes(),
             self.targets.heap_bytes(),
             self.loops.heap_bytes(),
+            self.shared.heap_bytes(),
         ];
 
         size_of::<Self>() + lists.iter().sum::<usize>()
@@ -152,6 +158,12 @@ impl Actor {
         self.clock < self.due
     }
 
+    /// Whether nothing will ever fall due, and no effect follows its source. The clock of such an actor can stand still.
+    #[doc(hidden)]
+    pub fn is_resting(&self) -> bool {
+        self.due == Time::NEVER && !self.follows_a_source()
+    }
+
     /// The cell that the pawn is mounted in.
     pub fn cell(&self) -> Option<CellId> {
         self.cell
@@ -167,14 +179,20 @@ impl Actor {
         &self.tags
     }
 
-    /// The current value of an attribute, or `None` if the pawn lacks it.
+    /// The current value of an attribute, or `None` if the pawn lacks it. A pawn also answers for its player's attributes.
     pub fn value(&self, attribute: AttributeId) -> Option<f32> {
-        self.slot(attribute).map(|slot| self.attributes[slot].current)
+        match self.slot(attribute) {
+            Some(slot) => Some(self.attributes[slot].current),
+            None => self.shared(attribute).map(|shared| shared.current + shared.change),
+        }
     }
 
-    /// The base value of an attribute, before lasting effects, or `None` if the pawn lacks it.
+    /// The base value of an attribute, before lasting effects, or `None` if the pawn and its player lack it.
     pub fn base(&self, attribute: AttributeId) -> Option<f32> {
-        self.slot(attribute).map(|slot| self.attributes[slot].base)
+        match self.slot(attribute) {
+            Some(slot) => Some(self.attributes[slot].base),
+            None => self.shared(attribute).map(|shared| shared.base + shared.change),
+        }
     }
 
     /// Each attribute that the pawn has, with its current value.

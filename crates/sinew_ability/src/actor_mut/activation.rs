@@ -7,6 +7,7 @@ use super::gates::makes_way;
 use crate::actor::{Grant, Run};
 use crate::{
     AbilityEvent, AbilityId, Activation, Cooldown, EndReason, GameplayEvent, NetPolicy, Refusal,
+    StepFailure, StepNameId,
 };
 
 impl ActorMut<'_> {
@@ -193,6 +194,9 @@ impl ActorMut<'_> {
                 let left = self.actor.attributes[slot].base
                     - self.actor.evaluate(rules, ability, cost, 0.0);
                 self.change_base(slot, if left.is_nan() { 0.0 } else { left });
+            } else {
+                let amount = self.actor.evaluate(rules, ability, cost, 0.0);
+                self.actor.change_shared(attribute, -amount);
             }
         }
 
@@ -221,6 +225,16 @@ impl ActorMut<'_> {
 
     /// Ends a running ability, and takes back its tags, cues and effects. Does nothing if it is not running.
     pub(super) fn end(&mut self, ability: AbilityId, reason: EndReason) {
+        self.end_by_step(ability, reason, None);
+    }
+
+    /// As [`ActorMut::end`], naming the step that failed, if one did.
+    pub(super) fn end_by_step(
+        &mut self,
+        ability: AbilityId,
+        reason: EndReason,
+        failed: Option<(StepNameId, StepFailure)>,
+    ) {
         if self.actor.run(ability).is_none() {
             return;
         }
@@ -228,7 +242,8 @@ impl ActorMut<'_> {
         self.abort(ability, 0..u16::MAX);
         self.actor.runs.retain(|run| run.ability != ability);
         self.actor.targets.retain(|target| target.0 != ability);
-        self.emit(AbilityEvent::Ended { ability, reason });
+        let (step, cause) = failed.unzip();
+        self.emit(AbilityEvent::Ended { ability, reason, step, cause });
         self.remove_where(|active| active.owner == Some(ability), None);
         self.unsettled |= !self.rules.abilities[ability].owns.is_empty();
         self.settle();

@@ -9,8 +9,8 @@ use crate::attribute::{Limit, OnMaxChange};
 use crate::event::QueuedWork;
 use crate::rules::bit;
 use crate::{
-    AbilityEvent, AbilityRules, Actor, AttributeDef, AttributeId, AttributeSetId, GameplayEvent,
-    MagnitudeInputs,
+    AbilityEvent, AbilityRules, ActiveEffect, Actor, AttributeDef, AttributeId, AttributeSetId,
+    GameplayEvent, MagnitudeInputs,
 };
 
 impl Actor {
@@ -62,8 +62,15 @@ impl ActorMut<'_> {
 
     /// Sets an attribute's base value, within its limits. Prefer an effect, which [`Actor::explain`] can show.
     pub fn set_base(&mut self, attribute: AttributeId, value: f32) {
-        if let Some(slot) = self.actor.slot(attribute).filter(|_| value.is_finite()) {
-            self.source = None;
+        if let Some(slot) = self.actor.slot(attribute) {
+            self.set_base_by(slot, value, None);
+        }
+    }
+
+    /// Sets the base of the attribute in a slot, and gives `source` the credit.
+    pub(crate) fn set_base_by(&mut self, slot: usize, value: f32, source: Option<PawnId>) {
+        if value.is_finite() {
+            self.source = source;
             self.change_base(slot, value);
             self.route(slot);
             self.react();
@@ -235,52 +242,37 @@ impl AbilityRules {
 }
 
 impl Actor {
-    /// Refreshes the live source attributes that the effects on `all[index]` read.
-    ///
-    /// `all` is in order of id. An effect whose source is gone keeps the last value.
+    /// Whether an effect on the actor reads an attribute of its source live.
     #[doc(hidden)]
-    pub fn follow_sources<T>(
-        all: &mut [T],
-        index: usize,
-        actor: impl Fn(&mut T) -> &mut Actor,
+    pub fn follows_a_source(&self) -> bool {
+        self.captures.iter().any(|capture| capture.input.follows(true).is_some())
+    }
+
+    /// Refreshes the live source attributes that the actor's effects read. `other` finds any actor but this one.
+    ///
+    /// An effect whose source is gone keeps the last value.
+    #[doc(hidden)]
+    pub fn follow_sources<'o>(
+        &mut self,
         rules: &AbilityRules,
+        other: impl Fn(PawnId) -> Option<&'o Actor>,
     ) {
-        for at in 0..actor(&mut all[index]).captures.len() {
-            let own = actor(&mut all[index]);
-            let capture = own.captures[at];
-            let active = capture
-                .input
-                .follows(true)
-                .and_then(|_| own.effects.iter().find(|active| active.handle == capture.handle));
-
-            let Some((source, effect)) =
-                active.and_then(|active| Some((active.source?, active.effect)))
-            else {
+        for index in 0..self.captures.len() {
+            let capture = self.captures[index];
+            if capture.input.follows(true).is_none() {
                 continue;
-            };
+            }
 
-            let Some(value) = find(all, source, &actor).map(|source| source.read(capture.input))
-            else {
-                continue;
-            };
+            let active = self.effects.iter().find(|active| active.handle == capture.handle);
+            let Some(&ActiveEffect { effect, source: Some(source), .. }) = active else { continue };
+            let source = if source == self.id { Some(&*self) } else { other(source) };
+            let Some(value) = source.map(|source| source.read(capture.input)) else { continue };
 
-            let own = actor(&mut all[index]);
             if value != capture.value {
-                own.captures[at].value = value;
-                own.outdated |= rules.effect_facts[effect].holds;
-                own.due = sinew_core::Time::ZERO;
+                self.captures[index].value = value;
+                self.outdated |= rules.effect_facts[effect].holds;
+                self.due = sinew_core::Time::ZERO;
             }
         }
     }
-}
-
-/// Finds an actor by binary search. The slice's own search cannot be used, since `actor` needs a mutable item.
-fn find<T>(all: &mut [T], id: PawnId, actor: impl Fn(&mut T) -> &mut Actor) -> Option<&Actor> {
-    let mut low = 0;
-    let mut high = all.len();
-    while low < high {
-        let middle = low.midpoint(high);
-        if actor(&mut all[middle]).id < id { low = middle + 1 } else { high = middle }
-    }
-    Some(&*actor(all.get_mut(low)?)).filter(|found| found.id == id)
 }

@@ -279,25 +279,32 @@ impl ActorMut<'_> {
             let inputs =
                 MagnitudeInputs { rules: self.rules, level, read: &|input| read(actor, input) };
             let mut changes = ArrayVec::<_, BATCH>::new();
-
             for modifier in batch.iter().filter(|modifier| actor.passes(modifier)) {
                 let (operation, magnitude) = modifier.change();
-                changes.extend(
-                    actor
-                        .slot(modifier.attribute)
-                        .map(|slot| (slot, operation, magnitude.evaluate(&inputs))),
-                );
+                let slot = actor.slot(modifier.attribute);
+                if slot.is_some() || actor.shared(modifier.attribute).is_some() {
+                    changes.push((
+                        modifier.attribute,
+                        slot,
+                        operation,
+                        magnitude.evaluate(&inputs),
+                    ));
+                }
             }
 
-            for &(slot, operation, magnitude) in &changes {
+            for &(attribute, slot, operation, magnitude) in &changes {
                 let mut sums = Sums::NONE;
                 sums.include(operation, magnitude, stacks);
-                self.change_base(slot, sums.apply(self.actor.attributes[slot].base));
+                if let Some(slot) = slot {
+                    self.change_base(slot, sums.apply(self.actor.attributes[slot].base));
+                } else if let Some(base) = self.actor.base(attribute) {
+                    self.actor.change_shared(attribute, sums.apply(base) - base);
+                }
                 first.get_or_insert(magnitude * f32::from(stacks));
             }
 
-            for change in changes.iter() {
-                self.route(change.0);
+            for slot in changes.iter().filter_map(|change| change.1) {
+                self.route(slot);
             }
         }
 

@@ -91,11 +91,7 @@ impl Actor {
 
         for (&attribute, cost) in &def.cost {
             let needs = self.evaluate(rules, ability, cost, 0.0);
-            // The cost comes off the base, so what a buff adds to the current value cannot pay it.
-            let value = self.slot(attribute).map_or(0.0, |slot| {
-                math::at_most(self.attributes[slot].base, self.attributes[slot].current)
-            });
-            let has = value - self.limit(rules.attributes[attribute].min).unwrap_or(0.0);
+            let has = self.spendable(rules, attribute);
 
             if !needs.is_finite() {
                 return Err(Refusal::NotFinite);

@@ -148,6 +148,19 @@ impl ActorMut<'_> {
 }
 
 impl Actor {
+    /// Gives the actor another id.
+    #[doc(hidden)]
+    pub fn set_id(&mut self, id: sinew_core::PawnId) {
+        self.id = id;
+    }
+
+    /// Drops the grants that mounting gave of these abilities, so that the next mount grants them afresh.
+    #[doc(hidden)]
+    pub fn forget_grants(&mut self, abilities: &[AbilityId]) {
+        let handle = Key::named("mounted");
+        self.grants.retain(|grant| grant.handle != handle || !abilities.contains(&grant.ability));
+    }
+
     /// Fits state that was saved under other rules to these. Follow it with [`ActorMut::mount`].
     ///
     /// Returns the abilities that it stopped, because they were running and their steps have changed.
@@ -181,6 +194,7 @@ impl Actor {
             .retain(|capture| self.effects.iter().any(|active| active.handle == capture.handle));
         self.attributes.sort_by_key(|slot| rules.attribute_facts[slot.attribute].rank);
         self.attributes.dedup_by_key(|slot| slot.attribute);
+        self.shared.clear();
         self.tags.renumber();
         self.loose_tags.renumber();
         self.due = Time::ZERO;

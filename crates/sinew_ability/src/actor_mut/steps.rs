@@ -11,7 +11,8 @@ use crate::event::{IntentAction, QueuedWork};
 use crate::step::{Condition, CustomStepId, Recipient, Seconds, Step, Wait};
 use crate::{
     AbilityDef, AbilityEvent, AbilityId, Cue, EffectId, EffectSpec, EndReason, Flow, GameplayEvent,
-    Magnitude, NetPolicy, Removal, Shape, StepContext, Target, TargetQuery,
+    Magnitude, NetPolicy, Removal, Shape, StepContext, StepFailure, StepNameId, Target,
+    TargetQuery,
 };
 
 /// The result of running a step as far as it can go on this tick.
@@ -21,6 +22,8 @@ enum Poll {
     /// The step finished at this time, which may be before the clock. The next wait counts from there.
     Done(Time),
     Stop(EndReason),
+    /// This step could not do its work, which ends the ability.
+    Failed(EndReason, StepNameId, StepFailure),
 }
 
 /// The address of a step: its ability, and its index in that ability's flat list of nodes.
@@ -53,6 +56,9 @@ impl<'a> ActorMut<'a> {
             Poll::Pending => self.settle(),
             Poll::Done(_) => self.end(ability, EndReason::Finished),
             Poll::Stop(reason) => self.end(ability, reason),
+            Poll::Failed(reason, step, cause) => {
+                self.end_by_step(ability, reason, Some((step, cause)))
+            }
         }
     }
 
@@ -173,7 +179,16 @@ impl<'a> ActorMut<'a> {
             Step::Custom(id) => self.custom(at, *id),
             Step::End => Poll::Stop(EndReason::Finished),
             Step::Cancel => Poll::Stop(EndReason::Cancelled),
-            Step::Commit if !self.commit(ability) => Poll::Stop(EndReason::Failed),
+            Step::Commit if !self.commit(ability) => {
+                Poll::Failed(EndReason::Failed, StepNameId::commit(), StepFailure::Refused)
+            }
+            Step::Find(query) => match self.context.host.cannot_find(query.shape) {
+                Some(cause) => Poll::Failed(EndReason::Failed, StepNameId::find(), cause),
+                None => {
+                    self.find(ability, query);
+                    Poll::Done(from)
+                }
+            },
             instant => {
                 self.perform(at, instant);
                 Poll::Done(from)
@@ -307,7 +322,7 @@ impl<'a> ActorMut<'a> {
             return Poll::Pending;
         }
 
-        let mut state = frame.state.clone();
+        let mut state = std::mem::take(&mut frame.state);
         let key = frame.key;
         let flow =
             custom.update(&mut state, &mut StepContext { actor_mut: self, ability: at.0, key });
@@ -320,7 +335,10 @@ impl<'a> ActorMut<'a> {
         match flow {
             Flow::Continue => Poll::Pending,
             Flow::Done => Poll::Done(now),
-            Flow::Cancel => Poll::Stop(EndReason::Cancelled),
+            Flow::Cancel => {
+                Poll::Failed(EndReason::Cancelled, rules.step_names[id], StepFailure::Unstated)
+            }
+            Flow::Fail(cause) => Poll::Failed(EndReason::Cancelled, rules.step_names[id], cause),
         }
     }
 
@@ -370,7 +388,7 @@ impl<'a> ActorMut<'a> {
                     );
                 }
             }
-            Step::Find(query) => self.find(ability, query),
+
             Step::Activate(other) => self.queue(QueuedWork::Start(*other)),
             Step::ResetCooldown(other) => {
                 self.actor.cooldowns.retain(|cooldown| cooldown.ability != *other);
@@ -397,27 +415,35 @@ impl<'a> ActorMut<'a> {
         }
     }
 
-    /// Calls `act` with each pawn that a step is addressed to.
+    /// The `index`th of the holders that a step is addressed to.
+    pub(crate) fn recipient(
+        &self,
+        ability: AbilityId,
+        whom: Recipient,
+        index: usize,
+    ) -> Option<PawnId> {
+        match whom {
+            Recipient::Targets => {
+                self.actor.targets_of(ability).filter_map(|target| target.pawn).nth(index)
+            }
+            _ if index > 0 => None,
+            Recipient::Own => Some(self.actor.id),
+            Recipient::Instigator => self.actor.run(ability)?.instigator,
+            relation => self.context.host.related(relation),
+        }
+    }
+
+    /// Calls `act` with each holder that a step is addressed to.
     fn for_each(
         &mut self,
         ability: AbilityId,
         whom: Recipient,
         mut act: impl FnMut(&mut Self, PawnId),
     ) {
-        let count =
-            if whom == Recipient::Targets { self.actor.targets_of(ability).count() } else { 1 };
-        for index in 0..count {
-            let pawn = match whom {
-                Recipient::Own => Some(self.actor.id),
-                Recipient::Instigator => self.actor.run(ability).and_then(|run| run.instigator),
-                Recipient::Targets => {
-                    self.actor.targets_of(ability).nth(index).and_then(|target| target.pawn)
-                }
-            };
-
-            if let Some(pawn) = pawn {
-                act(self, pawn);
-            }
+        let mut index = 0;
+        while let Some(holder) = self.recipient(ability, whom, index) {
+            act(self, holder);
+            index += 1;
         }
     }
 

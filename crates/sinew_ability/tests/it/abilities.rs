@@ -36,7 +36,7 @@ fn a_commit_that_cannot_pay_starts_no_cooldown() {
     rig.set(HERO, "X", 5.0).wait(1.0);
     assert_eq!(
         (
-            rig.count("ended (ability: P, reason: failed)"),
+            rig.count("ended (ability: P, reason: failed, step: commit, cause: refused)"),
             rig.hero().cooldown(rig.id("P")),
             rig.value("X")
         ),

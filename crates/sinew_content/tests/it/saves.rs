@@ -156,7 +156,7 @@ fn a_damaged_file_is_an_error_and_is_left_alone() {
     for (text, message) in [
         (&json[..json.len() / 2], "cut off"),
         (&json.replace("60.0", "90.0"), "checksum"),
-        (&json.replace("\"version\":1", "\"version\":2"), "upgrade"),
+        (&json.replace("\"version\":2", "\"version\":3"), "upgrade"),
         ("{}", "not a Sinew save"),
         (&"[".repeat(100_000), "damaged"),
     ] {

@@ -38,6 +38,6 @@ pub use loader::Loader;
 pub use schema::{Shorthand, named_section};
 pub use shape::variants_of;
 pub(crate) use state::StateCodec;
-pub use state::{PlainState, StateBytes, StateKind};
+pub use state::{PlainState, RollbackState, StateBytes, StateKind};
 pub use value::{Data, Entry, Value};
 pub use write::{describe, to_value};

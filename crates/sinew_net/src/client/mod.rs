@@ -17,7 +17,7 @@ use std::time::Duration;
 pub use predictor::Correction;
 use sinew_ability::{CueAction, CuePlayer};
 use sinew_core::{PawnId, Time, Vec3};
-use sinew_sim::{Content, ControllerId, Simulation, StepOutput};
+use sinew_sim::{Content, ControllerId, Simulation};
 
 use self::clock::Clock;
 use self::outbox::Outbox;
@@ -60,7 +60,7 @@ pub struct ClientStats {
     pub view_delay: Time,
     /// How often the client's own pawn was not as predicted.
     pub corrections: u64,
-    /// How often the client has replayed: for corrections, and for props and flags.
+    /// How often the client has replayed: for corrections, and for changes to objects, flags and other holders.
     pub rollbacks: u64,
     /// The bytes sent so far.
     pub bytes_up: u64,
@@ -114,7 +114,7 @@ pub struct Client {
     loops: CuePlayer,
     bursts: VecDeque<CueAction>,
     corrections: VecDeque<Correction>,
-    scratch: StepOutput,
+
     stats: ClientStats,
 }
 
@@ -153,7 +153,7 @@ impl Client {
             loops: CuePlayer::default(),
             bursts: VecDeque::new(),
             corrections: VecDeque::new(),
-            scratch: StepOutput::default(),
+
             stats: ClientStats::default(),
         }
     }

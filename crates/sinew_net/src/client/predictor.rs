@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use sinew_core::data::{Difference, first_difference};
 use sinew_core::{Tick, Vec3};
-use sinew_sim::replication::{OwnerSnapshot, PredictedWorld, event_for_owner};
-use sinew_sim::{Content, WorldView};
+use sinew_sim::replication::{OwnerSnapshot, PredictedWorld, Viewer, event_for_owner};
+use sinew_sim::{Content, ControllerId, WorldView};
 
 use super::seen_events::SeenEvents;
 use crate::wire::{Input, Malformed, Read};
@@ -58,6 +58,8 @@ pub(super) struct Predictor {
     pub frame: u32,
     /// The first frame on which the world ticks.
     pub start: u32,
+    /// The controller that the client has on the server.
+    pub controller: Option<ControllerId>,
     /// The unconfirmed frames, up to `frame`.
     unconfirmed: VecDeque<PredictedFrame>,
     /// Confirmed frames, kept for their memory.
@@ -77,6 +79,7 @@ impl Predictor {
             predicted: PredictedWorld::new(content),
             frame: 0,
             start: 0,
+            controller: None,
             unconfirmed: VecDeque::new(),
             spare: Vec::new(),
             writer: OwnerSnapshot::default(),
@@ -96,9 +99,11 @@ impl Predictor {
         self.predicted.pawn().map(|pawn| pawn.position())
     }
 
-    /// The view of the latest frame.
-    pub(super) fn view(&self) -> Option<&WorldView> {
-        self.unconfirmed.back().map(|predicted_frame| &predicted_frame.view)
+    /// Flies other players' projectiles for one tick, among what the latest frame saw.
+    pub(super) fn advance_remote_projectiles(&mut self, content: &Content) {
+        if let Some(latest) = self.unconfirmed.back() {
+            self.predicted.advance_remote_projectiles(content, &latest.view);
+        }
     }
 
     /// A frame to fill in and give to [`Predictor::advance`].
@@ -150,12 +155,10 @@ impl Predictor {
         }
 
         predicted_frame.owner_state.clear();
-        predicted_frame.pawn_at = self.writer.write(
-            content,
-            self.predicted.world(),
-            self.predicted.pawn(),
-            &mut predicted_frame.owner_state,
-        );
+        let world = self.predicted.world();
+        let viewer = Viewer::of(world, self.controller);
+        predicted_frame.pawn_at =
+            self.writer.write(content, world, &viewer, &mut predicted_frame.owner_state);
 
         predicted_frame.position = self.position();
         hints

@@ -1,4 +1,4 @@
-//! The events of a client's own pawn. The game gets each once, however often it is simulated or reported.
+//! The events of a client's own pawn, and of the holders that are no pawns. The game gets each once, however often it is simulated or reported.
 
 use std::mem::discriminant;
 use std::ops::Range;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use sinew_core::PawnId;
-use sinew_sim::replication::NetEvent;
+use sinew_sim::replication::{NetEvent, RemoteProjectile};
 use sinew_sim::{Content, Event};
 
 use crate::wire::{Ack, BASELINES, Malformed, Read, Reader, SnapshotHeader, Welcome, delta};
@@ -11,7 +11,10 @@ use crate::wire::{Ack, BASELINES, Malformed, Read, Reader, SnapshotHeader, Welco
 /// The most reports that wait for an update.
 const MAX_REPORTS: usize = 256;
 
-/// All that happened to the client's own pawn, and to no pawn, in a run of frames.
+/// The most projectiles that wait for their time to be shown.
+const MAX_WAITING_PROJECTILES: usize = 4096;
+
+/// All that happened to the client's own pawn, to the other holders that it is told of, and to the world, in a run of frames.
 pub(super) struct Report {
     pub frames: std::ops::Range<u32>,
     pub events: Vec<(u32, Event)>,
@@ -25,6 +28,8 @@ pub(super) struct SnapshotReader {
     /// The owner's snapshots that the server may use as baselines, each with its number.
     owner_states: VecDeque<(u32, Vec<u8>)>,
     pub reports: VecDeque<Report>,
+    /// Other players' projectiles that are not shown yet, each as it was when a frame began.
+    pub projectiles: VecDeque<(u32, RemoteProjectile)>,
 }
 
 impl SnapshotReader {
@@ -34,7 +39,7 @@ impl SnapshotReader {
         postcard::take_from_bytes(bytes).map_err(|_| Malformed)
     }
 
-    /// Reads the owner's part and the reports of a snapshot that is later than all before it.
+    /// Reads the owner's part, the reports and the projectiles of a snapshot that is later than all before it.
     pub(super) fn read(
         &mut self,
         content: &Content,
@@ -79,6 +84,14 @@ impl SnapshotReader {
                 self.reports.pop_front();
             }
             self.reports.push_back(Report { frames: from..until, events });
+        }
+
+        while read.flag()? {
+            let projectile =
+                RemoteProjectile::read(content, &read.sparse()?).map_err(|_| Malformed)?;
+            if self.projectiles.len() < MAX_WAITING_PROJECTILES {
+                self.projectiles.push_back((header.frame, projectile));
+            }
         }
 
         Ok(())

@@ -26,7 +26,6 @@ impl Client {
 
     fn advance(&mut self, client_world: &mut ClientWorld<'_>, mut command: Command) -> Read<()> {
         let rate = self.content.tick_rate();
-        let own = self.pawn();
         let frame = self.predictor.frame;
         self.owed = (self.owed - 1.0).max(0.0);
         client_world.clear_events();
@@ -62,10 +61,10 @@ impl Client {
             client_world.add_event(event);
         }
 
-        self.tracks.play(client_world, self.view(frame + 1, self.time_of(self.view_delay)))?;
-        if let Some(view) = self.predictor.view() {
-            client_world.finish(view, own, &mut self.scratch);
-        }
+        let view = self.view(frame + 1, self.time_of(self.view_delay));
+        self.tracks.play(client_world, view)?;
+        self.fly_remote_projectiles(view.frame);
+        client_world.finish(&self.predictor.predicted);
         for event in client_world.0.events() {
             if let Some((pawn, AbilityEvent::Cue(cue))) = event.ability() {
                 keep(&mut self.bursts, CueAction::Play(pawn, cue));
@@ -91,6 +90,21 @@ impl Client {
             self.tracks.ahead(id, frame).filter(|_| Some(id) != own)
         });
         self.predictor.advance(&self.content, predicted_frame)
+    }
+
+    /// Flies other players' projectiles on, and adds those whose time has come, now that the others are shown at `view`.
+    fn fly_remote_projectiles(&mut self, view: f64) {
+        self.predictor.advance_remote_projectiles(&self.content);
+
+        let second = self.hertz();
+        while let Some((frame, projectile)) =
+            self.snapshots.projectiles.pop_front_if(|(frame, _)| f64::from(*frame) <= view)
+        {
+            // After a freeze, a projectile that has long since landed is not shown.
+            if view - f64::from(frame) < second {
+                self.predictor.predicted.add_remote_projectile(projectile);
+            }
+        }
     }
 
     /// Fades the error, and moves the view's delay toward what it should be.

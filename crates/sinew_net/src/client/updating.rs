@@ -48,6 +48,7 @@ impl Client {
         let (welcome, owner_state) = self.snapshots.latest()?;
         self.welcome = Some(welcome);
         self.predictor.start = welcome.start;
+        self.predictor.controller = welcome.controller;
         if frame > self.predictor.frame {
             self.overtaken = true;
             self.absent |= frame - self.predictor.frame > self.content.tick_rate().ticks(GRACE);

@@ -5,6 +5,7 @@ mod cheats;
 mod connections;
 mod inbox;
 mod interest;
+mod projectiles;
 mod replication_cache;
 mod reports;
 mod session;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sinew_core::Time;
-use sinew_sim::replication::OwnerSnapshot;
+use sinew_sim::replication::{OwnerSnapshot, Viewer};
 use sinew_sim::{Content, ControllerId, HostCommand, PawnDefId, Simulation};
 
 use self::replication_cache::ReplicationCache;
@@ -35,7 +36,7 @@ pub struct ClientId(pub u64);
 #[non_exhaustive]
 pub struct ServerOptions {
     /// The type of pawn that a player is given as they join, and loses once they have gone.
-    /// With none, the game does both.
+    /// With none, the game does both, and despawns the player's own holder too.
     pub player: Option<PawnDefId>,
     /// The most players, with those whose slots are kept.
     pub players: usize,
@@ -160,15 +161,19 @@ impl Server {
             return self.cache.pawns.clear();
         }
 
-        self.cache.update(content, world, self.frame, events);
+        self.cache.update(simulation, self.frame, events);
         // The bytes that each snapshot adds to a client's budget.
         let allowance = i64::from(content.net().bytes_per_second) * i64::from(self.interval)
             / i64::from(content.tick_rate().hertz());
 
         for (&client, session) in &mut self.sessions {
             if let SessionState::Joined(member) = &mut session.state {
-                let pawn = member.controller.and_then(|controller| world.pawn_of(controller));
-                member.snapshots.record(&self.cache, [member.pawn, pawn.map(|pawn| pawn.id())]);
+                let mut audience = Viewer::of(world, member.controller);
+                let pawn = audience.pawn.and_then(|pawn| world.pawn(pawn));
+                audience.at = Some(pawn.map_or(member.viewer.at, |pawn| pawn.position()));
+
+                member.snapshots.record(&self.cache, [member.pawn, audience.pawn]);
+                member.snapshots.record_holders(&self.cache, &audience, content.net().relevance);
                 session.pieces.take_if(|pieces| pieces.number <= member.snapshots.acked);
 
                 // Clients take turns, so that the work is spread over the frames.
@@ -186,13 +191,20 @@ impl Server {
                     let start = self.start;
                     let interval = self.interval as u8;
                     let mut owner_state = encode(&[], &Welcome { controller, start, interval });
-                    self.owner_state.write(content, world, pawn, &mut owner_state);
+                    self.owner_state.write(content, world, &audience, &mut owner_state);
 
                     let through = member.inbox.through;
                     let echo = member.echo.take();
                     let viewer = member.viewer;
-                    let moment =
-                        SnapshotInput { frame: self.frame, through, echo, owner_state, viewer };
+                    let moment = SnapshotInput {
+                        world,
+                        frame: self.frame,
+                        through,
+                        echo,
+                        owner_state,
+                        viewer,
+                        audience,
+                    };
                     let packet = member.snapshots.snapshot(
                         content,
                         &mut self.cache,

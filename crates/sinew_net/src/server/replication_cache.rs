@@ -4,9 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sinew_core::{PawnId, Vec3};
-use sinew_sim::replication::{NetEvent, ProxyState, event_for_others, event_for_owner};
-use sinew_sim::{Content, Event, EventKind, World, WorldEvent};
+use sinew_sim::replication::{
+    Exposure, NetEvent, ProxyState, event_for_onlookers, event_for_others, event_for_owner,
+};
+use sinew_sim::{Content, Event, EventKind, Holder, Simulation, WorldEvent};
 
+use super::projectiles::PublicProjectile;
 use crate::wire::{Sample, delta};
 
 pub(super) type Bytes = Arc<[u8]>;
@@ -44,6 +47,15 @@ pub(super) struct EncodedEvent {
     pub bytes: Bytes,
 }
 
+/// An event of an object, a player, a team or the match.
+pub(super) struct HolderEvent {
+    pub exposure: Exposure,
+    /// The event for a client that has the holder whole.
+    pub whole: Option<EncodedEvent>,
+    /// The event for a client that has only the holder's public state.
+    pub public: Option<EncodedEvent>,
+}
+
 pub(super) struct ReplicationCache {
     /// The pawns, in order of id.
     pub pawns: Vec<PublicPawn>,
@@ -52,6 +64,10 @@ pub(super) struct ReplicationCache {
     pub public: VecDeque<EncodedEvent>,
     /// The latest tick's events, for the owners of their pawns.
     pub private: Vec<EncodedEvent>,
+    /// The latest tick's events of the holders that are not pawns.
+    pub of_holders: Vec<HolderEvent>,
+    /// The projectiles, in order of id.
+    pub projectiles: Vec<PublicProjectile>,
     writer: ProxyState,
     scratch: Vec<u8>,
 }
@@ -63,21 +79,23 @@ impl ReplicationCache {
             blank: ProxyState::blank(content).into(),
             public: VecDeque::new(),
             private: Vec::new(),
+            of_holders: Vec::new(),
+            projectiles: Vec::new(),
             writer: ProxyState::new(content),
             scratch: Vec::new(),
         }
     }
 
     /// Takes the world as `frame` begins, and the events of the frame before.
-    pub(super) fn update(
-        &mut self,
-        content: &Content,
-        world: &World,
-        frame: u32,
-        events: &[Event],
-    ) {
-        let mut teleported = self.record(content, frame - 1, events);
+    pub(super) fn update(&mut self, simulation: &Simulation, frame: u32, events: &[Event]) {
+        let content = simulation.content();
+        let world = simulation.world();
+        let mut teleported = self.record(simulation, frame - 1, events);
         teleported.sort_unstable();
+
+        self.projectiles.clear();
+        self.projectiles.extend(PublicProjectile::all_of(content, world));
+
         self.pawns.retain(|public| world.pawn(public.id).is_some());
 
         for (place, pawn) in world.pawns().iter().enumerate() {
@@ -118,10 +136,12 @@ impl ReplicationCache {
     }
 
     /// Encodes a tick's events, and returns the pawns that were teleported.
-    fn record(&mut self, content: &Content, frame: u32, events: &[Event]) -> Vec<PawnId> {
+    fn record(&mut self, simulation: &Simulation, frame: u32, events: &[Event]) -> Vec<PawnId> {
+        let content = simulation.content();
         let second = content.tick_rate().hertz();
         while self.public.pop_front_if(|event| frame - event.frame > second).is_some() {}
         self.private.clear();
+        self.of_holders.clear();
 
         for event in events {
             let mut encode = |net_event: NetEvent| {
@@ -130,8 +150,18 @@ impl ReplicationCache {
                 EncodedEvent { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
             };
 
-            self.private.extend(event_for_owner(content, event).map(&mut encode));
-            self.public.extend(event_for_others(content, event).map(&mut encode));
+            let for_owner = event_for_owner(content, event).map(&mut encode);
+            match event.holder() {
+                None | Some(Holder::Pawn(_)) => {
+                    self.private.extend(for_owner);
+                    self.public.extend(event_for_others(content, event).map(&mut encode));
+                }
+                Some(holder) => {
+                    let Some(exposure) = Exposure::of(simulation, holder.id()) else { continue };
+                    let public = event_for_onlookers(content, event).map(&mut encode);
+                    self.of_holders.push(HolderEvent { exposure, whole: for_owner, public });
+                }
+            }
         }
 
         let jumps = [WorldEvent::Teleported, WorldEvent::Respawned].map(EventKind::World);

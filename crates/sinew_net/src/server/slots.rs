@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use sinew_core::{Vec3, math};
-use sinew_sim::{ControllerId, HostCommand, PawnDefId, Simulation, Spawn};
+use sinew_sim::{ControllerId, Holder, HostCommand, PawnDefId, Simulation, Spawn, Start};
 
 use crate::ClientId;
 
@@ -102,19 +101,23 @@ impl PlayerSlots {
             if let Some(pawn) = simulation.world().pawn_of(controller).map(|pawn| pawn.id()) {
                 simulation.host(HostCommand::Despawn { pawn });
             }
+
+            let player = Holder::Player(controller).id();
+            if simulation.world().actor(player).is_some() {
+                simulation.host(HostCommand::Despawn { pawn: player });
+            }
         }
     }
 }
 
-/// Later rounds of the starts stand on a sunflower's spiral around them, about 2 m apart.
+/// The pawn of the `turn`th player, at one of the level's starts, or with none at one of those of `[net]`.
 fn start(simulation: &Simulation, pawn_type: PawnDefId, turn: usize) -> Spawn {
-    let starts = &simulation.content().net().starts;
-    let round = turn / starts.len().max(1);
-    let start = starts.get(turn % starts.len().max(1));
-    let start = start.copied().unwrap_or_default();
-    let round = round as f32;
-    let aside: Vec3 = math::direction(round * 137.508, 0.0) * 1.3 * round.sqrt();
-    let mut spawn = Spawn::new(pawn_type, start.at + aside).in_team(start.team);
+    let content = simulation.content();
+    let of_level = simulation.world().level().map(|level| &content.levels()[level].starts);
+    let starts = of_level.filter(|starts| !starts.is_empty()).unwrap_or(&content.net().starts);
+    let start = Start::in_turn(starts.iter().copied(), turn);
+
+    let mut spawn = Spawn::new(pawn_type, start.at).in_team(start.team);
     spawn.yaw = start.yaw;
     spawn
 }

@@ -6,9 +6,11 @@
 use std::collections::VecDeque;
 
 use sinew_core::PawnId;
-use sinew_sim::Content;
+use sinew_sim::replication::{self, Access};
+use sinew_sim::{Content, HolderId, World};
 
 use super::interest::{Interest, SentPawn, Viewer};
+use super::projectiles::ToldProjectiles;
 use super::replication_cache::{EncodedEvent, ReplicationCache};
 use crate::ServerStats;
 use crate::wire::{
@@ -20,7 +22,7 @@ const MAX_WAITING_EVENTS: usize = 96;
 /// The most events in one report.
 const MAX_REPORTED: usize = 256;
 
-/// All the events of the client's own pawn, and of no pawn, in a run of frames.
+/// All the events of the client's own pawn, of the other holders that it is told of, and of the world, in a run of frames.
 /// What it predicted for those frames, and is not here, never happened.
 struct Report {
     from: u32,
@@ -36,15 +38,19 @@ struct Sent {
     /// Events of other pawns, each with its pawn's distance in metres.
     events: Vec<(f32, EncodedEvent)>,
     pawns: Vec<SentPawn>,
+    projectiles: Vec<HolderId>,
 }
 
 /// What a snapshot is made of, besides the [`ReplicationCache`].
-pub(super) struct SnapshotInput {
+pub(super) struct SnapshotInput<'a> {
+    pub world: &'a World,
     pub frame: u32,
     pub through: u32,
     pub echo: Option<Echo>,
     pub owner_state: Vec<u8>,
     pub viewer: Viewer,
+    /// The client, as the rules for objects know it.
+    pub audience: replication::Viewer,
 }
 
 pub(super) struct SnapshotWriter {
@@ -62,6 +68,7 @@ pub(super) struct SnapshotWriter {
     /// Events of other pawns that wait for room, each with its pawn's distance in metres.
     events: Vec<(f32, EncodedEvent)>,
     interest: Interest,
+    projectiles: ToldProjectiles,
     /// The bytes that may be sent.
     credit: i64,
 }
@@ -78,6 +85,7 @@ impl SnapshotWriter {
             reports: VecDeque::new(),
             events: Vec::new(),
             interest: Interest::default(),
+            projectiles: ToldProjectiles::default(),
             credit: 0,
         }
     }
@@ -89,6 +97,26 @@ impl SnapshotWriter {
             .iter()
             .filter(|event| event.pawn.is_none() || pawns.contains(&event.pawn));
         self.own.extend(own.take(MAX_REPORTED - self.own.len()).cloned());
+    }
+
+    /// Notes the latest tick's events of the other holders within `range` metres. They may fill only half of a report,
+    /// so that those of the client's own pawn have room.
+    pub(super) fn record_holders(
+        &mut self,
+        cache: &ReplicationCache,
+        viewer: &replication::Viewer,
+        range: f32,
+    ) {
+        let heard = cache.of_holders.iter().filter_map(|event| {
+            match event.exposure.access(viewer, range) {
+                Access::Whole => event.whole.as_ref(),
+                Access::Public => event.public.as_ref(),
+                Access::None => None,
+            }
+        });
+
+        let room = (MAX_REPORTED / 2).saturating_sub(self.own.len());
+        self.own.extend(heard.take(room).cloned());
     }
 
     /// Takes the client's word on which snapshots came. The events of those that were lost are queued again.
@@ -107,6 +135,7 @@ impl SnapshotWriter {
                 Some(false) => {
                     self.reports.extend(sent.reports);
                     self.events.extend(sent.events);
+                    self.projectiles.lost(&sent.projectiles);
                 }
                 None => {}
             }
@@ -120,11 +149,11 @@ impl SnapshotWriter {
         &mut self,
         content: &Content,
         cache: &mut ReplicationCache,
-        moment: SnapshotInput,
+        moment: SnapshotInput<'_>,
         allowance: i64,
         stats: &mut ServerStats,
     ) -> Vec<u8> {
-        let SnapshotInput { frame, through, echo, owner_state, viewer } = moment;
+        let SnapshotInput { world, frame, through, echo, owner_state, viewer, audience } = moment;
         self.number += 1;
         let number = self.number;
         self.baseline.take_if(|baseline| number - baseline.0 >= BASELINES);
@@ -146,7 +175,15 @@ impl SnapshotWriter {
         let least = out.len() + allowance as usize / 8;
         let room = affordable.max(least).min(MAX_PACKET - 200);
 
-        // Events may take two fifths of what is left.
+        // New projectiles may take a quarter of what is left, and events two fifths of the rest.
+        let relevance = (&audience, content.net().relevance);
+        let projectiles = self.projectiles.write(
+            world,
+            &cache.projectiles,
+            relevance,
+            (out.len() * 3 + room) / 4,
+            &mut out,
+        );
         let events = self.write_events(frame, (out.len() * 3 + room * 2) / 5, &mut out);
         let pawns = self.interest.write(cache, [number, frame], room, &mut out);
 
@@ -156,7 +193,7 @@ impl SnapshotWriter {
             self.flying.pop_front();
         }
 
-        self.flying.push_back(Sent { number, owner_state, reports, events, pawns });
+        self.flying.push_back(Sent { number, owner_state, reports, events, pawns, projectiles });
         packet
     }
 

@@ -7,8 +7,8 @@ use super::{MAX_MESSAGE, Malformed, Read, Reader, Writer};
 
 /// A copy is worth its cost from this length on.
 const LEAST_COPY: usize = 3;
-/// The size of the table that finds four bytes among the old ones.
-const SLOTS: usize = 1024;
+/// The least size of the table that finds four bytes among the old ones. It has a slot for each, or more.
+const MIN_SLOTS: usize = 256;
 
 /// Old bytes that equal the next new ones.
 struct Match {
@@ -16,9 +16,9 @@ struct Match {
     length: usize,
 }
 
-/// The place of four bytes in that table: the top ten bits of a multiplicative hash.
-fn slot(window: &[u8; 4]) -> usize {
-    (u32::from_le_bytes(*window).wrapping_mul(0x9E37_79B1) >> 22) as usize
+/// The place of four bytes in that table, whose size is a power of two: the top bits of a multiplicative hash.
+fn slot(window: &[u8; 4], slots: usize) -> usize {
+    (u32::from_le_bytes(*window).wrapping_mul(0x9E37_79B1) >> (32 - slots.ilog2())) as usize
 }
 
 /// The length of the start that two slices share.
@@ -30,9 +30,10 @@ fn common(a: &[u8], b: &[u8]) -> usize {
 
 /// The delta that turns `old` into `new`.
 pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let mut places = [0_u32; SLOTS];
+    let slots = (2 * old.len()).next_power_of_two().max(MIN_SLOTS);
+    let mut places = vec![0_u32; slots];
     for (at, window) in old.array_windows().enumerate() {
-        places[slot(window)] = at as u32;
+        places[slot(window, slots)] = at as u32;
     }
 
     let mut out = Writer::default();
@@ -50,7 +51,8 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
         let mut best = copy_at(level);
 
         if best.length < 8 {
-            let elsewhere = new[at..].first_chunk().map(|window| places[slot(window)] as usize);
+            let elsewhere =
+                new[at..].first_chunk().map(|window| places[slot(window, slots)] as usize);
             for place in [level.saturating_sub(1), level + 1].into_iter().chain(elsewhere) {
                 // Moving costs bits, and a far place costs more.
                 let toll = 1 + place.abs_diff(level).min(3);

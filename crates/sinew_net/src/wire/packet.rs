@@ -189,7 +189,7 @@ pub(crate) struct Echo {
     pub lost: u8,
 }
 
-/// The start of a snapshot. The owner's part follows, then reports, events and pawns, each after a set bit.
+/// The start of a snapshot. The owner's part follows, then reports, projectiles, events and pawns, each after a set bit.
 pub(crate) struct SnapshotHeader {
     pub number: u32,
     /// The snapshot is the world as this frame began.

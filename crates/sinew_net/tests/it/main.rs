@@ -2,6 +2,7 @@
 
 mod commands;
 mod connections;
+mod holders;
 mod others;
 mod prediction;
 mod rewinding;

@@ -17,6 +17,8 @@ function add(parent, name, attributes, text) {
 }
 
 const pawns = () => Object.values(run.trace.pawns).map((pawn, i) => ({ ...pawn, colour: PAWN_COLOURS[i % PAWN_COLOURS.length] }));
+const holders = () => Object.values(run.trace.holders).map(holder => ({ ...holder, colour: '#566173' }));
+const isOn = (lane, tick) => (lane ?? []).some(([from, to]) => from <= tick && tick <= to);
 const latest = (series, tick) => series.findLast(point => point[0] <= tick);
 const extent = numbers => numbers.reduce(([low, high], n) => [Math.min(low, n), Math.max(high, n)], [Infinity, -Infinity]);
 const short = number => String(Number(number.toPrecision(4)));
@@ -31,13 +33,14 @@ function hull(points) {
   return [...half(sorted), ...half(sorted.reverse())];
 }
 
-function drawOutline(svg, { corners, top, kind, prop }, ground) {
+function drawOutline(svg, { corners, top, kind, prop, present_with }, ground) {
   const grey = `hsl(215 14% ${top < ground - 0.05 ? 98 : 94 - Math.min(top - ground, 6) * 7}%)`;
   const fill = FILLS[kind] ?? (prop ? '#e0b070' : grey);
   const shape = add(svg, 'polygon', { points: hull(corners).join(' '), fill, stroke: kind === 'solid' ? '#8b95a5' : fill });
   add(shape, 'title', {}, `${prop ?? kind}, top at ${short(top)} m`);
+  updates.push(tick => { shape.style.display = isOn(run.trace.present[present_with], tick) ? '' : 'none'; });
   if (prop) updates.push(tick => {
-    const on = (run.trace.props[prop] ?? []).some(([from, to]) => from <= tick && tick <= to);
+    const on = isOn(run.trace.props[prop], tick);
     const [, x, z, yaw, pivotX, pivotZ] = latest(run.trace.routes[prop] ?? [], tick) ?? [0, 0, 0, 0, 0, 0];
     shape.setAttribute('fill-opacity', on ? 1 : 0.1);
     shape.setAttribute('transform', `translate(${x} ${z}) rotate(${-yaw} ${pivotX} ${pivotZ})`);
@@ -97,7 +100,7 @@ function drawLanes(svg) {
   add(svg, 'text', { x: LEFT - 16, y: 14, 'text-anchor': 'end', fill: '#566173' }, 'tick');
   for (let tick = 0; tick < run.ticks; tick += step) add(svg, 'text', { x: x(tick), y: 14, 'text-anchor': 'middle', fill: '#566173' }, tick);
   let y = 20;
-  for (const pawn of pawns()) {
+  for (const pawn of [...pawns(), ...holders()]) {
     add(svg, 'text', { x: 8, y: y + 16, fill: pawn.colour, 'font-weight': 700, 'font-size': 14 }, pawn.name);
     y += 24;
     for (const [group, fill] of Object.entries(LANE_COLOURS)) {

@@ -1,7 +1,10 @@
-//! Bots. A pawn with a `brain` and no controller makes its own commands from what it can see.
+//! The built-in brain. It uses only the public calls that a game's own brain has.
 
 mod decisions;
 mod perception;
-pub(crate) mod plan;
-pub(crate) mod squad_orders;
-pub(crate) mod state;
+
+use crate::Extensions;
+
+pub(crate) fn add_built_in(extensions: &mut Extensions) {
+    extensions.add_brain("soldier", decisions::Soldier);
+}

@@ -4,13 +4,7 @@ use arrayvec::ArrayVec;
 use sinew_core::collision::Collision;
 use sinew_core::{PawnId, Vec3, math};
 
-use crate::bots::plan::{from_plan, to_plan};
-use crate::bots::state::Order;
-use crate::content::Content;
-use crate::content::brain::BrainDef;
-use crate::pawn::Pawn;
-use crate::world::pawn_view::PawnView;
-use crate::world::view::WorldView;
+use crate::{BotContext, BrainDef, Channel, Filter, Order, Pawn, PawnView, from_plan, to_plan};
 
 /// A bot checks its line of sight to this many of the nearest enemies in each range.
 const CANDIDATES: usize = 3;
@@ -29,96 +23,92 @@ struct ViewCone {
     range: f32,
 }
 
-impl Pawn {
-    /// The nearest enemy that the bot can see. A bot that is blind, or has a `Go` order, sees none.
-    pub(super) fn look_for_enemy(
-        &self,
-        brain: &BrainDef,
-        order: Option<Order>,
-        eyes: Vec3,
-        content: &Content,
-        view: &WorldView,
-    ) -> Option<PawnId> {
-        if matches!(order, Some(Order::Go(_)))
-            || brain.blind_when.iter().any(|&tag| self.actor.tags().has(tag))
+/// The nearest enemy that the bot can see. A bot that is blind, or has a `Go` order, sees none.
+pub(super) fn look_for_enemy(
+    bot: &BotContext<'_>,
+    brain: &BrainDef,
+    order: Option<Order>,
+    eyes: Vec3,
+) -> Option<PawnId> {
+    let pawn = bot.pawn;
+    if matches!(order, Some(Order::Go(_)))
+        || brain.blind_when.iter().any(|&tag| pawn.actor().tags().has(tag))
+    {
+        return None;
+    }
+
+    let cone = view_cone(bot, brain, order, eyes);
+    let filter = Filter::new(Channel::Sight).of_team(Some(pawn.team())).ignoring(pawn.id());
+    let collision = bot.view.collision_for(bot.content, filter);
+
+    for fraction in RANGE_FRACTIONS {
+        for (_, enemy) in nearest_enemies(bot, brain, &cone, fraction * cone.range) {
+            let (way, distance) = (enemy.capsule().axis()[1] - eyes).normalize_and_length();
+            if collision.cast_ray(eyes, way, distance).is_none() {
+                return Some(enemy.id());
+            }
+        }
+    }
+
+    None
+}
+
+fn view_cone(bot: &BotContext<'_>, brain: &BrainDef, order: Option<Order>, eyes: Vec3) -> ViewCone {
+    if let Some(Order::Watch(place, half_angle)) = order {
+        let (front, distance) = from_plan(place - to_plan(eyes)).normalize_and_length();
+        return ViewCone { eyes, front, half_angle, range: math::at_most(distance, brain.sight) };
+    }
+
+    ViewCone {
+        eyes,
+        front: bot.pawn.mover().level(bot.pawn.look()).normalize_or_zero(),
+        half_angle: if bot.state.alert { 180.0 } else { brain.half_angle },
+        range: brain.sight,
+    }
+}
+
+/// The nearest enemies in the cone and within `range` metres, each with its distance, nearest first.
+fn nearest_enemies<'v>(
+    bot: &BotContext<'v>,
+    brain: &BrainDef,
+    cone: &ViewCone,
+    range: f32,
+) -> ArrayVec<(f32, &'v PawnView), { CANDIDATES + 1 }> {
+    let BotContext { view, pawn, .. } = *bot;
+    let (_, cos) = math::sin_cos(cone.half_angle);
+    let min_cos = cos - 1e-4;
+    let is_in_cone = |offset: Vec3| {
+        cone.half_angle >= 180.0
+            || pawn.mover().level(offset).normalize_or(cone.front).dot(cone.front) >= min_cos
+    };
+
+    let mut nearest: ArrayVec<(f32, &PawnView), _> = ArrayVec::new();
+    view.crowd().within([cone.eyes - range, cone.eyes + range], |member| {
+        // The test with no square root comes first, since most members fail it.
+        let offset = member.capsule.centre() - cone.eyes;
+        let limit = nearest.get(CANDIDATES - 1).map_or(range, |&(distance, _)| distance);
+        if offset.length_squared() > limit * limit * 1.001 {
+            return;
+        }
+
+        let distance = offset.length();
+        if distance <= range
+            && is_in_cone(offset)
+            && let Some(other) = view.pawn(member.id)
+            && is_enemy(pawn, brain, other)
         {
-            return None;
+            let index = nearest
+                .partition_point(|(known, seen)| (*known, seen.id()) < (distance, other.id()));
+            nearest.insert(index, (distance, other));
+            nearest.truncate(CANDIDATES);
         }
+    });
 
-        let cone = self.view_cone(brain, order, eyes);
-        let collision = view.world_collision(content);
-        for fraction in RANGE_FRACTIONS {
-            for (_, enemy) in self.nearest_enemies(brain, &cone, fraction * cone.range, view) {
-                let (way, distance) = (enemy.capsule.axis()[1] - eyes).normalize_and_length();
-                if collision.cast_ray(eyes, way, distance).is_none() {
-                    return Some(enemy.id);
-                }
-            }
-        }
-        None
-    }
+    nearest
+}
 
-    fn view_cone(&self, brain: &BrainDef, order: Option<Order>, eyes: Vec3) -> ViewCone {
-        if let Some(Order::Watch(place, half_angle)) = order {
-            let (front, distance) = from_plan(place - to_plan(eyes)).normalize_and_length();
-            return ViewCone {
-                eyes,
-                front,
-                half_angle,
-                range: math::at_most(distance, brain.sight),
-            };
-        }
-
-        ViewCone {
-            eyes,
-            front: self.mover.level(self.look()).normalize_or_zero(),
-            half_angle: if self.bot_state.alert { 180.0 } else { brain.half_angle },
-            range: brain.sight,
-        }
-    }
-
-    /// The nearest enemies in the cone and within `range` metres, each with its distance, nearest first.
-    fn nearest_enemies<'v>(
-        &self,
-        brain: &BrainDef,
-        cone: &ViewCone,
-        range: f32,
-        view: &'v WorldView,
-    ) -> ArrayVec<(f32, &'v PawnView), { CANDIDATES + 1 }> {
-        let (_, cos) = math::sin_cos(cone.half_angle);
-        let min_cos = cos - 1e-4;
-        let is_in_cone = |offset: Vec3| {
-            cone.half_angle >= 180.0
-                || self.mover.level(offset).normalize_or(cone.front).dot(cone.front) >= min_cos
-        };
-
-        let mut nearest: ArrayVec<(f32, &PawnView), _> = ArrayVec::new();
-        view.crowd.within([cone.eyes - range, cone.eyes + range], |member| {
-            // The test with no square root comes first, since most members fail it.
-            let offset = member.capsule.centre() - cone.eyes;
-            let limit = nearest.get(CANDIDATES - 1).map_or(range, |&(distance, _)| distance);
-            if offset.length_squared() > limit * limit * 1.001 {
-                return;
-            }
-
-            let distance = offset.length();
-            if distance <= range
-                && is_in_cone(offset)
-                && let Some(other) = view.view_of(member.id)
-                && self.is_enemy(brain, other)
-            {
-                let index = nearest
-                    .partition_point(|(known, pawn)| (*known, pawn.id) < (distance, other.id));
-                nearest.insert(index, (distance, other));
-                nearest.truncate(CANDIDATES);
-            }
-        });
-        nearest
-    }
-
-    fn is_enemy(&self, brain: &BrainDef, other: &PawnView) -> bool {
-        other.team != self.team
-            && !other.civilian
-            && brain.sees.as_ref().is_none_or(|query| query.matches(other.tags.iter()))
-    }
+fn is_enemy(pawn: &Pawn, brain: &BrainDef, other: &PawnView) -> bool {
+    other.team() != pawn.team()
+        && !other.is_civilian()
+        && brain.sees.as_ref().is_none_or(|query| query.matches(other.tags().iter()))
 }

@@ -6,11 +6,11 @@ use sinew_core::data::Loader;
 use sinew_core::{Id, StateHash, TickRate};
 use sinew_input::{ContextId, ProfileId};
 
-use crate::content::extensions::Extensions;
+use crate::Extensions;
 use crate::content::net::NetDef;
 
 /// The sections that cannot change a tick: they act before a command is made, after a tick, or only at load.
-const UNHASHED_SECTIONS: [&str; 12] = [
+pub(crate) const UNHASHED_SECTIONS: [&str; 12] = [
     "pack",
     "tags",
     "redirects",
@@ -56,7 +56,7 @@ pub(super) fn hash_parts(
         .names()
         .filter(|name| !built_in.movement.names().any(|own| own == *name));
 
-    let added: Vec<_> = steps.chain(features).collect();
+    let added: Vec<_> = steps.chain(features).chain(extensions.added_names()).collect();
 
     let tags: Vec<_> = loader.names.all("tag").collect();
     parts.insert("tags".into(), StateHash::of(&tags));

@@ -1,22 +1,17 @@
-//! Levels and their props.
+//! Levels.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::EffectId;
 use sinew_collision::Shapes;
-use sinew_combat::WeaponId;
 use sinew_core::cover::CoverGraphId;
-use sinew_core::{Tag, TagQuery, Time};
+use sinew_core::data::{Loader, Value};
+use sinew_core::math;
 
-use crate::Route;
+use crate::{ObjectSpawn, Start};
 
 sinew_core::define_id!(
     /// Names a [`LevelDef`].
     LevelId, "$id:level", "levels"
-);
-sinew_core::define_id!(
-    /// Names a [`PropDef`].
-    PropId, "$id:prop", "props"
 );
 
 /// A level, as `[levels.NAME]` defines it.
@@ -32,48 +27,29 @@ pub struct LevelDef {
     pub gltf: Option<String>,
     /// The level's cover.
     pub cover: Option<CoverGraphId>,
+    /// The objects that the level starts with.
+    pub objects: Vec<ObjectSpawn>,
+    /// Where pawns are put when a match moves to this level, and where players start in it. By default `[net]` says where players start.
+    pub starts: Vec<Start>,
 }
 
-/// A part of a level that can go on and off, or move, as `[props.NAME]` defines it.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PropDef {
-    /// The level that the prop is in.
-    pub level: Option<LevelId>,
-    /// What is there while the prop is on, where it starts, with what `gltf` adds.
-    #[serde(alias = "$rest")]
-    #[schemars(flatten)]
-    pub shapes: Shapes,
-    /// A `.gltf` or `.glb` file of more shapes, named from this file's folder.
-    pub gltf: Option<String>,
-    /// Whether the prop starts off.
-    pub off: bool,
-    /// How the prop moves.
-    pub route: Option<Route>,
-    /// Tags by which the step `switch` finds the prop.
-    pub tags: Vec<Tag>,
-    /// What happens to a pawn that enters one of the prop's volumes.
-    pub trigger: Option<TriggerDef>,
-}
+impl LevelDef {
+    pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
+        const OUTSIDE: &str = "this must be within 16 km of the origin";
+        self.shapes.check(loader, node);
 
-/// What a prop does to a living pawn whose middle enters one of the trigger's volumes.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TriggerDef {
-    /// Effects that the trigger applies.
-    pub effects: Vec<EffectId>,
-    /// A gameplay event that the trigger sends.
-    pub event: Option<Tag>,
-    /// A weapon that the trigger gives.
-    pub weapon: Option<WeaponId>,
-    /// Whether the trigger fills the pawn's weapons.
-    pub restock: bool,
-    /// Whether the prop then goes off.
-    pub pickup: bool,
-    /// How long a pickup takes to come back. By default it never does.
-    pub respawn: Option<Time>,
-    /// The trigger fires only for pawns whose tags pass this query.
-    pub when: Option<TagQuery>,
+        for (spawn, node) in self.objects.iter().zip(node.at("objects").items()) {
+            let is_free = spawn.owner.is_none() && spawn.attach_to.is_none();
+            loader.require(is_free, node, "a level's object has no `owner` and no `attach_to`");
+            loader.require(spawn.is_in_world(), node, OUTSIDE);
+        }
+        for (start, node) in self.starts.iter().zip(node.at("starts").items()) {
+            loader.require(math::in_world(start.at), node, OUTSIDE);
+        }
+        loader.require(
+            self.objects.len() <= 65_536,
+            node.at("objects"),
+            "a level has at most 65,536 objects",
+        );
+    }
 }

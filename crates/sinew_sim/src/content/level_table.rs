@@ -1,4 +1,4 @@
-//! The levels and props of a pack, read and built.
+//! The levels, props and objects of a pack, read and built.
 
 use std::collections::BTreeMap;
 
@@ -7,22 +7,25 @@ use sinew_collision::{Geometry, Shapes};
 use sinew_core::cover::{CoverGraph, CoverGraphId};
 use sinew_core::data::{Loader, Value, named_section};
 use sinew_core::level::{Surface, SurfaceId};
-use sinew_core::{Id, StateHash, Table, Time, Vec3, math};
+use sinew_core::{Id, StateHash, Table, Time, Vec3};
 
-use crate::{LevelDef, LevelId, PropDef, PropId, PropPose};
+use crate::content::object::{ObjectDef, ObjectDefId, ObjectType, PropDef, PropId};
+use crate::{LevelDef, LevelId, ObjectKind, PropPose};
 
 /// Gives the shapes in the file that a `gltf` key names, or reports why it cannot.
 #[doc(hidden)]
 pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value) -> Option<Shapes> + 'i;
 
-/// The definitions of levels and props, with their collision geometry.
+/// The definitions of levels, props and objects, with their collision geometry.
 pub(crate) struct LevelTable {
     pub levels: Table<LevelId, LevelDef>,
     pub props: Table<PropId, PropDef>,
+    pub objects: Table<ObjectDefId, ObjectDef>,
     pub surfaces: Table<SurfaceId, Surface>,
     pub cover_graphs: Table<CoverGraphId, CoverGraph>,
     pub level_geometry: Table<LevelId, Geometry>,
-    pub prop_geometry: Table<PropId, Geometry>,
+    prop_types: Table<PropId, ObjectType>,
+    object_types: Table<ObjectDefId, ObjectType>,
     /// Whether any volume or surface gives a tag.
     pub gives_tags: bool,
 }
@@ -31,12 +34,18 @@ impl LevelTable {
     pub(crate) fn declare(loader: &mut Loader<'_>) {
         loader.declare::<LevelId>();
         loader.declare::<PropId>();
+        loader.declare::<ObjectDefId>();
         loader.declare::<SurfaceId>();
         loader.declare::<CoverGraphId>();
     }
 
     pub(crate) fn section_schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
+        // Editors may refer to a prop's schema by this name.
+        let prop = generator.subschema_for::<ObjectDef>().to_value();
+        generator.definitions_mut().insert("PropDef".into(), prop);
+
         vec![
+            (ObjectDefId::SECTION, named_section::<ObjectDef>(generator)),
             (LevelId::SECTION, named_section::<LevelDef>(generator)),
             (PropId::SECTION, named_section::<PropDef>(generator)),
             (SurfaceId::SECTION, named_section::<Surface>(generator)),
@@ -52,21 +61,14 @@ impl LevelTable {
     ) -> Self {
         let mut levels = loader.read_all::<LevelId, LevelDef>();
         let mut props = loader.read_all::<PropId, PropDef>();
+        let mut objects = loader.read_all::<ObjectDefId, ObjectDef>();
         let surfaces = Surface::read_all(loader);
 
-        loader.check_all(&levels, |loader, _, level, node| level.shapes.check(loader, node));
-        loader.check_all(&props, |loader, _, prop, node| {
-            loader.require(prop.level.is_some(), node, "a prop needs a `level`");
-            prop.shapes.check(loader, node);
+        loader.check_all(&levels, |loader, _, level, node| level.check(loader, node));
+        loader.check_all(&props, |loader, _, prop, node| prop.check(loader, node, true));
+        loader.check_all(&objects, |loader, _, object, node| object.check(loader, node, false));
 
-            let can_enter =
-                prop.trigger.is_none() || prop.gltf.is_some() || !prop.shapes.volumes.is_empty();
-            loader.require(can_enter, node.at("trigger"), "a trigger needs one or more `volumes`");
-            if let Some(route) = &prop.route {
-                route.check(loader, node.at("route"));
-            }
-        });
-
+        add_imports(loader, &mut objects, |object| &mut object.shapes, import, parts);
         add_imports(loader, &mut levels, |level| &mut level.shapes, import, parts);
         add_imports(loader, &mut props, |prop| &mut prop.shapes, import, parts);
 
@@ -77,11 +79,14 @@ impl LevelTable {
             |shapes: &Shapes| shapes.volumes.iter().any(|volume| volume.tag.is_some());
         let gives_tags = levels.iter().any(|(_, level)| has_tagged_volume(&level.shapes))
             || props.iter().any(|(_, prop)| has_tagged_volume(&prop.shapes))
+            || objects.iter().any(|(_, object)| has_tagged_volume(&object.shapes))
             || surfaces.iter().any(|(_, surface)| surface.tag.is_some());
 
         Self {
             level_geometry: levels.map(|_, level| build(&level.shapes)),
-            prop_geometry: props.map(|_, prop| build(&prop.shapes)),
+            prop_types: props.map(|_, prop| ObjectType::new(prop, build(&prop.shapes))),
+            object_types: objects.map(|_, object| ObjectType::new(object, build(&object.shapes))),
+            objects,
             cover_graphs: CoverGraph::read_all(loader),
             levels,
             props,
@@ -90,24 +95,33 @@ impl LevelTable {
         }
     }
 
-    /// Where a prop is when its clock reads `clock`.
-    pub(crate) fn pose(&self, prop: PropId, clock: Time) -> PropPose {
-        let Some(route) = self.props.get(prop).and_then(|prop| prop.route.as_ref()) else {
+    /// The definition of an object. A projectile has none.
+    pub(crate) fn object_def(&self, kind: ObjectKind) -> Option<&ObjectDef> {
+        match kind {
+            ObjectKind::Prop(prop) => self.props.get(prop),
+            ObjectKind::Typed(object_type) => self.objects.get(object_type),
+            ObjectKind::Projectile(_) => None,
+        }
+    }
+
+    /// What loading has worked out about an object's definition.
+    pub(crate) fn object_type(&self, kind: ObjectKind) -> Option<&ObjectType> {
+        match kind {
+            ObjectKind::Prop(prop) => self.prop_types.get(prop),
+            ObjectKind::Typed(object_type) => self.object_types.get(object_type),
+            ObjectKind::Projectile(_) => None,
+        }
+    }
+
+    /// Where its route has taken an object when its clock reads `clock`, in the coordinates of its definition.
+    pub(crate) fn pose_on_route(&self, kind: ObjectKind, clock: Time) -> PropPose {
+        let Some(route) = self.object_def(kind).and_then(|def| def.route.as_ref()) else {
             return PropPose::default();
         };
+
         let (yaw, shift) = route.at(clock);
-        PropPose { pivot: route.pivot.unwrap_or(self.defined_middle(prop)), yaw, shift }
-    }
-
-    /// The middle of a prop's shapes, where they were defined.
-    fn defined_middle(&self, prop: PropId) -> Vec3 {
-        self.prop_geometry[prop].bounds().map_or(Vec3::ZERO, |[least, most]| least.midpoint(most))
-    }
-
-    /// Where the middle of a prop is when its clock reads `clock`.
-    pub(crate) fn middle(&self, prop: PropId, clock: Time) -> Vec3 {
-        let PropPose { pivot, yaw, shift } = self.pose(prop, clock);
-        math::rotation(yaw, 0.0) * (self.defined_middle(prop) - pivot) + pivot + shift
+        let middle = self.object_type(kind).map_or(Vec3::ZERO, ObjectType::middle);
+        PropPose { pivot: route.pivot.unwrap_or(middle), yaw, shift }
     }
 }
 

@@ -2,11 +2,13 @@
 
 pub(crate) mod brain;
 pub(crate) mod cell;
-pub(crate) mod extensions;
-mod hashes;
+
+pub(crate) mod hashes;
+pub(crate) mod holders;
 pub(crate) mod level;
 pub(crate) mod level_table;
 pub(crate) mod net;
+pub(crate) mod object;
 pub(crate) mod pawn;
 pub(crate) mod pawn_movement;
 pub(crate) mod route;
@@ -16,7 +18,7 @@ pub(crate) mod weapon_table;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sinew_ability::{AbilityId, AbilityRules};
+use sinew_ability::{AbilityId, AbilityRules, Actor};
 use sinew_combat::{CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
 use sinew_core::collision::Collision;
 use sinew_core::cover::{CoverGraph, CoverGraphId};
@@ -27,13 +29,17 @@ use sinew_input::{AbilityBinding, InputRules};
 use sinew_movement::{Features, RootMotion, RootMotionId};
 
 use crate::content::cell::CellDef;
-use crate::content::extensions::Extensions;
-use crate::content::level::{LevelDef, LevelId, PropDef, PropId};
+use crate::content::holders::{HolderTable, TeamDef, TeamDefId};
+use crate::content::level::{LevelDef, LevelId};
 use crate::content::level_table::{Import, LevelTable};
 use crate::content::net::NetDef;
+use crate::content::object::{ObjectDef, ObjectDefId, PropDef, PropId};
 use crate::content::pawn::{PawnDef, PawnDefId};
 use crate::content::pawn_movement::PawnMovement;
+use crate::content::scale_by::ScaleBy;
 use crate::content::weapon_table::WeaponTable;
+use crate::extend::linked::LinkedExtensions;
+use crate::{Extensions, ObjectKind, Section};
 
 /// A compiled pack. It never changes, and any number of worlds can share it.
 #[derive(Clone)]
@@ -48,6 +54,8 @@ pub struct Content {
     pub(crate) weapon_table: Arc<WeaponTable>,
     pub(crate) level_table: Arc<LevelTable>,
     pub(crate) net: Arc<NetDef>,
+    pub(crate) holders: HolderTable,
+    pub(crate) extensions: Arc<LinkedExtensions>,
     /// Fixed geometry that the game has added.
     pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
     /// The hash of each definition, by `section.name`.
@@ -72,6 +80,7 @@ impl Content {
         loader.declare::<CellId>();
         loader.declare::<PawnDefId>();
         loader.declare::<RootMotionId>();
+        loader.declare::<TeamDefId>();
         LevelTable::declare(loader);
         WeaponTable::declare(loader);
         PawnMovement::declare(loader, &extensions.movement);
@@ -82,8 +91,10 @@ impl Content {
         let input = Arc::new(InputRules::read(loader, &extensions.input));
         let pawns = loader.read_all();
 
-        // Features are linked before the abilities are read, since those copy the table of names.
+        // Features and a game's own sections are read before the abilities, which copy the table of names and compile
+        // every formula.
         let pawn_movement = PawnMovement::link(loader, &pawns, &extensions.movement);
+        let linked = LinkedExtensions::read(loader, extensions);
         let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
         let content = Self {
             net: Arc::new(NetDef::read(loader, &abilities)),
@@ -93,6 +104,8 @@ impl Content {
             root_motions: RootMotion::read_all(loader),
             level_table: Arc::new(LevelTable::read(loader, import, &mut parts)),
             weapon_table: Arc::new(WeaponTable::read(loader)),
+            holders: HolderTable::read(loader),
+            extensions: Arc::new(linked),
             added: None,
             hash: StateHash::of(&parts),
             tick_rate,
@@ -119,6 +132,12 @@ impl Content {
 
     fn check(&self, loader: &mut Loader<'_>) {
         loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(loader, node));
+        loader.check_all(self.props(), |loader, _, prop, node| {
+            self.check_trigger(loader, prop, node)
+        });
+        loader.check_all(self.objects(), |loader, _, object, node| {
+            self.check_trigger(loader, object, node)
+        });
         loader.check_all(&self.cells, |loader, _, cell, node| {
             if let Some(movement) = &cell.movement {
                 movement.check(loader, node.at("movement"));
@@ -129,6 +148,19 @@ impl Content {
                 self.check_binding(loader, binding, node.at("ability"));
             }
         });
+    }
+
+    /// Checks that each effect which a trigger gives until a pawn leaves can last that long.
+    fn check_trigger(&self, loader: &mut Loader<'_>, def: &ObjectDef, node: &Value) {
+        let effects = def.trigger.iter().flat_map(|trigger| &trigger.while_inside);
+        for (&effect, node) in effects.zip(node.at("trigger").at("while_inside").items()) {
+            let lasts = !loader.is_sound(effect) || !self.abilities.effects()[effect].is_instant();
+            loader.require(
+                lasts,
+                node,
+                "this effect is instant; give it `infinite = true`, or list it under `effects`",
+            );
+        }
     }
 
     /// Checks that the ability which a binding names exists, and listens to the binding's tag.
@@ -213,6 +245,36 @@ impl Content {
     /// The props.
     pub fn props(&self) -> &Table<PropId, PropDef> {
         &self.level_table.props
+    }
+
+    /// The types of object.
+    pub fn objects(&self) -> &Table<ObjectDefId, ObjectDef> {
+        &self.level_table.objects
+    }
+
+    /// The definition of a prop or a type of object. A projectile has none.
+    pub fn object_def(&self, kind: ObjectKind) -> Option<&ObjectDef> {
+        self.level_table.object_def(kind)
+    }
+
+    /// The teams that have attributes or abilities.
+    pub fn teams(&self) -> &Table<TeamDefId, TeamDef> {
+        &self.holders.teams
+    }
+
+    /// The baked paths that the step `root_motion` follows.
+    pub fn root_motions(&self) -> &Table<RootMotionId, RootMotion> {
+        &self.root_motions
+    }
+
+    /// What an actor's attributes multiply its rate of fire by, as `rate` under `[combat]` says.
+    pub fn fire_rate_scale(&self, actor: &Actor) -> f32 {
+        ScaleBy::read(self.weapon_table.def.rate, actor)
+    }
+
+    /// A game's own section, if the pack has it. See [`Extensions::add_section`].
+    pub fn section<S: Section>(&self) -> Option<&S> {
+        self.extensions.section()
     }
 
     /// The cover graphs.

@@ -25,6 +25,36 @@ pub struct Start {
     pub team: u8,
 }
 
+impl Start {
+    /// The place of the `turn`th arrival among `starts`, which are taken in turn. Later rounds stand on a spiral around
+    /// them, about 2 m apart.
+    pub fn in_turn(starts: impl Iterator<Item = Self> + Clone, turn: usize) -> Self {
+        const GOLDEN_ANGLE: f32 = 137.508;
+
+        let count = starts.clone().count().max(1);
+        let start = { starts }.nth(turn % count).unwrap_or_default();
+        let round = (turn / count) as f32;
+        let aside = math::direction(round * GOLDEN_ANGLE, 0.0) * 1.3 * round.sqrt();
+        Self { at: start.at + aside, ..start }
+    }
+}
+
+/// The clients that are told of an object or a state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every client.
+    #[default]
+    Everyone,
+    /// The clients on the holder's team.
+    Team,
+    /// The client of the holder's player.
+    Owner,
+    /// No client.
+    Server,
+}
+
 /// A pack's `[net]` section.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -48,7 +78,7 @@ pub struct NetDef {
     pub command_rate: u16,
     /// The bytes that one client is sent each second, with headers; 15,000 by default.
     pub bytes_per_second: u32,
-    /// A client is told of the pawns within so many metres; 150 by default.
+    /// A client is told of the pawns and objects within so many metres; 150 by default.
     pub relevance: f32,
     /// How far back lag compensation goes; 0.6 s by default.
     pub max_rewind: Time,
@@ -56,7 +86,7 @@ pub struct NetDef {
     pub timeout: Time,
     /// How long a pawn waits for a player whose connection broke; 30 s by default.
     pub reconnect: Time,
-    /// The attributes that other players get. By default, the fatal ones and their maximums.
+    /// The attributes of a pawn or a player that other players get. By default, the fatal ones and their maximums.
     pub(crate) public_attributes: Option<Vec<AttributeId>>,
     /// Tags that other players do not get, with those under them.
     pub(crate) owner_tags: Vec<Tag>,
@@ -160,6 +190,15 @@ impl NetDef {
 
     pub(crate) fn is_public(&self, attribute: AttributeId) -> bool {
         self.public_attributes.iter().flatten().any(|public| *public == attribute)
+    }
+
+    /// Whether clients get an attribute of another player, or with `is_player` false, of the match, a team or an object.
+    pub(crate) fn is_public_on(&self, is_player: bool, attribute: AttributeId) -> bool {
+        if is_player {
+            self.is_public(attribute)
+        } else {
+            !self.server_attributes.contains(&attribute)
+        }
     }
 
     pub(crate) fn is_server_tag(&self, tag: Tag) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sinew_core::data::{Loader, Value};
 use sinew_core::{Time, Vec3, math};
 
-/// Where a prop is: turned about the vertical through `pivot`, and then shifted.
+/// Where a prop or another object is: turned about the vertical through `pivot`, and then shifted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PropPose {
@@ -15,6 +15,22 @@ pub struct PropPose {
     pub yaw: f32,
     /// The prop's offset from where it was defined, in metres.
     pub shift: Vec3,
+}
+
+impl PropPose {
+    /// Where a point of the object's definition is in the world.
+    pub fn apply(&self, point: Vec3) -> Vec3 {
+        self.turned(point - self.pivot, self.yaw) + self.pivot + self.shift
+    }
+
+    /// Where a point of the world is in the object's definition.
+    pub fn undo(&self, point: Vec3) -> Vec3 {
+        self.turned(point - self.shift - self.pivot, -self.yaw) + self.pivot
+    }
+
+    fn turned(&self, arm: Vec3, yaw: f32) -> Vec3 {
+        if self.yaw == 0.0 { arm } else { math::rotation(yaw, 0.0) * arm }
+    }
 }
 
 /// A place that a prop goes to.

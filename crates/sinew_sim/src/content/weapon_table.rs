@@ -63,12 +63,23 @@ pub(crate) struct CombatDef {
     pub on_hit: BTreeMap<Tag, Vec<EffectId>>,
 }
 
+impl CombatDef {
+    /// Every effect that a hit can apply to its victim, the damage first.
+    pub(crate) fn victim_effects(&self) -> impl Iterator<Item = EffectId> {
+        let of_reactions = self.reactions.values().filter_map(|reaction| reaction.effect);
+        let on_hit = self.on_hit.values().flatten().copied();
+        self.damage.into_iter().chain(self.armor_wear).chain(on_hit).chain(of_reactions)
+    }
+}
+
 /// The weapons of a pack, and its rules.
 #[derive(Clone)]
 pub(crate) struct WeaponTable {
     pub def: CombatDef,
     pub weapons: Table<WeaponId, WeaponDef>,
     pub patterns: Table<RecoilId, RecoilPattern>,
+    /// Whether any weapon fires projectiles.
+    pub has_projectiles: bool,
 }
 
 impl WeaponTable {
@@ -87,11 +98,10 @@ impl WeaponTable {
 
     pub(crate) fn read(loader: &mut Loader<'_>) -> Self {
         let errors = loader.problems.errors();
-        let own = Self {
-            def: loader.read_section("combat"),
-            weapons: loader.read_all(),
-            patterns: loader.read_all(),
-        };
+        let def = loader.read_section("combat");
+        let weapons: Table<WeaponId, WeaponDef> = loader.read_all();
+        let has_projectiles = weapons.iter().any(|(_, weapon)| weapon.speed > 0.0);
+        let own = Self { def, weapons, patterns: loader.read_all(), has_projectiles };
 
         let read_cleanly = loader.problems.errors() == errors && !loader.doubts_names();
         loader.check_all(&own.weapons, |loader, _, weapon, node| weapon.check(loader, node));

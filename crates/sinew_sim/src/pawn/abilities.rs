@@ -1,16 +1,16 @@
 //! Changing a pawn's actor, and carrying out what its ability steps ask of the pawn.
 
-use sinew_ability::{AbilityContext, ActorMut};
+use sinew_ability::ActorMut;
 use sinew_core::Key;
 use sinew_input::{InputBuffer, InputConfigs, MotionHistory};
 
+use crate::commands::queue::WorldCommand;
 use crate::pawn::Pawn;
-use crate::pawn::ability_host::PawnHost;
 use crate::pawn::previous_actions::PreviousActions;
-use crate::salts;
 use crate::tick::context::TickContext;
 use crate::tick::output::StepOutput;
-use crate::world::event::{Event, EventKind};
+use crate::tick::step_host::{HolderBody, HolderParts};
+use crate::{HostCommand, WorldEvent, salts};
 
 /// The input state of a pawn whose actor is being changed.
 pub(crate) struct InputState<'a> {
@@ -37,25 +37,73 @@ impl Pawn {
     pub(crate) fn change_actor(
         &mut self,
         context: TickContext<'_>,
-        mut key: Key,
+        key: Key,
         out: &mut StepOutput,
         change: impl FnOnce(&mut ActorMut<'_>, InputState<'_>),
     ) {
+        let first_command = out.commands.queue.len();
         self.change_actor_once(context, key, out, change);
-        // A cell's passive ability may mount another cell, so mounts are limited like any chain.
-        for _ in 0..context.content.abilities.capacities().chain_depth {
-            let Some(cell) = out.requests.cell.take() else { break };
-            key = key.child(salts::CELL_MOUNT);
-            self.mount(context, key, Some(cell), out);
-        }
 
-        out.requests.cell = None;
-        if let Some(mode) = out.requests.mode.take() {
-            self.set_mode(Some(mode), out);
+        if out.commands.queue.len() > first_command {
+            self.carry_out_own_commands(context, key, first_command, out);
         }
     }
 
-    /// Changes the actor, and leaves any request for a cell or a mode waiting in `out`.
+    /// Takes the commands that the pawn has given itself out of the queue, from `first` on, and carries them out.
+    /// They write only this pawn, so they need not wait for the others.
+    pub(crate) fn carry_out_own_commands(
+        &mut self,
+        context: TickContext<'_>,
+        mut key: Key,
+        first: usize,
+        out: &mut StepOutput,
+    ) {
+        let id = self.id();
+        let mut new_mode = None;
+
+        // A cell's passive ability may mount another cell, so mounts are limited like any chain.
+        for mounts in 0.. {
+            let mut new_cell = None;
+            let mut index = first;
+            while let Some(command) = out.commands.queue.get(index) {
+                match *command {
+                    WorldCommand::Host(HostCommand::Mount { pawn, cell }) if pawn == id => {
+                        new_cell = Some(cell)
+                    }
+                    WorldCommand::Host(HostCommand::SetMode { pawn, mode }) if pawn == id => {
+                        new_mode = Some(mode)
+                    }
+                    WorldCommand::Turn { holder, aim } if holder == id => {
+                        self.turn(aim, context.view.tick)
+                    }
+                    WorldCommand::RefuseShot { pawn, reason } if pawn == id => {
+                        out.emit(id, WorldEvent::WeaponRefused { reason });
+                    }
+                    _ => {
+                        index += 1;
+                        continue;
+                    }
+                }
+                out.commands.queue.remove(index);
+            }
+
+            let may_mount = mounts < context.content.abilities.capacities().chain_depth;
+            let Some(cell) = new_cell.filter(|_| may_mount) else { break };
+            key = key.child(salts::CELL_MOUNT);
+            self.mount(
+                context,
+                key,
+                cell.filter(|&cell| context.content.cells.get(cell).is_some()),
+                out,
+            );
+        }
+
+        if let Some(mode) = new_mode {
+            self.set_mode(mode, out);
+        }
+    }
+
+    /// Changes the actor, and leaves its steps' commands in the queue.
     pub(super) fn change_actor_once(
         &mut self,
         context: TickContext<'_>,
@@ -63,22 +111,14 @@ impl Pawn {
         out: &mut StepOutput,
         change: impl FnOnce(&mut ActorMut<'_>, InputState<'_>),
     ) {
-        let id = self.id();
-        let def = self.movement(context.content);
-        let mut host = PawnHost {
-            id,
-            team: self.team,
+        let allegiance = self.allegiance();
+        let body = HolderBody::Pawn {
             aim: self.aim,
+            def: self.movement(context.content),
             mover: &mut self.mover,
             loadout: &mut self.loadout,
             squad_orders: &mut self.squad_orders,
-            def,
-            context,
-            requests: &mut out.requests,
-            found_targets: &mut out.found_targets,
-            target_traces: &mut out.target_traces,
         };
-
         let input = InputState {
             configs: &self.configs,
             previous: &self.previous,
@@ -86,19 +126,7 @@ impl Pawn {
             buffer: &mut self.buffer,
         };
 
-        let rules = &context.content.abilities;
-        let ability_context = AbilityContext::new(rules, &mut host, &mut out.outbox, key, self.dt);
-        self.actor.act(ability_context, |actor| change(actor, input));
-
-        for (pawn, event) in out.outbox.events.drain(..) {
-            out.events.push(Event { pawn: Some(pawn), kind: EventKind::Ability(event) });
-        }
-        if let Some(event) = out.requests.event.take() {
-            out.emit(id, event);
-        }
-        if let Some(aim) = out.requests.aim.take() {
-            self.aim = aim;
-            self.turned_at = context.view.tick;
-        }
+        let parts = HolderParts { allegiance, body, states: &mut self.states, dt: self.dt };
+        parts.change_actor(&mut self.actor, context, key, out, |actor| change(actor, input));
     }
 }

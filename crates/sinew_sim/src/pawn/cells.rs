@@ -28,13 +28,15 @@ impl Pawn {
         }
 
         self.swap_configs(context.content, cell);
+        // Weapons come before abilities, so that a passive one can use them at once.
+        if arrives || self.loadout.carried().is_empty() {
+            self.draw_first_weapon(context.content, cell);
+        }
+
         let pawn_type = self.pawn_type;
         self.change_actor_once(context, key, out, |actor, _| {
             mount_actor(actor, context.content, pawn_type, cell)
         });
-        if arrives || self.loadout.carried().is_empty() {
-            self.draw_first_weapon(context.content);
-        }
     }
 
     /// Sets the pawn's mode within its cell, and reports a change.
@@ -70,10 +72,10 @@ impl Pawn {
 
         self.swap_configs(content, cell);
         let held = self.loadout.in_hand().map(|held| held.weapon);
-        self.take_issued_weapons(content);
+        self.take_issued_weapons(content, cell);
         self.loadout.aiming &= stopped.is_empty();
         if held.is_none_or(|held| !self.may_hold(content, held)) {
-            self.draw_first_weapon(content);
+            self.draw_first_weapon(content, cell);
         }
 
         self.dt = content.tick_rate().tick_length();

@@ -1,16 +1,15 @@
 //! One character: its state, and its part of a tick. `step.rs` has the order of that part.
 
 mod abilities;
-mod ability_host;
-mod attack;
+pub(crate) mod bot_state;
 mod cells;
 mod movement;
 mod native_input;
 mod payloads;
 mod presses;
 mod previous_actions;
+pub(crate) mod squad_orders;
 mod step;
-pub(crate) mod targeting;
 mod weapons;
 
 use serde::{Deserialize, Serialize};
@@ -20,14 +19,16 @@ use sinew_core::{PawnId, Tick, Time, TimeScale, Vec3};
 use sinew_input::{Aim, Facing, InputBuffer, InputConfigs, ModeId, MotionHistory};
 use sinew_movement::Mover;
 
-use crate::bots::squad_orders::SquadOrders;
-use crate::bots::state::BotState;
 use crate::content::Content;
 use crate::content::pawn::PawnDefId;
+use crate::pawn::bot_state::BotState;
 use crate::pawn::movement::PlaceTags;
 use crate::pawn::previous_actions::PreviousActions;
+use crate::pawn::squad_orders::SquadOrders;
 use crate::world::controller::ControllerId;
 use crate::world::spawn::Spawn;
+use crate::world::states::States;
+use crate::{Allegiance, Holder, HolderId};
 
 /// The most input configs that one pawn can have.
 pub(crate) const MAX_CONFIGS: usize = 64;
@@ -73,6 +74,11 @@ pub struct Pawn {
     pub(crate) bot_state: BotState,
     #[serde(rename = "staff")]
     pub(crate) squad_orders: SquadOrders,
+    /// The player whose pawn this is: its controller, or a bot that it has been assigned to.
+    #[serde(default)]
+    pub(crate) player: Option<HolderId>,
+    #[serde(default)]
+    pub(crate) states: States,
 }
 
 sinew_core::clone_in_place!(Pawn {
@@ -100,13 +106,15 @@ sinew_core::clone_in_place!(Pawn {
     actor,
     loadout,
     bot_state,
-    squad_orders
+    squad_orders,
+    player,
+    states
 });
 
 impl Pawn {
-    /// A pawn with no attributes, abilities or weapons yet. Mounting it gives it those.
+    /// A pawn with no attributes, abilities or weapons yet. Mounting it gives it those. It allocates nothing.
     pub(crate) fn new(content: &Content, id: PawnId, spawn: &Spawn, tick: Tick) -> Self {
-        let mut pawn = Self {
+        Self {
             pawn_type: spawn.pawn_type,
             team: spawn.team,
             squad: spawn.squad,
@@ -132,10 +140,9 @@ impl Pawn {
             loadout: Loadout::default(),
             bot_state: BotState::default(),
             squad_orders: SquadOrders::default(),
-        };
-
-        pawn.make_room(content);
-        pawn
+            player: spawn.controller.map(|controller| Holder::Player(controller).id()),
+            states: States::default(),
+        }
     }
 
     /// The pawn's id.
@@ -163,7 +170,7 @@ impl Pawn {
         &self.bot_state
     }
 
-    /// The pawn's weapons and projectiles.
+    /// The pawn's weapons, with a copy of each of its projectiles. The projectiles themselves are objects of the world.
     pub fn loadout(&self) -> &Loadout {
         &self.loadout
     }
@@ -176,6 +183,21 @@ impl Pawn {
     /// Who possesses the pawn.
     pub fn controller(&self) -> Option<ControllerId> {
         self.controller
+    }
+
+    /// The id of the player whose pawn this is. [`World::actor`](crate::World::actor) gives their attributes.
+    pub fn player(&self) -> Option<HolderId> {
+        self.player
+    }
+
+    /// Where the pawn began, and respawns.
+    pub fn home(&self) -> Vec3 {
+        self.home
+    }
+
+    /// How long the pawn has been dead. It is zero until the tick after its death.
+    pub fn dead_for(&self) -> Time {
+        self.dead_for
     }
 
     /// Where the pawn's feet are, in metres.
@@ -222,6 +244,16 @@ impl Pawn {
     /// The pawn's presses that are waiting.
     pub fn buffer(&self) -> &InputBuffer {
         &self.buffer
+    }
+
+    pub(crate) fn allegiance(&self) -> Allegiance {
+        Allegiance { team: Some(self.team), squad: self.squad, player: self.player, owner: None }
+    }
+
+    /// Sets the pawn's aim, in place of what its command for `tick` says.
+    pub(crate) fn turn(&mut self, aim: Aim, tick: Tick) {
+        self.aim = aim;
+        self.turned_at = tick;
     }
 
     /// Reserves the memory that the pawn's steps need, so that they allocate nothing.

@@ -8,15 +8,16 @@ use sinew_input::Aim;
 use sinew_movement::{CrowdMember, Feature, Features, MoveInput, MoveMode, Moved, MoverDef};
 
 use crate::content::Content;
-use crate::content::level::PropId;
 use crate::content::pawn_movement::{MovementId, id_of};
 use crate::content::scale_by::ScaleBy;
 use crate::pawn::Pawn;
-use crate::pawn::targeting::aim_along;
 use crate::tick::context::TickContext;
 use crate::tick::output::StepOutput;
 use crate::world::collision::WorldCollision;
 use crate::world::event::WorldEvent;
+use crate::world::holder::object_of_body;
+use crate::world::targeting::aim_along;
+use crate::{Channel, Filter, ObjectKind};
 
 /// The tags that a pawn's mode, stance, ground and volumes give it at once.
 pub(crate) type PlaceTags = ArrayVec<Tag, 8>;
@@ -68,7 +69,7 @@ impl Pawn {
     }
 
     /// The aim that looks along a vector of the world, off by some degrees of yaw and pitch.
-    pub(crate) fn aim_along(&self, look: Vec3, offset: [f32; 2]) -> Aim {
+    pub fn aim_along(&self, look: Vec3, offset: [f32; 2]) -> Aim {
         aim_along(self.mover.frame().conjugate() * look, offset)
     }
 
@@ -113,9 +114,10 @@ impl Pawn {
         Some(member)
     }
 
-    /// What this pawn's move can meet: the level and props, and the other pawns if it blocks them.
+    /// What this pawn's move can meet: the level, the objects that block it, and the other pawns if it blocks them.
     pub(super) fn collision_for_move<'a>(&self, context: TickContext<'a>) -> WorldCollision<'a> {
-        let mut collision = context.view.world_collision(context.content);
+        let filter = Filter::new(Channel::Pawns).of_team(Some(self.team)).ignoring(self.id());
+        let mut collision = context.view.filtered(context.content, filter);
         if let Some(own) = self.as_obstacle(context.content, &collision)
             && own.blocks
         {
@@ -153,7 +155,7 @@ impl Pawn {
             self.aim = Aim::new(self.aim.yaw() + self.mover.turned(), self.aim.pitch());
         }
 
-        self.report_move(content, old_mode, &moved, out);
+        self.report_move(context, old_mode, &moved, out);
         collision.crowd = None;
         self.tell_abilities(context, key, &moved, &collision, out);
         out.hints = moved.hints;
@@ -162,11 +164,12 @@ impl Pawn {
     /// Reports the events of a move.
     fn report_move(
         &self,
-        content: &Content,
+        context: TickContext<'_>,
         old_mode: MoveMode,
         moved: &Moved,
         out: &mut StepOutput,
     ) {
+        let content = context.content;
         let id = self.id();
         if moved.jumped {
             out.emit(id, WorldEvent::Jumped);
@@ -182,7 +185,12 @@ impl Pawn {
         if moved.crushed
             && let Some(body) = self.mover.crushed_by()
         {
-            out.emit(id, WorldEvent::Crushed { prop: PropId::from_index(body as usize) });
+            let object = object_of_body(body);
+            let event = match context.view.object(object).map(|object| object.kind) {
+                Some(ObjectKind::Prop(prop)) => WorldEvent::Crushed { prop },
+                _ => WorldEvent::CrushedByObject { object },
+            };
+            out.emit(id, event);
         }
     }
 

@@ -4,13 +4,13 @@ use sinew_ability::GameplayEvent;
 use sinew_core::{Id, Key, Vec2};
 use sinew_input::{ActionId, Command, Handler, Payload, Selection};
 
-use crate::bots::plan::to_plan;
 use crate::pawn::Pawn;
 use crate::replication::rewind::SeenPawn;
 use crate::salts;
 use crate::tick::context::TickContext;
 use crate::tick::output::StepOutput;
 use crate::world::event::WorldEvent;
+use crate::world::plan::to_plan;
 use crate::world::view::WorldView;
 
 impl Pawn {

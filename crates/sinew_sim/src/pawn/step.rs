@@ -1,6 +1,5 @@
 //! One pawn's part of a tick. It writes only that pawn, so a client can run it alone.
 
-use sinew_ability::Actor;
 use sinew_core::{Key, Time};
 use sinew_input::{Command, Direction};
 
@@ -8,10 +7,10 @@ use crate::content::Content;
 use crate::content::scale_by::ScaleBy;
 use crate::pawn::Pawn;
 use crate::pawn::native_input::NativeInput;
-use crate::salts;
 use crate::tick::context::{Role, TickContext};
 use crate::tick::output::StepOutput;
 use crate::world::view::WorldView;
+use crate::{BotContext, WorldCommands, salts};
 
 impl Pawn {
     /// Runs this pawn's part of one tick: its effects, then motions and buffered presses, abilities, weapons and movement.
@@ -26,11 +25,12 @@ impl Pawn {
         role: Role,
         out: &mut StepOutput,
     ) {
-        let context = TickContext { content, view, role };
+        let view_delay = command.map_or(Time::ZERO, |command| command.view_delay);
+        let context = TickContext { content, view, role, view_delay };
         let key = view.seed.at(self.id(), view.tick);
 
         let bot_command = if command.is_none() && self.is_bot(content) {
-            self.think(content, view)
+            self.ask_brains(content, view, &mut out.commands)
         } else {
             None
         };
@@ -58,6 +58,35 @@ impl Pawn {
         let tick_length = content.tick_rate().tick_length();
         self.age += tick_length;
         self.dead_for = if self.actor.is_dead() { self.dead_for + tick_length } else { Time::ZERO };
+    }
+
+    /// The command that the pawn's brain gives for this tick; `None` if it has no brain, or is dead.
+    ///
+    /// A pawn with no controller does this itself. A program can also call it on a copy, to play as a client would.
+    #[doc(hidden)]
+    pub fn think(&mut self, content: &Content, view: &WorldView) -> Option<Command> {
+        self.ask_brains(content, view, &mut WorldCommands::default())
+    }
+
+    /// Asks each brain in turn, until one gives a command.
+    fn ask_brains(
+        &mut self,
+        content: &Content,
+        view: &WorldView,
+        commands: &mut WorldCommands,
+    ) -> Option<Command> {
+        if self.actor.is_dead() {
+            return None;
+        }
+
+        commands.tick = view.tick;
+        commands.view_delay = Time::ZERO;
+        let mut state = std::mem::take(&mut self.bot_state);
+        let mut bot = BotContext { content, view, pawn: self, state: &mut state, commands };
+        let command = content.extensions.brains.iter().find_map(|brain| brain.command(&mut bot));
+
+        self.bot_state = state;
+        command
     }
 
     /// Whether the pawn makes its own commands: it has a brain, and no player possesses it.
@@ -105,7 +134,7 @@ impl Pawn {
     ) {
         let rules = &context.content.abilities;
         if rules.has_live_sources() {
-            Actor::follow_sources(std::slice::from_mut(&mut self.actor), 0, |actor| actor, rules);
+            self.actor.follow_sources(rules, |_| None);
             self.recompute_attributes(context, key.child(salts::OWN_LIVE_SOURCES), out);
         }
     }

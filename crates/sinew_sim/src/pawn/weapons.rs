@@ -1,15 +1,16 @@
 //! A pawn's weapons: what it carries, how it stands, and what they do in one tick.
 
 use sinew_combat::{CoverExposure, Posture, StanceDef, WeaponEvent, WeaponId};
-use sinew_core::{Key, Time, Vec2, Vec3, math};
+use sinew_core::{CellId, Key, Time, Vec2, Vec3, math};
 use sinew_movement::Stance;
 use sinew_movement::features::Cover;
 
+use crate::Attacker;
+use crate::attack::{Attack, Shooter};
 use crate::content::Content;
 use crate::content::pawn_movement::CombatMode;
 use crate::content::weapon_table::WeaponTable;
 use crate::pawn::Pawn;
-use crate::pawn::attack::Attacker;
 use crate::tick::context::TickContext;
 use crate::tick::output::StepOutput;
 use crate::world::event::WorldEvent;
@@ -60,15 +61,19 @@ impl Pawn {
         content.weapon_table.weapons[weapon].suits(self.actor.cell())
     }
 
-    /// The weapons of the pawn's cell, and then those of its type.
-    fn issued_weapons<'c>(&self, content: &'c Content) -> impl Iterator<Item = WeaponId> + use<'c> {
-        let of_cell = self.actor.cell().into_iter().flat_map(|cell| &content.cells[cell].weapons);
+    /// The weapons of a cell, and then those of the pawn's type.
+    fn issued_weapons<'c>(
+        &self,
+        content: &'c Content,
+        cell: Option<CellId>,
+    ) -> impl Iterator<Item = WeaponId> + use<'c> {
+        let of_cell = cell.into_iter().flat_map(|cell| &content.cells[cell].weapons);
         of_cell.chain(&content.pawns[self.pawn_type].weapons).copied()
     }
 
-    /// Adds the weapons of its cell and its type that the pawn lacks.
-    pub(super) fn take_issued_weapons(&mut self, content: &Content) {
-        for weapon in self.issued_weapons(content) {
+    /// Adds the weapons of a cell and of its type that the pawn lacks.
+    pub(super) fn take_issued_weapons(&mut self, content: &Content, cell: Option<CellId>) {
+        for weapon in self.issued_weapons(content, cell) {
             self.loadout.give(weapon, content.weapons());
         }
         if !self.loadout.carried().is_empty() {
@@ -76,10 +81,12 @@ impl Pawn {
         }
     }
 
-    /// Draws the first issued weapon that the pawn may hold in its cell.
-    pub(super) fn draw_first_weapon(&mut self, content: &Content) {
-        self.take_issued_weapons(content);
-        let first = self.issued_weapons(content).find(|&weapon| self.may_hold(content, weapon));
+    /// Draws the first issued weapon that the pawn may hold in a cell.
+    pub(super) fn draw_first_weapon(&mut self, content: &Content, cell: Option<CellId>) {
+        self.take_issued_weapons(content, cell);
+        let first = self
+            .issued_weapons(content, cell)
+            .find(|&weapon| content.weapons()[weapon].suits(cell));
         self.loadout.draw(first, &content.weapon_table.weapons);
     }
 
@@ -93,7 +100,7 @@ impl Pawn {
         }
     }
 
-    /// Runs the weapons for one tick: shots and reloads, then projectiles, then a swing.
+    /// Runs the weapons for one tick: shots and reloads, and then a swing.
     pub(super) fn update_weapons(
         &mut self,
         context: TickContext<'_>,
@@ -107,17 +114,14 @@ impl Pawn {
             self.loadout.interrupt();
         }
 
-        let attacker = Attacker::new(self, context);
-        self.tick_loadout(context.content, &attacker, key, out);
-
-        let dt = self.dt;
-        self.loadout
-            .projectiles
-            .retain_mut(|projectile| attacker.move_projectile(projectile, dt, out));
+        let body = self.capsule(context.content);
+        let attacker = Attacker::new(context.content, &self.actor, self.allegiance());
+        let attack = Attack::new(context, &attacker, body.axis()[1]);
+        self.tick_loadout(context.content, &attack, key, out);
 
         let front = self.front();
         if let Some(swing) = &mut self.loadout.swing {
-            let is_over = attacker.advance_swing(swing, front, dt, key, out);
+            let is_over = attack.advance_swing(swing, &body, front, self.dt, key, out);
             if is_over {
                 self.loadout.swing = None;
             }
@@ -128,11 +132,11 @@ impl Pawn {
     fn tick_loadout(
         &mut self,
         content: &Content,
-        attacker: &Attacker<'_>,
+        attack: &Attack<'_>,
         key: Key,
         out: &mut StepOutput,
     ) {
-        let WeaponTable { weapons, patterns, def } = &*content.weapon_table;
+        let WeaponTable { weapons, patterns, def, .. } = &*content.weapon_table;
         let id = self.id();
         let stance = self.stance(content);
         let speed = self.mover.velocity.length();
@@ -145,28 +149,29 @@ impl Pawn {
 
         // The loadout is borrowed while it ticks, so its projectiles are taken out for shots to add to.
         let mut projectiles = std::mem::take(&mut self.loadout.projectiles);
+        let mut shooter =
+            Shooter { actor: &self.actor, up: self.mover.up(), projectiles: &mut projectiles };
         let mut shots = 0;
         let mut on_event = |event| match event {
             WeaponEvent::Shot(weapon, recoil, added_spread) => {
                 let accuracy = def.rules.accuracy(stance, speed, recoil.length(), aiming);
                 let spread = weapons[weapon].spread / accuracy + added_spread;
                 shots += 1;
-                attacker.fire(
+                attack.fire(
                     weapon,
                     with_recoil(recoil),
                     spread,
                     key.child(shots),
-                    &mut projectiles,
+                    Some(&mut shooter),
                     out,
                 );
             }
             WeaponEvent::Use(weapon, toward) => {
-                let to_point =
-                    toward.and_then(|point: Vec3| (point - attacker.eyes).try_normalize());
+                let to_point = toward.and_then(|point: Vec3| (point - attack.eyes).try_normalize());
                 let way = to_point.unwrap_or(with_recoil(Vec2::ZERO));
                 let spread = weapons[weapon].spread;
                 shots += 1;
-                attacker.fire(weapon, way, spread, key.child(shots), &mut projectiles, out);
+                attack.fire(weapon, way, spread, key.child(shots), Some(&mut shooter), out);
             }
             WeaponEvent::Swung(weapon) => out.emit(id, WorldEvent::Swung { weapon }),
             WeaponEvent::Reloaded(weapon) => out.emit(id, WorldEvent::Reloaded { weapon }),
@@ -177,22 +182,5 @@ impl Pawn {
 
         self.loadout.tick(weapons, patterns, &def.rules, stance.recoil, self.dt, &mut on_event);
         self.loadout.projectiles = projectiles;
-    }
-
-    /// Moves a proxy's projectiles for one tick, so that a client can draw them. The caller drops their hits.
-    pub(crate) fn move_proxy_projectiles(
-        &mut self,
-        context: TickContext<'_>,
-        out: &mut StepOutput,
-    ) {
-        if self.loadout.projectiles.is_empty() {
-            return;
-        }
-
-        let attacker = Attacker::new(self, context);
-        let dt = context.content.tick_rate().tick_length();
-        self.loadout
-            .projectiles
-            .retain_mut(|projectile| attacker.move_projectile(projectile, dt, out));
     }
 }

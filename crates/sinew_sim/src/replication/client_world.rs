@@ -1,21 +1,20 @@
 //! The world that a client shows: its own pawn as predicted, among proxies of the others.
 
-use sinew_combat::{Loadout, Projectile};
+use sinew_combat::Loadout;
 use sinew_core::collision::Capsule;
 use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_input::Aim;
 use sinew_movement::CrowdMember;
 
+use super::RemoteProjectile;
 use crate::pawn::Pawn;
 use crate::replication::platform_ride::{PlatformMove, PlatformRide};
 use crate::replication::predicted_world::PredictedWorld;
 use crate::replication::proxy::ProxyState;
 use crate::simulation::Simulation;
-use crate::tick::context::{Role, TickContext};
-use crate::tick::output::StepOutput;
 use crate::world::controller::ControllerId;
 use crate::world::event::{Event, EventKind, WorldEvent};
-use crate::world::view::WorldView;
+use crate::world::view::{Refresh, WorldView};
 
 /// A proxy that is slower than this is taken to have no input, in metres a second.
 const IDLE_SPEED: f32 = 0.5;
@@ -53,18 +52,12 @@ impl ClientWorld<'_> {
     pub fn add_proxy_event(&mut self, mut event: Event, key: Key) {
         let content = self.0.content().clone();
         let Some(at) = event.pawn.and_then(|pawn| self.0.world.index_of(pawn)) else { return };
-        let pawn = &mut self.0.world.pawns[at];
+        let pawn = &self.0.world.pawns[at];
 
         match &mut event.kind {
             EventKind::Ability(sinew_ability::AbilityEvent::Cue(cue)) => cue.id = key,
-            EventKind::World(WorldEvent::Fired { weapon, from, to }) => {
+            EventKind::World(WorldEvent::Fired { from, to, .. }) => {
                 let eyes = pawn.capsule(&content).axis()[1];
-                let speed = content.weapons()[*weapon].speed;
-                if speed > 0.0 && pawn.loadout.projectiles.len() < Loadout::MAX_PROJECTILES {
-                    let velocity = to.normalize_or(Vec3::NEG_Z) * speed;
-                    pawn.loadout.projectiles.push(Projectile::new(*weapon, key, eyes, velocity));
-                }
-
                 *from = eyes;
                 *to += eyes;
             }
@@ -74,10 +67,11 @@ impl ClientWorld<'_> {
         self.add_event(event);
     }
 
-    /// Shows the predicted props, flags and pawn, with the pawn given to `controller`.
+    /// Shows the predicted world and pawn, with the pawn given to `controller`.
     pub fn show_own(&mut self, predicted: &PredictedWorld, controller: Option<ControllerId>) {
         let world = &mut self.0.world;
         world.copy_shared_state(&predicted.world);
+        world.holders.clone_from(&predicted.world.holders);
 
         if let Some(pawn) = predicted.pawn() {
             let at = match world.index_of(pawn.id()) {
@@ -91,6 +85,49 @@ impl ClientWorld<'_> {
         }
 
         self.0.out.target_traces.clone_from(&predicted.out.target_traces);
+        self.show_objects(predicted);
+    }
+
+    /// Shows the predicted objects and other players' projectiles, and puts what pawns carry where those are shown.
+    fn show_objects(&mut self, predicted: &PredictedWorld) {
+        self.0.scratch.refresh = Refresh::All;
+        let world = &mut self.0.world;
+        let own = predicted.pawn().map(Pawn::id);
+        world.objects.clone_from(&predicted.world.objects);
+
+        for pawn in world.pawns.iter_mut().filter(|pawn| Some(pawn.id()) != own) {
+            pawn.loadout.projectiles.clear();
+        }
+        for RemoteProjectile(projectile) in &predicted.remote_projectiles {
+            if world.object(projectile.id).is_none() {
+                world.objects.insert_copy(projectile);
+            }
+            if let Some(index) = projectile
+                .owner
+                .filter(|&owner| Some(owner) != own)
+                .and_then(|owner| world.index_of(owner))
+            {
+                let listed = &mut world.pawns[index].loadout.projectiles;
+                let has_room = listed.len() < Loadout::MAX_PROJECTILES;
+                listed.extend(projectile.as_projectile().filter(|_| has_room));
+            }
+        }
+
+        for object in predicted.world.awake_objects() {
+            let Some(attachment) = object.attachment else { continue };
+            let Some(carrier) = world.pawn(attachment.pawn) else {
+                // Its pawn is too far off to be shown.
+                world.objects.remove(object.id);
+                continue;
+            };
+
+            let yaw = carrier.aim.yaw();
+            let at = attachment.place(carrier.position(), yaw);
+            if let Some(shown) = world.objects.get_mut(object.id) {
+                shown.at = at;
+                shown.yaw = yaw;
+            }
+        }
     }
 
     /// Adds a pawn that is not there yet, and returns its index. Unlike `World::insert`, it changes no controller.
@@ -151,13 +188,13 @@ impl ClientWorld<'_> {
         let world = &self.0.world;
         let Some(at) = world.index_of(id) else { return };
         *ride = ride.after(world.pawns[at].mover.ground().map(|ground| ground.body), seconds);
-        pose.at = ride.carry(pose.at, PlatformMove::of(content, &world.props, pose.delay));
+        pose.at = ride.carry(pose.at, PlatformMove::of(content, &world.objects, pose.delay));
 
         if ride.is_carried() && world.pawns[at].mover.ground().is_some() {
             // On the ground, a pawn's velocity is relative to what it stands on.
             let tick = content.tick_rate().tick_length();
             let carried =
-                ride.carry(pose.at, PlatformMove::of(content, &world.props, tick)) - pose.at;
+                ride.carry(pose.at, PlatformMove::of(content, &world.objects, tick)) - pose.at;
             pose.velocity -= carried / tick.seconds();
         }
 
@@ -198,16 +235,10 @@ impl ClientWorld<'_> {
         view.crowd_is_ahead = true;
     }
 
-    /// Ends a tick: moves the projectiles of all pawns but `own`, and lets the game cast rays in the level.
-    pub fn finish(&mut self, view: &WorldView, own: Option<PawnId>, scratch: &mut StepOutput) {
+    /// Ends a tick, once the other pawns are in their places: shows the objects again, and lets the game cast rays.
+    pub fn finish(&mut self, predicted: &PredictedWorld) {
+        self.show_objects(predicted);
         let content = self.0.content().clone();
-        let context = TickContext { content: &content, view, role: Role::Prediction };
-        for pawn in self.0.world.pawns.iter_mut().filter(|pawn| Some(pawn.id()) != own) {
-            pawn.move_proxy_projectiles(context, scratch);
-        }
-
-        scratch.events.clear();
-        scratch.pending_hits.clear();
-        self.0.view.update_level(&content, &self.0.world);
+        self.0.view.update_level(&content, &self.0.world, Refresh::All);
     }
 }

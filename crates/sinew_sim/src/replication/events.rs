@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sinew_ability::AbilityEvent;
 use sinew_core::{Key, PawnId, Vec3};
 
+use crate::Holder;
 use crate::content::Content;
 use crate::replication::bytes::{append_bytes, read_checked};
 use crate::world::event::{Event, EventKind, WorldEvent};
@@ -64,7 +65,9 @@ pub fn event_for_owner(content: &Content, event: &Event) -> Option<NetEvent> {
             }
             _ => false,
         },
-        EventKind::World(WorldEvent::HostCommandIgnored { .. }) => true,
+        EventKind::World(
+            WorldEvent::HostCommandIgnored { .. } | WorldEvent::CommandRefused { .. },
+        ) => true,
         _ => false,
     };
 
@@ -77,7 +80,7 @@ pub fn event_for_owner(content: &Content, event: &Event) -> Option<NetEvent> {
 }
 
 /// Rounds away the low bits of each coordinate, since bytes that are zero cost little.
-fn coarse(vector: Vec3, dropped_bits: u32) -> Vec3 {
+pub(super) fn coarse(vector: Vec3, dropped_bits: u32) -> Vec3 {
     let round =
         |part: f32| (part.to_bits() + (1 << (dropped_bits - 1))) >> dropped_bits << dropped_bits;
     vector.map(|part| f32::from_bits(round(part)))
@@ -115,4 +118,25 @@ pub fn event_for_others(content: &Content, event: &Event) -> Option<NetEvent> {
         ) => NetEvent::Body(what),
         _ => return None,
     })
+}
+
+/// An event of an object, a team, a player or the match, as a client that has only its public state hears it.
+pub fn event_for_onlookers(content: &Content, event: &Event) -> Option<NetEvent> {
+    let net = content.net();
+    let is_player = matches!(event.holder()?, Holder::Player(_));
+
+    let ability_event = match event.kind {
+        EventKind::World(what) => return Some(NetEvent::Body(what)),
+        EventKind::Ability(what) => what,
+    };
+    let is_public = match ability_event {
+        AbilityEvent::Cue(cue) => !cue.local,
+        AbilityEvent::Died { .. } | AbilityEvent::Revived { .. } => true,
+        AbilityEvent::AttributeChanged { attribute, .. } => net.is_public_on(is_player, attribute),
+        AbilityEvent::TagAdded { tag, .. } | AbilityEvent::TagRemoved { tag, .. } => {
+            net.is_public_tag(tag)
+        }
+        _ => false,
+    };
+    is_public.then_some(NetEvent::Ability(ability_event))
 }

@@ -15,12 +15,72 @@ pub(crate) const MAX_REWIND: Time = Time::from_millis(2000);
 pub(crate) type PastTick = Arc<Vec<PawnView>>;
 
 /// What [`HostCommand::CompensateLag`](crate::HostCommand::CompensateLag) keeps.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LagHistory {
     /// How far back a player may see. At zero, nothing is kept.
     pub limit: Time,
     /// One entry for each tick, the latest first.
     ticks: VecDeque<PastTick>,
+}
+
+impl Clone for LagHistory {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// A snapshot shares the past ticks, since they never change.
+    fn clone_from(&mut self, source: &Self) {
+        self.limit = source.limit;
+        self.ticks.clear();
+        self.ticks.reserve(source.ticks.capacity());
+        self.ticks.extend(source.ticks.iter().cloned());
+    }
+}
+
+/// Every past tick that a simulation has made. One that no history or snapshot holds any more is used again.
+#[derive(Default)]
+pub(crate) struct PastTickPool(Vec<PastTick>);
+
+impl PastTickPool {
+    /// The most unused ticks that are kept, so that the memory of dropped snapshots is freed.
+    const MAX_UNUSED: usize = 128;
+
+    /// A copy of the pawns to add to `history`, or `None` if that keeps nothing.
+    pub(crate) fn copy(
+        &mut self,
+        history: &LagHistory,
+        pawns: &[PawnView],
+        rate: TickRate,
+    ) -> Option<PastTick> {
+        if history.limit == Time::ZERO {
+            return None;
+        }
+
+        let mut unused = 0;
+        self.0.retain(|past| {
+            let is_unused = Arc::strong_count(past) == 1;
+            unused += usize::from(is_unused);
+            !is_unused || unused <= Self::MAX_UNUSED
+        });
+        let index =
+            self.0.iter().position(|past| Arc::strong_count(past) == 1).unwrap_or_else(|| {
+                self.0.push(PastTick::default());
+                self.0.len() - 1
+            });
+
+        let views = Arc::make_mut(&mut self.0[index]);
+        pawns.clone_into(views);
+        let seconds = rate.tick_length().seconds();
+        for view in views {
+            let earlier = history.ticks.front().and_then(|previous| find_view(previous, view.id));
+            let ride = earlier.map(|earlier| earlier.ride).unwrap_or_default();
+            view.ride = ride.after(view.ground, seconds);
+        }
+
+        Some(self.0[index].clone())
+    }
 }
 
 /// How one pawn sees the others: between two past ticks.
@@ -43,26 +103,11 @@ impl LagHistory {
     }
 
     /// Adds the tick that has just run, and drops the oldest once the history is full.
-    pub(crate) fn record(&mut self, pawns: &[PawnView], rate: TickRate) {
-        if self.limit == Time::ZERO {
-            return;
+    pub(crate) fn push(&mut self, past: Option<PastTick>, rate: TickRate) {
+        if let Some(past) = past.filter(|_| self.limit > Time::ZERO) {
+            self.ticks.truncate((rate.ticks(self.limit) as usize).saturating_sub(1));
+            self.ticks.push_front(past);
         }
-
-        // The oldest tick's memory is reused, unless a snapshot of the world shares it.
-        let is_full = self.ticks.len() >= rate.ticks(self.limit) as usize;
-        let oldest = if is_full { self.ticks.pop_back() } else { None };
-        let mut shared = oldest.unwrap_or_default();
-        let views = Arc::make_mut(&mut shared);
-        pawns.clone_into(views);
-
-        let previous = self.ticks.front();
-        let seconds = rate.tick_length().seconds();
-        for view in views {
-            let earlier = previous.and_then(|previous| find_view(previous, view.id));
-            let ride = earlier.map(|earlier| earlier.ride).unwrap_or_default();
-            view.ride = ride.after(view.ground, seconds);
-        }
-        self.ticks.push_front(shared);
     }
 
     /// The ticks around the moment `delay` ago, as far as the history goes. Returns `None` for the present.

@@ -2,6 +2,7 @@
 //!
 //! This is how `sinew_net` reaches into a pawn. It changes with that crate, and is not for games.
 
+pub(crate) mod audience;
 mod bytes;
 mod client_world;
 mod events;
@@ -10,11 +11,14 @@ mod owner_snapshot;
 pub(crate) mod platform_ride;
 mod predicted_world;
 mod proxy;
+mod remote_projectiles;
 pub(crate) mod rewind;
 
+pub use audience::{Access, Exposure, Viewer};
 pub use client_world::{ClientWorld, ProxyPose};
-pub use events::{NetEvent, event_for_others, event_for_owner};
+pub use events::{NetEvent, event_for_onlookers, event_for_others, event_for_owner};
 pub use owner_snapshot::OwnerSnapshot;
 pub use platform_ride::PlatformRide;
 pub use predicted_world::PredictedWorld;
 pub use proxy::ProxyState;
+pub use remote_projectiles::RemoteProjectile;

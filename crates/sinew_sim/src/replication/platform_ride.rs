@@ -3,11 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::Body;
-use sinew_core::{Id, Time, Vec3, math};
+use sinew_core::{Time, Vec3, math};
 
 use crate::content::Content;
 use crate::content::route::PropPose;
-use crate::world::prop::PropState;
+use crate::world::holder::body_number;
+use crate::world::objects::Objects;
 
 /// The seconds over which a pawn that steps on or off comes to be carried, or not.
 const BLEND_SECONDS: f32 = 0.3;
@@ -29,16 +30,16 @@ pub(crate) struct PlatformMove {
 }
 
 impl PlatformMove {
-    /// The move of each running prop over the last `delay`.
+    /// The move of each running object over the last `delay`.
     pub(crate) fn of(
         content: &Content,
-        props: &[PropState],
+        objects: &Objects,
         delay: Time,
-    ) -> impl Iterator<Item = Self> {
-        props.iter().filter(|state| state.running).map(move |state| Self {
-            body: state.prop.index() as u32,
-            poses: [state.clock - delay, state.clock]
-                .map(|clock| content.level_table.pose(state.prop, clock)),
+    ) -> impl Iterator<Item = Self> + Clone {
+        let awake = objects.awake().iter().filter_map(|&id| objects.get(id));
+        awake.filter(|object| object.running).map(move |object| Self {
+            body: body_number(object.id),
+            poses: [object.clock - delay, object.clock].map(|clock| object.pose_at(content, clock)),
         })
     }
 }

@@ -3,27 +3,34 @@
 use sinew_core::FeatureCommand;
 use sinew_input::Command;
 
+use super::RemoteProjectile;
+use crate::commands::players;
 use crate::content::Content;
 use crate::pawn::Pawn;
-use crate::tick;
 use crate::tick::context::Role;
 use crate::tick::output::StepOutput;
 use crate::tick::runner::TickRunner;
 use crate::world::World;
 use crate::world::event::Event;
-use crate::world::pawn_view::PawnView;
-use crate::world::view::WorldView;
+use crate::world::view::{Refresh, WorldView};
+use crate::{TickPhase, tick};
 
-/// A world of one pawn or none. Other pawns are only in its view, so nothing that it does reaches them.
+/// A world of one pawn or none, and the other holders that its client is told of. Other pawns are only in its view, so nothing that it does reaches them.
 pub struct PredictedWorld {
     pub(super) world: World,
     pub(super) out: StepOutput,
+    /// Other players' projectiles. They fly in the past, where their shooters are shown, and are never rolled back.
+    pub(super) remote_projectiles: Vec<RemoteProjectile>,
 }
 
 impl PredictedWorld {
     /// A world with no pawn.
     pub fn new(content: &Content) -> Self {
-        Self { world: World::new(content, None, 0), out: StepOutput::for_pawns(4) }
+        Self {
+            world: World::new(content, None, 0),
+            out: StepOutput::for_pawns(4),
+            remote_projectiles: Vec::new(),
+        }
     }
 
     /// The predicted world's state.
@@ -38,6 +45,10 @@ impl PredictedWorld {
 
     /// Takes a state from [`OwnerSnapshot::read`](super::OwnerSnapshot::read), and tells the pawn's features.
     pub fn correct(&mut self, content: &Content, snapshot: &World) {
+        if self.world.level != snapshot.level {
+            self.remote_projectiles.clear();
+        }
+
         self.world.clone_from(snapshot);
         if let Some((own, theirs)) = self.world.pawns.first_mut().zip(snapshot.pawns.first()) {
             theirs.features(content).correct(&mut own.mover, &theirs.mover);
@@ -64,34 +75,62 @@ impl PredictedWorld {
         command: Option<&Command>,
         view: &mut WorldView,
     ) -> FeatureCommand {
-        let world = &mut self.world;
-        let out = &mut self.out;
-        out.events.clear();
-        out.target_traces.clear();
-        out.hints = FeatureCommand::default();
-        view.update_level(content, world);
+        self.out.begin_tick();
+        self.out.hints = FeatureCommand::default();
+        view.update_level(content, &self.world, Refresh::All);
+        self.world.objects.let_idle_sleep();
 
-        if let Some(pawn) = world.pawns.first_mut() {
-            let index = match view.pawns.binary_search_by_key(&pawn.id(), |other| other.id) {
-                Ok(index) => index,
-                Err(index) => {
-                    view.pawns.insert(index, PawnView::default());
-                    index
-                }
-            };
-            view.pawns[index].update(content, pawn);
-
-            let member = pawn.as_obstacle(content, &view.world_collision(content));
-            view.crowd.replace(pawn.id(), member);
-            pawn.step(content, command, view, Role::Prediction, out);
+        let mut tick = TickRunner {
+            content,
+            world: &mut self.world,
+            view,
+            out: &mut self.out,
+            role: Role::Prediction,
+        };
+        show_own_pawn(&mut tick);
+        if tick::run_phase(&mut tick, TickPhase::Start) {
+            players::settle_all(&mut tick);
+            tick.view.update_level(content, tick.world, Refresh::Awake);
+            show_own_pawn(&mut tick);
         }
 
-        tick::run_systems(&mut TickRunner { content, world, view, out, role: Role::Prediction });
+        let first_event = tick.out.events.len();
+        if let Some(pawn) = tick.world.pawns.first_mut() {
+            pawn.step(content, command, tick.view, Role::Prediction, tick.out);
+        }
+        tick::finish(&mut tick, first_event);
         std::mem::take(&mut self.out.hints)
+    }
+
+    /// Starts to fly another player's projectile, in place of any with its id.
+    pub fn add_remote_projectile(&mut self, projectile: RemoteProjectile) {
+        const MOST: usize = 4096;
+
+        self.remote_projectiles.retain(|known| known.0.id != projectile.0.id);
+        if self.remote_projectiles.len() < MOST {
+            self.remote_projectiles.push(projectile);
+        }
+    }
+
+    /// Flies other players' projectiles for one tick.
+    pub fn advance_remote_projectiles(&mut self, content: &Content, view: &WorldView) {
+        self.remote_projectiles.retain_mut(|projectile| projectile.advance(content, view));
     }
 
     /// The events of the latest predicted tick.
     pub fn events(&self) -> &[Event] {
         &self.out.events
     }
+}
+
+/// Adds the client's own pawn to a view of the others, and puts what pawns carry in its place.
+fn show_own_pawn(tick: &mut TickRunner<'_>) {
+    let content = tick.content;
+    if let Some(pawn) = tick.world.pawns.first() {
+        tick.view.refresh_pawn(content, pawn);
+        let member = pawn.as_obstacle(content, &tick.view.world_collision(content));
+        tick.view.crowd.replace(pawn.id(), member);
+    }
+
+    tick.view.place_carried_objects(content);
 }

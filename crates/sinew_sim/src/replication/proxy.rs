@@ -2,6 +2,7 @@
 
 use sinew_core::{Id, PawnId, Tick, Vec3};
 
+use crate::Audience;
 use crate::content::Content;
 use crate::content::pawn::PawnDefId;
 use crate::pawn::Pawn;
@@ -35,6 +36,9 @@ impl ProxyState {
         shown.squad = pawn.squad;
         shown.controller = pawn.controller;
         shown.mode = pawn.mode;
+        shown.player = pawn.player;
+        shown.states.clone_from(&pawn.states);
+        shown.states.retain(|kind| content.extensions.audience(kind) == Some(Audience::Everyone));
         pawn.features(content).show_mover(&pawn.mover, &mut shown.mover);
 
         pawn.actor.show(

@@ -7,6 +7,7 @@ use sinew_core::{PawnId, Time, Vec3, math};
 use crate::content::Content;
 use crate::replication::lag_history::LagHistory;
 use crate::replication::platform_ride::PlatformMove;
+use crate::world::objects::Objects;
 use crate::world::pawn_view::{PawnView, find_view};
 use crate::world::view::WorldView;
 
@@ -20,7 +21,7 @@ const SEARCH_MARGIN: f32 = 5.0;
 pub(crate) struct SeenPawn<'a> {
     pub view: &'a PawnView,
     feet: Vec3,
-    yaw: f32,
+    pub yaw: f32,
 }
 
 impl<'a> SeenPawn<'a> {
@@ -51,6 +52,7 @@ impl WorldView {
         &mut self,
         content: &Content,
         history: &LagHistory,
+        objects: &Objects,
         viewer: PawnId,
         delay: Time,
     ) {
@@ -58,12 +60,12 @@ impl WorldView {
         self.platform_moves.clear();
 
         if let Some(rewind) = &self.rewind
-            && !self.props.is_empty()
+            && !objects.awake().is_empty()
             && rewind.before.iter().any(|view| view.ride.is_carried())
         {
             self.platform_moves.extend(PlatformMove::of(
                 content,
-                &self.props,
+                objects,
                 delay.min(history.limit),
             ));
         }
@@ -83,7 +85,7 @@ impl WorldView {
     fn interpolate<'a>(&'a self, view: &'a PawnView) -> SeenPawn<'a> {
         let Some(rewind) = &self.rewind else { return SeenPawn::of(view) };
         if view.id == rewind.viewer {
-            return SeenPawn::of(self.view_of(view.id).unwrap_or(view));
+            return SeenPawn::of(self.pawn(view.id).unwrap_or(view));
         }
 
         let after = rewind.after.as_deref().unwrap_or(&self.pawns);
@@ -127,7 +129,7 @@ impl WorldView {
     ) {
         if self.sees_crowd() {
             return self.crowd.within(bounds, |member| {
-                if let Some(view) = self.view_of(member.id) {
+                if let Some(view) = self.pawn(member.id) {
                     found(SeenPawn::of(view));
                 }
             });
@@ -141,7 +143,7 @@ impl WorldView {
 
         let own = self.rewound_viewer();
         let others = self.seen_views().iter().filter(|view| Some(view.id) != own);
-        let views = others.chain(own.and_then(|own| self.view_of(own)));
+        let views = others.chain(own.and_then(|own| self.pawn(own)));
         for view in views.filter(near) {
             found(self.interpolate(view));
         }

@@ -2,11 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
 use sinew_core::CellId;
 use sinew_input::ModeId;
 
-use crate::steps::request::request;
+use super::give;
+use crate::{Holder, HostCommand};
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions.add_step::<Mount>("mount").add_step::<SetMode>("set_mode");
@@ -19,8 +20,10 @@ struct Mount(CellId);
 impl CustomStep for Mount {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        request(step, |requests| requests.cell = Some(self.0));
-        Flow::Done
+        let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
+            return Flow::Fail(StepFailure::NotAPawn);
+        };
+        give(step, HostCommand::Mount { pawn, cell: Some(self.0) }).into()
     }
 }
 
@@ -31,7 +34,9 @@ struct SetMode(ModeId);
 impl CustomStep for SetMode {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        request(step, |requests| requests.mode = Some(self.0));
-        Flow::Done
+        let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
+            return Flow::Fail(StepFailure::NotAPawn);
+        };
+        give(step, HostCommand::SetMode { pawn, mode: Some(self.0) }).into()
     }
 }

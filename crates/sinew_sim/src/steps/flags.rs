@@ -2,11 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
 use sinew_core::{CellId, Tag};
 
-use crate::steps::request::{done_or_cancel, request};
-use crate::world::flags::Flags;
+use super::give;
+use crate::{HostCommand, WorldStep};
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions
@@ -30,9 +30,8 @@ struct SetFlag {
 impl CustomStep for SetFlag {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let value = self.value.unwrap_or(1);
-        request(step, |requests| requests.flags.push((self.cell, self.flag, Some(value))));
-        Flow::Done
+        let value = Some(self.value.unwrap_or(1));
+        give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value }).into()
     }
 }
 
@@ -49,8 +48,7 @@ struct ClearFlag {
 impl CustomStep for ClearFlag {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        request(step, |requests| requests.flags.push((self.cell, self.flag, None)));
-        Flow::Done
+        give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value: None }).into()
     }
 }
 
@@ -69,7 +67,8 @@ struct NeedFlag {
 impl CustomStep for NeedFlag {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let flag = step.part::<Flags>().and_then(|flags| flags.get(self.cell, self.flag));
-        done_or_cancel(flag.is_some_and(|flag| self.value.is_none() || flag.value == self.value))
+        let flag = step.view().ok().and_then(|view| view.flags().get(self.cell, self.flag));
+        let is_set = flag.is_some_and(|flag| self.value.is_none() || flag.value == self.value);
+        if is_set { Flow::Done } else { Flow::Fail(StepFailure::FlagNotSet) }
     }
 }

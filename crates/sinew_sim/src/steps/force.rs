@@ -1,4 +1,4 @@
-//! What the steps that move a pawn share: directions, places, and holding a force over several ticks.
+//! What the steps that move a pawn share: directions, and holding a force over several ticks.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use sinew_core::{Time, Vec2, Vec3, math};
 use sinew_input::Aim;
 use sinew_movement::{Force, ForceKind, Mover, MoverDef};
 
-use crate::world::view::WorldView;
+use super::place::Place;
 
 /// A direction, relative to the pawn.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -22,19 +22,6 @@ pub(super) enum Heading {
     Back,
 }
 
-/// A place to go to.
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Place {
-    /// The first target of the latest `find`: a pawn, which is followed, or where a ray met the level.
-    #[default]
-    Target,
-    /// The pawn whose event started the ability.
-    Instigator,
-    /// A point in the world.
-    Point(#[schemars(with = "[f32; 3]")] Vec3),
-}
-
 /// Where a step finds its pawn, and which way that is turned.
 pub(super) struct PawnFrame {
     feet: Vec3,
@@ -44,7 +31,7 @@ pub(super) struct PawnFrame {
 }
 
 impl PawnFrame {
-    /// Returns `None` for an actor with no body.
+    /// Returns `None` for a holder that is no pawn.
     pub(super) fn of(step: &StepContext<'_, '_>) -> Option<Self> {
         let mover = step.part::<Mover>()?;
         let yaw = step.part::<Aim>().map_or(0.0, |aim| aim.yaw());
@@ -77,17 +64,7 @@ impl PawnFrame {
         short: f32,
         step: &StepContext<'_, '_>,
     ) -> Option<Vec3> {
-        let feet_of = |pawn| Some(step.part::<WorldView>()?.capsule_of(pawn)?.feet);
-        let point = match place {
-            Place::Target => {
-                let target = step.target(0)?;
-                target.pawn.map_or(Some(target.point), feet_of)?
-            }
-            Place::Instigator => feet_of(step.instigator()?)?,
-            Place::Point(point) => point,
-        };
-
-        let offset = point - self.feet;
+        let offset = place.point(step)? - self.feet;
 
         Some(offset - self.level(offset).normalize_or(self.forward) * short)
     }

@@ -1,22 +1,46 @@
-//! The built-in ability steps, by subject. Each implements the trait that a game's own steps do.
+//! The built-in ability steps, by subject. They use only the public calls that a game's own steps have.
 
 mod cells;
 mod flags;
 mod force;
+mod levels;
 mod movement;
-mod request;
+mod objects;
+mod pawns;
+mod place;
 mod squad;
 mod weapons;
-mod world;
 
-use sinew_ability::AbilityExtensions;
+use sinew_ability::{AbilityExtensions, Flow, StepContext, StepFailure};
 
-/// Registers every built-in step. Saved abilities depend on the order, so a new step goes at the end.
+use crate::{HostCommand, WorldStep};
+
+/// Registers every built-in step.
 pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     cells::add_built_in(extensions);
     flags::add_built_in(extensions);
     movement::add_built_in(extensions);
     weapons::add_built_in(extensions);
     squad::add_built_in(extensions);
-    world::add_built_in(extensions);
+    pawns::add_built_in(extensions);
+    objects::add_built_in(extensions);
+    levels::add_built_in(extensions);
+}
+
+/// What a step that may fail gives. It turns into a [`Flow`].
+type StepResult = Result<Flow, StepFailure>;
+
+/// Gives the world one command, and goes on to the next step.
+fn give(step: &mut StepContext<'_, '_>, command: HostCommand) -> StepResult {
+    step.commands()?.host(command);
+    Ok(Flow::Done)
+}
+
+/// Refuses a distance or a speed that is out of range.
+fn check_size(value: f32) -> Result<(), String> {
+    if value.abs() <= 1000.0 {
+        Ok(())
+    } else {
+        Err("a distance or a speed here is at most 1,000".into())
+    }
 }

@@ -2,13 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
-use sinew_core::{Table, Time, Vec3, math};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
+use sinew_core::{Time, Vec3};
 use sinew_movement::{ForceKind, Mover, RootMotion, RootMotionId};
 
-use crate::steps::force::{
-    ForceState, Heading, PawnFrame, Place, check_speeds, hold_force, release_force,
-};
+use super::force::{ForceState, Heading, PawnFrame, check_speeds, hold_force, release_force};
+use super::place::Place;
+use crate::WorldStep;
 
 /// The priority of a knock-back that states none. It overrules a dash.
 const KNOCK_BACK_PRIORITY: i8 = 10;
@@ -50,7 +50,7 @@ impl CustomStep for Dash {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Done };
+        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
         let started = state.direction.is_some();
         let direction = *state.direction.get_or_insert(pawn.direction(self.toward));
         let velocity = direction * (self.distance / self.time.seconds());
@@ -89,7 +89,7 @@ impl CustomStep for KnockBack {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Done };
+        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
         let started = state.direction.is_some();
         let away = *state.direction.get_or_insert_with(|| {
             let to_instigator = pawn.offset_to(Place::Instigator, 0.0, step).unwrap_or_default();
@@ -150,7 +150,7 @@ impl CustomStep for MoveTo {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Done };
+        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
         let started = state.direction.replace(pawn.up).is_some();
         let total = self.time.seconds();
         let height = |seconds: f32| {
@@ -169,7 +169,7 @@ impl CustomStep for MoveTo {
     }
 
     fn check(&self) -> Result<(), String> {
-        let is_outside = matches!(self.to, Place::Point(point) if !math::in_world(point));
+        let is_outside = !self.to.is_in_world();
         let stops_near = self.stop_short.abs() <= MAX_STOP_SHORT;
         if is_outside || !stops_near {
             return Err("the place must be in the world, and `stop_short` at most 1,000".into());
@@ -211,10 +211,10 @@ impl CustomStep for Play {
             step: &'s StepContext<'_, '_>,
             path: RootMotionId,
         ) -> Option<&'s RootMotion> {
-            step.part::<Table<RootMotionId, RootMotion>>()?.get(path)
+            step.content().ok()?.root_motions().get(path)
         }
 
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Done };
+        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
         let Some(path) = path_of(step, self.path) else { return Flow::Done };
         let started = state.direction.is_some();
 
@@ -266,9 +266,8 @@ impl CustomStep for Launch {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        if let Some(pawn) = PawnFrame::of(step)
-            && let Some(mover) = step.part_mut::<Mover>()
-        {
+        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        if let Some(mover) = step.part_mut::<Mover>() {
             let rise = self.up.map_or(0.0, |up| up - mover.velocity.dot(pawn.up));
             mover.impulse(pawn.direction(self.toward) * self.speed + pawn.up * rise);
         }

@@ -2,14 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
 use sinew_core::{PawnId, Vec2, math};
 
-use crate::bots::squad_orders::{MAX_UNITS, SquadOrders};
-use crate::bots::state::Order;
-use crate::steps::request::{done_or_cancel, send_command};
-use crate::world::command::WorldCommand;
-use crate::world::view::WorldView;
+use super::StepResult;
+use crate::{Order, SquadOrders, WorldStep};
 
 /// The golden angle, in degrees. Places that are this far apart on a spiral fill a disc evenly.
 const GOLDEN_ANGLE: f32 = 137.5;
@@ -44,18 +41,21 @@ struct Give {
     later: bool,
 }
 
-impl CustomStep for Give {
-    type State = ();
+fn squad_orders<'s>(step: &'s mut StepContext<'_, '_>) -> Result<&'s mut SquadOrders, StepFailure> {
+    step.part_mut().ok_or(StepFailure::NotAPawn)
+}
 
-    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let count =
-            step.part_mut::<SquadOrders>().map_or(0, |squad_orders| squad_orders.selection.len());
+impl Give {
+    fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
+        let count = squad_orders(step)?.selection.len();
+
         for index in 0..count {
-            let Some(squad_orders) = step.part_mut::<SquadOrders>() else { break };
+            let squad_orders = squad_orders(step)?;
             // Each unit has its own spot on a spiral, so that they do not jostle for one.
             let (sin, cos) = math::sin_cos(index as f32 * GOLDEN_ANGLE);
             let unit = squad_orders.selection[index];
             let spot = squad_orders.point + Vec2::new(cos, sin) * (index as f32).sqrt();
+
             let order = match self.to {
                 Task::Go => Order::Go(spot),
                 Task::Attack => Order::Attack(spot),
@@ -64,14 +64,23 @@ impl CustomStep for Give {
             };
 
             if !self.later {
-                send_command(step, WorldCommand::Order { unit, order, replace: true });
-            } else if squad_orders.plan.len() < MAX_UNITS {
+                step.commands()?.order(unit, order, true);
+            } else if squad_orders.plan.len() < SquadOrders::MAX_UNITS {
                 squad_orders.plan.push((unit, order));
             } else {
-                return Flow::Cancel;
+                return Err(StepFailure::Capacity);
             }
         }
-        done_or_cancel(count > 0)
+
+        if count > 0 { Ok(Flow::Done) } else { Err(StepFailure::NothingSelected) }
+    }
+}
+
+impl CustomStep for Give {
+    type State = ();
+
+    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
+        self.run(step).into()
     }
 }
 
@@ -85,26 +94,32 @@ enum Plan {
     Undo,
 }
 
+impl Plan {
+    fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
+        let planned = &mut squad_orders(step)?.plan;
+        if planned.is_empty() {
+            return Err(StepFailure::NothingPlanned);
+        }
+        if let Self::Undo = self {
+            planned.pop();
+            return Ok(Flow::Done);
+        }
+
+        let plan = std::mem::take(planned);
+        for (index, &(unit, order)) in plan.iter().enumerate() {
+            // A unit's first order in the plan replaces those that it had, and the rest queue behind it.
+            let replace = plan[..index].iter().all(|&(earlier, _)| earlier != unit);
+            step.commands()?.order(unit, order, replace);
+        }
+        Ok(Flow::Done)
+    }
+}
+
 impl CustomStep for Plan {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(squad_orders) = step.part_mut::<SquadOrders>() else { return Flow::Cancel };
-        if squad_orders.plan.is_empty() {
-            return Flow::Cancel;
-        }
-        if let Self::Undo = self {
-            squad_orders.plan.pop();
-            return Flow::Done;
-        }
-
-        let plan = std::mem::take(&mut squad_orders.plan);
-        for (index, &(unit, order)) in plan.iter().enumerate() {
-            // A unit's first order in the plan replaces those that it had, and the rest queue behind it.
-            let replace = plan[..index].iter().all(|&(earlier, _)| earlier != unit);
-            send_command(step, WorldCommand::Order { unit, order, replace });
-        }
-        Flow::Done
+        self.run(step).into()
     }
 }
 
@@ -120,29 +135,40 @@ enum Select {
     Recall,
 }
 
-impl CustomStep for Select {
-    type State = ();
-
-    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
+impl Select {
+    fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
         let next = if let Self::Next = self { next_unit(step) } else { None };
+        let squad_orders = squad_orders(step)?;
 
-        let Some(squad_orders) = step.part_mut::<SquadOrders>() else { return Flow::Cancel };
         match self {
             Self::Next => squad_orders.select(next.into_iter()),
             Self::Save => squad_orders.group.clone_from(&squad_orders.selection),
             Self::Recall => squad_orders.selection.clone_from(&squad_orders.group),
         }
-        done_or_cancel(!squad_orders.selection.is_empty())
+        if squad_orders.selection.is_empty() {
+            Err(StepFailure::NothingSelected)
+        } else {
+            Ok(Flow::Done)
+        }
+    }
+}
+
+impl CustomStep for Select {
+    type State = ();
+
+    fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
+        self.run(step).into()
     }
 }
 
 /// The team's living bot whose id follows the last one selected. After the highest id comes the lowest.
-fn next_unit(step: &mut StepContext<'_, '_>) -> Option<PawnId> {
-    let last = step.part_mut::<SquadOrders>()?.selection.last().copied();
-    let view = step.part::<WorldView>()?;
-    let team = view.view_of(step.actor().id())?.team;
+fn next_unit(step: &StepContext<'_, '_>) -> Option<PawnId> {
+    let last = step.part::<SquadOrders>()?.selection.last().copied();
+    let team = step.allegiance().team?;
 
-    let bots = view.pawns.iter().filter(|pawn| pawn.team == team && pawn.is_bot && !pawn.dead);
-    let mut units = bots.map(|pawn| pawn.id);
+    let pawns = step.view().ok()?.pawns().iter();
+    let mut units = pawns
+        .filter(|pawn| pawn.team() == team && pawn.is_bot() && !pawn.is_dead())
+        .map(|pawn| pawn.id());
     units.clone().find(|&unit| Some(unit) > last).or_else(|| units.next())
 }

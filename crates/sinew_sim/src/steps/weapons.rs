@@ -1,18 +1,13 @@
 //! Ability steps that work a pawn's weapons.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, Target};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure, Target};
 use sinew_combat::{FireRefusal, Loadout, TriggerInput, WeaponId};
 use sinew_core::Vec3;
 
-use crate::content::scale_by::ScaleBy;
-use crate::content::weapon_table::WeaponTable;
-use crate::steps::request::{done_or_cancel, request};
-use crate::world::event::WorldEvent;
-use crate::world::view::WorldView;
+use super::StepResult;
+use crate::WorldStep;
 
 /// The most targets that one `strike` aims at.
 const MAX_STRIKE_TARGETS: usize = 8;
@@ -28,13 +23,8 @@ pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
         .add_step::<Strike>("strike");
 }
 
-/// Changes the pawn's loadout, with the pack's weapons at hand. Returns `None` for an actor with no body.
-fn with_loadout<T>(
-    step: &mut StepContext<'_, '_>,
-    change: impl FnOnce(&mut Loadout, &WeaponTable) -> T,
-) -> Option<T> {
-    let weapon_table = step.part::<Arc<WeaponTable>>()?.clone();
-    step.part_mut::<Loadout>().map(|loadout| change(loadout, &weapon_table))
+fn loadout<'s>(step: &'s mut StepContext<'_, '_>) -> Result<&'s mut Loadout, StepFailure> {
+    step.part_mut().ok_or(StepFailure::NotAPawn)
 }
 
 /// Holds the trigger of the weapon in hand until the ability's input is let go.
@@ -51,6 +41,25 @@ struct Fire {
     auto: bool,
 }
 
+impl Fire {
+    /// Holds the trigger for this tick.
+    fn pull(&self, step: &mut StepContext<'_, '_>, is_first_tick: bool) -> StepResult {
+        let id = step.actor().id();
+        if step.view()?.pawn(id).is_some_and(|own| own.cover().is_hidden()) {
+            step.commands()?.refuse_shot(id, FireRefusal::InCover);
+            return Err(StepFailure::InCover);
+        }
+
+        let mut trigger = TriggerInput::default();
+        trigger.rate = self.rate.unwrap_or(1.0) * step.content()?.fire_rate_scale(step.actor());
+        trigger.spread = self.spread;
+        trigger.auto = self.auto;
+
+        loadout(step)?.pull(trigger, is_first_tick);
+        Ok(Flow::Continue)
+    }
+}
+
 impl CustomStep for Fire {
     /// Whether the step has run before.
     type State = bool;
@@ -62,24 +71,7 @@ impl CustomStep for Fire {
             return Flow::Done;
         }
 
-        let own_view = step.part::<WorldView>().and_then(|view| view.view_of(step.actor().id()));
-        if own_view.is_some_and(|own| own.cover.is_hidden()) {
-            let refusal = WorldEvent::WeaponRefused { reason: FireRefusal::InCover };
-            request(step, |requests| requests.event = Some(refusal));
-            return Flow::Cancel;
-        }
-
-        let rate_attribute = step.part::<Arc<WeaponTable>>().and_then(|table| table.def.rate);
-        let mut trigger = TriggerInput::default();
-        trigger.rate = self.rate.unwrap_or(1.0) * ScaleBy::read(rate_attribute, step.actor());
-        trigger.spread = self.spread;
-        trigger.auto = self.auto;
-
-        if let Some(loadout) = step.part_mut::<Loadout>() {
-            loadout.pull(trigger, is_first_tick);
-        }
-
-        Flow::Continue
+        self.pull(step, is_first_tick).into()
     }
 
     fn check(&self) -> Result<(), String> {
@@ -104,8 +96,11 @@ impl CustomStep for Reload {
     fn update(&self, started: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
         if !*started {
             *started = true;
-            let began = with_loadout(step, |loadout, table| loadout.reload(&table.weapons));
-            return if began == Some(true) { Flow::Continue } else { Flow::Cancel };
+            let began = step.with_loadout(|loadout, weapons| loadout.reload(weapons));
+            let flow = began.and_then(|began| {
+                began.then_some(Flow::Continue).ok_or(StepFailure::NothingToLoad)
+            });
+            return flow.into();
         }
 
         let is_reloading = step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_reloading());
@@ -128,8 +123,9 @@ impl CustomStep for Aim {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        if let Some(loadout) = step.part_mut::<Loadout>() {
-            loadout.aiming = true;
+        match loadout(step) {
+            Ok(loadout) => loadout.aiming = true,
+            Err(cause) => return Flow::Fail(cause),
         }
         if step.is_held() { Flow::Continue } else { Flow::Done }
     }
@@ -156,26 +152,26 @@ impl CustomStep for Draw {
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let cell = step.actor().cell();
-        let drawn = with_loadout(step, |loadout, weapon_table| {
+        let drawn = step.with_loadout(|loadout, weapons| {
             let all = loadout.carried().iter().map(|carried| carried.weapon);
             let held = loadout.in_hand().map(|carried| carried.weapon);
             let usable = |weapon: &WeaponId| {
-                weapon_table.weapons[*weapon].suits(cell)
-                    && self.weapon.is_none_or(|named| named == *weapon)
+                weapons[*weapon].suits(cell) && self.weapon.is_none_or(|named| named == *weapon)
             };
 
             let after_held = all.clone().skip_while(|weapon| Some(*weapon) != held).skip(1);
             let next = after_held.chain(all).find(usable);
             if next.is_some() {
-                loadout.draw(next, &weapon_table.weapons);
+                loadout.draw(next, weapons);
             }
             next.is_some()
         });
-        done_or_cancel(drawn == Some(true))
+        drawn.and_then(|drawn| drawn.then_some(Flow::Done).ok_or(StepFailure::NoWeapon)).into()
     }
 }
 
 /// Uses a weapon once, though the pawn does not carry it: a grenade, a spell, a punch. It waits for a swing to end.
+/// An object fires the weapon from the middle of its shapes.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(transform = sinew_core::data::Shorthand("weapon"))]
@@ -189,18 +185,47 @@ struct Strike {
 }
 
 impl Strike {
-    /// Uses the weapon toward a point, or with none along the aim. Returns whether that began a swing.
-    fn use_weapon(&self, step: &mut StepContext<'_, '_>, toward: Option<Vec3>) -> bool {
-        let began_swing = with_loadout(step, |loadout, table| {
-            loadout.use_once(self.weapon, toward) && table.weapons[self.weapon].is_melee()
-        });
-        began_swing == Some(true)
+    /// Uses the weapon at each target, or along the aim. Returns whether that began a swing.
+    fn begin(&self, step: &mut StepContext<'_, '_>) -> Result<bool, StepFailure> {
+        if !self.at_targets {
+            return self.use_weapon(step, None, 0);
+        }
+
+        let mut swinging = false;
+        for index in 0..MAX_STRIKE_TARGETS {
+            let Some(target) = step.target(index) else { break };
+            let point = head_of(step, target).unwrap_or(target.point);
+            swinging = self.use_weapon(step, Some(point), index)?;
+        }
+        Ok(swinging)
+    }
+
+    /// Makes the step's `index`th use of the weapon: toward a point, or with none along the aim. Returns whether that
+    /// began a swing.
+    fn use_weapon(
+        &self,
+        step: &mut StepContext<'_, '_>,
+        toward: Option<Vec3>,
+        index: usize,
+    ) -> Result<bool, StepFailure> {
+        let is_melee = step.content()?.weapons()[self.weapon].is_melee();
+        if is_melee || loadout(step).is_ok() {
+            return Ok(loadout(step)?.use_once(self.weapon, toward) && is_melee);
+        }
+
+        let own = step.viewpoint()?;
+        let direction =
+            toward.and_then(|point| (point - own.eyes()).try_normalize()).unwrap_or(own.look());
+        let attacker = step.attacker()?;
+        let key = step.key().child(index as u64);
+        step.commands()?.fire(&attacker, self.weapon, own.eyes(), direction, key);
+        Ok(false)
     }
 }
 
 /// Where a target's head is, if it is a pawn that the attacker sees.
 fn head_of(step: &StepContext<'_, '_>, target: Target) -> Option<Vec3> {
-    let body = step.part::<WorldView>()?.capsule_of(target.pawn?)?;
+    let body = step.view().ok()?.capsule_of(target.pawn?)?;
     Some(body.feet + body.up * (body.height * HEAD_HEIGHT))
 }
 
@@ -209,17 +234,14 @@ impl CustomStep for Strike {
     type State = bool;
 
     fn update(&self, swinging: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
-        if !*swinging && self.at_targets {
-            for index in 0..MAX_STRIKE_TARGETS {
-                let Some(target) = step.target(index) else { break };
-                let point = head_of(step, target).unwrap_or(target.point);
-                *swinging = self.use_weapon(step, Some(point));
+        if !*swinging {
+            match self.begin(step) {
+                Ok(began_swing) => *swinging = began_swing,
+                Err(cause) => return Flow::Fail(cause),
             }
-        } else if !*swinging {
-            *swinging = self.use_weapon(step, None);
         }
 
-        if *swinging && step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_striking()) {
+        if *swinging && loadout(step).is_ok_and(|loadout| loadout.is_striking()) {
             Flow::Continue
         } else {
             Flow::Done

@@ -1,8 +1,18 @@
-//! The phases of a tick that can change any pawn or prop. `tick::run_systems` has their order.
+//! The built-in systems. They use only the public calls that a game's own systems have.
 
-pub(crate) mod hits;
-pub(crate) mod host_commands;
-pub(crate) mod intents;
-pub(crate) mod spawning;
+mod attachments;
+pub(crate) mod flight;
+mod lifetimes;
+mod respawn;
 pub(crate) mod triggers;
-pub(crate) mod world_commands;
+
+use crate::{Extensions, TickPhase};
+
+pub(crate) fn add_built_in(extensions: &mut Extensions) {
+    extensions
+        .add_system("flight", TickPhase::Motion, flight::Flights)
+        .add_system("attachments", TickPhase::Motion, attachments::Attachments)
+        .add_system("triggers", TickPhase::Overlaps, triggers::Triggers)
+        .add_system("lifetimes", TickPhase::End, lifetimes::Lifetimes)
+        .add_system("respawn", TickPhase::End, respawn::Respawn);
+}

@@ -1,4 +1,6 @@
-//! What a pawn can read while it is being changed.
+//! What a holder can read while it is being changed.
+
+use sinew_core::Time;
 
 use crate::content::Content;
 use crate::world::view::WorldView;
@@ -14,10 +16,19 @@ pub enum Role {
     Prediction,
 }
 
-/// The read-only inputs of a change to one pawn.
+/// The read-only inputs of a change to one holder.
 #[derive(Clone, Copy)]
 pub(crate) struct TickContext<'a> {
     pub content: &'a Content,
     pub view: &'a WorldView,
     pub role: Role,
+    /// How far in the past the holder's player sees the other pawns.
+    pub view_delay: Time,
+}
+
+impl<'a> TickContext<'a> {
+    /// The context of a change that sees the present.
+    pub(crate) fn new(content: &'a Content, view: &'a WorldView, role: Role) -> Self {
+        Self { content, view, role, view_delay: Time::ZERO }
+    }
 }

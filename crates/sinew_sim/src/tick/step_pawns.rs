@@ -1,4 +1,4 @@
-//! The first half of a tick: each pawn's own step.
+//! The middle of a tick: each pawn's own step.
 
 use sinew_ability::Intent;
 use sinew_core::Time;
@@ -51,7 +51,7 @@ pub(super) fn run(
     for pawn in reading_ahead(&mut world.pawns) {
         let command = pawn.controller.and_then(|controller| inputs.command(controller));
         let delay = command.map_or(Time::ZERO, |command| command.view_delay);
-        view.rewind_for(content, &world.lag_history, pawn.id(), delay);
+        view.rewind_for(content, &world.lag_history, &world.objects, pawn.id(), delay);
 
         let Some(observer) = &mut observer else {
             pawn.step(content, command, view, Role::Authority, out);

@@ -1,70 +1,22 @@
-//! A level, its props and its pawns on one tick, as one collision.
+//! A level, its objects and its pawns on one tick, as one collision.
 
-use serde::{Deserialize, Serialize};
 use sinew_collision::Placed;
+use sinew_core::Vec3;
 use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat, RayHit};
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
-use sinew_core::{Id, Time, Vec3, math};
 use sinew_movement::{Crowd, CrowdMember};
 
-use crate::content::level::{LevelId, PropId};
-use crate::content::level_table::LevelTable;
-use crate::content::route::PropPose;
-
-/// A prop that is on, at the start and at the end of a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Placement {
-    prop: PropId,
-    from: PropPose,
-    to: PropPose,
-    /// The lowest and highest corners of a box around the prop at the end of the tick.
-    bounds: [Vec3; 2],
-}
-
-impl Placement {
-    /// A prop's placement between two readings of its clock. Returns `None` for a prop with no shapes.
-    pub(crate) fn new(level_table: &LevelTable, prop: PropId, clocks: [Time; 2]) -> Option<Self> {
-        let [from, to] = clocks.map(|clock| level_table.pose(prop, clock));
-        let [least, most] = level_table.prop_geometry.get(prop)?.bounds()?;
-        let radius = (least - to.pivot).abs().max((most - to.pivot).abs()).with_y(0.0).length();
-        let bounds = if to.yaw == 0.0 {
-            [least, most]
-        } else {
-            [(to.pivot - radius).with_y(least.y), (to.pivot + radius).with_y(most.y)]
-        };
-
-        Some(Self { prop, from, to, bounds: bounds.map(|corner| corner + to.shift) })
-    }
-
-    /// The number that a [`Body::Moving`] knows the prop by.
-    fn number(&self) -> u32 {
-        self.prop.index() as u32
-    }
-
-    /// How the prop moves in a tick of this length. Returns `None` if it stays still.
-    fn motion(&self, seconds: f32) -> Option<BodyMotion> {
-        let from = self.from;
-        let to = self.to;
-        (from != to).then(|| {
-            BodyMotion::new(
-                from.pivot + from.shift,
-                to.shift - from.shift,
-                math::rotation(to.yaw - from.yaw, 0.0),
-                seconds,
-            )
-        })
-    }
-}
+use crate::world::holder::{body_number, object_of_body};
+use crate::world::object_index::{Layer, ObjectView};
+use crate::{Channel, Content, Filter, Object, WorldView};
 
 /// All that a capsule or a ray can meet on one tick. Rays pass through pawns.
 #[derive(Clone, Copy)]
 pub(crate) struct WorldCollision<'a> {
-    pub level_table: &'a LevelTable,
-    pub level: Option<LevelId>,
-    /// Fixed geometry that the game has added.
-    pub added: Option<&'a (dyn Collision + Send + Sync)>,
-    pub props: &'a [Placement],
+    pub content: &'a Content,
+    pub view: &'a WorldView,
+    pub filter: Filter,
     /// The length of the tick, in seconds.
     pub seconds: f32,
     /// The pawns that block the one that moves, and that one.
@@ -72,75 +24,189 @@ pub(crate) struct WorldCollision<'a> {
 }
 
 impl<'a> WorldCollision<'a> {
-    /// The level and what the game has added, or else the plane.
-    fn fixed(&self) -> impl Iterator<Item = &'a dyn Collision> {
-        let level = self.level.and_then(|level| self.level_table.level_geometry.get(level));
-        let plane = (level.is_none() && self.added.is_none()).then_some(&Flat as &dyn Collision);
-        let level_or_plane = level.map(|level| level as &dyn Collision).or(plane);
-        let added = self.added.map(|added| added as &dyn Collision);
-        [level_or_plane, added].into_iter().flatten()
+    /// Calls `found` with the level, what the game has added and the level's parts; or with the plane.
+    #[inline]
+    fn for_each_fixed(&self, mut found: impl FnMut(&dyn Collision)) {
+        let geometry = &self.content.level_table.level_geometry;
+        let level = self.view.level.and_then(|level| geometry.get(level));
+        let added = self.content.added.as_deref();
+
+        if let Some(level) = level {
+            found(level);
+        }
+        if let Some(added) = added {
+            found(added);
+        } else if level.is_none() {
+            found(&Flat);
+        }
+        for part in self.view.parts.iter().filter_map(|&part| geometry.get(part)) {
+            found(part);
+        }
     }
 
-    /// The props whose bounds touch a box.
-    fn props_within(&self, [least, most]: [Vec3; 2]) -> impl Iterator<Item = Placed<'a>> {
-        let near = self.props.iter().filter(move |prop| {
-            prop.bounds[0].cmple(most).all() && least.cmple(prop.bounds[1]).all()
-        });
+    /// Whether any object has a solid or a volume to meet.
+    #[inline]
+    pub(crate) fn has_objects(&self) -> bool {
+        self.view.objects.has_any(Layer::Physical) || !self.view.objects.carried().is_empty()
+    }
 
-        near.filter_map(|placement| {
-            let geometry = self.level_table.prop_geometry.get(placement.prop)?;
-            let PropPose { pivot, yaw, shift } = placement.to;
-            let placed = Placed::new(geometry, Body::Moving(placement.number()), pivot, yaw, shift);
-            Some(placed.moving(placement.motion(self.seconds)))
-        })
+    /// An object's shapes, where the tick leaves them. A shot meets a carried object where its pawn is seen.
+    fn placed(&self, view: &ObjectView) -> Option<Placed<'a>> {
+        let object = &view.object;
+        let geometry = &self.content.level_table.object_type(object.kind)?.geometry;
+        let mut pose = view.to;
+
+        if let Some(attachment) =
+            object.attachment.filter(|_| self.filter.channel != Channel::Pawns)
+        {
+            let carrier = self.view.seen(attachment.pawn)?;
+            let at = attachment.place(carrier.capsule().feet, carrier.yaw);
+            pose = object.pose_from(self.content, view.end_clock, at, carrier.yaw);
+        }
+
+        let body = Body::Moving(body_number(object.id));
+        Some(
+            Placed::new(geometry, body, pose.pivot, pose.yaw, pose.shift)
+                .moving(view.motion(self.seconds)),
+        )
+    }
+
+    /// As [`WorldCollision::placed`], if the object blocks this query.
+    fn blocking(&self, view: &ObjectView) -> Option<Placed<'a>> {
+        let blocks = view.object.def(self.content)?.blocks;
+        self.filter.is_blocked_by(&view.object, blocks).then(|| self.placed(view))?
+    }
+
+    fn carried(&self) -> impl Iterator<Item = &'a ObjectView> {
+        let objects = &self.view.objects;
+        objects.carried().iter().filter_map(|&id| objects.get(id)).filter(|view| view.object.on)
+    }
+
+    /// Calls `found` with each object that may reach into a box, in a fixed order.
+    fn objects_within(&self, bounds: [Vec3; 2], mut found: impl FnMut(&'a ObjectView)) {
+        self.view.objects.within(Layer::Physical, bounds, &mut found);
+
+        let may_be_rewound = self.filter.channel != Channel::Pawns;
+        for view in self.carried().filter(|view| may_be_rewound || view.touches(bounds)) {
+            found(view);
+        }
+    }
+
+    /// Calls `found` with each blocking object that a ray meets, and where it first does, in no fixed order.
+    pub(crate) fn objects_on_ray(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        mut found: impl FnMut(&'a Object, RayHit),
+    ) {
+        let mut cast = |view: &'a ObjectView| {
+            if let Some(hit) =
+                self.blocking(view).and_then(|placed| placed.cast_ray(origin, direction, range))
+            {
+                found(&view.object, hit);
+            }
+        };
+
+        self.view.objects.along(origin, direction, range, &mut cast);
+        self.carried().for_each(cast);
+    }
+
+    /// Calls `found` with each blocking object within `reach` metres of a capsule, and its nearest contact.
+    pub(crate) fn objects_near(
+        &self,
+        capsule: &Capsule,
+        reach: f32,
+        mut found: impl FnMut(&'a Object, Contact),
+    ) {
+        self.objects_within(capsule.bounds(reach), |view| {
+            let Some(placed) = self.blocking(view) else { return };
+            let mut nearest: Option<Contact> = None;
+            placed.contacts(capsule, reach, &mut |contact| {
+                if nearest.is_none_or(|nearest| contact.distance < nearest.distance) {
+                    nearest = Some(contact);
+                }
+            });
+
+            if let Some(contact) = nearest {
+                found(&view.object, contact);
+            }
+        });
+    }
+
+    /// Whether nothing but `object`, if one is given, stands between two points.
+    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3, object: Option<&Object>) -> bool {
+        let (way, distance) = (to - from).normalize_and_length();
+        let body = object.map(|object| Body::Moving(body_number(object.id)));
+        self.cast_ray(from, way, distance).is_none_or(|hit| Some(hit.body) == body)
     }
 }
 
 impl Collision for WorldCollision<'_> {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        let end = origin + direction * range;
-        let props = self
-            .props_within([origin.min(end), origin.max(end)])
-            .filter_map(|prop| prop.cast_ray(origin, direction, range));
+        let mut nearest: Option<RayHit> = None;
+        self.for_each_fixed(|fixed| {
+            let hit = fixed.cast_ray(origin, direction, range);
+            if hit.is_some_and(|hit| nearest.is_none_or(|nearest| hit.distance < nearest.distance))
+            {
+                nearest = hit;
+            }
+        });
 
-        self.fixed()
-            .filter_map(|fixed| fixed.cast_ray(origin, direction, range))
-            .chain(props)
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        if self.has_objects() {
+            // Of two hits at one distance, the level wins, and then the lower id.
+            let mut nearest_id = None;
+            self.objects_on_ray(origin, direction, range, |object, hit| {
+                let id = Some(object.id);
+                if nearest.is_none_or(|nearest| (hit.distance, id) < (nearest.distance, nearest_id))
+                {
+                    nearest = Some(hit);
+                    nearest_id = id;
+                }
+            });
+        }
+        nearest
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
-        for fixed in self.fixed() {
-            fixed.contacts(capsule, reach, found);
+        self.for_each_fixed(|fixed| fixed.contacts(capsule, reach, found));
+
+        if self.has_objects() {
+            self.objects_within(capsule.bounds(reach), |view| {
+                if let Some(placed) = self.blocking(view) {
+                    placed.contacts(capsule, reach, found);
+                }
+            });
         }
-        for prop in self.props_within(capsule.bounds(reach)) {
-            prop.contacts(capsule, reach, found);
-        }
+
         if let Some((crowd, own)) = &self.crowd {
             crowd.contacts(own, capsule, reach, found);
         }
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
-        for fixed in self.fixed() {
-            fixed.volumes(capsule, found);
-        }
-        for prop in self.props_within(capsule.bounds(0.0)) {
-            prop.volumes(capsule, found);
+        self.for_each_fixed(|fixed| fixed.volumes(capsule, found));
+
+        if self.has_objects() {
+            self.objects_within(capsule.bounds(0.0), |view| {
+                if let Some(placed) = self.placed(view) {
+                    placed.volumes(capsule, found);
+                }
+            });
         }
     }
 
     fn surface(&self, surface: SurfaceId) -> Surface {
-        self.level_table.surfaces.get(surface).copied().unwrap_or_default()
+        self.content.level_table.surfaces.get(surface).copied().unwrap_or_default()
     }
 
     fn motion(&self, body: u32) -> Option<BodyMotion> {
-        let index = self.props.binary_search_by_key(&body, Placement::number).ok()?;
-        self.props[index].motion(self.seconds)
+        let view = self.view.objects.get(object_of_body(body))?;
+        view.motion(self.seconds).filter(|_| view.object.on)
     }
 
     fn cover(&self) -> Option<&CoverGraph> {
-        let level = self.level_table.levels.get(self.level?)?;
-        self.level_table.cover_graphs.get(level.cover?)
+        let level_table = &self.content.level_table;
+        level_table.cover_graphs.get(level_table.levels.get(self.view.level?)?.cover?)
     }
 }

@@ -7,13 +7,15 @@ use sinew_core::data::{Value, to_value};
 use sinew_core::{CellId, Names, PawnId, Tag, Vec2, Vec3};
 use sinew_input::ModeId;
 
-use crate::{MoveReasonId, MovementId, Order, PawnDefId, PropId};
+use crate::{
+    Holder, HolderId, LevelId, MoveReasonId, MovementId, ObjectDefId, Order, PawnDefId, PropId,
+};
 
 /// Something that happened on a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// The pawn that the event happened to. It is `None` for an event of the world.
+    /// The pawn, or the other holder, that the event happened to. It is `None` for an event of the world.
     pub pawn: Option<PawnId>,
     /// What happened.
     pub kind: EventKind,
@@ -123,6 +125,74 @@ pub enum WorldEvent {
     Entered { prop: PropId },
     /// The pawn started again where it began.
     Respawned,
+    /// The pawn left a prop's trigger. It may have died, or the prop may have gone off.
+    #[non_exhaustive]
+    Left { prop: PropId },
+    /// The pawn entered the trigger of an object that is no prop.
+    #[non_exhaustive]
+    EnteredObject { object: HolderId, object_type: ObjectDefId },
+    /// The pawn left the trigger of an object that is no prop.
+    #[non_exhaustive]
+    LeftObject { object: HolderId, object_type: ObjectDefId },
+    /// An object that is no prop pinned the pawn against something.
+    #[non_exhaustive]
+    CrushedByObject { object: HolderId },
+    /// The object entered the world.
+    #[non_exhaustive]
+    ObjectSpawned { object_type: ObjectDefId, owner: Option<HolderId> },
+    /// The object left the world.
+    #[non_exhaustive]
+    ObjectDespawned { object_type: ObjectDefId },
+    /// The object, which is no prop, went on or off.
+    #[non_exhaustive]
+    ObjectChanged { object_type: ObjectDefId, on: bool },
+    /// The match moved to another level.
+    #[non_exhaustive]
+    LevelChanged { level: Option<LevelId> },
+    /// A part was added to the level.
+    #[non_exhaustive]
+    PartAdded { level: LevelId },
+    /// A part was taken out of the level.
+    #[non_exhaustive]
+    PartRemoved { level: LevelId },
+    /// A command of a step or a system was not carried out.
+    #[non_exhaustive]
+    CommandRefused { reason: CommandRefusal },
+}
+
+/// Why a command of a step or a system was not carried out. A command for a holder that has gone is dropped with no event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CommandRefusal {
+    /// The world has as many pawns or objects as it can.
+    Capacity,
+    /// The place is outside the world.
+    OutsideWorld,
+    /// The type of the state was not added to the extensions.
+    UnknownState,
+    /// The state is over the limit of 16 MiB.
+    StateTooLarge,
+    /// Commands kept causing more commands, and the rest were dropped.
+    ChainTooLong,
+}
+
+impl WorldEvent {
+    /// The event of a pawn that enters an object's trigger, or with `entered` false, leaves it.
+    pub(crate) fn crossing(object: &crate::Object, entered: bool) -> Option<Self> {
+        let id = object.id;
+        Some(match (object.kind, entered) {
+            (crate::ObjectKind::Prop(prop), true) => Self::Entered { prop },
+            (crate::ObjectKind::Prop(prop), false) => Self::Left { prop },
+            (crate::ObjectKind::Typed(object_type), true) => {
+                Self::EnteredObject { object: id, object_type }
+            }
+            (crate::ObjectKind::Typed(object_type), false) => {
+                Self::LeftObject { object: id, object_type }
+            }
+            (crate::ObjectKind::Projectile(_), _) => return None,
+        })
+    }
 }
 
 impl Event {
@@ -130,7 +200,12 @@ impl Event {
         Self { pawn: pawn.into(), kind: EventKind::World(event) }
     }
 
-    /// The pawn and the event, if it is an [`AbilityEvent`].
+    /// The holder that the event happened to. It is `None` for an event of the world.
+    pub fn holder(&self) -> Option<Holder> {
+        self.pawn.map(Holder::of)
+    }
+
+    /// The holder and the event, if it is an [`AbilityEvent`].
     pub fn ability(&self) -> Option<(PawnId, AbilityEvent)> {
         match self.kind {
             EventKind::Ability(event) => Some((self.pawn?, event)),

@@ -5,15 +5,18 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, AbilitySetId, AttributeId, EffectId};
+use sinew_core::data::{RollbackState, StateBytes};
 use sinew_core::{CellId, Key, PawnId, Tag, Time, Vec3};
 use sinew_input::{ConfigId, Facing, ModeId};
 
-use crate::content::level::PropId;
+use crate::content::object::PropId;
 use crate::world::controller::ControllerId;
 use crate::world::spawn::Spawn;
+use crate::{Content, HolderId, LevelId, ObjectSpawn};
 
 /// One of the game's own writes. It enters a tick before the players' commands, and is recorded with them.
 ///
+/// The commands on attributes, tags, effects and abilities take the id of any holder as their `pawn`.
 /// A `handle` is any [`Key`] that the game chooses, such as [`Simulation::handle`](crate::Simulation::handle).
 // Replays store a variant by its place, so new ones go at the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +26,7 @@ use crate::world::spawn::Spawn;
 pub enum HostCommand {
     /// Adds a pawn, with an id that the world has not used. See [`Simulation::spawn`](crate::Simulation::spawn).
     Spawn { pawn: PawnId, spawn: Spawn },
-    /// Removes a pawn.
+    /// Removes a pawn, an object, or all that is a player's. A prop is turned off instead.
     Despawn { pawn: PawnId },
     /// Gives a pawn to a controller, which lets go of any other; or to none.
     Possess {
@@ -31,7 +34,7 @@ pub enum HostCommand {
         #[serde(rename = "player")]
         controller: Option<ControllerId>,
     },
-    /// Puts a pawn somewhere, at rest, and turns it if `yaw` is given.
+    /// Puts a pawn or an object somewhere, at rest, and turns it if `yaw` is given.
     Teleport {
         pawn: PawnId,
         #[schemars(with = "[f32; 3]")]
@@ -126,9 +129,55 @@ pub enum HostCommand {
     CompensateLag { limit: Time },
     /// Says that what a pawn's next command holds was down already, and so is no press.
     ForgetPresses { pawn: PawnId },
+    /// Sets the next `count` pawn ids aside for `Spawn`, which may use them at any later time, in rising order. No step takes them.
+    ReservePawnIds { count: u32 },
+    /// Starts a pawn again where it began, as if it had died and its `respawn` time had passed.
+    Respawn { pawn: PawnId },
+    /// Makes a pawn that no one possesses the pawn of a player, who is then a bot; or of none.
+    AssignPlayer { pawn: PawnId, to: Option<ControllerId> },
+    /// Adds an object, with an id that no other has. See [`Simulation::spawn_object`](crate::Simulation::spawn_object).
+    SpawnObject { object: HolderId, spawn: ObjectSpawn },
+    /// Turns an object on or off.
+    SetObject { object: HolderId, on: bool },
+    /// Starts or stops an object on its route.
+    RunObject { object: HolderId, running: bool },
+    /// Has a pawn carry an object, at an offset from its feet. With no pawn, the object stays where it is.
+    Attach {
+        object: HolderId,
+        pawn: Option<PawnId>,
+        #[serde(default)]
+        #[schemars(with = "[f32; 3]")]
+        offset: Vec3,
+    },
+    /// Sets a state of the game's own on a holder. See [`HostCommand::set_state`].
+    SetState {
+        holder: HolderId,
+        #[schemars(schema_with = "any_table")]
+        state: StateBytes,
+    },
+    /// Adds the shapes, props and objects of a level to the world's own, in their own coordinates.
+    AddPart { level: LevelId },
+    /// Takes away what `AddPart` added.
+    RemovePart { level: LevelId },
+    /// Moves the match to a level. Every object and part goes, and each pawn is put at one of the level's `starts`.
+    ChangeLevel { level: Option<LevelId> },
+}
+
+fn any_table(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({ "type": "object", "description": "The state's name, over its fields." })
 }
 
 impl HostCommand {
+    /// Sets a holder's state of type `S`. Returns `None` if `S` was not added to the extensions, or is over 16 MiB.
+    pub fn set_state<S: RollbackState>(
+        content: &Content,
+        holder: HolderId,
+        state: &S,
+    ) -> Option<Self> {
+        let kind = content.extensions.state_kind(std::any::TypeId::of::<S>())?;
+        Some(Self::SetState { holder, state: StateBytes::new(kind, state)? })
+    }
+
     /// Applies an effect at level 1, from no one, with a handle that the event reports.
     pub fn apply_effect(pawn: PawnId, effect: EffectId) -> Self {
         Self::ApplyEffect {

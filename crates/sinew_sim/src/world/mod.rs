@@ -1,30 +1,46 @@
 //! All the state of a match, what enters it, and what it reports.
 
 pub(crate) mod collision;
-pub(crate) mod command;
 pub(crate) mod controller;
 pub(crate) mod event;
+pub(crate) mod filter;
 pub(crate) mod flags;
+pub(crate) mod flight;
+pub(crate) mod holder;
 pub(crate) mod host_command;
 pub(crate) mod inputs;
+pub(crate) mod loading;
+pub(crate) mod object;
+pub(crate) mod object_index;
+pub(crate) mod objects;
 pub(crate) mod pawn_view;
-pub(crate) mod prop;
+pub(crate) mod plan;
+pub(crate) mod queries;
+mod slots;
 pub(crate) mod spawn;
+pub(crate) mod states;
+pub(crate) mod targeting;
 pub(crate) mod view;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
-use sinew_ability::{AbilityId, Cue};
-use sinew_core::data::check_state;
+use sinew_ability::{Actor, Cue};
+use sinew_core::data::{RollbackState, Value, check_state, to_value};
 use sinew_core::{Key, List, PawnId, StateHash, Tick, Time};
 
 use crate::content::Content;
-use crate::content::level::{LevelId, PropId};
+use crate::content::level::LevelId;
+use crate::content::object::PropId;
 use crate::content::route::PropPose;
 use crate::pawn::Pawn;
 use crate::replication::lag_history::LagHistory;
 use crate::world::controller::ControllerId;
 use crate::world::flags::Flags;
-use crate::world::prop::PropState;
+use crate::world::holder::{BodilessHolder, PAWN_ID_LIMIT, find_holder};
+use crate::world::objects::Objects;
+use crate::world::states::States;
+use crate::{Holder, HolderId, Object};
 
 /// All the state of a match, as plain data.
 ///
@@ -35,13 +51,22 @@ pub struct World {
     pub(crate) tick: Tick,
     pub(crate) seed: Key,
     pub(crate) level: Option<LevelId>,
+    /// The levels that have been added to it as parts, in order of id.
+    #[serde(default)]
+    pub(crate) parts: List<LevelId>,
     /// The time that the game last gave, for narrative flags.
     pub(crate) unix_time: i64,
     /// The lowest id that no pawn has had.
     pub(crate) next_pawn: u32,
-    /// The level's props, in order of id.
-    pub(crate) props: List<PropState>,
+    /// Ids below `next_pawn` that are set aside for the game's own spawns, and have not been used.
+    #[serde(default)]
+    pub(crate) reserved_pawns: Range<u32>,
     pub(crate) flags: Flags,
+    /// The match, the teams and the players, in order of id.
+    #[serde(default)]
+    pub(crate) holders: List<BodilessHolder>,
+    #[serde(default)]
+    pub(crate) objects: Objects,
     /// The pawns, in order of id. They are the last saved field, which an owner's snapshot relies on.
     pub(crate) pawns: List<Pawn>,
     /// Copies of what earlier ticks held. They are in no hash and no save.
@@ -53,10 +78,13 @@ sinew_core::clone_in_place!(World {
     tick,
     seed,
     level,
+    parts,
     unix_time,
     next_pawn,
-    props,
+    reserved_pawns,
     flags,
+    holders,
+    objects,
     pawns,
     lag_history
 });
@@ -70,13 +98,18 @@ impl World {
             level,
             unix_time: 0,
             next_pawn: 0,
-            props: List::default(),
+            parts: List::default(),
+            reserved_pawns: 0..0,
+            holders: List::default(),
+            objects: Objects::default(),
             flags: Flags::default(),
             pawns: List::default(),
             lag_history: LagHistory::default(),
         };
 
-        world.fit_props(content);
+        if let Some(level) = level {
+            world.place_objects_of(content, level);
+        }
         world
     }
 
@@ -88,6 +121,11 @@ impl World {
     /// The world's level.
     pub fn level(&self) -> Option<LevelId> {
         self.level
+    }
+
+    /// The levels that have been added to the world's own as parts, in order of id.
+    pub fn parts(&self) -> &[LevelId] {
+        &self.parts
     }
 
     /// Every pawn, in order of id.
@@ -105,18 +143,73 @@ impl World {
         self.pawns.iter().find(|pawn| pawn.controller == Some(controller))
     }
 
+    /// Every object, in order of id.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &Object> + Clone {
+        self.objects.iter()
+    }
+
+    /// The objects that [are active](Object::is_active), in order of id. It costs nothing for the idle ones.
+    pub fn active_objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.awake_objects().filter(|object| object.is_active())
+    }
+
+    /// The objects that are active, or have changed since the tick began.
+    pub(crate) fn awake_objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.awake().iter().filter_map(|&id| self.objects.get(id))
+    }
+
+    /// The object with this id, if it is in the world.
+    pub fn object(&self, id: HolderId) -> Option<&Object> {
+        self.objects.get(id)
+    }
+
+    /// The players, the teams and the match, as far as each has an actor or a state.
+    pub fn holders(&self) -> impl Iterator<Item = Holder> + Clone {
+        let all = self.holders.iter().map(|holder| Holder::of(holder.id()));
+        all.filter(|holder| !matches!(holder, Holder::Pawn(_)))
+    }
+
+    /// The attributes, tags, effects and abilities of any holder.
+    pub fn actor(&self, id: HolderId) -> Option<&Actor> {
+        match Holder::of(id) {
+            Holder::Pawn(_) => self.pawn(id).map(Pawn::actor),
+            Holder::Object(_) => self.object(id)?.actor(),
+            _ => find_holder(&self.holders, id).map(|holder| &holder.actor),
+        }
+    }
+
+    /// A holder's state of type `S`, or the default if it has none. See
+    /// [`Extensions::add_state`](crate::Extensions::add_state).
+    pub fn state<S: RollbackState>(&self, content: &Content, id: HolderId) -> S {
+        self.states_of(id).find_map(|states| states.get(content)).unwrap_or_default()
+    }
+
+    /// Each state of a holder, as its name over its fields.
+    pub fn named_states(&self, content: &Content, id: HolderId) -> Value {
+        let lists = self.states_of(id).filter_map(|states| to_value(states, content.names()).ok());
+        let entries = lists.flat_map(|list| {
+            list.items().iter().flat_map(Value::entries).cloned().collect::<Vec<_>>()
+        });
+        Value::table(entries.map(|entry| (entry.key, entry.value)))
+    }
+
+    /// A holder's states. On a client, those that a pawn shows only its team are kept apart from the pawn.
+    fn states_of(&self, id: HolderId) -> impl Iterator<Item = &States> {
+        let own = match Holder::of(id) {
+            Holder::Pawn(_) => self.pawn(id).map(|pawn| &pawn.states),
+            _ => self.object(id).map(|object| &object.states),
+        };
+        own.into_iter().chain(find_holder(&self.holders, id).map(|holder| &holder.states))
+    }
+
     /// Whether a prop of this level is on.
     pub fn prop(&self, prop: PropId) -> Option<bool> {
-        self.prop_state(prop).map(|state| state.on)
+        self.object(Holder::prop(prop).id()).map(Object::is_on)
     }
 
     /// Where a prop of this level is.
     pub fn prop_pose(&self, content: &Content, prop: PropId) -> Option<PropPose> {
-        self.prop_state(prop).map(|state| content.level_table.pose(prop, state.clock))
-    }
-
-    fn prop_state(&self, prop: PropId) -> Option<PropState> {
-        self.props.iter().copied().find(|state| state.prop == prop)
+        self.object(Holder::prop(prop).id()).map(|object| object.pose(content))
     }
 
     /// How far back [`HostCommand::CompensateLag`](crate::HostCommand::CompensateLag) lets a player see.
@@ -136,9 +229,10 @@ impl World {
 
     /// The cues that should be looping now, for [`CuePlayer::flush`](sinew_ability::CuePlayer::flush).
     pub fn looping_cues(&self) -> impl Iterator<Item = (PawnId, Cue)> + Clone {
-        self.pawns
-            .iter()
-            .flat_map(|pawn| pawn.actor.looping_cues().iter().map(|cue| (pawn.id(), *cue)))
+        let of_pawns = self.pawns.iter().map(Pawn::actor);
+        let of_holders = self.holders.iter().map(|holder| &holder.actor);
+        let actors = of_pawns.chain(of_holders).chain(self.objects().filter_map(Object::actor));
+        actors.flat_map(|actor| actor.looping_cues().iter().map(|cue| (actor.id(), *cue)))
     }
 
     /// A hash of every bit of the world's state.
@@ -168,31 +262,44 @@ impl World {
         Ok(world)
     }
 
-    /// Checks a world that was read from bytes: each pawn fits the content, and they are in order.
+    /// Checks a world that was read from bytes: each holder fits the content, and they are in order.
     pub(crate) fn check(&self, content: &Content) -> Result<(), String> {
-        if let Some(pawn) = self.pawns.iter().find(|pawn| !pawn.fits(content)) {
-            return Err(format!("{} is not in a state that this content can reach", pawn.id()));
+        let pawns = self.pawns.iter().filter(|pawn| !pawn.fits(content)).map(Pawn::id);
+        let objects = self.objects().filter(|object| !object.fits(content)).map(Object::id);
+        let holders = self.holders.iter().filter(|holder| !holder.actor.fits(&content.abilities));
+        if let Some(id) = pawns.chain(objects).chain(holders.map(BodilessHolder::id)).next() {
+            return Err(format!(
+                "{} is not in a state that this content can reach",
+                Holder::of(id)
+            ));
         }
 
-        let in_order = self.pawns.is_sorted_by(|a, b| a.id() < b.id());
-        let ids_are_used = self.pawns.last().is_none_or(|last| last.id().0 < self.next_pawn);
+        let in_order = self.pawns.is_sorted_by(|a, b| a.id() < b.id())
+            && self.holders.is_sorted_by(|a, b| a.id() < b.id())
+            && self.parts.is_sorted_by(|a, b| a < b);
+        let next_pawn = self.next_pawn.min(PAWN_ID_LIMIT);
+        let ids_are_used = self.pawns.last().is_none_or(|last| last.id().0 < next_pawn);
         if !(in_order && ids_are_used) {
-            return Err("its pawns are not in order of id".into());
+            return Err("its holders are not in order of id".into());
         }
+
         Ok(())
     }
 
-    /// Copies from `source` the state that every client shares: all but the pawns and what is kept about them.
+    /// Copies from `source` the state that every client gets: the clock, the level and the flags.
     pub(crate) fn copy_shared_state(&mut self, source: &Self) {
         // Every field is named, so that a new one cannot be forgotten.
         let Self {
             tick,
             seed,
             level,
+            parts,
             unix_time,
-            props,
             flags,
             next_pawn: _,
+            reserved_pawns: _,
+            holders: _,
+            objects: _,
             pawns: _,
             lag_history: _,
         } = source;
@@ -200,53 +307,29 @@ impl World {
         self.tick = *tick;
         self.seed = *seed;
         self.level = *level;
+        self.parts.clone_from(parts);
         self.unix_time = *unix_time;
-        self.props.clone_from(props);
         self.flags.clone_from(flags);
     }
 
-    /// Takes the world's pawns out, so that a save can hold and read each alone.
-    #[doc(hidden)]
-    pub fn take_pawns(&mut self) -> Vec<Pawn> {
-        std::mem::take(&mut self.pawns)
+    /// The index in `holders` of the match, a team or a player, or where it would go.
+    pub(crate) fn holder_index(&self, id: HolderId) -> Result<usize, usize> {
+        self.holders.binary_search_by_key(&id, BodilessHolder::id)
     }
 
-    /// Puts in a pawn that was read from a save, in place of any with its id.
-    ///
-    /// Unless `same_content`, the pawn is first fitted to the content: it gains the attributes and
-    /// abilities that its sets have gained. Returns the abilities that had to be stopped for that.
-    ///
-    /// # Errors
-    /// If the pawn's state is not one that the content can run.
-    #[doc(hidden)]
-    pub fn admit(
-        &mut self,
-        content: &Content,
-        mut pawn: Pawn,
-        same_content: bool,
-    ) -> Result<Vec<AbilityId>, String> {
-        let stopped = if same_content {
-            Vec::new()
-        } else {
-            pawn.adapt(content, self.seed.at(pawn.id(), self.tick))
-        };
-
-        if !pawn.fits(content) || pawn.id().0 == u32::MAX {
-            return Err(format!("{} is not in a state that this content can reach", pawn.id()));
+    /// The player that a holder is, or belongs to.
+    pub(crate) fn player_of(&self, id: HolderId) -> Option<HolderId> {
+        match Holder::of(id) {
+            Holder::Player(_) => Some(id),
+            Holder::Pawn(_) => self.pawn(id)?.player,
+            _ => self.object(id)?.player,
         }
-
-        pawn.make_room(content);
-        self.insert(pawn);
-        Ok(stopped)
     }
 
-    /// Gives the world the props that its level has now. Those that it had keep their state.
-    #[doc(hidden)]
-    pub fn fit_props(&mut self, content: &Content) {
-        let in_level = content.props().iter().filter(|(_, def)| def.level == self.level);
-        let states = in_level
-            .map(|(prop, def)| self.prop_state(prop).unwrap_or_else(|| PropState::new(prop, def)));
-        *self.props = states.collect();
+    /// `wanted` if no object has that id, or else the next id that none has.
+    pub(crate) fn free_object_id(&self, wanted: HolderId) -> HolderId {
+        let onward = (wanted.0..holder::SPAWNED_OBJECTS.end).chain(holder::SPAWNED_OBJECTS);
+        onward.map(PawnId).find(|&id| self.objects.get(id).is_none()).unwrap_or(wanted)
     }
 
     /// Adds a pawn in place of any with its id, and returns its index.

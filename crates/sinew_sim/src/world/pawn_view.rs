@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use sinew_combat::{CoverExposure, Posture};
 use sinew_core::collision::{Body, Capsule};
-use sinew_core::{PawnId, Quat, TagCounts, Vec3, math};
+use sinew_core::{PawnId, Quat, TagCounts};
 
+use crate::HolderId;
 use crate::content::Content;
 use crate::pawn::Pawn;
 use crate::replication::platform_ride::PlatformRide;
+use crate::world::states::States;
 
 /// What others can know of a pawn.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,8 @@ pub struct PawnView {
     pub(crate) ground: Option<Body>,
     /// How far a moving prop carries the pawn. Only the lag history fills it in.
     pub(crate) ride: PlatformRide,
+    pub(crate) player: Option<HolderId>,
+    pub(crate) states: States,
 }
 
 sinew_core::clone_in_place!(PawnView {
@@ -49,7 +53,9 @@ sinew_core::clone_in_place!(PawnView {
     civilian,
     is_bot,
     ground,
-    ride
+    ride,
+    player,
+    states
 });
 
 impl PawnView {
@@ -66,6 +72,8 @@ impl PawnView {
         let stance = content.combat().stance(self.posture, pawn.actor.cell());
         self.target = stance.target(self.capsule, pawn.movement(content).height);
         self.squad = pawn.squad;
+        self.player = pawn.player;
+        self.states.clone_from(&pawn.states);
         self.yaw = pawn.aim.yaw();
         self.frame = pawn.mover.frame();
         self.dead = pawn.actor.is_dead();
@@ -74,9 +82,44 @@ impl PawnView {
         self.is_bot = def.brain.is_some() && pawn.controller.is_none();
     }
 
-    /// The level unit vector that the pawn faces along.
-    pub(crate) fn facing(&self) -> Vec3 {
-        self.frame * math::direction(self.yaw, 0.0)
+    /// The pawn's id.
+    pub fn id(&self) -> PawnId {
+        self.id
+    }
+
+    /// The pawn's team.
+    pub fn team(&self) -> u8 {
+        self.team
+    }
+
+    /// The pawn's shape.
+    pub fn capsule(&self) -> Capsule {
+        self.capsule
+    }
+
+    /// The pawn's tags. A client has only the public tags of another player's pawn.
+    pub fn tags(&self) -> &TagCounts {
+        &self.tags
+    }
+
+    /// How the pawn uses cover.
+    pub fn cover(&self) -> CoverExposure {
+        self.cover
+    }
+
+    /// Whether the pawn is dead.
+    pub fn is_dead(&self) -> bool {
+        self.dead
+    }
+
+    /// Whether the pawn takes no side.
+    pub fn is_civilian(&self) -> bool {
+        self.civilian
+    }
+
+    /// Whether the pawn makes its own commands.
+    pub fn is_bot(&self) -> bool {
+        self.is_bot
     }
 }
 

@@ -1,52 +1,136 @@
-//! All that one pawn's step may read besides itself.
+//! All that one holder's step may read besides itself.
 
 use serde::{Deserialize, Serialize};
-use sinew_core::collision::{Capsule, Collision};
-use sinew_core::{Id, Key, PawnId, Tick, Time};
+use sinew_ability::Actor;
+use sinew_core::collision::Capsule;
+use sinew_core::data::RollbackState;
+use sinew_core::{Key, List, PawnId, Tick, Time, Vec3};
 use sinew_movement::Crowd;
 
-use crate::content::Content;
-use crate::content::level::LevelId;
 use crate::replication::lag_history::Rewind;
 use crate::replication::platform_ride::PlatformMove;
-use crate::world::World;
-use crate::world::collision::{Placement, WorldCollision};
-use crate::world::flags::Flags;
-use crate::world::pawn_view::{PawnView, find_view};
-use crate::world::prop::PropState;
+use crate::world::holder::{BodilessHolder, find_holder, object_of_body};
+use crate::world::object_index::ObjectIndex;
+use crate::world::pawn_view::find_view;
+use crate::{Content, Flags, Holder, HolderId, LevelId, Object, Pawn, PawnView, World};
 
-/// The level, the props, the flags and every pawn, as they were when a tick began.
+/// The level, the objects, the flags and every pawn, as they were when a tick began.
 ///
-/// A server fills this from its world, and a client from snapshots. A pawn's step reads nothing else,
-/// which is why a client can predict it.
+/// A server fills this from its world, and a client from snapshots. A step reads nothing else, which is why a client
+/// can predict it. Once every pawn has stepped, the view also shows each change to an object, and each pawn that is
+/// spawned or teleported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldView {
     pub(crate) tick: Tick,
     pub(crate) seed: Key,
-    level: Option<LevelId>,
-    /// The props that are on and have shapes, in order of id.
-    placements: Vec<Placement>,
-    /// Every prop, on or off, in order of id.
-    pub(crate) props: Vec<PropState>,
-    /// For each of `props`, its clock when this tick ends.
-    pub(crate) prop_end_clocks: Vec<Time>,
+    pub(crate) level: Option<LevelId>,
+    pub(crate) parts: List<LevelId>,
     pub(crate) flags: Flags,
+    pub(crate) objects: ObjectIndex,
+    /// The match, the teams and the players, in order of id.
+    pub(crate) holders: List<BodilessHolder>,
     /// The pawns, in order of id.
     pub(crate) pawns: Vec<PawnView>,
     /// The living pawns as obstacles, in a grid.
     pub(crate) crowd: Crowd,
     /// On a client, pawns are seen in the past, and bumped into where they have probably got to.
     pub(crate) crowd_is_ahead: bool,
-    /// Where the pawn that is being stepped sees the others, if that is in the past.
+    /// Where the holder that is being stepped sees the other pawns, if that is in the past.
     pub(crate) rewind: Option<Rewind>,
-    /// How each running prop has moved since that time.
+    /// How each running object has moved since that time.
     pub(crate) platform_moves: Vec<PlatformMove>,
 }
 
+/// Which of a world's objects a view has to take.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Refresh {
+    All,
+    /// Only those that are awake, since the view has followed this world up to now.
+    Awake,
+}
+
+/// Reading the view.
+impl WorldView {
+    /// The tick that is being simulated.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// The root of the world's random numbers. Use [`Key::at`] to derive those of one holder and tick.
+    pub fn seed(&self) -> Key {
+        self.seed
+    }
+
+    /// The narrative flags.
+    pub fn flags(&self) -> &Flags {
+        &self.flags
+    }
+
+    /// Every pawn, in order of id, with no lag compensation.
+    pub fn pawns(&self) -> &[PawnView] {
+        &self.pawns
+    }
+
+    /// One pawn, with no lag compensation.
+    pub fn pawn(&self, pawn: PawnId) -> Option<&PawnView> {
+        find_view(&self.pawns, pawn)
+    }
+
+    /// The living pawns in a grid, to find those near a place with no lag compensation.
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
+    }
+
+    /// Another pawn's shape. In a player's step it is where that player saw it, if the world compensates for lag.
+    pub fn capsule_of(&self, pawn: PawnId) -> Option<Capsule> {
+        self.seen(pawn).map(|seen| seen.capsule())
+    }
+
+    /// Every object but the projectiles, in order of id.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &Object> + Clone {
+        self.objects.iter().map(|view| &view.object)
+    }
+
+    /// One object, unless it is a projectile.
+    pub fn object(&self, id: HolderId) -> Option<&Object> {
+        self.objects.get(id).map(|view| &view.object)
+    }
+
+    /// The feet of a pawn as it is seen, or the position of an object.
+    pub fn position_of(&self, content: &Content, id: HolderId) -> Option<Vec3> {
+        let of_object = || Some(self.object(id)?.position(content));
+        self.capsule_of(id).map(|capsule| capsule.feet).or_else(of_object)
+    }
+
+    /// The actor of the match, a team, a player or an object. A view has no pawn's.
+    pub fn actor(&self, id: HolderId) -> Option<&Actor> {
+        match Holder::of(id) {
+            Holder::Pawn(_) => None,
+            Holder::Object(_) => self.object(id)?.actor(),
+            _ => find_holder(&self.holders, id).map(|holder| &holder.actor),
+        }
+    }
+
+    /// A holder's state of type `S`, or the default if it has none.
+    pub fn state<S: RollbackState>(&self, content: &Content, id: HolderId) -> S {
+        let own = match Holder::of(id) {
+            Holder::Pawn(_) => self.pawn(id).map(|pawn| &pawn.states),
+            _ => self.object(id).map(|object| &object.states),
+        };
+        let apart = find_holder(&self.holders, id).map(|holder| &holder.states);
+        own.into_iter().chain(apart).find_map(|states| states.get(content)).unwrap_or_default()
+    }
+}
+
+/// Filling the view.
 impl WorldView {
     /// Becomes the view of `world`, reusing its memory.
     pub fn update(&mut self, content: &Content, world: &World) {
-        self.update_level(content, world);
+        self.follow(content, world, Refresh::All);
+    }
+
+    pub(crate) fn follow(&mut self, content: &Content, world: &World, refresh: Refresh) {
+        self.update_level(content, world, refresh);
         self.crowd_is_ahead = false;
 
         let mut views = std::mem::take(&mut self.pawns);
@@ -59,81 +143,76 @@ impl WorldView {
             view.update(content, pawn);
             pawn.as_obstacle(content, &collision)
         });
-
         crowd.gather(members, collision.seconds);
+
         self.pawns = views;
         self.crowd = crowd;
+        self.place_carried_objects(content);
     }
 
     /// Takes everything from `world` but its pawns.
-    pub(crate) fn update_level(&mut self, content: &Content, world: &World) {
+    pub(crate) fn update_level(&mut self, content: &Content, world: &World, refresh: Refresh) {
         self.tick = world.tick;
         self.seed = world.seed;
         self.level = world.level;
+        self.parts.clone_from(&world.parts);
         self.flags.clone_from(&world.flags);
-        self.props.clone_from(&world.props);
-        self.advance_prop_clocks(content, world);
+        self.holders.clone_from(&world.holders);
 
-        self.placements.clear();
-        self.placements.reserve(world.props.len());
-        for (state, &end_clock) in world.props.iter().zip(&self.prop_end_clocks) {
-            if state.on {
-                self.placements.extend(Placement::new(
-                    &content.level_table,
-                    state.prop,
-                    [state.clock, end_clock],
-                ));
-            }
+        let dt = content.tick_rate().tick_length();
+        let mut any_runs = false;
+        if refresh == Refresh::All {
+            self.objects.retain(|id| world.objects.get(id).is_some());
+        }
+
+        let mut take = |object: &Object| {
+            any_runs |= object.running;
+            let advance = if object.running { dt } else { Time::ZERO };
+            self.objects.begin_tick(content, object, object.clock + advance);
+        };
+        match refresh {
+            Refresh::All => world.objects.iter().for_each(&mut take),
+            Refresh::Awake => world.awake_objects().for_each(&mut take),
+        }
+
+        if any_runs {
+            self.stop_crushing_objects(content, world);
         }
     }
 
-    /// Works out each prop's clock at the end of this tick. A prop waits while it has a living pawn pinned.
-    fn advance_prop_clocks(&mut self, content: &Content, world: &World) {
-        self.prop_end_clocks.clear();
-        if world.props.is_empty() {
-            return;
-        }
-
-        let dt = content.tick_rate().tick_length();
-        let end_clock = |prop: &PropState| if prop.running { prop.clock + dt } else { prop.clock };
-        self.prop_end_clocks.extend(world.props.iter().map(end_clock));
-
+    /// Makes each object that has a living pawn pinned wait for this tick.
+    fn stop_crushing_objects(&mut self, content: &Content, world: &World) {
         for pawn in world.pawns.iter() {
             if let Some(body) = pawn.mover.crushed_by()
                 && !pawn.actor.is_dead()
-                && let Ok(index) =
-                    world.props.binary_search_by_key(&body, |state| state.prop.index() as u32)
+                && let Some(object) = world.objects.get(object_of_body(body))
             {
-                self.prop_end_clocks[index] = world.props[index].clock;
+                self.objects.begin_tick(content, object, object.clock);
             }
         }
     }
 
-    /// The level and its props, where this tick leaves them. Pawns are not in it.
-    pub fn collision<'a>(&'a self, content: &'a Content) -> impl Collision + 'a {
-        self.world_collision(content)
-    }
-
-    /// Another pawn's shape. In a player's step it is where that player saw it, if the world compensates for lag.
-    pub fn capsule_of(&self, pawn: PawnId) -> Option<Capsule> {
-        self.seen(pawn).map(|seen| seen.capsule())
-    }
-
-    /// A pawn as it was when this tick began, with no lag compensation.
-    pub(crate) fn view_of(&self, pawn: PawnId) -> Option<&PawnView> {
-        find_view(&self.pawns, pawn)
-    }
-
-    /// As [`WorldView::collision`], as a type that a crowd can be added to.
-    pub(crate) fn world_collision<'a>(&'a self, content: &'a Content) -> WorldCollision<'a> {
-        let seconds = content.tick_rate().tick_length().seconds();
-        WorldCollision {
-            level_table: &content.level_table,
-            level: self.level,
-            added: content.added.as_deref(),
-            props: &self.placements,
-            seconds,
-            crowd: None,
+    /// Puts each object that a pawn carries where the view has that pawn.
+    pub(crate) fn place_carried_objects(&mut self, content: &Content) {
+        for index in 0..self.objects.carried().len() {
+            let id = self.objects.carried()[index];
+            if let Some(attachment) = self.object(id).and_then(Object::attachment)
+                && let Some(carrier) = self.pawn(attachment.pawn)
+            {
+                let yaw = carrier.yaw;
+                let at = attachment.place(carrier.capsule.feet, yaw);
+                self.objects.place(content, id, at, yaw);
+            }
         }
+    }
+
+    /// Shows one pawn as it is now, adding it if it is new. The crowd is left as it was.
+    pub(crate) fn refresh_pawn(&mut self, content: &Content, pawn: &Pawn) {
+        let found = self.pawns.binary_search_by_key(&pawn.id(), |view| view.id);
+        let index = found.unwrap_or_else(|index| {
+            self.pawns.insert(index, PawnView::default());
+            index
+        });
+        self.pawns[index].update(content, pawn);
     }
 }

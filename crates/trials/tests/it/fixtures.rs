@@ -30,11 +30,29 @@ fn the_pack_and_its_scenario() {
     assert!(outcome.is_ok() && outcome.passed == 4, "{outcome}");
 }
 
+/// Plays a replay of version 1, and requires the positions and attributes that its release saved at its end.
+pub(crate) fn ends_as_saved(replay: &Replay, content: &std::sync::Arc<Content>, saved: &World) {
+    let playback = replay.play(content, |_| {}).unwrap();
+    let outcome = |world: &World| -> Vec<_> {
+        let of_pawn = |pawn: &Pawn| {
+            (pawn.id(), pawn.position(), pawn.actor().attributes().collect::<Vec<_>>())
+        };
+        world.pawns().iter().map(of_pawn).collect()
+    };
+
+    assert_eq!(playback.world.tick(), saved.tick());
+    assert_eq!(outcome(&playback.world), outcome(saved));
+    assert!(
+        !playback.warnings.has_errors()
+            && playback.warnings[0].message.contains("cannot be checked")
+    );
+}
+
 #[test]
-fn the_replay_plays_to_its_own_hashes() {
+fn the_replay_ends_as_it_did() {
     let replay = Replay::read(path("duel.replay")).unwrap();
-    let pack = Pack::load(replay.pack_folder().unwrap()).unwrap();
-    assert_eq!(replay.play(&pack.content, |_| {}).unwrap().ticks, 90);
+    let content = Pack::load(replay.pack_folder().unwrap()).unwrap().content;
+    ends_as_saved(&replay, &content, &saved_world(&content));
 }
 
 /// It is the scenario's last world.

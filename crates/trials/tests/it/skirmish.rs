@@ -101,9 +101,13 @@ fn a_save_of_flags_opens() {
 }
 
 #[test]
-fn a_replay_of_every_host_command_plays_to_its_own_hashes() {
-    let replay = Replay::read(path("match.replay")).unwrap();
-    assert_eq!(replay.play(&pack().content, |_| {}).unwrap().ticks, 90);
+fn a_replay_of_every_host_command_ends_as_it_did() {
+    let saved = saved_match();
+    crate::fixtures::ends_as_saved(
+        &Replay::read(path("match.replay")).unwrap(),
+        saved.content(),
+        saved.world(),
+    );
 }
 
 #[test]

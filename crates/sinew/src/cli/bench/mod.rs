@@ -6,6 +6,7 @@ mod boxes;
 mod effects;
 mod input;
 mod movement;
+mod objects;
 mod rollback;
 mod search;
 mod tick;
@@ -32,6 +33,8 @@ pub(super) enum Bench {
     Movement,
     /// A whole tick of 1,000 and of 10,000 bots that move and fight on that terrain
     Tick,
+    /// That tick among 1,000 triggers and among 10,000 idle objects, against the same tick among none
+    Objects,
     /// A correction with 10 ticks replayed, and the bytes of a client among 64 others
     Rollback,
     /// A search of 100,000 poses, beside the usual search by runs of 16 and 64 frames
@@ -67,6 +70,7 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Effects => effects::run(),
             Bench::Movement => movement::run(),
             Bench::Tick => tick::run(),
+            Bench::Objects => objects::run(),
             Bench::Rollback => rollback::run(),
             Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
             Bench::Anim => anim::run(&anim::clips(arguments)?),

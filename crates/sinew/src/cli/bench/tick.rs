@@ -13,7 +13,12 @@ use super::{Figure, ROUNDS, mean, median};
 
 /// A match between two teams, once its bots have landed and found each other.
 /// They start on the middle `share` of the level's area.
-fn battle(content: &Arc<Content>, level: &Geometry, count: u32, share: f32) -> Simulation {
+pub(super) fn battle(
+    content: &Arc<Content>,
+    level: &Geometry,
+    count: u32,
+    share: f32,
+) -> Simulation {
     let mut sim = Simulation::new(content.clone(), World::new(content, None, 1));
     let soldier = content.names().find("Soldier").expect("the pack defines it");
     for (walker, team) in

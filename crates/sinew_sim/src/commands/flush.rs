@@ -1,0 +1,196 @@
+//! Carries out what steps and systems have asked of the world.
+
+use sinew_core::{Key, PawnId, StateHash};
+
+use crate::attack::{Attack, landing};
+use crate::commands::queue::WorldCommand;
+use crate::commands::{holders, host, intents, objects, spawning};
+use crate::tick::runner::TickRunner;
+use crate::{CommandRefusal, Holder, HostCommand, Order, Role, WorldEvent, salts};
+
+/// With this many pawns, steps and systems add no more, so those that spawn each other cannot fill the memory.
+const MAX_PAWNS_FOR_COMMANDS: usize = 16_384;
+
+/// Delivers the waiting intents and carries out the waiting commands, and then those that they cause.
+///
+/// Neither is part of the world, so none may be left. Intents go first, so that a shield cast on this tick stops a shot
+/// fired on it. Returns whether there was anything to do.
+pub(crate) fn flush(tick: &mut TickRunner<'_>) -> bool {
+    let is_waiting = |tick: &TickRunner<'_>| {
+        !tick.out.outbox.intents.is_empty() || !tick.out.commands.queue.is_empty()
+    };
+    if !is_waiting(tick) {
+        return false;
+    }
+
+    for _ in 0..tick.content.abilities.capacities().chain_depth {
+        intents::resolve(tick);
+        apply_queue(tick);
+        if !is_waiting(tick) {
+            return true;
+        }
+    }
+
+    tick.out.outbox.intents.clear();
+    tick.refuse(CommandRefusal::ChainTooLong);
+    true
+}
+
+/// Lands the hits, and then applies the other commands in order. Those that they cause follow them, up to a limit.
+fn apply_queue(tick: &mut TickRunner<'_>) {
+    let first_batch = tick.out.commands.queue.len();
+    let limit = first_batch * 16 + 1024;
+
+    for index in 0..first_batch {
+        landing::land_if_hit(tick, index);
+    }
+
+    let mut index = 0;
+    while let Some(command) = tick.out.commands.queue.get_mut(index) {
+        // A holder that has been spawned is always set up.
+        let is_setup =
+            matches!(command, WorldCommand::SetUpPawn { .. } | WorldCommand::SetUpObject(_));
+
+        if index >= limit && !is_setup {
+            *command = WorldCommand::Spent;
+        } else if !matches!(command, WorldCommand::Hit { .. }) {
+            let command = std::mem::replace(command, WorldCommand::Spent);
+            apply(tick, command);
+        } else if index >= first_batch {
+            landing::land_if_hit(tick, index);
+        }
+        index += 1;
+    }
+
+    if index > limit {
+        tick.refuse(CommandRefusal::ChainTooLong);
+    }
+    tick.out.commands.clear();
+}
+
+/// Applies one command. Returns `None` if its holder has gone.
+fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
+    let content = tick.content;
+    match command {
+        WorldCommand::Host(command) => {
+            if tick.role == Role::Authority || is_predicted(&command) {
+                let key = key_of(tick, &command);
+                host::apply(tick, &command, key)?;
+            }
+        }
+        WorldCommand::ApplyEffect { target, spec } => {
+            tick.change_actor(target, spec.key, |actor| actor.apply(spec))?
+        }
+        WorldCommand::SetState { holder, type_id, bytes } => {
+            holders::set_encoded_state(tick, holder, type_id, bytes)?
+        }
+
+        // Pawns.
+        WorldCommand::SpawnPawn(spawn) if tick.role == Role::Authority => {
+            if tick.world.pawns.len() >= MAX_PAWNS_FOR_COMMANDS {
+                tick.refuse(CommandRefusal::Capacity);
+                return None;
+            }
+
+            let pawn = PawnId(tick.world.next_pawn);
+            let key = tick.key(pawn, salts::SETUP);
+            if spawning::add(tick, pawn, &spawn, key).is_none() {
+                tick.refuse(CommandRefusal::OutsideWorld);
+                return None;
+            }
+            tick.out.commands.queue.push(WorldCommand::SetUpPawn { pawn, cell: spawn.cell, key });
+        }
+        WorldCommand::SpawnPawn(_) => {}
+        WorldCommand::SetUpPawn { pawn, cell, key } => spawning::set_up(tick, pawn, cell, key)?,
+        WorldCommand::Push { pawn, velocity } => {
+            let pawn = tick.pawn_mut(pawn).filter(|_| velocity.is_finite())?;
+            pawn.mover.impulse(velocity - pawn.mover.velocity);
+        }
+        WorldCommand::Turn { holder, aim } => match Holder::of(holder) {
+            Holder::Pawn(pawn) => {
+                let now = tick.world.tick;
+                tick.pawn_mut(pawn)?.turn(aim, now);
+            }
+            _ => tick.change_object(holder, |object| object.yaw = aim.yaw())?,
+        },
+        WorldCommand::Order { unit, order, replace } => give_order(tick, unit, order, replace)?,
+        WorldCommand::Restock(pawn) => tick.pawn_mut(pawn)?.loadout.restock(content.weapons()),
+        WorldCommand::RefuseShot { pawn, reason } => {
+            tick.emit(pawn, WorldEvent::WeaponRefused { reason })
+        }
+
+        // Objects.
+        WorldCommand::SpawnObject { id, spawn, view_delay } => {
+            let id = tick.world.free_object_id(id);
+            match objects::add(tick, id, &spawn, view_delay) {
+                Ok(()) => tick.out.commands.queue.push(WorldCommand::SetUpObject(id)),
+                Err(reason) => tick.refuse(reason),
+            }
+        }
+        WorldCommand::SetUpObject(id) => holders::set_up(tick, id),
+        WorldCommand::MoveObject { object, at, yaw, flight } => {
+            objects::move_to(tick, object, at, yaw, flight)?
+        }
+        WorldCommand::SetInside { object, pawn, inside } => {
+            objects::set_inside(tick, object, pawn, inside)?
+        }
+        WorldCommand::SwitchOff { object, back_in } => {
+            objects::switch(tick, object, false, back_in)?
+        }
+
+        // Attacks.
+        WorldCommand::Launch { attacker, projectile, up, view_delay } => {
+            objects::launch(tick, attacker, &projectile, up, view_delay);
+        }
+        WorldCommand::Fire { attacker, weapon, from, direction, key, view_delay } => {
+            let spread = content.weapons().get(weapon)?.spread;
+            let direction =
+                direction.try_normalize().filter(|_| sinew_core::math::in_world(from))?;
+            tick.rewound(attacker.source, view_delay, |context, out| {
+                Attack::new(context, &attacker, from)
+                    .fire(weapon, direction, spread, key, None, out);
+            });
+        }
+        WorldCommand::Explode { attacker, weapon, at, key, view_delay } => {
+            content.weapons().get(weapon).filter(|_| sinew_core::math::in_world(at))?;
+            tick.rewound(attacker.source, view_delay, |context, out| {
+                Attack::new(context, &attacker, at).explode(weapon, at, key, out);
+            });
+        }
+        WorldCommand::Hit { .. } | WorldCommand::Spent => {}
+    }
+
+    Some(())
+}
+
+/// Whether a client carries out a command. It cannot know what the server will make of the others.
+fn is_predicted(command: &HostCommand) -> bool {
+    match command {
+        HostCommand::Despawn { pawn } => matches!(Holder::of(*pawn), Holder::Object(_)),
+        HostCommand::Spawn { .. }
+        | HostCommand::ReservePawnIds { .. }
+        | HostCommand::Possess { .. }
+        | HostCommand::AssignPlayer { .. }
+        | HostCommand::AddPart { .. }
+        | HostCommand::RemovePart { .. }
+        | HostCommand::ChangeLevel { .. }
+        | HostCommand::CompensateLag { .. } => false,
+        _ => true,
+    }
+}
+
+/// A command's key derives from what it says, since its place in the queue is not the same on a client.
+fn key_of(tick: &TickRunner<'_>, command: &HostCommand) -> Key {
+    tick.key(salts::WORLD_COMMANDS, StateHash::of(command).0)
+}
+
+fn give_order(tick: &mut TickRunner<'_>, unit: PawnId, order: Order, replace: bool) -> Option<()> {
+    let orders = &mut tick.pawn_mut(unit).filter(|_| order.is_sound())?.bot_state.orders;
+    if replace {
+        orders.clear();
+    }
+
+    orders.try_push(order).ok()?;
+    tick.emit(unit, WorldEvent::Ordered { order });
+    Some(())
+}
