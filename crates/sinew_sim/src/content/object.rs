@@ -239,8 +239,9 @@ pub(crate) struct ObjectType {
     pub geometry: Geometry,
     /// What the object's actor starts with, if it has one.
     pub actor: Option<HolderDef>,
-    /// Whether the object has a solid, or a volume that changes a pawn's movement or tags.
-    pub is_physical: bool,
+    pub has_solids: bool,
+    /// Whether the object has a volume that changes a pawn's movement or tags.
+    pub has_felt_volume: bool,
     pub has_trigger: bool,
     pub is_findable: bool,
 }
@@ -261,7 +262,8 @@ impl ObjectType {
             .any(|volume| !has_trigger || volume.is != VolumeKind::Air || volume.tag.is_some());
 
         Self {
-            is_physical: geometry.has_solids() || has_felt_volume,
+            has_solids: geometry.has_solids(),
+            has_felt_volume,
             is_findable: has_actor || !def.tags.is_empty(),
             has_trigger,
             actor,

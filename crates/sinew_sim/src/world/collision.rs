@@ -44,10 +44,15 @@ impl<'a> WorldCollision<'a> {
         }
     }
 
-    /// Whether any object has a solid or a volume to meet.
+    /// Whether any object has a solid to meet.
     #[inline]
     pub(crate) fn has_objects(&self) -> bool {
-        self.view.objects.has_any(Layer::Physical) || !self.view.objects.carried().is_empty()
+        self.has_any(Layer::Solid)
+    }
+
+    #[inline]
+    fn has_any(&self, layer: Layer) -> bool {
+        self.view.objects.has_any(layer) || !self.view.objects.carried().is_empty()
     }
 
     /// An object's shapes, where the tick leaves them. A shot meets a carried object where its pawn is seen.
@@ -83,8 +88,13 @@ impl<'a> WorldCollision<'a> {
     }
 
     /// Calls `found` with each object that may reach into a box, in a fixed order.
-    fn objects_within(&self, bounds: [Vec3; 2], mut found: impl FnMut(&'a ObjectView)) {
-        self.view.objects.within(Layer::Physical, bounds, &mut found);
+    fn objects_within(
+        &self,
+        layer: Layer,
+        bounds: [Vec3; 2],
+        mut found: impl FnMut(&'a ObjectView),
+    ) {
+        self.view.objects.within(layer, bounds, &mut found);
 
         let may_be_rewound = self.filter.channel != Channel::Pawns;
         for view in self.carried().filter(|view| may_be_rewound || view.touches(bounds)) {
@@ -119,7 +129,7 @@ impl<'a> WorldCollision<'a> {
         reach: f32,
         mut found: impl FnMut(&'a Object, Contact),
     ) {
-        self.objects_within(capsule.bounds(reach), |view| {
+        self.objects_within(Layer::Solid, capsule.bounds(reach), |view| {
             let Some(placed) = self.blocking(view) else { return };
             let mut nearest: Option<Contact> = None;
             placed.contacts(capsule, reach, &mut |contact| {
@@ -156,6 +166,7 @@ impl Collision for WorldCollision<'_> {
         if self.has_objects() {
             // Of two hits at one distance, the level wins, and then the lower id.
             let mut nearest_id = None;
+            let range = nearest.map_or(range, |nearest| nearest.distance);
             self.objects_on_ray(origin, direction, range, |object, hit| {
                 let id = Some(object.id);
                 if nearest.is_none_or(|nearest| (hit.distance, id) < (nearest.distance, nearest_id))
@@ -172,7 +183,7 @@ impl Collision for WorldCollision<'_> {
         self.for_each_fixed(|fixed| fixed.contacts(capsule, reach, found));
 
         if self.has_objects() {
-            self.objects_within(capsule.bounds(reach), |view| {
+            self.objects_within(Layer::Solid, capsule.bounds(reach), |view| {
                 if let Some(placed) = self.blocking(view) {
                     placed.contacts(capsule, reach, found);
                 }
@@ -187,8 +198,8 @@ impl Collision for WorldCollision<'_> {
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
         self.for_each_fixed(|fixed| fixed.volumes(capsule, found));
 
-        if self.has_objects() {
-            self.objects_within(capsule.bounds(0.0), |view| {
+        if self.has_any(Layer::Volume) {
+            self.objects_within(Layer::Volume, capsule.bounds(0.0), |view| {
                 if let Some(placed) = self.placed(view) {
                     placed.volumes(capsule, found);
                 }

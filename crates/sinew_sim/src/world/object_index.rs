@@ -15,13 +15,17 @@ const BATCH: usize = 32;
 /// What an object can be asked about. Each has a tree of its own, so that triggers cost a move nothing.
 #[derive(Clone, Copy)]
 pub(crate) enum Layer {
-    /// Objects with solids, or with volumes that change a pawn's movement or tags.
-    Physical,
+    /// Objects with solids.
+    Solid,
+    /// Objects with volumes that change a pawn's movement or tags.
+    Volume,
     /// Objects with a trigger.
     Trigger,
     /// Objects with an actor or tags.
     Findable,
 }
+
+const LAYERS: usize = 4;
 
 /// An object, and where it is at the start and at the end of a tick.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +38,7 @@ pub(crate) struct ObjectView {
     /// The lowest and highest corners of a box around the object, at both ends of the tick.
     pub bounds: [Vec3; 2],
     /// For each [`Layer`], whether the object is in its tree.
-    layers: [bool; 3],
+    layers: [bool; LAYERS],
 }
 
 sinew_core::clone_in_place!(ObjectView { object, from, to, end_clock, bounds, layers });
@@ -49,7 +53,7 @@ impl ObjectView {
             to: pose,
             end_clock: Time::ZERO,
             bounds,
-            layers: [false; 3],
+            layers: [false; LAYERS],
         }
     }
 
@@ -72,7 +76,7 @@ impl ObjectView {
 pub(crate) struct ObjectIndex {
     views: Slots<ObjectView>,
     /// A tree for each [`Layer`], whose numbers are slots of `views`.
-    trees: [BoundsTree; 3],
+    trees: [BoundsTree; LAYERS],
     /// The objects that pawns carry, in order of id. They are in no tree of solids, since lag compensation moves them.
     carried: Vec<HolderId>,
 }
@@ -136,14 +140,19 @@ impl ObjectIndex {
         let view = self.views.in_slot_mut(slot);
         let object = &view.object;
         view.to = object.pose_at(content, view.end_clock);
-        view.layers = [false; 3];
+        view.layers = [false; LAYERS];
 
         if let Some(object_type) = content.level_table.object_type(object.kind) {
             let [from, to] = [view.from, view.to].map(|pose| object_type.bounds(pose));
             view.bounds = [from[0].min(to[0]), from[1].max(to[1])];
 
-            let is_physical = object_type.is_physical && object.attachment.is_none();
-            let layers = [is_physical, object_type.has_trigger, object_type.is_findable];
+            let is_free = object.attachment.is_none();
+            let layers = [
+                object_type.has_solids && is_free,
+                object_type.has_felt_volume && is_free,
+                object_type.has_trigger,
+                object_type.is_findable,
+            ];
             view.layers = layers.map(|is_in| is_in && object.on);
         }
         self.file(slot);
@@ -217,7 +226,7 @@ impl ObjectIndex {
         }
     }
 
-    /// Calls `found` with each physical object that a ray may meet, in no fixed order.
+    /// Calls `found` with each solid object that a ray may meet, in no fixed order.
     pub(crate) fn along<'a>(
         &'a self,
         origin: Vec3,
@@ -225,7 +234,7 @@ impl ObjectIndex {
         range: f32,
         mut found: impl FnMut(&'a ObjectView),
     ) {
-        let tree = &self.trees[Layer::Physical as usize];
+        let tree = &self.trees[Layer::Solid as usize];
         tree.along(origin, direction, range, |slot| found(self.views.in_slot(slot)));
     }
 }
