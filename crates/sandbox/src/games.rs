@@ -45,14 +45,13 @@ impl Lineup {
             (names.of(spawn.pawn_type).into(), spawn.team, placed(spawn.at, spawn.yaw))
         });
 
+        let of_level = net.level.map(|level| &content.levels()[level].starts);
+        let starts = of_level.filter(|starts| !starts.is_empty()).unwrap_or(&net.starts);
+
         Some(Self {
             level: net.level.map(|level| names.of(level).into()),
             hero: names.of(net.player?).into(),
-            starts: net
-                .starts
-                .iter()
-                .map(|start| (start.team, placed(start.at, start.yaw)))
-                .collect(),
+            starts: starts.iter().map(|start| (start.team, placed(start.at, start.yaw))).collect(),
             extras: extras.collect(),
         })
     }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
 pub(crate) use self::readings::key_name;
-use self::readings::{Gauge, abilities, effects, keys, story, weapon};
+use self::readings::{Gauge, abilities, effects, keys, standings, story, weapon};
 use crate::cameras::{self, ViewOf};
 
 pub(crate) const PANEL: Color = Color::srgba(0.04, 0.06, 0.1, 0.72);
@@ -34,6 +34,7 @@ enum Panel {
     Abilities,
     Effects,
     Keys,
+    Standings,
 }
 
 impl Panel {
@@ -50,6 +51,9 @@ impl Panel {
             Self::Bars => Node { bottom: px(80), ..column },
             Self::Effects => Node { bottom: px(80), left: Val::Auto, right: px(12), ..column },
             Self::Keys => Node { top: px(12), row_gap: px(0), ..column },
+            Self::Standings => {
+                Node { top: px(12), left: Val::Auto, right: px(12), row_gap: px(0), ..column }
+            }
             Self::Abilities => Node {
                 bottom: px(32),
                 right: px(12),
@@ -63,7 +67,7 @@ impl Panel {
 
     fn gauge(self) -> impl Bundle {
         let (width, size, justify) = match self {
-            Self::Bars | Self::Effects => (190.0, 14.0, Justify::Left),
+            Self::Bars | Self::Effects | Self::Standings => (190.0, 14.0, Justify::Left),
             Self::Keys => (220.0, 12.0, Justify::Left),
             Self::Abilities => (84.0, 12.0, Justify::Center),
         };
@@ -99,7 +103,8 @@ impl Panel {
 fn add_hud(added: On<Add, Player>, mut commands: Commands) {
     let area = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
     commands.spawn((Hud, area, ViewOf(added.entity))).with_children(|hud| {
-        for panel in [Panel::Bars, Panel::Abilities, Panel::Effects, Panel::Keys] {
+        for panel in [Panel::Bars, Panel::Abilities, Panel::Effects, Panel::Keys, Panel::Standings]
+        {
             hud.spawn((panel, panel.layout(), ViewOf(added.entity)));
         }
     });
@@ -199,6 +204,7 @@ fn fill(
                     .collect()
             }
             Panel::Abilities => abilities(pawn, input, &sinew),
+            Panel::Standings => standings(pawn, &sinew),
             Panel::Effects => {
                 let spoke = players
                     .get(player.0)

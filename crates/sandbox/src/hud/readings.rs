@@ -5,6 +5,7 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core::Time as Span;
 use bevy_sinew::sinew::input::{ActionId, Keys, PlayerInput};
 use bevy_sinew::sinew::sim;
+use bevy_sinew::sinew::sim::Holder;
 
 use super::BAR_COLORS;
 
@@ -156,4 +157,29 @@ pub(super) struct Gauge {
     pub text: String,
     pub full: f32,
     pub color: Color,
+}
+
+/// The attributes of the pawn's player, of each team and of the match.
+pub(super) fn standings(pawn: &sim::Pawn, sinew: &Sinew) -> Vec<Gauge> {
+    let names = sinew.names();
+    let player = pawn.player().map(|player| (player, "Your"));
+    let teams = sinew
+        .content()
+        .teams()
+        .iter()
+        .map(|(id, team)| (Holder::Team(team.number).id(), names.of(id)));
+
+    let mut gauges = Vec::new();
+    for (id, whose) in player.into_iter().chain(teams).chain([(Holder::Match.id(), "Match")]) {
+        let Some(actor) = sinew.simulation().world().actor(id) else { continue };
+        for (attribute, value) in actor.attributes() {
+            let name = format!("{whose} {}", names.of(attribute));
+            gauges.push(Gauge {
+                text: format!("{name:<16}{value:>5.0}"),
+                full: 0.0,
+                color: Color::NONE,
+            });
+        }
+    }
+    gauges
 }

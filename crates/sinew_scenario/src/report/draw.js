@@ -17,7 +17,8 @@ function add(parent, name, attributes, text) {
 }
 
 const pawns = () => Object.values(run.trace.pawns).map((pawn, i) => ({ ...pawn, colour: PAWN_COLOURS[i % PAWN_COLOURS.length] }));
-const holders = () => Object.values(run.trace.holders).map(holder => ({ ...holder, colour: '#566173' }));
+const hasLanes = holder => ['abilities', 'effects', 'attributes'].some(group => Object.keys(holder[group]).length);
+const holders = () => Object.values(run.trace.holders).filter(hasLanes).map(holder => ({ ...holder, colour: '#566173' }));
 const isOn = (lane, tick) => (lane ?? []).some(([from, to]) => from <= tick && tick <= to);
 const latest = (series, tick) => series.findLast(point => point[0] <= tick);
 const extent = numbers => numbers.reduce(([low, high], n) => [Math.min(low, n), Math.max(high, n)], [Infinity, -Infinity]);
