@@ -20,17 +20,8 @@ pub enum Flow {
     Continue,
     /// Go on to the next step.
     Done,
-    /// End the ability as cancelled.
+    /// End the ability as cancelled. [`StepContext::fail`] also gives a cause.
     Cancel,
-    /// End the ability as cancelled, and give this cause in its `ended` event.
-    Fail(StepFailure),
-}
-
-/// Lets a step be written as a function that uses `?`.
-impl From<Result<Flow, StepFailure>> for Flow {
-    fn from(result: Result<Flow, StepFailure>) -> Self {
-        result.unwrap_or_else(Self::Fail)
-    }
 }
 
 /// A step written in Rust. The type holds its settings, which a pack gives. An ability written in
@@ -103,7 +94,7 @@ impl<S: CustomStep> AnyStep for (S, StateKind) {
         let flow = self.0.update(&mut state, step);
 
         let Some(encoded) = StateBytes::new(self.1, &state) else {
-            return Flow::Fail(StepFailure::StateTooLarge);
+            return step.fail(StepFailure::StateTooLarge);
         };
         *bytes = encoded;
         flow
@@ -157,6 +148,27 @@ pub struct StepContext<'s, 'a> {
     pub(crate) actor_mut: &'s mut ActorMut<'a>,
     pub(crate) ability: AbilityId,
     pub(crate) key: Key,
+    /// Why the step has cancelled its ability, if it has.
+    pub(crate) failure: StepFailure,
+}
+
+impl<'s, 'a> StepContext<'s, 'a> {
+    pub(crate) fn new(actor_mut: &'s mut ActorMut<'a>, ability: AbilityId, key: Key) -> Self {
+        Self { actor_mut, ability, key, failure: StepFailure::Unstated }
+    }
+
+    /// Gives the [`Flow`] that cancels the ability, and has its `ended` event carry `cause`.
+    #[must_use]
+    pub fn fail(&mut self, cause: StepFailure) -> Flow {
+        self.failure = cause;
+        Flow::Cancel
+    }
+
+    /// Runs work that can use `?`, and [fails](StepContext::fail) with its error.
+    #[must_use]
+    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<Flow, StepFailure>) -> Flow {
+        work(self).unwrap_or_else(|cause| self.fail(cause))
+    }
 }
 
 impl StepContext<'_, '_> {

@@ -75,7 +75,9 @@ impl CustomStep for Track {
             return Flow::Continue;
         }
 
-        step.set_state(&Count { value: trail.places.len() }).map(|()| Flow::Done).into()
+        step.attempt(|step| {
+            step.set_state(&Count { value: trail.places.len() }).map(|()| Flow::Done)
+        })
     }
 }
 

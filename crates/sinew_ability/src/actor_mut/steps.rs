@@ -138,7 +138,7 @@ impl<'a> ActorMut<'a> {
                     if let Some(custom) = &self.rules.steps[*id] {
                         custom.clean_up(
                             &frame.state,
-                            &mut StepContext { actor_mut: self, ability, key: frame.key },
+                            &mut StepContext::new(self, ability, frame.key),
                         );
                     }
                 }
@@ -324,8 +324,9 @@ impl<'a> ActorMut<'a> {
 
         let mut state = std::mem::take(&mut frame.state);
         let key = frame.key;
-        let flow =
-            custom.update(&mut state, &mut StepContext { actor_mut: self, ability: at.0, key });
+        let mut context = StepContext::new(self, at.0, key);
+        let flow = custom.update(&mut state, &mut context);
+        let cause = context.failure;
 
         if let Some(frame) = self.frame(at) {
             frame.state = state;
@@ -335,10 +336,7 @@ impl<'a> ActorMut<'a> {
         match flow {
             Flow::Continue => Poll::Pending,
             Flow::Done => Poll::Done(now),
-            Flow::Cancel => {
-                Poll::Failed(EndReason::Cancelled, rules.step_names[id], StepFailure::Unstated)
-            }
-            Flow::Fail(cause) => Poll::Failed(EndReason::Cancelled, rules.step_names[id], cause),
+            Flow::Cancel => Poll::Failed(EndReason::Cancelled, rules.step_names[id], cause),
         }
     }
 

@@ -69,7 +69,7 @@ mod sealed {
 }
 
 /// The world, as a [`CustomStep`](sinew_ability::CustomStep) reaches it through its context. Each call fails with the
-/// cause that the step should report, so a step can use `?` and turn its result into a `Flow`.
+/// cause that the step should report, so a step can use `?` within [`StepContext::attempt`].
 ///
 /// ```
 /// use sinew_ability::{CustomStep, Flow, StepContext, StepFailure};
@@ -94,7 +94,7 @@ mod sealed {
 /// impl CustomStep for Hook {
 ///     type State = ();
 ///     fn update(&self, (): &mut (), step: &mut StepContext) -> Flow {
-///         self.pull(step).into()
+///         step.attempt(|step| self.pull(step))
 ///     }
 /// }
 /// ```

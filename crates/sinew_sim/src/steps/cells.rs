@@ -21,9 +21,9 @@ impl CustomStep for Mount {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
-            return Flow::Fail(StepFailure::NotAPawn);
+            return step.fail(StepFailure::NotAPawn);
         };
-        give(step, HostCommand::Mount { pawn, cell: Some(self.0) }).into()
+        step.attempt(|step| give(step, HostCommand::Mount { pawn, cell: Some(self.0) }))
     }
 }
 
@@ -35,8 +35,8 @@ impl CustomStep for SetMode {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
-            return Flow::Fail(StepFailure::NotAPawn);
+            return step.fail(StepFailure::NotAPawn);
         };
-        give(step, HostCommand::SetMode { pawn, mode: Some(self.0) }).into()
+        step.attempt(|step| give(step, HostCommand::SetMode { pawn, mode: Some(self.0) }))
     }
 }

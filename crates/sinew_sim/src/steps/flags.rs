@@ -31,7 +31,9 @@ impl CustomStep for SetFlag {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let value = Some(self.value.unwrap_or(1));
-        give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value }).into()
+        step.attempt(|step| {
+            give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value })
+        })
     }
 }
 
@@ -48,7 +50,9 @@ struct ClearFlag {
 impl CustomStep for ClearFlag {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value: None }).into()
+        step.attempt(|step| {
+            give(step, HostCommand::SetFlag { cell: self.cell, flag: self.flag, value: None })
+        })
     }
 }
 
@@ -69,6 +73,6 @@ impl CustomStep for NeedFlag {
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let flag = step.view().ok().and_then(|view| view.flags().get(self.cell, self.flag));
         let is_set = flag.is_some_and(|flag| self.value.is_none() || flag.value == self.value);
-        if is_set { Flow::Done } else { Flow::Fail(StepFailure::FlagNotSet) }
+        if is_set { Flow::Done } else { step.fail(StepFailure::FlagNotSet) }
     }
 }

@@ -22,7 +22,7 @@ impl CustomStep for AddPart {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        give(step, HostCommand::AddPart { level: self.0 }).into()
+        step.attempt(|step| give(step, HostCommand::AddPart { level: self.0 }))
     }
 }
 
@@ -34,7 +34,7 @@ impl CustomStep for RemovePart {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        give(step, HostCommand::RemovePart { level: self.0 }).into()
+        step.attempt(|step| give(step, HostCommand::RemovePart { level: self.0 }))
     }
 }
 
@@ -46,6 +46,6 @@ impl CustomStep for ChangeLevel {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        give(step, HostCommand::ChangeLevel { level: Some(self.0) }).into()
+        step.attempt(|step| give(step, HostCommand::ChangeLevel { level: Some(self.0) }))
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     levels::add_built_in(extensions);
 }
 
-/// What a step that may fail gives. It turns into a [`Flow`].
+/// What a step that may fail gives. [`StepContext::attempt`] turns it into a [`Flow`].
 type StepResult = Result<Flow, StepFailure>;
 
 /// Gives the world one command, and goes on to the next step.

@@ -50,7 +50,7 @@ impl CustomStep for Dash {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
         let started = state.direction.is_some();
         let direction = *state.direction.get_or_insert(pawn.direction(self.toward));
         let velocity = direction * (self.distance / self.time.seconds());
@@ -89,7 +89,7 @@ impl CustomStep for KnockBack {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
         let started = state.direction.is_some();
         let away = *state.direction.get_or_insert_with(|| {
             let to_instigator = pawn.offset_to(Place::Instigator, 0.0, step).unwrap_or_default();
@@ -150,7 +150,7 @@ impl CustomStep for MoveTo {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
         let started = state.direction.replace(pawn.up).is_some();
         let total = self.time.seconds();
         let height = |seconds: f32| {
@@ -214,7 +214,7 @@ impl CustomStep for Play {
             step.content().ok()?.root_motions().get(path)
         }
 
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
         let Some(path) = path_of(step, self.path) else { return Flow::Done };
         let started = state.direction.is_some();
 
@@ -266,7 +266,7 @@ impl CustomStep for Launch {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return Flow::Fail(StepFailure::NotAPawn) };
+        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
         if let Some(mover) = step.part_mut::<Mover>() {
             let rise = self.up.map_or(0.0, |up| up - mover.velocity.dot(pawn.up));
             mover.impulse(pawn.direction(self.toward) * self.speed + pawn.up * rise);

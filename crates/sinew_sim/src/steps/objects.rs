@@ -104,7 +104,7 @@ impl CustomStep for SpawnObject {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -141,7 +141,7 @@ impl CustomStep for Despawn {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 }
 
@@ -183,7 +183,7 @@ impl CustomStep for Attach {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -205,7 +205,7 @@ impl CustomStep for Detach {
             pawn: None,
             offset: Vec3::ZERO,
         });
-        command.and_then(|command| give(step, command)).into()
+        step.attempt(|step| command.and_then(|command| give(step, command)))
     }
 }
 
@@ -247,7 +247,7 @@ impl CustomStep for Switch {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {

@@ -47,7 +47,7 @@ impl CustomStep for Summon {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -97,7 +97,7 @@ impl CustomStep for Push {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -135,6 +135,6 @@ impl CustomStep for Face {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        face_target(step).into()
+        step.attempt(face_target)
     }
 }

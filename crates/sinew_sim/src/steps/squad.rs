@@ -80,7 +80,7 @@ impl CustomStep for Give {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 }
 
@@ -119,7 +119,7 @@ impl CustomStep for Plan {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 }
 
@@ -157,7 +157,7 @@ impl CustomStep for Select {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        self.run(step).into()
+        step.attempt(|step| self.run(step))
     }
 }
 

@@ -71,7 +71,7 @@ impl CustomStep for Fire {
             return Flow::Done;
         }
 
-        self.pull(step, is_first_tick).into()
+        step.attempt(|step| self.pull(step, is_first_tick))
     }
 
     fn check(&self) -> Result<(), String> {
@@ -100,7 +100,7 @@ impl CustomStep for Reload {
             let flow = began.and_then(|began| {
                 began.then_some(Flow::Continue).ok_or(StepFailure::NothingToLoad)
             });
-            return flow.into();
+            return flow.unwrap_or_else(|cause| step.fail(cause));
         }
 
         let is_reloading = step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_reloading());
@@ -125,7 +125,7 @@ impl CustomStep for Aim {
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         match loadout(step) {
             Ok(loadout) => loadout.aiming = true,
-            Err(cause) => return Flow::Fail(cause),
+            Err(cause) => return step.fail(cause),
         }
         if step.is_held() { Flow::Continue } else { Flow::Done }
     }
@@ -166,7 +166,9 @@ impl CustomStep for Draw {
             }
             next.is_some()
         });
-        drawn.and_then(|drawn| drawn.then_some(Flow::Done).ok_or(StepFailure::NoWeapon)).into()
+        step.attempt(|_| {
+            drawn.and_then(|drawn| drawn.then_some(Flow::Done).ok_or(StepFailure::NoWeapon))
+        })
     }
 }
 
@@ -237,7 +239,7 @@ impl CustomStep for Strike {
         if !*swinging {
             match self.begin(step) {
                 Ok(began_swing) => *swinging = began_swing,
-                Err(cause) => return Flow::Fail(cause),
+                Err(cause) => return step.fail(cause),
             }
         }
 
