@@ -28,7 +28,7 @@ pub(crate) struct Expectation {
     /// The last tick that `never` and `always` look at.
     until: Option<u32>,
     /// The pawn that the expectation is about; the first pawn by default.
-    pub pawn: Option<PawnId>,
+    pawn: Option<PawnId>,
     /// Any holder that the expectation is about: `match`, `team 1`, `player 1`, a team's name, a prop or an object.
     holder: Option<HolderId>,
     /// The expectation is about the newest object of this type, or for an event, about any of them.
@@ -101,9 +101,13 @@ impl Expectation {
         Some(read)
     }
 
+    /// The holder that `pawn` or `holder` names, or else the first pawn.
+    pub(crate) fn holder(&self) -> HolderId {
+        self.pawn.or(self.holder).unwrap_or_default()
+    }
+
     pub(crate) fn subject(&self) -> Subject {
-        let holder = Subject::Holder(self.pawn.or(self.holder).unwrap_or_default());
-        self.object_type.map_or(holder, Subject::ObjectOfType)
+        self.object_type.map_or(Subject::Holder(self.holder()), Subject::ObjectOfType)
     }
 
     pub(crate) fn last_tick(&self) -> u32 {

@@ -55,7 +55,7 @@ impl Scenario {
             .iter()
             .filter(|(expectation, _)| matches!(expectation.check, Check::Animation(_)));
         let watched: BTreeSet<_> =
-            animation_checks.map(|(expectation, _)| expectation.pawn.unwrap_or_default()).collect();
+            animation_checks.map(|(expectation, _)| expectation.holder()).collect();
         let mut names = self.names.clone();
         let mut runner = Runner {
             objects: KnownObjects::of_world(simulation.world(), &mut names),

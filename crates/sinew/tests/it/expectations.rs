@@ -71,3 +71,16 @@ fn an_expectation_that_could_never_match_is_refused() {
         );
     }
 }
+
+#[test]
+fn an_animation_check_can_name_its_pawn_as_a_holder() {
+    let folder = crate::pack_folder("course");
+    let text = std::fs::read_to_string(folder.join("scenarios/animation.toml")).unwrap();
+    let by_holder = text.replace("pawn = \"dummy\", animation", "holder = \"dummy\", animation");
+    assert_ne!(by_holder, text);
+
+    let pack = sinew::content::Pack::load(folder).unwrap();
+    let scenario = sinew::scenario::Scenario::from_toml("animation", &by_holder, &pack).unwrap();
+    let outcome = scenario.run(&Default::default());
+    assert!(outcome.is_ok(), "{outcome}");
+}
