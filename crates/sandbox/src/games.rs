@@ -45,8 +45,7 @@ impl Lineup {
             (names.of(spawn.pawn_type).into(), spawn.team, placed(spawn.at, spawn.yaw))
         });
 
-        let of_level = net.level.map(|level| &content.levels()[level].starts);
-        let starts = of_level.filter(|starts| !starts.is_empty()).unwrap_or(&net.starts);
+        let starts = content.starts(net.level);
 
         Some(Self {
             level: net.level.map(|level| names.of(level).into()),

@@ -284,7 +284,7 @@ fn draw_object(added: On<Add, Object>, objects: Query<&Object>, mut drawer: Leve
     let shapes = &content.objects()[object.object_type].shapes;
     drawer.commands.entity(added.entity).insert(Visibility::default());
     drawer.shapes(added.entity, shapes, Some(color));
-    if meshes_of(shapes).is_empty() {
+    if shapes.convex_meshes().chain(shapes.open_meshes()).next().is_none() {
         drawer.block(added.entity, Transform::from_xyz(0.0, 0.15, 0.0), Vec3::splat(0.3), color);
     }
     Ok(())

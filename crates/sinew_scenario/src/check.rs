@@ -221,12 +221,7 @@ impl Check {
                     .filter(|object| object.kind() == ObjectKind::Typed(object_type));
                 counted(of_type.filter(|object| team.is_none() || team == object.team()), count)
             }
-            Self::Projectiles(count) => counted(
-                world
-                    .active_objects()
-                    .filter(|object| matches!(object.kind(), ObjectKind::Projectile(_))),
-                count,
-            ),
+            Self::Projectiles(count) => counted(world.projectiles(), count),
             Self::Level(level) => (world.level() == Some(level), show(&world.level(), names)),
             Self::Part { name, added } => {
                 (world.parts().contains(&name) == added, show(&world.parts(), names))

@@ -72,7 +72,7 @@ impl ActorMut<'_> {
         }
 
         let rules = self.rules;
-        let handle = Key::named("mounted");
+        let handle = mounted_handle();
         let entries = swap
             .abilities
             .into_iter()
@@ -147,6 +147,11 @@ impl ActorMut<'_> {
     }
 }
 
+/// The handle of the grants that mounting gives.
+fn mounted_handle() -> Key {
+    Key::named("mounted")
+}
+
 impl Actor {
     /// Gives the actor another id.
     #[doc(hidden)]
@@ -157,7 +162,7 @@ impl Actor {
     /// Drops the grants that mounting gave of these abilities, so that the next mount grants them afresh.
     #[doc(hidden)]
     pub fn forget_grants(&mut self, abilities: &[AbilityId]) {
-        let handle = Key::named("mounted");
+        let handle = mounted_handle();
         self.grants.retain(|grant| grant.handle != handle || !abilities.contains(&grant.ability));
     }
 

@@ -20,7 +20,7 @@ impl PublicProjectile {
         content: &sinew_sim::Content,
         world: &World,
     ) -> impl Iterator<Item = Self> {
-        RemoteProjectile::all_of(world).map(|object| Self {
+        world.projectiles().map(|object| Self {
             id: object.id(),
             at: object.position(content),
             player: object.player(),

@@ -123,8 +123,7 @@ impl ReplicationCache {
             public.sample.advance(frame, public.at, at, pawn.aim());
             public.at = at;
             public.team = pawn.team();
-            public.hidden =
-                content.net().hidden_when.iter().any(|&tag| pawn.actor().tags().has(tag));
+            public.hidden = content.net().hides(pawn);
             self.writer.write(content, pawn, &mut self.scratch);
 
             if *public.proxy != *self.scratch {

@@ -110,11 +110,9 @@ impl PlayerSlots {
     }
 }
 
-/// The pawn of the `turn`th player, at one of the level's starts, or with none at one of those of `[net]`.
+/// The pawn of the `turn`th player, at the next of the starts.
 fn start(simulation: &Simulation, pawn_type: PawnDefId, turn: usize) -> Spawn {
-    let content = simulation.content();
-    let of_level = simulation.world().level().map(|level| &content.levels()[level].starts);
-    let starts = of_level.filter(|starts| !starts.is_empty()).unwrap_or(&content.net().starts);
+    let starts = simulation.content().starts(simulation.world().level());
     let start = Start::in_turn(starts.iter().copied(), turn);
 
     let mut spawn = Spawn::new(pawn_type, start.at).in_team(start.team);

@@ -39,7 +39,7 @@ use crate::content::pawn_movement::PawnMovement;
 use crate::content::scale_by::ScaleBy;
 use crate::content::weapon_table::WeaponTable;
 use crate::extend::linked::LinkedExtensions;
-use crate::{Extensions, ObjectKind, Section};
+use crate::{Extensions, ObjectKind, Section, Start};
 
 /// A compiled pack. It never changes, and any number of worlds can share it.
 #[derive(Clone)]
@@ -230,6 +230,12 @@ impl Content {
     /// The pack's `[net]` section.
     pub fn net(&self) -> &NetDef {
         &self.net
+    }
+
+    /// Where players start in a level: at its own `starts`, or with none at those of `[net]`.
+    pub fn starts(&self, level: Option<LevelId>) -> &[Start] {
+        let of_level = level.map(|level| &self.levels()[level].starts);
+        of_level.filter(|starts| !starts.is_empty()).unwrap_or(&self.net.starts)
     }
 
     /// The movement features of a pawn type.

@@ -183,6 +183,12 @@ impl NetDef {
         StateHash::of(&(&self.server_attributes, &self.server_tags, &self.server_effects))
     }
 
+    /// Whether only a pawn's own team is told of it.
+    #[doc(hidden)]
+    pub fn hides(&self, pawn: &crate::Pawn) -> bool {
+        self.hidden_when.iter().any(|&tag| pawn.actor().tags().has(tag))
+    }
+
     /// Whether any part of a pawn is kept even from its owner.
     pub(crate) fn keeps_from_owner(&self) -> bool {
         self.server_attributes.len() + self.server_tags.len() + self.server_effects.len() > 0

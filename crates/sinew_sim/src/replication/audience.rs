@@ -111,10 +111,12 @@ impl Exposure {
         let mut audience = def.map_or(Audience::Owner, |def| def.audience);
 
         let carrier = object.attachment.and_then(|attachment| world.pawn(attachment.pawn));
-        let is_hidden = content.net().hidden_when.iter().any(|&hiding| {
-            object.tags(content).any(|tag| tag.matches(hiding))
-                || carrier.is_some_and(|pawn| pawn.actor.tags().has(hiding))
-        });
+        let net = content.net();
+        let has_hiding_tag = net
+            .hidden_when
+            .iter()
+            .any(|&hiding| object.tags(content).any(|tag| tag.matches(hiding)));
+        let is_hidden = has_hiding_tag || carrier.is_some_and(|pawn| net.hides(pawn));
         if is_hidden && audience == Audience::Everyone {
             audience = Audience::Team;
         }

@@ -220,8 +220,7 @@ impl Redactor<'_> {
     }
 
     fn is_hidden(&self, pawn: &Pawn) -> bool {
-        let hides = self.content.net().hidden_when.iter().any(|&tag| pawn.actor.tags().has(tag));
-        hides && Some(pawn.team) != self.viewer.team
+        self.content.net().hides(pawn) && Some(pawn.team) != self.viewer.team
     }
 
     fn redact_states(&self, states: &mut States, exposure: &Exposure) {

@@ -5,18 +5,13 @@ use sinew_core::{Time, Vec3};
 use super::bytes::{append_bytes, read_checked};
 use super::events::coarse;
 use crate::systems::flight;
-use crate::{Content, Flight, HolderId, Object, ObjectKind, World, WorldView};
+use crate::{Content, Flight, HolderId, Object, ObjectKind, WorldView};
 
 /// A projectile that hits nothing, as a client that did not fire it holds it.
 #[derive(Clone, Debug)]
 pub struct RemoteProjectile(pub(super) Object);
 
 impl RemoteProjectile {
-    /// The projectiles of a world, in order of id.
-    pub fn all_of(world: &World) -> impl Iterator<Item = &Object> {
-        world.active_objects().filter(|object| matches!(object.kind, ObjectKind::Projectile(_)))
-    }
-
     /// Adds what other players may know of a projectile to `bytes`.
     pub fn write(projectile: &Object, bytes: &mut Vec<u8>) {
         let flight = projectile.flight.map(|flight| Flight {

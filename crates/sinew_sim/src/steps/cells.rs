@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext};
 use sinew_core::CellId;
 use sinew_input::ModeId;
 
-use super::give;
-use crate::{Holder, HostCommand};
+use super::{give, own_pawn};
+use crate::HostCommand;
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions.add_step::<Mount>("mount").add_step::<SetMode>("set_mode");
@@ -20,10 +20,9 @@ struct Mount(CellId);
 impl CustomStep for Mount {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
-            return step.fail(StepFailure::NotAPawn);
-        };
-        step.attempt(|step| give(step, HostCommand::Mount { pawn, cell: Some(self.0) }))
+        step.attempt(|step| {
+            give(step, HostCommand::Mount { pawn: own_pawn(step)?, cell: Some(self.0) })
+        })
     }
 }
 
@@ -34,9 +33,8 @@ struct SetMode(ModeId);
 impl CustomStep for SetMode {
     type State = ();
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
-            return step.fail(StepFailure::NotAPawn);
-        };
-        step.attempt(|step| give(step, HostCommand::SetMode { pawn, mode: Some(self.0) }))
+        step.attempt(|step| {
+            give(step, HostCommand::SetMode { pawn: own_pawn(step)?, mode: Some(self.0) })
+        })
     }
 }

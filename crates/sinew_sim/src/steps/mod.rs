@@ -12,8 +12,9 @@ mod squad;
 mod weapons;
 
 use sinew_ability::{AbilityExtensions, Flow, StepContext, StepFailure};
+use sinew_core::PawnId;
 
-use crate::{HostCommand, WorldStep};
+use crate::{Holder, HostCommand, WorldStep};
 
 /// Registers every built-in step.
 pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
@@ -29,6 +30,12 @@ pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
 
 /// What a step that may fail gives. [`StepContext::attempt`] turns it into a [`Flow`].
 type StepResult = Result<Flow, StepFailure>;
+
+/// The id of the step's holder, which must be a pawn.
+fn own_pawn(step: &StepContext<'_, '_>) -> Result<PawnId, StepFailure> {
+    let Holder::Pawn(id) = Holder::of(step.actor().id()) else { return Err(StepFailure::NotAPawn) };
+    Ok(id)
+}
 
 /// Gives the world one command, and goes on to the next step.
 fn give(step: &mut StepContext<'_, '_>, command: HostCommand) -> StepResult {

@@ -7,7 +7,7 @@ use sinew_core::data::Shorthand;
 use sinew_core::{Tag, Vec3};
 
 use super::place::{Place, spawn_point};
-use super::{StepResult, check_size, give};
+use super::{StepResult, check_size, give, own_pawn};
 use crate::{
     Holder, HolderId, HostCommand, Object, ObjectDefId, ObjectKind, ObjectSpawn, WorldStep,
 };
@@ -64,12 +64,9 @@ impl SpawnObject {
     /// The object, with its place and its angles.
     fn placed(&self, step: &StepContext<'_, '_>) -> Result<ObjectSpawn, StepFailure> {
         if self.attach {
-            let Holder::Pawn(pawn) = Holder::of(step.actor().id()) else {
-                return Err(StepFailure::NotAPawn);
-            };
             let mut spawn =
                 ObjectSpawn::new(self.object_type, Vec3::new(0.0, self.up, -self.ahead));
-            spawn.attach_to = Some(pawn);
+            spawn.attach_to = Some(own_pawn(step)?);
             return Ok(spawn);
         }
 

@@ -96,11 +96,10 @@ impl CustomStep for Reload {
     fn update(&self, started: &mut bool, step: &mut StepContext<'_, '_>) -> Flow {
         if !*started {
             *started = true;
-            let began = step.with_loadout(|loadout, weapons| loadout.reload(weapons));
-            let flow = began.and_then(|began| {
+            return step.attempt(|step| {
+                let began = step.with_loadout(|loadout, weapons| loadout.reload(weapons))?;
                 began.then_some(Flow::Continue).ok_or(StepFailure::NothingToLoad)
             });
-            return flow.unwrap_or_else(|cause| step.fail(cause));
         }
 
         let is_reloading = step.part_mut::<Loadout>().is_some_and(|loadout| loadout.is_reloading());

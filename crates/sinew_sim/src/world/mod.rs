@@ -153,6 +153,12 @@ impl World {
         self.awake_objects().filter(|object| object.is_active())
     }
 
+    /// The projectiles in flight, in order of id.
+    pub fn projectiles(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.active_objects()
+            .filter(|object| matches!(object.kind, crate::ObjectKind::Projectile(_)))
+    }
+
     /// The objects that are active, or have changed since the tick began.
     pub(crate) fn awake_objects(&self) -> impl Iterator<Item = &Object> + Clone {
         self.objects.awake().iter().filter_map(|&id| self.objects.get(id))

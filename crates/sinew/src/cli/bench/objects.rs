@@ -6,7 +6,7 @@ use sinew_collision::Geometry;
 use sinew_content::Pack;
 use sinew_core::collision::Collision;
 use sinew_core::{Rng, StateHash, Vec3};
-use sinew_sim::{Content, Holder, HostCommand, ObjectSpawn, Simulation};
+use sinew_sim::{Content, ObjectSpawn, Simulation};
 
 use super::tick::battle;
 use super::town::town;
@@ -19,9 +19,7 @@ fn strew(sim: &mut Simulation, level: &Geometry, object_type: &str, count: u32) 
     for _ in 0..count {
         let above = Vec3::new(rng.between(-90.0, 90.0), 20.0, rng.between(-90.0, 90.0));
         let fall = level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance);
-        let spawn = ObjectSpawn::new(object_type, above - Vec3::Y * fall);
-        let object = Holder::keyed_object(sim.handle()).id();
-        sim.host(HostCommand::SpawnObject { object, spawn });
+        sim.spawn_object(ObjectSpawn::new(object_type, above - Vec3::Y * fall));
     }
 }
 
