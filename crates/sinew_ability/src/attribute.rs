@@ -75,6 +75,11 @@ impl AttributeDef {
         self.fatal
     }
 
+    /// The tag that a pawn has while the attribute is at its minimum.
+    pub fn empty_tag(&self) -> Option<Tag> {
+        self.empty_tag
+    }
+
     /// The other attribute that is this one's maximum, if there is one.
     pub fn max_attribute(&self) -> Option<AttributeId> {
         self.max?.attribute()

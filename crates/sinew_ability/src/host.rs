@@ -90,6 +90,9 @@ pub struct TargetQuery {
     pub among: Findable,
     /// Only members of the team with this number are taken.
     pub of_team: Option<u8>,
+    /// Whether dead pawns are taken. By default a ray passes through them, as a shot does, unless `tags` asks for the
+    /// `empty_tag` of a fatal attribute. The other shapes take them.
+    pub dead: Option<bool>,
 }
 
 impl From<Shape> for TargetQuery {
@@ -102,6 +105,7 @@ impl From<Shape> for TargetQuery {
             through_walls: false,
             among: Findable::Pawns,
             of_team: None,
+            dead: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use sinew_core::collision::{Capsule, Contact, RayHit};
 use sinew_core::{Vec3, math};
 
 use crate::BoxDef;
-use crate::hull::depenetrate;
+use crate::hull::{clip, depenetrate};
 
 /// A box that is ready for queries.
 pub(crate) struct Cuboid {
@@ -82,6 +82,18 @@ impl Cuboid {
         ))
     }
 
+    /// Each face's normal, and how far a point of the box's frame is in front of it.
+    fn planes(&self, point: Vec3) -> impl Iterator<Item = (Vec3, f32)> + Clone {
+        let faces = (0..3).flat_map(|axis| [1.0, -1.0].map(|sign| (axis, sign)));
+        faces
+            .map(move |(axis, sign)| (self.axes[axis] * sign, point[axis] * sign - self.half[axis]))
+    }
+
+    /// The metres to where a ray enters the box, and to where it leaves.
+    pub(crate) fn span(&self, origin: Vec3, direction: Vec3) -> Option<[f32; 2]> {
+        clip(self.planes(self.local(origin - self.centre)), direction)
+    }
+
     /// The contact of a capsule that is within `reach` metres of the box.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         let length = capsule.height - 2.0 * capsule.radius;
@@ -96,10 +108,7 @@ impl Cuboid {
             return None;
         } else if gap < 1e-4 {
             // The capsule's axis is inside the box.
-            let faces = (0..3).flat_map(|axis| [1.0, -1.0].map(|sign| (axis, sign)));
-            let planes = faces
-                .map(|(axis, sign)| (self.axes[axis] * sign, start[axis] * sign - self.half[axis]));
-            return depenetrate(planes, capsule);
+            return depenetrate(self.planes(start), capsule);
         }
 
         let from_box = self.world(offset);

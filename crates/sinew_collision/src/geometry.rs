@@ -1,9 +1,10 @@
 //! A level's shapes in a bounding-volume tree.
 
+use crate::mesh_spans::{self, FaceCrossing, FaceCrossings};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::Ray;
-use sinew_core::collision::{Capsule, Collision, Contact, RayHit};
+use sinew_core::collision::{Capsule, Collision, Contact, RayHit, Span};
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Table, Vec3, math};
 
@@ -15,7 +16,8 @@ use crate::{BoxDef, Shapes};
 /// One leaf of the tree.
 enum Primitive {
     Cuboid(Cuboid),
-    Triangle(Triangle),
+    /// A triangle, and the index of its mesh.
+    Triangle(Triangle, u32),
     Hull(Hull),
 }
 
@@ -57,10 +59,10 @@ impl Geometry {
             bounds.push(bounding_box(&mesh.vertices));
         }
 
-        for mesh in shapes.open_meshes() {
+        for (mesh, index) in shapes.open_meshes().zip(0..) {
             for triangle in mesh.corners().filter_map(Triangle::new) {
                 bounds.push(bounding_box(&triangle.corners));
-                primitives.push((Primitive::Triangle(triangle), mesh.surface));
+                primitives.push((Primitive::Triangle(triangle, index), mesh.surface));
             }
         }
 
@@ -104,7 +106,7 @@ impl Collision for Geometry {
             let (primitive, surface) = &self.primitives[index as usize];
             let mut hit = match primitive {
                 Primitive::Cuboid(cuboid) => cuboid.cast_ray(origin, direction, range),
-                Primitive::Triangle(triangle) => triangle.cast_ray(origin, direction, range),
+                Primitive::Triangle(triangle, _) => triangle.cast_ray(origin, direction, range),
                 Primitive::Hull(hull) => hull.cast_ray(origin, direction, range),
             }?;
 
@@ -124,7 +126,7 @@ impl Collision for Geometry {
             let (primitive, surface) = &self.primitives[index as usize];
             let contact = match primitive {
                 Primitive::Cuboid(cuboid) => cuboid.contact(capsule, reach),
-                Primitive::Triangle(triangle) => triangle.contact(capsule, reach),
+                Primitive::Triangle(triangle, _) => triangle.contact(capsule, reach),
                 Primitive::Hull(hull) => hull.contact(capsule, reach),
             };
 
@@ -133,6 +135,31 @@ impl Collision for Geometry {
                 found(contact);
             }
         }
+    }
+
+    fn spans(&self, origin: Vec3, direction: Vec3, range: f32, found: &mut dyn FnMut(Span)) {
+        let ray = Ray::new(origin, direction);
+        let mut crossings = FaceCrossings::new();
+        for index in self.tree.leaves(|node| node.cast_ray(&ray, range) <= range) {
+            let &(ref primitive, surface) = &self.primitives[index as usize];
+            let span = match primitive {
+                Primitive::Cuboid(cuboid) => cuboid.span(origin, direction),
+                Primitive::Hull(hull) => hull.span(origin, direction),
+                &Primitive::Triangle(ref triangle, mesh) => {
+                    if let Some(distance) = triangle.crossing(origin, direction, range) {
+                        let is_front = triangle.normal.dot(direction) < 0.0;
+                        crossings.push(FaceCrossing { mesh, surface, distance, is_front });
+                    }
+                    continue;
+                }
+            };
+
+            if let Some([enter, exit]) = span.filter(|&[enter, _]| enter <= range) {
+                found(Span::new(enter, exit, surface));
+            }
+        }
+
+        mesh_spans::pair(crossings, found);
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {

@@ -6,6 +6,9 @@ use sinew_core::{Vec3, math};
 use crate::MeshDef;
 use crate::triangle::Triangle;
 
+/// A ray that runs along a face, this many metres outside it or less, is inside. So none slips between touching solids.
+const SEAM: f32 = 1e-4;
+
 /// A convex solid that is ready for queries.
 pub(crate) struct Hull {
     /// The faces, each with its normal pointing out.
@@ -40,6 +43,11 @@ impl Hull {
         (entry.distance <= exit).then_some(entry)
     }
 
+    /// The metres to where a ray enters the hull, and to where it leaves.
+    pub(crate) fn span(&self, origin: Vec3, direction: Vec3) -> Option<[f32; 2]> {
+        clip(self.planes(origin), direction)
+    }
+
     /// The contact of a capsule that is within `reach` metres of the hull.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         let [low, high] = capsule.axis();
@@ -58,6 +66,25 @@ impl Hull {
             self.faces.iter().filter(in_front).filter_map(|face| face.contact(capsule, reach));
         near.min_by(|a, b| rank(a).total_cmp(&rank(b)))
     }
+}
+
+/// The metres to where a ray enters a convex solid, and to where it leaves. `planes` are each face's normal, and how
+/// far the ray's origin is in front of it.
+pub(crate) fn clip(planes: impl Iterator<Item = (Vec3, f32)>, direction: Vec3) -> Option<[f32; 2]> {
+    let mut enter = 0.0;
+    let mut exit = f32::INFINITY;
+    for (normal, height) in planes {
+        let facing = normal.dot(direction);
+        if facing < -f32::EPSILON {
+            enter = math::at_least(enter, -height / facing);
+        } else if facing > f32::EPSILON {
+            exit = math::at_most(exit, -height / facing);
+        } else if height > SEAM {
+            return None;
+        }
+    }
+
+    (enter <= exit).then_some([enter, exit])
 }
 
 /// For a capsule whose axis is in a convex solid, the face to leave by. `planes` are each face's

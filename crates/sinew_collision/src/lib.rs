@@ -17,6 +17,7 @@ mod check;
 mod cuboid;
 mod geometry;
 mod hull;
+mod mesh_spans;
 mod placed;
 mod shapes;
 mod triangle;

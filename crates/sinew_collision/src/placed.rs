@@ -1,6 +1,6 @@
 //! Geometry that has been moved from where it was built.
 
-use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit, Span};
 use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Quat, Vec3, math};
 
@@ -73,6 +73,14 @@ impl Collision for Placed<'_> {
             contact.velocity =
                 self.motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(contact.point));
             found(contact);
+        });
+    }
+
+    fn spans(&self, origin: Vec3, direction: Vec3, range: f32, found: &mut dyn FnMut(Span)) {
+        let direction = self.turn.conjugate() * direction;
+        self.geometry.spans(self.to_local(origin), direction, range, &mut |mut span| {
+            span.body = self.body;
+            found(span);
         });
     }
 

@@ -53,6 +53,27 @@ impl Triangle {
             .then(|| RayHit::new(distance, if facing < 0.0 { self.normal } else { -self.normal }))
     }
 
+    /// The metres to where a ray crosses the triangle. A ray through an edge or a corner is taken to pass a little to
+    /// one side, so that it crosses just one of the triangles that meet there.
+    pub(crate) fn crossing(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<f32> {
+        let distance = self.cast_ray(origin, direction, range)?.distance;
+
+        let (first_shift, second_shift) = direction.any_orthonormal_pair();
+        let [a, b, c] = self.corners.map(|corner| (corner - origin).as_dvec3());
+        let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+            let edge = to - from;
+            let tests = [
+                from.cross(to),
+                edge.cross(first_shift.as_dvec3()),
+                edge.cross(second_shift.as_dvec3()),
+            ];
+            let sides = tests.map(|test| test.dot(direction.as_dvec3()));
+            sides.into_iter().find(|side| *side != 0.0).is_some_and(|side| side > 0.0)
+        });
+
+        (sides[0] == sides[1] && sides[1] == sides[2]).then_some(distance)
+    }
+
     /// The contact of a capsule that is within `reach` metres of the triangle.
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         // Corners are taken from the lower sphere's centre, so that distance from the origin costs no precision.

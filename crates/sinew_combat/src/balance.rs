@@ -1,6 +1,6 @@
 //! How fast a weapon kills.
 
-use sinew_core::Time;
+use sinew_core::{Time, math};
 
 use crate::{CombatRules, Guard, WeaponDef, Zone};
 
@@ -20,7 +20,8 @@ pub struct Kill {
 /// How fast a weapon kills a target that stands `distance` metres away, with this health and armour.
 ///
 /// Every pellet hits `zone`, and the trigger is pulled as fast as it can be. Reloads, windup and flight count. Returns
-/// `None` if the target is out of range, or the ammunition runs out first.
+/// `None` if the target is out of reach, or the ammunition runs out first. A projectile that falls short hurts only by
+/// its blast.
 pub fn time_to_kill(
     weapon: &WeaponDef,
     distance: f32,
@@ -28,12 +29,7 @@ pub fn time_to_kill(
     [mut health, armor]: [f32; 2],
     rules: &CombatRules,
 ) -> Option<Kill> {
-    let each = match weapon.damage_at(distance) {
-        damage if damage <= 0.0 => return None,
-        _ if weapon.blast > 0.0 => weapon.damage,
-        damage if weapon.is_melee() => damage,
-        damage => damage * rules.zone_scale(zone),
-    };
+    let each = Some(pellet_damage(weapon, distance, zone, rules)).filter(|damage| *damage > 0.0)?;
 
     let mut guard = Guard { armor, ..Guard::default() };
     let mut time = Time::ZERO;
@@ -44,7 +40,7 @@ pub fn time_to_kill(
         .map_or(MAX_SHOTS, |reserve| u32::from(reserve) + u32::from(weapon.magazine));
 
     let flight = Time::from_seconds(if weapon.speed > 0.0 {
-        f64::from(distance / weapon.speed)
+        f64::from(math::at_most(distance, furthest_flight(weapon)) / weapon.speed)
     } else {
         0.0
     });
@@ -68,4 +64,39 @@ pub fn time_to_kill(
     }
 
     None
+}
+
+/// The damage that one pellet or swing does to a target `distance` metres away.
+fn pellet_damage(weapon: &WeaponDef, distance: f32, zone: Zone, rules: &CombatRules) -> f32 {
+    let direct = weapon.damage_at(distance);
+    if distance > weapon.range || weapon.is_melee() {
+        return direct;
+    }
+
+    let shortfall = math::at_least(distance - furthest_flight(weapon), 0.0);
+    if weapon.blast > 0.0 {
+        weapon.blast_at(shortfall)
+    } else if shortfall > 0.0 || weapon.fuse.is_some() {
+        // A projectile with a fuse passes through pawns.
+        0.0
+    } else {
+        direct * rules.zone_scale(zone)
+    }
+}
+
+/// How far a projectile can fly, in metres, to a point as high as its start. A ray has no limit but its range.
+fn furthest_flight(weapon: &WeaponDef) -> f32 {
+    if weapon.speed == 0.0 {
+        return f32::INFINITY;
+    }
+
+    // A throw at 45° goes furthest. With less time than that takes, the best throw lands as its time runs out.
+    let seconds = weapon.fuse.unwrap_or(WeaponDef::LONGEST_FLIGHT).seconds();
+    let gravity = weapon.gravity.abs();
+    let rise_speed = gravity * seconds / 2.0;
+    if rise_speed >= weapon.speed * std::f32::consts::FRAC_1_SQRT_2 {
+        weapon.speed * weapon.speed / gravity
+    } else {
+        (weapon.speed * weapon.speed - rise_speed * rise_speed).sqrt() * seconds
+    }
 }

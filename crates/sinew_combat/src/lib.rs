@@ -17,6 +17,7 @@ mod damage;
 mod deprecated;
 mod flight;
 mod hit_info;
+mod layers;
 mod loadout;
 mod penetration;
 mod reaction;

@@ -26,11 +26,14 @@ pub struct Carried {
     pub loaded: u16,
     /// The spare rounds, or `None` if they are unlimited.
     pub reserve: Option<u16>,
+    /// The time until the weapon can fire or swing again. It runs down in hand and out of it, and nothing else shortens it.
+    #[serde(default)]
+    cooldown: Time,
 }
 
 impl Carried {
     fn full(weapon: WeaponId, def: &WeaponDef) -> Self {
-        Self { weapon, loaded: def.magazine, reserve: def.reserve }
+        Self { weapon, loaded: def.magazine, reserve: def.reserve, cooldown: Time::ZERO }
     }
 
     fn is_empty(&self, def: &WeaponDef) -> bool {
@@ -110,7 +113,7 @@ pub struct Loadout {
     carried: List<Carried>,
     in_hand: Option<WeaponId>,
     busy: Busy,
-    /// The time until the draw or reload is over; or, with neither, until the next shot.
+    /// The time until the draw or reload is over.
     wait: Time,
     /// Whether the trigger is held on this tick.
     pulled: bool,
@@ -164,7 +167,12 @@ impl Loadout {
     /// whether it is being aimed, drawn or reloaded.
     #[doc(hidden)]
     pub fn show(&self, shown: &mut Self) {
-        let held = self.in_hand.map(|weapon| Carried { weapon, loaded: 0, reserve: None });
+        let held = self.in_hand.map(|weapon| Carried {
+            weapon,
+            loaded: 0,
+            reserve: None,
+            cooldown: Time::ZERO,
+        });
         shown.carried.clear();
         shown.carried.extend(held);
         shown.in_hand = self.in_hand;
@@ -212,6 +220,7 @@ impl Loadout {
             && self.uses.is_empty()
             && self.swing.is_none()
             && self.projectiles.is_empty()
+            && self.carried.iter().all(|carried| carried.cooldown == Time::ZERO)
     }
 
     /// Whether ticks can reach this state. State from a file or a socket must pass this.
@@ -246,7 +255,8 @@ impl Loadout {
     /// Fills every weapon and its reserve.
     pub fn restock(&mut self, weapons: &Weapons) {
         for carried in self.carried.iter_mut() {
-            *carried = Carried::full(carried.weapon, &weapons[carried.weapon]);
+            let full = Carried::full(carried.weapon, &weapons[carried.weapon]);
+            *carried = Carried { cooldown: carried.cooldown, ..full };
         }
     }
 
@@ -342,6 +352,9 @@ impl Loadout {
             act(self.discharge(weapon, weapons).unwrap_or(WeaponEvent::Use(weapon, toward)));
         }
 
+        for stowed in self.carried.iter_mut().filter(|each| Some(each.weapon) != self.in_hand) {
+            stowed.cooldown = stowed.cooldown - dt;
+        }
         match self.carried.iter().position(|carried| Some(carried.weapon) == self.in_hand) {
             Some(slot) => {
                 self.work(slot, weapons, &|def, run| def.kick_of(patterns, run) * kick, dt, act)
@@ -383,12 +396,16 @@ impl Loadout {
     ) {
         let weapon = self.carried[slot].weapon;
         let def = &weapons[weapon];
-        if def.reload_each && self.latched > Time::ZERO && self.carried[slot].loaded > 0 {
+        let can_fire = self.carried[slot].loaded > 0 && self.carried[slot].cooldown < left;
+        if def.reload_each && self.latched > Time::ZERO && can_fire {
             self.stop_reloading();
         }
 
-        while self.wait < left {
-            left = left - std::mem::take(&mut self.wait);
+        while let wait = self.next_wait(slot)
+            && wait < left
+        {
+            left = left - wait;
+            self.pass_time(slot, wait);
             let wants = self.latched > Time::ZERO
                 || self.burst_left > 0
                 || self.pulled && (self.pull.auto || def.fire == FireMode::Auto);
@@ -425,12 +442,26 @@ impl Loadout {
                     self.recoil = (self.recoil + kick(def, self.run)).clamp_length_max(MAX_RECOIL);
                     self.run = self.run.wrapping_add(1).max(1);
                     self.burst_left = self.burst_left.saturating_sub(1);
-                    self.wait = def.interval(self.pull.rate);
+                    self.carried[slot].cooldown = def.interval(self.pull.rate);
                 }
             }
         }
 
-        self.wait = self.wait - left;
+        self.pass_time(slot, left);
+    }
+
+    /// The time until the weapon in hand can do its next thing.
+    fn next_wait(&self, slot: usize) -> Time {
+        match self.busy {
+            Busy::No => self.wait.max(self.carried[slot].cooldown),
+            Busy::Drawing | Busy::Reloading => self.wait,
+        }
+    }
+
+    /// Runs down the draw or reload of the weapon in hand, and its cooldown.
+    fn pass_time(&mut self, slot: usize, time: Time) {
+        self.wait = self.wait - time;
+        self.carried[slot].cooldown = self.carried[slot].cooldown - time;
     }
 
     /// Finishes one reload. A weapon that loads round by round starts the next.

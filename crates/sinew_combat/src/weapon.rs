@@ -79,6 +79,9 @@ pub struct WeaponDef {
     pub far_damage: f32,
     /// Armour penetration, which is taken off the resistance of each layer that a shot meets.
     pub penetration: f32,
+    /// Whether shots pass through walls at all. By default rays do, and so do projectiles with some `penetration` and
+    /// with no `blast` or `fuse`.
+    pub penetrates: Option<bool>,
     /// What a pull of the trigger does.
     pub fire: FireMode,
     /// The rate of fire, in shots a minute; 300 by default.
@@ -135,6 +138,7 @@ impl Default for WeaponDef {
             falloff: None,
             far_damage: 0.5,
             penetration: 0.0,
+            penetrates: None,
             fire: FireMode::Semi,
             rpm: 300.0,
             burst: 3,
@@ -161,6 +165,15 @@ impl Default for WeaponDef {
 }
 
 impl WeaponDef {
+    /// The time after which a projectile with no fuse is dropped.
+    pub const LONGEST_FLIGHT: Time = Time::from_millis(30_000);
+
+    /// Whether the weapon's shots pass through walls that are weak enough.
+    pub fn can_penetrate(&self) -> bool {
+        let is_solid_shot = self.penetration > 0.0 && self.blast == 0.0 && self.fuse.is_none();
+        self.penetrates.unwrap_or(self.speed == 0.0 || is_solid_shot)
+    }
+
     /// Whether the weapon is swung.
     pub fn is_melee(&self) -> bool {
         matches!(self.class, WeaponClass::Blade | WeaponClass::Blunt)

@@ -1,10 +1,12 @@
 //! What movement and targeting ask of a level. Implement [`Collision`] to bring other physics.
 
+use crate::span::Probe;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::cover::CoverGraph;
 use crate::level::{Surface, SurfaceId, Volume};
+pub use crate::span::Span;
 use crate::{PawnId, math};
 
 /// A capsule, placed by its lowest point.
@@ -170,6 +172,13 @@ pub trait Collision {
 
     /// Calls `found` for each convex piece within `reach` metres of the capsule, in a fixed order.
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact));
+
+    /// Calls `found` for each stretch of a ray that is inside a solid and begins within `range` metres, in any order.
+    /// Shots measure walls by these. By default they are probed for with [`Collision::cast_ray`], which may miss a
+    /// solid that lies wholly inside another.
+    fn spans(&self, origin: Vec3, direction: Vec3, range: f32, found: &mut dyn FnMut(Span)) {
+        Probe { level: self, origin, direction, range }.spans(found);
+    }
 
     /// Calls `found` for each volume that the capsule may touch, in a fixed order.
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {

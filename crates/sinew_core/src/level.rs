@@ -30,11 +30,21 @@ pub struct Surface {
     pub resistance: Option<f32>,
     /// Whether the material is hard cover, which stops more shots.
     pub hard: bool,
+    /// The thickness, in metres, that a shot takes each face of a mesh of this material to have. Such a mesh is hollow.
+    pub sheet: Option<f32>,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { grip: 1.0, speed: 1.0, climbable: false, tag: None, resistance: None, hard: false }
+        Self {
+            grip: 1.0,
+            speed: 1.0,
+            climbable: false,
+            tag: None,
+            resistance: None,
+            hard: false,
+            sheet: None,
+        }
     }
 }
 
@@ -52,6 +62,9 @@ impl Surface {
                 surface.resistance.unwrap_or(0.0),
                 0.0..=1000.0,
             );
+            if let Some(sheet) = surface.sheet {
+                loader.require_within(node, "sheet", sheet, 0.001..=1.0);
+            }
         });
         surfaces
     }

@@ -33,6 +33,7 @@ pub mod math;
 mod names;
 mod problems;
 mod random;
+mod span;
 mod steering;
 mod tag;
 mod time;

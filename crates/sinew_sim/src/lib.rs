@@ -70,7 +70,7 @@ pub use world::controller::ControllerId;
 pub use world::event::{CommandRefusal, Event, EventKind, WorldEvent};
 pub use world::filter::{Channel, Filter};
 pub use world::flags::{Flag, Flags};
-pub use world::flight::Flight;
+pub use world::flight::{Flight, Penetrated};
 pub use world::holder::{Holder, HolderId};
 pub use world::host_command::HostCommand;
 pub use world::inputs::Inputs;

@@ -27,6 +27,7 @@ mod roster;
 mod schema;
 #[cfg(unix)]
 mod serve;
+mod shots;
 mod simulation;
 mod sync_test;
 mod triggers;

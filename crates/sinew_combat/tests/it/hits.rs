@@ -109,3 +109,30 @@ fn a_kill_counts_falloff_and_reloads() {
     assert_eq!(kill(50.0, Zone::Body), Some((10, Time::from_millis(3300))));
     assert_eq!(kill(51.0, Zone::Body), None);
 }
+
+#[test]
+fn there_is_no_kill_beyond_where_a_projectile_can_fly() {
+    let shots = |weapon: &WeaponDef, distance| {
+        time_to_kill(weapon, distance, Zone::Body, [100.0, 0.0], &CombatRules::default())
+            .map(|kill| kill.shots)
+    };
+
+    // At 14 m/s, a throw goes 14² ÷ 9.8 = 20 m.
+    let mut thrown = WeaponDef::default();
+    thrown.damage = 100.0;
+    thrown.speed = 14.0;
+    assert_eq!([19.9, 20.1].map(|distance| shots(&thrown, distance)), [Some(1), None]);
+
+    // A blast of 4 m does half of its damage 2 m further on.
+    thrown.blast = 4.0;
+    assert_eq!([21.9, 24.1].map(|distance| shots(&thrown, distance)), [Some(2), None]);
+
+    // With no gravity, a fuse of half a second ends the flight at 7 m.
+    thrown.gravity = 0.0;
+    thrown.fuse = Some(Time::from_millis(500));
+    assert_eq!([7.0, 11.1].map(|distance| shots(&thrown, distance)), [Some(1), None]);
+
+    // With a fuse and no blast, it hurts no one.
+    thrown.blast = 0.0;
+    assert_eq!(shots(&thrown, 1.0), None);
+}

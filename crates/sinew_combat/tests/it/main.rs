@@ -1,6 +1,7 @@
 //! The rules of a fight, with no world.
 
 mod hits;
+mod layers;
 mod loadout;
 mod walls;
 

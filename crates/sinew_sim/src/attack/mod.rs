@@ -1,12 +1,13 @@
 //! What rays, blasts and swings hit, among pawns as the attacker sees them and among objects.
 
 pub(crate) mod attacker;
+mod blast;
 pub(crate) mod landing;
 
 use sinew_ability::Actor;
 use sinew_combat::{FireRefusal, Loadout, PenetrationTrace, Projectile, Swing, WeaponId, scatter};
 use sinew_core::collision::Capsule;
-use sinew_core::{Key, Time, Vec3};
+use sinew_core::{Key, Time, Vec3, math};
 
 use crate::commands::queue::WorldCommand;
 use crate::tick::context::TickContext;
@@ -18,7 +19,7 @@ const REACHED: f32 = 1e-3;
 
 /// One attacker's shots and swings on one tick.
 pub(crate) struct Attack<'a> {
-    context: TickContext<'a>,
+    pub context: TickContext<'a>,
     attacker: &'a Attacker,
     /// The level, and the objects that stop this attacker's shots.
     collision: WorldCollision<'a>,
@@ -31,6 +32,8 @@ pub(crate) struct Shooter<'a> {
     pub actor: &'a Actor,
     /// The unit vector against the pawn's gravity.
     pub up: Vec3,
+    /// The velocity of the ground under the pawn, which a projectile that bounces sets off with.
+    pub ground_velocity: Vec3,
     /// The pawn's projectiles in flight.
     pub projectiles: &'a mut Vec<Projectile>,
 }
@@ -65,8 +68,12 @@ impl<'a> Attack<'a> {
             } else if is_full {
                 WorldEvent::WeaponRefused { reason: FireRefusal::Capacity }
             } else {
+                let mut velocity = way * def.speed;
+                if let Some(shooter) = shooter.as_ref().filter(|_| def.fuse.is_some()) {
+                    velocity += shooter.ground_velocity;
+                }
                 self.launch(
-                    Projectile::new(weapon, key, self.eyes, way * def.speed),
+                    Projectile::new(weapon, key, self.eyes, velocity),
                     shooter.as_deref_mut(),
                     out,
                 );
@@ -102,19 +109,22 @@ impl<'a> Attack<'a> {
         let pawn = view.first_pawn(self.eyes, way, def.range, self.collision.filter);
         let reach = pawn.map_or(def.range, |(_, distance)| distance);
 
-        let trace = PenetrationTrace::of(
+        let mut trace = PenetrationTrace::onward(
             &self.collision,
             self.eyes,
             way,
             reach,
             def.penetration,
             content.combat(),
+            if def.can_penetrate() { 0 } else { PenetrationTrace::MAX_LAYERS },
         );
+        trace.length = math::at_most(trace.length, reach);
         let end = self.eyes + way * trace.length;
         if def.blast > 0.0 {
             // The blast starts just short of the wall, so that the wall does not hide everyone from it.
-            self.explode(weapon, end - way * 0.05, key, out);
-            return end;
+            let front = self.eyes + way * trace.stopped_at.unwrap_or(trace.length);
+            self.explode(weapon, front - way * 0.05, key, out);
+            return front;
         }
 
         if self.collision.has_objects() {
@@ -151,49 +161,6 @@ impl<'a> Attack<'a> {
         out.commands.queue[first..].sort_unstable_by_key(|command| match command {
             WorldCommand::Hit { hit, .. } => Some(hit.target),
             _ => None,
-        });
-    }
-
-    /// Reports an impact, and hits what is within the weapon's blast radius: each pawn whose top or bottom can be seen
-    /// from `at`, and each object whose nearest point can.
-    pub(crate) fn explode(&self, weapon: WeaponId, at: Vec3, key: Key, out: &mut StepOutput) {
-        let def = &self.context.content.weapons()[weapon];
-        out.emit(self.attacker.source, WorldEvent::Impact { weapon, at });
-        if def.blast <= 0.0 {
-            return;
-        }
-
-        self.in_order_of_target(out, |out| {
-            self.context.view.seen_within([at - def.blast, at + def.blast], |seen| {
-                let body = seen.capsule();
-                let gap = body.nearest_on_axis(at).distance(at) - body.radius;
-
-                if gap < def.blast
-                    && body.axis().into_iter().any(|end| self.collision.is_clear(at, end, None))
-                {
-                    let direction = (body.centre() - at).normalize_or(body.up);
-                    out.commands.hit(
-                        self.attacker,
-                        Hit::new(seen.view.id, weapon, def.blast_at(gap), direction, key),
-                    );
-                }
-            });
-
-            self.collision.objects_near(
-                &Capsule::upright(at, 0.0, 0.0),
-                def.blast,
-                |object, contact| {
-                    if object.actor.is_some()
-                        && self.collision.is_clear(at, contact.point, Some(object))
-                    {
-                        let damage = def.blast_at(contact.distance);
-                        out.commands.hit(
-                            self.attacker,
-                            Hit::new(object.id, weapon, damage, -contact.normal, key),
-                        );
-                    }
-                },
-            );
         });
     }
 

@@ -10,7 +10,7 @@ use crate::world::holder::SPAWNED_OBJECTS;
 use crate::world::objects::Objects;
 use crate::{
     Attachment, Attacker, CommandRefusal, Flight, Holder, HolderId, Object, ObjectKind,
-    ObjectSpawn, Occupant, WorldEvent,
+    ObjectSpawn, Occupant, OnContact, WorldEvent,
 };
 
 /// Adds an object under an id that is free. Its abilities start when it is set up.
@@ -29,8 +29,10 @@ pub(super) fn add(
     let mut object = object.ok_or(CommandRefusal::OutsideWorld)?;
     object.born = tick.world.tick;
     object.player = spawn.owner.and_then(|owner| tick.world.player_of(owner));
+    let launch_velocity = throwers_ground_velocity(tick, &object);
     if let Some(flight) = &mut object.flight {
         flight.view_delay = view_delay;
+        flight.velocity += launch_velocity.unwrap_or_default();
     }
     place_on_carrier(tick, &mut object);
 
@@ -38,6 +40,13 @@ pub(super) fn add(
     tick.show_object(id);
     tick.emit(id, WorldEvent::ObjectSpawned { object_type: spawn.object_type, owner: spawn.owner });
     Ok(())
+}
+
+/// The velocity of the ground under the pawn that throws an object, if the object bounces and so sets off with it.
+fn throwers_ground_velocity(tick: &TickRunner<'_>, object: &Object) -> Option<Vec3> {
+    object.def(tick.content)?.flight.filter(|flight| flight.on_contact == OnContact::Bounce)?;
+    let thrower = tick.world.pawn(object.owner?)?;
+    Some(tick.view.ground_velocity(tick.content, &thrower.mover))
 }
 
 /// Puts an attached object where its pawn is.

@@ -149,8 +149,12 @@ impl Pawn {
 
         // The loadout is borrowed while it ticks, so its projectiles are taken out for shots to add to.
         let mut projectiles = std::mem::take(&mut self.loadout.projectiles);
-        let mut shooter =
-            Shooter { actor: &self.actor, up: self.mover.up(), projectiles: &mut projectiles };
+        let mut shooter = Shooter {
+            actor: &self.actor,
+            up: self.mover.up(),
+            ground_velocity: attack.context.view.ground_velocity(content, &self.mover),
+            projectiles: &mut projectiles,
+        };
         let mut shots = 0;
         let mut on_event = |event| match event {
             WeaponEvent::Shot(weapon, recoil, added_spread) => {

@@ -4,7 +4,7 @@ use sinew_core::{Time, Vec3};
 
 use super::bytes::{append_bytes, read_checked};
 use super::events::coarse;
-use crate::systems::flight;
+use crate::systems::flight_step;
 use crate::{Content, Flight, HolderId, Object, ObjectKind, WorldView};
 
 /// A projectile that hits nothing, as a client that did not fire it holds it.
@@ -43,7 +43,7 @@ impl RemoteProjectile {
 
     /// Flies for one tick. Returns false once the projectile is spent.
     pub(super) fn advance(&mut self, content: &Content, view: &WorldView) -> bool {
-        let Some(step) = flight::advance(content, view, &self.0) else { return false };
+        let Some(step) = flight_step::advance(content, view, &self.0) else { return false };
         self.0.at = step.at;
         self.0.flight = Some(step.flight);
         !step.is_spent && self.0.fits(content)

@@ -1,7 +1,8 @@
 //! The built-in systems. They use only the public calls that a game's own systems have.
 
 mod attachments;
-pub(crate) mod flight;
+mod flight;
+pub(crate) mod flight_step;
 mod lifetimes;
 mod respawn;
 pub(crate) mod triggers;

@@ -2,7 +2,7 @@
 
 use sinew_collision::Placed;
 use sinew_core::Vec3;
-use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat, RayHit};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat, RayHit, Span};
 use sinew_core::cover::CoverGraph;
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_movement::{Crowd, CrowdMember};
@@ -77,7 +77,11 @@ impl<'a> WorldCollision<'a> {
     }
 
     /// As [`WorldCollision::placed`], if the object blocks this query.
-    fn blocking(&self, view: &ObjectView) -> Option<Placed<'a>> {
+    pub(crate) fn blocking(&self, view: &ObjectView) -> Option<Placed<'a>> {
+        if self.filter.skips_moving && view.moves_by_itself() {
+            return None;
+        }
+
         let blocks = view.object.def(self.content)?.blocks;
         self.filter.is_blocked_by(&view.object, blocks).then(|| self.placed(view))?
     }
@@ -193,6 +197,18 @@ impl Collision for WorldCollision<'_> {
         if let Some((crowd, own)) = &self.crowd {
             crowd.contacts(own, capsule, reach, found);
         }
+    }
+
+    fn spans(&self, origin: Vec3, direction: Vec3, range: f32, found: &mut dyn FnMut(Span)) {
+        self.for_each_fixed(|fixed| fixed.spans(origin, direction, range, found));
+
+        let mut measure = |view: &ObjectView| {
+            if let Some(placed) = self.blocking(view) {
+                placed.spans(origin, direction, range, found);
+            }
+        };
+        self.view.objects.along(origin, direction, range, &mut measure);
+        self.carried().for_each(measure);
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {

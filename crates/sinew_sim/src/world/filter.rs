@@ -29,12 +29,14 @@ pub struct Filter {
     team: Option<u8>,
     ignored: [Option<HolderId>; 2],
     pub(crate) meets_pawns: bool,
+    /// Whether the query passes through the objects that move by themselves on this tick.
+    pub(crate) skips_moving: bool,
 }
 
 impl Filter {
     /// A query of no team, which passes through pawns.
     pub fn new(channel: Channel) -> Self {
-        Self { channel, team: None, ignored: [None; 2], meets_pawns: false }
+        Self { channel, team: None, ignored: [None; 2], meets_pawns: false, skips_moving: false }
     }
 
     /// Makes the query that of a team.

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sinew_core::{Time, Vec3};
 
+use crate::HolderId;
+
 /// The fastest that a flight can be, in metres a second.
 const MAX_SPEED: f32 = 20_000.0;
 
@@ -20,12 +22,38 @@ pub struct Flight {
     pub travelled: f32,
     /// How far in the past its player saw the other pawns as it set off. It meets them that far in the past.
     pub view_delay: Time,
+    /// The walls that a projectile has passed through, if any.
+    #[serde(default)]
+    pub penetrated: Option<Penetrated>,
+    /// The object that this one has come to rest on, if that can move. It is carried along until that is gone.
+    #[serde(default)]
+    pub resting_on: Option<HolderId>,
+}
+
+/// The walls that a projectile has passed through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Penetrated {
+    /// The number of layers.
+    pub layers: u8,
+    /// The share of the projectile's damage that they took, from 0 to 1.
+    pub damage_lost: f32,
+    /// The latest object among them, which is not hit again on the way out.
+    pub object: Option<HolderId>,
 }
 
 impl Flight {
     /// A flight that has just begun.
     pub fn new(velocity: Vec3, gravity: Vec3) -> Self {
-        Self { velocity, gravity, age: Time::ZERO, travelled: 0.0, view_delay: Time::ZERO }
+        Self {
+            velocity,
+            gravity,
+            age: Time::ZERO,
+            travelled: 0.0,
+            view_delay: Time::ZERO,
+            penetrated: None,
+            resting_on: None,
+        }
     }
 
     /// Whether a tick can use these numbers.
@@ -33,5 +61,6 @@ impl Flight {
         self.velocity.length() <= MAX_SPEED
             && self.gravity.length() <= MAX_SPEED
             && self.travelled.is_finite()
+            && self.penetrated.is_none_or(|walls| (0.0..=1.0).contains(&walls.damage_lost))
     }
 }

@@ -66,6 +66,11 @@ impl ObjectView {
         })
     }
 
+    /// Whether the object moves on this tick, and no pawn carries it.
+    pub(crate) fn moves_by_itself(&self) -> bool {
+        self.from != self.to && self.object.attachment.is_none()
+    }
+
     pub(crate) fn touches(&self, [least, most]: [Vec3; 2]) -> bool {
         self.bounds[0].cmple(most).all() && least.cmple(self.bounds[1]).all()
     }

@@ -1,13 +1,15 @@
 //! Rays and overlaps in a [`WorldView`].
 
 use sinew_combat::Zone;
-use sinew_core::collision::{Body, Collision};
+use sinew_core::collision::{Body, BodyMotion, Collision};
 use sinew_core::level::Volume;
 use sinew_core::{Vec3, math};
+use sinew_movement::Mover;
+use smallvec::SmallVec;
 
 use crate::replication::rewind::SeenPawn;
 use crate::world::collision::WorldCollision;
-use crate::world::holder::object_of_body;
+use crate::world::holder::{body_number, object_of_body};
 use crate::world::object_index::{Layer, ObjectView};
 use crate::world::targeting::ray_to_capsule;
 use crate::{Channel, Content, Filter, HolderId, Object, WorldView};
@@ -29,6 +31,8 @@ pub struct WorldHit {
     pub holder: Option<HolderId>,
     /// The part of a pawn that was hit, or `None` for anything else.
     pub zone: Option<Zone>,
+    /// The velocity of `point`, in metres a second. Only [`WorldView::sweep_point`] gives one that is not zero.
+    pub velocity: Vec3,
 }
 
 /// How a point that moves through one tick meets an object's trigger.
@@ -78,7 +82,14 @@ impl WorldView {
             let point = origin + direction * distance;
             let normal = (point - seen.target().nearest_on_axis(point)).normalize_or(-direction);
             let zone = Some(seen.zone_at(point));
-            return Some(WorldHit { distance, point, normal, holder: Some(seen.view.id), zone });
+            return Some(WorldHit {
+                distance,
+                point,
+                normal,
+                holder: Some(seen.view.id),
+                zone,
+                velocity: Vec3::ZERO,
+            });
         }
 
         let wall = wall?;
@@ -87,7 +98,96 @@ impl WorldView {
             _ => None,
         };
         let point = origin + direction * wall.distance;
-        Some(WorldHit { distance: wall.distance, point, normal: wall.normal, holder, zone: None })
+        Some(WorldHit {
+            distance: wall.distance,
+            point,
+            normal: wall.normal,
+            holder,
+            zone: None,
+            velocity: Vec3::ZERO,
+        })
+    }
+
+    /// As [`WorldView::cast_ray`], for a point that covers `range` metres in this tick while the objects move too. So a
+    /// rising lift meets a point that it would otherwise pass. The hit's `point` is where the tick leaves that place.
+    pub fn sweep_point(
+        &self,
+        content: &Content,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        filter: Filter,
+    ) -> Option<WorldHit> {
+        let mut still = filter;
+        still.skips_moving = true;
+        let mut first = self.cast_ray(content, origin, direction, range, still);
+        if !self.objects.has_any(Layer::Solid) {
+            return first;
+        }
+
+        let collision = self.filtered(content, filter);
+        let end = origin + direction * range;
+        self.objects.within(Layer::Solid, [origin.min(end), origin.max(end)], |view| {
+            let Some(motion) = view.motion(collision.seconds) else { return };
+            let Some(placed) = collision.blocking(view) else { return };
+
+            // The path is traced as the object sees it, which starts where the object would have carried the point.
+            let start = origin + motion.carries(origin);
+            let (way, length) = (end - start).normalize_and_length();
+            let Some(hit) = placed.cast_ray(start, way, length).filter(|_| length > 0.0) else {
+                return;
+            };
+
+            let distance = range * (hit.distance / length);
+            if first.is_none_or(|first| distance < first.distance) {
+                first = Some(WorldHit {
+                    distance,
+                    point: start + way * hit.distance,
+                    normal: hit.normal,
+                    holder: Some(view.object.id),
+                    zone: None,
+                    velocity: motion.velocity_at(origin),
+                });
+            }
+        });
+        first
+    }
+
+    /// Calls `found` with each object that blocks `filter` within `range` metres along the unit vector `direction`,
+    /// and with its distance, in order of id. No wall stops this ray.
+    pub fn objects_on_ray<'a>(
+        &'a self,
+        content: &'a Content,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        filter: Filter,
+        mut found: impl FnMut(&'a Object, f32),
+    ) {
+        let mut met = SmallVec::<[(&Object, f32); 8]>::new();
+        self.filtered(content, filter).objects_on_ray(origin, direction, range, |object, hit| {
+            met.push((object, hit.distance));
+        });
+
+        met.sort_unstable_by_key(|(object, _)| object.id);
+        for (object, distance) in met {
+            found(object, distance);
+        }
+    }
+
+    /// How an object moves on this tick, or `None` if it stands still or is off.
+    pub fn motion_of(&self, content: &Content, object: HolderId) -> Option<BodyMotion> {
+        self.objects.get(object)?;
+        self.world_collision(content).motion(body_number(object))
+    }
+
+    /// The velocity of the ground under a mover, in metres a second.
+    pub(crate) fn ground_velocity(&self, content: &Content, mover: &Mover) -> Vec3 {
+        let Some(Body::Moving(body)) = mover.ground().map(|ground| ground.body) else {
+            return Vec3::ZERO;
+        };
+        let motion = self.world_collision(content).motion(body);
+        motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(mover.position))
     }
 
     /// Calls `found` with each living pawn whose capsule, where it is seen, reaches into a sphere, in order of id.

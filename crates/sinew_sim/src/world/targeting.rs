@@ -2,12 +2,12 @@
 
 use sinew_ability::{Findable, Shape, Target, TargetQuery, Teams};
 use sinew_core::collision::Capsule;
-use sinew_core::{Tag, Vec2, Vec3, math};
+use sinew_core::{Tag, TagQuery, Vec2, Vec3, math};
 use sinew_input::Aim;
 
 use crate::replication::rewind::SeenPawn;
 use crate::world::object_index::{Layer, ObjectView};
-use crate::{Channel, Content, Filter, HolderId, Occupant, Viewpoint, WorldView};
+use crate::{Channel, Content, Filter, HolderId, Occupant, PawnView, Viewpoint, WorldView};
 
 /// One `find`, for a debugger to draw. There is one for each hit, or one with none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +69,22 @@ impl TargetSearch<'_> {
         let pawn = seen.view;
         self.query.among != Findable::Objects
             && self.wants(pawn.id, Some(pawn.team), pawn.tags.iter())
+            && (!pawn.dead || self.wants_corpse(pawn))
+    }
+
+    /// Whether the query takes a dead pawn that passes its other tests.
+    fn wants_corpse(&self, pawn: &PawnView) -> bool {
+        let attributes = self.content.abilities.attributes();
+        let marks_death = |tag: &Tag| {
+            attributes.iter().any(|(_, def)| def.is_fatal() && def.empty_tag() == Some(*tag))
+        };
+        let asks_for_death =
+            |query: &TagQuery| !query.matches(pawn.tags.iter().filter(|tag| !marks_death(tag)));
+
+        self.query.dead.unwrap_or_else(|| {
+            !matches!(self.query.shape, Shape::Ray(_))
+                || self.query.tags.as_ref().is_some_and(asks_for_death)
+        })
     }
 
     fn wants_object(&self, view: &ObjectView) -> bool {
