@@ -100,6 +100,17 @@ impl Collision for Placed<'_> {
         self.motion.filter(|_| self.body == Body::Moving(body))
     }
 
+    fn moving_bodies(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(u32)) {
+        let (Body::Moving(body), Some(motion)) = (self.body, self.motion) else { return };
+        let Some([least, most]) = self.geometry.bounds() else { return };
+
+        let travel = motion.carries(capsule.centre()).length();
+        let [near_least, near_most] = self.local(capsule).bounds(reach + travel);
+        if least.cmple(near_most).all() && near_least.cmple(most).all() {
+            found(body);
+        }
+    }
+
     fn surface(&self, surface: SurfaceId) -> Surface {
         self.geometry.surface(surface)
     }

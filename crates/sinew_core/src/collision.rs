@@ -197,6 +197,12 @@ pub trait Collision {
         None
     }
 
+    /// Calls `found` with the number of each moving body that may come within `reach` metres of the capsule at some
+    /// moment of this tick, in a fixed order. A mover meets these along their way, and any others only where they end.
+    fn moving_bodies(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(u32)) {
+        let _ = (capsule, reach, found);
+    }
+
     /// The places to take cover.
     fn cover(&self) -> Option<&CoverGraph> {
         None

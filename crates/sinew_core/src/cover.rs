@@ -114,10 +114,19 @@ impl CoverGraph {
             );
 
             loader.require(
-                anchor.normal.with_y(0.0).try_normalize().is_some(),
+                anchor.normal.try_normalize().is_some(),
                 node.at("normal"),
-                "an anchor's normal must have a length, and not point straight up or down",
+                "an anchor's normal must have a length",
             );
+            if anchor.normal.y != 0.0 && anchor.normal.with_y(0.0).try_normalize().is_none() {
+                let message = "this normal points straight up or down, so only a pawn with sideways gravity can take the cover";
+                loader.problems.report(
+                    Severity::Warning,
+                    node.at("normal").span,
+                    message.to_owned(),
+                    None,
+                );
+            }
 
             loader.require_within(node, "height", anchor.height, 0.01..=1000.0);
             loader.require(

@@ -49,9 +49,17 @@ impl MoveContext<'_> {
             .map_or(0.0, |ground| self.solver().gradient(ground.normal).dot(self.mover.velocity));
 
         let rising = if first { 0.0 } else { self.mover.velocity.dot(up) };
-        self.mover.velocity = self.mover.level(self.mover.velocity)
-            + up * math::at_least(math::at_least(speed, climbing + speed / 2.0), rising);
+        let takeoff = math::at_least(math::at_least(speed, climbing + speed / 2.0), rising);
+        self.mover.velocity = self.mover.level(self.mover.velocity) + up * takeoff;
 
+        // A first jump adds to the speed of the ground, also of ground that the pawn has just walked off.
+        if self.mover.ground.is_some() {
+            self.mover.jump.ground_rise = self.carrier_velocity().dot(up);
+        } else if first {
+            self.mover.velocity += up * self.mover.jump.ground_rise;
+        } else {
+            self.mover.jump.ground_rise = 0.0;
+        }
         self.lift_off();
 
         self.mover.jump = JumpState {
@@ -64,9 +72,14 @@ impl MoveContext<'_> {
         self.moved.jumped = true;
     }
 
+    /// The pawn's upward speed, relative to the ground that it last stood on.
+    pub(crate) fn relative_rise(&self) -> f32 {
+        self.mover.velocity.dot(self.mover.up) - self.mover.jump.ground_rise
+    }
+
     /// Shortens the rise once jump is let go.
     pub(crate) fn cut_jump(&mut self) {
-        let rising = self.mover.velocity.dot(self.mover.up);
+        let rising = self.relative_rise();
         let mover = &mut *self.mover;
         mover.jump.rising &= rising > 0.0 && mover.mode == MoveMode::Falling;
         if mover.jump.rising && !self.input.jump {
@@ -79,6 +92,8 @@ impl MoveContext<'_> {
 
     /// Runs down the jump buffer and coyote time.
     pub(crate) fn age_jump(&mut self) {
+        let is_descending = self.relative_rise() <= 0.0;
+        let ground_rise = self.carrier_velocity().dot(self.mover.up) + 0.0;
         let jump = &mut self.mover.jump;
         let dt = self.dt;
 
@@ -90,14 +105,14 @@ impl MoveContext<'_> {
             MoveMode::Walking => {
                 jump.coyote = self.def.coyote_time;
                 jump.made = 0;
+                jump.ground_rise = ground_rise;
             }
-            MoveMode::Falling if self.mover.velocity.dot(self.mover.up) <= 0.0 => {
-                jump.coyote = jump.coyote - dt
-            }
+            MoveMode::Falling if is_descending => jump.coyote = jump.coyote - dt,
             MoveMode::Falling => jump.coyote = Time::ZERO,
             _ => {
                 jump.coyote = Time::ZERO;
                 jump.made = 0;
+                jump.ground_rise = 0.0;
             }
         }
     }

@@ -30,6 +30,7 @@ mod jump;
 mod locomotion;
 mod mover;
 mod mover_forces;
+mod moving_bodies;
 mod root_motion;
 mod stance;
 mod step;

@@ -146,7 +146,7 @@ impl MoveContext<'_> {
 
         if self.mover.ground.is_none() {
             rising = self.mover.velocity.dot(up);
-            let pull = def.pull() * if rising > 0.0 { 1.0 } else { def.fall_gravity };
+            let pull = def.pull() * if self.relative_rise() > 0.0 { 1.0 } else { def.fall_gravity };
             risen = math::at_least(
                 rising - pull * self.seconds(),
                 math::at_most(rising, -def.fall_speed),

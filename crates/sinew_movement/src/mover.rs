@@ -71,6 +71,9 @@ pub struct Mover {
     pub(crate) held: Body,
     pub(crate) turned: f32,
     pub(crate) crushed_by: Option<u32>,
+    /// The other bodies that have the pawn pinned.
+    #[serde(default)]
+    pub(crate) also_crushed_by: ArrayVec<u32, 3>,
     pub(crate) jump: JumpState,
     pub(crate) forces: ArrayVec<ActiveForce, 4>,
     /// Whether the pawn has had an impulse since its last step.
@@ -99,6 +102,7 @@ sinew_core::clone_in_place!(Mover {
     held,
     turned,
     crushed_by,
+    also_crushed_by,
     jump,
     forces,
     shoved,
@@ -128,6 +132,7 @@ impl Mover {
             held: Body::Fixed,
             turned: 0.0,
             crushed_by: None,
+            also_crushed_by: ArrayVec::new(),
             jump: JumpState::default(),
             forces: ArrayVec::new(),
             shoved: false,
@@ -208,9 +213,14 @@ impl Mover {
         self.turned
     }
 
-    /// The moving body that has the pawn pinned.
+    /// A moving body that has the pawn pinned.
     pub fn crushed_by(&self) -> Option<u32> {
         self.crushed_by
+    }
+
+    /// Each moving body that has the pawn pinned, up to four. They should all wait until it is free.
+    pub fn crushing_bodies(&self) -> impl Iterator<Item = u32> {
+        self.crushed_by.into_iter().chain(self.also_crushed_by.iter().copied())
     }
 
     /// Whether a state that was read from a file or a socket is one that a step can start from.
@@ -219,6 +229,7 @@ impl Mover {
         let unit = |vector: Vec3| (vector.length() - 1.0).abs() < 0.01;
         math::in_world(self.position)
             && math::in_world(self.velocity)
+            && self.jump.ground_rise.is_finite()
             && unit(self.up)
             && (self.frame.length() - 1.0).abs() < 0.01
             && self.ground.is_none_or(|ground| unit(ground.normal) && ground.point.is_finite())
@@ -240,4 +251,7 @@ pub(crate) struct JumpState {
     pub made: u8,
     /// Whether letting go would cut the rise short.
     pub rising: bool,
+    /// The upward speed of the ground that the pawn stands on, or last left. A jump rises and falls relative to that.
+    #[serde(default)]
+    pub ground_rise: f32,
 }

@@ -1,8 +1,8 @@
 //! The order of one step.
 
-use sinew_core::collision::{Body, Collision};
+use sinew_core::collision::Collision;
 use sinew_core::level::{Volume, VolumeKind};
-use sinew_core::{Quat, Time, Vec3, math};
+use sinew_core::{Quat, Time, Vec3};
 
 use crate::feature::Hook;
 use crate::sweep::{GroundRule, Solver};
@@ -29,6 +29,7 @@ impl<'a> MoveContext<'a> {
     fn step_with(&mut self, features: &Features) {
         features.sync_slots(self);
         let was_crushed = self.mover.crushed_by.take().is_some();
+        self.mover.also_crushed_by.clear();
         self.mover.turned = 0.0;
 
         if self.dt == Time::ZERO {
@@ -142,11 +143,7 @@ impl<'a> MoveContext<'a> {
 
         self.mover.velocity = sane(self.mover.velocity);
         let delta = sane(velocity + added) * self.seconds();
-        let seconds = self.seconds();
-        let outcome = self.solver().travel(self.mover, delta, seconds, ground_rule);
-
-        self.moved.landed = outcome.landed.or(self.moved.landed);
-        self.mover.crushed_by = outcome.crushed_by.or(self.mover.crushed_by);
+        self.travel_among_bodies(delta, ground_rule);
         if matches!(self.mover.mode, MoveMode::Walking | MoveMode::Falling) {
             self.mover.mode =
                 if self.mover.ground.is_some() { MoveMode::Walking } else { MoveMode::Falling };
@@ -157,45 +154,11 @@ impl<'a> MoveContext<'a> {
         Solver::new(self.level, &self.capsule(), self.def, self.walkable)
     }
 
-    /// Carries the pawn with the body that it stands on or holds, as far as the rest of the level lets it.
-    fn ride(&mut self) {
-        let body = self.mover.ground.map_or(self.mover.held, |ground| ground.body);
-        let Body::Moving(number) = body else { return };
-        let Some(motion) = self.level.motion(number) else { return };
-
-        let solver = self.solver().ignoring(body);
-        let mover = &mut *self.mover;
-        let ground = mover.ground;
-        let velocity = mover.velocity;
-        let start = mover.position;
-        solver.travel(mover, motion.carries(start), motion.seconds, GroundRule::Free);
-
-        let turned = |vector: Vec3| mover.level(motion.turn * vector).normalize_or(vector);
-        let side = mover.up.any_orthonormal_vector();
-        let angle =
-            math::angle_of([turned(side).dot(side), turned(side).dot(mover.up.cross(side))].into());
-
-        mover.facing = mover.facing.map(turned);
-        mover.velocity = motion.turn * velocity;
-        mover.turned = if motion.turn == Quat::IDENTITY {
-            0.0
-        } else if angle > 180.0 {
-            angle - 360.0
-        } else {
-            angle
-        };
-
-        mover.ground = ground;
-        if let Some(ground) = &mut mover.ground {
-            ground.point += mover.position - start;
-        }
-    }
-
     /// Turns the pawn to stand against the gravity where it is. The smallest gravity volume around it wins.
     fn face_gravity(&mut self) {
         let capsule = self.capsule();
         let mut down = self.mover.gravity.unwrap_or(self.def.gravity_direction);
-        let mut smallest = f32::MAX;
+        let mut smallest = (f32::MAX, [0.0; 3]);
 
         self.level.volumes(&capsule, &mut |volume: &Volume| {
             let way = match volume.is {
@@ -204,9 +167,11 @@ impl<'a> MoveContext<'a> {
                 _ => return,
             };
 
-            if volume.size.element_product() < smallest && volume.contains(capsule.centre()) {
+            // Of two volumes of one size, the direction decides, so that their order does not.
+            let rank = (volume.size.element_product(), way.to_array());
+            if rank < smallest && volume.contains(capsule.centre()) {
                 down = way;
-                smallest = volume.size.element_product();
+                smallest = rank;
             }
         });
 

@@ -30,6 +30,10 @@ pub struct MoveContext<'a> {
     pub(crate) jump_pressed: bool,
     /// Whether the pawn has been moved in this step.
     pub(crate) travelled: bool,
+    /// Whether the pawn has met the moving bodies on their way, so that they now stand where the tick leaves them.
+    pub(crate) bodies_have_moved: bool,
+    /// What the pawn stood on or held as the step began.
+    pub(crate) first_ground: Body,
     /// The top speed, on the pawn's way through the features.
     pub(crate) speed: f32,
     /// The feature that is being called.
@@ -47,6 +51,8 @@ impl<'a> MoveContext<'a> {
         dt: Time,
     ) -> Self {
         Self {
+            first_ground: mover.ground.map_or(mover.held, |ground| ground.body),
+            bodies_have_moved: false,
             mover,
             def,
             input,

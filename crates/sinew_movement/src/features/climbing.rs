@@ -1,9 +1,10 @@
 //! Ladders and climbable walls.
 
+use super::ladder::{GAP, Ladder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Body, Capsule, Collision, Contact};
-use sinew_core::level::{Volume, VolumeKind};
+
 use sinew_core::{Tag, TagQuery, Vec3, math};
 
 use super::{Crossing, LedgeSearch, check_limits, closing};
@@ -12,9 +13,6 @@ use crate::{Feature, Mode, MoveContext, Stance};
 const LADDER: u8 = 0;
 const WALL: u8 = 1;
 const TOP_OUT: u8 = 2;
-
-/// The gap that a climber keeps from what it climbs, in metres.
-const GAP: f32 = 0.03;
 
 /// Push at a ladder or a climbable surface to climb it. Jump leaps off, and crouch lets go.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -56,26 +54,9 @@ pub struct ClimbingState {
     pub crossing: Crossing,
     /// The seconds until the pawn can take hold again.
     pub rest: f32,
-}
-
-/// The ladder that a capsule touches, with the way into it.
-fn ladder_at(level: &dyn Collision, body: &Capsule) -> Option<(Volume, Vec3)> {
-    let mut found = None;
-    level.volumes(body, &mut |ladder| {
-        let local = ladder.local(body.feet);
-        let half = ladder.size / 2.0;
-        let beside = local.x.abs() <= half.x + body.radius / 2.0
-            && (-half.z..=half.z + body.radius + 2.0 * GAP).contains(&local.z);
-
-        if ladder.is == VolumeKind::Ladder
-            && beside
-            && (-half.y - body.height * 0.75..half.y).contains(&local.y)
-        {
-            found = found.or(Some((*ladder, ladder.rotation() * Vec3::NEG_Z)));
-        }
-    });
-
-    found
+    /// Whether the pawn has let go and is still falling. It then takes hold again only by pushing at a ladder.
+    #[serde(default)]
+    pub let_go: bool,
 }
 
 /// The nearest wall at a capsule's chest. Around an outer corner its normal turns, and in an inner one the next wall becomes nearer.
@@ -109,14 +90,15 @@ impl Climbing {
     }
 
     /// The mode to enter and the way into the ladder or wall, if the pawn takes hold of one.
-    fn take_hold(&self, pawn: &MoveContext<'_>) -> Option<(u8, Vec3)> {
+    fn take_hold(&self, state: &ClimbingState, pawn: &MoveContext<'_>) -> Option<(u8, Vec3)> {
         let wish = pawn.mover.wish;
         let falling = pawn.is_falling() && pawn.mover.velocity.dot(pawn.mover.up()) <= 0.0;
 
-        if let Some((ladder, inward)) = ladder_at(pawn.level, &pawn.capsule()) {
+        if let Some(ladder) = Ladder::at(pawn.level, &pawn.capsule(), pawn.heading()) {
             // A pawn that backs off the top catches the ladder too.
-            let catches = falling && pawn.input.facing.dot(inward) > 0.5;
-            let above = ladder.top() - pawn.mover.position.y;
+            let inward = ladder.inward();
+            let catches = falling && !state.let_go && pawn.input.facing.dot(inward) > 0.5;
+            let above = ladder.top_above(pawn.mover.position);
             return (wish.dot(inward) > 0.5 && above > 0.5 || catches && above > 0.08)
                 .then_some((LADDER, inward));
         }
@@ -133,20 +115,19 @@ impl Climbing {
     /// The velocity on a ladder and the way into it.
     fn on_ladder(&self, pawn: &mut MoveContext<'_>) -> Option<(Vec3, Vec3)> {
         let body = pawn.capsule();
-        let (ladder, inward) = ladder_at(pawn.level, &body)?;
-        let local = ladder.local(body.feet);
+        let ladder = Ladder::at(pawn.level, &body, pawn.mover.facing.unwrap_or(pawn.heading()))?;
+        let inward = ladder.inward();
         let seconds = pawn.seconds();
+        let gap = ladder.offset_to_middle(&body);
 
-        let gap = ladder.rotation()
-            * Vec3::new(-local.x, 0.0, body.radius + GAP - ladder.size.z / 2.0 - local.z);
-        let most = math::at_least(ladder.top() - body.feet.y - 0.5, 0.0) / seconds;
+        let most = math::at_least(ladder.top_above(body.feet) - 0.5, 0.0) / seconds;
         let climb = math::at_most(
             pawn.mover.wish.dot(inward) * self.ladder_speed * pawn.speed_scale(),
             most,
         );
 
         pawn.hold(wall_at(pawn.level, &body, 0.5).map_or(Body::Fixed, |wall| wall.body));
-        Some((Vec3::Y * climb + closing(gap, seconds, 2.0), inward))
+        Some((ladder.up() * climb + closing(gap, seconds, 2.0), inward))
     }
 
     /// The velocity on a wall and the way into it. The pawn goes only where there is more wall to hold.
@@ -195,11 +176,12 @@ impl Feature for Climbing {
 
     fn before_movement(&self, state: &mut ClimbingState, pawn: &mut MoveContext<'_>) {
         state.rest = math::at_least(state.rest - pawn.seconds(), 0.0);
+        state.let_go &= pawn.is_falling();
         if state.rest == 0.0
             && pawn.is_available()
             && !pawn.input.crouch
             && pawn.passes(self.when.as_ref())
-            && let Some((mode, inward)) = self.take_hold(pawn)
+            && let Some((mode, inward)) = self.take_hold(state, pawn)
             && pawn.set_stance(Stance::Standing)
         {
             pawn.enter(mode);
@@ -214,6 +196,7 @@ impl Feature for Climbing {
         }
 
         state.rest = 0.4;
+        state.let_go = pawn.input.crouch;
         let hold = if mode == LADDER { self.on_ladder(pawn) } else { self.on_wall(pawn) };
         let Some((velocity, inward)) =
             hold.filter(|_| !pawn.input.crouch && pawn.passes(self.when.as_ref()))

@@ -106,10 +106,12 @@ struct CoverPosition {
 }
 
 impl CoverPosition {
-    fn new(anchor: &CoverAnchor, feet: Vec3, radius: f32) -> Self {
-        let out = anchor.normal.with_y(0.0).normalize_or(Vec3::Z);
+    /// The place of a pawn that has its feet at `feet`.
+    fn new(anchor: &CoverAnchor, feet: Vec3, pawn: &MoveContext<'_>) -> Self {
+        let radius = pawn.def.radius;
+        let out = pawn.mover.level(anchor.normal).normalize_or_zero();
         let offset = feet - anchor.position;
-        let right = Vec3::Y.cross(out);
+        let right = pawn.mover.up().cross(out);
 
         Self {
             out,
@@ -138,14 +140,24 @@ impl Cover {
     /// The mode of a pawn that moves from one piece of cover to another.
     pub const CHANGING_COVER: Mode = Mode::new("changing_cover");
 
-    /// Whether a pawn that comes along the unit vector `approach` can take this cover.
+    /// Whether a pawn that stands along +Y, and comes along the unit vector `approach`, can take this cover.
     ///
     /// # Errors
     /// `too_low` or `wrong_angle`.
     pub fn admits(&self, anchor: &CoverAnchor, approach: Vec3) -> Result<(), &'static str> {
+        self.admits_facing(anchor, anchor.normal.with_y(0.0).normalize_or_zero(), approach)
+    }
+
+    /// As [`Cover::admits`], where `out` is the level unit vector away from the cover.
+    fn admits_facing(
+        &self,
+        anchor: &CoverAnchor,
+        out: Vec3,
+        approach: Vec3,
+    ) -> Result<(), &'static str> {
         if anchor.height < self.min_height {
             Err("too_low")
-        } else if approach.dot(-anchor.normal.with_y(0.0).normalize_or_zero()) < self.min_approach {
+        } else if approach.dot(-out) < self.min_approach {
             Err("wrong_angle")
         } else {
             Ok(())
@@ -168,11 +180,12 @@ impl Cover {
             .filter(|&(_, index)| asked.is_none_or(|asked| asked == index));
 
         let near = candidates.filter_map(|(anchor, place)| {
-            let spot = CoverPosition::new(anchor, feet, radius);
+            let spot = CoverPosition::new(anchor, feet, pawn);
             let gap = spot.to_nearest(radius).length();
-            let level = (feet.y - anchor.position.y).abs() < 1.0;
-            (spot.away > 0.0 && gap <= self.reach && level)
-                .then(|| (self.admits(anchor, pawn.heading()).map(|()| place), gap))
+            let level = (feet - anchor.position).dot(pawn.mover.up()).abs() < 1.0;
+            (spot.away > 0.0 && gap <= self.reach && level).then(|| {
+                (self.admits_facing(anchor, spot.out, pawn.heading()).map(|()| place), gap)
+            })
         });
 
         let best = near.min_by(|(a, a_gap), (b, b_gap)| {
@@ -194,8 +207,8 @@ impl Cover {
                 graph.anchors.get(place).filter(|anchor| anchor.height >= self.min_height)?;
             Some((
                 u16::try_from(place).ok()?,
-                (anchor.position - pawn.mover.position)
-                    .with_y(0.0)
+                pawn.mover
+                    .level(anchor.position - pawn.mover.position)
                     .normalize_or_zero()
                     .dot(pawn.heading()),
             ))
@@ -211,7 +224,7 @@ impl Cover {
         let radius = pawn.def.radius;
         let seconds = pawn.seconds();
         let low = anchor.height < self.vault_height;
-        let spot = CoverPosition::new(anchor, pawn.mover.position, radius);
+        let spot = CoverPosition::new(anchor, pawn.mover.position, pawn);
 
         let ends = [(-1, anchor.peek_left), (1, anchor.peek_right)].into_iter();
         let open = ends
@@ -270,7 +283,7 @@ impl Cover {
     fn advance(&self, from: Option<&CoverAnchor>, to: &CoverAnchor, pawn: &mut MoveContext<'_>) {
         let feet = pawn.mover.position;
         let radius = pawn.def.radius;
-        let there = CoverPosition::new(to, feet, radius);
+        let there = CoverPosition::new(to, feet, pawn);
         let mut way = there.to_nearest(radius);
 
         let round = |anchor: &CoverAnchor, spot: &CoverPosition, side: f32| {
@@ -280,9 +293,8 @@ impl Cover {
             way = round(to, &there, there.along);
         }
 
-        if let Some((from, here)) = from.map(|from| (from, CoverPosition::new(from, feet, radius)))
-        {
-            let goal = CoverPosition::new(from, feet + way, radius);
+        if let Some((from, here)) = from.map(|from| (from, CoverPosition::new(from, feet, pawn))) {
+            let goal = CoverPosition::new(from, feet + way, pawn);
             if here.away > 0.0
                 && goal.away < radius
                 && here.along.abs() < from.width / 2.0 + 1.5 * radius
@@ -314,7 +326,7 @@ impl Cover {
         pawn: &mut MoveContext<'_>,
     ) -> Result<(), &'static str> {
         let search = LedgeSearch::of(pawn, 0.5, [self.min_height / 2.0, self.vault_height]);
-        let inward = -CoverPosition::new(anchor, pawn.mover.position, 0.0).out;
+        let inward = -CoverPosition::new(anchor, pawn.mover.position, pawn).out;
         let ledge = search.find(inward).ok().filter(|_| anchor.height < self.vault_height);
         let ledge =
             ledge.ok_or(if anchor.height < self.vault_height { "no_room" } else { "too_high" })?;
@@ -363,7 +375,7 @@ impl Cover {
                 pawn.enter(ADVANCE);
             }
             (Some(HIDE | PEEK), Some(anchor)) => {
-                let spot = CoverPosition::new(anchor, pawn.mover.position, pawn.def.radius);
+                let spot = CoverPosition::new(anchor, pawn.mover.position, pawn);
                 let radius = pawn.def.radius;
                 if pawn.mover.wish.dot(spot.out) > 0.85
                     || spot.to_nearest(radius).length() > self.reach + self.lean + radius

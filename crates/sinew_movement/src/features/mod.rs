@@ -4,10 +4,12 @@
 mod climbing;
 mod cover;
 mod crossing;
+mod ladder;
 mod ledge;
 mod mount;
 mod swimming;
 mod traversal;
+mod water;
 mod zero_g;
 
 pub use climbing::{Climbing, ClimbingState};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use sinew_core::{TagQuery, Vec2, Vec3, math};
 
 use super::check_limits;
-use super::swimming::immersion;
+use super::water::immersion;
 use crate::{Feature, Mode, MoveContext, Stance};
 
 /// How deep a boat sits, in metres.
@@ -139,7 +139,7 @@ impl Mount {
     fn float(velocity: Vec3, pawn: &mut MoveContext<'_>) {
         match immersion(pawn.level, &pawn.capsule()).filter(|&(depth, _)| depth > DRAUGHT / 2.0) {
             Some((depth, current)) => {
-                let to_waterline = super::closing(Vec3::Y * (depth - DRAUGHT), 0.25, 3.0);
+                let to_waterline = super::closing(pawn.mover.up() * (depth - DRAUGHT), 0.25, 3.0);
                 pawn.glide(velocity + current + to_waterline);
             }
             None => pawn.walk(if pawn.mover.ground().is_some() { Vec3::ZERO } else { velocity }),

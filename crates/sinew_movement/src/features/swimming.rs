@@ -1,9 +1,9 @@
 //! Floating, diving, breath, and climbing out.
 
+use super::water::immersion;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sinew_core::collision::{Capsule, Collision};
-use sinew_core::level::VolumeKind;
+
 use sinew_core::{Tag, TagQuery, Vec3, math};
 
 use super::{Crossing, LedgeSearch, check_limits};
@@ -68,31 +68,12 @@ pub struct SwimmingState {
     pub crossing: Crossing,
 }
 
-/// How far a capsule's feet are below the top of the water that it is in, and that water's current.
-pub(super) fn immersion(level: &dyn Collision, body: &Capsule) -> Option<(f32, Vec3)> {
-    let mut deepest: Option<(f32, Vec3)> = None;
-    level.volumes(body, &mut |water| {
-        let depth = water.top() - body.feet.y;
-        let local = water.local(body.feet).abs();
-        let within = local.x <= water.size.x / 2.0
-            && local.z <= water.size.z / 2.0
-            && depth < water.size.y + body.height / 2.0;
-
-        if water.is == VolumeKind::Water
-            && within
-            && depth > deepest.map_or(0.0, |(depth, _)| depth)
-        {
-            deepest = Some((depth, water.current));
-        }
-    });
-    deepest
-}
-
 impl Swimming {
     /// The velocity that a swimmer tends to. `under` is how far it is below where it floats.
-    fn goal(&self, stroke: Vec3, under: f32) -> Vec3 {
-        let rise = if stroke.y == 0.0 { self.buoyancy } else { stroke.y };
-        stroke.with_y(math::at_most(rise, math::at_least(under * 4.0, -2.0)))
+    fn goal(&self, stroke: Vec3, under: f32, up: Vec3) -> Vec3 {
+        let asked = stroke.dot(up);
+        let rise = if asked.abs() < 1e-4 { self.buoyancy } else { asked };
+        stroke - up * asked + up * math::at_most(rise, math::at_least(under * 4.0, -2.0))
     }
 
     /// Uses up or restores breath, and sends the drowning event once a second when it is gone.
@@ -190,11 +171,12 @@ impl Feature for Swimming {
 
         // In the shallows the bed holds the pawn up, and its weight must not slide it back down.
         let under = depth - pawn.def.height * FLOATS_AT;
-        let wading = || pawn.level.cast_ray(pawn.mover.position, Vec3::NEG_Y, 0.15).is_some();
+        let up = pawn.mover.up();
+        let wading = || pawn.level.cast_ray(pawn.mover.position, -up, 0.15).is_some();
         let mut goal =
-            self.goal(stroke, if under < 0.0 && wading() { 0.0 } else { under }) + current;
-        if goal.y.abs() < 0.01 {
-            goal.y = 0.0;
+            self.goal(stroke, if under < 0.0 && wading() { 0.0 } else { under }, up) + current;
+        if goal.dot(up).abs() < 0.01 {
+            goal = pawn.mover.level(goal);
         }
 
         let velocity = pawn.mover.velocity;

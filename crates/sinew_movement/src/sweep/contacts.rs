@@ -28,7 +28,7 @@ impl Solver<'_> {
     }
 
     /// Applies the skin, the allowed overlap and the plane lock to a contact, or drops it.
-    fn adjust(&self, mut contact: Contact) -> Option<Contact> {
+    pub(super) fn adjust(&self, mut contact: Contact) -> Option<Contact> {
         contact.distance += self.allowed_overlap.slack(contact.body) - SKIN;
         if let Some(axis) = self.lock {
             let in_plane = contact.normal - axis * contact.normal.dot(axis);

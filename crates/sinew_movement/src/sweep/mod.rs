@@ -6,36 +6,23 @@
 
 mod contacts;
 mod escape;
+mod overlap;
 mod placement;
 mod planes;
+mod substep;
 mod support;
 mod travel;
 
-use sinew_core::collision::{Body, Capsule, Collision};
+use overlap::AllowedOverlap;
+use sinew_core::collision::{Capsule, Collision};
 use sinew_core::{Vec3, math};
-pub(crate) use travel::GroundRule;
+pub(crate) use substep::{MovingBodies, Substep};
+pub(crate) use travel::{GroundRule, MoveResult};
 
 use crate::MoverDef;
 
 /// The gap that a capsule keeps from the level, in metres.
 pub(crate) const SKIN: f32 = 0.004;
-
-/// The depths of overlap that are allowed, in metres.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct AllowedOverlap {
-    pub pawns: f32,
-    pub body: Option<(Body, f32)>,
-}
-
-impl AllowedOverlap {
-    fn slack(&self, body: Body) -> f32 {
-        match (body, self.body) {
-            (Body::Pawn(_), _) => self.pawns,
-            (_, Some((excused, slack))) if excused == body => slack,
-            _ => 0.0,
-        }
-    }
-}
 
 /// One capsule in one level.
 #[derive(Clone, Copy)]
@@ -50,7 +37,7 @@ pub(crate) struct Solver<'a> {
     slop: f32,
     /// The axis that the capsule never moves along.
     lock: Option<Vec3>,
-    pub allowed_overlap: AllowedOverlap,
+    allowed_overlap: AllowedOverlap,
 }
 
 impl<'a> Solver<'a> {

@@ -52,10 +52,11 @@ impl PushLimits {
         Self { moved, push: moved + NEAR, drop }
     }
 
-    /// What has moved into the capsule may push it further.
-    fn allow_for(&mut self, touching: &Contacts) {
+    /// What has moved into the capsule may push it further. A body's push stays short enough to cross no wall.
+    fn allow_for(&mut self, touching: &Contacts, radius: f32) {
         if let Some(deepest) = touching.iter().find(|contact| contact.body != Body::Fixed) {
-            self.push += math::between(-3.0 * deepest.distance, 0.0, 0.5);
+            let most = if matches!(deepest.body, Body::Pawn(_)) { 0.5 } else { 0.75 * radius };
+            self.push += math::between(-3.0 * deepest.distance, 0.0, most);
         }
     }
 }
@@ -79,7 +80,7 @@ impl Solver<'_> {
         for pass in 0..MAX_PASSES {
             self.gather(feet, reach, &mut touching);
             if pass == 0 {
-                push_limits.allow_for(&touching);
+                push_limits.allow_for(&touching, self.radius);
             }
 
             let mut walls = Steep::new();
@@ -284,7 +285,7 @@ impl Solver<'_> {
             };
 
             if pass == 0 {
-                push_limits.allow_for(&touching);
+                push_limits.allow_for(&touching, self.radius);
             }
 
             feet += push;

@@ -1,5 +1,6 @@
 //! One move, piece by piece.
 
+use super::overlap::BodyDepths;
 use sinew_core::collision::Body;
 use sinew_core::{Vec3, math};
 
@@ -29,8 +30,8 @@ pub(crate) enum GroundRule {
 pub(crate) struct MoveResult {
     /// The speed at which the capsule met the ground.
     pub landed: Option<f32>,
-    /// The moving body that has the capsule pinned.
-    pub crushed_by: Option<u32>,
+    /// The moving bodies that have the capsule pinned.
+    pub pinned_by: BodyDepths,
 }
 
 impl Solver<'_> {
@@ -106,9 +107,7 @@ impl Solver<'_> {
 
         mover.position =
             mover.position.clamp(Vec3::splat(-math::WORLD_LIMIT), Vec3::splat(math::WORLD_LIMIT));
-        if let Some((Body::Moving(body), slack)) = self.allowed_overlap.body {
-            outcome.crushed_by = Some(body).filter(|_| slack < self.height);
-        }
+        outcome.pinned_by = self.allowed_overlap.bodies;
         outcome
     }
 
@@ -236,7 +235,7 @@ impl Solver<'_> {
         if let Some(ground) = &mut mover.ground {
             ground.point += free - was;
         }
-        free != was || self.allowed_overlap.body.is_some() || self.allowed_overlap.pawns > 0.0
+        free != was || self.allowed_overlap.is_any()
     }
 
     /// Drops the level part of a move that cannot be made, and then the rest if it must.

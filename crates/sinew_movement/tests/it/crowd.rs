@@ -4,8 +4,8 @@ use sinew_core::collision::Flat;
 use sinew_core::{PawnId, Time, Vec3};
 use sinew_movement::{Crowd, CrowdMember, MoveInput, Mover, MoverDef};
 
+use crate::props::Among;
 use crate::rig::v;
-use crate::soak::Among;
 
 /// Steps pawns that start at places and push along ways, and gives where they all are after each tick.
 fn jostle<const N: usize>(pawns: [(Vec3, Vec3); N], ticks: usize) -> Vec<[Mover; N]> {

@@ -153,6 +153,10 @@ impl Collision for Level {
         self.platform()?.motion(body)
     }
 
+    fn moving_bodies(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(u32)) {
+        self.platform().inspect(|platform| platform.moving_bodies(capsule, reach, found));
+    }
+
     fn cover(&self) -> Option<&CoverGraph> {
         self.cover.as_ref()
     }
@@ -217,6 +221,17 @@ impl Run {
     pub(crate) fn with_platform(mut self, boxes: &[BoxDef], route: Route) -> Self {
         self.level.platform = Some((self.variant.build(boxes, &[]), route));
         self
+    }
+
+    /// Starts the platform's route again.
+    pub(crate) fn with_clock_at_zero(mut self) -> Self {
+        self.level.clock = [0.0; 2];
+        self
+    }
+
+    /// The seconds of its route that the platform has done.
+    pub(crate) fn platform_clock(&self) -> f32 {
+        self.level.clock[1]
     }
 
     pub(crate) fn local(&self, vector: Vec3) -> Vec3 {

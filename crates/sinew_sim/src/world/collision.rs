@@ -232,6 +232,16 @@ impl Collision for WorldCollision<'_> {
         view.motion(self.seconds).filter(|_| view.object.on)
     }
 
+    fn moving_bodies(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(u32)) {
+        if self.view.objects.has_any(Layer::Moving) {
+            self.view.objects.within(Layer::Moving, capsule.bounds(reach), |view| {
+                if self.blocking(view).is_some() {
+                    found(body_number(view.object.id));
+                }
+            });
+        }
+    }
+
     fn cover(&self) -> Option<&CoverGraph> {
         let level_table = &self.content.level_table;
         level_table.cover_graphs.get(level_table.levels.get(self.view.level?)?.cover?)

@@ -23,9 +23,11 @@ pub(crate) enum Layer {
     Trigger,
     /// Objects with an actor or tags.
     Findable,
+    /// Objects with solids that move by themselves on this tick.
+    Moving,
 }
 
-const LAYERS: usize = 4;
+const LAYERS: usize = 5;
 
 /// An object, and where it is at the start and at the end of a tick.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -157,6 +159,7 @@ impl ObjectIndex {
                 object_type.has_felt_volume && is_free,
                 object_type.has_trigger,
                 object_type.is_findable,
+                object_type.has_solids && view.moves_by_itself(),
             ];
             view.layers = layers.map(|is_in| is_in && object.on);
         }

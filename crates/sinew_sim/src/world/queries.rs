@@ -121,13 +121,13 @@ impl WorldView {
         let mut still = filter;
         still.skips_moving = true;
         let mut first = self.cast_ray(content, origin, direction, range, still);
-        if !self.objects.has_any(Layer::Solid) {
+        if !self.objects.has_any(Layer::Moving) {
             return first;
         }
 
         let collision = self.filtered(content, filter);
         let end = origin + direction * range;
-        self.objects.within(Layer::Solid, [origin.min(end), origin.max(end)], |view| {
+        self.objects.within(Layer::Moving, [origin.min(end), origin.max(end)], |view| {
             let Some(motion) = view.motion(collision.seconds) else { return };
             let Some(placed) = collision.blocking(view) else { return };
 

@@ -182,11 +182,13 @@ impl WorldView {
 
     /// Makes each object that has a living pawn pinned wait for this tick.
     fn stop_crushing_objects(&mut self, content: &Content, world: &World) {
-        for pawn in world.pawns.iter() {
-            if let Some(body) = pawn.mover.crushed_by()
-                && !pawn.actor.is_dead()
-                && let Some(object) = world.objects.get(object_of_body(body))
-            {
+        for pawn in world
+            .pawns
+            .iter()
+            .filter(|pawn| pawn.mover.crushed_by().is_some() && !pawn.actor.is_dead())
+        {
+            let crushing = pawn.mover.crushing_bodies().map(object_of_body);
+            for object in crushing.filter_map(|id| world.objects.get(id)) {
                 self.objects.begin_tick(content, object, object.clock);
             }
         }
