@@ -202,7 +202,8 @@ impl AbilityRules {
         node: &Value,
     ) {
         let nodes = &self.bodies[id].nodes;
-        if nodes.len() > MAX_STEPS {
+        // The first node is the list that holds the ability's own steps.
+        if nodes.len() > MAX_STEPS + 1 {
             loader.error(node.at("steps"), format!("an ability has at most {MAX_STEPS} steps"));
         }
 

@@ -1,6 +1,7 @@
 //! Formulas written in a pack, compiled at load to a short stack program.
 
 use sinew_core::{Id, Names, did_you_mean, math};
+use std::ops::Range;
 
 use crate::{AttributeId, CurveId, MagnitudeInput, MagnitudeInputs};
 
@@ -67,17 +68,24 @@ enum Op {
 #[derive(Debug, Default)]
 pub(crate) struct Formula(Vec<Op>);
 
-/// An error message, and a suggestion for mending it.
-pub(crate) type Flaw = (String, Option<String>);
+/// What is wrong with a formula.
+pub(crate) struct Flaw {
+    pub message: String,
+    /// A suggestion for mending it.
+    pub help: Option<String>,
+    /// The part of the formula's text that is wrong.
+    pub bytes: Range<usize>,
+}
 
 impl Formula {
     pub(crate) fn parse(text: &str, names: &Names) -> Result<Self, Flaw> {
         if text.len() > MAX_BYTES {
-            return Err((format!("a formula is at most {MAX_BYTES} bytes"), None));
+            let message = format!("a formula is at most {MAX_BYTES} bytes");
+            return Err(Flaw { message, help: None, bytes: 0..text.len() });
         }
 
         let mut parser =
-            Parser { rest: text, names, ops: Vec::new(), depth: 0, live: false, base: false };
+            Parser { text, rest: text, names, ops: Vec::new(), depth: 0, live: false, base: false };
         parser.expression(0)?;
         if parser.rest.trim().is_empty() {
             Ok(Self(parser.ops))
@@ -93,7 +101,7 @@ impl Formula {
     /// The value, or NaN if any part that counts is not finite: `min(1 / 0, 5)` is not 5.
     pub(crate) fn evaluate(&self, inputs: &MagnitudeInputs<'_>) -> f32 {
         // Each level of nesting leaves at most two arguments waiting.
-        let mut stack = [f32::NAN; MAX_DEPTH * 2 + 4];
+        let mut stack = [f32::NAN; MAX_DEPTH * 2 + 6];
         let mut top = 0;
 
         for op in &self.0 {
@@ -125,6 +133,8 @@ impl Formula {
 }
 
 struct Parser<'a> {
+    text: &'a str,
+    /// The part of `text` that is still to be read.
     rest: &'a str,
     names: &'a Names,
     ops: Vec<Op>,
@@ -140,6 +150,19 @@ fn is_word(c: char) -> bool {
 }
 
 impl<'a> Parser<'a> {
+    /// A flaw at `part`, which is a slice of the formula's text.
+    fn flaw(&self, part: &str, message: String, help: Option<String>) -> Flaw {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        Flaw { message, help, bytes: start..start + part.len() }
+    }
+
+    /// The word or the symbol that comes next, which is empty at the end.
+    fn next_token(&self) -> &'a str {
+        let rest = self.rest.trim_start();
+        let word_end = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+        &rest[..rest.ceil_char_boundary(word_end.max(1))]
+    }
+
     fn expected(&self, what: &str) -> Flaw {
         let rest = self.rest.trim();
         let comma = rest
@@ -151,7 +174,8 @@ impl<'a> Parser<'a> {
             format!("`{}`", &rest[..rest.floor_char_boundary(24)])
         };
 
-        (
+        self.flaw(
+            self.next_token(),
             format!("the formula needs {what} at {place}"),
             comma.then(|| "write decimals with a point, as in 1.5".into()),
         )
@@ -179,7 +203,11 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown(&self, kind: &str, name: &str) -> Flaw {
-        (format!("unknown {kind} `{name}`"), did_you_mean(name, self.names.all(kind)))
+        self.flaw(
+            name,
+            format!("unknown {kind} `{name}`"),
+            did_you_mean(name, self.names.all(kind)),
+        )
     }
 
     fn find<I: Id>(&self, name: &str) -> Result<I, Flaw> {
@@ -188,10 +216,14 @@ impl<'a> Parser<'a> {
 
     /// Parses an expression whose operators have a precedence of `least` or more.
     fn expression(&mut self, least: u8) -> Result<(), Flaw> {
-        self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err((format!("a formula nests at most {MAX_DEPTH} deep"), None));
+            return Err(self.flaw(
+                self.next_token(),
+                format!("a formula nests at most {MAX_DEPTH} deep"),
+                None,
+            ));
         }
+        self.depth += 1;
 
         self.operand()?;
         while let Some(&(symbol, precedence, function)) =
@@ -236,7 +268,7 @@ impl<'a> Parser<'a> {
             return word
                 .parse()
                 .map(Op::Number)
-                .map_err(|_| (format!("`{word}` is not a number"), None));
+                .map_err(|_| self.flaw(word, format!("`{word}` is not a number"), None));
         }
 
         if let Some((_, op)) = VARIABLES.iter().find(|variable| variable.0 == word) {
@@ -290,7 +322,7 @@ impl<'a> Parser<'a> {
 
                 let found = FUNCTIONS.iter().find(|function| function.0 == name);
                 let &(_, arguments, function) = found.ok_or_else(|| {
-                    (format!("unknown function `{name}`"), did_you_mean(name, known))
+                    self.flaw(name, format!("unknown function `{name}`"), did_you_mean(name, known))
                 })?;
                 (arguments, Op::Call(arguments, function))
             }

@@ -59,6 +59,7 @@ impl Actor {
         }
 
         self.shared.retain(|shared| !attribute(shared.attribute));
+        self.clipped.retain(|clipped| !attribute(clipped.attribute));
         self.effects.retain(|active| !effect(active.effect));
         let effects = &self.effects;
         self.captures.retain(|capture| {

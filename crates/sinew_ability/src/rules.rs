@@ -10,9 +10,8 @@ use sinew_core::graph::dependency_order;
 use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Severity, Table, Tag};
 
 use crate::ability::SetEntry;
-use crate::attribute::OnMaxChange;
 use crate::extension::AnyStep;
-use crate::formula::Formula;
+use crate::formula::{Flaw, Formula};
 use crate::magnitude::{CustomMagnitudeId, FormulaId};
 use crate::step::{CustomStepId, Node, Step, flatten};
 use crate::{
@@ -170,10 +169,12 @@ impl AbilityRules {
             }),
             magnitudes: extensions.magnitudes.link(loader),
             formulas: loader.compile_sites(|loader, site| {
-                Formula::parse(site.as_text().unwrap_or_default(), &loader.names).unwrap_or_else(
-                    |(message, help)| {
+                let text = site.as_text().unwrap_or_default();
+                Formula::parse(text, &loader.names).unwrap_or_else(
+                    |Flaw { message, help, bytes }| {
                         if !(loader.doubts_names() && message.starts_with("unknown")) {
-                            loader.problems.report(Severity::Error, site.span, message, help);
+                            let span = loader.problems.span_within(site.span, text, bytes);
+                            loader.problems.report(Severity::Error, span, message, help);
                         }
                         Formula::default()
                     },
@@ -218,6 +219,14 @@ impl AbilityRules {
             (AbilityId::SECTION, named_section::<AbilityDef>(generator)),
             (AbilitySetId::SECTION, named_section::<Vec<SetEntry>>(generator)),
         ]
+    }
+
+    /// How many abilities these sets grant together, which counts against the capacity `granted`.
+    #[doc(hidden)]
+    pub fn granted_by(&self, sets: impl Iterator<Item = AbilitySetId>) -> usize {
+        let entries = sets.filter_map(|set| self.ability_sets.get(set)).flatten();
+        let grants = entries.map(|entry| (entry.ability, entry.level.unwrap_or(1.0).to_bits()));
+        grants.collect::<std::collections::BTreeSet<_>>().len()
     }
 
     /// The names of everything in these rules.
@@ -316,11 +325,7 @@ impl AbilityRules {
                     .map(Id::index),
             );
 
-            if let Some(max) = def
-                .max
-                .and_then(|max| max.attribute())
-                .filter(|_| def.on_max_change != OnMaxChange::Clamp)
-            {
+            if let Some(max) = def.max.and_then(|max| max.attribute()) {
                 facts[max].followers.push(id);
             }
         }

@@ -132,6 +132,20 @@ impl Problems {
         listed < Self::MAX_LISTED
     }
 
+    /// The place of some bytes of a string that is written at `span`. If escapes hide where they are, it is all of `span`.
+    pub fn span_within(&self, span: Span, string: &str, bytes: Range<usize>) -> Span {
+        let file = self.files.get(span.file.0 as usize);
+        let written = file.and_then(|(_, text)| text.get(span.start as usize..span.end as usize));
+
+        // A string of several lines is matched by the line that holds the bytes, since its line ends may be CRLF.
+        let line_start = string[..bytes.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = string[line_start..].lines().next().unwrap_or_default();
+        let Some(offset) = written.and_then(|written| written.find(line)) else { return span };
+
+        let start = span.start as usize + offset + (bytes.start - line_start);
+        span.file.span(start..start + bytes.len().max(1))
+    }
+
     /// Formats a span as `file:line`.
     pub fn place(&self, span: Span) -> String {
         let place = self.locate(span, String::new());

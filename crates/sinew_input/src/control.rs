@@ -180,6 +180,12 @@ impl Control {
         (Self::MouseMoveRight..=Self::WheelDown).contains(&Self::of_signal(self.signals()[0]))
     }
 
+    /// Whether the control is the wheel, or one way of it.
+    #[inline]
+    pub(crate) fn is_wheel(self) -> bool {
+        matches!(self, Self::Wheel | Self::WheelUp | Self::WheelDown)
+    }
+
     /// Whether the control reports a place, which is never "pressed".
     pub(crate) fn is_place(self) -> bool {
         (Self::PointerRight..Self::Shift).contains(&Self::of_signal(self.signals()[0]))
@@ -265,6 +271,10 @@ impl SignalSet {
 
     pub(crate) fn with(self, other: &Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub(crate) fn common(self, other: &Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     pub(crate) fn without(self, other: &Self) -> Self {

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::{DeviceEvent, DeviceId, Family};
 
+/// A stick or a trigger that is this far from rest, or further, is being moved by someone.
+const DELIBERATE_TILT: f32 = 0.3;
+
 /// A device and the player that has it.
 #[derive(Clone, Copy, Debug)]
 struct Assignment {
@@ -18,7 +21,7 @@ struct Assignment {
 ///
 /// Unless assigned, keyboards and mice go to player 0. Another new device goes to a player whose pad
 /// was unplugged, else to one with no device, else to one with no pad, else to player 0. A device that
-/// comes back goes to the player that it had.
+/// comes back goes to the player that it had. A pad is not new until someone uses it, so its drift takes no player.
 #[derive(Clone, Debug)]
 pub struct DeviceRouter {
     players: usize,
@@ -59,6 +62,11 @@ impl DeviceRouter {
             _ => true,
         };
 
+        if is_pad && !is_deliberate(event) && self.player_of(device).is_none() {
+            // A player who is alone may still be given the faintest tilt, since there is no one else to take.
+            return 0..usize::from(self.players == 1);
+        }
+
         let at = self
             .assignments
             .iter()
@@ -91,5 +99,16 @@ impl DeviceRouter {
         };
 
         (0..self.players).min_by_key(need).unwrap_or(0)
+    }
+}
+
+/// Whether an event shows that someone is using its device, or has just plugged it in.
+fn is_deliberate(event: &DeviceEvent) -> bool {
+    match *event {
+        DeviceEvent::Axis(_, value) => value.abs() >= DELIBERATE_TILT,
+        DeviceEvent::Stick(_, value) => value.length() >= DELIBERATE_TILT,
+        DeviceEvent::RawButton(_, is_down) => is_down,
+        DeviceEvent::Press(_) | DeviceEvent::Touch(..) | DeviceEvent::Connect(_) => true,
+        _ => false,
     }
 }

@@ -32,6 +32,7 @@ mod mover;
 mod mover_forces;
 mod moving_bodies;
 mod root_motion;
+mod stall;
 mod stance;
 mod step;
 mod sweep;

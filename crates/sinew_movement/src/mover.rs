@@ -1,5 +1,6 @@
 //! One pawn's movement state.
 
+use crate::stall::Stall;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Body, Capsule};
@@ -75,6 +76,8 @@ pub struct Mover {
     #[serde(default)]
     pub(crate) also_crushed_by: ArrayVec<u32, 3>,
     pub(crate) jump: JumpState,
+    #[serde(default)]
+    pub(crate) stall: Option<Stall>,
     pub(crate) forces: ArrayVec<ActiveForce, 4>,
     /// Whether the pawn has had an impulse since its last step.
     pub(crate) shoved: bool,
@@ -104,6 +107,7 @@ sinew_core::clone_in_place!(Mover {
     crushed_by,
     also_crushed_by,
     jump,
+    stall,
     forces,
     shoved,
     announced,
@@ -134,6 +138,7 @@ impl Mover {
             crushed_by: None,
             also_crushed_by: ArrayVec::new(),
             jump: JumpState::default(),
+            stall: None,
             forces: ArrayVec::new(),
             shoved: false,
             announced: MoveMode::Walking,
@@ -156,6 +161,7 @@ impl Mover {
             Some(Ground { point: position, normal: self.up, surface: None, body: Body::Fixed });
         self.wall = None;
         self.held = Body::Fixed;
+        self.stall = None;
         self.forces.clear();
     }
 

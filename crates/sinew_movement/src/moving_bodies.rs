@@ -128,20 +128,22 @@ impl MoveContext<'_> {
                 start: index / count,
                 end: (index + 1.0) / count,
             };
+            let mut solver = self.solver_in(&level);
             if let Some(carrier) = self.carrier(&level) {
                 self.carry(&level, carrier);
+                solver = solver.passing_pawns();
             }
 
             // What a wall or a landing has done to the velocity holds for the rest of the move.
             let part = delta / count + (self.mover.velocity - first_velocity) * seconds;
-            let outcome = self.solver_in(&level).travel(self.mover, part, seconds, ground_rule);
+            let outcome = solver.travel(self.mover, part, seconds, ground_rule);
             self.note(&outcome);
         }
     }
 
     /// A solver for a part of this tick. A body that has pinned the pawn in an earlier part pushes it no further.
     fn solver_in<'l>(&self, level: &'l dyn Collision) -> Solver<'l> {
-        let solver = Solver::new(level, &self.capsule(), self.def, self.walkable);
+        let solver = self.solver_for(level);
         let overshoots = |&body: &u32| self.level.motion(body).is_some();
         self.mover.crushing_bodies().filter(overshoots).fold(solver, Solver::passing)
     }
@@ -149,6 +151,7 @@ impl MoveContext<'_> {
     /// Keeps what came of a move.
     fn note(&mut self, outcome: &MoveResult) {
         self.moved.landed = outcome.landed.or(self.moved.landed);
+        self.was_blocked |= outcome.blocked;
         for body in outcome.pinned_by.bodies() {
             self.mover.pin(body);
         }
@@ -156,7 +159,7 @@ impl MoveContext<'_> {
 
     /// Moves and turns the pawn as a body does.
     fn carry(&mut self, level: &dyn Collision, (number, motion): (u32, BodyMotion)) {
-        let solver = self.solver_in(level).riding(number);
+        let solver = self.solver_in(level).passing(number).passing_pawns();
         let mover = &mut *self.mover;
         let ground = mover.ground;
         let velocity = mover.velocity;
@@ -187,7 +190,7 @@ impl Mover {
     }
 
     /// Notes that a body has the pawn pinned.
-    fn pin(&mut self, body: u32) {
+    pub(crate) fn pin(&mut self, body: u32) {
         if self.crushed_by.is_none() {
             self.crushed_by = Some(body);
         } else if self.crushing_bodies().all(|known| known != body) {

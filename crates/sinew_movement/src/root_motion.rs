@@ -7,6 +7,9 @@ use sinew_core::{Table, Vec3, math};
 
 use crate::MoverDef;
 
+/// The factor by which rounding may seem to take a path past its speed limit.
+const ROUNDING: f32 = 1.0001;
+
 sinew_core::define_id!(
     /// Names a [`RootMotion`].
     RootMotionId, "$id:root motion", "root_motions"
@@ -41,7 +44,7 @@ impl RootMotion {
                 let distance = offset(pair[1]).distance(offset(pair[0]));
                 loader.require(time > 0.0, node, "this key is not later than the one before");
                 loader.require(
-                    time <= 0.0 || distance <= time * MoverDef::MAX_SPEED,
+                    time <= 0.0 || distance <= time * MoverDef::MAX_SPEED * ROUNDING,
                     node,
                     "this is faster than 200 m/s",
                 );

@@ -28,8 +28,10 @@ impl<'a> MoveContext<'a> {
     /// One step of the mover, from top to bottom.
     fn step_with(&mut self, features: &Features) {
         features.sync_slots(self);
-        let was_crushed = self.mover.crushed_by.take().is_some();
-        self.mover.also_crushed_by.clear();
+        if let Some(body) = self.mover.crushed_by.take() {
+            self.pinned_before.push(body);
+            self.pinned_before.extend(self.mover.also_crushed_by.drain(..));
+        }
         self.mover.turned = 0.0;
 
         if self.dt == Time::ZERO {
@@ -59,7 +61,7 @@ impl<'a> MoveContext<'a> {
         }
 
         features.announce(self);
-        self.moved.crushed = self.mover.crushed_by.is_some() && !was_crushed;
+        self.moved.crushed = self.mover.crushed_by.is_some() && self.pinned_before.is_empty();
     }
 
     /// Takes the wish, starts or ends flight, and notes a press of jump.
@@ -98,6 +100,14 @@ impl<'a> MoveContext<'a> {
             && self.mover.stance == crate::Stance::Standing
             && self.mover.wish != Vec3::ZERO;
 
+        if self.is_stalled() {
+            for &body in &self.pinned_before {
+                self.mover.pin(body);
+            }
+            return;
+        }
+
+        let from = self.mover.position;
         match (self.mover.ruling_force(), self.mover.mode) {
             (Some(force), _) => self.apply_force(force),
             (_, MoveMode::Walking) => self.run(features),
@@ -109,6 +119,7 @@ impl<'a> MoveContext<'a> {
         if !self.travelled {
             self.stay();
         }
+        self.watch_for_stall(from);
     }
 
     /// Keeps the pawn where it is, unless something pushes it.
@@ -151,7 +162,14 @@ impl<'a> MoveContext<'a> {
     }
 
     pub(crate) fn solver(&self) -> Solver<'a> {
-        Solver::new(self.level, &self.capsule(), self.def, self.walkable)
+        self.solver_for(self.level)
+    }
+
+    /// A solver for the pawn as it is now, in any level.
+    pub(crate) fn solver_for<'l>(&self, level: &'l dyn Collision) -> Solver<'l> {
+        let mut solver = Solver::new(level, &self.capsule(), self.def, self.walkable);
+        solver.was_pinned = !self.pinned_before.is_empty();
+        solver
     }
 
     /// Turns the pawn to stand against the gravity where it is. The smallest gravity volume around it wins.

@@ -17,7 +17,7 @@ pub(crate) struct AnimationCheck {
     /// This action clip is playing.
     clip: Option<ActionClipId>,
     /// The clip is this many seconds in.
-    time: Option<Near>,
+    pub time: Option<Near>,
     /// The clip is in this section.
     section: Option<String>,
     /// A chooser gave this result on this tick.

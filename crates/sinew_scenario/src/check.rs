@@ -127,6 +127,7 @@ pub(crate) enum Check {
 impl Check {
     /// Refuses what could never match, since under `never` that would pass unnoticed.
     pub(crate) fn validate(&self, loader: &mut Loader<'_>, node: &Value) {
+        self.refuse_backwards_ranges(loader, node);
         match self {
             Self::Why { is, .. } => require_known(
                 loader,
@@ -146,6 +147,25 @@ impl Check {
                 require_known(loader, node.at("state").at("name"), "state", name, &states);
             }
             _ => {}
+        }
+    }
+
+    fn refuse_backwards_ranges(&self, loader: &mut Loader<'_>, node: &Value) {
+        let axes = |x, y, z| vec![("x", x), ("y", y), ("z", z)];
+        let (check, ranges) = match *self {
+            Self::Attribute { is, .. } => ("attribute", vec![("is", Some(is))]),
+            Self::Position(Axes { x, y, z }) => ("position", axes(x, y, z)),
+            Self::Velocity(Axes { x, y, z }) => ("velocity", axes(x, y, z)),
+            Self::Action { x, y, z, .. } => ("action", axes(x, y, z)),
+            Self::Aim { yaw, pitch } => ("aim", vec![("yaw", yaw), ("pitch", pitch)]),
+            Self::Animation(ref animation) => ("animation", vec![("time", animation.time)]),
+            _ => return,
+        };
+
+        for (key, range) in ranges {
+            let message =
+                "this range is backwards, so no number is in it; write it as [least, most]";
+            loader.require(!range.is_some_and(Near::is_backwards), node.at(check).at(key), message);
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) struct Expectation {
     from: Option<u32>,
     /// The last tick that `never` and `always` look at.
     until: Option<u32>,
-    /// The pawn that the expectation is about; the first pawn by default.
+    /// The pawn that the expectation is about; the first that the scenario lists by default.
     pawn: Option<PawnId>,
     /// Any holder that the expectation is about: `match`, `team 1`, `player 1`, a team's name, a prop or an object.
     holder: Option<HolderId>,
@@ -101,7 +101,24 @@ impl Expectation {
         Some(read)
     }
 
-    /// The holder that `pawn` or `holder` names, or else the first pawn.
+    /// This expectation, about `pawn` if it names no holder of its own.
+    pub(crate) fn or_about(mut self, pawn: Option<PawnId>) -> Self {
+        self.holder = self.holder.or(pawn);
+        self
+    }
+
+    /// Has a span of ticks that ends at `ticks`, which is one past the last tick of a run that long, end with the run.
+    pub(crate) fn end_with_run(&mut self, ticks: u32) {
+        if self.from.unwrap_or(0) < ticks {
+            for end in
+                [&mut self.by, &mut self.until].into_iter().filter(|end| **end == Some(ticks))
+            {
+                *end = Some(ticks - 1);
+            }
+        }
+    }
+
+    /// The holder that the expectation is about.
     pub(crate) fn holder(&self) -> HolderId {
         self.pawn.or(self.holder).unwrap_or_default()
     }

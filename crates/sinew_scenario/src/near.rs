@@ -14,6 +14,13 @@ pub(crate) enum Near {
     Between([f32; 2]),
 }
 
+impl Near {
+    /// Whether this is a range whose least is above its most, which no number is in.
+    pub(crate) fn is_backwards(self) -> bool {
+        matches!(self, Self::Between([least, most]) if least > most)
+    }
+}
+
 /// Whether each number of `actual` is as wanted, where one is wanted.
 pub(crate) fn all_near<const N: usize>(wanted: [Option<Near>; N], actual: [f32; N]) -> bool {
     wanted.iter().zip(actual).all(|(wanted, actual)| match *wanted {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 use sinew_content::{Pack, schema_document};
 use sinew_core::data::{Data, Entry, Loader, Value, check_version, parse_toml};
-use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, file, math};
+use sinew_core::{Diagnostic, Diagnostics, Names, PawnId, Problems, Severity, file, math};
 use sinew_input::DeviceEvent;
 use sinew_net::LinkConditions;
 use sinew_sim::{ControllerId, HostCommand, LevelId, ObjectSpawn, Spawn};
@@ -161,11 +161,16 @@ impl Scenario {
             ["pawns", "objects", "script", "expect"].map(|key| root.take(key));
         let object_entries = objects.as_ref().map_or(&[][..], Value::entries);
         let mut pawn_entries: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
+        let first_listed = pawn_entries.first().map(|entry| entry.key.as_str());
+
         // A world's ids rise in the order that pawns spawn.
         pawn_entries.sort_by_key(|entry| {
             entry.value.get("tick").and_then(Value::as_number).unwrap_or(0.0) as u32
         });
 
+        let default_pawn =
+            pawn_entries.iter().position(|entry| Some(entry.key.as_str()) == first_listed);
+        let default_pawn = default_pawn.map(|index| PawnId(index as u32));
         let mut names = pack.repertoire.names().clone();
         let script_lines = script.as_ref().map_or(&[][..], Value::items);
         holder_names::declare(
@@ -217,11 +222,18 @@ impl Scenario {
             script_lines.iter().filter_map(|node| Some((read_line(&mut loader, node)?, node))),
         );
 
-        let expectations: Vec<_> = expect
+        let mut expectations: Vec<_> = expect
             .iter()
             .flat_map(Value::items)
-            .filter_map(|node| Some((Expectation::read(&mut loader, node)?, node)))
+            .filter_map(|node| {
+                Some((Expectation::read(&mut loader, node)?.or_about(default_pawn), node))
+            })
             .collect();
+        if let Some(ticks) = header.ticks {
+            for (expectation, _) in &mut expectations {
+                expectation.end_with_run(ticks);
+            }
+        }
 
         let mut players: Vec<_> =
             lines.iter().filter_map(|(line, _)| player_named_by(&line.what)).collect();
@@ -248,11 +260,18 @@ impl Scenario {
             "a scenario runs from 1 to 216,000 ticks",
         );
 
-        for (_, node) in mentions.filter(|(tick, _)| *tick >= ticks) {
-            loader.error(
-                node,
-                format!("this is after the last tick, which is {}", ticks.saturating_sub(1)),
-            );
+        for (tick, node) in mentions.filter(|(tick, _)| *tick >= ticks) {
+            let message =
+                format!("this is after the last tick, which is {}", ticks.saturating_sub(1));
+            let help = if tick < MAX_TICKS {
+                format!(
+                    "ticks are counted from 0, so this needs `ticks = {}`, or no `ticks` at all",
+                    tick + 1
+                )
+            } else {
+                "a scenario runs for at most 216,000 ticks, counted from 0".to_owned()
+            };
+            loader.problems.report(Severity::Error, node.span, message, Some(help));
         }
 
         // With a pawn unread, its player would seem to be missing.

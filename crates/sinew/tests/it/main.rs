@@ -15,6 +15,7 @@ mod game_state;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod mistakes;
 mod movement;
 mod objects;
 mod over_net;

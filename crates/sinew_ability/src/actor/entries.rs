@@ -16,6 +16,15 @@ pub(crate) struct Slot {
     pub current: f32,
 }
 
+/// What a fall of an attribute's maximum has done to it, which a rise undoes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Clipped {
+    pub attribute: AttributeId,
+    /// Under `clamp`, the amount that was cut off. Under `keep_missing`, the amount that could not be taken, as a
+    /// negative number. Under `proportional`, the share of the maximum that the value had.
+    pub amount: f32,
+}
+
 /// A lasting effect on a pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Key, List, PawnId, Tag, TagCounts, Time};
 
 pub use self::entries::{ActiveEffect, Cooldown};
-pub(crate) use self::entries::{Capture, Frame, Grant, Run, Slot};
+pub(crate) use self::entries::{Capture, Clipped, Frame, Grant, Run, Slot};
 use crate::effect::ModifierDef;
 use crate::shared::SharedAttribute;
 use crate::{
@@ -49,6 +49,9 @@ pub struct Actor {
     /// Copies of the attributes of the pawn's player.
     #[serde(default)]
     pub(crate) shared: List<SharedAttribute>,
+    /// What falling maximums have done to attributes.
+    #[serde(default)]
+    pub(crate) clipped: List<Clipped>,
 }
 
 sinew_core::clone_in_place!(Actor {
@@ -70,7 +73,8 @@ sinew_core::clone_in_place!(Actor {
     frames,
     targets,
     loops,
-    shared
+    shared,
+    clipped
 });
 
 impl Actor {
@@ -128,6 +132,7 @@ impl Actor {
             self.frames.heap_bytes(),
             self.targets.heap_bytes(),
             self.loops.heap_bytes(),
+            self.clipped.heap_bytes(),
             self.shared.heap_bytes(),
         ];
 

@@ -5,7 +5,7 @@ use sinew_core::{PawnId, math};
 use super::ActorMut;
 use crate::actor::Slot;
 use crate::aggregate::Sums;
-use crate::attribute::{Limit, OnMaxChange};
+use crate::attribute::Limit;
 use crate::event::QueuedWork;
 use crate::rules::bit;
 use crate::{
@@ -72,6 +72,7 @@ impl ActorMut<'_> {
         if value.is_finite() {
             self.source = source;
             self.change_base(slot, value);
+            self.actor.take_clipped(self.actor.attributes[slot].attribute);
             self.route(slot);
             self.react();
         }
@@ -110,6 +111,7 @@ impl ActorMut<'_> {
         let slot = &mut self.actor.attributes[slot];
         slot.base = value;
         self.stale |= bit(slot.attribute);
+        self.rebased |= bit(slot.attribute);
     }
 
     /// If the attribute in `slot` is a meta attribute, passes its value on to those that it drains or fills.
@@ -173,6 +175,7 @@ impl ActorMut<'_> {
     pub(super) fn refresh_attributes(&mut self) {
         let rules = self.rules;
         let mut stale = std::mem::take(&mut self.stale);
+        let rebased = std::mem::take(&mut self.rebased);
         for index in 0..self.actor.attributes.len() {
             let before = self.actor.attributes[index];
             let attribute = before.attribute;
@@ -185,7 +188,11 @@ impl ActorMut<'_> {
 
             let def = &rules.attributes[attribute];
             let facts = &rules.attribute_facts[attribute];
-            let base = self.actor.held_to(def, self.base_of(index));
+            let unlimited = self.base_of(index);
+            let base = self.actor.held_to(def, unlimited);
+            if !self.actor.clipped.is_empty() {
+                self.actor.offset_clipped(def, attribute, unlimited - base);
+            }
             self.actor.attributes[index].base = base;
 
             let old = before.current;
@@ -206,29 +213,11 @@ impl ActorMut<'_> {
                     source: self.source,
                 });
 
-                for &follower in facts.followers.iter() {
-                    self.follow_max(follower, old, new);
+                if !facts.followers.is_empty() {
+                    self.follow_max(attribute, [old, new], rebased & bit(attribute) != 0);
                 }
                 self.wake();
             }
-        }
-    }
-
-    /// Moves an attribute's base as `on_max_change` says, after its maximum went from `old` to `new`.
-    fn follow_max(&mut self, attribute: AttributeId, old: f32, new: f32) {
-        let Some(slot) = self.actor.slot(attribute) else { return };
-        let def = &self.rules.attributes[attribute];
-
-        let base = self.actor.attributes[slot].base;
-        let moved = match def.on_max_change {
-            OnMaxChange::Proportional => base * new / old,
-            // A rising maximum does not raise the dead.
-            OnMaxChange::KeepMissing if !(def.fatal && self.actor.dead) => base + (new - old),
-            _ => base,
-        };
-
-        if moved.is_finite() {
-            self.actor.attributes[slot].base = moved;
         }
     }
 }

@@ -297,6 +297,9 @@ impl ActorMut<'_> {
                 sums.include(operation, magnitude, stacks);
                 if let Some(slot) = slot {
                     self.change_base(slot, sums.apply(self.actor.attributes[slot].base));
+                    if operation == Operation::Override {
+                        self.actor.take_clipped(attribute);
+                    }
                 } else if let Some(base) = self.actor.base(attribute) {
                     self.actor.change_shared(attribute, sums.apply(base) - base);
                 }

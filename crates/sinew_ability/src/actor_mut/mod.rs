@@ -11,6 +11,7 @@ mod expiry;
 mod gates;
 mod grants;
 mod inputs;
+mod maximums;
 mod settle;
 mod steps;
 
@@ -64,6 +65,8 @@ pub struct ActorMut<'a> {
     source: Option<PawnId>,
     /// The attributes to recompute, as a set of [`bit`](crate::rules::bit)s.
     stale: u64,
+    /// Those of them whose base has been changed, as a set of the same bits.
+    rebased: u64,
     /// Whether something that grants tags, abilities or looping cues has changed.
     unsettled: bool,
     /// Whether a stopped chain has been reported.
@@ -89,6 +92,7 @@ impl Actor {
             depth: 0,
             source: None,
             stale: 0,
+            rebased: 0,
             unsettled: false,
             stopped: false,
             fuel: MAX_STEPS_RUN,

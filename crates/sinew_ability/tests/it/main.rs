@@ -6,6 +6,7 @@ mod cues;
 mod effects;
 mod loading;
 mod magnitudes;
+mod maximums;
 mod model;
 mod rig;
 mod steps;

@@ -55,6 +55,8 @@ pub struct Loader<'a> {
     forgiving: bool,
     /// Whether a file could not be read, so that unknown names are not reported.
     doubtful: bool,
+    /// The names, in lower case, whose own declarations have been reported. Their uses are not reported again.
+    refused_names: BTreeSet<String>,
 }
 
 impl<'a> Loader<'a> {
@@ -72,6 +74,7 @@ impl<'a> Loader<'a> {
             extensions: BTreeMap::new(),
             forgiving: false,
             doubtful: false,
+            refused_names: BTreeSet::new(),
         }
     }
 
@@ -123,13 +126,19 @@ impl<'a> Loader<'a> {
         for (name, span) in texts("declare") {
             match TagTree::check_name(name) {
                 Ok(()) => valid.push(name),
-                Err(flaw) => self.problems.error(span, flaw.to_string()),
+                Err(flaw) => {
+                    self.problems.error(span, flaw.to_string());
+                    self.refused_names.insert(name.to_lowercase());
+                }
             }
         }
 
         match TagTree::new(valid) {
             Ok(tree) => self.names.tags = tree,
-            Err(flaw) => self.problems.error(section.span, flaw.to_string()),
+            Err(flaw) => {
+                self.problems.error(section.span, flaw.to_string());
+                self.doubt_names();
+            }
         }
 
         self.redirect("tag", "tags");
@@ -155,6 +164,7 @@ impl<'a> Loader<'a> {
             self.problems
                 .error(extra.span, format!("`[{}]` has more than 65,535 entries", I::SECTION));
             entries.truncate(usize::from(u16::MAX));
+            self.doubt_names();
         }
 
         for entry in entries.iter().filter(|entry| entry.key.trim().is_empty()) {
@@ -205,6 +215,7 @@ impl<'a> Loader<'a> {
                     format!("the {kind} `{old}` still exists, so its redirect is not used"),
                 );
             } else if chain.len() > 64 {
+                self.refused_names.insert(old.to_lowercase());
                 self.problems.error(
                     *span,
                     format!(
@@ -274,7 +285,8 @@ impl<'a> Loader<'a> {
 
         match error.cause {
             Cause::Reported => {}
-            Cause::UnknownName { .. } if self.doubtful => {}
+            Cause::UnknownName { name, .. }
+                if self.doubtful || self.refused_names.contains(&name.to_lowercase()) => {}
             Cause::UnknownName { kind, name } if self.forgiving => {
                 self.problems
                     .warn(span, format!("the {kind} `{name}` no longer exists, and is left out"));

@@ -203,7 +203,7 @@ impl Evaluator<'_> {
             }
 
             let binding = &mut bindings[index];
-            let (firing, value) = self.binding(binding, def.kind);
+            let (firing, value) = self.binding(binding, def);
             awake |= binding.awake;
 
             if firing != Firing::None {
@@ -305,9 +305,23 @@ impl Evaluator<'_> {
             .map(|competitor| competitor.action)
     }
 
+    /// A binding's raw value. The wheel gives its whole turn to a plain axis, and one notch at a time to all else.
+    #[inline]
+    fn read(&self, binding: &LiveBinding, action: &ActionDef) -> Vec3 {
+        let control = binding.keys.control();
+        let has_triggers =
+            || !action.triggers.is_empty() || !binding.def(self.rules).triggers.is_empty();
+        if control.is_wheel() && action.kind != ActionKind::Button && !has_triggers() {
+            self.signals.read_wheel_turn(control, &binding.visible)
+        } else {
+            self.signals.read(control, &binding.visible)
+        }
+    }
+
     /// Evaluates one binding: its raw value, then its modifiers, then its triggers.
-    fn binding(&mut self, binding: &mut LiveBinding, kind: ActionKind) -> (Firing, Vec3) {
-        let mut raw = self.signals.read(binding.keys.control(), &binding.visible);
+    fn binding(&mut self, binding: &mut LiveBinding, action: &ActionDef) -> (Firing, Vec3) {
+        let kind = action.kind;
+        let mut raw = self.read(binding, action);
         let has_input = raw != Vec3::ZERO;
         if binding.muted != Mute::No {
             // An axis is the player's again as soon as the chord ends; a button needs a new press.

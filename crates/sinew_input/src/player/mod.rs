@@ -7,6 +7,7 @@ mod gate;
 mod rebind;
 mod signals;
 mod stack;
+mod wheel;
 
 use std::sync::Arc;
 

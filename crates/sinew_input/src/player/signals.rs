@@ -1,8 +1,9 @@
 //! From frames to ticks: the level of each signal, and the queue of changes still to be seen.
 
+use super::wheel::Wheel;
 use std::collections::VecDeque;
 
-use sinew_core::Vec3;
+use sinew_core::{Vec2, Vec3};
 
 use crate::control::SignalSet;
 use crate::firing::{ACTUATION, is_down};
@@ -60,8 +61,9 @@ pub(super) struct Signals {
     queue: VecDeque<Change>,
     /// The held signals, in the order that they left rest.
     held: Vec<Held>,
-    /// Mouse x, mouse y and wheel, since they were last seen.
-    pending: Vec3,
+    /// The mouse's motion since the last tick.
+    pending: Vec2,
+    wheel: Wheel,
     /// Drops from a full queue, which the next tick has still to see.
     dropped_early: SignalSet,
     levels: [f32; 256],
@@ -79,7 +81,8 @@ impl Default for Signals {
             last_family: Family::default(),
             queue: VecDeque::with_capacity(16),
             held: Vec::with_capacity(16),
-            pending: Vec3::ZERO,
+            pending: Vec2::ZERO,
+            wheel: Wheel::default(),
             dropped_early: none,
             levels: [0.0; 256],
         }
@@ -107,7 +110,12 @@ impl Signals {
 
         for (signal, level) in split(control, value) {
             let half = usize::from(signal - Control::MouseMoveRight as u8);
-            self.pending[half / 2] += if half % 2 == 0 { level } else { -level };
+            let amount = if half % 2 == 0 { level } else { -level };
+            if control.is_wheel() {
+                self.wheel.push(amount);
+            } else {
+                self.pending[half / 2] += amount;
+            }
         }
     }
 
@@ -167,49 +175,65 @@ impl Signals {
 
         self.dropped = std::mem::take(&mut self.dropped_early);
         self.take_motion();
+        self.take_wheel();
     }
 
-    /// Turns the mouse motion and wheel turns since the last tick into levels.
+    /// Turns the mouse's motion since the last tick into levels.
     fn take_motion(&mut self) {
-        let relative = Control::MouseMoveRight as u8..=Control::WheelDown as u8;
-        if self.pending == Vec3::ZERO && !relative.into_iter().any(|signal| self.active.has(signal))
-        {
+        let halves = Control::MouseMove.signals();
+        if self.pending == Vec2::ZERO && !halves.iter().any(|&signal| self.active.has(signal)) {
             return;
         }
 
-        // The wheel rests for a tick between turns, so that each turn is a press.
-        let resting = Control::Wheel.signals().iter().any(|&signal| self.active.has(signal));
-        let mut motion = if resting { self.pending.with_z(0.0) } else { self.pending };
-        self.pending -= motion;
-
-        let moved = motion.truncate().length() >= DELIBERATE_MOTION;
-        if moved || motion.z != 0.0 {
+        let mut motion = std::mem::take(&mut self.pending);
+        let moved = motion.length() >= DELIBERATE_MOTION;
+        if moved {
             self.last_family = Family::KeyboardMouse;
         }
 
         if let Listening::For(axes) = self.listening {
-            if motion.z != 0.0 {
-                self.capture_for_rebind(if motion.z > 0.0 {
-                    Control::WheelUp
-                } else {
-                    Control::WheelDown
-                });
-            } else if moved && axes > 0 {
-                self.capture_for_rebind(if motion.x.abs() > motion.y.abs() {
+            if moved && axes > 0 {
+                let is_sideways = motion.x.abs() > motion.y.abs();
+                self.capture_for_rebind(if is_sideways {
                     Control::MouseMoveRight
                 } else {
                     Control::MouseMoveUp
                 });
             }
-
-            motion = Vec3::ZERO;
+            motion = Vec2::ZERO;
         }
 
-        for (signal, level) in
-            split(Control::MouseMove, motion).chain(split(Control::Wheel, Vec3::X * motion.z))
-        {
+        for (signal, level) in split(Control::MouseMove, motion.extend(0.0)) {
             self.levels[usize::from(signal)] = level;
             self.active.set(signal, level > 0.0);
+        }
+    }
+
+    /// Gives the wheel's signals the level of this tick's notch. They are active while it or a turn goes their way.
+    fn take_wheel(&mut self) {
+        if self.wheel.is_idle() {
+            return;
+        }
+
+        self.wheel.advance(self.down.common(&self.active));
+        let turn = self.wheel.turn;
+        if turn != 0.0 {
+            self.last_family = Family::KeyboardMouse;
+        }
+
+        let is_listening = matches!(self.listening, Listening::For(_));
+        if is_listening && turn != 0.0 {
+            self.capture_for_rebind(if turn > 0.0 { Control::WheelUp } else { Control::WheelDown });
+        }
+        if is_listening || self.lost_all {
+            self.wheel.clear();
+        }
+
+        let notch = self.wheel.notch.map_or(0.0, |notch| notch.direction);
+        let turned = split(Control::Wheel, Vec3::X * self.wheel.turn);
+        for ((signal, level), (_, lines)) in split(Control::Wheel, Vec3::X * notch).zip(turned) {
+            self.levels[usize::from(signal)] = level;
+            self.active.set(signal, level > 0.0 || lines > 0.0);
         }
     }
 
@@ -242,7 +266,7 @@ impl Signals {
         let mut was_muted = false;
 
         match self.held.iter().position(|held| held.signal == signal && held.device == device) {
-            Some(at) if level == 0.0 => was_muted = self.held.remove(at).muted,
+            Some(at) if level == 0.0 => was_muted = self.release(at).muted,
             Some(at) => {
                 let muted = taken || self.held[at].muted && level > UNMUTE_LEVEL;
                 self.held[at] = Held { device, signal, level, muted };
@@ -262,6 +286,20 @@ impl Signals {
         if is_heard {
             self.capture_for_rebind(control);
         }
+    }
+
+    /// Takes out the entry of `held` at `index`. If it is one of two Ctrl keys that are down, or the like, the other
+    /// takes its place in the order, so that a chord goes on.
+    fn release(&mut self, index: usize) -> Held {
+        let modifier_of = |held: &Held| Control::of_signal(held.signal).modifier_key();
+        let released = self.held.remove(index);
+        if let Some(modifier) = modifier_of(&released)
+            && let Some(offset) =
+                self.held[index..].iter().position(|held| modifier_of(held) == Some(modifier))
+        {
+            self.held[index..=index + offset].rotate_right(1);
+        }
+        released
     }
 
     /// Takes the highest level that any device gives the signal.
@@ -319,6 +357,16 @@ impl Signals {
         }
     }
 
+    /// The lines that the wheel has turned on this tick, as `control` reads them from its signals that are `visible`.
+    pub(super) fn read_wheel_turn(&self, control: Control, visible: &SignalSet) -> Vec3 {
+        let turn = self.wheel.turn;
+        let signal = if turn > 0.0 { Control::WheelUp } else { Control::WheelDown } as u8;
+        if !visible.has(signal) {
+            return Vec3::ZERO;
+        }
+        Vec3::X * if control == Control::Wheel { turn } else { turn.abs() }
+    }
+
     /// The place of the first of `signals` in the order that held signals left rest.
     pub(super) fn order(&self, signals: &[u8]) -> Option<usize> {
         self.held.iter().position(|held| signals.contains(&held.signal))
@@ -328,6 +376,13 @@ impl Signals {
     #[inline]
     pub(super) fn has_held(&self, keys: Keys) -> bool {
         keys.held().all(|button| {
+            // A notch that has waited goes with the keys that were down when it was turned.
+            if keys.control().is_wheel()
+                && let Some(held) = self.wheel.notch.and_then(|notch| notch.held)
+            {
+                return button.signals().iter().any(|&signal| held.has(signal));
+            }
+
             let down = button
                 .signals()
                 .iter()

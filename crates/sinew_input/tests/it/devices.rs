@@ -104,3 +104,85 @@ fn each_turn_of_the_wheel_is_a_press() {
     rig.feed(DeviceEvent::Wheel(1.0)).ticks(1).feed(DeviceEvent::Wheel(1.0)).ticks(4);
     assert_eq!((rig.count("A", Started), rig.count("A", Completed)), (2, 2));
 }
+
+#[test]
+fn each_notch_is_a_press_however_the_notches_arrive() {
+    let presses = |turns: &[f32]| {
+        let mut rig = Rig::new(
+            "actions = { Up = {}, Down = {}, Cycle = { kind = '1d', triggers = ['pressed'] } }
+            contexts.Game.bindings = [
+                { action = 'Up', keys = 'WheelUp' },
+                { action = 'Down', keys = 'WheelDown' },
+                { action = 'Cycle', keys = 'Wheel' },
+            ]",
+        );
+        for &lines in turns {
+            rig.feed(DeviceEvent::Wheel(lines));
+        }
+        rig.ticks(100);
+        assert_eq!(
+            rig.count("Cycle", Triggered),
+            rig.count("Up", Started) + rig.count("Down", Started)
+        );
+        ["Up", "Down"].map(|action| rig.count(action, Started))
+    };
+
+    assert_eq!(presses(&[1.0, 1.0, 1.0]), [3, 0]);
+    assert_eq!(presses(&[-4.0]), [0, 4]);
+    assert_eq!(presses(&[2.0, -1.0]), [2, 1]);
+    assert_eq!(presses(&[0.125; 16]), [2, 0]);
+    assert_eq!(presses(&[1e9]), [32, 0]);
+}
+
+#[test]
+fn an_axis_reads_the_wheels_whole_turn_at_once() {
+    let mut rig = Rig::single("kind = '1d'", "keys = 'Wheel'");
+    assert_eq!(rig.feed(DeviceEvent::Wheel(-3.25)).ticks(1).value("A"), [-3.25, 0.0]);
+    assert_eq!(rig.ticks(10).count("A", Triggered), 1);
+}
+
+#[test]
+fn notches_that_wait_keep_their_chord_and_end_with_the_focus() {
+    let mut rig = Rig::new(
+        "actions = { Next = {}, Zoom = {} }
+        contexts.Game.bindings = [{ action = 'Next', keys = 'WheelUp' }, { action = 'Zoom', keys = 'Ctrl+WheelUp' }]",
+    );
+    rig.press(ControlLeft).feed(DeviceEvent::Wheel(3.0)).ticks(1).release(ControlLeft).ticks(10);
+    assert_eq!(["Next", "Zoom"].map(|action| rig.count(action, Started)), [0, 3]);
+
+    rig.feed(DeviceEvent::Wheel(5.0)).ticks(1).feed(DeviceEvent::Focus(false)).ticks(20);
+    assert_eq!(rig.count("Next", Started), 1);
+}
+
+#[test]
+fn either_of_a_pair_of_keys_holds_a_chord() {
+    for (keys, first, second) in
+        [("Ctrl+L", ControlLeft, ControlRight), ("Shift+L", ShiftRight, ShiftLeft)]
+    {
+        let mut rig = Rig::single("", &format!("keys = '{keys}'"));
+        rig.press(first).ticks(1).press(L).ticks(1).press(second).ticks(1).release(first).ticks(3);
+        assert!(rig.fires("A") && rig.count("A", Started) == 1);
+
+        // With both let go, the chord is over until its key is pressed again.
+        assert!(!rig.release(second).ticks(1).press(first).ticks(2).fires("A"));
+    }
+}
+
+#[test]
+fn a_pad_that_no_one_touches_takes_no_player() {
+    let mut router = DeviceRouter::new(2);
+    router.route(DeviceId(0), &DeviceEvent::Press(W));
+    let untouched = [
+        DeviceEvent::Axis(LeftStickX, 0.004),
+        DeviceEvent::Axis(RightTrigger, 0.1),
+        DeviceEvent::Stick(RightStick, Vec2::new(-0.2, 0.1)),
+        DeviceEvent::Release(PadSouth),
+    ];
+    for event in untouched {
+        assert!(router.route(DeviceId(5), &event).is_empty(), "{event:?}");
+    }
+
+    assert_eq!(router.route(DeviceId(6), &DeviceEvent::Stick(LeftStick, Vec2::Y)), 1..2);
+    assert_eq!(router.route(DeviceId(6), &untouched[0]), 1..2);
+    assert_eq!(router.player_of(DeviceId(5)), None);
+}

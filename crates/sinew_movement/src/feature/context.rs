@@ -1,5 +1,6 @@
 //! What a feature can see and do.
 
+use arrayvec::ArrayVec;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sinew_core::collision::{Body, Capsule, Collision};
@@ -32,6 +33,10 @@ pub struct MoveContext<'a> {
     pub(crate) travelled: bool,
     /// Whether the pawn has met the moving bodies on their way, so that they now stand where the tick leaves them.
     pub(crate) bodies_have_moved: bool,
+    /// Whether the level has stopped or turned a move in this step.
+    pub(crate) was_blocked: bool,
+    /// The bodies that had the pawn pinned as the step began.
+    pub(crate) pinned_before: ArrayVec<u32, 4>,
     /// What the pawn stood on or held as the step began.
     pub(crate) first_ground: Body,
     /// The top speed, on the pawn's way through the features.
@@ -53,6 +58,8 @@ impl<'a> MoveContext<'a> {
         Self {
             first_ground: mover.ground.map_or(mover.held, |ground| ground.body),
             bodies_have_moved: false,
+            pinned_before: ArrayVec::new(),
+            was_blocked: false,
             mover,
             def,
             input,

@@ -42,10 +42,10 @@ impl Solver<'_> {
         self
     }
 
-    /// Leaves a body out of every query, and the pawns, who ride it too.
-    pub(crate) fn riding(mut self, body: u32) -> Self {
+    /// Leaves the pawns out of every query. Those who share a platform are seen where it leaves them, not on the way.
+    pub(crate) fn passing_pawns(mut self) -> Self {
         self.allowed_overlap.pawns = IGNORED;
-        self.passing(body)
+        self
     }
 
     /// A place for a capsule that may not be free at `feet`. If there is none near, it may overlap other pawns and
@@ -55,7 +55,9 @@ impl Solver<'_> {
         let is_in_level = self.depth_in(feet, Body::Fixed) > SKIN;
         let can_get_to =
             |solver: &Self, free: &Vec3| is_in_level || solver.is_open_between(feet, *free);
-        if let Some(free) = self.nudge(feet, 3.0 * depth).filter(|free| can_get_to(self, free)) {
+        let furthest =
+            if self.was_pinned { math::at_most(3.0 * depth, self.radius) } else { 3.0 * depth };
+        if let Some(free) = self.nudge(feet, furthest).filter(|free| can_get_to(self, free)) {
             return free;
         }
 
@@ -64,8 +66,7 @@ impl Solver<'_> {
             Some((Body::Fixed, _)) => self.height,
             _ => self.radius,
         };
-        let mut alone = *self;
-        alone.allowed_overlap.pawns = IGNORED;
+        let mut alone = self.passing_pawns();
         let free = alone.nudge(feet, reach).or_else(|| alone.yield_to_bodies(feet));
         let free = match free {
             Some(free) => free,

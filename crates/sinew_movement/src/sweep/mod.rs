@@ -38,6 +38,8 @@ pub(crate) struct Solver<'a> {
     /// The axis that the capsule never moves along.
     lock: Option<Vec3>,
     allowed_overlap: AllowedOverlap,
+    /// Whether a body had the capsule pinned on the tick before. It then gets out a little at a time.
+    pub was_pinned: bool,
 }
 
 impl<'a> Solver<'a> {
@@ -58,6 +60,7 @@ impl<'a> Solver<'a> {
             slop: math::at_least(capsule.feet.abs().max_element() * 2.0 * f32::EPSILON, 2e-4),
             lock: def.plane_lock.and_then(Vec3::try_normalize),
             allowed_overlap: AllowedOverlap::default(),
+            was_pinned: false,
         }
     }
 

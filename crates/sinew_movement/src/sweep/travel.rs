@@ -30,6 +30,8 @@ pub(crate) enum GroundRule {
 pub(crate) struct MoveResult {
     /// The speed at which the capsule met the ground.
     pub landed: Option<f32>,
+    /// Whether the level stopped or turned any of the move.
+    pub blocked: bool,
     /// The moving bodies that have the capsule pinned.
     pub pinned_by: BodyDepths,
 }
@@ -107,6 +109,7 @@ impl Solver<'_> {
 
         mover.position =
             mover.position.clamp(Vec3::splat(-math::WORLD_LIMIT), Vec3::splat(math::WORLD_LIMIT));
+        outcome.blocked = blocked || failures > 0;
         outcome.pinned_by = self.allowed_overlap.bodies;
         outcome
     }

@@ -7,6 +7,7 @@ use sinew_movement::Stance;
 use sinew_movement::features::Cover;
 
 use crate::rig::*;
+use crate::volumes::Roll;
 
 const TAKE: u8 = 0;
 const ADVANCE: u8 = 2;
@@ -120,4 +121,21 @@ fn jump_vaults_out_of_low_cover() {
     run.jump();
     assert_eq!(run.modes(90), ["vaulting_cover", "falling", "walking"]);
     run.check(run.at().z < -0.84 && run.at().y < NEAR, "it is not beyond");
+}
+
+#[test]
+fn cover_follows_gravity() {
+    for roll in [1, 2, 3].map(Roll) {
+        let boxes = [floor(), block([-2.0, 0.0, 0.0], [2.0, 1.1, -0.5])];
+        let mut run = roll.run(&boxes, &[], v(0.0, 0.0, 2.0)).with(Cover::default());
+        run.level.cover = yard(Vec3::ZERO).level.cover;
+        assert_eq!(run.wait(1).tap("cover", TAKE), None);
+
+        // It slides to where its side is level with the end of the cover, and then vaults.
+        run.push(roll.of(Vec3::X))
+            .wait(90)
+            .is_at(roll.of(v(2.0 - RADIUS, 0.0, RADIUS + 0.05)), NEAR);
+        run.push(Vec3::ZERO).jump();
+        assert_eq!(run.modes(90), ["vaulting_cover", "falling", "walking"]);
+    }
 }

@@ -15,6 +15,7 @@ mod rig;
 mod soak;
 mod swimming;
 mod traversal;
+mod volumes;
 
 // The built-in features again, outside their crate: this compiles only if they use nothing private.
 use sinew_movement::{Feature, Mode, MoveContext, MoveMode, SnapshotSection, Stance};

@@ -1,6 +1,7 @@
 //! Every definition that a tick can read.
 
 pub(crate) mod brain;
+mod capacity;
 pub(crate) mod cell;
 
 pub(crate) mod hashes;
@@ -131,6 +132,7 @@ impl Content {
     }
 
     fn check(&self, loader: &mut Loader<'_>) {
+        self.check_ability_capacity(loader);
         loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(loader, node));
         loader.check_all(self.props(), |loader, _, prop, node| {
             self.check_trigger(loader, prop, node)

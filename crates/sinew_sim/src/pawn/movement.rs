@@ -1,11 +1,11 @@
 //! A pawn's move, and what its abilities and the world hear of it.
 
-use arrayvec::ArrayVec;
 use sinew_ability::GameplayEvent;
 use sinew_core::collision::{Body, Capsule, Collision};
 use sinew_core::{Id, Key, Tag, Vec2, Vec3, math};
 use sinew_input::Aim;
 use sinew_movement::{CrowdMember, Feature, Features, MoveInput, MoveMode, Moved, MoverDef};
+use smallvec::SmallVec;
 
 use crate::content::Content;
 use crate::content::pawn_movement::{MovementId, id_of};
@@ -20,7 +20,7 @@ use crate::world::targeting::aim_along;
 use crate::{Channel, Filter, ObjectKind};
 
 /// The tags that a pawn's mode, stance, ground and volumes give it at once.
-pub(crate) type PlaceTags = ArrayVec<Tag, 8>;
+pub(crate) type PlaceTags = SmallVec<[Tag; 8]>;
 
 /// A stick's meaning in the world.
 pub(super) struct Steering {
@@ -207,12 +207,12 @@ impl Pawn {
         }
     }
 
-    /// The tags that the pawn's mode, stance, ground and volumes give it now. Any past the eighth are dropped.
+    /// The tags that the pawn's mode, stance, ground and volumes give it now.
     fn place_tags(&self, content: &Content, collision: &WorldCollision<'_>) -> PlaceTags {
         let mut tags = PlaceTags::new();
         let mut give = |tag: Option<Tag>| {
             if let Some(tag) = tag.filter(|tag| !tags.contains(tag)) {
-                let _ = tags.try_push(tag);
+                tags.push(tag);
             }
         };
 

@@ -195,12 +195,25 @@ fn play(seed: u32) -> Tally {
     round.tally
 }
 
+/// Plays so many yards, shared out among the machine's cores.
+fn play_all(yards: u32) -> Vec<Tally> {
+    if let Ok(list) = std::env::var("YARDS") {
+        return list.split_whitespace().map(|s| play(s.parse().unwrap())).collect();
+    } //DEBUG
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let share = |first| (first as u32..yards).step_by(threads).map(play).collect::<Vec<_>>();
+        let workers: Vec<_> = (0..threads).map(|first| scope.spawn(move || share(first))).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    })
+}
+
 #[test]
 fn random_input_on_bad_geometry_leaves_no_pawn_inside_through_stuck_or_shaking() {
     let ticks: u32 = std::env::var("SINEW_SOAK_TICKS")
         .map_or(200_000, |ticks| ticks.parse().expect("a number of ticks"));
     let mut total = Tally::default();
-    for tally in (0..ticks.div_ceil(PAWNS * ROUND)).map(play) {
+    for tally in play_all(ticks.div_ceil(PAWNS * ROUND)) {
         total.faults.extend(tally.faults.into_iter().take(2));
         total.ticks_at_walls += tally.ticks_at_walls;
         total.ticks_on_props += tally.ticks_on_props;
