@@ -121,6 +121,7 @@ impl MoveContext<'_> {
         let count = f32::from(substeps);
         let seconds = self.seconds() / count;
         let first_velocity = self.mover.velocity;
+        let was_riding = self.carrier(self.level).is_some();
         for index in (0..substeps).map(f32::from) {
             let level = Substep {
                 level: self.level,
@@ -129,7 +130,9 @@ impl MoveContext<'_> {
                 end: (index + 1.0) / count,
             };
             let mut solver = self.solver_in(&level);
-            if let Some(carrier) = self.carrier(&level) {
+            if (was_riding || self.moved.landed.is_some())
+                && let Some(carrier) = self.carrier(&level)
+            {
                 self.carry(&level, carrier);
                 solver = solver.passing_pawns();
             }

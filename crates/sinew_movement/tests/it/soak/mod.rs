@@ -98,9 +98,10 @@ impl Round {
 
         // A prop that closes a wedge squeezes a pawn out at some times its own speed.
         let forced_speed = before.ruling_force().map_or(0.0, |force| force.velocity.length());
-        let fastest = before.velocity.length().max(forced_speed)
-            + 15.0
-            + 4.0 * self.level.fastest_near(&body);
+        let [near_start, near_end] =
+            [before, mover].map(|at| self.level.fastest_near(&at.capsule(&self.def)));
+        let fastest =
+            before.velocity.length().max(forced_speed) + 15.0 + 4.0 * near_start.max(near_end);
         let is_in_prop = self.level.placed().any(|(number, prop)| {
             gap(&prop, &body) < 0.0 && mover.crushing_bodies().all(|crushing| crushing != number)
         });
@@ -138,7 +139,7 @@ impl Round {
 fn play(seed: u32) -> Tally {
     let mut rng = Rng::new(seed.into());
     let (fixed, ground) = yard(&mut rng, seed);
-    let prop_count = if seed / 15 % 2 == 0 { 4 } else { 0 };
+    let prop_count = if (seed / 15).is_multiple_of(2) { 4 } else { 0 };
     let props = (0..prop_count).map(|_| any_prop(&mut rng)).collect();
     let dt = TickRate::try_from([60, 60, 30, 120][seed as usize % 4]).unwrap().tick_length();
     let level = PropLevel::new(fixed, props, dt);
@@ -197,9 +198,6 @@ fn play(seed: u32) -> Tally {
 
 /// Plays so many yards, shared out among the machine's cores.
 fn play_all(yards: u32) -> Vec<Tally> {
-    if let Ok(list) = std::env::var("YARDS") {
-        return list.split_whitespace().map(|s| play(s.parse().unwrap())).collect();
-    } //DEBUG
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         let share = |first| (first as u32..yards).step_by(threads).map(play).collect::<Vec<_>>();

@@ -56,32 +56,7 @@ pub(super) fn shakes(
         .collect();
     let steps: Vec<_> = path[path.len() - 31..].windows(2).map(|pair| pair[1] - pair[0]).collect();
     let reversals = steps.windows(2).filter(|pair| pair[0].dot(pair[1]) < -1e-6).count();
-    let r = reversals > 6 && steps.iter().sum::<Vec3>().length() < 0.05; //DEBUG
-    if r && std::env::var("SHOW").is_ok() {
-        let mut o = format!("SHAKE wish {wish:.2} dt {:.3}\n", dt.seconds());
-        for _ in 0..5 {
-            let p = trial.position;
-            trial.step(def, &input, level, dt);
-            o += &format!(
-                "  d {:.1} v {:.2} {:?} |",
-                (trial.position - p) * 1000.0,
-                trial.velocity,
-                trial.mode
-            );
-            level.contacts(&trial.capsule(def), 0.008, &mut |c| {
-                o += &format!(
-                    " n{:.2}{}{:.1}",
-                    c.normal,
-                    if c.normal.dot(c.face) < 0.9999 { "e" } else { "f" },
-                    c.distance * 1000.0 - 4.0
-                )
-            });
-            o.truncate(o.len());
-            o += "\n";
-        }
-        println!("{o}");
-    } //DEBUG
-    r
+    reversals > 6 && steps.iter().sum::<Vec3>().length() < 0.05
 }
 
 /// Whether it comes to rest with no input, and then moves again.
