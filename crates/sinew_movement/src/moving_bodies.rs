@@ -18,6 +18,7 @@ const MAX_SUBSTEPS: f32 = 512.0;
 
 impl MoveContext<'_> {
     /// The body that the pawn stands on or holds, and its motion, if it moves.
+    #[inline]
     fn carrier(&self, level: &dyn Collision) -> Option<(u32, BodyMotion)> {
         let Body::Moving(number) = self.mover.ground.map_or(self.mover.held, |ground| ground.body)
         else {
@@ -27,6 +28,7 @@ impl MoveContext<'_> {
     }
 
     /// The velocity of the body that the pawn stands on or holds.
+    #[inline]
     pub(crate) fn carrier_velocity(&self) -> Vec3 {
         self.carrier(self.level)
             .map_or(Vec3::ZERO, |(_, motion)| motion.velocity_at(self.mover.position))
@@ -38,7 +40,8 @@ impl MoveContext<'_> {
         let Some(carrier) = self.carrier(self.level) else { return };
         self.bodies_have_moved = true;
 
-        let (bodies, substeps) = self.bodies_near(0.0);
+        let mut bodies = MovingBodies::new();
+        let substeps = self.plan_substeps(0.0, &mut bodies);
         if substeps == 1 {
             return self.carry(self.level, carrier);
         }
@@ -57,8 +60,9 @@ impl MoveContext<'_> {
 
     /// Moves the pawn by `delta` in this tick, among the bodies that move in it too.
     pub(crate) fn travel_among_bodies(&mut self, delta: Vec3, ground_rule: GroundRule) {
+        let mut bodies = MovingBodies::new();
         if !std::mem::replace(&mut self.bodies_have_moved, true)
-            && let (bodies, substeps @ 2..) = self.bodies_near(delta.length())
+            && let substeps @ 2.. = self.plan_substeps(delta.length(), &mut bodies)
         {
             return self.travel_in_substeps(&bodies, substeps, delta, ground_rule);
         }
@@ -68,49 +72,57 @@ impl MoveContext<'_> {
         self.note(&outcome);
     }
 
-    /// The bodies that the pawn may meet on a move of `distance` metres, and the number of substeps that they need.
-    fn bodies_near(&self, distance: f32) -> (MovingBodies, u16) {
-        let radius = self.capsule().radius;
-        let mut bodies = MovingBodies::new();
-        let mut furthest = self.gather_bodies(distance + radius, &mut bodies);
+    /// Fills `bodies` with those that the pawn may meet on a move of `distance` metres. Returns the number of substeps
+    /// that they need.
+    #[inline]
+    fn plan_substeps(&self, distance: f32, bodies: &mut MovingBodies) -> u16 {
+        let capsule = self.capsule();
+        let radius = capsule.radius;
+        if let Body::Moving(number) = self.first_ground {
+            self.add_body(number, bodies);
+        }
+        self.level.moving_bodies(&capsule, distance + radius, &mut |number| {
+            self.add_body(number, bodies)
+        });
         if bodies.is_empty() {
-            return (bodies, 1);
+            return 1;
         }
 
         // A body that carries or pushes the pawn a long way may bring it to others.
+        let furthest = self.furthest_travel(bodies);
         if furthest > radius * BODY_STRIDE {
-            furthest = self.gather_bodies(distance + radius + furthest, &mut bodies);
+            let reach = distance + radius + furthest;
+            self.level.moving_bodies(&capsule, reach, &mut |number| self.add_body(number, bodies));
         }
-        let substeps = math::at_least(furthest / BODY_STRIDE, distance / PAWN_STRIDE) / radius;
-        (bodies, math::between(substeps.ceil(), 1.0, MAX_SUBSTEPS) as u16)
+
+        let substeps =
+            math::at_least(self.furthest_travel(bodies) / BODY_STRIDE, distance / PAWN_STRIDE)
+                / radius;
+        math::between(substeps.ceil(), 1.0, MAX_SUBSTEPS) as u16
     }
 
-    /// Adds the bodies that come within `reach` metres. Returns the most metres that any moves, where the pawn is.
-    fn gather_bodies(&self, reach: f32, bodies: &mut MovingBodies) -> f32 {
-        let capsule = self.capsule();
-        let travel_of = |motion: &BodyMotion| {
-            let [low, high] = capsule.axis().map(|end| motion.carries(end).length());
-            math::at_least(low, high)
-        };
-
-        // A body that is faster than any pawn has been put where it is, and did not pass the places between.
-        let mut add = |number| {
-            if let Some(motion) = self.level.motion(number)
-                && travel_of(&motion) <= MoverDef::MAX_SPEED * motion.seconds
-                && bodies.iter().all(|(known, _)| *known != number)
-            {
-                let _ = bodies.try_push((number, motion));
-            }
-        };
-        if let Body::Moving(number) = self.first_ground {
-            add(number);
+    /// Adds a body if it moves. One that is faster than any pawn has been put where it is, and passed no place between.
+    fn add_body(&self, number: u32, bodies: &mut MovingBodies) {
+        if let Some(motion) = self.level.motion(number)
+            && self.travel_of(&motion) <= MoverDef::MAX_SPEED * motion.seconds
+            && bodies.iter().all(|(known, _)| *known != number)
+        {
+            let _ = bodies.try_push((number, motion));
         }
-        self.level.moving_bodies(&capsule, reach, &mut add);
+    }
 
-        bodies.iter().map(|(_, motion)| travel_of(motion)).fold(0.0, math::at_least)
+    /// The metres that a body moves, where the pawn is.
+    fn travel_of(&self, motion: &BodyMotion) -> f32 {
+        let [low, high] = self.capsule().axis().map(|end| motion.carries(end).length());
+        math::at_least(low, high)
+    }
+
+    fn furthest_travel(&self, bodies: &MovingBodies) -> f32 {
+        bodies.iter().map(|(_, motion)| self.travel_of(motion)).fold(0.0, math::at_least)
     }
 
     /// Moves the pawn by `delta` a little at a time, while `bodies` move as much of their own way.
+    #[cold]
     fn travel_in_substeps(
         &mut self,
         bodies: &MovingBodies,
@@ -152,6 +164,7 @@ impl MoveContext<'_> {
     }
 
     /// Keeps what came of a move.
+    #[inline]
     fn note(&mut self, outcome: &MoveResult) {
         self.moved.landed = outcome.landed.or(self.moved.landed);
         self.was_blocked |= outcome.blocked;

@@ -30,6 +30,7 @@ pub(crate) struct Stall {
 
 impl MoveContext<'_> {
     /// Whether the pawn is held at rest on this tick, in place of walking.
+    #[inline]
     pub(crate) fn is_stalled(&mut self) -> bool {
         let Some(stall) = self.mover.stall.filter(|stall| stall.held_in.is_some()) else {
             return false;
@@ -41,6 +42,7 @@ impl MoveContext<'_> {
     }
 
     /// Counts the reversals of a pawn that has just moved from `from`, and holds it after too many.
+    #[inline]
     pub(crate) fn watch_for_stall(&mut self, from: Vec3) {
         if self.mover.stall.is_none() && !self.was_blocked {
             return;

@@ -134,6 +134,24 @@ fn a_grenade_behind_a_lip_of_three_centimetres_does_its_full_damage() {
     leaves(&lip, "Grenade", "[0, 0, -2.34]", "[950, 951]");
 }
 
+#[test]
+fn an_object_is_sheltered_by_a_wall_and_not_by_the_ground_that_it_is_sunk_in() {
+    // The crate's near side is 2 m from the blast. The wall hides two of its five rows.
+    let wall = "{ at = [0, 0.55, -1.9], size = [8, 1.1, 0.06] }";
+    for (obstacle, y, health) in [("", 0.0, 950), ("", -0.5, 950), (wall, 0.0, 970)] {
+        holds_on(
+            &yard(obstacle),
+            &format!(
+                "level = 'Yard'
+                pawns.hero = {{ type = 'Person' }}
+                objects.crate = {{ type = 'Crate', at = [0, {y}, -2.05] }}
+                script = [{{ tick = 10, activate = {{ pawn = 'hero', ability = 'Mine' }} }}]
+                expect = [{{ at = 30, pawn = 'crate', attribute = {{ name = 'Health', is = {health} }} }}]"
+            ),
+        );
+    }
+}
+
 /// A level whose only floor is a prop with this route.
 fn platform(route: &str) -> Pack {
     pack(&format!(

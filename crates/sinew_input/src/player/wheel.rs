@@ -34,7 +34,7 @@ pub(super) struct Wheel {
 
 impl Default for Wheel {
     fn default() -> Self {
-        let waiting = VecDeque::with_capacity(MAX_WAITING);
+        let waiting = VecDeque::new();
         Self { turn: 0.0, notch: None, unread: 0.0, partial: 0.0, direction: 0.0, waiting }
     }
 }

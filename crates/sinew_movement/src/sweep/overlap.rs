@@ -49,6 +49,7 @@ pub(super) struct AllowedOverlap {
 }
 
 impl AllowedOverlap {
+    #[inline]
     pub(super) fn slack(&self, body: Body) -> f32 {
         match body {
             Body::Pawn(_) => self.pawns,

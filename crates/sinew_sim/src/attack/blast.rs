@@ -92,13 +92,6 @@ impl Attack<'_> {
             COLUMNS.map(|column| view.nearest_point(middle + side * (half_width * column)))
         });
 
-        // A part of the object that is sunk in another solid, such as the ground, does not count as sheltered.
-        let own = Body::Moving(body_number(object.id));
-        let is_sunk = |sample: &Vec3| {
-            let toward_blast = (at - *sample).normalize_or(Vec3::Y);
-            self.collision.cast_ray(*sample, toward_blast, 0.0).is_some_and(|hit| hit.body != own)
-        };
-        let samples = samples.filter(|sample| !is_sunk(sample));
         self.exposure(at, [Vec3::Y, side], samples, Some(object))
     }
 
@@ -112,17 +105,25 @@ impl Attack<'_> {
     ) -> f32 {
         let core =
             std::cell::LazyCell::new(|| [up, side, -side, -up].map(|way| self.on_core(at, way)));
-        let mut count = 0.0;
         let mut reached = 0.0;
+        let mut sheltered = 0.0;
         for sample in samples {
             let sees = |origin: &Vec3| self.collision.is_clear(*origin, sample, target);
-            count += 1.0;
             if sees(&at) || core.iter().any(sees) {
                 reached += 1.0;
+            } else if !self.is_sunk(sample, target) {
+                sheltered += 1.0;
             }
         }
 
-        reached / math::at_least(count, 1.0)
+        reached / math::at_least(reached + sheltered, 1.0)
+    }
+
+    /// Whether a sample is inside a solid other than `target`, as the foot of a crate may be in the ground. It then counts
+    /// for nothing.
+    fn is_sunk(&self, sample: Vec3, target: Option<&Object>) -> bool {
+        let own = target.map(|object| Body::Moving(body_number(object.id)));
+        self.collision.cast_ray(sample, Vec3::Y, 0.0).is_some_and(|hit| Some(hit.body) != own)
     }
 
     /// The edge of a blast's core along the unit vector `way`. A wall holds it back, so that it passes through none.
