@@ -30,7 +30,17 @@ pub struct ObjectEvent {
     pub kind: EventKind,
 }
 
-/// Something happened that is no holder's: a prop, a flag or the level changed, or a command was not carried out.
+/// Something happened to the match, a team or a player on a tick.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HolderEvent {
+    /// The entity with the [`Match`](crate::Match), the [`Team`](crate::Team) or the [`PlayerState`](crate::PlayerState).
+    pub entity: Entity,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// Something happened that is no holder's, such as the end of the match, or a change of a prop, a flag or the level.
 #[derive(Event, Clone, Copy, Debug)]
 pub struct LevelEvent(pub WorldEvent);
 
@@ -52,8 +62,7 @@ pub enum CuePhase {
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct CueEvent {
-    /// The entity of the pawn or the object. It is a placeholder if that is gone, as it is for the loops that stop with
-    /// it, and for a cue of the match, a team or a player.
+    /// The entity of the cue's holder. It is a placeholder if that is gone, as it is for the loops that stop with it.
     pub entity: Entity,
     /// What to do with the cue.
     pub phase: CuePhase,
@@ -93,8 +102,16 @@ impl ActionEvent {
 
 /// Triggers the latest tick's events, and notes its cues for [`play_cues`].
 pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, object_entities, role, stepped: true, .. } =
-        &mut *sinew
+    let Sinew {
+        simulation,
+        cues,
+        entities,
+        object_entities,
+        holder_entities,
+        role,
+        stepped: true,
+        ..
+    } = &mut *sinew
     else {
         return;
     };
@@ -111,6 +128,8 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
                     commands.trigger(PawnEvent { entity, kind });
                 } else if let Some(&entity) = object_entities.get(&pawn) {
                     commands.trigger(ObjectEvent { entity, kind });
+                } else if let Some(&entity) = holder_entities.get(&pawn) {
+                    commands.trigger(HolderEvent { entity, kind });
                 }
             }
             (None, EventKind::World(event)) => commands.trigger(LevelEvent(event)),
@@ -121,8 +140,14 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
 
 /// Triggers a [`CueEvent`] for each cue that plays, starts, stops or is withdrawn on this frame.
 pub(crate) fn play_cues(mut sinew: ResMut<Sinew>, mut commands: Commands) {
-    let Sinew { simulation, cues, entities, object_entities, cue_names, role, .. } = &mut *sinew;
-    let entity_of = |id| entities.get(&id).or_else(|| object_entities.get(&id)).copied();
+    let Sinew {
+        simulation, cues, entities, object_entities, holder_entities, cue_names, role, ..
+    } = &mut *sinew;
+    let entity_of = |id| {
+        [&*entities, object_entities, holder_entities]
+            .into_iter()
+            .find_map(|known| known.get(&id).copied())
+    };
     let mut trigger_cue = |action| {
         let (phase, pawn, cue) = match action {
             CueAction::Play(pawn, cue) => (CuePhase::Play, pawn, cue),

@@ -33,7 +33,9 @@
 //! | animate it | `Animated`, with the feature `animation`; or [`ActionClips`] for your own graph |
 //! | build a level | the pack, or [`Collider`] |
 //! | draw objects | [`Object`], [`Prop`], and observers of [`ObjectEvent`] |
-//! | pause, record, rewind | [`Sinew`] |
+//! | follow the match | [`Match`], [`Team`], [`PlayerState`], and observers of [`HolderEvent`] |
+//! | show items and prompts | [`Items`] and [`Prompt`] |
+//! | pause, record, rewind, load | [`Sinew`] |
 //! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
 //! | order your systems | [`SinewSystems`] |
 //!
@@ -49,9 +51,11 @@ mod deprecated;
 mod devices;
 mod events;
 mod history;
+mod holders;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod interpolation;
+mod items;
 mod level_collision;
 mod look;
 #[cfg(feature = "mesh")]
@@ -78,9 +82,13 @@ pub use animation::{Animated, DefaultClips};
 pub use asset::{PackAsset, PackChanged};
 pub use collider::{Collider, ColliderSurface};
 pub use convert::{ToBevy, ToSinew};
-pub use events::{ActionEvent, CueEvent, CuePhase, LevelEvent, ObjectEvent, PawnEvent};
+pub use events::{
+    ActionEvent, CueEvent, CuePhase, HolderEvent, LevelEvent, ObjectEvent, PawnEvent,
+};
+pub use holders::{Match, PlayerState, Team};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, InspectorPlugin};
+pub use items::{Items, Prompt};
 pub use look::Look;
 #[cfg(feature = "mesh")]
 pub use meshes::meshes_of;

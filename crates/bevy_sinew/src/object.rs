@@ -1,19 +1,20 @@
 //! Props and other objects as entities.
 
+use crate::holders::Shows;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use sinew::sim::{self, Content, HolderId, ObjectDefId, ObjectKind, PropId};
 
-use crate::Sinew;
 use crate::transform_history::TransformHistory;
+use crate::{Attributes, Items, Sinew, Tags};
 
 /// One prop of the level. The plugin spawns these, and spawns them again when the pack or the level changes.
 ///
 /// Its `Transform` takes the prop from where it is defined to where it is, so give it children in the
 /// coordinates of its definition.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform, TransformHistory)]
+#[require(Transform, TransformHistory, Attributes, Tags, Items)]
 #[non_exhaustive]
 pub struct Prop {
     /// The prop's id in the present content.
@@ -27,7 +28,7 @@ pub struct Prop {
 ///
 /// Its `Transform` places the origin of the type's shapes, so give it children in the coordinates of those.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform, TransformHistory)]
+#[require(Transform, TransformHistory, Attributes, Tags, Items)]
 #[non_exhaustive]
 pub struct Object {
     /// The object's id.
@@ -81,12 +82,14 @@ pub(crate) fn adopt(
 fn spawn(object: &sim::Object, content: &Content, commands: &mut Commands) -> Option<Entity> {
     let on = object.is_on();
     let entity = match object.kind() {
-        ObjectKind::Prop(id) => {
-            commands.spawn((Prop { id, on }, Name::new(content.names().of(id).to_owned())))
-        }
+        ObjectKind::Prop(id) => commands.spawn((
+            Prop { id, on },
+            Shows(object.id()),
+            Name::new(content.names().of(id).to_owned()),
+        )),
         ObjectKind::Typed(object_type) => {
             let name = Name::new(content.names().of(object_type).to_owned());
-            commands.spawn((Object { id: object.id(), object_type, on }, name))
+            commands.spawn((Object { id: object.id(), object_type, on }, Shows(object.id()), name))
         }
         _ => return None,
     };

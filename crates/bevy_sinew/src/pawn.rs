@@ -1,5 +1,6 @@
 //! Pawns as entities: each side follows what the other spawns and despawns.
 
+use crate::Items;
 use std::borrow::Cow;
 
 use bevy::prelude::*;
@@ -14,10 +15,11 @@ use crate::{Attributes, Body, Look, Player, Sinew, Tags, ToSinew};
 /// Makes an entity a character. It starts where its `Transform` is, which is its feet and should have no parent.
 ///
 /// This says only how it starts. From then on the plugin writes the `Transform`, and
-/// [`PawnCommands`](crate::PawnCommands) change the pawn. Despawning the entity removes the pawn.
+/// [`PawnCommands`](crate::PawnCommands) change the pawn. Despawning the entity removes the pawn. If the pawn changes its
+/// type or its team, the plugin inserts this component again.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
-#[require(Transform, Look, Body, Attributes, Tags, TransformHistory)]
+#[require(Transform, Look, Body, Attributes, Tags, Items, TransformHistory)]
 pub struct Pawn {
     pawn_type: Cow<'static, str>,
     team: u8,
@@ -185,6 +187,24 @@ pub(crate) fn adopt(
                 None => commands.spawn(parts).id(),
             }
         });
+    }
+}
+
+/// Inserts the [`Pawn`] of each pawn whose type or team has changed again.
+pub(crate) fn follow_changes(
+    shown: Query<(Entity, &Simulated, &Pawn)>,
+    sinew: Res<Sinew>,
+    mut commands: Commands,
+) {
+    for (entity, id, shown) in &shown {
+        let Some(pawn) = sinew.pawn(id.0) else { continue };
+        let pawn_type = sinew.names().of(pawn.pawn_type());
+
+        if pawn.team() != shown.team || !pawn_type.eq_ignore_ascii_case(&shown.pawn_type) {
+            commands
+                .entity(entity)
+                .try_insert(Pawn::new(pawn_type.to_owned()).in_team(pawn.team()));
+        }
     }
 }
 

@@ -1,5 +1,7 @@
-//! A pawn's state as components. Each changes only when its value does, so `Changed` filters work.
+//! A holder's state as components. Each changes only when its value does, so `Changed` filters work.
 
+use crate::holders::Shows;
+use sinew::ability::Actor;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -12,19 +14,23 @@ use crate::{Simulated, Sinew, ToBevy};
 
 /// The content that a component's ids are from.
 #[derive(Clone, Default)]
-struct ContentRef(Option<Arc<Content>>);
+pub(crate) struct ContentRef(Option<Arc<Content>>);
 
 impl ContentRef {
-    fn names(&self) -> Option<&Names> {
+    pub(crate) fn of(content: &Arc<Content>) -> Self {
+        Self(Some(content.clone()))
+    }
+
+    pub(crate) fn names(&self) -> Option<&Names> {
         Some(self.0.as_ref()?.names())
     }
 
-    fn is(&self, content: &Arc<Content>) -> bool {
+    pub(crate) fn is(&self, content: &Arc<Content>) -> bool {
         self.0.as_ref().is_some_and(|own| Arc::ptr_eq(own, content))
     }
 }
 
-/// A pawn's attributes, by name. It has none until its first tick.
+/// The attributes of a pawn or another holder, by name. It has none until its first tick.
 #[derive(Component, Clone, Default)]
 pub struct Attributes {
     source: ContentRef,
@@ -61,7 +67,7 @@ impl Attributes {
     }
 }
 
-/// A pawn's tags, by name.
+/// The tags of a pawn or another holder, by name.
 #[derive(Component, Clone, Default)]
 pub struct Tags {
     source: ContentRef,
@@ -110,26 +116,13 @@ pub(crate) fn update(
     sinew: Res<Sinew>,
 ) {
     let content = sinew.content();
-    for (id, mut attributes, mut tags, mut body) in &mut pawns {
+    for (id, attributes, tags, mut body) in &mut pawns {
         let Some(pawn) = sinew.pawn(id.id()) else { continue };
         let actor = pawn.actor();
         let mover = pawn.mover();
         let capsule = pawn.capsule(content);
 
-        let values = || {
-            actor.attributes().map(|(id, value)| (id, value, actor.max(content.abilities(), id)))
-        };
-
-        if !attributes.source.is(content) || !values().eq(attributes.values.iter().copied()) {
-            attributes.source = ContentRef(Some(content.clone()));
-            attributes.values.clear();
-            attributes.values.extend(values());
-        }
-
-        if !tags.source.is(content) || tags.held != *actor.tags() {
-            tags.source = ContentRef(Some(content.clone()));
-            tags.held.copy_from(actor.tags());
-        }
+        copy_actor(content, actor, attributes, tags);
 
         body.set_if_neq(Body {
             mode: pawn.features(content).mode_name(mover.mode),
@@ -142,5 +135,43 @@ pub(crate) fn update(
             radius: capsule.radius,
             height: capsule.height,
         });
+    }
+}
+
+/// Copies the state of each holder that is no pawn to its components.
+pub(crate) fn update_others(
+    mut holders: Query<(&Shows, &mut Attributes, &mut Tags)>,
+    sinew: Res<Sinew>,
+) {
+    let content = sinew.content();
+
+    for (&Shows(id), attributes, mut tags) in &mut holders {
+        if let Some(actor) = sinew.simulation().world().actor(id) {
+            copy_actor(content, actor, attributes, tags);
+        } else if let Some(object) = sinew.object(id).filter(|_| !tags.source.is(content)) {
+            // An object with no actor has the tags of its definition, which never change.
+            *tags = Tags { source: ContentRef::of(content), held: TagCounts::default() };
+            tags.held.extend(object.tags(content));
+        }
+    }
+}
+
+fn copy_actor(
+    content: &Arc<Content>,
+    actor: &Actor,
+    mut attributes: Mut<'_, Attributes>,
+    mut tags: Mut<'_, Tags>,
+) {
+    let values =
+        || actor.attributes().map(|(id, value)| (id, value, actor.max(content.abilities(), id)));
+    if !attributes.source.is(content) || !values().eq(attributes.values.iter().copied()) {
+        attributes.source = ContentRef::of(content);
+        attributes.values.clear();
+        attributes.values.extend(values());
+    }
+
+    if !tags.source.is(content) || tags.held != *actor.tags() {
+        tags.source = ContentRef::of(content);
+        tags.held.copy_from(actor.tags());
     }
 }

@@ -1,5 +1,7 @@
 //! The plugin, which adds Sinew's resources and systems to an app.
 
+use crate::{holders, items};
+use sinew::content::SaveFolder;
 use std::sync::Arc;
 
 use bevy::input::InputSystems;
@@ -23,6 +25,7 @@ pub struct SinewPlugin {
     level: Option<String>,
     seed: u64,
     extensions: Arc<Extensions>,
+    saves: Option<SaveFolder>,
 }
 
 impl SinewPlugin {
@@ -34,6 +37,7 @@ impl SinewPlugin {
             level: None,
             seed: 0,
             extensions: Arc::default(),
+            saves: None,
         }
     }
 
@@ -52,6 +56,11 @@ impl SinewPlugin {
         Self { seed, ..self }
     }
 
+    /// Writes the saves that the pack's steps ask for in a folder. [`Sinew::load`] goes on from one.
+    pub fn with_saves(self, saves: SaveFolder) -> Self {
+        Self { saves: Some(saves), ..self }
+    }
+
     /// Lets the pack name the game's own steps, features and sections, and runs its systems and brains.
     pub fn with_extensions(self, extensions: Extensions) -> Self {
         Self { extensions: Arc::new(extensions), ..self }
@@ -60,7 +69,10 @@ impl SinewPlugin {
 
 impl Plugin for SinewPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(Sinew::new(self.level.clone(), self.seed));
+        let mut sinew = Sinew::new(self.level.clone(), self.seed);
+        sinew.saves.clone_from(&self.saves);
+
+        app.insert_resource(sinew);
         app.init_resource::<Players>();
         app.add_observer(pawn::on_add);
         app.add_observer(pawn::on_remove);
@@ -118,11 +130,18 @@ fn add_tick_systems(app: &mut App) {
     let publish = (
         pawn::adopt,
         pawn::follow_server,
+        pawn::follow_changes,
         crate::object::adopt,
+        holders::adopt,
         pawn_state::update,
+        pawn_state::update_others,
+        holders::update,
+        items::update,
+        items::update_prompts,
         interpolation::record,
         events::publish,
         crate::object::retire,
+        holders::retire,
         pawn::retire,
     );
     app.add_systems(

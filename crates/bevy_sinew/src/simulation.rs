@@ -1,5 +1,6 @@
 //! The resource that holds the simulation.
 
+use sinew::content::SaveFolder;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -34,6 +35,10 @@ pub struct Sinew {
     pub(crate) entities: BTreeMap<PawnId, Entity>,
     /// The entities of props and other objects.
     pub(crate) object_entities: BTreeMap<sim::HolderId, Entity>,
+    /// The entities of the match, the teams and the players.
+    pub(crate) holder_entities: BTreeMap<sim::HolderId, Entity>,
+    /// Where the saves that steps ask for are written.
+    pub(crate) saves: Option<SaveFolder>,
     /// Entities that wait for a pawn, in the order that they were spawned.
     pub(crate) pending_spawns: Vec<Entity>,
     /// Pawns whose entities are gone.
@@ -70,6 +75,8 @@ impl Sinew {
             cues: default(),
             cue_names: default(),
             object_entities: default(),
+            holder_entities: default(),
+            saves: None,
             entities: default(),
             pending_spawns: default(),
             pending_despawns: default(),
@@ -178,9 +185,11 @@ impl Sinew {
         self.simulation.world().object(id)
     }
 
-    /// The entity of a pawn, a prop or another object.
+    /// The entity of any holder but a projectile.
     pub fn entity(&self, id: PawnId) -> Option<Entity> {
-        self.entities.get(&id).or_else(|| self.object_entities.get(&id)).copied()
+        [&self.entities, &self.object_entities, &self.holder_entities]
+            .into_iter()
+            .find_map(|known| known.get(&id).copied())
     }
 
     /// Stops or starts the world. Players' actions go on, so that a menu can read them. A match does not stop.
@@ -243,9 +252,16 @@ pub(crate) fn step(mut sinew: ResMut<Sinew>) {
         return;
     }
 
-    let Sinew { timeline, simulation, role, .. } = &mut *sinew;
+    let is_replaying = sinew.is_replaying();
+    let Sinew { timeline, simulation, role, saves, .. } = &mut *sinew;
     timeline.keep_world(simulation, role.is_alone());
     timeline.step(simulation);
+
+    if let Some(Err(problem)) =
+        saves.as_ref().filter(|_| !is_replaying).map(|saves| saves.write_requested(simulation))
+    {
+        error!("{problem}");
+    }
 }
 
 /// What remains to be done about the level's `Collider` entities.

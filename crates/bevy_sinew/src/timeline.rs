@@ -1,7 +1,7 @@
-//! The plugin's calls for recording, replaying and rewinding.
+//! The plugin's calls for recording, replaying, rewinding and loading.
 
 use sinew::core::{Diagnostic, Diagnostics, Time};
-use sinew::prelude::{HostCommand, Recorder, Replay};
+use sinew::prelude::{HostCommand, Recorder, Replay, Save};
 use sinew::sim::World;
 
 use crate::Sinew;
@@ -73,6 +73,23 @@ impl Sinew {
         self.timeline.past.clear();
         self.timeline.playing = replay.inputs().cloned().collect();
         Ok(())
+    }
+
+    /// Goes on from a saved world, and returns the warnings. It ends a recording or a replay. Ticks go on counting.
+    ///
+    /// # Errors
+    /// If the save cannot be loaded, or this is a client. Nothing has changed.
+    pub fn load(&mut self, save: &Save) -> Result<Diagnostics, Diagnostics> {
+        if self.role.client_state().is_some() {
+            return Err(
+                Diagnostic::error(&self.pack.name, "only the server can load a save").into()
+            );
+        }
+
+        let loaded = save.world(self.content())?;
+        self.jump_to(&loaded.value.at_tick(self.simulation.world().tick()));
+        self.timeline.past.clear();
+        Ok(loaded.warnings)
     }
 
     /// Whether a replay is playing.

@@ -50,7 +50,11 @@ impl Lineup {
         Some(Self {
             level: net.level.map(|level| names.of(level).into()),
             hero: names.of(net.player?).into(),
-            starts: starts.iter().map(|start| (start.team, placed(start.at, start.yaw))).collect(),
+            starts: starts
+                .iter()
+                .filter(|start| start.tag.is_none())
+                .map(|start| (start.team, placed(start.at, start.yaw)))
+                .collect(),
             extras: extras.collect(),
         })
     }

@@ -17,6 +17,8 @@ use crate::Options;
 pub(crate) const SKY: Color = Color::srgb(0.62, 0.78, 0.93);
 /// The side of the grid's texture, which covers two metres.
 const TEXELS: u32 = 128;
+/// An object's volume that is over so many metres across, such as a turret's reach, would only hide the level.
+const LARGEST_DRAWN_VOLUME: f32 = 8.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(SKY))
@@ -281,9 +283,11 @@ fn draw_object(added: On<Add, Object>, objects: Query<&Object>, mut drawer: Leve
     };
 
     let content = drawer.sinew.content().clone();
-    let shapes = &content.objects()[object.object_type].shapes;
+    let mut shapes = content.objects()[object.object_type].shapes.clone();
+    shapes.volumes.retain(|volume| volume.size.max_element() <= LARGEST_DRAWN_VOLUME);
+
     drawer.commands.entity(added.entity).insert(Visibility::default());
-    drawer.shapes(added.entity, shapes, Some(color));
+    drawer.shapes(added.entity, &shapes, Some(color));
     if shapes.convex_meshes().chain(shapes.open_meshes()).next().is_none() {
         drawer.block(added.entity, Transform::from_xyz(0.0, 0.15, 0.0), Vec3::splat(0.3), color);
     }

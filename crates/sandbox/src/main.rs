@@ -15,6 +15,7 @@ mod sparks;
 mod timeline;
 mod trace;
 
+use bevy_sinew::sinew::content::SaveFolder;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
@@ -102,7 +103,8 @@ fn main() -> AppExit {
         return AppExit::from_code(2);
     }
 
-    let mut sinew = SinewPlugin::new(text(pack.file_name()));
+    let mut sinew = SinewPlugin::new(text(pack.file_name()))
+        .with_saves(SaveFolder::new(options.data.join("saves")));
     if let Some(level) = &lineup.level {
         sinew = sinew.with_level(level);
     }

@@ -5,10 +5,10 @@ use sinew_core::{TagQuery, Time, math};
 
 use crate::attribute::{Limit, OnMaxChange};
 use crate::magnitude::MAX_INPUTS;
-use crate::step::{MAX_STEPS, Recipient, Step, Wait};
+use crate::step::{Change, MAX_STEPS, Recipient, Remove, Step, Wait};
 use crate::{
-    AbilityDef, AbilityId, AbilityRules, Activation, AttributeDef, EffectDef, EffectId,
-    MagnitudeInput, NetPolicy, Operation, Shape,
+    AbilityDef, AbilityId, AbilityRules, Activation, AttributeDef, EffectDef, EffectId, Magnitude,
+    MagnitudeInput, NetPolicy, Operation,
 };
 
 impl AbilityRules {
@@ -176,6 +176,13 @@ impl AbilityRules {
 
         let help = "`elapsed`, `event`, `targets` and `held` belong to an ability; pass one in with `set` and read it with caller(…)";
         loader.require(!inputs.iter().any(|input| input.is_of_ability()), node, help);
+
+        let help = "an effect reads only its source and its target; pass anything else in with `set` and read it with caller(…)";
+        loader.require(
+            !inputs.iter().any(|input| matches!(input, MagnitudeInput::Outside(_))),
+            node,
+            help,
+        );
         for (modifier, node) in def.modifiers.iter().zip(node.at("modifiers").items()) {
             let (operation, magnitude) = modifier.change();
             loader.require(
@@ -239,26 +246,19 @@ impl AbilityRules {
             "this ability owns the tag that cancels it",
         );
 
-        let magnitudes = nodes
-            .iter()
-            .flat_map(|node| node.step.magnitudes())
-            .chain(def.cost.values())
-            .chain(def.cooldown.iter().map(|c| &c.time));
+        let prices = def.cost.values().chain(def.cooldown.iter().map(|cooldown| &cooldown.time));
+        let reads_own =
+            !prices.clone().flat_map(|price| price.inputs(self)).any(MagnitudeInput::is_outside);
+        loader.require(reads_own, node, "a cost or a cooldown reads only its own holder; test anything else with the step `need`");
 
-        let foreign = |input| {
-            matches!(
-                input,
-                MagnitudeInput::Attribute { source: false, .. }
-                    | MagnitudeInput::Tag { source: false, .. }
-                    | MagnitudeInput::Caller(_)
-            )
-        };
-
-        let reads_own = !magnitudes.flat_map(|magnitude| magnitude.inputs(self)).any(foreign);
+        let magnitudes = nodes.iter().flat_map(|node| node.step.magnitudes()).chain(prices);
+        let has_caller = magnitudes
+            .flat_map(|magnitude| magnitude.inputs(self))
+            .any(|input| matches!(input, MagnitudeInput::Caller(_)));
         loader.require(
-            reads_own,
+            !has_caller,
             node,
-            "an ability's numbers read its own pawn; `target` and `caller` belong in an effect",
+            "an ability has no caller; `caller` belongs in an effect",
         );
 
         for flaw in
@@ -272,6 +272,7 @@ impl AbilityRules {
                 Step::Window { tags, .. } => tags.is_empty(),
                 Step::Apply(_)
                 | Step::Remove(_)
+                | Step::Change(_)
                 | Step::Send(_)
                 | Step::Activate(_)
                 | Step::ResetCooldown(_)
@@ -319,23 +320,30 @@ impl AbilityRules {
             Step::Wait(Wait::Attribute { above: None, below: None, .. }) => {
                 "a wait for an attribute needs `above` or `below`"
             }
-            Step::Find(query) => match query.shape {
-                Shape::Ray(size) | Shape::Sphere(size) | Shape::Cone { range: size, .. }
-                    if !(0.0..=math::WORLD_LIMIT).contains(&size) =>
-                {
-                    "a range is from 0 to 16,000 m"
-                }
-                Shape::Cone { half_angle, .. } if !(0.0..=180.0).contains(&half_angle) => {
-                    "a half-angle is from 0 to 180"
-                }
-                Shape::Box(size) if size.iter().any(|side| *side <= 0.0) => {
-                    "a box's sides must be above 0"
-                }
-                _ => return None,
-            },
+            Step::Change(Change { add, set, .. }) if add.is_some() == set.is_some() => {
+                "`change` takes `add` or `set`"
+            }
+            Step::Change(change) if self.attributes[change.attribute].derived.is_some() => {
+                "a derived attribute's base cannot be changed"
+            }
+            Step::Repeat { times: Some(count), .. }
+            | Step::Remove(Remove { stacks: Some(count), .. })
+                if !is_count(count) =>
+            {
+                "`times` and `stacks` are whole numbers, from 0 up"
+            }
+            Step::Call(_) => {
+                "a routine is called by its present name, since a call follows no redirect"
+            }
+            Step::Find(find) => find.flaw()?,
             _ => return None,
         };
 
         Some(flaw.into())
     }
+}
+
+/// Whether a magnitude can be a count, as far as is known at load.
+fn is_count(magnitude: &Magnitude) -> bool {
+    magnitude.constant().is_none_or(|count| count >= 0.0 && count.fract() == 0.0)
 }

@@ -199,8 +199,17 @@ pub enum Removal<'a> {
 pub(crate) enum IntentAction {
     Apply(EffectSpec),
     Send(GameplayEvent),
-    /// Remove what the `remove` step at this node of this ability names.
-    Remove(AbilityId, u16),
+    /// Remove what the `remove` step at this node of this ability names, or so many stacks of it.
+    Remove(AbilityId, u16, Option<u16>),
+    /// Change the base of an attribute, and give this holder the credit.
+    Change(AttributeId, BaseChange, PawnId),
+}
+
+/// What the step `change` does to an attribute's base.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum BaseChange {
+    Add(f32),
+    Set(f32),
 }
 
 /// What one actor does to another. Give it to [`ActorMut::receive`](crate::ActorMut::receive) of its target.

@@ -1,6 +1,10 @@
 //! Steps and magnitudes written in Rust.
 
+use crate::event::BaseChange;
+use crate::function::{FormulaFunction, Functions};
+use crate::{AttributeId, Seconds};
 use std::any::{Any, TypeId};
+use std::ops::RangeInclusive;
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
@@ -110,6 +114,7 @@ impl<S: CustomStep> AnyStep for (S, StateKind) {
 pub struct AbilityExtensions {
     pub(crate) steps: Registry<dyn AnyStep>,
     pub(crate) magnitudes: Registry<dyn CustomMagnitude>,
+    pub(crate) functions: Functions,
 }
 
 impl AbilityExtensions {
@@ -134,6 +139,22 @@ impl AbilityExtensions {
             Ok(Box::new(magnitude) as _)
         });
         self
+    }
+
+    /// Lets the formulas of steps call `NAME(…)`.
+    pub fn add_function<F: FormulaFunction>(&mut self, name: &'static str) -> &mut Self {
+        self.functions.insert(name, |arguments, names| Ok(Box::new(F::parse(arguments, names)?)));
+        self
+    }
+
+    /// The names of the steps, magnitudes and functions that are not those of `other`.
+    #[doc(hidden)]
+    pub fn names_not_in<'e>(&'e self, other: &'e Self) -> impl Iterator<Item = &'e str> {
+        let functions = self.functions.keys().filter(|name| !other.functions.contains_key(*name));
+        self.steps
+            .names_not_in(&other.steps)
+            .chain(self.magnitudes.names_not_in(&other.magnitudes))
+            .chain(functions.map(|name| &**name))
     }
 
     /// The names of the steps and magnitudes that have been added.
@@ -190,6 +211,42 @@ impl StepContext<'_, '_> {
     /// Evaluates a magnitude at the ability's level.
     pub fn evaluate(&mut self, magnitude: &Magnitude) -> f32 {
         self.actor_mut.evaluate_for(self.ability, magnitude)
+    }
+
+    /// Evaluates a magnitude that must be within `range`.
+    ///
+    /// # Errors
+    /// [`StepFailure::OutOfRange`] if it is not.
+    pub fn number(
+        &mut self,
+        magnitude: &Magnitude,
+        range: RangeInclusive<f32>,
+    ) -> Result<f32, StepFailure> {
+        let number = self.actor_mut.number_for(self.ability, magnitude);
+        if range.contains(&number) { Ok(number) } else { Err(StepFailure::OutOfRange) }
+    }
+
+    /// Evaluates a time.
+    ///
+    /// # Errors
+    /// [`StepFailure::OutOfRange`] if it is negative, or is not finite.
+    pub fn time(&mut self, seconds: &Seconds) -> Result<Time, StepFailure> {
+        match seconds {
+            Seconds::Fixed(time) => Ok(*time),
+            Seconds::Scaled(magnitude) => {
+                Ok(Time::from_seconds(self.number(magnitude, 0.0..=f32::MAX)?.into()))
+            }
+        }
+    }
+
+    /// Gives the ability these targets, in place of those that it had, up to the capacity `targets`.
+    pub fn set_targets(&mut self, targets: impl IntoIterator<Item = Target>) {
+        self.actor_mut.set_targets(self.ability, targets);
+    }
+
+    /// Sets the base of one of the holder's attributes, if it has that.
+    pub fn set_attribute(&mut self, attribute: AttributeId, value: f32) {
+        self.actor_mut.change_attribute(attribute, BaseChange::Set(value), self.actor().id());
     }
 
     /// The `index`th target of the latest `find`, nearest first.

@@ -3,7 +3,8 @@
 use sinew_core::{Id, Names, did_you_mean, math};
 use std::ops::Range;
 
-use crate::{AttributeId, CurveId, MagnitudeInput, MagnitudeInputs};
+use crate::function::{Functions, OutsideRead};
+use crate::{AttributeId, CurveId, MagnitudeInput, MagnitudeInputs, Recipient};
 
 const MAX_BYTES: usize = 2000;
 const MAX_DEPTH: usize = 32;
@@ -53,6 +54,15 @@ const VARIABLES: &[(&str, Op)] = &[
     ("held", Op::Input(MagnitudeInput::Held)),
 ];
 
+/// The prefixes that name another holder, besides `target.`.
+const RELATIONS: &[(&str, Recipient)] = &[
+    ("instigator.", Recipient::Instigator),
+    ("player.", Recipient::Player),
+    ("team.", Recipient::Team),
+    ("match.", Recipient::Match),
+    ("owner.", Recipient::Owner),
+];
+
 /// One instruction of the stack program.
 #[derive(Clone, Copy, Debug)]
 enum Op {
@@ -78,14 +88,29 @@ pub(crate) struct Flaw {
 }
 
 impl Formula {
-    pub(crate) fn parse(text: &str, names: &Names) -> Result<Self, Flaw> {
+    /// Compiles a formula, and adds what it reads of other holders and of `functions` to `outside_reads`.
+    pub(crate) fn parse(
+        text: &str,
+        names: &Names,
+        functions: &Functions,
+        outside_reads: &mut Vec<OutsideRead>,
+    ) -> Result<Self, Flaw> {
         if text.len() > MAX_BYTES {
             let message = format!("a formula is at most {MAX_BYTES} bytes");
             return Err(Flaw { message, help: None, bytes: 0..text.len() });
         }
 
-        let mut parser =
-            Parser { text, rest: text, names, ops: Vec::new(), depth: 0, live: false, base: false };
+        let mut parser = Parser {
+            text,
+            rest: text,
+            names,
+            functions,
+            outside_reads,
+            ops: Vec::new(),
+            depth: 0,
+            live: false,
+            base: false,
+        };
         parser.expression(0)?;
         if parser.rest.trim().is_empty() {
             Ok(Self(parser.ops))
@@ -137,6 +162,8 @@ struct Parser<'a> {
     /// The part of `text` that is still to be read.
     rest: &'a str,
     names: &'a Names,
+    functions: &'a Functions,
+    outside_reads: &'a mut Vec<OutsideRead>,
     ops: Vec<Op>,
     depth: usize,
     /// Whether the parser is inside `live(…)`.
@@ -145,7 +172,7 @@ struct Parser<'a> {
     base: bool,
 }
 
-fn is_word(c: char) -> bool {
+pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
 }
 
@@ -263,7 +290,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn word(&self, word: &str) -> Result<Op, Flaw> {
+    /// The instruction that reads `read`.
+    fn outside(&mut self, read: OutsideRead) -> Op {
+        self.outside_reads.push(read);
+        Op::Input(MagnitudeInput::Outside(self.outside_reads.len() as u32 - 1))
+    }
+
+    fn word(&mut self, word: &str) -> Result<Op, Flaw> {
         if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             return word
                 .parse()
@@ -275,17 +308,41 @@ impl<'a> Parser<'a> {
             return Ok(*op);
         }
 
-        let (source, name) = side_of(word);
+        // An attribute's own name may start as a prefix does.
+        let relation = relation_of(word).filter(|_| self.names.find::<AttributeId>(word).is_none());
+        let (source, name) = side_of(relation.map_or(word, |(_, name)| name));
         let attribute: AttributeId = self.find(name)?;
-        Ok(Op::Input(MagnitudeInput::Attribute {
-            attribute,
-            source,
-            base: self.base,
-            live: self.live,
-        }))
+        let input =
+            MagnitudeInput::Attribute { attribute, source, base: self.base, live: self.live };
+
+        Ok(relation
+            .map_or(Op::Input(input), |(whom, _)| self.outside(OutsideRead::Holder(whom, input))))
+    }
+
+    /// Parses a call of another holder's `has`, or of a function in Rust. Returns `None` if `name` is neither.
+    fn outside_call(&mut self, name: &str) -> Result<Option<OutsideRead>, Flaw> {
+        if let Some((whom, "has")) = relation_of(name) {
+            let name = self.name_before(')');
+            let tag = self.names.tag(name).ok_or_else(|| self.unknown("tag", name))?;
+            return Ok(Some(OutsideRead::Holder(whom, MagnitudeInput::Tag { tag, source: true })));
+        }
+
+        let Some(parse) = self.functions.get(name) else { return Ok(None) };
+        let text = self.name_before(')');
+        let arguments: Vec<_> =
+            text.split(',').map(str::trim).filter(|_| !text.is_empty()).collect();
+        let function =
+            parse(&arguments, self.names).map_err(|message| self.flaw(name, message, None))?;
+        Ok(Some(OutsideRead::Function(function)))
     }
 
     fn call(&mut self, name: &str) -> Result<(), Flaw> {
+        if let Some(read) = self.outside_call(name)? {
+            let op = self.outside(read);
+            self.ops.push(op);
+            return Ok(());
+        }
+
         let (arguments, op) = match side_of(name) {
             (source, function @ ("has" | "caller")) => {
                 let name = self.name_before(')');
@@ -318,7 +375,8 @@ impl<'a> Parser<'a> {
                 let known = FUNCTIONS
                     .iter()
                     .map(|f| f.0)
-                    .chain(["if", "curve", "has", "caller", "live", "base"]);
+                    .chain(["if", "curve", "has", "caller", "live", "base"])
+                    .chain(self.functions.keys().copied());
 
                 let found = FUNCTIONS.iter().find(|function| function.0 == name);
                 let &(_, arguments, function) = found.ok_or_else(|| {
@@ -344,4 +402,9 @@ impl<'a> Parser<'a> {
 fn side_of(word: &str) -> (bool, &str) {
     word.strip_prefix("target.")
         .map_or((true, word.strip_prefix("source.").unwrap_or(word)), |name| (false, name))
+}
+
+/// Splits off a prefix that names another holder.
+fn relation_of(word: &str) -> Option<(Recipient, &str)> {
+    RELATIONS.iter().find_map(|&(prefix, whom)| Some((whom, word.strip_prefix(prefix)?)))
 }

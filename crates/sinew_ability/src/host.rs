@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::{PawnId, TagQuery, Vec3};
 
-use crate::{Recipient, StepFailure};
+use crate::{MagnitudeInput, Recipient, StepFailure};
 
 /// The region that a `find` searches. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -64,6 +64,10 @@ pub enum Findable {
     Objects,
     /// Pawns and such objects.
     Both,
+    /// The teams that the pack defines, in order of number.
+    Teams,
+    /// The players, in order of number.
+    Players,
 }
 
 /// A search for targets.
@@ -144,6 +148,12 @@ pub trait Host {
     fn related(&self, relation: Recipient) -> Option<PawnId> {
         let _ = relation;
         None
+    }
+
+    /// An attribute of another holder, or how many counts of a tag it has, for a step's formula. It is 0 by default.
+    fn read(&self, holder: PawnId, input: MagnitudeInput) -> f32 {
+        let _ = (holder, input);
+        0.0
     }
 
     /// The pawn's feet, in the world.

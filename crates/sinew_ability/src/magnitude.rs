@@ -59,6 +59,9 @@ pub enum MagnitudeInput {
     Targets,
     /// In an ability: 1 while its input is held.
     Held,
+    /// In a step: another holder's attribute or tag, or a [`FormulaFunction`](crate::FormulaFunction), by its place in the rules.
+    #[doc(hidden)]
+    Outside(u32),
 }
 
 impl MagnitudeInput {
@@ -79,6 +82,16 @@ impl MagnitudeInput {
 
     pub(crate) fn is_of_ability(self) -> bool {
         matches!(self, Self::Elapsed | Self::Event | Self::Targets | Self::Held)
+    }
+
+    /// Whether an ability reads the input from something other than its own holder.
+    pub(crate) fn is_outside(self) -> bool {
+        matches!(
+            self,
+            Self::Attribute { source: false, .. }
+                | Self::Tag { source: false, .. }
+                | Self::Outside(_)
+        )
     }
 }
 
@@ -221,8 +234,15 @@ impl Magnitude {
         }
     }
 
-    pub(crate) fn constant(&self) -> Option<f32> {
+    /// The number, if it is known at load.
+    pub fn constant(&self) -> Option<f32> {
         if let Form::Constant(number) = self.0 { Some(number) } else { None }
+    }
+}
+
+impl Default for Magnitude {
+    fn default() -> Self {
+        Self::from(0.0)
     }
 }
 

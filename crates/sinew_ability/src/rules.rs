@@ -1,11 +1,14 @@
 //! All the ability definitions of a pack, and what is computed from them at load.
 
+use crate::Magnitude;
+use crate::function::OutsideRead;
+use crate::routine::{RoutineDef, RoutineId, expand_calls};
 use std::mem::take;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
-use sinew_core::data::{Document, Loader, named_section};
+use sinew_core::data::{Document, Loader, Value, named_section};
 use sinew_core::graph::dependency_order;
 use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Severity, Table, Tag};
 
@@ -94,6 +97,9 @@ pub struct AbilityRules {
     pub(crate) step_names: Table<CustomStepId, StepNameId>,
     pub(crate) magnitudes: Table<CustomMagnitudeId, Option<Box<dyn CustomMagnitude>>>,
     pub(crate) formulas: Table<FormulaId, Formula>,
+    /// What the formulas read of other holders, and the functions in Rust that they call.
+    pub(crate) outside_reads: Vec<OutsideRead>,
+    reads_other_attributes: bool,
     pub(crate) cell_tags: Table<CellId, Option<Tag>>,
     pub(crate) attribute_facts: Table<AttributeId, AttributeAnalysis>,
     pub(crate) effect_facts: Table<EffectId, EffectAnalysis>,
@@ -120,7 +126,9 @@ impl AbilityRules {
         extensions: &AbilityExtensions,
     ) -> Result<Arc<Self>, Diagnostics> {
         let mut problems = Problems::default();
-        let root = Document::from_layers(&[("abilities.toml", text)], &mut problems);
+        let mut root = Document::from_layers(&[("abilities.toml", text)], &mut problems);
+        expand_calls(&mut root, &mut problems);
+
         let mut loader = Loader::new(&root, Names::default(), &mut problems);
         loader.declare_tags();
         loader.declare::<CellId>();
@@ -141,6 +149,7 @@ impl AbilityRules {
         loader.declare::<EffectId>();
         loader.declare::<AbilityId>();
         loader.declare::<AbilitySetId>();
+        loader.declare::<RoutineId>();
         let step_names = StepNameId::CORE.into_iter().chain(extensions.steps.names());
         loader.names.declare(StepNameId::KIND, step_names.map(String::from).collect());
 
@@ -151,6 +160,10 @@ impl AbilityRules {
     /// The second pass of a load. The result is fit for use only if no error was reported.
     #[doc(hidden)]
     pub fn read(loader: &mut Loader<'_>, extensions: &AbilityExtensions) -> Self {
+        // Routines are read only to check their form, since their calls have been replaced.
+        loader.read_all::<RoutineId, RoutineDef>();
+
+        let mut outside_reads = Vec::new();
         let cells = (0..loader.names.all(CellId::KIND).count())
             .map(|cell| loader.node(CellId::from_index(cell)));
         let mut rules = Self {
@@ -170,16 +183,17 @@ impl AbilityRules {
             magnitudes: extensions.magnitudes.link(loader),
             formulas: loader.compile_sites(|loader, site| {
                 let text = site.as_text().unwrap_or_default();
-                Formula::parse(text, &loader.names).unwrap_or_else(
-                    |Flaw { message, help, bytes }| {
+                Formula::parse(text, &loader.names, &extensions.functions, &mut outside_reads)
+                    .unwrap_or_else(|Flaw { message, help, bytes }| {
                         if !(loader.doubts_names() && message.starts_with("unknown")) {
                             let span = loader.problems.span_within(site.span, text, bytes);
                             loader.problems.report(Severity::Error, span, message, help);
                         }
                         Formula::default()
-                    },
-                )
+                    })
             }),
+            outside_reads,
+            reads_other_attributes: false,
             names: Arc::new(loader.names.clone()),
             attribute_facts: Table::default(),
             effect_facts: Table::default(),
@@ -197,6 +211,7 @@ impl AbilityRules {
             .flat_map(|(_, facts)| &facts.own_inputs)
             .any(|input| input.follows(true).is_some());
 
+        rules.reads_other_attributes = rules.find_reads_of_others(loader.root());
         rules.order_attributes(loader);
         rules.check(loader);
         rules
@@ -218,6 +233,7 @@ impl AbilityRules {
             (EffectId::SECTION, named_section::<EffectDef>(generator)),
             (AbilityId::SECTION, named_section::<AbilityDef>(generator)),
             (AbilitySetId::SECTION, named_section::<Vec<SetEntry>>(generator)),
+            (RoutineId::SECTION, named_section::<RoutineDef>(generator)),
         ]
     }
 
@@ -227,6 +243,29 @@ impl AbilityRules {
         let entries = sets.filter_map(|set| self.ability_sets.get(set)).flatten();
         let grants = entries.map(|entry| (entry.ability, entry.level.unwrap_or(1.0).to_bits()));
         grants.collect::<std::collections::BTreeSet<_>>().len()
+    }
+
+    /// Whether a step reads an attribute of another holder, so that a host has to keep those of pawns at hand.
+    #[doc(hidden)]
+    pub fn reads_other_attributes(&self) -> bool {
+        self.reads_other_attributes
+    }
+
+    /// Whether a magnitude reads nothing but one holder's attributes and tags, as [`Actor::magnitude`](crate::Actor::magnitude) needs.
+    #[doc(hidden)]
+    pub fn reads_one_holder(&self, magnitude: &Magnitude) -> bool {
+        let is_of_holder = |input: &MagnitudeInput| {
+            matches!(input, MagnitudeInput::Attribute { .. } | MagnitudeInput::Tag { .. })
+        };
+        magnitude.inputs(self).iter().all(is_of_holder)
+    }
+
+    /// The tags of the numbers that an effect and its follow-ons need from their caller.
+    #[doc(hidden)]
+    pub fn caller_tags(&self, effect: EffectId) -> impl Iterator<Item = Tag> {
+        self.effect_facts[effect].inputs.iter().filter_map(|input| {
+            if let MagnitudeInput::Caller(tag) = input { Some(*tag) } else { None }
+        })
     }
 
     /// The names of everything in these rules.
@@ -257,6 +296,22 @@ impl AbilityRules {
     /// The ability definitions.
     pub fn abilities(&self) -> &Table<AbilityId, AbilityDef> {
         &self.abilities
+    }
+
+    /// The settings of steps in Rust hide their magnitudes, so the abilities are searched as they are written.
+    fn find_reads_of_others(&self, root: &Value) -> bool {
+        fn names_target(value: &Value) -> bool {
+            let of_entries = value.entries().iter().map(|entry| &entry.value);
+            value.as_text().is_some_and(|text| text.contains("target."))
+                || value.get("of").is_some()
+                || value.items().iter().chain(of_entries).any(names_target)
+        }
+
+        let is_attribute = |read: &OutsideRead| {
+            matches!(read, OutsideRead::Holder(_, MagnitudeInput::Attribute { .. }))
+        };
+        self.outside_reads.iter().any(is_attribute)
+            || root.get(AbilityId::SECTION).is_some_and(names_target)
     }
 
     fn lay_out(&mut self, ability: AbilityId, loader: &Loader<'_>) -> Body {

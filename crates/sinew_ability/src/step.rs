@@ -6,9 +6,11 @@ use std::mem::take;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sinew_core::data::Shorthand;
-use sinew_core::{Tag, TagQuery, Time};
+use sinew_core::{Tag, TagQuery};
 
-use crate::{AbilityId, AttributeId, EffectId, Magnitude, TargetQuery};
+use crate::find::Find;
+use crate::routine::Call;
+use crate::{AbilityId, AttributeId, EffectId, Magnitude, Seconds};
 
 sinew_core::define_site!(
     /// One use of a step written in Rust.
@@ -60,28 +62,18 @@ pub(crate) enum Wait {
         /// The attribute to watch.
         name: AttributeId,
         /// The wait ends when the attribute is at or above this value.
-        above: Option<f32>,
+        above: Option<Magnitude>,
         /// The wait ends when the attribute is at or below this value.
-        below: Option<f32>,
+        below: Option<Magnitude>,
     },
+    /// Waits until this formula is not 0. It is evaluated on every tick, so prefer an event where there is one.
+    Until(Magnitude),
     /// Waits until the pawn lands.
     Landing,
     /// Waits until the player confirms a target within this many metres. Cancelling ends the ability.
-    Target(f32),
+    Target(Magnitude),
     /// Waits until the ability is ended from outside.
     Forever,
-}
-
-/// A fixed time, or `{ scaled = MAGNITUDE }` seconds.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(transform = Shorthand("fixed"))]
-pub(crate) enum Seconds {
-    /// A fixed time.
-    #[serde(alias = "$number")]
-    Fixed(Time),
-    /// A magnitude that gives the seconds.
-    Scaled(Magnitude),
 }
 
 /// A formula, which holds unless it is 0, or a question about the pawn's tags.
@@ -129,7 +121,23 @@ pub(crate) struct Remove {
     #[serde(default)]
     pub from: Recipient,
     /// How many stacks of each effect to remove; all by default.
-    pub stacks: Option<u16>,
+    pub stacks: Option<Magnitude>,
+}
+
+/// The settings of the step `change`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "ChangeAttribute")]
+pub(crate) struct Change {
+    /// The attribute whose base changes.
+    pub attribute: AttributeId,
+    /// The amount to add.
+    pub add: Option<Magnitude>,
+    /// The new value, in place of `add`.
+    pub set: Option<Magnitude>,
+    /// The holders whose attribute it is; the ability's own by default.
+    #[serde(default)]
+    pub to: Recipient,
 }
 
 /// The settings of the step `send`.
@@ -143,6 +151,9 @@ pub(crate) struct Send {
     /// The pawns to send it to; the ability's own by default.
     #[serde(default)]
     pub to: Recipient,
+    /// The holder that is the event's instigator; the ability's own by default.
+    #[serde(default)]
+    pub from: Recipient,
     /// The number that the event carries; 0 by default.
     pub magnitude: Option<Magnitude>,
 }
@@ -188,13 +199,19 @@ pub(crate) enum Step {
     /// Runs a list again and again: so many times, while a test holds, or for ever.
     Repeat {
         /// The most passes; no limit by default.
-        times: Option<u32>,
+        times: Option<Magnitude>,
         /// A condition that must hold before each pass.
         #[serde(rename = "while")]
         test: Option<Condition>,
         /// The steps of one pass.
         steps: Vec<Step>,
     },
+    /// Runs these steps once for each target, with that as the only one. The ability then has all its targets again.
+    ForEach(Vec<Step>),
+    /// Runs the steps of a routine.
+    Call(#[expect(dead_code, reason = "a call is replaced before it is read")] Call),
+    /// Ends the ability as failed, unless this condition holds.
+    Need(Condition),
     /// Holds tags and looping cues for a time, or while its own steps run.
     Window {
         /// Tags that the pawn has during the window.
@@ -218,7 +235,9 @@ pub(crate) enum Step {
     /// Removes effects.
     Remove(Remove),
     /// Finds targets, in place of those that the ability had.
-    Find(TargetQuery),
+    Find(Find),
+    /// Sets the base of an attribute, or adds to it.
+    Change(Change),
     /// Sends a gameplay event.
     Send(Send),
     /// Plays a cue once.
@@ -253,7 +272,11 @@ pub(crate) fn flatten(mut step: Step, nodes: &mut Vec<Node>) {
         Step::If { then, otherwise, .. } => {
             vec![Step::Sequence(take(then)), Step::Sequence(take(otherwise))]
         }
-        Step::Repeat { steps, .. } => vec![Step::Sequence(take(steps))],
+        Step::Repeat { steps, .. } | Step::ForEach(steps) => vec![Step::Sequence(take(steps))],
+        Step::Find(find) => {
+            find.prepare();
+            Vec::new()
+        }
         Step::Window { time: Some(time), steps, .. } if steps.is_empty() => {
             vec![Step::Wait(Wait::Time(time.clone()))]
         }
@@ -279,7 +302,9 @@ impl Step {
         match self {
             Self::If { test: Condition::Value(value), .. }
             | Self::Repeat { test: Some(Condition::Value(value)), .. }
-            | Self::Wait(Wait::Time(Seconds::Scaled(value)))
+            | Self::Need(Condition::Value(value))
+            | Self::Change(Change { add: Some(value), .. } | Change { set: Some(value), .. })
+            | Self::Wait(Wait::Time(Seconds::Scaled(value)) | Wait::Until(value))
             | Self::Send(Send { magnitude: Some(value), .. })
             | Self::Cue(PlayCue { magnitude: Some(value), .. }) => vec![value],
             Self::Apply(apply) => apply.set.values().collect(),

@@ -10,7 +10,7 @@ sinew_core::define_id!(
 
 impl StepNameId {
     /// The steps that can fail and are not written as a [`CustomStep`](crate::CustomStep). They have the first ids.
-    pub(crate) const CORE: [&str; 2] = ["commit", "find"];
+    pub(crate) const CORE: [&str; 3] = ["commit", "find", "need"];
 
     pub(crate) fn commit() -> Self {
         Self::from_index(0)
@@ -18,6 +18,10 @@ impl StepNameId {
 
     pub(crate) fn find() -> Self {
         Self::from_index(1)
+    }
+
+    pub(crate) fn need() -> Self {
+        Self::from_index(2)
     }
 }
 
@@ -62,4 +66,14 @@ pub enum StepFailure {
     Unstated,
     /// A cause of the game's own.
     Tag(Tag),
+    /// The condition of a `need` does not hold.
+    Unmet,
+    /// A magnitude gave a number that the step cannot use.
+    OutOfRange,
+    /// The holder does not have the item, or not enough of it.
+    NoItem,
+    /// The item cannot be used, equipped or dropped.
+    WrongItem,
+    /// The pawn let go, or moved away, before its hold was over.
+    Interrupted,
 }

@@ -135,6 +135,9 @@ pub struct Loadout {
     pub swing: Option<Swing>,
     /// The pawn's projectiles in flight, oldest first.
     pub projectiles: List<Projectile>,
+    /// The weapons that have been taken away, as they were then.
+    #[serde(default)]
+    taken: List<Carried>,
 }
 
 sinew_core::clone_in_place!(Loadout {
@@ -152,7 +155,8 @@ sinew_core::clone_in_place!(Loadout {
     zoom,
     aiming,
     swing,
-    projectiles
+    projectiles,
+    taken
 });
 
 type Weapons = Table<WeaponId, WeaponDef>;
@@ -220,7 +224,7 @@ impl Loadout {
             && self.uses.is_empty()
             && self.swing.is_none()
             && self.projectiles.is_empty()
-            && self.carried.iter().all(|carried| carried.cooldown == Time::ZERO)
+            && self.carried.iter().chain(&self.taken).all(|carried| carried.cooldown == Time::ZERO)
     }
 
     /// Whether ticks can reach this state. State from a file or a socket must pass this.
@@ -240,7 +244,8 @@ impl Loadout {
             && self.uses.iter().filter_map(|each| each.1).all(Vec3::is_finite)
     }
 
-    /// Adds a fully loaded weapon. Returns false if it is unknown or carried already, or there is no room.
+    /// Adds a weapon: fully loaded, or as [`Loadout::take`] left it. Returns false if it is unknown or carried already,
+    /// or there is no room.
     pub fn give(&mut self, weapon: WeaponId, weapons: &Weapons) -> bool {
         let Some(def) = weapons.get(weapon) else { return false };
         let is_carried = self.carried.iter().any(|carried| carried.weapon == weapon);
@@ -248,8 +253,25 @@ impl Loadout {
             return false;
         }
 
-        self.carried.push(Carried::full(weapon, def));
+        let as_taken = self.taken.extract_if(.., |taken| taken.weapon == weapon).last();
+        self.carried.push(as_taken.unwrap_or(Carried::full(weapon, def)));
         true
+    }
+
+    /// Takes a weapon away. Its rounds and its wait are kept, so that giving it back neither fills it nor hurries it.
+    pub fn take(&mut self, weapon: WeaponId, weapons: &Weapons) {
+        if self.in_hand == Some(weapon) {
+            self.draw(None, weapons);
+        }
+        self.taken.extend(self.carried.extract_if(.., |carried| carried.weapon == weapon));
+    }
+
+    /// Sets the rounds of a carried weapon. With no `reserve`, its spare rounds are unlimited.
+    pub fn set_rounds(&mut self, weapon: WeaponId, loaded: u16, reserve: Option<u16>) {
+        for carried in self.carried.iter_mut().filter(|carried| carried.weapon == weapon) {
+            carried.loaded = loaded;
+            carried.reserve = reserve;
+        }
     }
 
     /// Fills every weapon and its reserve.
@@ -352,7 +374,12 @@ impl Loadout {
             act(self.discharge(weapon, weapons).unwrap_or(WeaponEvent::Use(weapon, toward)));
         }
 
-        for stowed in self.carried.iter_mut().filter(|each| Some(each.weapon) != self.in_hand) {
+        for stowed in self
+            .carried
+            .iter_mut()
+            .chain(self.taken.iter_mut())
+            .filter(|each| Some(each.weapon) != self.in_hand)
+        {
             stowed.cooldown = stowed.cooldown - dt;
         }
         match self.carried.iter().position(|carried| Some(carried.weapon) == self.in_hand) {

@@ -10,7 +10,7 @@ use sinew_core::{Diagnostic, Names, Problems, Span, TickRate};
 use sinew_sim::Content;
 
 use crate::files::{MANIFEST, beside};
-use crate::{Files, UnrealTags, table};
+use crate::{Files, UnrealTags, item_rows, table};
 
 const VERSION: u32 = 1;
 
@@ -36,6 +36,10 @@ pub(crate) struct Manifest {
 pub(crate) struct Tables {
     /// CSV files in which each row is a weapon.
     weapons: Vec<String>,
+    /// CSV files in which each row is an item.
+    items: Vec<String>,
+    /// CSV files in which each row is one entry of the loot table that it names.
+    loot_tables: Vec<String>,
 }
 
 /// The most packs that one can build on, directly or not.
@@ -191,16 +195,27 @@ impl PackMerger {
             return;
         }
 
-        for path in tables.get("weapons").map_or(&[][..], Value::items) {
+        let paths = tables
+            .entries()
+            .iter()
+            .flat_map(|list| list.value.items().iter().map(|path| (&list.key, path)));
+        for (section, path) in paths {
             let errors = self.problems.errors();
             let rows = self
                 .import(files, from, path)
                 .and_then(|(name, text)| table::section(&name, &text, &mut self.problems));
 
             self.incomplete |= self.problems.errors() > errors;
-            if let Some(value) = rows {
+            if let Some(rows) = rows {
+                let value = match section.as_str() {
+                    "items" => item_rows::items(rows),
+                    "loot_tables" => item_rows::loot_tables(rows),
+                    "weapons" => rows,
+                    _ => continue,
+                };
+
                 let span = value.span;
-                let key = "weapons".into();
+                let key = section.clone();
                 self.document.merge(
                     Value { data: Data::Table(vec![Entry { key, span, value }]), span },
                     &mut self.problems,

@@ -14,6 +14,9 @@ use crate::gltf_level::Model;
 use crate::merge::PackMerger;
 use crate::{Files, table};
 
+/// The sections in which a definition can name a `family`.
+const WITH_FAMILIES: [&str; 4] = ["items", "levels", "pawns", "weapons"];
+
 /// A pack that has been loaded and checked.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -78,11 +81,13 @@ impl Pack {
         let mut root = document.finish();
 
         if let Data::Table(sections) = &mut root.data {
-            let weapons = sections.iter_mut().filter(|section| section.key == "weapons");
-            for section in weapons {
+            for section in
+                sections.iter_mut().filter(|section| WITH_FAMILIES.contains(&section.key.as_str()))
+            {
                 table::expand_families(&mut section.value, &mut problems);
             }
         }
+        sinew_ability::expand_calls(&mut root, &mut problems);
 
         let content = manifest.is_some().then(|| {
             let mut loader = Loader::new(&root, Names::default(), &mut problems);

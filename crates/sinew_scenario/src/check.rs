@@ -1,5 +1,6 @@
 //! What an expectation can look at.
 
+use crate::game_checks::{InteractionCheck, ItemCheck, MemoryCheck, PawnsCheck, ResultCheck};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, Actor, AttributeId, EffectId};
@@ -8,6 +9,7 @@ use sinew_core::data::{Loader, Value, describe, to_value};
 use sinew_core::{CellId, Names, PawnId, Tag, TagQuery};
 use sinew_input::{ActionDiagnosis, ActionId, ContextId, Keys, ModeId};
 use sinew_movement::Stance;
+use sinew_sim::PawnDefId;
 use sinew_sim::{
     Content, Holder, HolderId, LevelId, LocalPlayer, MovementId, Object, ObjectDefId, ObjectKind,
     Pawn, PropId,
@@ -19,6 +21,8 @@ use crate::log::rounded;
 use crate::near::{Near, all_near};
 use crate::pattern::{Pattern, agrees, names_of, require_known};
 use crate::tick_state::TickState;
+
+const BACKWARDS: &str = "this range is backwards, so no number is in it; write it as [least, most]";
 
 /// Any of three axes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -122,6 +126,20 @@ pub(crate) enum Check {
     Level(LevelId),
     /// A level has been added to the world's own as a part, or has not.
     Part { name: LevelId, added: bool },
+    /// Whether the match has ended, and who has won.
+    Result(ResultCheck),
+    /// How many pawns the world has.
+    Pawns(PawnsCheck),
+    /// The pawn's type.
+    PawnType(PawnDefId),
+    /// The pawn's team.
+    Team(u8),
+    /// What the pawn or the object has of an item.
+    Item(ItemCheck),
+    /// What the pawn is offered to use.
+    Interaction(InteractionCheck),
+    /// What the holder remembers.
+    Memory(MemoryCheck),
 }
 
 impl Check {
@@ -137,6 +155,14 @@ impl Check {
                 &names_of::<ActionDiagnosis>(),
             ),
             Self::Animation(check) => check.validate(loader, node),
+            Self::Item(check) => {
+                loader.require(!check.has_backwards_range(), node.at("item"), BACKWARDS)
+            }
+            Self::Memory(check) => loader.require(
+                !check.at.iter().flatten().any(|axis| axis.is_backwards()),
+                node.at("memory"),
+                BACKWARDS,
+            ),
             Self::Position(axes) | Self::Velocity(axes) => {
                 loader.require(axes.x.or(axes.y).or(axes.z).is_some(), node, "give `x`, `y` or `z`")
             }
@@ -158,14 +184,17 @@ impl Check {
             Self::Velocity(Axes { x, y, z }) => ("velocity", axes(x, y, z)),
             Self::Action { x, y, z, .. } => ("action", axes(x, y, z)),
             Self::Aim { yaw, pitch } => ("aim", vec![("yaw", yaw), ("pitch", pitch)]),
+            Self::Interaction(ref interaction) => ("interaction", vec![("held", interaction.held)]),
             Self::Animation(ref animation) => ("animation", vec![("time", animation.time)]),
             _ => return,
         };
 
         for (key, range) in ranges {
-            let message =
-                "this range is backwards, so no number is in it; write it as [least, most]";
-            loader.require(!range.is_some_and(Near::is_backwards), node.at(check).at(key), message);
+            loader.require(
+                !range.is_some_and(Near::is_backwards),
+                node.at(check).at(key),
+                BACKWARDS,
+            );
         }
     }
 
@@ -202,6 +231,13 @@ impl Check {
         let Some(id) = subject.id(state) else {
             return (false, "the world has no such object".into());
         };
+        match self {
+            Self::Item(check) => return check.observe(id, state),
+            Self::Interaction(check) => return check.observe(id, state),
+            Self::Memory(check) => return check.observe(id, state),
+            _ => {}
+        }
+
         let world = state.world;
         if let Self::State { name, is } = self {
             let states = world.named_states(state.content, id);
@@ -241,6 +277,8 @@ impl Check {
                     .filter(|object| object.kind() == ObjectKind::Typed(object_type));
                 counted(of_type.filter(|object| team.is_none() || team == object.team()), count)
             }
+            Self::Result(ref check) => check.observe(state),
+            Self::Pawns(ref check) => check.observe(state),
             Self::Projectiles(count) => counted(world.projectiles(), count),
             Self::Level(level) => (world.level() == Some(level), show(&world.level(), names)),
             Self::Part { name, added } => {
@@ -348,6 +386,8 @@ impl Check {
             Self::Movement(mode) => {
                 (pawn.movement_mode(content) == mode, show(&pawn.movement_mode(content), names))
             }
+            Self::PawnType(wanted) => (pawn.pawn_type() == wanted, show(&pawn.pawn_type(), names)),
+            Self::Team(team) => (pawn.team() == team, pawn.team().to_string()),
             Self::Stance(stance) => (mover.stance() == stance, show(&mover.stance(), names)),
             Self::Mode(mode) => (pawn.mode() == Some(mode), show(&pawn.mode(), names)),
             Self::Cell(cell) => (actor.cell() == Some(cell), show(&actor.cell(), names)),
@@ -398,7 +438,7 @@ impl Check {
     }
 }
 
-fn show(value: &impl Serialize, names: &Names) -> String {
+pub(crate) fn show(value: &impl Serialize, names: &Names) -> String {
     rounded(&to_value(value, names).unwrap_or_default()).to_string()
 }
 

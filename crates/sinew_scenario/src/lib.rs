@@ -24,6 +24,7 @@
 mod animation;
 mod check;
 mod expect;
+mod game_checks;
 mod holder_names;
 mod log;
 mod near;
@@ -34,6 +35,7 @@ mod pattern;
 mod report;
 mod run;
 mod runner;
+mod saves;
 mod scenario;
 mod script;
 mod scripted_player;

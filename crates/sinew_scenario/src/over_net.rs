@@ -14,7 +14,7 @@ use sinew_sim::Simulation;
 
 use crate::outcome::NetOutcome;
 use crate::runner::Runner;
-use crate::script::{Routed, ScriptAction, take_due};
+use crate::script::{Routed, take_due};
 use crate::scripted_player::ScriptedPlayer;
 use crate::{LogEntry, Outcome, Scenario};
 
@@ -108,9 +108,7 @@ impl Scenario {
 
         for tick in 1..self.ticks {
             for (line, _) in take_due(&mut script, tick) {
-                if let ScriptAction::Host(command) = &line.what {
-                    network.simulation.host(command.clone());
-                }
+                runner.perform(&line.what, &mut network.simulation);
             }
 
             network.tick_with(command, |simulation| {

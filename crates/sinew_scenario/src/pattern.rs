@@ -12,6 +12,7 @@ use sinew_input::{ActionId, ModeId, Phase};
 use sinew_sim::{
     CommandRefusal, HolderId, LevelId, MoveReasonId, MovementId, ObjectDefId, PropId, WorldEvent,
 };
+use sinew_sim::{ItemId, ItemRefusal};
 
 use crate::log::LogEntry;
 use crate::near::TOLERANCE;
@@ -58,6 +59,14 @@ pub(crate) struct Pattern {
     owner: Option<HolderId>,
     level: Option<LevelId>,
     on: Option<bool>,
+    item: Option<ItemId>,
+    amount: Option<u16>,
+    slot: Option<Tag>,
+    team: Option<u8>,
+    player: Option<HolderId>,
+    killer: Option<HolderId>,
+    assists: Option<Vec<PawnId>>,
+    winner: Option<HolderId>,
 }
 
 /// Reports `name` unless it is one of `known`.
@@ -112,6 +121,7 @@ impl Pattern {
             "move_refused" => move_reasons.iter().map(String::as_str).collect(),
             "weapon_refused" => names_of::<FireRefusal>(),
             "command_refused" => names_of::<CommandRefusal>(),
+            "item_refused" => names_of::<ItemRefusal>(),
             "hit_denied" => names_of::<Denial>(),
             kind if kind.ends_with("refused") => names_of::<Refusal>(),
             _ => names_of::<EndReason>(),

@@ -74,6 +74,8 @@ impl Scenario {
             trace: options.trace.then(|| Trace::new(content)),
             verdicts: vec![Verdict::default(); self.expectations.len()],
             log: Vec::new(),
+            saves: Default::default(),
+            save_failures: Vec::new(),
         };
 
         let routed = self.route();
@@ -84,13 +86,9 @@ impl Scenario {
         let local_ticks = if net.is_some() { 1 } else { self.ticks };
         for tick in 0..local_ticks {
             for (line, to) in take_due(&mut script, tick) {
-                match &line.what {
-                    ScriptAction::Host(command) => simulation.host(command.clone()),
-                    _ => {
-                        for scripted in &mut scripted_players[to.clone()] {
-                            scripted.perform(line);
-                        }
-                    }
+                runner.perform(&line.what, &mut simulation);
+                for scripted in &mut scripted_players[to.clone()] {
+                    scripted.perform(line);
                 }
             }
 
@@ -117,7 +115,7 @@ impl Scenario {
         let route = |line: &Line<ScriptAction>| {
             let named = line.player.and_then(|player| self.players.binary_search(&player).ok());
             match (&line.what, named) {
-                (ScriptAction::Host(_), _) => 0..0,
+                (ScriptAction::Host(_) | ScriptAction::Saves(..), _) => 0..0,
                 (_, Some(scripted)) => scripted..scripted + 1,
                 (ScriptAction::Device(event), None) => devices.route(line.device, event),
                 (ScriptAction::Player(PlayerAction::Tap(control)), None) => {

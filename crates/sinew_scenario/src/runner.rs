@@ -1,6 +1,9 @@
 //! Stepping a scenario's world, and judging each tick.
 
+use crate::saves::{SaveAction, SaveSlots};
+use crate::script::ScriptAction;
 use sinew_content::Recorder;
+use sinew_core::Diagnostic;
 use sinew_core::Names;
 use sinew_core::data::describe;
 use sinew_sim::{Simulation, World};
@@ -28,9 +31,51 @@ pub(crate) struct Runner<'s> {
     pub montage_players: Vec<MontagePlayer>,
     pub verdicts: Vec<Verdict>,
     pub log: Vec<LogEntry>,
+    pub saves: SaveSlots,
+    /// The saves and loads that have failed.
+    pub save_failures: Vec<Failure>,
 }
 
 impl Runner<'_> {
+    /// Carries out a line of the script that is for the world, before the tick that it names.
+    pub(crate) fn perform(&mut self, action: &ScriptAction, simulation: &mut Simulation) {
+        let (result, place) = match action {
+            ScriptAction::Host(command) => return simulation.host(command.clone()),
+            ScriptAction::Saves(SaveAction::Save(slot), place) => {
+                (self.saves.save(slot, simulation), place)
+            }
+            ScriptAction::Saves(SaveAction::Load(slot), place) => {
+                (self.load(slot, simulation), place)
+            }
+            ScriptAction::Device(_) | ScriptAction::Player(_) => return,
+        };
+        self.note_save_failure(result, place, simulation.world().tick().0);
+    }
+
+    /// Loads a save. The sync test and the recording start again from it, since neither can follow a jump.
+    fn load(&mut self, slot: &str, simulation: &mut Simulation) -> Result<(), String> {
+        self.saves.load(slot, simulation)?;
+        self.sync_test = self.sync_test.take().map(|_| SyncTest::new(simulation));
+        self.recorder = self
+            .recorder
+            .take()
+            .and_then(|_| Recorder::new(&self.scenario.pack, simulation.world()).ok());
+        Ok(())
+    }
+
+    fn note_save_failure(&mut self, result: Result<(), String>, place: &Diagnostic, tick: u32) {
+        if let Err(actual) = result {
+            let expected = "a save that can be written and loaded".into();
+            self.save_failures.push(Failure {
+                place: place.clone(),
+                expected,
+                tick,
+                actual,
+                nearby: Vec::new(),
+            });
+        }
+    }
+
     /// Runs one tick. `scripted_players` are the players as they were on that tick, and `actions` is what they did.
     pub(crate) fn step(
         &mut self,
@@ -53,6 +98,14 @@ impl Runner<'_> {
             recorder.record(simulation);
         }
 
+        if let Err(why) = self.saves.save_requested(simulation) {
+            self.note_save_failure(
+                Err(why),
+                &Diagnostic::error(&scenario.name, "a step's save failed"),
+                tick,
+            );
+        }
+
         self.objects.observe(simulation.events(), &mut self.names);
         let names = &self.names;
         let content = &scenario.pack.content;
@@ -72,6 +125,7 @@ impl Runner<'_> {
             tick,
             content,
             world,
+            view: simulation.world_view(),
             scripted_players,
             montage_players: &self.montage_players,
             log: &self.log[first..],
@@ -88,12 +142,15 @@ impl Runner<'_> {
     }
 
     pub(crate) fn finish(self, world: World) -> Outcome {
-        let failures = self.scenario.failures(self.verdicts, &self.log);
+        let mut failures = self.scenario.failures(self.verdicts, &self.log);
+        let passed = self.scenario.expectations.len() - failures.len();
+        failures.extend(self.save_failures);
+
         Outcome {
             name: self.scenario.name.clone(),
             ticks: self.scenario.ticks,
             hash: world.hash(),
-            passed: self.scenario.expectations.len() - failures.len(),
+            passed,
             replay: self.recorder.map(|recorder| recorder.finish(&world)),
             desync: self.desync,
             log: self.log,

@@ -1,5 +1,6 @@
 //! Reading a scenario file.
 
+use crate::saves::SaveAction;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -276,9 +277,7 @@ impl Scenario {
 
         // With a pawn unread, its player would seem to be missing.
         if loader.problems.errors() == 0 {
-            for (line, node) in
-                lines.iter().filter(|(line, _)| !matches!(line.what, ScriptAction::Host(_)))
-            {
+            for (line, node) in lines.iter().filter(|(line, _)| !line.what.is_for_world()) {
                 let seated =
                     line.player.map_or(!players.is_empty(), |player| players.contains(&player));
                 loader.require(seated, node, "no pawn has this player; give one `player = 1`");
@@ -386,6 +385,7 @@ pub fn scenario_schema() -> serde_json::Value {
             generator.subschema_for::<Line<DeviceEvent>>(),
             generator.subschema_for::<Line<PlayerAction>>(),
             generator.subschema_for::<Line<HostCommand>>(),
+            generator.subschema_for::<Line<SaveAction>>(),
         ];
 
         let mut root = Header::json_schema(generator).to_value();

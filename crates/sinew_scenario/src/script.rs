@@ -1,5 +1,7 @@
 //! What a scenario does, and when.
 
+use crate::saves::SaveAction;
+use sinew_core::Diagnostic;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -34,6 +36,15 @@ pub(crate) enum ScriptAction {
     Device(DeviceEvent),
     Player(PlayerAction),
     Host(HostCommand),
+    /// With the place of its line, to report a slot that is empty.
+    Saves(SaveAction, Box<Diagnostic>),
+}
+
+impl ScriptAction {
+    /// Whether the line is for the world, and not for a player.
+    pub(crate) fn is_for_world(&self) -> bool {
+        matches!(self, Self::Host(_) | Self::Saves(..))
+    }
 }
 
 /// A binding, by its context, its action and the keys that the pack gives it.
@@ -76,7 +87,7 @@ pub(crate) enum PlayerAction {
     LeaveCover,
 }
 
-/// Reads one line as a device event, a player's action or a host command, whichever its key names.
+/// Reads one line as a device event, a player's action, a host command, a save or a load, whichever its key names.
 pub(crate) fn read_line<'a>(
     loader: &mut Loader<'a>,
     node: &'a Value,
@@ -84,7 +95,7 @@ pub(crate) fn read_line<'a>(
     fn read<'a, T: DeserializeOwned>(
         loader: &mut Loader<'a>,
         node: &'a Value,
-        wrap: fn(T) -> ScriptAction,
+        wrap: impl FnOnce(T) -> ScriptAction,
     ) -> Option<Line<ScriptAction>> {
         loader.read(node).map(|Line { tick, player, device, what }| Line {
             tick,
@@ -94,8 +105,12 @@ pub(crate) fn read_line<'a>(
         })
     }
 
-    let kinds =
-        [variants_of::<DeviceEvent>(), variants_of::<PlayerAction>(), variants_of::<HostCommand>()];
+    let kinds = [
+        variants_of::<DeviceEvent>(),
+        variants_of::<PlayerAction>(),
+        variants_of::<HostCommand>(),
+        variants_of::<SaveAction>(),
+    ];
     let common = ["tick", "player", "device"];
     let line = match kinds
         .iter()
@@ -103,7 +118,12 @@ pub(crate) fn read_line<'a>(
     {
         Some(0) => read(loader, node, ScriptAction::Device),
         Some(1) => read(loader, node, ScriptAction::Player),
-        Some(_) => read(loader, node, ScriptAction::Host),
+        Some(2) => read(loader, node, ScriptAction::Host),
+        Some(_) => {
+            let place =
+                loader.problems.locate(node.span, "this line could not be carried out".into());
+            read(loader, node, |action| ScriptAction::Saves(action, Box::new(place)))
+        }
         None => {
             let known = kinds.iter().flatten().map(|variant| variant.0).chain(common);
             match node.entries().iter().find(|entry| !common.contains(&entry.key.as_str())) {

@@ -24,7 +24,7 @@ impl ScriptedPlayer {
         match &line.what {
             ScriptAction::Device(event) => self.player.feed(line.device, *event),
             ScriptAction::Player(action) => self.act(action, line.device),
-            ScriptAction::Host(_) => {}
+            ScriptAction::Host(_) | ScriptAction::Saves(..) => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a run looks like after one tick.
 
 use sinew_core::Names;
-use sinew_sim::{Content, World};
+use sinew_sim::{Content, World, WorldView};
 use sinew_stage::MontagePlayer;
 
 use crate::LogEntry;
@@ -13,6 +13,7 @@ pub(crate) struct TickState<'a> {
     pub tick: u32,
     pub content: &'a Content,
     pub world: &'a World,
+    pub view: &'a WorldView,
     pub scripted_players: &'a [ScriptedPlayer],
     /// A montage player for each pawn whose animation is checked.
     pub montage_players: &'a [MontagePlayer],

@@ -12,7 +12,8 @@
 //! | `commands` | The queue of changes to the world, and what carries each out. |
 //! | `attack` | What shots, blasts and swings hit, and what a hit does. |
 //! | `extend` | The calls by which a game adds sections, state, systems, brains and steps. |
-//! | `systems` | The built-in systems: flight, attachments, triggers, lifetimes and respawns. |
+//! | `systems` | The built-in systems: flight, attachments, triggers, lifetimes, respawns, trails, kills and joining. |
+//! | `states` | What the built-in steps and systems keep on holders. |
 //! | `steps` | The built-in ability steps. |
 //! | `bots` | The built-in brain. |
 //! | `content` | The definitions that a pack holds. |
@@ -30,6 +31,7 @@ mod pawn;
 pub mod replication;
 mod salts;
 mod simulation;
+mod states;
 mod steps;
 mod systems;
 mod tick;
@@ -41,13 +43,17 @@ pub use content::Content;
 pub use content::brain::BrainDef;
 pub use content::cell::CellDef;
 pub use content::holders::{HolderDef, TeamDef, TeamDefId};
+pub use content::interaction::InteractionDef;
+pub use content::item::{InventoryDef, ItemDef, ItemId};
 pub use content::level::{LevelDef, LevelId};
 pub use content::level_table::Import;
+pub use content::loot::{Between, Loot, LootTable, LootTableId};
+pub use content::match_rules::{MatchDef, MatchEvents};
 pub use content::net::{Audience, NetDef, Start};
 pub use content::object::{
     Blocked, Blocks, FlightDef, ObjectDef, ObjectDefId, OnContact, PropDef, PropId, TriggerDef,
 };
-pub use content::pawn::{MovementEvents, PawnDef, PawnDefId};
+pub use content::pawn::{Keeps, MovementEvents, PawnDef, PawnDefId};
 pub use content::pawn_movement::{MoveReasonId, MovementId};
 pub use content::route::{PropPose, Route, Stop};
 pub use deprecated::*;
@@ -62,23 +68,30 @@ pub use pawn::bot_state::{BotState, Order};
 pub use pawn::squad_orders::SquadOrders;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
+pub use states::death::{Assists, Death};
+pub use states::interaction_hold::InteractionHold;
+pub use states::memory::Memory;
+pub use states::trail::Trail;
 pub use tick::context::Role;
 pub use tick::output::StepOutput;
 pub use tick::step_pawns::PawnStep;
 pub use world::World;
 pub use world::controller::ControllerId;
-pub use world::event::{CommandRefusal, Event, EventKind, WorldEvent};
+pub use world::event::{CommandRefusal, Event, EventKind, ItemRefusal, WorldEvent};
 pub use world::filter::{Channel, Filter};
 pub use world::flags::{Flag, Flags};
 pub use world::flight::{Flight, Penetrated};
 pub use world::holder::{Holder, HolderId};
 pub use world::host_command::HostCommand;
 pub use world::inputs::Inputs;
+pub use world::interaction::Interaction;
+pub use world::inventory::{Inventory, ItemStack};
 pub use world::loading::SavedProp;
 pub use world::object::{Attachment, Object, ObjectKind, ObjectSpawn, Occupant};
 pub use world::pawn_view::PawnView;
 pub use world::plan::{from_plan, to_plan};
 pub use world::queries::{Overlap, WorldHit};
+pub use world::result::MatchResult;
 pub use world::spawn::Spawn;
 pub use world::targeting::TargetTrace;
 pub use world::view::WorldView;

@@ -31,6 +31,11 @@ pub(crate) const SETUP: u64 = 8 << 40;
 /// Passing attributes between a pawn and its player.
 pub(crate) const PLAYER: u64 = 9 << 40;
 
+/// Rolling a pawn's starting items, and granting what its equipment gives.
+pub(crate) const ITEMS: u64 = 10 << 40;
+/// Giving a pawn what it keeps through a respawn.
+pub(crate) const INHERITANCE: u64 = 11 << 40;
+
 /// Under the key of a spawn: what the starting effects set off.
 pub(crate) const STARTING_EFFECTS: u64 = 1 << 40;
 /// Under the key of a spawn: the handle of the first starting effect. The others count up from it.

@@ -15,3 +15,4 @@ mod reload;
 mod rig;
 mod scenarios;
 mod timeline;
+mod whole_games;

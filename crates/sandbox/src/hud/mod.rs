@@ -1,5 +1,6 @@
 //! Each player's bars, abilities, effects and keys.
 
+mod game;
 mod readings;
 
 use bevy::prelude::*;
@@ -35,6 +36,7 @@ enum Panel {
     Effects,
     Keys,
     Standings,
+    Prompt,
 }
 
 impl Panel {
@@ -50,6 +52,9 @@ impl Panel {
         match self {
             Self::Bars => Node { bottom: px(80), ..column },
             Self::Effects => Node { bottom: px(80), left: Val::Auto, right: px(12), ..column },
+            Self::Prompt => {
+                Node { top: percent(62), right: px(12), align_items: AlignItems::Center, ..column }
+            }
             Self::Keys => Node { top: px(12), row_gap: px(0), ..column },
             Self::Standings => {
                 Node { top: px(12), left: Val::Auto, right: px(12), row_gap: px(0), ..column }
@@ -70,6 +75,7 @@ impl Panel {
             Self::Bars | Self::Effects | Self::Standings => (190.0, 14.0, Justify::Left),
             Self::Keys => (220.0, 12.0, Justify::Left),
             Self::Abilities => (84.0, 12.0, Justify::Center),
+            Self::Prompt => (140.0, 18.0, Justify::Center),
         };
 
         let fill = Node {
@@ -81,7 +87,7 @@ impl Panel {
         };
 
         let text = (label("", size), TextLayout::new(justify, LineBreak::NoWrap));
-        let (across, down) = if matches!(self, Self::Abilities) {
+        let (across, down) = if matches!(self, Self::Abilities | Self::Prompt) {
             (JustifyContent::Center, 6)
         } else {
             (JustifyContent::Start, 2)
@@ -103,8 +109,14 @@ impl Panel {
 fn add_hud(added: On<Add, Player>, mut commands: Commands) {
     let area = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
     commands.spawn((Hud, area, ViewOf(added.entity))).with_children(|hud| {
-        for panel in [Panel::Bars, Panel::Abilities, Panel::Effects, Panel::Keys, Panel::Standings]
-        {
+        for panel in [
+            Panel::Bars,
+            Panel::Abilities,
+            Panel::Effects,
+            Panel::Keys,
+            Panel::Standings,
+            Panel::Prompt,
+        ] {
             hud.spawn((panel, panel.layout(), ViewOf(added.entity)));
         }
     });
@@ -174,13 +186,13 @@ type Gauges<'w, 's> = (
 /// Makes each panel's gauges match its pawn.
 fn fill(
     panels: Query<(Entity, &Panel, &ViewOf)>,
-    pawns: Query<(&Simulated, &Player, &Attributes, &Body)>,
+    pawns: Query<(&Simulated, &Player, &Attributes, &Body, Option<&bevy_sinew::Prompt>)>,
     (children, mut fills, mut texts): Gauges,
     (sinew, players, game): (Res<Sinew>, Res<Players>, Res<crate::games::Game>),
     mut commands: Commands,
 ) {
     for (entity, &panel, of) in &panels {
-        let Ok((id, player, attributes, body)) = pawns.get(of.0) else { continue };
+        let Ok((id, player, attributes, body, prompt)) = pawns.get(of.0) else { continue };
         let Some((pawn, input)) =
             sinew.pawn(id.id()).zip(players.get(player.0).map(|player| player.input()))
         else {
@@ -204,12 +216,19 @@ fn fill(
                     .collect()
             }
             Panel::Abilities => abilities(pawn, input, &sinew),
-            Panel::Standings => standings(pawn, &sinew),
+            Panel::Standings => {
+                game::phase(&sinew).into_iter().chain(standings(pawn, &sinew)).collect()
+            }
+            Panel::Prompt => prompt.map(game::prompt).into_iter().collect(),
             Panel::Effects => {
                 let spoke = players
                     .get(player.0)
                     .and_then(|local_player| local_player.command_builder().spoke());
-                effects(pawn, &sinew).into_iter().chain(story(pawn, spoke, &sinew)).collect()
+                game::items(pawn, &sinew)
+                    .into_iter()
+                    .chain(effects(pawn, &sinew))
+                    .chain(story(pawn, spoke, &sinew))
+                    .collect()
             }
             Panel::Keys => {
                 let text = format!("Player {:<9}{}", player.0, body.mode.replace('_', " "));

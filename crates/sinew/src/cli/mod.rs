@@ -41,6 +41,9 @@ enum Command {
     New {
         /// A folder that is empty or does not exist
         dir: PathBuf,
+        /// The pack to start from
+        #[arg(long, value_enum, default_value = "starter")]
+        template: starter::Template,
     },
     /// Report every problem in a pack and its scenarios
     Check {
@@ -151,7 +154,7 @@ pub fn main(extensions: &Extensions) -> ExitCode {
 
     let answer = match call.command {
         None => tour::play(extensions),
-        Some(Command::New { dir }) => starter::copy_to(&dir),
+        Some(Command::New { dir, template }) => starter::copy_to(&dir, template),
         Some(Command::Check { pack }) => check::check(&pack, extensions),
         Some(Command::Run(arguments)) => run::run(&arguments, extensions),
         Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),

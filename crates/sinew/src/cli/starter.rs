@@ -1,4 +1,4 @@
-//! The starter pack, built into the command, and `sinew new`.
+//! The packs that are built into the command, and `sinew new`.
 
 use std::path::Path;
 
@@ -11,6 +11,30 @@ use sinew_sim::Extensions;
 use super::{Answer, Reply};
 
 static STARTER: Dir<'_> = include_dir!("$SINEW_STARTER");
+static SKIRMISH: Dir<'_> = include_dir!("$SINEW_SKIRMISH");
+static DELVE: Dir<'_> = include_dir!("$SINEW_DELVE");
+
+/// The pack that a new one starts as a copy of.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Template {
+    /// One character with a few abilities
+    Starter,
+    /// A hero shooter for two teams of four, with three modes
+    Skirmish,
+    /// A co-op action RPG, with items, waves and a boss
+    Delve,
+}
+
+impl Template {
+    /// The template's name in its `pack.toml`, and its files.
+    fn contents(self) -> (&'static str, &'static Dir<'static>) {
+        match self {
+            Self::Starter => ("starter", &STARTER),
+            Self::Skirmish => ("skirmish", &SKIRMISH),
+            Self::Delve => ("delve", &DELVE),
+        }
+    }
+}
 
 fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
     let expand = |entry: &DirEntry<'static>| match entry {
@@ -32,7 +56,7 @@ pub(super) fn text(path: &str) -> &'static str {
     STARTER.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or_default()
 }
 
-pub(super) fn copy_to(folder: &Path) -> Answer {
+pub(super) fn copy_to(folder: &Path, template: Template) -> Answer {
     let is_visible = |entry: std::io::Result<std::fs::DirEntry>| {
         entry.is_ok_and(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
     };
@@ -49,9 +73,13 @@ pub(super) fn copy_to(folder: &Path) -> Answer {
     let name =
         format!("name = {}", json!(absolute.file_name().unwrap_or_default().to_string_lossy()));
 
-    for (path, mut bytes) in files(&STARTER) {
+    let (old_name, contents) = template.contents();
+
+    for (path, mut bytes) in files(contents) {
         if path == "pack.toml" {
-            bytes = text(&path).replace("name = \"starter\"", &name).into();
+            bytes = String::from_utf8_lossy(&bytes)
+                .replace(&format!("name = \"{old_name}\""), &name)
+                .into();
         }
         file::write_atomically(&folder.join(path), &bytes)?;
     }

@@ -52,6 +52,9 @@ pub struct Actor {
     /// What falling maximums have done to attributes.
     #[serde(default)]
     pub(crate) clipped: List<Clipped>,
+    /// The targets that each `for_each` began with, under the key of its frame.
+    #[serde(default)]
+    pub(crate) loop_targets: List<(Key, Target)>,
 }
 
 sinew_core::clone_in_place!(Actor {
@@ -74,7 +77,8 @@ sinew_core::clone_in_place!(Actor {
     targets,
     loops,
     shared,
-    clipped
+    clipped,
+    loop_targets
 });
 
 impl Actor {
@@ -133,6 +137,7 @@ impl Actor {
             self.targets.heap_bytes(),
             self.loops.heap_bytes(),
             self.clipped.heap_bytes(),
+            self.loop_targets.heap_bytes(),
             self.shared.heap_bytes(),
         ];
 
@@ -335,7 +340,8 @@ impl Actor {
     }
 
     /// Reads an attribute or a tag count from this actor, whether the input names the source or the target.
-    pub(crate) fn read(&self, input: MagnitudeInput) -> f32 {
+    #[doc(hidden)]
+    pub fn read(&self, input: MagnitudeInput) -> f32 {
         match input {
             MagnitudeInput::Attribute { attribute, base: true, .. } => {
                 self.base(attribute).unwrap_or(0.0)
@@ -344,6 +350,11 @@ impl Actor {
             MagnitudeInput::Tag { tag, .. } => self.tags.count(tag) as f32,
             _ => f32::NAN,
         }
+    }
+
+    /// Evaluates a magnitude that reads only this actor's attributes and tags, at level 1. Any other input is NaN.
+    pub fn magnitude(&self, rules: &AbilityRules, magnitude: &crate::Magnitude) -> f32 {
+        magnitude.evaluate(&MagnitudeInputs { rules, level: 1.0, read: &|input| self.read(input) })
     }
 
     /// Reads an input of a lasting effect: live from this actor, or else as the effect captured it.

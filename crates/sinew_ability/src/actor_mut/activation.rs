@@ -157,7 +157,7 @@ impl ActorMut<'_> {
 
         if let Some(cooldown) = &def.cooldown {
             let each =
-                Time::from_seconds(self.actor.evaluate(rules, ability, &cooldown.time, 0.0).into());
+                Time::from_seconds(self.actor.evaluate(rules, ability, &cooldown.time).into());
             match self.actor.cooldowns.iter_mut().find(|cooldown| cooldown.ability == ability) {
                 Some(cooldown) => {
                     cooldown.spent = cooldown.spent.saturating_add(1);
@@ -191,11 +191,11 @@ impl ActorMut<'_> {
         self.source = Some(self.actor.id);
         for (&attribute, cost) in &def.cost {
             if let Some(slot) = self.actor.slot(attribute) {
-                let left = self.actor.attributes[slot].base
-                    - self.actor.evaluate(rules, ability, cost, 0.0);
+                let left =
+                    self.actor.attributes[slot].base - self.actor.evaluate(rules, ability, cost);
                 self.change_base(slot, if left.is_nan() { 0.0 } else { left });
             } else {
-                let amount = self.actor.evaluate(rules, ability, cost, 0.0);
+                let amount = self.actor.evaluate(rules, ability, cost);
                 self.actor.change_shared(attribute, -amount);
             }
         }

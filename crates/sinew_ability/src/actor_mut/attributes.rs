@@ -6,7 +6,7 @@ use super::ActorMut;
 use crate::actor::Slot;
 use crate::aggregate::Sums;
 use crate::attribute::Limit;
-use crate::event::QueuedWork;
+use crate::event::{BaseChange, QueuedWork};
 use crate::rules::bit;
 use crate::{
     AbilityEvent, AbilityRules, ActiveEffect, Actor, AttributeDef, AttributeId, AttributeSetId,
@@ -76,6 +76,34 @@ impl ActorMut<'_> {
             self.route(slot);
             self.react();
         }
+    }
+
+    /// Changes the base of an attribute of the actor or of its player, as an instant effect would.
+    pub(crate) fn change_attribute(
+        &mut self,
+        attribute: AttributeId,
+        change: BaseChange,
+        source: PawnId,
+    ) {
+        let Some(base) = self.actor.base(attribute) else { return };
+        let value = match change {
+            BaseChange::Add(amount) => base + amount,
+            BaseChange::Set(value) => value,
+        };
+        if !value.is_finite() {
+            return;
+        }
+
+        let Some(slot) = self.actor.slot(attribute) else {
+            return self.actor.change_shared(attribute, value - base);
+        };
+        self.source = Some(source);
+        self.change_base(slot, value);
+        if let BaseChange::Set(_) = change {
+            self.actor.take_clipped(attribute);
+        }
+        self.route(slot);
+        self.settle();
     }
 
     pub(super) fn mount_sets(&mut self, sets: &[AttributeSetId]) {

@@ -84,13 +84,13 @@ impl Actor {
                 }
             }
 
-            if !self.evaluate(rules, ability, &own.time, 0.0).is_finite() {
+            if !self.evaluate(rules, ability, &own.time).is_finite() {
                 return Err(Refusal::NotFinite);
             }
         }
 
         for (&attribute, cost) in &def.cost {
-            let needs = self.evaluate(rules, ability, cost, 0.0);
+            let needs = self.evaluate(rules, ability, cost);
             let has = self.spendable(rules, attribute);
 
             if !needs.is_finite() {
@@ -103,13 +103,25 @@ impl Actor {
         Ok(())
     }
 
-    /// Evaluates one of an ability's magnitudes. `random` is what the formula's `random` reads.
+    /// Evaluates an ability's cost or cooldown, which reads nothing outside the actor.
     pub(super) fn evaluate(
         &self,
         rules: &AbilityRules,
         ability: AbilityId,
         magnitude: &Magnitude,
+    ) -> f32 {
+        self.evaluate_among(rules, ability, magnitude, 0.0, &|_| f32::NAN)
+    }
+
+    /// Evaluates one of an ability's magnitudes. `random` is what the formula's `random` reads, and `outside` gives
+    /// the inputs that are not this actor's.
+    pub(super) fn evaluate_among(
+        &self,
+        rules: &AbilityRules,
+        ability: AbilityId,
+        magnitude: &Magnitude,
         random: f32,
+        outside: &dyn Fn(MagnitudeInput) -> f32,
     ) -> f32 {
         let run = self.run(ability);
         let read = |input| match input {
@@ -120,6 +132,7 @@ impl Actor {
                 self.targets_of(ability).filter(|target| target.pawn.is_some()).count() as f32
             }
             MagnitudeInput::Held => f32::from(self.holds(&rules.abilities[ability])),
+            _ if input.is_outside() => outside(input),
             _ => self.read(input),
         };
 

@@ -185,6 +185,7 @@ impl Actor {
         let runs_on = |ability: AbilityId| runs.iter().any(|run| run.ability == ability);
         self.frames.retain(|frame| runs_on(frame.ability));
         self.targets.retain(|target| runs_on(target.0));
+        self.loop_targets.retain(|(key, _)| self.frames.iter().any(|frame| frame.key == *key));
         self.effects.retain(|active| {
             active.owner.is_none_or(runs_on) && !rules.effects[active.effect].is_instant()
         });

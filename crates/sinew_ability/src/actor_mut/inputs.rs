@@ -84,7 +84,8 @@ impl ActorMut<'_> {
         let mut index = 0;
         while let Some(frame) = self.actor.frames.get(index) {
             let ability = frame.ability;
-            if let Some(&Wait::Target(range)) = self.wait_of(frame) {
+            if let Some(Wait::Target(range)) = self.wait_of(frame) {
+                let range = sinew_core::math::at_least(self.watch(ability, range), 0.0);
                 let mut target: Option<Target> = None;
                 let shape = if pawn.is_some() { Shape::Sphere(range) } else { Shape::Ray(range) };
                 self.context.host.find(&shape.into(), &mut |found| {

@@ -10,8 +10,11 @@ mod effects;
 mod expiry;
 mod gates;
 mod grants;
+mod inheritance;
 mod inputs;
+mod instant_steps;
 mod maximums;
+mod numbers;
 mod settle;
 mod steps;
 
@@ -120,7 +123,12 @@ impl ActorMut<'_> {
             _ if intent.depth >= self.rules.capacities().chain_depth => self.stop_chain(),
             IntentAction::Apply(spec) => drop(self.apply_now(spec.clone())),
             IntentAction::Send(event) => self.deliver(*event),
-            IntentAction::Remove(ability, node) => self.remove_by_step(*ability, *node),
+            &IntentAction::Remove(ability, node, stacks) => {
+                self.remove_by_step(ability, node, stacks)
+            }
+            &IntentAction::Change(attribute, change, source) => {
+                self.change_attribute(attribute, change, source)
+            }
         }
 
         self.react();

@@ -3,16 +3,14 @@
 use std::ops::Range;
 
 use sinew_core::data::StateBytes;
-use sinew_core::{Key, PawnId, Tag, Time, Vec3};
+use sinew_core::{Key, Time};
 
 use super::ActorMut;
 use crate::actor::Frame;
-use crate::event::{IntentAction, QueuedWork};
-use crate::step::{Condition, CustomStepId, Recipient, Seconds, Step, Wait};
+use crate::step::{Condition, CustomStepId, Step, Wait};
 use crate::{
-    AbilityDef, AbilityEvent, AbilityId, Cue, EffectId, EffectSpec, EndReason, Flow, GameplayEvent,
-    Magnitude, NetPolicy, Removal, Shape, StepContext, StepFailure, StepNameId, Target,
-    TargetQuery,
+    AbilityDef, AbilityId, EndReason, Flow, Magnitude, Seconds, StepContext, StepFailure,
+    StepNameId,
 };
 
 /// The result of running a step as far as it can go on this tick.
@@ -27,7 +25,7 @@ enum Poll {
 }
 
 /// The address of a step: its ability, and its index in that ability's flat list of nodes.
-type At = (AbilityId, u16);
+pub(super) type At = (AbilityId, u16);
 
 /// The [`Frame::mark`] of a wait that a press, an event, a landing or a target has ended.
 pub(super) const OVER: u32 = 1;
@@ -63,7 +61,7 @@ impl<'a> ActorMut<'a> {
     }
 
     /// A step, and the index of the node that follows its last child.
-    fn step(&self, (ability, node): At) -> (&'a Step, u16) {
+    pub(super) fn step(&self, (ability, node): At) -> (&'a Step, u16) {
         let node = &self.rules.bodies[ability].nodes[usize::from(node)];
         (&node.step, node.end)
     }
@@ -134,6 +132,7 @@ impl<'a> ActorMut<'a> {
             let frame = self.actor.frames.remove(index);
             match self.step((ability, frame.node)).0 {
                 Step::Window { .. } => self.unsettled = true,
+                Step::ForEach(_) => self.leave_loop(ability, frame.key),
                 Step::Custom(id) => {
                     if let Some(custom) = &self.rules.steps[*id] {
                         custom.clean_up(
@@ -168,7 +167,13 @@ impl<'a> ActorMut<'a> {
                 let branch = if passed == 1 { then } else { self.step((ability, then)).1 };
                 self.poll((ability, branch), from)
             }
-            Step::Repeat { times, test, .. } => self.repeat(at, *times, test.as_ref(), from),
+            Step::Repeat { times, test, .. } => {
+                self.repeat(at, times.as_ref(), test.as_ref(), from)
+            }
+            Step::ForEach(_) => self.for_each_target(at, from),
+            Step::Need(condition) if !self.test(ability, condition) => {
+                Poll::Failed(EndReason::Failed, StepNameId::need(), StepFailure::Unmet)
+            }
             Step::Window { .. } => {
                 let (_, _, is_new) = self.enter(at, |_| (0, from));
                 self.unsettled |= is_new;
@@ -182,12 +187,9 @@ impl<'a> ActorMut<'a> {
             Step::Commit if !self.commit(ability) => {
                 Poll::Failed(EndReason::Failed, StepNameId::commit(), StepFailure::Refused)
             }
-            Step::Find(query) => match self.context.host.cannot_find(query.shape) {
-                Some(cause) => Poll::Failed(EndReason::Failed, StepNameId::find(), cause),
-                None => {
-                    self.find(ability, query);
-                    Poll::Done(from)
-                }
+            Step::Find(find) => match self.find(ability, find) {
+                Ok(()) => Poll::Done(from),
+                Err(cause) => Poll::Failed(EndReason::Failed, StepNameId::find(), cause),
             },
             instant => {
                 self.perform(at, instant);
@@ -252,7 +254,57 @@ impl<'a> ActorMut<'a> {
         if pending { Poll::Pending } else { Poll::Done(latest) }
     }
 
-    fn repeat(&mut self, at: At, times: Option<u32>, test: Option<&Condition>, from: Time) -> Poll {
+    /// Runs the body of a `for_each` for each target in turn. The frame's mark is the index of the present one.
+    fn for_each_target(&mut self, at: At, mut from: Time) -> Poll {
+        let ability = at.0;
+        let body = (ability, at.1 + 1);
+        let (mut index, _, is_new) = self.enter(at, |_| (0, from));
+        let key = self.frame(at).map(|frame| frame.key).unwrap_or_default();
+
+        if is_new {
+            let own = self.actor.targets.iter().filter(|target| target.0 == ability);
+            self.actor.loop_targets.extend(own.map(|target| (key, target.1)));
+        }
+
+        loop {
+            if self.frame(body).is_none() {
+                let mut listed = self.actor.loop_targets.iter().filter(|target| target.0 == key);
+                let Some(&(_, target)) = listed.nth(index as usize) else {
+                    return Poll::Done(from);
+                };
+                self.set_targets(ability, [target]);
+            }
+
+            match self.poll(body, from) {
+                Poll::Done(time) => from = time,
+                other => return other,
+            }
+            index += 1;
+            self.save(at, index, from);
+        }
+    }
+
+    /// Gives an ability back the targets that it had as the `for_each` with this key began.
+    fn leave_loop(&mut self, ability: AbilityId, key: Key) {
+        let actor = &mut *self.actor;
+        let listed = actor.loop_targets.extract_if(.., |target| target.0 == key);
+
+        actor.targets.retain(|target| target.0 != ability);
+        actor.targets.extend(listed.map(|(_, target)| (ability, target)));
+    }
+
+    /// Whether a loop that has made `done` passes may make another.
+    fn has_pass_left(&mut self, ability: AbilityId, times: Option<&Magnitude>, done: u32) -> bool {
+        times.is_none_or(|times| done < self.watch(ability, times) as u32)
+    }
+
+    fn repeat(
+        &mut self,
+        at: At,
+        times: Option<&Magnitude>,
+        test: Option<&Condition>,
+        from: Time,
+    ) -> Poll {
         let body = (at.0, at.1 + 1);
         let now = self.actor.clock;
         let (mut done, mut began, _) = self.enter(at, |_| (0, from));
@@ -262,7 +314,7 @@ impl<'a> ActorMut<'a> {
             if fresh {
                 if began > now {
                     return Poll::Pending;
-                } else if times.is_some_and(|times| done >= times)
+                } else if !self.has_pass_left(at.0, times, done)
                     || test.is_some_and(|test| !self.test(at.0, test))
                 {
                     return Poll::Done(began);
@@ -299,10 +351,11 @@ impl<'a> ActorMut<'a> {
             Wait::Tags(query) => query.matches(self.actor.tags.iter()),
             Wait::Attribute { name, above, below } => {
                 self.actor.value(*name).is_some_and(|value| {
-                    above.is_some_and(|above| value >= above)
-                        || below.is_some_and(|below| value <= below)
+                    above.as_ref().is_some_and(|above| value >= self.watch(ability, above))
+                        || below.as_ref().is_some_and(|below| value <= self.watch(ability, below))
                 })
             }
+            Wait::Until(condition) => self.watch(ability, condition).abs() > 0.0,
             _ => mark == OVER,
         };
 
@@ -340,172 +393,10 @@ impl<'a> ActorMut<'a> {
         }
     }
 
-    /// Runs a step that takes no time.
-    fn perform(&mut self, (ability, node): At, step: &Step) {
-        match step {
-            Step::Apply(apply) => self.for_each(ability, apply.to, |actor_mut, target| {
-                let mut spec = actor_mut.spec_for(ability, apply.effect);
-                spec.owner = apply.while_active.then_some(ability);
-                for (&tag, magnitude) in &apply.set {
-                    spec = spec.with(tag, actor_mut.evaluate_for(ability, magnitude));
-                }
-                actor_mut.apply_for(ability, spec, target);
-            }),
-            Step::Remove(remove) => self.for_each(ability, remove.from, |actor_mut, target| {
-                match actor_mut.next_key(ability) {
-                    _ if target == actor_mut.actor.id => actor_mut.remove_by_step(ability, node),
-                    key => actor_mut.intend(target, key, IntentAction::Remove(ability, node)),
-                }
-            }),
-            Step::Send(send) => self.for_each(ability, send.to, |actor_mut, target| {
-                let magnitude = send
-                    .magnitude
-                    .as_ref()
-                    .map_or(0.0, |magnitude| actor_mut.evaluate_for(ability, magnitude));
-
-                actor_mut.send_for(
-                    ability,
-                    GameplayEvent::new(send.event, Some(actor_mut.actor.id), magnitude),
-                    target,
-                );
-            }),
-            Step::Cue(cue) => {
-                let magnitude = cue
-                    .magnitude
-                    .as_ref()
-                    .map_or(0.0, |magnitude| self.evaluate_for(ability, magnitude));
-
-                let count = if cue.at_hits { self.actor.targets_of(ability).count() } else { 1 };
-                for index in 0..count {
-                    let hit = self.actor.targets_of(ability).nth(index).filter(|_| cue.at_hits);
-                    self.cue_for(
-                        ability,
-                        cue.tag,
-                        magnitude,
-                        hit.map_or_else(|| self.context.host.position(), |hit| hit.point),
-                    );
-                }
-            }
-
-            Step::Activate(other) => self.queue(QueuedWork::Start(*other)),
-            Step::ResetCooldown(other) => {
-                self.actor.cooldowns.retain(|cooldown| cooldown.ability != *other);
-                self.unsettled = true;
-            }
-            _ => {}
-        }
-    }
-
-    fn find(&mut self, ability: AbilityId, query: &TargetQuery) {
-        let id = self.actor.id;
-        let targets = &mut self.actor.targets;
-        targets.retain(|target| target.0 != ability);
-
-        let mut room = query.limit.unwrap_or(u16::MAX).min(self.rules.capacities().targets.into());
-        if query.shape == Shape::Own {
-            targets.push((ability, Target { pawn: Some(id), point: self.context.host.position() }));
-        } else if room > 0 {
-            self.context.host.find(query, &mut |target| {
-                targets.push((ability, target));
-                room -= 1;
-                room > 0
-            });
-        }
-    }
-
-    /// The `index`th of the holders that a step is addressed to.
-    pub(crate) fn recipient(
-        &self,
-        ability: AbilityId,
-        whom: Recipient,
-        index: usize,
-    ) -> Option<PawnId> {
-        match whom {
-            Recipient::Targets => {
-                self.actor.targets_of(ability).filter_map(|target| target.pawn).nth(index)
-            }
-            _ if index > 0 => None,
-            Recipient::Own => Some(self.actor.id),
-            Recipient::Instigator => self.actor.run(ability)?.instigator,
-            relation => self.context.host.related(relation),
-        }
-    }
-
-    /// Calls `act` with each holder that a step is addressed to.
-    fn for_each(
-        &mut self,
-        ability: AbilityId,
-        whom: Recipient,
-        mut act: impl FnMut(&mut Self, PawnId),
-    ) {
-        let mut index = 0;
-        while let Some(holder) = self.recipient(ability, whom, index) {
-            act(self, holder);
-            index += 1;
-        }
-    }
-
-    pub(super) fn remove_by_step(&mut self, ability: AbilityId, node: u16) {
-        if let Step::Remove(remove) = self.step((ability, node)).0
-            && let Some(which) =
-                remove.effect.map(Removal::Effect).or(remove.tags.as_ref().map(Removal::Query))
-        {
-            self.remove_now(which, remove.stacks);
-        }
-    }
-
-    fn test(&mut self, ability: AbilityId, condition: &Condition) -> bool {
-        match condition {
-            Condition::Tags(query) => query.matches(self.actor.tags.iter()),
-            Condition::Value(value) => self.evaluate_for(ability, value).abs() > 0.0,
-        }
-    }
-
     /// Derives a new key from a running ability, for an id or a random draw.
-    fn next_key(&mut self, ability: AbilityId) -> Key {
+    pub(super) fn next_key(&mut self, ability: AbilityId) -> Key {
         let Some(run) = self.actor.run_mut(ability) else { return self.context.key };
         run.derived = run.derived.wrapping_add(1);
         run.key.child(run.derived.into())
-    }
-
-    pub(crate) fn evaluate_for(&mut self, ability: AbilityId, magnitude: &Magnitude) -> f32 {
-        let random = self.next_key(ability).rng().unit();
-        self.actor.evaluate(self.rules, ability, magnitude, random)
-    }
-
-    pub(crate) fn spec_for(&self, ability: AbilityId, effect: EffectId) -> EffectSpec {
-        let level = self.actor.run(ability).map_or(1.0, |run| run.level);
-        EffectSpec::new(effect, Key::default()).at_level(level).from_source(self.rules, self.actor)
-    }
-
-    pub(crate) fn apply_for(&mut self, ability: AbilityId, mut spec: EffectSpec, target: PawnId) {
-        spec.key = self.next_key(ability);
-        if target == self.actor.id {
-            let _ = self.apply_now(spec);
-        } else {
-            self.intend(target, spec.key, IntentAction::Apply(spec));
-        }
-    }
-
-    pub(crate) fn send_for(&mut self, ability: AbilityId, event: GameplayEvent, target: PawnId) {
-        match self.next_key(ability) {
-            _ if target == self.actor.id => self.queue(QueuedWork::Event(event)),
-            key => self.intend(target, key, IntentAction::Send(event)),
-        }
-    }
-
-    pub(crate) fn cue_for(&mut self, ability: AbilityId, tag: Tag, magnitude: f32, at: Vec3) {
-        let id = self.next_key(ability);
-        let local = self.rules.abilities[ability].net == NetPolicy::Local;
-        let magnitude = if magnitude.is_finite() { magnitude } else { 0.0 };
-
-        self.emit(AbilityEvent::Cue(Cue {
-            tag,
-            id,
-            source: Some(self.actor.id),
-            magnitude,
-            at: Some(at),
-            local,
-        }));
     }
 }

@@ -3,6 +3,7 @@
 //! Where a definition holds an id made by [`define_site!`](crate::define_site), the reader only
 //! notes the value. A later pass compiles all the noted values of a kind into a table.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -25,6 +26,8 @@ type Build<T> = Box<dyn for<'a> Fn(&mut Loader<'a>, &'a Value) -> Option<Box<T>>
 struct Entry<T: ?Sized> {
     build: Build<T>,
     schema: fn(&mut SchemaGenerator) -> Schema,
+    /// The type that the settings are read as.
+    settings: TypeId,
 }
 
 /// The extensions of one kind, by name. `T` is the trait object that they become.
@@ -56,7 +59,18 @@ impl<T: ?Sized> Registry<T> {
             finish(settings, loader).map_err(|message| loader.error(site, message)).ok()
         });
 
-        self.entries.insert(name.to_owned(), Entry { build, schema });
+        self.entries.insert(name.to_owned(), Entry { build, schema, settings: TypeId::of::<P>() });
+    }
+
+    /// The names that `other` lacks, or has another extension under.
+    pub fn names_not_in<'r>(&'r self, other: &'r Self) -> impl Iterator<Item = &'r str> {
+        let is_shared = |name: &str, entry: &Entry<T>| {
+            other.entries.get(name).is_some_and(|known| known.settings == entry.settings)
+        };
+        self.entries
+            .iter()
+            .filter(move |(name, entry)| !is_shared(name, entry))
+            .map(|(name, _)| name.as_str())
     }
 
     /// The registered names, in order.

@@ -11,6 +11,7 @@
 //! | alias | on | meaning |
 //! |---|---|---|
 //! | `$number`, `$text`, `$list` | an enum variant | a bare value of that type is this variant; text such as `"6 frames"` counts as a number if there is no `$text` |
+//! | `$time` | an enum variant | text such as `"6 frames"` is this variant, even if there is a `$text` |
 //! | `$extension` | an enum variant | any registered extension is this variant |
 //! | `$value` | a struct field | a bare value is the struct with only this field |
 //! | `$rest` | a struct field | the keys that no other field takes are this field |

@@ -72,17 +72,23 @@ impl<'l, 'a> Reader<'l, 'a> {
         let named = |name: &'a str, payload| {
             let registered = || extensions.iter().any(|extension| extension == name);
             let own = variants.contains(&name) && !name.starts_with('$');
-            own.then_some((name, payload))
-                .or_else(|| offered("$extension").filter(|_| registered()))
+
+            // A game's own extension keeps its name, if a later release has a variant of that name too.
+            offered("$extension").filter(|_| registered()).or(own.then_some((name, payload)))
         };
 
         let expected =
             || Error::other("expected one choice", did_you_mean("", variants.iter().copied()));
         match &self.value.data {
             Data::Text(name) => {
-                let quantity =
-                    offered("$number").filter(|_| name.starts_with(|c: char| c.is_ascii_digit()));
+                let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
+                let has_operator = name.contains(['+', '-', '*', '/', '^', '(', '<', '>', '=']);
+                let is_time = name == "never" || (starts_with_digit && !has_operator);
+                let is_quantity = starts_with_digit || has_operator || name.contains('.');
+                let quantity = offered("$number").filter(|_| is_quantity);
+
                 named(name, &EMPTY)
+                    .or(offered("$time").filter(|_| is_time))
                     .or(offered("$text"))
                     .or(quantity)
                     .ok_or_else(|| unknown("choice", name))

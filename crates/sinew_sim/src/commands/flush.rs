@@ -4,7 +4,7 @@ use sinew_core::{Key, PawnId, StateHash};
 
 use crate::attack::{Attack, landing};
 use crate::commands::queue::WorldCommand;
-use crate::commands::{holders, host, intents, objects, spawning};
+use crate::commands::{holders, host, intents, items, matches, objects, spawning};
 use crate::tick::runner::TickRunner;
 use crate::{CommandRefusal, Holder, HostCommand, Order, Role, WorldEvent, salts};
 
@@ -86,7 +86,7 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
         }
 
         // Pawns.
-        WorldCommand::SpawnPawn(spawn) if tick.role == Role::Authority => {
+        WorldCommand::SpawnPawn { spawn, owner, finds_room } if tick.role == Role::Authority => {
             if tick.world.pawns.len() >= MAX_PAWNS_FOR_COMMANDS {
                 tick.refuse(CommandRefusal::Capacity);
                 return None;
@@ -98,9 +98,18 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
                 tick.refuse(CommandRefusal::OutsideWorld);
                 return None;
             }
+
+            tick.pawn_mut(pawn)?.owner = owner;
+            if finds_room {
+                spawning::move_to_free_place(tick, pawn);
+            }
             tick.out.commands.queue.push(WorldCommand::SetUpPawn { pawn, cell: spawn.cell, key });
         }
-        WorldCommand::SpawnPawn(_) => {}
+        WorldCommand::SpawnPawn { .. } => {}
+        WorldCommand::ReportDeath { pawn, death } => matches::report_death(tick, pawn, death),
+        WorldCommand::ItemsSpent { holder, item, amount } => {
+            items::report_loss(tick, holder, item, amount)
+        }
         WorldCommand::SetUpPawn { pawn, cell, key } => spawning::set_up(tick, pawn, cell, key)?,
         WorldCommand::Push { pawn, velocity } => {
             let pawn = tick.pawn_mut(pawn).filter(|_| velocity.is_finite())?;
@@ -174,6 +183,11 @@ fn is_predicted(command: &HostCommand) -> bool {
         | HostCommand::AddPart { .. }
         | HostCommand::RemovePart { .. }
         | HostCommand::ChangeLevel { .. }
+        | HostCommand::BalanceTeams { .. }
+        | HostCommand::ResetWorld { .. }
+        | HostCommand::EndMatch { .. }
+        | HostCommand::RestartMatch { .. }
+        | HostCommand::RequestSave { .. }
         | HostCommand::CompensateLag { .. } => false,
         _ => true,
     }

@@ -16,7 +16,12 @@ use crate::{CommandRefusal, Holder, HolderDef, HolderId, Role, World, salts};
 /// content. Objects come first, so that the match finds them ready.
 pub(crate) fn start_new(tick: &mut TickRunner<'_>) {
     let content = tick.content;
-    for holder in content.holders.permanent() {
+    let has_mode = tick
+        .world
+        .level
+        .is_some_and(|level| !content.levels()[level].match_ability_sets.is_empty());
+
+    for holder in content.holders.permanent().chain(has_mode.then_some(Holder::Match)) {
         if let Err(index) = tick.world.holder_index(holder.id()) {
             tick.world.holders.insert(index, BodilessHolder::new(holder.id(), Setup::New));
         }
@@ -66,6 +71,8 @@ pub(crate) fn set_up(tick: &mut TickRunner<'_>, id: HolderId) {
 
     let no_def = HolderDef::default();
     let def = def.unwrap_or(&no_def);
+    let level = tick.world.level.filter(|_| id == Holder::Match.id());
+    let of_level = level.map_or(&[][..], |level| &content.levels()[level].match_ability_sets);
     let key = tick.key(id, salts::SETUP);
 
     tick.change_actor(id, key, |actor| {
@@ -73,7 +80,7 @@ pub(crate) fn set_up(tick: &mut TickRunner<'_>, id: HolderId) {
             actor.add_tag(tag);
         }
         let attributes = [&def.attribute_sets[..], &[]];
-        actor.mount(CellSwap { cell: None, attributes, abilities: [&def.ability_sets, &[]] });
+        actor.mount(CellSwap { cell: None, attributes, abilities: [&def.ability_sets, of_level] });
     });
 
     if setup == Setup::New {
@@ -102,7 +109,7 @@ pub(super) fn apply_starting_effects(
 pub(super) fn set_state(tick: &mut TickRunner<'_>, id: HolderId, state: &StateBytes) -> Option<()> {
     tick.content.extensions.audience(state.kind()?)?;
     states_mut(tick.world, tick.role, id)?.set(state.clone());
-    tick.show_object(id);
+    tick.show_holder(id);
     Some(())
 }
 
@@ -122,7 +129,7 @@ pub(super) fn set_encoded_state(
     if !states.set_encoded(kind, &tick.out.commands.state_bytes[bytes]) {
         tick.refuse(CommandRefusal::StateTooLarge);
     }
-    tick.show_object(id);
+    tick.show_holder(id);
     Some(())
 }
 

@@ -5,7 +5,10 @@ use sinew_core::{CellId, Key, PawnId, Tag, Time, Vec3, math};
 use sinew_input::Aim;
 use sinew_movement::{Features, MoveMode};
 
-use crate::commands::{holders, levels, objects, players, spawning};
+use crate::commands::respawning::Respawn;
+use crate::commands::{
+    equipment, holders, interaction, items, levels, matches, objects, players, spawning, teams,
+};
 use crate::pawn::MAX_CONFIGS;
 use crate::replication::lag_history::LagHistory;
 use crate::tick::runner::TickRunner;
@@ -68,7 +71,17 @@ pub(super) fn apply(tick: &mut TickRunner<'_>, command: &HostCommand, key: Key) 
             Holder::Player(_) => players::remove(tick, id)?,
             Holder::Match | Holder::Team(_) => return None,
         },
-        HostCommand::Respawn { pawn } => spawning::respawn(tick, pawn)?,
+        HostCommand::Respawn { pawn } => Respawn::default().apply(tick, pawn)?,
+        HostCommand::RespawnAt { pawn, at, yaw } => {
+            Respawn { at, yaw, ..Respawn::near_home() }.apply(tick, pawn)?
+        }
+        HostCommand::SetHome { pawn, at } => {
+            tick.pawn_mut(pawn).filter(|_| math::in_world(at))?.home = at
+        }
+        HostCommand::ChoosePawnType { pawn, pawn_type } => {
+            content.pawns.get(pawn_type)?;
+            tick.pawn_mut(pawn)?.next_type = Some(pawn_type);
+        }
         HostCommand::Possess { pawn, controller } => possess(tick, pawn, controller)?,
         HostCommand::AssignPlayer { pawn, to } => {
             require(tick.world.pawn(pawn)?.controller.is_none())?;
@@ -169,6 +182,10 @@ pub(super) fn apply(tick: &mut TickRunner<'_>, command: &HostCommand, key: Key) 
             Holder::Pawn(_) => teleport_pawn(tick, id, to, yaw)?,
             _ => objects::teleport(tick, id, to, yaw)?,
         },
+        HostCommand::TeleportNear { pawn, to, yaw } => {
+            let place = spawning::free_place(tick, pawn, to)?;
+            teleport_pawn(tick, pawn, place, yaw)?;
+        }
         HostCommand::SetMovement { pawn, custom } => set_movement(tick, pawn, custom)?,
         HostCommand::Place { pawn, at } => {
             require(math::in_world(at))?;
@@ -200,6 +217,41 @@ pub(super) fn apply(tick: &mut TickRunner<'_>, command: &HostCommand, key: Key) 
         HostCommand::Attach { object, pawn, offset } => {
             objects::attach(tick, object, pawn, offset)?
         }
+
+        // Items.
+        HostCommand::GiveItem { pawn, item, count, seed } => {
+            items::give(tick, pawn, item, count.unwrap_or(1), seed.unwrap_or(key))?
+        }
+        HostCommand::SpawnItem { item, count, at, seed } => {
+            items::spawn(tick, item, count.unwrap_or(1), at, seed.unwrap_or(key))?
+        }
+        HostCommand::TakeItem { pawn, item, count } => {
+            items::take(tick, pawn, item, count.unwrap_or(1))?
+        }
+        HostCommand::MoveItem { pawn, to, item, count, stack } => {
+            let stack = items::find_stack(tick, pawn, item, stack)?;
+            items::hand_over(tick, pawn, to, stack, count)?;
+        }
+        HostCommand::DropItem { pawn, item, count, stack } => {
+            let stack = items::find_stack(tick, pawn, item, stack)?;
+            items::drop_stack(tick, pawn, stack, count)?;
+        }
+        HostCommand::UseItem { pawn, item, stack } => {
+            let stack = items::find_stack(tick, pawn, item, stack)?;
+            items::use_one(tick, pawn, &stack, key)?;
+        }
+        HostCommand::CollectItems { pawn, object } => items::collect(tick, pawn, object, key)?,
+        HostCommand::Equip { pawn, item, stack } => equipment::equip(tick, pawn, item, stack)?,
+        HostCommand::Unequip { pawn, item, stack } => equipment::unequip(tick, pawn, item, stack)?,
+        HostCommand::Interact { pawn, object } => interaction::apply(tick, pawn, object, key)?,
+
+        // The match.
+        HostCommand::SetTeam { pawn, team } => teams::set(tick, pawn, team)?,
+        HostCommand::BalanceTeams {} => teams::balance(tick),
+        HostCommand::ResetWorld {} => matches::reset_world(tick, key),
+        HostCommand::EndMatch { winner } => matches::end(tick, winner)?,
+        HostCommand::RestartMatch { level } => matches::restart(tick, level, key)?,
+        HostCommand::RequestSave { slot } => tick.emit(None, WorldEvent::SaveRequested { slot }),
 
         // The world.
         HostCommand::SetState { holder, ref state } => holders::set_state(tick, holder, state)?,

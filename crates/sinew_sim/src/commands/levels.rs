@@ -1,5 +1,7 @@
 //! Changing a match's level: adding and removing parts, and moving to another.
 
+use crate::Holder;
+use crate::world::holder::Setup;
 use sinew_core::Key;
 
 use crate::commands::{holders, host, objects};
@@ -36,25 +38,47 @@ pub(super) fn change(tick: &mut TickRunner<'_>, level: Option<LevelId>, key: Key
         Some(level) => &tick.content.levels().get(level)?.starts[..],
         None => &[],
     };
-    remove_objects(tick, key, |_| true);
 
+    clear(tick, key);
     tick.world.level = level;
-    tick.world.parts.clear();
-    tick.world.lag_history = LagHistory::up_to(tick.world.lag_history.limit);
     tick.view.level = level;
-    tick.view.parts.clear();
     tick.emit(None, WorldEvent::LevelChanged { level });
 
     move_pawns(tick, starts);
-    if let Some(level) = level {
+    fill(tick);
+    change_mode(tick);
+    Some(())
+}
+
+/// Takes every object and part out of the world, and forgets where the pawns have been.
+pub(super) fn clear(tick: &mut TickRunner<'_>, key: Key) {
+    remove_objects(tick, key, |_| true);
+    tick.world.parts.clear();
+    tick.view.parts.clear();
+    tick.world.lag_history = LagHistory::up_to(tick.world.lag_history.limit);
+}
+
+/// Adds the props and the objects that the world's level starts with.
+pub(super) fn fill(tick: &mut TickRunner<'_>) {
+    if let Some(level) = tick.world.level {
         place_objects(tick, level);
     }
-    Some(())
+}
+
+/// Gives the match the abilities of its new level, in place of those of the last.
+fn change_mode(tick: &mut TickRunner<'_>) {
+    let id = Holder::Match.id();
+    if let Ok(index) = tick.world.holder_index(id)
+        && tick.world.holders[index].setup == Setup::Done
+    {
+        tick.world.holders[index].setup = Setup::Refit;
+        holders::set_up(tick, id);
+    }
 }
 
 /// Puts each pawn at the next start of its team, or of any team if that has none. It respawns there from now on.
 /// With no starts, each stays where it is, and lets go of whatever held it.
-fn move_pawns(tick: &mut TickRunner<'_>, starts: &[Start]) {
+pub(super) fn move_pawns(tick: &mut TickRunner<'_>, starts: &[Start]) {
     let mut turns_of_teams = [0; 256];
     let mut turns_of_others = 0;
 

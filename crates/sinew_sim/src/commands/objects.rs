@@ -34,6 +34,7 @@ pub(super) fn add(
         flight.view_delay = view_delay;
         flight.velocity += launch_velocity.unwrap_or_default();
     }
+    object.stock(tick.content, tick.world.seed.at(id, tick.world.tick));
     place_on_carrier(tick, &mut object);
 
     tick.world.objects.insert(object);
@@ -292,7 +293,7 @@ pub(super) fn remove(tick: &mut TickRunner<'_>, id: HolderId, key: Key) -> Optio
     } else {
         tick.out.despawned.push((id, Exposure::of_object(content, tick.world, object)));
         if let ObjectKind::Typed(object_type) = object.kind {
-            tick.emit(id, WorldEvent::ObjectDespawned { object_type });
+            tick.emit(id, WorldEvent::ObjectDespawned { object_type, owner: object.owner });
         }
     }
 

@@ -5,7 +5,7 @@ use sinew_core::PawnId;
 use crate::commands::holders;
 use crate::tick::runner::TickRunner;
 use crate::world::holder::{BodilessHolder, Setup, find_holder};
-use crate::{HolderId, Role, salts};
+use crate::{HolderId, Role, WorldEvent, salts};
 
 /// Gives each player what their pawn has spent or gained, and each pawn its player's attributes as they then are.
 pub(crate) fn settle_all(tick: &mut TickRunner<'_>) {
@@ -59,8 +59,16 @@ fn seat(tick: &mut TickRunner<'_>, player: HolderId, pawn_index: usize) {
     let pawn = &tick.world.pawns[pawn_index];
     let holder = &mut tick.world.holders[index];
     holder.pawn = Some(pawn.id());
-    holder.team = Some(pawn.team);
+    let team = pawn.team;
+    let old_team = holder.team.replace(team);
     holders::set_up(tick, player);
+
+    if old_team != Some(team) {
+        tick.show_holder(player);
+    }
+    if old_team.is_none() {
+        tick.emit(player, WorldEvent::PlayerJoined { team });
+    }
 }
 
 /// Makes a pawn a player's, or no one's. Any other pawn of that player stops being theirs.
@@ -107,6 +115,8 @@ pub(super) fn remove(tick: &mut TickRunner<'_>, player: HolderId) -> Option<()> 
     tick.change_actor(player, tick.key(player, salts::PLAYER), |actor| actor.retire());
 
     let index = tick.world.holder_index(player).ok()?;
-    tick.world.holders.remove(index);
+    let team = tick.world.holders.remove(index).team;
+    tick.show_holder(player);
+    tick.emit(None, WorldEvent::PlayerLeft { player, team });
     Some(())
 }

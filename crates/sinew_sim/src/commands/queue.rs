@@ -1,5 +1,6 @@
 //! The one queue of changes that steps, brains and systems ask of the world.
 
+use crate::{Death, ItemId};
 use std::any::TypeId;
 use std::ops::Range;
 
@@ -25,7 +26,21 @@ pub(crate) enum WorldCommand {
         type_id: TypeId,
         bytes: Range<usize>,
     },
-    SpawnPawn(Spawn),
+    SpawnPawn {
+        spawn: Spawn,
+        owner: Option<HolderId>,
+        finds_room: bool,
+    },
+    ReportDeath {
+        pawn: PawnId,
+        death: Death,
+    },
+    /// Reports items that a step has spent, and takes back what they granted.
+    ItemsSpent {
+        holder: HolderId,
+        item: ItemId,
+        amount: u16,
+    },
     /// Starts a new pawn's abilities, once those that were spawned with it are in the world.
     SetUpPawn {
         pawn: PawnId,
@@ -166,7 +181,18 @@ impl WorldCommands {
 impl WorldCommands {
     /// Adds a pawn, with the next id that is free. The `spawned` event gives it.
     pub fn spawn_pawn(&mut self, spawn: Spawn) {
-        self.queue.push(WorldCommand::SpawnPawn(spawn));
+        self.queue.push(WorldCommand::SpawnPawn { spawn, owner: None, finds_room: false });
+    }
+
+    /// As [`WorldCommands::spawn_pawn`], for a pawn that a holder summons. With `finds_room`, the pawn appears at the
+    /// nearest place where it fits.
+    pub fn summon(&mut self, owner: HolderId, spawn: Spawn, finds_room: bool) {
+        self.queue.push(WorldCommand::SpawnPawn { spawn, owner: Some(owner), finds_room });
+    }
+
+    /// Reports the event `killed`, and has the view show the pawn as dead to the steps that run after this.
+    pub fn report_death(&mut self, pawn: PawnId, death: Death) {
+        self.queue.push(WorldCommand::ReportDeath { pawn, death });
     }
 
     /// Sets a pawn's velocity, in metres a second.

@@ -1,11 +1,12 @@
-//! Adding pawns, removing them, and starting them again.
+//! Adding pawns, and removing them.
 
-use sinew_core::{CellId, Key, PawnId, math};
+use sinew_core::collision::Capsule;
+use sinew_core::{CellId, Key, PawnId, Vec3, math};
 
-use crate::commands::{holders, players};
+use crate::commands::{holders, items, players};
 use crate::tick::runner::TickRunner;
 use crate::world::holder::PAWN_ID_LIMIT;
-use crate::{Pawn, Spawn, WorldEvent, salts};
+use crate::{Channel, Filter, Pawn, Spawn, WorldEvent, salts};
 
 /// The most pawns in a world.
 const MAX_PAWNS: usize = 1 << 20;
@@ -64,38 +65,27 @@ pub(super) fn despawn(tick: &mut TickRunner<'_>, id: PawnId, key: Key) -> Option
     Some(())
 }
 
-/// Starts a pawn again where it began. It keeps its id, team, squad, yaw, cell, player and projectiles, and its memory.
-pub(super) fn respawn(tick: &mut TickRunner<'_>, id: PawnId) -> Option<()> {
-    let index = tick.world.index_of(id)?;
-    let key = tick.key(id, salts::RESPAWN);
-    let cell = tick.world.pawns[index].actor.cell();
-    retire(tick, index, key);
-    players::settle(tick, id);
+/// The nearest place to `at` where a pawn fits.
+pub(super) fn free_place(tick: &TickRunner<'_>, id: PawnId, at: Vec3) -> Option<Vec3> {
+    let pawn = tick.world.pawn(id).filter(|_| math::in_world(at))?;
+    let body = Capsule { feet: at, ..pawn.capsule(tick.content) };
+    tick.view.nearest_free_place(
+        tick.content,
+        body,
+        Filter::new(Channel::Pawns).of_team(Some(pawn.team)).ignoring(id),
+    )
+}
 
-    let pawn = &mut tick.world.pawns[index];
-    let spawn = Spawn {
-        pawn_type: pawn.pawn_type,
-        at: pawn.home,
-        yaw: pawn.aim.yaw(),
-        team: pawn.team,
-        controller: pawn.controller,
-        cell,
-        squad: pawn.squad,
-    };
-    let mut new = Pawn::new(tick.content, id, &spawn, tick.world.tick);
-    new.player = pawn.player;
-
-    let projectiles = std::mem::take(&mut pawn.loadout.projectiles);
-    pawn.clone_from(&new);
-    pawn.loadout.projectiles = projectiles;
-
-    tick.emit(id, WorldEvent::Respawned);
-    introduce(tick, index, key.child(0));
-    set_up(tick, id, cell, key.child(0))
+/// Moves a pawn that has just appeared to the nearest place where it fits, if there is one.
+pub(super) fn move_to_free_place(tick: &mut TickRunner<'_>, id: PawnId) -> Option<()> {
+    let place = free_place(tick, id, tick.world.pawn(id)?.position())?;
+    tick.pawn_mut(id)?.mover.position = place;
+    tick.show_pawn(id);
+    Some(())
 }
 
 /// Ends all that a pawn is doing, so that nothing of it is left behind.
-fn retire(tick: &mut TickRunner<'_>, index: usize, key: Key) {
+pub(super) fn retire(tick: &mut TickRunner<'_>, index: usize, key: Key) {
     let content = tick.content;
     let pawn = &mut tick.world.pawns[index];
     let def = pawn.movement(content);
@@ -105,7 +95,7 @@ fn retire(tick: &mut TickRunner<'_>, index: usize, key: Key) {
 }
 
 /// Gives a new pawn the tags of its type and its player's attributes, and shows it to the others.
-fn introduce(tick: &mut TickRunner<'_>, index: usize, key: Key) {
+pub(super) fn introduce(tick: &mut TickRunner<'_>, index: usize, key: Key) {
     let pawn = &tick.world.pawns[index];
     let id = pawn.id();
     let def = &tick.content.pawns[pawn.pawn_type];
@@ -119,8 +109,19 @@ fn introduce(tick: &mut TickRunner<'_>, index: usize, key: Key) {
     players::settle(tick, id);
 }
 
-/// Gives a new pawn the cell and the effects of its type, which starts its passive abilities.
+/// Gives a new pawn the cell, the effects and the items of its type.
 pub(super) fn set_up(
+    tick: &mut TickRunner<'_>,
+    id: PawnId,
+    cell: Option<CellId>,
+    key: Key,
+) -> Option<()> {
+    start(tick, id, cell, key)?;
+    items::give_starting_items(tick, id, key.child(salts::ITEMS))
+}
+
+/// Gives a new pawn the cell and the effects of its type, which starts its passive abilities.
+pub(super) fn start(
     tick: &mut TickRunner<'_>,
     id: PawnId,
     cell: Option<CellId>,

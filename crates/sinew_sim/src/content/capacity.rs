@@ -4,7 +4,7 @@ use sinew_ability::AbilitySetId;
 use sinew_core::data::{Loader, Value};
 use sinew_core::{CellId, Severity};
 
-use crate::Content;
+use crate::{Content, Holder};
 
 impl Content {
     /// Warns of each type of pawn, object or other holder that would be refused some of its own abilities.
@@ -31,9 +31,10 @@ impl Content {
             self.require_room(loader, &team.holder.ability_sets, None, node);
         });
 
-        for (section, def) in [("match", &self.holders.of_match), ("player", &self.holders.player)]
+        for (section, holder) in
+            [("match", Holder::Match), ("player", Holder::Player(Default::default()))]
         {
-            if let Some(def) = def {
+            if let Some(def) = self.holders.def(holder) {
                 self.require_room(loader, &def.ability_sets, None, loader.root().at(section));
             }
         }

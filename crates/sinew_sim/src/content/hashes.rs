@@ -46,10 +46,7 @@ pub(super) fn hash_parts(
 
     // Every program has the built-in steps and features, so a release that adds one changes no hash.
     let built_in = Extensions::default();
-    let steps = extensions
-        .abilities
-        .names()
-        .filter(|name| !built_in.abilities.names().any(|own| own == *name));
+    let steps = extensions.abilities.names_not_in(&built_in.abilities);
 
     let features = extensions
         .movement

@@ -6,7 +6,7 @@ use sinew_ability::{AbilitySetId, AttributeSetId, EffectId};
 use sinew_core::data::{Loader, named_section};
 use sinew_core::{Id, Table, Tag};
 
-use crate::Holder;
+use crate::{Holder, MatchDef};
 
 sinew_core::define_id!(
     /// Names a [`TeamDef`].
@@ -44,7 +44,7 @@ pub struct TeamDef {
 /// The definitions of the holders that have no body.
 #[derive(Clone)]
 pub(crate) struct HolderTable {
-    pub of_match: Option<HolderDef>,
+    pub of_match: Option<MatchDef>,
     pub player: Option<HolderDef>,
     pub teams: Table<TeamDefId, TeamDef>,
 }
@@ -52,16 +52,23 @@ pub(crate) struct HolderTable {
 impl HolderTable {
     pub(crate) fn section_schemas(generator: &mut SchemaGenerator) -> Vec<(&'static str, Schema)> {
         vec![
-            ("match", generator.subschema_for::<HolderDef>()),
+            ("match", generator.subschema_for::<MatchDef>()),
             ("player", generator.subschema_for::<HolderDef>()),
             (TeamDefId::SECTION, named_section::<TeamDef>(generator)),
         ]
     }
 
     pub(crate) fn read(loader: &mut Loader<'_>) -> Self {
+        let of_match: Option<MatchDef> =
+            loader.section("match").and_then(|section| loader.read(section));
+        let player = loader.section("player").and_then(|section| loader.read(section));
+
+        // A match that is told who joins and leaves needs players, even if they have nothing of their own.
+        let has_roster =
+            of_match.as_ref().is_some_and(|def| def.events.joined.or(def.events.left).is_some());
         let table = Self {
-            of_match: loader.section("match").and_then(|section| loader.read(section)),
-            player: loader.section("player").and_then(|section| loader.read(section)),
+            of_match,
+            player: player.or(has_roster.then(HolderDef::default)),
             teams: loader.read_all(),
         };
 
@@ -79,7 +86,7 @@ impl HolderTable {
     /// The definition of the match, a team or a player, if the pack has one.
     pub(crate) fn def(&self, holder: Holder) -> Option<&HolderDef> {
         match holder {
-            Holder::Match => self.of_match.as_ref(),
+            Holder::Match => self.of_match.as_ref().map(|def| &def.holder),
             Holder::Player(_) => self.player.as_ref(),
             Holder::Team(number) => self
                 .teams

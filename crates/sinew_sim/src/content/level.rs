@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sinew_ability::AbilitySetId;
 use sinew_collision::Shapes;
 use sinew_core::cover::CoverGraphId;
 use sinew_core::data::{Loader, Value};
@@ -19,6 +20,10 @@ sinew_core::define_id!(
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LevelDef {
+    /// Another level, which fills in the keys that this one leaves out. Its props stay its own.
+    pub family: Option<LevelId>,
+    /// Abilities that the match has while it is in this level, such as the rules of one mode.
+    pub match_ability_sets: Vec<AbilitySetId>,
     /// The level's fixed geometry, floor included, with what `gltf` adds.
     #[serde(alias = "$rest")]
     #[schemars(flatten)]

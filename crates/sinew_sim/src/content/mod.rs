@@ -6,16 +6,24 @@ pub(crate) mod cell;
 
 pub(crate) mod hashes;
 pub(crate) mod holders;
+pub(crate) mod interaction;
+pub(crate) mod item;
+pub(crate) mod item_table;
 pub(crate) mod level;
 pub(crate) mod level_table;
+pub(crate) mod loot;
+pub(crate) mod match_rules;
 pub(crate) mod net;
 pub(crate) mod object;
+mod object_checks;
 pub(crate) mod pawn;
 pub(crate) mod pawn_movement;
 pub(crate) mod route;
 pub(crate) mod scale_by;
 pub(crate) mod weapon_table;
 
+use crate::content::item_table::ItemTable;
+use crate::{ItemDef, ItemId, LootTable, LootTableId, MatchDef};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -54,6 +62,7 @@ pub struct Content {
     pub(crate) root_motions: Table<RootMotionId, RootMotion>,
     pub(crate) weapon_table: Arc<WeaponTable>,
     pub(crate) level_table: Arc<LevelTable>,
+    pub(crate) item_table: Arc<ItemTable>,
     pub(crate) net: Arc<NetDef>,
     pub(crate) holders: HolderTable,
     pub(crate) extensions: Arc<LinkedExtensions>,
@@ -84,6 +93,7 @@ impl Content {
         loader.declare::<TeamDefId>();
         LevelTable::declare(loader);
         WeaponTable::declare(loader);
+        ItemTable::declare(loader);
         PawnMovement::declare(loader, &extensions.movement);
         InputRules::declare(loader);
         AbilityRules::declare(loader, &extensions.abilities);
@@ -92,9 +102,10 @@ impl Content {
         let input = Arc::new(InputRules::read(loader, &extensions.input));
         let pawns = loader.read_all();
 
-        // Features and a game's own sections are read before the abilities, which copy the table of names and compile
+        // Features, objects and a game's own sections are read before the abilities, which copy the table of names and compile
         // every formula.
         let pawn_movement = PawnMovement::link(loader, &pawns, &extensions.movement);
+        let level_table = Arc::new(LevelTable::read(loader, import, &mut parts));
         let linked = LinkedExtensions::read(loader, extensions);
         let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
         let content = Self {
@@ -103,7 +114,8 @@ impl Content {
             abilities,
             cells: loader.read_all(),
             root_motions: RootMotion::read_all(loader),
-            level_table: Arc::new(LevelTable::read(loader, import, &mut parts)),
+            level_table,
+            item_table: Arc::new(ItemTable::read(loader)),
             weapon_table: Arc::new(WeaponTable::read(loader)),
             holders: HolderTable::read(loader),
             extensions: Arc::new(linked),
@@ -133,13 +145,13 @@ impl Content {
 
     fn check(&self, loader: &mut Loader<'_>) {
         self.check_ability_capacity(loader);
-        loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(loader, node));
-        loader.check_all(self.props(), |loader, _, prop, node| {
-            self.check_trigger(loader, prop, node)
-        });
+        loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(self, loader, node));
+        loader
+            .check_all(self.props(), |loader, _, prop, node| self.check_object(loader, prop, node));
         loader.check_all(self.objects(), |loader, _, object, node| {
-            self.check_trigger(loader, object, node)
+            self.check_object(loader, object, node)
         });
+        loader.check_all(self.items(), |loader, id, item, node| item.check(self, loader, id, node));
         loader.check_all(&self.cells, |loader, _, cell, node| {
             if let Some(movement) = &cell.movement {
                 movement.check(loader, node.at("movement"));
@@ -150,19 +162,6 @@ impl Content {
                 self.check_binding(loader, binding, node.at("ability"));
             }
         });
-    }
-
-    /// Checks that each effect which a trigger gives until a pawn leaves can last that long.
-    fn check_trigger(&self, loader: &mut Loader<'_>, def: &ObjectDef, node: &Value) {
-        let effects = def.trigger.iter().flat_map(|trigger| &trigger.while_inside);
-        for (&effect, node) in effects.zip(node.at("trigger").at("while_inside").items()) {
-            let lasts = !loader.is_sound(effect) || !self.abilities.effects()[effect].is_instant();
-            loader.require(
-                lasts,
-                node,
-                "this effect is instant; give it `infinite = true`, or list it under `effects`",
-            );
-        }
     }
 
     /// Checks that the ability which a binding names exists, and listens to the binding's tag.
@@ -268,6 +267,21 @@ impl Content {
     /// The teams that have attributes or abilities.
     pub fn teams(&self) -> &Table<TeamDefId, TeamDef> {
         &self.holders.teams
+    }
+
+    /// The pack's `[match]` section, if it has one.
+    pub fn match_rules(&self) -> Option<&MatchDef> {
+        self.holders.of_match.as_ref()
+    }
+
+    /// The items.
+    pub fn items(&self) -> &Table<ItemId, ItemDef> {
+        &self.item_table.items
+    }
+
+    /// The loot tables.
+    pub fn loot_tables(&self) -> &Table<LootTableId, LootTable> {
+        &self.item_table.loot_tables
     }
 
     /// The baked paths that the step `root_motion` follows.

@@ -23,6 +23,8 @@ pub struct Start {
     pub yaw: f32,
     /// The player's team.
     pub team: u8,
+    /// A tag by which a step can choose this start. Players join at the starts that have none, if there are any.
+    pub tag: Option<Tag>,
 }
 
 impl Start {
@@ -30,6 +32,9 @@ impl Start {
     /// them, about 2 m apart.
     pub fn in_turn(starts: impl Iterator<Item = Self> + Clone, turn: usize) -> Self {
         const GOLDEN_ANGLE: f32 = 137.508;
+
+        let has_untagged = starts.clone().any(|start| start.tag.is_none());
+        let starts = starts.filter(move |start| !has_untagged || start.tag.is_none());
 
         let count = starts.clone().count().max(1);
         let start = { starts }.nth(turn % count).unwrap_or_default();
@@ -53,6 +58,8 @@ pub enum Audience {
     Owner,
     /// No client.
     Server,
+    /// The client of the holder's player. For a holder that is no player's, the clients on its team, or with no team, all.
+    Members,
 }
 
 /// A pack's `[net]` section.

@@ -1,7 +1,9 @@
 //! Types of object, and props.
 
+use crate::{InteractionDef, Loot};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sinew_ability::Magnitude;
 use sinew_ability::{AbilitySetId, AttributeSetId, EffectId, Teams};
 use sinew_collision::{Geometry, Shapes};
 use sinew_combat::WeaponId;
@@ -57,6 +59,10 @@ pub struct ObjectDef {
     pub effects: Vec<EffectId>,
     /// What happens to a pawn that enters or leaves the object's volumes.
     pub trigger: Option<TriggerDef>,
+    /// What a pawn can do with the object, by the step `interact`.
+    pub interaction: Option<InteractionDef>,
+    /// The items that the object starts with.
+    pub items: Vec<Loot>,
     /// How long the object lasts. By default it lasts until it is despawned.
     pub lifetime: Option<Time>,
     /// Whether the object is despawned when its owner dies or leaves the world.
@@ -167,6 +173,11 @@ pub struct TriggerDef {
     pub notify: Option<Tag>,
     /// A gameplay event that the object gets when a pawn leaves. Its instigator is that pawn.
     pub notify_leave: Option<Tag>,
+    /// A gameplay event that the match and the pawn's team get when a pawn enters. Its instigator is that pawn.
+    pub announce: Option<Tag>,
+    /// Whether a pawn that enters takes the object's items, as many as it has room for. An object that is emptied goes as
+    /// a pickup does.
+    pub collect: bool,
     /// A weapon that the trigger gives.
     pub weapon: Option<WeaponId>,
     /// Whether the trigger fills the pawn's weapons.
@@ -177,12 +188,20 @@ pub struct TriggerDef {
     pub respawn: Option<Time>,
     /// A pawn enters only once its tags pass this query.
     pub when: Option<TagQuery>,
+    /// A pawn enters only once this formula of its attributes and tags is not 0.
+    pub test: Option<Magnitude>,
     /// The teams whose pawns can enter, seen from the object's team; any by default.
     #[serde(rename = "team")]
     pub teams: Teams,
 }
 
 impl ObjectDef {
+    /// Whether a pawn can take the items that the object holds.
+    pub(crate) fn gives_items(&self) -> bool {
+        self.trigger.as_ref().is_some_and(|trigger| trigger.collect)
+            || self.interaction.as_ref().is_some_and(|interaction| interaction.collect)
+    }
+
     /// Reports what is wrong with a prop, or with `is_prop` false, with a type of object.
     pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value, is_prop: bool) {
         if is_prop {
@@ -225,12 +244,30 @@ impl ObjectDef {
             "a lifetime must be above 0",
         );
 
+        if let Some(interaction) = &self.interaction {
+            interaction.check(loader, node.at("interaction"));
+        }
+        if let Some(trigger) = &self.trigger {
+            let message = "a trigger that collects goes once it is emptied, so it is no `pickup`";
+            loader.require(
+                !(trigger.collect && trigger.pickup),
+                node.at("trigger").at("pickup"),
+                message,
+            );
+        }
+
+        let interaction_event =
+            self.interaction.as_ref().and_then(|interaction| interaction.notify);
         let flight_event = self.flight.and_then(|flight| flight.event);
         let trigger_event =
             self.trigger.as_ref().and_then(|trigger| trigger.notify.or(trigger.notify_leave));
         let can_hear = !self.ability_sets.is_empty() || !self.effects.is_empty();
         let message = "this object is sent an event, and has no `ability_sets` to answer it";
-        loader.require(can_hear || flight_event.or(trigger_event).is_none(), node, message);
+        loader.require(
+            can_hear || flight_event.or(trigger_event).or(interaction_event).is_none(),
+            node,
+            message,
+        );
     }
 }
 
@@ -264,7 +301,7 @@ impl ObjectType {
         Self {
             has_solids: geometry.has_solids(),
             has_felt_volume,
-            is_findable: has_actor || !def.tags.is_empty(),
+            is_findable: has_actor || !def.tags.is_empty() || def.interaction.is_some(),
             has_trigger,
             actor,
             geometry,

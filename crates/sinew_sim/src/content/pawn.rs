@@ -1,5 +1,8 @@
 //! Pawn types.
 
+use crate::{Content, InventoryDef, Trail};
+use sinew_ability::AttributeId;
+use sinew_core::TagQuery;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -32,11 +35,42 @@ pub struct MovementEvents {
     pub crushed: Option<Tag>,
 }
 
+/// What a pawn still has after a respawn.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Keeps {
+    /// The attributes that keep their base values.
+    pub attributes: Vec<AttributeId>,
+    /// The lasting effects whose own and granted tags pass this query run on.
+    pub effects: Option<TagQuery>,
+    /// Whether cooldowns run on.
+    pub cooldowns: bool,
+    /// Whether the pawn keeps the weapons that it has been given, and the rounds of all. A change of type loses them.
+    pub weapons: bool,
+    /// Whether the pawn keeps its items; true by default. Otherwise it has those that it started with.
+    pub items: bool,
+}
+
+impl Default for Keeps {
+    fn default() -> Self {
+        Self {
+            attributes: Vec::new(),
+            effects: None,
+            cooldowns: false,
+            weapons: false,
+            items: true,
+        }
+    }
+}
+
 /// A pawn type, as `[pawns.NAME]` defines it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PawnDef {
+    /// Another pawn type, which fills in the keys that this one leaves out.
+    pub family: Option<PawnDefId>,
     /// The attributes that the pawn has in every cell.
     pub attribute_sets: Vec<AttributeSetId>,
     /// The abilities that the pawn has in every cell.
@@ -77,11 +111,24 @@ pub struct PawnDef {
     pub brain: Option<BrainDef>,
     /// The time from the pawn's death until it starts again where it began. By default it stays dead.
     pub respawn: Option<Time>,
+    /// What the pawn still has after a respawn.
+    pub keeps: Keeps,
+    /// What the pawn can carry, and the items that it starts with.
+    pub inventory: InventoryDef,
+    /// For how long the pawn's past places are kept, for the place `ago`; at most 10 s.
+    pub trail: Option<Time>,
 }
 
 impl PawnDef {
     /// Reports the numbers that are out of range.
-    pub(super) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
+    pub(super) fn check(&self, content: &Content, loader: &mut Loader<'_>, node: &Value) {
+        self.inventory.check(content, loader, node.at("inventory"));
+        loader.require(
+            self.trail <= Some(Trail::LONGEST),
+            node.at("trail"),
+            "a trail is at most 10 s",
+        );
+
         self.movement.check(loader, node.at("movement"));
         if let Some(brain) = &self.brain {
             brain.check(loader, node.at("brain"));

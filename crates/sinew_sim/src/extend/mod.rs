@@ -6,6 +6,7 @@ pub(crate) mod section;
 pub(crate) mod step;
 pub(crate) mod system;
 
+use crate::content::item_table::ItemTable;
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -88,6 +89,7 @@ impl Default for Extensions {
         };
 
         crate::steps::add_built_in(&mut extensions.abilities);
+        crate::states::add_built_in(&mut extensions);
         crate::systems::add_built_in(&mut extensions);
         crate::bots::add_built_in(&mut extensions);
         extensions.added.clear();
@@ -182,6 +184,7 @@ impl Extensions {
             LevelTable::section_schemas(generator),
             HolderTable::section_schemas(generator),
             WeaponTable::section_schemas(generator),
+            ItemTable::section_schemas(generator),
             self.input.section_schemas(generator),
             AbilityRules::section_schemas(&self.abilities, generator),
         ]

@@ -1,5 +1,8 @@
 //! What a step written in Rust can reach of the world.
 
+use crate::commands::queue::WorldCommand;
+use crate::world::interaction::Interactor;
+use crate::{Inventory, ItemId};
 use sinew_ability::{StepContext, StepFailure};
 use sinew_combat::{Loadout, WeaponDef, WeaponId};
 use sinew_core::collision::Capsule;
@@ -124,6 +127,18 @@ pub trait WorldStep: sealed::Sealed {
     /// Sets a state of the step's own holder, at once. It fails with `NoWorld` if `S` was not added to the extensions.
     fn set_state<S: RollbackState>(&mut self, state: &S) -> Result<(), StepFailure>;
 
+    /// The items of the step's holder, if it is a pawn or an object.
+    fn inventory(&self) -> Result<&Inventory, StepFailure>;
+
+    /// Destroys `count` of the holder's items at once, so that no other step can spend them. If it has fewer, it loses none.
+    fn spend_items(&mut self, item: ItemId, count: u16) -> Result<(), StepFailure>;
+
+    /// The best object that the step's pawn can interact with.
+    fn best_interaction(&self) -> Result<HolderId, StepFailure>;
+
+    /// Whether the step's pawn can interact with an object, best or not.
+    fn can_interact(&self, object: HolderId) -> bool;
+
     /// Changes the weapons of the step's pawn, with their definitions at hand.
     fn with_loadout<T>(
         &mut self,
@@ -151,6 +166,33 @@ impl WorldStep for StepContext<'_, '_> {
     fn viewpoint(&self) -> Result<Viewpoint, StepFailure> {
         let of_pawn = || Some(Viewpoint::of_pawn(self.part()?, self.part()?, *self.part()?));
         of_pawn().or_else(|| self.part().copied()).ok_or(StepFailure::NoPlace)
+    }
+
+    fn inventory(&self) -> Result<&Inventory, StepFailure> {
+        self.part().ok_or(StepFailure::NoPlace)
+    }
+
+    fn spend_items(&mut self, item: ItemId, count: u16) -> Result<(), StepFailure> {
+        let holder = self.actor().id();
+        let inventory = self.part_mut::<Inventory>().ok_or(StepFailure::NoPlace)?;
+        if inventory.count(item) < count.into() {
+            return Err(StepFailure::NoItem);
+        }
+
+        inventory.remove(item, count);
+        self.commands()?.queue.push(WorldCommand::ItemsSpent { holder, item, amount: count });
+        Ok(())
+    }
+
+    fn best_interaction(&self) -> Result<HolderId, StepFailure> {
+        interactor(self)?.best(self.view()?).ok_or(StepFailure::NothingInRange)
+    }
+
+    fn can_interact(&self, object: HolderId) -> bool {
+        interactor(self)
+            .ok()
+            .zip(self.view().ok())
+            .is_some_and(|(pawn, view)| pawn.can_use(view, object))
     }
 
     fn attacker(&self) -> Result<Attacker, StepFailure> {
@@ -181,4 +223,16 @@ impl WorldStep for StepContext<'_, '_> {
         let loadout = self.part_mut::<Loadout>().ok_or(StepFailure::NotAPawn)?;
         Ok(change(loadout, &weapon_table.weapons))
     }
+}
+
+/// The step's pawn, as it looks for something to use.
+fn interactor<'s>(step: &'s StepContext<'_, '_>) -> Result<Interactor<'s>, StepFailure> {
+    step.part::<Mover>().ok_or(StepFailure::NotAPawn)?;
+    Ok(Interactor {
+        content: step.content()?,
+        actor: step.actor(),
+        inventory: step.inventory()?,
+        team: step.allegiance().team,
+        viewpoint: step.viewpoint()?,
+    })
 }

@@ -16,8 +16,11 @@ pub enum TickPhase {
     Motion,
     /// After everything has moved. Triggers fire here.
     Overlaps,
-    /// Last of all. Pawns respawn and objects end here.
+    /// After that. Pawns respawn and objects end here.
     End,
+    /// Last of all, and again for as long as the commands of these systems cause events. Each run is given only the events
+    /// that it has not seen, so it misses none. Kills are credited here.
+    Reactions,
 }
 
 /// Code that runs once in each tick. It reads the world, and writes commands, which are carried out before the next

@@ -118,6 +118,7 @@ impl Pawn {
             mover: &mut self.mover,
             loadout: &mut self.loadout,
             squad_orders: &mut self.squad_orders,
+            inventory: &mut self.inventory,
         };
         let input = InputState {
             configs: &self.configs,

@@ -74,6 +74,7 @@ impl Pawn {
         let held = self.loadout.in_hand().map(|held| held.weapon);
         self.take_issued_weapons(content, cell);
         self.loadout.aiming &= stopped.is_empty();
+        self.inventory.fit_slots(content, &content.pawns[pawn_type].inventory.slots);
         if held.is_none_or(|held| !self.may_hold(content, held)) {
             self.draw_first_weapon(content, cell);
         }

@@ -1,6 +1,7 @@
 //! One character: its state, and its part of a tick. `step.rs` has the order of that part.
 
 mod abilities;
+mod ammunition;
 pub(crate) mod bot_state;
 mod cells;
 mod movement;
@@ -12,6 +13,7 @@ pub(crate) mod squad_orders;
 mod step;
 mod weapons;
 
+use crate::Inventory;
 use serde::{Deserialize, Serialize};
 use sinew_ability::Actor;
 use sinew_combat::Loadout;
@@ -79,6 +81,14 @@ pub struct Pawn {
     pub(crate) player: Option<HolderId>,
     #[serde(default)]
     pub(crate) states: States,
+    #[serde(default)]
+    pub(crate) inventory: Inventory,
+    /// The holder whose step added the pawn.
+    #[serde(default)]
+    pub(crate) owner: Option<HolderId>,
+    /// The type that the pawn has from its next respawn on.
+    #[serde(default)]
+    pub(crate) next_type: Option<PawnDefId>,
 }
 
 sinew_core::clone_in_place!(Pawn {
@@ -108,7 +118,10 @@ sinew_core::clone_in_place!(Pawn {
     bot_state,
     squad_orders,
     player,
-    states
+    states,
+    inventory,
+    owner,
+    next_type
 });
 
 impl Pawn {
@@ -142,6 +155,9 @@ impl Pawn {
             squad_orders: SquadOrders::default(),
             player: spawn.controller.map(|controller| Holder::Player(controller).id()),
             states: States::default(),
+            inventory: Inventory::default(),
+            owner: None,
+            next_type: None,
         }
     }
 
@@ -188,6 +204,16 @@ impl Pawn {
     /// The id of the player whose pawn this is. [`World::actor`](crate::World::actor) gives their attributes.
     pub fn player(&self) -> Option<HolderId> {
         self.player
+    }
+
+    /// The pawn's items.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
+    /// The holder whose step added the pawn. It may have left the world since.
+    pub fn owner(&self) -> Option<HolderId> {
+        self.owner
     }
 
     /// Where the pawn began, and respawns.
@@ -247,7 +273,12 @@ impl Pawn {
     }
 
     pub(crate) fn allegiance(&self) -> Allegiance {
-        Allegiance { team: Some(self.team), squad: self.squad, player: self.player, owner: None }
+        Allegiance {
+            team: Some(self.team),
+            squad: self.squad,
+            player: self.player,
+            owner: self.owner,
+        }
     }
 
     /// Sets the pawn's aim, in place of what its command for `tick` says.
@@ -270,6 +301,7 @@ impl Pawn {
         self.actor.fits(&content.abilities)
             && self.mover.is_sound()
             && self.loadout.is_sound()
+            && self.inventory.is_sound()
             && sinew_core::math::in_world(self.home)
     }
 }

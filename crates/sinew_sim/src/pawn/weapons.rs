@@ -62,7 +62,7 @@ impl Pawn {
     }
 
     /// The weapons of a cell, and then those of the pawn's type.
-    fn issued_weapons<'c>(
+    pub(crate) fn issued_weapons<'c>(
         &self,
         content: &'c Content,
         cell: Option<CellId>,
@@ -117,7 +117,13 @@ impl Pawn {
         let body = self.capsule(context.content);
         let attacker = Attacker::new(context.content, &self.actor, self.allegiance());
         let attack = Attack::new(context, &attacker, body.axis()[1]);
+
+        self.fit_ammunition(context.content);
+        let rounds = self.rounds_in_hand(context.content);
         self.tick_loadout(context.content, &attack, key, out);
+        if let Some((_, before)) = rounds {
+            self.spend_ammunition(context.content, before, out);
+        }
 
         let front = self.front();
         if let Some(swing) = &mut self.loadout.swing {

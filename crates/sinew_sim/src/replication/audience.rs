@@ -41,6 +41,9 @@ impl Viewer {
             Audience::Everyone => true,
             Audience::Team => owns || (team.is_some() && team == self.team),
             Audience::Owner => owns,
+            Audience::Members => {
+                owns || (player.is_none() && (team.is_none() || team == self.team))
+            }
             Audience::Server => false,
         }
     }

@@ -114,6 +114,7 @@ pub fn event_for_others(content: &Content, event: &Event) -> Option<NetEvent> {
             | Impact { .. }
             | Hit { .. }
             | HitDenied { .. }
+            | Killed { .. }
             | Respawned),
         ) => NetEvent::Body(what),
         _ => return None,

@@ -72,15 +72,15 @@ impl OwnerSnapshot {
         bytes.pop();
         let start = bytes.len();
 
+        let is_secret = |kind| content.extensions.audience(kind) == Some(Audience::Server);
         let has_secrets =
-            content.net().keeps_from_owner() || content.extensions.has_state_for(Audience::Server);
+            |pawn: &Pawn| content.net().keeps_from_owner() || pawn.states.kinds().any(is_secret);
         let pawn = match viewer.pawn.and_then(|pawn| world.pawn(pawn)) {
-            Some(pawn) if has_secrets => {
+            Some(pawn) if has_secrets(pawn) => {
                 let copy = self.pawn.get_or_insert_with(|| pawn.clone());
                 copy.clone_from(pawn);
                 redactor.conceal(&mut copy.actor);
-                copy.states
-                    .retain(|kind| content.extensions.audience(kind) != Some(Audience::Server));
+                copy.states.retain(|kind| !is_secret(kind));
                 Some(&*copy)
             }
             pawn => pawn,

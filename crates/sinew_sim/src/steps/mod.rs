@@ -3,20 +3,28 @@
 mod cells;
 mod flags;
 mod force;
+mod functions;
+mod interact;
+mod item_choice;
+mod items;
 mod levels;
+mod matches;
 mod movement;
+mod numbers;
 mod objects;
 mod pawns;
 mod place;
+mod respawns;
 mod squad;
+mod targets;
 mod weapons;
 
-use sinew_ability::{AbilityExtensions, Flow, StepContext, StepFailure};
+use sinew_ability::{AbilityExtensions, Flow, Recipient, StepContext, StepFailure};
 use sinew_core::PawnId;
 
-use crate::{Holder, HostCommand, WorldStep};
+use crate::{Holder, HolderId, HostCommand, WorldStep};
 
-/// Registers every built-in step.
+/// Registers every built-in step, and the functions of formulas.
 pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     cells::add_built_in(extensions);
     flags::add_built_in(extensions);
@@ -26,6 +34,12 @@ pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     pawns::add_built_in(extensions);
     objects::add_built_in(extensions);
     levels::add_built_in(extensions);
+    targets::add_built_in(extensions);
+    respawns::add_built_in(extensions);
+    matches::add_built_in(extensions);
+    interact::add_built_in(extensions);
+    items::add_built_in(extensions);
+    functions::add_built_in(extensions);
 }
 
 /// What a step that may fail gives. [`StepContext::attempt`] turns it into a [`Flow`].
@@ -43,11 +57,43 @@ fn give(step: &mut StepContext<'_, '_>, command: HostCommand) -> StepResult {
     Ok(Flow::Done)
 }
 
-/// Refuses a distance or a speed that is out of range.
-fn check_size(value: f32) -> Result<(), String> {
-    if value.abs() <= 1000.0 {
-        Ok(())
-    } else {
-        Err("a distance or a speed here is at most 1,000".into())
+/// The pawn that a holder stands for: itself, or a player's pawn.
+fn pawn_of(step: &StepContext<'_, '_>, holder: HolderId) -> Option<PawnId> {
+    match Holder::of(holder) {
+        Holder::Pawn(pawn) => Some(pawn),
+        Holder::Player(_) => step
+            .view()
+            .ok()?
+            .pawns()
+            .iter()
+            .find(|pawn| pawn.player() == Some(holder))
+            .map(|pawn| pawn.id()),
+        _ => None,
     }
+}
+
+/// Gives the world one command for each holder that `whom` stands for, and goes on to the next step.
+fn command_each(
+    step: &mut StepContext<'_, '_>,
+    whom: Recipient,
+    command: impl Fn(&mut StepContext<'_, '_>, HolderId) -> Result<HostCommand, StepFailure>,
+) -> StepResult {
+    for index in 0.. {
+        let Some(holder) = step.recipient(whom, index) else { break };
+        let command = command(step, holder)?;
+        step.commands()?.host(command);
+    }
+    Ok(Flow::Done)
+}
+
+/// As [`command_each`], for holders that must be pawns, or players who have one.
+fn command_each_pawn(
+    step: &mut StepContext<'_, '_>,
+    whom: Recipient,
+    command: impl Fn(&mut StepContext<'_, '_>, PawnId) -> Result<HostCommand, StepFailure>,
+) -> StepResult {
+    command_each(step, whom, |step, holder| {
+        let pawn = pawn_of(step, holder).ok_or(StepFailure::NotAPawn)?;
+        command(step, pawn)
+    })
 }

@@ -2,18 +2,23 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
+use sinew_ability::{
+    AbilityExtensions, CustomStep, Flow, Magnitude, Seconds, StepContext, StepFailure,
+};
 use sinew_core::{Time, Vec3};
-use sinew_movement::{ForceKind, Mover, RootMotion, RootMotionId};
+use sinew_movement::{ForceKind, Mover, MoverDef, RootMotion, RootMotionId};
 
-use super::force::{ForceState, Heading, PawnFrame, check_speeds, hold_force, release_force};
+use super::StepResult;
+use super::force::{
+    ForceNumbers, ForceSettings, ForceState, ForceStep, Heading, PawnFrame, check_speeds,
+    hold_force, release_force,
+};
+use super::numbers::{SIZE, optional};
 use super::place::Place;
 use crate::WorldStep;
 
 /// The priority of a knock-back that states none. It overrules a dash.
 const KNOCK_BACK_PRIORITY: i8 = 10;
-/// The most that `stop_short` can be, in metres.
-const MAX_STOP_SHORT: f32 = 1000.0;
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions
@@ -29,9 +34,9 @@ pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
 #[serde(deny_unknown_fields)]
 struct Dash {
     /// How far the dash goes, in metres.
-    distance: f32,
+    distance: Magnitude,
     /// How long the dash takes.
-    time: Time,
+    time: Seconds,
     /// Which way the dash goes.
     #[serde(default)]
     toward: Heading,
@@ -39,34 +44,56 @@ struct Dash {
     #[serde(default)]
     hover: bool,
     /// The most speed that the pawn keeps afterwards, in metres a second; none by default.
-    #[serde(default)]
-    exit_speed: f32,
+    exit_speed: Option<Magnitude>,
     /// The force with the highest priority rules, and ends an earlier one that is equal; 0 by default.
-    #[serde(default)]
-    priority: i8,
+    priority: Option<Magnitude>,
+}
+
+impl ForceStep for Dash {
+    fn settings(&self) -> ForceSettings<'_> {
+        ForceSettings {
+            time: Some(&self.time),
+            length: Some(&self.distance),
+            rise: None,
+            exit_speed: self.exit_speed.as_ref(),
+            priority: self.priority.as_ref(),
+        }
+    }
+
+    fn check_numbers(numbers: &ForceNumbers) -> Result<(), String> {
+        check_speeds(numbers.time, &[numbers.exit_speed, numbers.length / numbers.time.seconds()])
+    }
+}
+
+impl Dash {
+    fn run(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> StepResult {
+        let pawn = PawnFrame::of(step).ok_or(StepFailure::NotAPawn)?;
+        let ForceNumbers { time, length, priority, .. } = self.numbers(state, step)?;
+
+        let started = state.direction.is_some();
+        let direction = *state.direction.get_or_insert(pawn.direction(self.toward));
+        let velocity = direction * (length / time.seconds());
+
+        let kind = if self.hover { ForceKind::Whole } else { ForceKind::Level };
+        Ok(hold_force(step, started, time, kind, priority, |from, to, _| {
+            Some(velocity * (to - from))
+        }))
+    }
 }
 
 impl CustomStep for Dash {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
-        let started = state.direction.is_some();
-        let direction = *state.direction.get_or_insert(pawn.direction(self.toward));
-        let velocity = direction * (self.distance / self.time.seconds());
-
-        let kind = if self.hover { ForceKind::Whole } else { ForceKind::Level };
-        hold_force(step, started, self.time, kind, self.priority, |from, to, _| {
-            Some(velocity * (to - from))
-        })
+        step.attempt(|step| self.run(state, step))
     }
 
-    fn clean_up(&self, _: &ForceState, step: &mut StepContext<'_, '_>) {
-        release_force(step, self.exit_speed);
+    fn clean_up(&self, state: &ForceState, step: &mut StepContext<'_, '_>) {
+        release_force(step, state);
     }
 
     fn check(&self) -> Result<(), String> {
-        check_speeds(self.time, &[self.exit_speed, self.distance / self.time.seconds()])
+        self.check_constants()
     }
 }
 
@@ -75,52 +102,76 @@ impl CustomStep for Dash {
 #[serde(deny_unknown_fields)]
 struct KnockBack {
     /// How far the pawn is thrown, in metres.
-    distance: f32,
+    distance: Magnitude,
     /// How long the throw takes.
-    time: Time,
+    time: Seconds,
     /// The upward speed that the pawn is given, in metres a second; none by default.
-    #[serde(default)]
-    lift: f32,
+    lift: Option<Magnitude>,
     /// The force's priority; 10 by default, which overrules a dash.
-    priority: Option<i8>,
+    priority: Option<Magnitude>,
+}
+
+impl ForceStep for KnockBack {
+    fn settings(&self) -> ForceSettings<'_> {
+        ForceSettings {
+            time: Some(&self.time),
+            length: Some(&self.distance),
+            rise: self.lift.as_ref(),
+            exit_speed: None,
+            priority: self.priority.as_ref(),
+        }
+    }
+
+    fn check_numbers(numbers: &ForceNumbers) -> Result<(), String> {
+        check_speeds(numbers.time, &[numbers.rise, 2.0 * numbers.length / numbers.time.seconds()])
+    }
+}
+
+impl KnockBack {
+    fn run(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> StepResult {
+        let pawn = PawnFrame::of(step).ok_or(StepFailure::NotAPawn)?;
+        let ForceNumbers { time, length, rise, priority, .. } = self.numbers(state, step)?;
+
+        let started = state.direction.is_some();
+        let away = *state.direction.get_or_insert_with(|| {
+            let to_instigator = pawn.offset_to(&Place::Instigator, 0.0, step).unwrap_or_default();
+            -pawn.level(to_instigator).normalize_or(pawn.forward)
+        });
+
+        if !started
+            && rise > 0.0
+            && let Some(mover) = step.part_mut::<Mover>()
+        {
+            mover.impulse(pawn.up * (rise - mover.velocity.dot(pawn.up)));
+        }
+
+        // The fraction of the distance that is covered after some seconds, slowing evenly to rest.
+        let progress = |seconds: f32| {
+            let elapsed = seconds / time.seconds();
+            elapsed * (2.0 - elapsed)
+        };
+
+        let whole_move = away * length;
+        let priority = if self.priority.is_some() { priority } else { KNOCK_BACK_PRIORITY };
+        Ok(hold_force(step, started, time, ForceKind::Level, priority, |from, to, _| {
+            Some(whole_move * (progress(to) - progress(from)))
+        }))
+    }
 }
 
 impl CustomStep for KnockBack {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
-        let started = state.direction.is_some();
-        let away = *state.direction.get_or_insert_with(|| {
-            let to_instigator = pawn.offset_to(Place::Instigator, 0.0, step).unwrap_or_default();
-            -pawn.level(to_instigator).normalize_or(pawn.forward)
-        });
-
-        if !started
-            && self.lift > 0.0
-            && let Some(mover) = step.part_mut::<Mover>()
-        {
-            mover.impulse(pawn.up * (self.lift - mover.velocity.dot(pawn.up)));
-        }
-
-        // The fraction of the distance that is covered after some seconds, slowing evenly to rest.
-        let progress = |seconds: f32| {
-            let elapsed = seconds / self.time.seconds();
-            elapsed * (2.0 - elapsed)
-        };
-        let whole_move = away * self.distance;
-        let priority = self.priority.unwrap_or(KNOCK_BACK_PRIORITY);
-        hold_force(step, started, self.time, ForceKind::Level, priority, |from, to, _| {
-            Some(whole_move * (progress(to) - progress(from)))
-        })
+        step.attempt(|step| self.run(state, step))
     }
 
-    fn clean_up(&self, _: &ForceState, step: &mut StepContext<'_, '_>) {
-        release_force(step, 0.0);
+    fn clean_up(&self, state: &ForceState, step: &mut StepContext<'_, '_>) {
+        release_force(step, state);
     }
 
     fn check(&self) -> Result<(), String> {
-        check_speeds(self.time, &[self.lift, 2.0 * self.distance / self.time.seconds()])
+        self.check_constants()
     }
 }
 
@@ -132,53 +183,79 @@ struct MoveTo {
     #[serde(default)]
     to: Place,
     /// How long the move takes.
-    time: Time,
+    time: Seconds,
     /// How many metres before the place the pawn stops.
-    #[serde(default)]
-    stop_short: f32,
+    stop_short: Option<Magnitude>,
     /// The pawn goes through the air, this many metres above the straight line at its middle. By default it follows the ground.
-    arc: Option<f32>,
+    arc: Option<Magnitude>,
     /// The most speed that the pawn keeps afterwards, in metres a second; none by default.
-    #[serde(default)]
-    exit_speed: f32,
+    exit_speed: Option<Magnitude>,
     /// The force's priority, as for a dash.
-    #[serde(default)]
-    priority: i8,
+    priority: Option<Magnitude>,
+}
+
+impl ForceStep for MoveTo {
+    fn settings(&self) -> ForceSettings<'_> {
+        ForceSettings {
+            time: Some(&self.time),
+            length: self.stop_short.as_ref(),
+            rise: self.arc.as_ref(),
+            exit_speed: self.exit_speed.as_ref(),
+            priority: self.priority.as_ref(),
+        }
+    }
+
+    fn check_numbers(numbers: &ForceNumbers) -> Result<(), String> {
+        check_stop_short(numbers)?;
+        check_speeds(
+            numbers.time,
+            &[numbers.exit_speed, 4.0 * numbers.rise / numbers.time.seconds()],
+        )
+    }
+}
+
+fn check_stop_short(numbers: &ForceNumbers) -> Result<(), String> {
+    if SIZE.contains(&numbers.length) {
+        Ok(())
+    } else {
+        Err("`stop_short` is at most 1,000".into())
+    }
+}
+
+impl MoveTo {
+    fn run(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> StepResult {
+        let pawn = PawnFrame::of(step).ok_or(StepFailure::NotAPawn)?;
+        let ForceNumbers { time, length: stop_short, rise: arc, priority, .. } =
+            self.numbers(state, step)?;
+
+        let started = state.direction.replace(pawn.up).is_some();
+        let offset = pawn.offset_to(&self.to, stop_short, step);
+        let total = time.seconds();
+        let height =
+            |seconds: f32| pawn.up * (4.0 * arc * (seconds / total) * (1.0 - seconds / total));
+
+        let kind = if self.arc.is_some() { ForceKind::Whole } else { ForceKind::Level };
+        Ok(hold_force(step, started, time, kind, priority, |from, to, _| {
+            let line = offset? + height(from);
+            Some(line * ((to - from) / (total - from)) + height(to) - height(from))
+        }))
+    }
 }
 
 impl CustomStep for MoveTo {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
-        let started = state.direction.replace(pawn.up).is_some();
-        let total = self.time.seconds();
-        let height = |seconds: f32| {
-            pawn.up * (4.0 * self.arc.unwrap_or(0.0) * (seconds / total) * (1.0 - seconds / total))
-        };
-        let kind = if self.arc.is_some() { ForceKind::Whole } else { ForceKind::Level };
-
-        hold_force(step, started, self.time, kind, self.priority, |from, to, step| {
-            let line = pawn.offset_to(self.to, self.stop_short, step)? + height(from);
-            Some(line * ((to - from) / (total - from)) + height(to) - height(from))
-        })
+        step.attempt(|step| self.run(state, step))
     }
 
-    fn clean_up(&self, _: &ForceState, step: &mut StepContext<'_, '_>) {
-        release_force(step, self.exit_speed);
+    fn clean_up(&self, state: &ForceState, step: &mut StepContext<'_, '_>) {
+        release_force(step, state);
     }
 
     fn check(&self) -> Result<(), String> {
-        let is_outside = !self.to.is_in_world();
-        let stops_near = self.stop_short.abs() <= MAX_STOP_SHORT;
-        if is_outside || !stops_near {
-            return Err("the place must be in the world, and `stop_short` at most 1,000".into());
-        }
-
-        check_speeds(
-            self.time,
-            &[self.exit_speed, 4.0 * self.arc.unwrap_or(0.0) / self.time.seconds()],
-        )
+        self.to.check()?;
+        self.check_constants()
     }
 }
 
@@ -193,58 +270,71 @@ struct Play {
     /// The path is turned toward this place, and bent to end there.
     warp_to: Option<Place>,
     /// How many metres before that place the path ends.
-    #[serde(default)]
-    stop_short: f32,
+    stop_short: Option<Magnitude>,
     /// The most speed that the pawn keeps afterwards, in metres a second; none by default.
-    #[serde(default)]
-    exit_speed: f32,
+    exit_speed: Option<Magnitude>,
     /// The force's priority, as for a dash.
-    #[serde(default)]
-    priority: i8,
+    priority: Option<Magnitude>,
+}
+
+impl ForceStep for Play {
+    fn settings(&self) -> ForceSettings<'_> {
+        ForceSettings {
+            length: self.stop_short.as_ref(),
+            exit_speed: self.exit_speed.as_ref(),
+            priority: self.priority.as_ref(),
+            ..ForceSettings::default()
+        }
+    }
+
+    fn check_numbers(numbers: &ForceNumbers) -> Result<(), String> {
+        check_stop_short(numbers)?;
+        check_speeds(numbers.time, &[numbers.exit_speed])
+    }
+}
+
+impl Play {
+    fn path<'s>(&self, step: &'s StepContext<'_, '_>) -> Option<&'s RootMotion> {
+        step.content().ok()?.root_motions().get(self.path)
+    }
+
+    fn run(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> StepResult {
+        let pawn = PawnFrame::of(step).ok_or(StepFailure::NotAPawn)?;
+        let ForceNumbers { length: stop_short, priority, .. } = self.numbers(state, step)?;
+        let started = state.direction.is_some();
+
+        // The path's own axes are right, up and forward. Forward is fixed on the first tick.
+        let mut to_goal = |short| pawn.offset_to(self.warp_to.as_ref()?, short, step);
+        let toward_goal = pawn.level(to_goal(0.0).unwrap_or_default()).normalize_or(pawn.forward);
+        let forward = *state.direction.get_or_insert(toward_goal);
+        let axes = [forward.cross(pawn.up), pawn.up, forward];
+        let goal =
+            to_goal(stop_short).map(|goal| Vec3::from_array(axes.map(|axis| axis.dot(goal))));
+
+        let Some(path) = self.path(step) else { return Ok(Flow::Done) };
+        let time = Time::from_seconds(path.seconds().into());
+        let kind = if path.rises() { ForceKind::Whole } else { ForceKind::Level };
+
+        Ok(hold_force(step, started, time, kind, priority, |from, to, step| {
+            let own = self.path(step)?.advance(from, to, goal);
+            Some(axes[0] * own.x + axes[1] * own.y + axes[2] * own.z)
+        }))
+    }
 }
 
 impl CustomStep for Play {
     type State = ForceState;
 
     fn update(&self, state: &mut ForceState, step: &mut StepContext<'_, '_>) -> Flow {
-        fn path_of<'s>(
-            step: &'s StepContext<'_, '_>,
-            path: RootMotionId,
-        ) -> Option<&'s RootMotion> {
-            step.content().ok()?.root_motions().get(path)
-        }
-
-        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
-        let Some(path) = path_of(step, self.path) else { return Flow::Done };
-        let started = state.direction.is_some();
-
-        // The path's own axes are right, up and forward. Forward is fixed on the first tick.
-        let to_goal = |short| pawn.offset_to(self.warp_to?, short, step);
-        let toward_goal = pawn.level(to_goal(0.0).unwrap_or_default()).normalize_or(pawn.forward);
-        let forward = *state.direction.get_or_insert(toward_goal);
-        let axes = [forward.cross(pawn.up), pawn.up, forward];
-        let goal =
-            to_goal(self.stop_short).map(|goal| Vec3::from_array(axes.map(|axis| axis.dot(goal))));
-
-        let time = Time::from_seconds(path.seconds().into());
-        let kind = if path.rises() { ForceKind::Whole } else { ForceKind::Level };
-
-        hold_force(step, started, time, kind, self.priority, |from, to, step| {
-            let own = path_of(step, self.path)?.advance(from, to, goal);
-            Some(axes[0] * own.x + axes[1] * own.y + axes[2] * own.z)
-        })
+        step.attempt(|step| self.run(state, step))
     }
 
-    fn clean_up(&self, _: &ForceState, step: &mut StepContext<'_, '_>) {
-        release_force(step, self.exit_speed);
+    fn clean_up(&self, state: &ForceState, step: &mut StepContext<'_, '_>) {
+        release_force(step, state);
     }
 
     fn check(&self) -> Result<(), String> {
-        let stops_near = self.stop_short.abs() <= MAX_STOP_SHORT;
-        if !stops_near {
-            return Err("`stop_short` is at most 1,000".into());
-        }
-        check_speeds(Time::from_frames(1), &[self.exit_speed])
+        self.check_constants()
     }
 }
 
@@ -253,28 +343,37 @@ impl CustomStep for Play {
 #[serde(deny_unknown_fields)]
 struct Launch {
     /// The upward speed that the pawn then has, in metres a second. It may be negative. By default it is unchanged.
-    up: Option<f32>,
+    up: Option<Magnitude>,
     /// The level speed that the pawn gains, in metres a second.
     #[serde(default)]
-    speed: f32,
+    speed: Magnitude,
     /// The direction of that level speed.
     #[serde(default)]
     toward: Heading,
+}
+
+impl Launch {
+    fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
+        let pawn = PawnFrame::of(step).ok_or(StepFailure::NotAPawn)?;
+        let up = optional(step, self.up.as_ref(), -MoverDef::MAX_SPEED..=MoverDef::MAX_SPEED)?;
+        let speed = step.number(&self.speed, 0.0..=MoverDef::MAX_SPEED)?;
+
+        let mover = step.part_mut::<Mover>().ok_or(StepFailure::NotAPawn)?;
+        let rise = up.map_or(0.0, |up| up - mover.velocity.dot(pawn.up));
+        mover.impulse(pawn.direction(self.toward) * speed + pawn.up * rise);
+        Ok(Flow::Done)
+    }
 }
 
 impl CustomStep for Launch {
     type State = ();
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
-        let Some(pawn) = PawnFrame::of(step) else { return step.fail(StepFailure::NotAPawn) };
-        if let Some(mover) = step.part_mut::<Mover>() {
-            let rise = self.up.map_or(0.0, |up| up - mover.velocity.dot(pawn.up));
-            mover.impulse(pawn.direction(self.toward) * self.speed + pawn.up * rise);
-        }
-        Flow::Done
+        step.attempt(|step| self.run(step))
     }
 
     fn check(&self) -> Result<(), String> {
-        check_speeds(Time::from_frames(1), &[self.speed, self.up.unwrap_or(0.0).abs()])
+        let up = self.up.as_ref().and_then(Magnitude::constant).unwrap_or(0.0);
+        check_speeds(Time::from_frames(1), &[self.speed.constant().unwrap_or(0.0), up.abs()])
     }
 }

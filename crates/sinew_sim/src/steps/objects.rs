@@ -2,12 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, Recipient, StepContext, StepFailure};
+use sinew_ability::{
+    AbilityExtensions, CustomStep, Flow, Magnitude, Recipient, StepContext, StepFailure,
+};
 use sinew_core::data::Shorthand;
 use sinew_core::{Tag, Vec3};
 
+use super::numbers::{self, SIZE, TEAM, check_size, check_whole};
 use super::place::{Place, spawn_point};
-use super::{StepResult, check_size, give, own_pawn};
+use super::{StepResult, give, own_pawn};
 use crate::{
     Holder, HolderId, HostCommand, Object, ObjectDefId, ObjectKind, ObjectSpawn, WorldStep,
 };
@@ -33,17 +36,17 @@ struct SpawnObject {
     at: Option<Place>,
     /// How many metres in front of that place the object appears; 0 by default.
     #[serde(default)]
-    ahead: f32,
+    ahead: Magnitude,
     /// How many metres above that place the object appears; 0 by default.
     #[serde(default)]
-    up: f32,
+    up: Magnitude,
     /// Whether the holder, which must be a pawn, carries the object at that offset.
     #[serde(default)]
     attach: bool,
     /// The object's team; the holder's by default.
-    team: Option<u8>,
+    team: Option<Magnitude>,
     /// The most objects of this type that the holder owns. Its oldest is despawned to make room.
-    limit: Option<u16>,
+    limit: Option<Magnitude>,
 }
 
 impl SpawnObject {
@@ -51,7 +54,7 @@ impl SpawnObject {
         let id = step.actor().id();
         let mut spawn = self.placed(step)?;
         spawn.owner = Some(id);
-        spawn.team = self.team.or(step.allegiance().team);
+        spawn.team = numbers::team(step, self.team.as_ref())?.or(step.allegiance().team);
 
         if let Some(oldest) = self.one_too_many(step)? {
             step.commands()?.despawn(oldest);
@@ -62,15 +65,16 @@ impl SpawnObject {
     }
 
     /// The object, with its place and its angles.
-    fn placed(&self, step: &StepContext<'_, '_>) -> Result<ObjectSpawn, StepFailure> {
+    fn placed(&self, step: &mut StepContext<'_, '_>) -> Result<ObjectSpawn, StepFailure> {
         if self.attach {
-            let mut spawn =
-                ObjectSpawn::new(self.object_type, Vec3::new(0.0, self.up, -self.ahead));
+            let offset =
+                Vec3::new(0.0, step.number(&self.up, SIZE)?, -step.number(&self.ahead, SIZE)?);
+            let mut spawn = ObjectSpawn::new(self.object_type, offset);
             spawn.attach_to = Some(own_pawn(step)?);
             return Ok(spawn);
         }
 
-        let (at, yaw) = spawn_point(step, self.at, self.ahead, self.up)?;
+        let (at, yaw) = spawn_point(step, self.at.as_ref(), &self.ahead, &self.up)?;
         let mut spawn = ObjectSpawn::new(self.object_type, at);
         spawn.yaw = yaw;
 
@@ -84,8 +88,11 @@ impl SpawnObject {
     }
 
     /// The holder's oldest object of this type, if it has as many as `limit` allows.
-    fn one_too_many(&self, step: &StepContext<'_, '_>) -> Result<Option<HolderId>, StepFailure> {
-        let Some(limit) = self.limit else { return Ok(None) };
+    fn one_too_many(
+        &self,
+        step: &mut StepContext<'_, '_>,
+    ) -> Result<Option<HolderId>, StepFailure> {
+        let Some(limit) = numbers::count(step, self.limit.as_ref())? else { return Ok(None) };
         let is_own = |object: &&Object| {
             object.kind() == ObjectKind::Typed(self.object_type)
                 && object.owner() == Some(step.actor().id())
@@ -110,10 +117,10 @@ impl CustomStep for SpawnObject {
                 "an object that is attached is placed from its pawn, so it has no `at`".into()
             );
         }
-        if self.limit == Some(0) || !self.at.is_none_or(Place::is_in_world) {
-            return Err("`limit` must be 1 or more, and the place must be in the world".into());
-        }
-        [self.ahead, self.up].into_iter().try_for_each(check_size)
+        check_whole("limit", self.limit.as_ref(), 1.0..=u16::MAX.into())?;
+        check_whole("team", self.team.as_ref(), TEAM)?;
+        self.at.iter().try_for_each(Place::check)?;
+        [&self.ahead, &self.up].into_iter().try_for_each(check_size)
     }
 }
 
@@ -160,19 +167,19 @@ struct Attach {
     to: Recipient,
     /// The object's offset from the pawn's feet, in metres, as if the pawn faced −Z.
     #[serde(default)]
-    #[schemars(with = "[f32; 3]")]
-    offset: Vec3,
+    offset: [Magnitude; 3],
 }
 
 impl Attach {
     fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
         let object = own_object(step)?;
+        let offset = numbers::vector(step, &self.offset, SIZE)?;
         let view = step.view()?;
         let pawn = step
             .recipient(self.to, 0)
             .filter(|&pawn| view.pawn(pawn).is_some())
             .ok_or(StepFailure::NoTarget)?;
-        give(step, HostCommand::Attach { object, pawn: Some(pawn), offset: self.offset })
+        give(step, HostCommand::Attach { object, pawn: Some(pawn), offset })
     }
 }
 
@@ -184,7 +191,7 @@ impl CustomStep for Attach {
     }
 
     fn check(&self) -> Result<(), String> {
-        check_size(self.offset.length())
+        self.offset.iter().try_for_each(check_size)
     }
 }
 
@@ -213,13 +220,14 @@ struct Switch {
     /// One of the object's tags.
     tag: Tag,
     /// The most metres from the holder to the object's middle. For the match, a team or a player, any distance will do.
-    range: f32,
+    range: Magnitude,
     /// What the object becomes; objects that are so already are passed over. By default it is turned the other way.
     on: Option<bool>,
 }
 
 impl Switch {
     fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
+        let range = step.number(&self.range, SIZE)?;
         let content = step.content()?;
         let own = step.viewpoint().ok();
         let is_wanted = |object: &&Object| {
@@ -231,7 +239,7 @@ impl Switch {
         let candidates =
             step.view()?.objects().filter(is_wanted).map(|object| (distance(object), object));
         let nearest = candidates
-            .filter(|&(distance, _)| distance <= self.range)
+            .filter(|&(distance, _)| distance <= range)
             .min_by(|a, b| a.0.total_cmp(&b.0));
         let (_, object) = nearest.ok_or(StepFailure::NothingInRange)?;
 
@@ -248,6 +256,6 @@ impl CustomStep for Switch {
     }
 
     fn check(&self) -> Result<(), String> {
-        check_size(self.range)
+        check_size(&self.range)
     }
 }

@@ -2,18 +2,19 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure};
+use sinew_ability::{AbilityExtensions, CustomStep, Flow, Magnitude, StepContext, StepFailure};
 use sinew_core::math;
 
+use super::StepResult;
+use super::numbers::{self, SIZE, TEAM, check_size, check_whole};
 use super::place::{Place, spawn_point};
-use super::{StepResult, check_size};
 use crate::{PawnDefId, Spawn, WorldStep};
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions.add_step::<Summon>("spawn").add_step::<Push>("push").add_step::<Face>("face");
 }
 
-/// Adds a pawn, later in the tick.
+/// Adds a pawn, later in the tick. The ability's holder owns it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Summon {
@@ -24,21 +25,26 @@ struct Summon {
     at: Option<Place>,
     /// How many metres in front of that place the new pawn appears; 0 by default.
     #[serde(default)]
-    ahead: f32,
+    ahead: Magnitude,
+    /// Whether the new pawn appears at the nearest place where it fits. By default it appears at the very place.
+    #[serde(default)]
+    find_room: bool,
     /// The new pawn's team. By default it joins the holder's team and squad.
-    team: Option<u8>,
+    team: Option<Magnitude>,
 }
 
 impl Summon {
     fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
-        let (feet, yaw) = spawn_point(step, self.at, self.ahead, 0.0)?;
+        let (feet, yaw) = spawn_point(step, self.at.as_ref(), &self.ahead, &Magnitude::default())?;
+        let team = numbers::team(step, self.team.as_ref())?;
         let allegiance = step.allegiance();
 
         let mut spawn =
-            Spawn::new(self.pawn_type, feet).in_team(self.team.or(allegiance.team).unwrap_or(0));
+            Spawn::new(self.pawn_type, feet).in_team(team.or(allegiance.team).unwrap_or(0));
         spawn.yaw = yaw;
         spawn.squad = allegiance.squad.filter(|_| self.team.is_none());
-        step.commands()?.spawn_pawn(spawn);
+        let owner = step.actor().id();
+        step.commands()?.summon(owner, spawn, self.find_room);
         Ok(Flow::Done)
     }
 }
@@ -51,10 +57,9 @@ impl CustomStep for Summon {
     }
 
     fn check(&self) -> Result<(), String> {
-        if !self.at.is_none_or(Place::is_in_world) {
-            return Err("the place must be in the world".into());
-        }
-        check_size(self.ahead)
+        self.at.iter().try_for_each(Place::check)?;
+        check_whole("team", self.team.as_ref(), TEAM)?;
+        check_size(&self.ahead)
     }
 }
 
@@ -64,19 +69,22 @@ impl CustomStep for Summon {
 struct Push {
     /// The speed away from the ability's holder, in metres a second; toward it if negative.
     #[serde(default)]
-    speed: f32,
+    speed: Magnitude,
     /// The upward speed, in metres a second.
     #[serde(default)]
-    up: f32,
+    up: Magnitude,
     /// Only targets that are further than this many metres are pushed. With a negative speed, that is a tow.
     #[serde(default)]
-    beyond: f32,
+    beyond: Magnitude,
 }
 
 impl Push {
     fn run(&self, step: &mut StepContext<'_, '_>) -> StepResult {
         let own = step.viewpoint()?;
         let up = own.body.up;
+        let speed = step.number(&self.speed, SIZE)?;
+        let rise = step.number(&self.up, SIZE)?;
+        let beyond = step.number(&self.beyond, SIZE)?;
 
         for index in 0.. {
             let Some(target) = step.target(index) else { break };
@@ -85,8 +93,8 @@ impl Push {
 
             let offset = body.feet - own.position;
             let (away, distance) = (offset - up * offset.dot(up)).normalize_and_length();
-            if distance >= self.beyond {
-                step.commands()?.push(pawn, away * self.speed + up * self.up);
+            if distance >= beyond {
+                step.commands()?.push(pawn, away * speed + up * rise);
             }
         }
         Ok(Flow::Done)
@@ -101,7 +109,7 @@ impl CustomStep for Push {
     }
 
     fn check(&self) -> Result<(), String> {
-        [self.speed, self.up, self.beyond].into_iter().try_for_each(check_size)
+        [&self.speed, &self.up, &self.beyond].into_iter().try_for_each(check_size)
     }
 }
 

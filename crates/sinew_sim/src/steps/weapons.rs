@@ -1,10 +1,14 @@
 //! Ability steps that work a pawn's weapons.
 
+use super::numbers::{may_be_in, optional};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sinew_ability::{AbilityExtensions, CustomStep, Flow, StepContext, StepFailure, Target};
+use sinew_ability::{
+    AbilityExtensions, CustomStep, Flow, Magnitude, StepContext, StepFailure, Target,
+};
 use sinew_combat::{FireRefusal, Loadout, TriggerInput, WeaponId};
 use sinew_core::Vec3;
+use std::ops::RangeInclusive;
 
 use super::StepResult;
 use crate::WorldStep;
@@ -13,6 +17,11 @@ use crate::WorldStep;
 const MAX_STRIKE_TARGETS: usize = 8;
 /// The height of a pawn's head, as a fraction of its capsule's.
 const HEAD_HEIGHT: f32 = 0.92;
+
+/// The range of a multiplier of the rate of fire.
+const RATE: RangeInclusive<f32> = 0.01..=100.0;
+/// The range of added spread, in degrees.
+const SPREAD: RangeInclusive<f32> = 0.0..=90.0;
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
     extensions
@@ -32,10 +41,10 @@ fn loadout<'s>(step: &'s mut StepContext<'_, '_>) -> Result<&'s mut Loadout, Ste
 #[serde(deny_unknown_fields)]
 struct Fire {
     /// A multiplier of the rate of fire; 1 by default.
-    rate: Option<f32>,
+    rate: Option<Magnitude>,
     /// The degrees that are added to the weapon's spread.
     #[serde(default)]
-    spread: f32,
+    spread: Magnitude,
     /// Whether the weapon fires on while the input is held, whatever its own mode.
     #[serde(default)]
     auto: bool,
@@ -51,8 +60,9 @@ impl Fire {
         }
 
         let mut trigger = TriggerInput::default();
-        trigger.rate = self.rate.unwrap_or(1.0) * step.content()?.fire_rate_scale(step.actor());
-        trigger.spread = self.spread;
+        trigger.rate = optional(step, self.rate.as_ref(), RATE)?.unwrap_or(1.0)
+            * step.content()?.fire_rate_scale(step.actor());
+        trigger.spread = step.number(&self.spread, SPREAD)?;
         trigger.auto = self.auto;
 
         loadout(step)?.pull(trigger, is_first_tick);
@@ -75,8 +85,8 @@ impl CustomStep for Fire {
     }
 
     fn check(&self) -> Result<(), String> {
-        let sound = (0.01..=100.0).contains(&self.rate.unwrap_or(1.0))
-            && (0.0..=90.0).contains(&self.spread);
+        let sound = self.rate.as_ref().is_none_or(|rate| may_be_in(rate, RATE))
+            && may_be_in(&self.spread, SPREAD);
         if !sound {
             return Err("`rate` is from 0.01 to 100, and `spread` from 0 to 90".into());
         }

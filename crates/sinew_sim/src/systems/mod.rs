@@ -3,11 +3,15 @@
 mod attachments;
 mod flight;
 pub(crate) mod flight_step;
+mod kills;
 mod lifetimes;
 mod respawn;
+mod roster;
+mod trails;
 pub(crate) mod triggers;
+mod wounds;
 
-use crate::{Extensions, TickPhase};
+use crate::{Audience, Extensions, TickPhase};
 
 pub(crate) fn add_built_in(extensions: &mut Extensions) {
     extensions
@@ -15,5 +19,9 @@ pub(crate) fn add_built_in(extensions: &mut Extensions) {
         .add_system("attachments", TickPhase::Motion, attachments::Attachments)
         .add_system("triggers", TickPhase::Overlaps, triggers::Triggers)
         .add_system("lifetimes", TickPhase::End, lifetimes::Lifetimes)
-        .add_system("respawn", TickPhase::End, respawn::Respawn);
+        .add_system("respawn", TickPhase::End, respawn::Respawn)
+        .add_system("trails", TickPhase::End, trails::Trails)
+        .add_system("roster", TickPhase::Reactions, roster::Roster)
+        .add_system("kills", TickPhase::Reactions, kills::Kills)
+        .add_state::<wounds::Wounds>("sinew.wounds", Audience::Server);
 }

@@ -1,5 +1,6 @@
 //! What objects do to the pawns that enter and leave them: trigger volumes and pickups.
 
+use crate::Holder;
 use sinew_ability::{EffectId, EffectSpec, Teams};
 use sinew_core::{Key, PawnId, Vec3};
 
@@ -86,7 +87,7 @@ fn let_pawn_enter(tick: &mut SystemContext<'_>, pawn: &Pawn) {
 
     view.triggers_on_path(content, path_of(content, view, pawn), |object, overlap| {
         let Some(trigger) =
-            trigger_of(content, object).filter(|trigger| admits(trigger, object, pawn))
+            trigger_of(content, object).filter(|trigger| admits(content, trigger, object, pawn))
         else {
             return;
         };
@@ -105,6 +106,15 @@ fn let_pawn_enter(tick: &mut SystemContext<'_>, pawn: &Pawn) {
             commands,
         );
 
+        if let Some(event) = trigger.announce {
+            for listener in [Holder::Team(pawn.team()), Holder::Match] {
+                commands.send_event(listener.id(), event, Some(id), 0.0);
+            }
+        }
+        if trigger.collect {
+            commands.host(HostCommand::CollectItems { pawn: id, object: object.id() });
+        }
+
         if overlap == Overlap::Passes || trigger.pickup {
             commands.set_inside(object.id(), id, false);
             apply_leaving(content, world, object, id, commands);
@@ -117,11 +127,16 @@ fn let_pawn_enter(tick: &mut SystemContext<'_>, pawn: &Pawn) {
     });
 }
 
-/// Whether a pawn's team and tags let it enter.
-fn admits(trigger: &TriggerDef, object: &Object, pawn: &Pawn) -> bool {
+/// Whether a pawn's team, tags and attributes let it enter.
+fn admits(content: &Content, trigger: &TriggerDef, object: &Object, pawn: &Pawn) -> bool {
     let is_ally = object.team() == Some(pawn.team());
     let team_fits = trigger.teams == Teams::Any || is_ally == (trigger.teams == Teams::Allies);
-    team_fits && trigger.when.as_ref().is_none_or(|query| query.matches(pawn.actor().tags().iter()))
+    team_fits
+        && trigger.when.as_ref().is_none_or(|query| query.matches(pawn.actor().tags().iter()))
+        && trigger
+            .test
+            .as_ref()
+            .is_none_or(|test| pawn.actor().magnitude(content.abilities(), test).abs() > 0.0)
 }
 
 /// Whether a pawn with a lower id reaches a pickup on this tick too, and so takes it.
@@ -136,7 +151,8 @@ fn is_taken_before(
     earlier.any(|other| {
         !other.actor().is_dead()
             && view.overlap(content, pickup.id(), path_of(content, view, other)) != Overlap::Outside
-            && trigger_of(content, pickup).is_some_and(|trigger| admits(trigger, pickup, other))
+            && trigger_of(content, pickup)
+                .is_some_and(|trigger| admits(content, trigger, pickup, other))
     })
 }
 

@@ -19,7 +19,7 @@ use self::runner::TickRunner;
 use self::step_pawns::StepObserver;
 use self::workers::Workers;
 use crate::commands::flush::flush;
-use crate::commands::{holders, host, intents, players};
+use crate::commands::{holders, host, intents, items, players};
 use crate::extend::system::SystemView;
 use crate::replication::lag_history::PastTickPool;
 use crate::world::holder::Setup;
@@ -83,13 +83,40 @@ pub(crate) fn finish(tick: &mut TickRunner<'_>, first_event: usize) {
     if tick.content.abilities.has_live_sources() {
         intents::refresh_live_sources(tick);
     }
+    items::settle_all(tick);
     players::settle_all(tick);
     flush(tick);
+    run_reactions(tick);
     advance_clocks(tick);
+}
+
+/// Runs the systems of [`TickPhase::Reactions`] until they have seen every event, or the chain is too long.
+fn run_reactions(tick: &mut TickRunner<'_>) {
+    let mut first_unseen = 0;
+
+    for _ in 0..tick.content.abilities.capacities().chain_depth {
+        let unseen = first_unseen..tick.out.events.len();
+        first_unseen = unseen.end;
+        if unseen.is_empty() || !run_systems(tick, TickPhase::Reactions, Some(unseen)) {
+            return;
+        }
+
+        players::settle_all(tick);
+        flush(tick);
+    }
 }
 
 /// Runs the systems of a phase, and carries out the commands of each. Returns whether there were any.
 pub(crate) fn run_phase(tick: &mut TickRunner<'_>, phase: TickPhase) -> bool {
+    run_systems(tick, phase, None)
+}
+
+/// As [`run_phase`]. The systems see only the tick's events at these indices, if any are given.
+fn run_systems(
+    tick: &mut TickRunner<'_>,
+    phase: TickPhase,
+    events: Option<std::ops::Range<usize>>,
+) -> bool {
     let content = tick.content;
     let mut any_commands = false;
 
@@ -106,7 +133,7 @@ pub(crate) fn run_phase(tick: &mut TickRunner<'_>, phase: TickPhase) -> bool {
             world: tick.world,
             view: SystemView(tick.view),
             commands: &mut tick.out.commands,
-            events: &tick.out.events,
+            events: &tick.out.events[events.clone().unwrap_or(0..tick.out.events.len())],
             key,
             role: tick.role,
         });

@@ -68,6 +68,15 @@ impl TickRunner<'_> {
         }
     }
 
+    /// Shows any holder but a pawn in the view as it is now.
+    pub(crate) fn show_holder(&mut self, id: HolderId) {
+        match Holder::of(id) {
+            Holder::Pawn(_) => {}
+            Holder::Object(_) => self.show_object(id),
+            _ => self.view.refresh_holder(self.world, id),
+        }
+    }
+
     /// Changes an object. Returns `None` if it is not in the world.
     pub(crate) fn change_object(
         &mut self,
@@ -186,6 +195,7 @@ impl TickRunner<'_> {
             let parts =
                 HolderParts { allegiance, body: HolderBody::None, states: &mut holder.states, dt };
             parts.change_actor(&mut holder.actor, context, key, self.out, change);
+            self.show_holder(id);
             return Some(());
         }
 
@@ -203,7 +213,11 @@ impl TickRunner<'_> {
             player: object.player,
             owner: object.owner,
         };
-        let body = HolderBody::Object { viewpoint, inside: &object.inside };
+        let body = HolderBody::Object {
+            viewpoint,
+            inside: &object.inside,
+            inventory: &mut object.inventory,
+        };
 
         let parts = HolderParts { allegiance, body, states: &mut object.states, dt };
         parts.change_actor(object.actor.as_deref_mut()?, context, key, self.out, change);

@@ -1,5 +1,7 @@
 //! What ability steps can reach of their holder and of the world.
 
+use crate::Inventory;
+use sinew_ability::MagnitudeInput;
 use std::any::{Any, TypeId};
 
 use sinew_ability::{
@@ -26,10 +28,12 @@ pub(crate) enum HolderBody<'a> {
         mover: &'a mut Mover,
         loadout: &'a mut Loadout,
         squad_orders: &'a mut SquadOrders,
+        inventory: &'a mut Inventory,
     },
     Object {
         viewpoint: Viewpoint,
         inside: &'a [Occupant],
+        inventory: &'a mut Inventory,
     },
     None,
 }
@@ -152,6 +156,10 @@ impl Host for StepHost<'_, '_> {
         }
     }
 
+    fn read(&self, holder: HolderId, input: MagnitudeInput) -> f32 {
+        self.context.view.read(self.context.content, holder, input).unwrap_or(0.0)
+    }
+
     fn position(&self) -> Vec3 {
         self.viewpoint().map_or(Vec3::ZERO, |viewpoint| viewpoint.position)
     }
@@ -163,11 +171,18 @@ impl Host for StepHost<'_, '_> {
     fn part_mut(&mut self, part: TypeId) -> Option<&mut dyn Any> {
         let is_wanted = |own: &&mut dyn Any| (**own).type_id() == part;
 
-        if let HolderBody::Pawn { mover, loadout, squad_orders, .. } = &mut self.parts.body {
-            let of_pawn: [&mut dyn Any; 3] = [*mover, *loadout, *squad_orders];
-            if let Some(found) = of_pawn.into_iter().find(is_wanted) {
-                return Some(found);
+        let of_body = match &mut self.parts.body {
+            HolderBody::Pawn { mover, loadout, squad_orders, inventory, .. } => {
+                let of_pawn: [&mut dyn Any; 4] = [*mover, *loadout, *squad_orders, *inventory];
+                of_pawn.into_iter().find(is_wanted)
             }
+            HolderBody::Object { inventory, .. } => {
+                Some(*inventory as &mut dyn Any).filter(is_wanted)
+            }
+            HolderBody::None => None,
+        };
+        if of_body.is_some() {
+            return of_body;
         }
 
         let of_any: [&mut dyn Any; 2] = [self.commands, self.parts.states];
@@ -181,11 +196,15 @@ impl Host for StepHost<'_, '_> {
             [view, content, &view.flags, &self.parts.allegiance, &*self.parts.states];
 
         of_any.into_iter().find(is_wanted).or_else(|| match &self.parts.body {
-            HolderBody::Pawn { aim, def, mover, loadout, squad_orders } => {
-                let of_pawn: [&dyn Any; 5] = [aim, *def, &**mover, &**loadout, &**squad_orders];
+            HolderBody::Pawn { aim, def, mover, loadout, squad_orders, inventory } => {
+                let of_pawn: [&dyn Any; 6] =
+                    [aim, *def, &**mover, &**loadout, &**squad_orders, &**inventory];
                 of_pawn.into_iter().find(is_wanted)
             }
-            HolderBody::Object { viewpoint, .. } => Some(viewpoint as &dyn Any).filter(is_wanted),
+            HolderBody::Object { viewpoint, inventory, .. } => {
+                let of_object: [&dyn Any; 2] = [viewpoint, &**inventory];
+                of_object.into_iter().find(is_wanted)
+            }
             HolderBody::None => None,
         })
     }

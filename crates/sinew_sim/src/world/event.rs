@@ -1,5 +1,6 @@
 //! What a tick reports. Events drive what is seen and heard, and never feed back.
 
+use crate::{Assists, ItemId};
 use serde::{Deserialize, Serialize};
 use sinew_ability::AbilityEvent;
 use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
@@ -142,7 +143,7 @@ pub enum WorldEvent {
     ObjectSpawned { object_type: ObjectDefId, owner: Option<HolderId> },
     /// The object left the world.
     #[non_exhaustive]
-    ObjectDespawned { object_type: ObjectDefId },
+    ObjectDespawned { object_type: ObjectDefId, owner: Option<HolderId> },
     /// The object, which is no prop, went on or off.
     #[non_exhaustive]
     ObjectChanged { object_type: ObjectDefId, on: bool },
@@ -158,6 +159,66 @@ pub enum WorldEvent {
     /// A command of a step or a system was not carried out.
     #[non_exhaustive]
     CommandRefused { reason: CommandRefusal },
+    /// The player has been given their first pawn.
+    #[non_exhaustive]
+    PlayerJoined { team: u8 },
+    /// A player has left the match.
+    #[non_exhaustive]
+    PlayerLeft { player: HolderId, team: Option<u8> },
+    /// The pawn has changed its team.
+    #[non_exhaustive]
+    TeamChanged { team: u8 },
+    /// The pawn's death has been credited, in a pack that has a `[match]`. Every client that sees the pawn hears of it.
+    #[non_exhaustive]
+    Killed { killer: Option<HolderId>, weapon: Option<WeaponId>, assists: Assists },
+    /// The level's objects have been put back, and the pawns have started again.
+    WorldReset,
+    /// The match has ended.
+    #[non_exhaustive]
+    MatchEnded { winner: Option<HolderId> },
+    /// A new match has begun in this world.
+    MatchRestarted,
+    /// A step asks the game to save the world as this tick leaves it.
+    #[non_exhaustive]
+    SaveRequested { slot: Tag },
+    /// The pawn has used an object.
+    #[non_exhaustive]
+    Interacted { object: HolderId },
+    /// The pawn or the object has gained some of an item.
+    #[non_exhaustive]
+    ItemGained { item: ItemId, amount: u16 },
+    /// The pawn or the object has spent, dropped or handed over some of an item.
+    #[non_exhaustive]
+    ItemLost { item: ItemId, amount: u16 },
+    /// The holder has used an item.
+    #[non_exhaustive]
+    ItemUsed { item: ItemId },
+    /// The pawn has equipped an item.
+    #[non_exhaustive]
+    Equipped { item: ItemId, slot: Tag },
+    /// The pawn no longer has an item equipped.
+    #[non_exhaustive]
+    Unequipped { item: ItemId },
+    /// Something could not be done with an item.
+    #[non_exhaustive]
+    ItemRefused { item: ItemId, reason: ItemRefusal },
+}
+
+/// Why something could not be done with an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ItemRefusal {
+    /// The holder has no room for all of it.
+    Full,
+    /// The holder does not have the item.
+    Missing,
+    /// The pawn has no slot that the item fits.
+    NoSlot,
+    /// The item has no `on_use` and no `use_event`.
+    NotUsable,
+    /// The item has no `object` to lie in, or the world has no room for that.
+    NotDroppable,
 }
 
 /// Why a command of a step or a system was not carried out. A command for a holder that has gone is dropped with no event.

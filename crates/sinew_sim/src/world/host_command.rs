@@ -1,5 +1,6 @@
 //! The game's own writes to a world.
 
+use crate::{ItemId, PawnDefId};
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -161,6 +162,70 @@ pub enum HostCommand {
     RemovePart { level: LevelId },
     /// Moves the match to a level. Every object and part goes, and each pawn is put at one of the level's `starts`.
     ChangeLevel { level: Option<LevelId> },
+    /// As `Teleport`, to the nearest place within 4 m where the pawn fits. With no such place, the pawn stays.
+    TeleportNear {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        to: Vec3,
+        yaw: Option<f32>,
+    },
+    /// As `Respawn`, at the nearest place to `at` where the pawn fits. By default that is where it began.
+    RespawnAt {
+        pawn: PawnId,
+        #[schemars(with = "Option<[f32; 3]>")]
+        at: Option<Vec3>,
+        yaw: Option<f32>,
+    },
+    /// Sets where a pawn respawns, as a checkpoint does.
+    SetHome {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        at: Vec3,
+    },
+    /// Sets the type that a pawn has from its next respawn on.
+    ChoosePawnType {
+        pawn: PawnId,
+        #[serde(rename = "type")]
+        pawn_type: PawnDefId,
+    },
+    /// Moves a pawn to a team. It respawns at that team's first start from now on, if there is one.
+    SetTeam { pawn: PawnId, team: u8 },
+    /// Moves the newest players among `[teams]`, until no team has two more than another. Those who are moved respawn.
+    BalanceTeams {},
+    /// Puts the level's objects back as they began, removes the pawns that steps have added, and respawns the others.
+    ResetWorld {},
+    /// Ends the match, unless it has ended already. The winner is a team or a player, or no one.
+    EndMatch { winner: Option<HolderId> },
+    /// Starts a new match in a level, with the same players. Nothing else is kept but the narrative flags.
+    RestartMatch { level: Option<LevelId> },
+    /// Reports `save_requested`, for whatever runs the world to act on.
+    RequestSave { slot: Tag },
+    /// Makes new items for a pawn or an object; one by default. Those that do not fit are dropped. `seed` rolls their values.
+    GiveItem { pawn: PawnId, item: ItemId, count: Option<u16>, seed: Option<Key> },
+    /// Makes new items that lie at a place, in their `object`.
+    SpawnItem {
+        item: ItemId,
+        count: Option<u16>,
+        #[schemars(with = "[f32; 3]")]
+        at: Vec3,
+        seed: Option<Key>,
+    },
+    /// Destroys up to so many of a holder's items; one by default.
+    TakeItem { pawn: PawnId, item: ItemId, count: Option<u16> },
+    /// Hands a stack, or so many of it, to another holder, as far as that has room. `stack` is the key of one.
+    MoveItem { pawn: PawnId, to: HolderId, item: ItemId, count: Option<u16>, stack: Option<Key> },
+    /// Puts a stack, or so many of it, on the ground.
+    DropItem { pawn: PawnId, item: ItemId, count: Option<u16>, stack: Option<Key> },
+    /// Has a pawn take an object's items, as many as it has room for. An object that is emptied goes as a pickup does.
+    CollectItems { pawn: PawnId, object: HolderId },
+    /// Uses one of an item.
+    UseItem { pawn: PawnId, item: ItemId, stack: Option<Key> },
+    /// Equips an item in a free slot that it fits, or else in place of what is in the first.
+    Equip { pawn: PawnId, item: ItemId, stack: Option<Key> },
+    /// Takes an item out of its slot. The pawn still has it.
+    Unequip { pawn: PawnId, item: ItemId, stack: Option<Key> },
+    /// Has a pawn use an object at once and from any distance, if it meets the interaction's other conditions.
+    Interact { pawn: PawnId, object: HolderId },
 }
 
 fn any_table(_: &mut schemars::SchemaGenerator) -> schemars::Schema {

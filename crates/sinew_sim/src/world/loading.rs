@@ -34,7 +34,10 @@ impl World {
             if let Some(object) =
                 Object::spawned(content, id, spawn).filter(|_| self.objects.len() < Objects::MAX)
             {
-                self.objects.insert(Object { level: Some(level), ..object });
+                self.objects.insert(
+                    Object { level: Some(level), ..object }
+                        .stocked(content, self.seed.at(id, self.tick)),
+                );
             }
         }
     }
@@ -44,7 +47,8 @@ impl World {
             if let Some(object) =
                 Object::prop(content, prop).filter(|object| self.object(object.id).is_none())
             {
-                self.objects.insert(object);
+                let key = self.seed.at(object.id, self.tick);
+                self.objects.insert(object.stocked(content, key));
             }
         }
     }

@@ -6,9 +6,12 @@ pub(crate) mod event;
 pub(crate) mod filter;
 pub(crate) mod flags;
 pub(crate) mod flight;
+mod free_place;
 pub(crate) mod holder;
 pub(crate) mod host_command;
 pub(crate) mod inputs;
+pub(crate) mod interaction;
+pub(crate) mod inventory;
 pub(crate) mod loading;
 pub(crate) mod object;
 pub(crate) mod object_index;
@@ -16,12 +19,14 @@ pub(crate) mod objects;
 pub(crate) mod pawn_view;
 pub(crate) mod plan;
 pub(crate) mod queries;
+pub(crate) mod result;
 mod slots;
 pub(crate) mod spawn;
 pub(crate) mod states;
 pub(crate) mod targeting;
 pub(crate) mod view;
 
+use crate::{Inventory, MatchResult};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -62,6 +67,8 @@ pub struct World {
     #[serde(default)]
     pub(crate) reserved_pawns: Range<u32>,
     pub(crate) flags: Flags,
+    #[serde(default)]
+    pub(crate) result: Option<MatchResult>,
     /// The match, the teams and the players, in order of id.
     #[serde(default)]
     pub(crate) holders: List<BodilessHolder>,
@@ -83,6 +90,7 @@ sinew_core::clone_in_place!(World {
     next_pawn,
     reserved_pawns,
     flags,
+    result,
     holders,
     objects,
     pawns,
@@ -103,6 +111,7 @@ impl World {
             holders: List::default(),
             objects: Objects::default(),
             flags: Flags::default(),
+            result: None,
             pawns: List::default(),
             lag_history: LagHistory::default(),
         };
@@ -184,6 +193,11 @@ impl World {
         }
     }
 
+    /// The items of a pawn or an object. On a client, another player's pawn has none.
+    pub fn inventory(&self, id: HolderId) -> Option<&Inventory> {
+        self.pawn(id).map(Pawn::inventory).or_else(|| self.object(id).map(Object::inventory))
+    }
+
     /// A holder's state of type `S`, or the default if it has none. See
     /// [`Extensions::add_state`](crate::Extensions::add_state).
     pub fn state<S: RollbackState>(&self, content: &Content, id: HolderId) -> S {
@@ -231,6 +245,16 @@ impl World {
     /// This world with other narrative flags, as when a story moves to a new level.
     pub fn with_flags(self, flags: Flags) -> Self {
         Self { flags, ..self }
+    }
+
+    /// This world with another number for its next tick, to load a save into a game whose ticks go on counting. Each
+    /// player's view is turned to their pawn's aim.
+    pub fn at_tick(mut self, tick: Tick) -> Self {
+        self.tick = tick;
+        for pawn in self.pawns.iter_mut() {
+            pawn.turned_at = tick;
+        }
+        self
     }
 
     /// The cues that should be looping now, for [`CuePlayer::flush`](sinew_ability::CuePlayer::flush).
@@ -292,7 +316,7 @@ impl World {
         Ok(())
     }
 
-    /// Copies from `source` the state that every client gets: the clock, the level and the flags.
+    /// Copies from `source` the state that every client gets: the clock, the level, the flags and the result.
     pub(crate) fn copy_shared_state(&mut self, source: &Self) {
         // Every field is named, so that a new one cannot be forgotten.
         let Self {
@@ -302,6 +326,7 @@ impl World {
             parts,
             unix_time,
             flags,
+            result,
             next_pawn: _,
             reserved_pawns: _,
             holders: _,
@@ -316,6 +341,7 @@ impl World {
         self.parts.clone_from(parts);
         self.unix_time = *unix_time;
         self.flags.clone_from(flags);
+        self.result = *result;
     }
 
     /// The index in `holders` of the match, a team or a player, or where it would go.

@@ -1,5 +1,6 @@
 //! One object: a prop, a projectile, or anything else that a level or a step has made.
 
+use crate::{Inventory, InventoryDef, ItemStack};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::Actor;
@@ -125,6 +126,11 @@ pub struct Object {
     pub(crate) setup: Setup,
     pub(crate) actor: Option<Box<Actor>>,
     pub(crate) states: States,
+    #[serde(default)]
+    pub(crate) inventory: Inventory,
+    /// Whether the one use of an interaction with `once` has been made.
+    #[serde(default)]
+    pub(crate) spent: bool,
 }
 
 sinew_core::clone_in_place!(Object {
@@ -149,7 +155,9 @@ sinew_core::clone_in_place!(Object {
     inside,
     setup,
     actor,
-    states
+    states,
+    inventory,
+    spent
 });
 
 impl Object {
@@ -178,6 +186,8 @@ impl Object {
             setup: Setup::Done,
             actor: None,
             states: States::default(),
+            inventory: Inventory::default(),
+            spent: false,
         }
     }
 
@@ -220,6 +230,27 @@ impl Object {
             object.flight = Some(Flight::new(velocity, Vec3::NEG_Y * flight.gravity));
         }
         Some(object)
+    }
+
+    /// This object, with the items that its definition lists.
+    pub(crate) fn stocked(mut self, content: &Content, key: Key) -> Self {
+        self.stock(content, key);
+        self
+    }
+
+    /// Adds the items that the object's definition lists.
+    pub(crate) fn stock(&mut self, content: &Content, key: Key) {
+        let listed = self.def(content).into_iter().flat_map(|def| &def.items);
+
+        for (loot, index) in listed.zip(0..) {
+            loot.draw(content, key.child(index), &mut |item, count, key| {
+                for stack in ItemStack::create(content, item, count, key)
+                    .take(InventoryDef::MAX_CAPACITY.into())
+                {
+                    self.inventory.add(content, InventoryDef::MAX_CAPACITY, &stack);
+                }
+            });
+        }
     }
 
     /// A projectile in flight. `up` is the unit vector against its gravity.
@@ -322,6 +353,11 @@ impl Object {
         self.actor.as_deref()
     }
 
+    /// The items that the object holds.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
     /// The object's tags: those of its actor, or with none those of its definition.
     pub fn tags<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Tag> + Clone + 'a {
         let actor = self.actor().filter(|_| self.setup != Setup::New);
@@ -403,6 +439,7 @@ impl Object {
         let actor_fits = |actor: &Actor| actor.id() == self.id && actor.fits(&content.abilities);
 
         has_right_id
+            && self.inventory.is_sound()
             && math::in_world(self.at)
             && self.flight.is_none_or(|flight| flight.is_sound())
             && self.attachment.is_none_or(|attachment| math::in_world(attachment.offset))

@@ -1,7 +1,9 @@
 //! What one pawn's step may know of another pawn.
 
 use serde::{Deserialize, Serialize};
+use sinew_ability::{AttributeId, MagnitudeInput};
 use sinew_combat::{CoverExposure, Posture};
+use sinew_core::List;
 use sinew_core::collision::{Body, Capsule};
 use sinew_core::{PawnId, Quat, TagCounts};
 
@@ -36,6 +38,8 @@ pub struct PawnView {
     pub(crate) ride: PlatformRide,
     pub(crate) player: Option<HolderId>,
     pub(crate) states: States,
+    /// Each attribute with its base and its current value, if any step of the pack reads another holder's.
+    attributes: List<(AttributeId, f32, f32)>,
 }
 
 sinew_core::clone_in_place!(PawnView {
@@ -55,7 +59,8 @@ sinew_core::clone_in_place!(PawnView {
     ground,
     ride,
     player,
-    states
+    states,
+    attributes
 });
 
 impl PawnView {
@@ -64,7 +69,7 @@ impl PawnView {
         self.id = pawn.id();
         self.team = pawn.team;
         self.capsule = pawn.capsule(content);
-        self.tags.clone_from(pawn.actor.tags());
+        self.update_actor(content, pawn);
 
         let def = &content.pawns[pawn.pawn_type];
         (self.posture, self.cover) = pawn.posture(content);
@@ -76,10 +81,42 @@ impl PawnView {
         self.states.clone_from(&pawn.states);
         self.yaw = pawn.aim.yaw();
         self.frame = pawn.mover.frame();
-        self.dead = pawn.actor.is_dead();
+
         self.civilian = def.civilian;
         self.ground = pawn.mover.ground().map(|ground| ground.body);
         self.is_bot = def.brain.is_some() && pawn.controller.is_none();
+    }
+
+    /// Takes the pawn's tags, its attributes and whether it is dead.
+    pub(crate) fn update_actor(&mut self, content: &Content, pawn: &Pawn) {
+        let actor = &pawn.actor;
+        self.tags.clone_from(actor.tags());
+        self.dead = actor.is_dead();
+
+        if content.abilities.reads_other_attributes() {
+            self.attributes.clear();
+            self.attributes.extend(
+                actor.attributes().map(|(id, value)| (id, actor.base(id).unwrap_or(value), value)),
+            );
+        }
+    }
+
+    /// An attribute, or the count of a tag, for a formula. It is `None` for an attribute that the pawn itself lacks.
+    pub(crate) fn read(&self, input: MagnitudeInput) -> Option<f32> {
+        match input {
+            MagnitudeInput::Tag { tag, .. } => Some(self.tags.count(tag) as f32),
+            MagnitudeInput::Attribute { attribute, base: wants_base, .. } => {
+                let &(_, base, current) =
+                    self.attributes.iter().find(|(id, ..)| *id == attribute)?;
+                Some(if wants_base { base } else { current })
+            }
+            _ => None,
+        }
+    }
+
+    /// The player whose pawn this is.
+    pub fn player(&self) -> Option<HolderId> {
+        self.player
     }
 
     /// The pawn's id.

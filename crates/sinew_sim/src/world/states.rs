@@ -20,6 +20,11 @@ impl States {
         self.all.is_empty()
     }
 
+    /// The kinds of the states that have been set.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = StateKind> {
+        self.all.iter().filter_map(StateBytes::kind)
+    }
+
     /// The state of type `S`, if it has been set.
     pub(crate) fn get<S: RollbackState>(&self, content: &Content) -> Option<S> {
         let kind = content.extensions.state_kind(std::any::TypeId::of::<S>())?;

@@ -1,5 +1,6 @@
 //! Finding targets among the pawns and the objects.
 
+use crate::Holder;
 use sinew_ability::{Findable, Shape, Target, TargetQuery, Teams};
 use sinew_core::collision::Capsule;
 use sinew_core::{Tag, TagQuery, Vec2, Vec3, math};
@@ -41,6 +42,9 @@ impl TargetSearch<'_> {
         found.clear();
         match (self.query.shape, from) {
             (Shape::Inside, _) => self.find_inside(inside, found),
+            (Shape::All, _) if matches!(self.query.among, Findable::Teams | Findable::Players) => {
+                self.find_bodiless(found)
+            }
             (Shape::All, _) => self.find_all(from.map(|from| from.eyes()), found),
             (Shape::Ray(range), Some(from)) => found.extend(self.find_on_ray(from, range)),
             (_, Some(from)) => self.find_in_shape(from, found),
@@ -114,6 +118,21 @@ impl TargetSearch<'_> {
         let pawns = inside.iter().filter_map(|occupant| self.view.seen(occupant.pawn));
         for seen in pawns.filter(|seen| self.wants_pawn(seen)) {
             found.push((0.0, Target::new(Some(seen.view.id), seen.capsule().centre())));
+        }
+    }
+
+    /// Finds the teams or the players.
+    fn find_bodiless(&self, found: &mut Found) {
+        for holder in self.view.holders.iter() {
+            let id = holder.id();
+            let is_of_kind = matches!(
+                (Holder::of(id), self.query.among),
+                (Holder::Team(_), Findable::Teams) | (Holder::Player(_), Findable::Players)
+            );
+
+            if is_of_kind && self.wants(id, holder.team, holder.actor.tags().iter()) {
+                found.push((0.0, Target::new(Some(id), Vec3::ZERO)));
+            }
         }
     }
 

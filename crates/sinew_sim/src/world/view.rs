@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_ability::Actor;
+use sinew_ability::MagnitudeInput;
 use sinew_core::collision::Capsule;
 use sinew_core::data::RollbackState;
 use sinew_core::{Key, List, PawnId, Tick, Time, Vec3};
@@ -17,8 +18,8 @@ use crate::{Content, Flags, Holder, HolderId, LevelId, Object, Pawn, PawnView, W
 /// The level, the objects, the flags and every pawn, as they were when a tick began.
 ///
 /// A server fills this from its world, and a client from snapshots. A step reads nothing else, which is why a client
-/// can predict it. Once every pawn has stepped, the view also shows each change to an object, and each pawn that is
-/// spawned or teleported.
+/// can predict it. Once every pawn has stepped, the view also shows each change to any other holder, and each pawn
+/// that is spawned or teleported, or whose death has been credited.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorldView {
     pub(crate) tick: Tick,
@@ -61,6 +62,11 @@ impl WorldView {
         self.seed
     }
 
+    /// The world's level.
+    pub fn level(&self) -> Option<LevelId> {
+        self.level
+    }
+
     /// The narrative flags.
     pub fn flags(&self) -> &Flags {
         &self.flags
@@ -74,6 +80,11 @@ impl WorldView {
     /// One pawn, with no lag compensation.
     pub fn pawn(&self, pawn: PawnId) -> Option<&PawnView> {
         find_view(&self.pawns, pawn)
+    }
+
+    /// One pawn. In a player's step it is as that player saw it, if the world compensates for lag.
+    pub fn seen_pawn(&self, pawn: PawnId) -> Option<&PawnView> {
+        self.seen(pawn).map(|seen| seen.view)
     }
 
     /// The living pawns in a grid, to find those near a place with no lag compensation.
@@ -108,6 +119,46 @@ impl WorldView {
             Holder::Pawn(_) => None,
             Holder::Object(_) => self.object(id)?.actor(),
             _ => find_holder(&self.holders, id).map(|holder| &holder.actor),
+        }
+    }
+
+    /// The players, the teams and the match, as far as each has an actor or a state.
+    pub fn holders(&self) -> impl Iterator<Item = Holder> + Clone {
+        self.holders
+            .iter()
+            .map(|holder| Holder::of(holder.id()))
+            .filter(|holder| !matches!(holder, Holder::Pawn(_)))
+    }
+
+    /// The team of a pawn, an object or a player, or a team's own number.
+    pub fn team_of(&self, id: HolderId) -> Option<u8> {
+        match Holder::of(id) {
+            Holder::Team(team) => Some(team),
+            Holder::Pawn(_) => self.pawn(id).map(PawnView::team),
+            Holder::Object(_) => self.object(id)?.team(),
+            _ => find_holder(&self.holders, id)?.team,
+        }
+    }
+
+    /// An attribute of a holder, or the count of one of its tags. A pawn is read as it is seen, and answers for its player.
+    pub(crate) fn read(
+        &self,
+        content: &Content,
+        id: HolderId,
+        input: MagnitudeInput,
+    ) -> Option<f32> {
+        if let Some(seen) = self.seen(id) {
+            return seen
+                .view
+                .read(input)
+                .or_else(|| Some(self.actor(seen.view.player?)?.read(input)));
+        }
+
+        match (self.object(id), input) {
+            (Some(object), MagnitudeInput::Tag { tag, .. }) => {
+                Some(object.tags(content).filter(|own| own.matches(tag)).count() as f32)
+            }
+            _ => Some(self.actor(id)?.read(input)),
         }
     }
 
@@ -205,6 +256,19 @@ impl WorldView {
                 let at = attachment.place(carrier.capsule.feet, yaw);
                 self.objects.place(content, id, at, yaw);
             }
+        }
+    }
+
+    /// Shows the match, a team or a player as it is now, or drops it if it has left the world.
+    pub(crate) fn refresh_holder(&mut self, world: &World, id: HolderId) {
+        match (
+            self.holders.binary_search_by_key(&id, BodilessHolder::id),
+            find_holder(&world.holders, id),
+        ) {
+            (Ok(index), Some(holder)) => self.holders[index].clone_from(holder),
+            (Err(index), Some(holder)) => self.holders.insert(index, holder.clone()),
+            (Ok(index), None) => drop(self.holders.remove(index)),
+            (Err(_), None) => {}
         }
     }
 

@@ -1,11 +1,12 @@
 //! `sinew serve`.
 
+use super::series::Series;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use sinew_content::{FileRecorder, Pack};
+use sinew_content::{FileRecorder, Pack, Save, SaveFolder};
 use sinew_core::{Diagnostic, Diagnostics, Id};
 use sinew_net::udp::{Access, UdpServer, parse_address};
 use sinew_net::{DisconnectReason, Server, ServerEvent, ServerOptions};
@@ -53,6 +54,15 @@ pub(in crate::cli) struct Arguments {
     /// Record the match as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Stop after so many matches. By default, each that ends is followed by the next
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..), value_name = "COUNT")]
+    matches: Option<u32>,
+    /// Write the saves that the pack's steps ask for in this folder
+    #[arg(long, value_name = "FOLDER")]
+    saves: Option<PathBuf>,
+    /// Go on from a save. Players get its pawns in the order that they join
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     /// Stop after so many seconds
     #[arg(long, value_parser = seconds)]
     seconds: Option<Duration>,
@@ -79,7 +89,7 @@ fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// What the options and the pack say of the match, or else the only choice that there is.
-fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOptions), Diagnostic> {
+fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(World, ServerOptions), Diagnostic> {
     let content = &pack.content;
     let mut options = ServerOptions::of(&pack.content);
     let level = named(content, "--level", arguments.level.as_ref())?.or(content.net().level);
@@ -110,18 +120,7 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(Simulation, ServerOpti
     let folder = arguments.pack.canonicalize().ok().filter(|_| arguments.listen.ip().is_loopback());
     options.pack = folder.map_or(pack.name.clone(), |folder| folder.display().to_string());
 
-    let mut simulation =
-        Simulation::new(content.clone(), World::new(content, level, arguments.seed));
-    let extras = content
-        .net()
-        .extras
-        .iter()
-        .filter(|_| content.net().level.is_none_or(|net_level| Some(net_level) == level));
-
-    for &spawn in extras {
-        simulation.spawn(spawn);
-    }
-    Ok((simulation, options))
+    Ok((World::new(content, level, arguments.seed), options))
 }
 
 /// Who may join. Returns `None` if the server is stopped before it knows its address.
@@ -156,7 +155,24 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };
 
-    let (simulation, options) = arrange(arguments, &pack)?;
+    let (world, options) = arrange(arguments, &pack)?;
+    let series = Series::new(world.level(), arguments.matches);
+    let mut simulation = Simulation::new(pack.content.clone(), world);
+    let mut problems = Diagnostics::default();
+
+    match &arguments.resume {
+        None => series.spawn_extras(&mut simulation),
+        Some(path) => {
+            match Save::read(existing(path)?).and_then(|save| save.world(&pack.content)) {
+                Ok(loaded) => {
+                    simulation.restore(&loaded.value);
+                    problems = loaded.warnings;
+                }
+                Err(problems) => return Ok(Reply::failed(problems, json!({}))),
+            }
+        }
+    }
+
     let sidecar = Sidecar::find()?;
 
     if let Some(path) =
@@ -192,7 +208,9 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
     let mut game = Match {
         server: Server::new(pack.content.clone(), options),
         recorder: recorder.transpose()?,
-        problems: Diagnostics::default(),
+        saves: arguments.saves.as_ref().map(SaveFolder::new),
+        series,
+        problems,
         joined: 0,
         dropped: 0,
         simulation,
@@ -220,6 +238,8 @@ struct Match {
     simulation: Simulation,
     socket: UdpServer,
     recorder: Option<FileRecorder>,
+    saves: Option<SaveFolder>,
+    series: Series,
     metrics: Metrics,
     problems: Diagnostics,
     /// How many clients have joined.
@@ -272,7 +292,9 @@ impl Match {
             if members > 0 {
                 occupied = Some(now);
             }
-            if stop.is_set() {
+            if self.series.follow(&mut self.simulation) {
+                break "its last match has ended";
+            } else if stop.is_set() {
                 break "it was asked to";
             } else if arguments.seconds.is_some_and(|limit| now >= limit) {
                 break "its time is up";
@@ -299,6 +321,12 @@ impl Match {
             error!("the recording has ended: {}", problem.message);
             self.problems.extend([problem]);
             self.recorder = None;
+        }
+
+        if let Some(Err(problem)) =
+            self.saves.as_ref().map(|saves| saves.write_requested(&self.simulation))
+        {
+            error!("{}: {}", problem.file, problem.message);
         }
 
         while let Some(event) = self.server.poll_event() {
@@ -346,8 +374,10 @@ impl Match {
         self.problems.extend(self.recorder.and_then(|recorder| recorder.finish(world).err()));
 
         let [median, p99, most] = [0.5, 0.99, 1.0].map(|share| self.metrics.tick_ms(share));
+        let (sentences, matches): (Vec<_>, Vec<_>) = self.series.results.into_iter().unzip();
+        let results: String = sentences.into_iter().map(|sentence| sentence + "\n").collect();
         let text = format!(
-            "{} ticks, hash {}. {} joined and {dropped} dropped. A tick took {median} ms, and {p99} ms at the 99th percentile.\n",
+            "{results}{} ticks, hash {}. {} joined and {dropped} dropped. A tick took {median} ms, and {p99} ms at the 99th percentile.\n",
             world.tick(),
             world.hash(),
             counted(joined, "client", "clients"),
@@ -357,7 +387,7 @@ impl Match {
             "address": self.socket.address().to_string(),
             "ticks": world.tick().0,
             "hash": world.hash().to_string(),
-            "joined": joined,
+            "matches": matches, "joined": joined,
             "dropped": dropped,
             "tick_ms": { "median": median, "p99": p99, "max": most },
         });
