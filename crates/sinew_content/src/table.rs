@@ -212,6 +212,10 @@ pub(crate) fn section(name: &str, text: &str, problems: &mut Problems) -> Option
 /// Gives each entry of a section what it leaves out and its `family` has.
 pub(crate) fn expand_families(section: &mut Value, problems: &mut Problems) {
     let Data::Table(entries) = &mut section.data else { return };
+    if entries.iter().all(|entry| entry.value.get("family").is_none()) {
+        return;
+    }
+
     let places: std::collections::BTreeMap<_, _> =
         entries.iter().zip(0..).map(|(entry, at)| (entry.key.to_lowercase(), at)).collect();
     let own = entries.clone();

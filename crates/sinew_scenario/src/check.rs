@@ -84,7 +84,7 @@ pub(crate) enum Check {
     /// The stacks of an effect.
     Stacks { effect: EffectId, is: u32 },
     /// An event of the pawn, of its player's actions, or of the world.
-    Event(Pattern),
+    Event(Box<Pattern>),
     /// An action of the pawn's player fires, with this value.
     Action { name: ActionId, x: Option<Near>, y: Option<Near>, z: Option<Near> },
     /// Why an action of the pawn's player did not fire.

@@ -12,9 +12,12 @@ mod extensions;
 mod fire;
 mod first_tick;
 mod game_state;
+mod item_ledger;
+mod items;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod match_rules;
 mod mistakes;
 mod movement;
 mod objects;

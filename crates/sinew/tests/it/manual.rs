@@ -67,6 +67,15 @@ fn the_first_game_works_as_it_is_told() {
 }
 
 #[test]
+fn the_first_mode_works_as_it_is_told() {
+    let printed = follow("docs/first-mode.md").concat();
+    assert!(
+        printed.contains("0 errors, 0 warnings") && printed.contains("hill: 6 of 6"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn a_cell_is_added_with_no_rust() {
     let printed = follow("docs/new-cell.md");
     assert!(printed[0].contains("8 cells") && printed[1].contains("3 expectations"), "{printed:?}");

@@ -18,6 +18,17 @@ pub struct Death {
     pub assists: Assists,
 }
 
+impl Death {
+    /// A death with this killer and weapon, and the first [`Assists::MAX`] of `helpers`.
+    pub fn new(
+        killer: Option<HolderId>,
+        weapon: Option<WeaponId>,
+        helpers: impl IntoIterator<Item = PawnId>,
+    ) -> Self {
+        Self { killer, weapon, assists: helpers.into_iter().collect() }
+    }
+}
+
 /// The pawns that helped with a kill, the one with the most damage first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Assists([Option<PawnId>; Self::MAX]);

@@ -145,20 +145,16 @@ fn judge(
     let by_enemies = wounds.iter().filter(|wound| is_enemy(tick, victim, wound.credit));
     let fatal = by_other_pawn.or(by_enemies.clone().next_back()).or(last_blow);
 
-    let mut death = Death::default();
-    death.killer = fatal.map(|wound| wound.credit).or(source);
-    death.weapon = fatal.and_then(|wound| wound.weapon);
+    let killer = fatal.map(|wound| wound.credit).or(source);
 
-    let helpers =
-        by_enemies.map(|wound| wound.credit).filter(|&helper| Some(helper) != death.killer);
+    let helpers = by_enemies.map(|wound| wound.credit).filter(|&helper| Some(helper) != killer);
     let mut helpers: SmallVec<[PawnId; 8]> = helpers.collect();
     helpers.sort_unstable_by(|&a, &b| {
         wounds.total_of(b).total_cmp(&wounds.total_of(a)).then(a.cmp(&b))
     });
     helpers.dedup();
 
-    death.assists = helpers.into_iter().collect();
-    death
+    Death::new(killer, fatal.and_then(|wound| wound.weapon), helpers)
 }
 
 /// Makes a death the match's latest, reports it, and sends the gameplay events of `[match]`.

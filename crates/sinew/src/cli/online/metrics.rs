@@ -42,8 +42,8 @@ pub(super) const TOTALS: [Total; 7] = [
 
 pub(super) struct Metrics {
     totals: [Counter; TOTALS.len()],
-    /// Players, spectators, pawns, and memory.
-    gauges: [Gauge; 4],
+    /// Players, spectators, pawns, objects and memory.
+    gauges: [Gauge; 5],
     tick: Histogram,
     disconnects: Family<[(&'static str, &'static str); 1], Counter>,
     /// How many ticks took each length of time.
@@ -83,6 +83,7 @@ impl Metrics {
             players,
             server.members().count() - players,
             world.pawns().len(),
+            world.objects().len(),
         ]) {
             gauge.set(count as i64);
         }
@@ -126,6 +127,7 @@ impl Metrics {
             ("players", "Players in the match"),
             ("spectators", "Spectators of it"),
             ("pawns", "Pawns in the world"),
+            ("objects", "Objects in the world, with props and projectiles"),
             ("resident_bytes", "The process's memory, on Linux"),
         ];
 
@@ -143,7 +145,7 @@ impl Metrics {
 
         // The HTTP server cannot say which port it was given, so port 0 is turned into a free port first.
         let address = TcpListener::bind(address)?.local_addr()?;
-        let memory = self.gauges[3].clone();
+        let memory = self.gauges[4].clone();
         let server = oxhttp::Server::new(move |request| {
             memory.set(resident_bytes().unwrap_or(0) as i64);
             answer(request, &registry)
