@@ -15,7 +15,7 @@ use super::{Answer, Reply, counted, existing};
 /// Each count's JSON key, its name for one, and how to take it.
 type Count = (&'static str, &'static str, fn(&Content) -> usize);
 
-const COUNTS: [Count; 13] = [
+const COUNTS: [Count; 14] = [
     ("tags", "tag", |content| content.names().tags().declared()),
     ("actions", "action", |content| content.input().actions().len()),
     ("contexts", "context", |content| content.input().contexts().len()),
@@ -32,6 +32,7 @@ const COUNTS: [Count; 13] = [
     ("cells", "cell", |content| content.cells().len()),
     ("object_types", "object type", |content| content.objects().len()),
     ("teams", "team", |content| content.teams().len()),
+    ("items", "item", |content| content.items().len()),
 ];
 
 pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {

@@ -76,6 +76,16 @@ fn a_dash_keeps_the_numbers_that_it_began_with() {
 }
 
 #[test]
+fn a_team_remembers_two_things_of_one_tick_and_its_members_can_go_there() {
+    steps_give(
+        "{ remember = { name = 'Place.Home', place = { point = [4, 0, 0] }, on = 'team' } }, { remember = { name = 'Place.Carrier', place = 'self', on = 'team' } },
+        { wait = 0.1 }, { teleport = { to = { memory = { name = 'Place.Home', of = 'team' } } } }",
+        "net = 'rtt=150,jitter=20,loss=5'\nmax_corrections = 0",
+        "{ at = 6, holder = 'Blue', memory = { name = 'Place.Carrier', is = 'hero' } }, { at = 20, position = { x = 4 } }",
+    );
+}
+
+#[test]
 fn a_teleport_into_a_wall_ends_beside_it() {
     steps_give(
         "{ teleport = { to = { point = [7, 0, 10.3] } } }",

@@ -85,6 +85,10 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
             holders::set_encoded_state(tick, holder, type_id, bytes)?
         }
 
+        WorldCommand::Remember { holder, name, target } => {
+            holders::remember(tick, holder, name, target)?
+        }
+
         // Pawns.
         WorldCommand::SpawnPawn { spawn, owner, finds_room } if tick.role == Role::Authority => {
             if tick.world.pawns.len() >= MAX_PAWNS_FOR_COMMANDS {

@@ -1,5 +1,8 @@
 //! Starting and stepping the holders that are not pawns, and setting any holder's state.
 
+use crate::Memory;
+use sinew_ability::Target;
+use sinew_core::Tag;
 use std::any::TypeId;
 use std::ops::Range;
 
@@ -111,6 +114,23 @@ pub(super) fn set_state(tick: &mut TickRunner<'_>, id: HolderId, state: &StateBy
     states_mut(tick.world, tick.role, id)?.set(state.clone());
     tick.show_holder(id);
     Some(())
+}
+
+/// Sets or drops one entry of a holder's memory. Returns `None` if the holder is not there, or its memory is full.
+pub(super) fn remember(
+    tick: &mut TickRunner<'_>,
+    id: HolderId,
+    name: Tag,
+    target: Option<Target>,
+) -> Option<()> {
+    let mut memory: Memory = tick.world.state(tick.content, id);
+    if !memory.set(name, target) {
+        tick.refuse(CommandRefusal::Capacity);
+        return None;
+    }
+
+    let kind = tick.content.extensions.state_kind(TypeId::of::<Memory>())?;
+    set_state(tick, id, &StateBytes::new(kind, &memory)?)
 }
 
 /// Sets a state from the bytes that the command queue holds. Returns `None` if the holder is not there.

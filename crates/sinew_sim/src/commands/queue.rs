@@ -4,7 +4,7 @@ use crate::{Death, ItemId};
 use std::any::TypeId;
 use std::ops::Range;
 
-use sinew_ability::EffectSpec;
+use sinew_ability::{EffectSpec, Target};
 use sinew_combat::{FireRefusal, Projectile, WeaponId};
 use sinew_core::data::RollbackState;
 use sinew_core::{CellId, Key, PawnId, Tag, Tick, Time, Vec3};
@@ -34,6 +34,11 @@ pub(crate) enum WorldCommand {
     ReportDeath {
         pawn: PawnId,
         death: Death,
+    },
+    Remember {
+        holder: HolderId,
+        name: Tag,
+        target: Option<Target>,
     },
     /// Reports items that a step has spent, and takes back what they granted.
     ItemsSpent {
@@ -164,6 +169,11 @@ impl WorldCommands {
             let bytes = start..self.state_bytes.len();
             self.queue.push(WorldCommand::SetState { holder, type_id: TypeId::of::<S>(), bytes });
         }
+    }
+
+    /// Sets one entry of a holder's [`Memory`](crate::Memory), or with `None` drops it. The others are left as they then are.
+    pub fn remember(&mut self, holder: HolderId, name: Tag, target: Option<Target>) {
+        self.queue.push(WorldCommand::Remember { holder, name, target });
     }
 
     /// Removes a pawn or an object. A prop is turned off instead.

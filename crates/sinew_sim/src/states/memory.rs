@@ -20,15 +20,11 @@ impl Memory {
         self.entries.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
-    /// Remembers a target under a name, in place of what was there. Returns false if there is no room.
+    /// Remembers a target under a name in place of what was there, or with `None` forgets that. Returns false if there is
+    /// no room.
     #[must_use]
-    pub fn set(&mut self, name: Tag, target: Target) -> bool {
-        self.forget(name);
-        self.entries.try_push((name, target)).is_ok()
-    }
-
-    /// Drops what is remembered under a name.
-    pub fn forget(&mut self, name: Tag) {
+    pub fn set(&mut self, name: Tag, target: Option<Target>) -> bool {
         self.entries.retain(|entry| entry.0 != name);
+        target.is_none_or(|target| self.entries.try_push((name, target)).is_ok())
     }
 }

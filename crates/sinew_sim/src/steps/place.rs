@@ -146,7 +146,7 @@ impl Place {
 }
 
 /// What a holder remembers.
-pub(super) fn memory_of(step: &StepContext<'_, '_>, holder: HolderId) -> Memory {
+fn memory_of(step: &StepContext<'_, '_>, holder: HolderId) -> Memory {
     if holder == step.actor().id() {
         return step.state();
     }

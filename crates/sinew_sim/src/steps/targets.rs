@@ -11,7 +11,7 @@ use sinew_core::{Tag, TagQuery, Time, Vec3, math};
 
 use super::StepResult;
 use super::numbers::may_be_in;
-use super::place::{Location, Place, Recall, latest_death, memory_of};
+use super::place::{Location, Place, Recall, latest_death};
 use crate::{Channel, Filter, HolderId, Memory, WorldStep};
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
@@ -53,21 +53,27 @@ impl Remember {
         }
 
         let holder = step.recipient(self.on, 0).ok_or(StepFailure::NoTarget)?;
-        let mut memory = memory_of(step, holder);
-        if !memory.set(self.name, target) {
-            return Err(StepFailure::Capacity);
-        }
-        store(step, holder, &memory)
+        store(step, holder, self.name, Some(target))
     }
 }
 
-/// Sets what a holder remembers: its own at once, or another's later in the tick.
-fn store(step: &mut StepContext<'_, '_>, holder: HolderId, memory: &Memory) -> StepResult {
-    if holder == step.actor().id() {
-        step.set_state(memory)?;
-    } else {
-        step.commands()?.set_state(holder, memory);
+/// Sets or drops one thing that a holder remembers: its own at once, or another's later in the tick.
+fn store(
+    step: &mut StepContext<'_, '_>,
+    holder: HolderId,
+    name: Tag,
+    target: Option<Target>,
+) -> StepResult {
+    if holder != step.actor().id() {
+        step.commands()?.remember(holder, name, target);
+        return Ok(Flow::Done);
     }
+
+    let mut memory: Memory = step.state();
+    if !memory.set(name, target) {
+        return Err(StepFailure::Capacity);
+    }
+    step.set_state(&memory)?;
     Ok(Flow::Done)
 }
 
@@ -92,9 +98,7 @@ impl CustomStep for Forget {
 
     fn update(&self, (): &mut (), step: &mut StepContext<'_, '_>) -> Flow {
         let Some(holder) = step.recipient(self.0.of, 0) else { return Flow::Done };
-        let mut memory = memory_of(step, holder);
-        memory.forget(self.0.name);
-        step.attempt(|step| store(step, holder, &memory))
+        step.attempt(|step| store(step, holder, self.0.name, None))
     }
 }
 

@@ -226,7 +226,7 @@ pub enum ItemRefusal {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CommandRefusal {
-    /// The world has as many pawns or objects as it can.
+    /// The world has as many pawns or objects as it can, or a holder remembers as much as it can.
     Capacity,
     /// The place is outside the world.
     OutsideWorld,
