@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::item_choice::{Chosen, ItemChoice};
 use super::numbers::{self, COUNT, check_whole};
 use super::place::Place;
-use super::{StepResult, command_each, give, own_pawn, pawn_of};
+use super::{StepResult, command_each, give, own_pawn, pawn_or_holder};
 use crate::{HostCommand, ItemId, LootTableId, WorldStep};
 
 pub(super) fn add_built_in(extensions: &mut AbilityExtensions) {
@@ -51,7 +51,7 @@ impl CustomStep for GiveItem {
             command_each(step, self.to, |step, holder| {
                 let seed = Some(step.key().child(holder.0.into()));
                 Ok(HostCommand::GiveItem {
-                    pawn: pawn_of(step, holder).unwrap_or(holder),
+                    pawn: pawn_or_holder(step, holder),
                     item: self.item,
                     count,
                     seed,
@@ -93,7 +93,7 @@ impl DrawLoot {
 
         for index in 0.. {
             let Some(holder) = step.recipient(whom, index) else { break };
-            let pawn = pawn_of(step, holder).unwrap_or(holder);
+            let pawn = pawn_or_holder(step, holder);
             self.draw(step, step.key().child(index as u64), |item, count, seed| {
                 HostCommand::GiveItem { pawn, item, count, seed }
             })?;
@@ -161,7 +161,7 @@ impl TakeItem {
             return Ok(Flow::Done);
         }
         command_each(step, self.from, |step, holder| {
-            Ok(HostCommand::TakeItem { pawn: pawn_of(step, holder).unwrap_or(holder), item, count })
+            Ok(HostCommand::TakeItem { pawn: pawn_or_holder(step, holder), item, count })
         })
     }
 }
@@ -197,7 +197,7 @@ impl DropItem {
         let pawn = step.actor().id();
         let receiver =
             self.to.map(|whom| step.recipient(whom, 0).ok_or(StepFailure::NoTarget)).transpose()?;
-        let receiver = receiver.map(|holder| pawn_of(step, holder).unwrap_or(holder));
+        let receiver = receiver.map(|holder| pawn_or_holder(step, holder));
         let mut left = numbers::count(step, self.count.as_ref())?.map_or(u32::MAX, u32::from);
 
         for Chosen { item, key, count, .. } in self.item.stacks(step)?.into_iter().rev() {

@@ -72,6 +72,11 @@ fn pawn_of(step: &StepContext<'_, '_>, holder: HolderId) -> Option<PawnId> {
     }
 }
 
+/// The pawn that [`pawn_of`] gives, or the holder itself if it has none.
+fn pawn_or_holder(step: &StepContext<'_, '_>, holder: HolderId) -> HolderId {
+    pawn_of(step, holder).unwrap_or(holder)
+}
+
 /// Gives the world one command for each holder that `whom` stands for, and goes on to the next step.
 fn command_each(
     step: &mut StepContext<'_, '_>,

@@ -7,7 +7,7 @@ use sinew_core::data::Shorthand;
 use sinew_core::{PawnId, Tag, Vec3, math};
 
 use super::numbers::{self, SIZE};
-use super::pawn_of;
+use super::pawn_or_holder;
 use crate::{Death, Holder, HolderId, Memory, Start, Trail, WorldStep};
 
 /// A place in the world. A pawn or an object is followed as it moves, and a player stands for their pawn.
@@ -76,7 +76,7 @@ impl Location {
 
     /// Where a pawn, an object or a player's pawn is.
     pub(super) fn of_holder(step: &StepContext<'_, '_>, id: HolderId) -> Option<Self> {
-        let id = pawn_of(step, id).unwrap_or(id);
+        let id = pawn_or_holder(step, id);
         let own = step.viewpoint().ok().filter(|_| id == step.actor().id());
         let point = own
             .map(|own| own.position)
