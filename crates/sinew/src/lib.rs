@@ -39,6 +39,7 @@ pub use sinew_content as content;
 pub use sinew_core as core;
 pub use sinew_input as input;
 pub use sinew_movement as movement;
+pub use sinew_nav as nav;
 pub use sinew_net as net;
 pub use sinew_scenario as scenario;
 pub use sinew_sim as sim;

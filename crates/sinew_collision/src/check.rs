@@ -1,7 +1,7 @@
 //! Reports shapes that cannot be built.
 
 use sinew_core::data::{Loader, Value};
-use sinew_core::level::VolumeKind;
+use sinew_core::level::{VolumeKind, PATH_COSTS};
 use sinew_core::{Vec3, math};
 
 use crate::{BoxDef, HeightFieldDef, MeshDef, Shapes};
@@ -90,7 +90,9 @@ impl Shapes {
                 matches!(volume.is, VolumeKind::Gravity(way) if way.try_normalize().is_none());
             loader.require(!aimless, node.at("is"), "gravity needs a direction");
 
-            let still = volume.current == Vec3::ZERO;
+            loader.require_within(node, "cost", volume.cost.unwrap_or(1.0), PATH_COSTS);
+
+let still = volume.current == Vec3::ZERO;
             loader.require(
                 still || volume.is == VolumeKind::Water,
                 node.at("current"),

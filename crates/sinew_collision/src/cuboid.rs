@@ -20,7 +20,17 @@ impl Cuboid {
         Self { centre: def.at, axes: def.axes(), half: def.size / 2.0 }
     }
 
-    /// Turns a vector of the world into the box's frame.
+        /// The box's surface as triangles that face out.
+    pub(crate) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let corner = |bits: u32| {
+            let signs = [0, 1, 2].map(|axis| if bits >> axis & 1 == 1 { 1.0 } else { -1.0 });
+            self.centre + self.world(self.half * Vec3::from_array(signs))
+        };
+
+        BoxDef::triangles().map(move |triangle| triangle.map(corner))
+    }
+
+/// Turns a vector of the world into the box's frame.
     fn local(&self, vector: Vec3) -> Vec3 {
         Vec3::from_array(self.axes.map(|axis| axis.dot(vector)))
     }

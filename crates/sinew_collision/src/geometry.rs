@@ -4,7 +4,7 @@ use crate::mesh_spans::{self, FaceCrossing, FaceCrossings};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::Ray;
-use sinew_core::collision::{Capsule, Collision, Contact, RayHit, Span};
+use sinew_core::collision::{Capsule, Collision, Contact, RayHit, Span, Face};
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Table, Vec3, math};
 
@@ -173,5 +173,26 @@ impl Collision for Geometry {
 
     fn surface(&self, surface: SurfaceId) -> Surface {
         self.surfaces.get(surface).copied().unwrap_or_default()
+    }
+
+    fn bounds(&self) -> Option<[Vec3; 2]> {
+        self.bounds
+    }
+
+    fn faces(&self, [least, most]: [Vec3; 2], found: &mut dyn FnMut(Face)) {
+        // The order is that of the shapes, since the tree's changes with shapes that are far away.
+        let mut indices: Vec<_> = self.tree.intersect_aabb(&Aabb::new(least, most)).collect();
+        indices.sort_unstable();
+
+        for index in indices {
+            let (primitive, surface) = &self.primitives[index as usize];
+            let face = |corners| Face::new(corners, *surface);
+
+            match primitive {
+                Primitive::Cuboid(cuboid) => cuboid.faces().map(face).for_each(&mut *found),
+                Primitive::Hull(hull) => hull.faces().map(face).for_each(&mut *found),
+                Primitive::Triangle(triangle, _) => found(face(triangle.corners).two_sided()),
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Geometry that has been moved from where it was built.
 
-use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit, Span};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit, Span, Face};
 use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Quat, Vec3, math};
 
@@ -114,4 +114,23 @@ impl Collision for Placed<'_> {
     fn surface(&self, surface: SurfaceId) -> Surface {
         self.geometry.surface(surface)
     }
+
+    fn bounds(&self) -> Option<[Vec3; 2]> {
+        Some(bounds_of_image(self.geometry.bounds()?, |point| self.place(point)))
+    }
+
+    fn faces(&self, bounds: [Vec3; 2], found: &mut dyn FnMut(Face)) {
+        let local = bounds_of_image(bounds, |point| self.to_local(point));
+
+        self.geometry.faces(local, &mut |mut face| {
+            face.corners = face.corners.map(|corner| self.place(corner));
+            found(face);
+        });
+    }
+}
+
+/// A box around what a turn about the vertical and a shift make of a box.
+fn bounds_of_image([least, most]: [Vec3; 2], transform: impl Fn(Vec3) -> Vec3) -> [Vec3; 2] {
+    let corners = [least, least.with_x(most.x), least.with_z(most.z), most].map(transform);
+    corners.iter().fold([corners[0]; 2], |[least, most], &corner| [least.min(corner), most.max(corner)])
 }

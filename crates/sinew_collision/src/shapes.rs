@@ -27,7 +27,11 @@ pub struct BoxDef {
 }
 
 impl BoxDef {
-    /// A box that is not turned.
+        /// The number of triangles in a box's surface.
+    #[doc(hidden)]
+    pub const TRIANGLES: usize = 12;
+
+/// A box that is not turned.
     pub fn new(at: Vec3, size: Vec3) -> Self {
         Self { at, size, ..Self::default() }
     }
@@ -54,11 +58,16 @@ impl BoxDef {
         })
     }
 
-    /// The box's surface as triangles.
-    pub fn mesh(&self) -> MeshDef {
+        /// The triangles of any box, as indices of its [corners](BoxDef::corners).
+    pub(crate) fn triangles() -> impl Iterator<Item = [u32; 3]> {
         let faces =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+        faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
+    }
+
+    /// The box's surface as triangles.
+    pub fn mesh(&self) -> MeshDef {
+        let triangles = Self::triangles().collect();
         MeshDef { vertices: self.corners().into(), triangles, surface: self.surface }
     }
 

@@ -132,6 +132,30 @@ impl Contact {
     }
 }
 
+/// One triangle of a level's surface, to bake navigation from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Face {
+    /// The corners, in the world. They run anticlockwise when seen from outside.
+    pub corners: [Vec3; 3],
+    /// Whether the triangle is solid from both sides, and so has no outside.
+    pub is_two_sided: bool,
+    /// What the triangle is made of.
+    pub surface: Option<SurfaceId>,
+}
+
+impl Face {
+    /// Makes a face of a closed solid.
+    pub fn new(corners: [Vec3; 3], surface: Option<SurfaceId>) -> Self {
+        Self { corners, is_two_sided: false, surface }
+    }
+
+    /// This face, solid from both sides.
+    pub fn two_sided(self) -> Self {
+        Self { is_two_sided: true, ..self }
+    }
+}
+
 /// How a moving body got to where it is, over the latest tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -207,6 +231,17 @@ pub trait Collision {
     fn cover(&self) -> Option<&CoverGraph> {
         None
     }
+
+    /// The least and greatest corners of a box around all shapes and volumes. Navigation covers this box. With
+    /// `None`, the default, bots know nothing of these shapes.
+    fn bounds(&self) -> Option<[Vec3; 2]> {
+        None
+    }
+
+    /// Calls `found` for each triangle that may reach into a box, in a fixed order. Navigation is baked from these.
+    fn faces(&self, bounds: [Vec3; 2], found: &mut dyn FnMut(Face)) {
+        let _ = (bounds, found);
+    }
 }
 
 /// Endless level ground at height 0.
@@ -226,5 +261,12 @@ impl Collision for Flat {
         if lowest.y - capsule.radius <= reach {
             found(Contact::new(lowest.with_y(0.0), Vec3::Y, lowest.y - capsule.radius));
         }
+    }
+
+    fn faces(&self, [least, most]: [Vec3; 2], found: &mut dyn FnMut(Face)) {
+        let [least, most] = [least - 1.0, most + 1.0].map(|corner| corner.with_y(0.0));
+
+        found(Face::new([least, least.with_z(most.z), most], None));
+        found(Face::new([least, most, least.with_x(most.x)], None));
     }
 }

@@ -13,6 +13,10 @@ crate::define_id!(
     SurfaceId, "$id:surface", "surfaces"
 );
 
+/// The costs that a surface or a volume can have in a bot's path.
+#[doc(hidden)]
+pub const PATH_COSTS: std::ops::RangeInclusive<f32> = 0.1..=1000.0;
+
 /// What a shape is made of, as `[surfaces.NAME]` defines it.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -32,6 +36,8 @@ pub struct Surface {
     pub hard: bool,
     /// The thickness, in metres, that a shot takes each face of a mesh of this material to have. Such a mesh is hollow.
     pub sheet: Option<f32>,
+    /// What a metre of this surface counts as in a bot's path, from 0.1 to 1,000; 1 over `speed` by default.
+    pub cost: Option<f32>,
 }
 
 impl Default for Surface {
@@ -43,7 +49,7 @@ impl Default for Surface {
             tag: None,
             resistance: None,
             hard: false,
-            sheet: None,
+            sheet: None, cost: None,
         }
     }
 }
@@ -62,7 +68,9 @@ impl Surface {
                 surface.resistance.unwrap_or(0.0),
                 0.0..=1000.0,
             );
-            if let Some(sheet) = surface.sheet {
+            loader.require_within(node, "cost", surface.cost.unwrap_or(1.0), PATH_COSTS);
+
+if let Some(sheet) = surface.sheet {
                 loader.require_within(node, "sheet", sheet, 0.001..=1.0);
             }
         });
@@ -114,6 +122,10 @@ pub struct Volume {
     pub current: Vec3,
     /// A tag that a pawn has while its middle is inside.
     pub tag: Option<Tag>,
+    /// What a metre inside the volume counts as in a bot's path, from 0.1 to 1,000; 1 by default.
+    // The hash of an imported level is of its serialised volumes, which never have a cost.
+    #[serde(default, skip_serializing)]
+    pub cost: Option<f32>,
 }
 
 impl Volume {

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use sinew_core::data::{Loader, Value};
 use sinew_core::{Tag, Time, Vec3, math};
 
 use crate::Stance;
 
 /// What a walking pawn does at a drop that is deeper than a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ledges {
@@ -24,7 +24,7 @@ pub enum Ledges {
 }
 
 /// How a pawn moves. Units are metres, seconds and degrees.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MoverDef {
