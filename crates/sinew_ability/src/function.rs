@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sinew_core::Names;
 
+use crate::{AbilityRules, Actor, Magnitude, MagnitudeInputs};
 use crate::{MagnitudeInput, Recipient, StepContext};
 
 /// A function that the formulas of steps can call, such as `distance(target)`.
@@ -79,5 +80,47 @@ impl StepContext<'_, '_> {
             Some(holder) => self.actor_mut.context.host.read(holder, input),
             None => 0.0,
         }
+    }
+}
+
+impl Actor {
+    /// Evaluates a magnitude outside any ability, at level 1. `read` gives an attribute or a tag of another holder.
+    #[doc(hidden)]
+    pub fn magnitude_among(
+        &self,
+        rules: &AbilityRules,
+        magnitude: &Magnitude,
+        random: f32,
+        read: &dyn Fn(Recipient, MagnitudeInput) -> f32,
+    ) -> f32 {
+        let read = |input| match input {
+            MagnitudeInput::Random => random,
+            MagnitudeInput::Outside(index) => match rules.outside_reads.get(index as usize) {
+                Some(&OutsideRead::Holder(whom, input)) => read(whom, input),
+                _ => f32::NAN,
+            },
+            _ if input.is_outside() => read(Recipient::Targets, input),
+            _ => self.read(input),
+        };
+
+        magnitude.evaluate(&MagnitudeInputs { rules, level: 1.0, read: &read })
+    }
+}
+
+impl AbilityRules {
+    /// Whether a magnitude reads nothing but holders' attributes and tags and `random`, as [`Actor::magnitude_among`] needs.
+    #[doc(hidden)]
+    pub fn reads_only_holders(&self, magnitude: &Magnitude) -> bool {
+        magnitude.inputs(self).iter().all(|input| match *input {
+            MagnitudeInput::Outside(index) => {
+                matches!(self.outside_reads.get(index as usize), Some(OutsideRead::Holder(..)))
+            }
+            _ => matches!(
+                input,
+                MagnitudeInput::Attribute { .. }
+                    | MagnitudeInput::Tag { .. }
+                    | MagnitudeInput::Random
+            ),
+        })
     }
 }

@@ -298,7 +298,7 @@ impl AbilityRules {
         &self.abilities
     }
 
-    /// The settings of steps in Rust hide their magnitudes, so the abilities are searched as they are written.
+    /// The settings of steps in Rust hide their magnitudes, so the abilities and the bots' tests are searched as they are written.
     fn find_reads_of_others(&self, root: &Value) -> bool {
         fn names_target(value: &Value) -> bool {
             let of_entries = value.entries().iter().map(|entry| &entry.value);
@@ -310,8 +310,9 @@ impl AbilityRules {
         let is_attribute = |read: &OutsideRead| {
             matches!(read, OutsideRead::Holder(_, MagnitudeInput::Attribute { .. }))
         };
+        let sections = [AbilityId::SECTION, "behaviors", "pawns"];
         self.outside_reads.iter().any(is_attribute)
-            || root.get(AbilityId::SECTION).is_some_and(names_target)
+            || sections.iter().filter_map(|section| root.get(section)).any(names_target)
     }
 
     fn lay_out(&mut self, ability: AbilityId, loader: &Loader<'_>) -> Body {

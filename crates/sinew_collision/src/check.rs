@@ -1,7 +1,7 @@
 //! Reports shapes that cannot be built.
 
 use sinew_core::data::{Loader, Value};
-use sinew_core::level::{VolumeKind, PATH_COSTS};
+use sinew_core::level::{PATH_COSTS, VolumeKind};
 use sinew_core::{Vec3, math};
 
 use crate::{BoxDef, HeightFieldDef, MeshDef, Shapes};
@@ -92,7 +92,7 @@ impl Shapes {
 
             loader.require_within(node, "cost", volume.cost.unwrap_or(1.0), PATH_COSTS);
 
-let still = volume.current == Vec3::ZERO;
+            let still = volume.current == Vec3::ZERO;
             loader.require(
                 still || volume.is == VolumeKind::Water,
                 node.at("current"),

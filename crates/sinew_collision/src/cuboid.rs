@@ -20,7 +20,7 @@ impl Cuboid {
         Self { centre: def.at, axes: def.axes(), half: def.size / 2.0 }
     }
 
-        /// The box's surface as triangles that face out.
+    /// The box's surface as triangles that face out.
     pub(crate) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let corner = |bits: u32| {
             let signs = [0, 1, 2].map(|axis| if bits >> axis & 1 == 1 { 1.0 } else { -1.0 });
@@ -30,7 +30,7 @@ impl Cuboid {
         BoxDef::triangles().map(move |triangle| triangle.map(corner))
     }
 
-/// Turns a vector of the world into the box's frame.
+    /// Turns a vector of the world into the box's frame.
     fn local(&self, vector: Vec3) -> Vec3 {
         Vec3::from_array(self.axes.map(|axis| axis.dot(vector)))
     }

@@ -4,7 +4,7 @@ use crate::mesh_spans::{self, FaceCrossing, FaceCrossings};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::Ray;
-use sinew_core::collision::{Capsule, Collision, Contact, RayHit, Span, Face};
+use sinew_core::collision::{Capsule, Collision, Contact, Face, RayHit, Span};
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Table, Vec3, math};
 

@@ -20,12 +20,12 @@ impl Hull {
         Self { faces: mesh.corners().filter_map(Triangle::new).collect() }
     }
 
-        /// The hull's surface as triangles that face out.
+    /// The hull's surface as triangles that face out.
     pub(crate) fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.faces.iter().map(|face| face.corners)
     }
 
-/// Each face's normal, and how far `point` is in front of it.
+    /// Each face's normal, and how far `point` is in front of it.
     fn planes(&self, point: Vec3) -> impl Iterator<Item = (Vec3, f32)> + Clone {
         self.faces.iter().map(move |face| (face.normal, (point - face.corners[0]).dot(face.normal)))
     }

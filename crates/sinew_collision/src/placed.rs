@@ -1,6 +1,6 @@
 //! Geometry that has been moved from where it was built.
 
-use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, RayHit, Span, Face};
+use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Face, RayHit, Span};
 use sinew_core::level::{Surface, SurfaceId, Volume, VolumeKind};
 use sinew_core::{Quat, Vec3, math};
 
@@ -132,5 +132,7 @@ impl Collision for Placed<'_> {
 /// A box around what a turn about the vertical and a shift make of a box.
 fn bounds_of_image([least, most]: [Vec3; 2], transform: impl Fn(Vec3) -> Vec3) -> [Vec3; 2] {
     let corners = [least, least.with_x(most.x), least.with_z(most.z), most].map(transform);
-    corners.iter().fold([corners[0]; 2], |[least, most], &corner| [least.min(corner), most.max(corner)])
+    corners
+        .iter()
+        .fold([corners[0]; 2], |[least, most], &corner| [least.min(corner), most.max(corner)])
 }

@@ -27,11 +27,11 @@ pub struct BoxDef {
 }
 
 impl BoxDef {
-        /// The number of triangles in a box's surface.
+    /// The number of triangles in a box's surface.
     #[doc(hidden)]
     pub const TRIANGLES: usize = 12;
 
-/// A box that is not turned.
+    /// A box that is not turned.
     pub fn new(at: Vec3, size: Vec3) -> Self {
         Self { at, size, ..Self::default() }
     }
@@ -58,7 +58,7 @@ impl BoxDef {
         })
     }
 
-        /// The triangles of any box, as indices of its [corners](BoxDef::corners).
+    /// The triangles of any box, as indices of its [corners](BoxDef::corners).
     pub(crate) fn triangles() -> impl Iterator<Item = [u32; 3]> {
         let faces =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];

@@ -118,6 +118,8 @@ pub struct WeaponDef {
     pub fuse: Option<Time>,
     /// The radius of the explosion, in metres. With 0 there is none.
     pub blast: f32,
+    /// The metres within which bots hear a shot, or its explosion; 40 by default.
+    pub noise: f32,
     /// The width of a swing, in degrees; 100 by default.
     pub arc: f32,
     /// The seconds before a swing can hit; 0.15 by default.
@@ -157,6 +159,7 @@ impl Default for WeaponDef {
             gravity: 9.8,
             fuse: None,
             blast: 0.0,
+            noise: 40.0,
             arc: 100.0,
             windup: Time::from_millis(150),
             active: Time::from_millis(100),
@@ -222,6 +225,7 @@ impl WeaponDef {
     pub fn check(&self, loader: &mut Loader<'_>, node: &Value) {
         let ranges = [
             ("damage", self.damage, 0.0..=1e6),
+            ("noise", self.noise, 0.0..=1000.0),
             ("range", self.range, 0.01..=if self.is_melee() { 50.0 } else { 2000.0 }),
             ("falloff", self.falloff.unwrap_or(0.0), 0.0..=self.range),
             ("far_damage", self.far_damage, 0.0..=1.0),

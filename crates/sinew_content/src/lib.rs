@@ -9,6 +9,7 @@
 //! ```
 
 mod animation;
+mod baked_tiles;
 mod files;
 mod gltf_level;
 mod item_rows;

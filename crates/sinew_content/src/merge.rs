@@ -252,7 +252,8 @@ impl PackMerger {
                 .filter_map(move |entry| entry.value.get(key))
         });
 
-        for path in paths {
+        let baked_tiles = file.get("navigation").and_then(|section| section.get("baked"));
+        for path in paths.chain(baked_tiles) {
             self.models
                 .extend(path.as_text().map(|text| (path.span, files.clone(), beside(name, text))));
         }

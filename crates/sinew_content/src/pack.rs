@@ -30,6 +30,9 @@ pub struct Pack {
     /// For each database whose `clips` are on disk: the path of the clips, and the path of its file.
     #[doc(hidden)]
     pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
+    /// The path of the file that `[navigation] baked` names, if that is on disk.
+    #[doc(hidden)]
+    pub baked_tiles_path: Option<PathBuf>,
     /// Problems that did not stop the load.
     pub warnings: Diagnostics,
     /// The pack's folder, if it was loaded from one.
@@ -105,12 +108,14 @@ impl Pack {
             let content =
                 Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions, &mut import);
             let animation = crate::animation::read(&mut loader, &models);
+            let (tiles, tiles_path) = crate::baked_tiles::read(&mut loader, &models);
             crate::rules::check(&mut loader);
             loader.refuse_unknown_sections();
-            (content, animation)
+            (content.with_baked_tiles(tiles), animation, tiles_path)
         });
 
-        let ((content, (repertoire, database_paths)), warnings) = problems.into_result(content)?;
+        let ((content, (repertoire, database_paths), baked_tiles_path), warnings) =
+            problems.into_result(content)?;
         let folder = if let Files::Folder(folder) = files { Some(folder.clone()) } else { None };
         let name = manifest.and_then(|manifest| manifest.name).unwrap_or_else(|| "unnamed".into());
 
@@ -119,6 +124,7 @@ impl Pack {
             content: Arc::new(content),
             repertoire: Arc::new(repertoire),
             database_paths,
+            baked_tiles_path,
             warnings,
             folder,
         })

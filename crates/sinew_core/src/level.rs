@@ -49,7 +49,8 @@ impl Default for Surface {
             tag: None,
             resistance: None,
             hard: false,
-            sheet: None, cost: None,
+            sheet: None,
+            cost: None,
         }
     }
 }
@@ -70,7 +71,7 @@ impl Surface {
             );
             loader.require_within(node, "cost", surface.cost.unwrap_or(1.0), PATH_COSTS);
 
-if let Some(sheet) = surface.sheet {
+            if let Some(sheet) = surface.sheet {
                 loader.require_within(node, "sheet", sheet, 0.001..=1.0);
             }
         });

@@ -71,13 +71,17 @@ impl Agent {
 
     /// How far below the surface of water the pawn's feet float, in metres, if it can swim.
     pub(crate) fn floating_depth(&self) -> Option<f32> {
-        self.features.names().any(|name| name == "swimming").then_some(self.def.height * FLOATING_DEPTH)
+        self.features
+            .names()
+            .any(|name| name == "swimming")
+            .then_some(self.def.height * FLOATING_DEPTH)
     }
 
     /// The greatest rise that is worth trying, in metres.
     pub(crate) fn highest_rise(&self) -> f32 {
         let def = &self.def;
-        let apex = def.takeoff_speed() * def.takeoff_speed() / (2.0 * math::at_least(def.pull(), 0.1));
+        let apex =
+            def.takeoff_speed() * def.takeoff_speed() / (2.0 * math::at_least(def.pull(), 0.1));
         let by_jumps = if self.can_jump { apex * f32::from(def.jumps) } else { 0.0 };
         let by_features = if self.features.names().next().is_some() { FEATURE_RISE } else { 0.0 };
 
@@ -87,7 +91,8 @@ impl Agent {
     /// The longest way from one edge of the mesh to another that is worth trying, in metres.
     pub(crate) fn longest_leap(&self) -> f32 {
         let def = &self.def;
-        let flight = 2.0 * def.takeoff_speed() / math::at_least(def.pull(), 0.1) * f32::from(def.jumps);
+        let flight =
+            2.0 * def.takeoff_speed() / math::at_least(def.pull(), 0.1) * f32::from(def.jumps);
         let jump = if self.can_jump { def.walk_speed * flight } else { 0.0 };
 
         // Each edge of the mesh is a little more than a radius from the real one.

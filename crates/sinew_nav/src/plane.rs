@@ -55,7 +55,9 @@ pub(crate) fn height_in_triangle([a, b, c]: [Vec3; 3], point: Vec3) -> Option<(f
 
 /// The least and greatest corners of a box around some points.
 pub(crate) fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
-    points.into_iter().fold([Vec3::MAX, Vec3::MIN], |[least, most], point| [least.min(point), most.max(point)])
+    points
+        .into_iter()
+        .fold([Vec3::MAX, Vec3::MIN], |[least, most], point| [least.min(point), most.max(point)])
 }
 
 /// Whether two boxes touch.

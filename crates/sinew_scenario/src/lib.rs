@@ -22,11 +22,13 @@
 //! ```
 
 mod animation;
+mod bot_match;
 mod check;
 mod expect;
 mod game_checks;
 mod holder_names;
 mod log;
+mod mesh_drawing;
 mod near;
 mod outcome;
 mod outline;
@@ -39,13 +41,15 @@ mod saves;
 mod scenario;
 mod script;
 mod scripted_player;
+mod stuck_watch;
 mod sync_test;
 mod tick_state;
 mod trace;
 
+pub use bot_match::{BotMatch, MatchOutcome};
 pub use log::LogEntry;
 pub use outcome::{Failure, NetOutcome, Outcome};
-pub use report::write_report;
+pub use report::{write_mesh_report, write_report};
 pub use run::RunOptions;
 pub use scenario::{Scenario, scenario_schema};
 pub use sync_test::{Desync, SyncTest};

@@ -61,6 +61,8 @@ pub struct Outcome {
     /// How the run went over the network, if it ran over one.
     pub net: Option<NetOutcome>,
     pub(crate) trace: Option<Trace>,
+    /// What the report says of a run that has no expectations.
+    pub(crate) verdict: Option<String>,
 }
 
 impl Outcome {

@@ -15,6 +15,8 @@ pub(crate) struct Outline {
     corners: Vec<[f32; 2]>,
     /// The height of the highest corner.
     top: f32,
+    /// The height of the lowest corner.
+    bottom: f32,
     /// `solid`, `triangle`, `cover`, or the kind of volume.
     kind: &'static str,
     /// The prop or the other object that the shape belongs to.
@@ -30,6 +32,7 @@ impl Outline {
         Self {
             corners: corners.iter().map(|corner| [corner.x, corner.z].map(short)).collect(),
             top,
+            bottom: short(corners.iter().map(|corner| corner.y).fold(f32::MAX, f32::min)),
             kind,
             prop: None,
             present_with: String::new(),

@@ -156,6 +156,7 @@ impl Runner<'_> {
             log: self.log,
             trace: self.trace,
             net: None,
+            verdict: None,
             failures,
             world,
         }

@@ -22,3 +22,27 @@ pub(crate) struct TickState<'a> {
     pub names: &'a Names,
     pub objects: &'a KnownObjects,
 }
+
+impl<'a> TickState<'a> {
+    /// The state of a tick that has no scripted players and no log.
+    pub(crate) fn of_world(
+        tick: u32,
+        content: &'a Content,
+        world: &'a World,
+        view: &'a WorldView,
+        names: &'a Names,
+        objects: &'a KnownObjects,
+    ) -> Self {
+        Self {
+            tick,
+            content,
+            world,
+            view,
+            scripted_players: &[],
+            montage_players: &[],
+            log: &[],
+            names,
+            objects,
+        }
+    }
+}

@@ -6,9 +6,12 @@ use serde::Serialize;
 use sinew_ability::Actor;
 use sinew_core::Names;
 use sinew_input::Firing;
+use sinew_nav::{NavMesh, Waypoint};
+use sinew_sim::Pawn;
 use sinew_sim::{Content, Object, ObjectKind, PropPose};
 
 use crate::log::pawn_name;
+use crate::mesh_drawing::{MeshDrawing, points_of};
 use crate::outline;
 use crate::outline::Outline;
 use crate::tick_state::TickState;
@@ -21,6 +24,9 @@ const MAX_DRAWN_OBJECTS: usize = 2000;
 /// The most holders that have lanes, besides pawns.
 const MAX_OTHER_HOLDERS: usize = 32;
 
+/// The most navigation meshes that are drawn. There is another each time that a door moves.
+const MAX_MESHES: usize = 8;
+
 /// One pawn's lanes and path, or another holder's lanes.
 #[derive(Default, Serialize)]
 struct HolderTrace {
@@ -29,6 +35,11 @@ struct HolderTrace {
     /// `[tick, x, y, z, yaw]`, each time that one changes.
     path: Vec<[f32; 5]>,
     last_tick: u32,
+    /// A bot's waypoints, each time that they change.
+    waypoints: Vec<(u32, Vec<[f32; 3]>)>,
+    /// Why a bot does what it does, each time that this changes.
+    reasons: Vec<(u32, String)>,
+    behaviors: Lanes,
     inputs: Lanes,
     movement: Lanes,
     abilities: Lanes,
@@ -51,9 +62,26 @@ pub(crate) struct Trace {
     pawns: BTreeMap<u32, HolderTrace>,
     /// The players, the teams, the match, and the objects that have an actor.
     holders: BTreeMap<u32, HolderTrace>,
+    /// The meshes that bots have used, by hash.
+    meshes: BTreeMap<String, MeshDrawing>,
+    /// The hash of the mesh to show, each time that it changes.
+    shown_mesh: Vec<(u32, String)>,
+    /// The path that a query has found.
+    query: Vec<[f32; 3]>,
+    /// Pawns' places are noted once in this many ticks.
+    #[serde(skip)]
+    pub stride: u32,
 }
 
 impl HolderTrace {
+    fn observe_bot(&mut self, pawn: &Pawn, state: &TickState<'_>) {
+        let reason = pawn.explain(state.content, |other| pawn_name(other, state.names));
+        let path = if reason.is_some() { pawn.bot_state().navigator.path() } else { &[] };
+
+        note(&mut self.waypoints, state.tick, points_of(path));
+        note(&mut self.reasons, state.tick, reason.unwrap_or_default());
+    }
+
     fn observe_actor(&mut self, actor: &Actor, tick: u32, names: &Names) {
         self.last_tick = tick;
         for (id, value) in actor.attributes() {
@@ -78,6 +106,10 @@ impl Trace {
             routes: BTreeMap::new(),
             pawns: BTreeMap::new(),
             holders: BTreeMap::new(),
+            meshes: BTreeMap::new(),
+            shown_mesh: Vec::new(),
+            query: Vec::new(),
+            stride: 1,
         }
     }
 
@@ -89,6 +121,28 @@ impl Trace {
         self.observe_other_holders(state);
         self.observe_pawns(state);
         self.observe_log(state);
+
+        let is_on_way = |pawn: &&Pawn| {
+            pawn.is_bot(state.content) && pawn.bot_state().navigator.goal().is_some()
+        };
+        let first_walker = state.world.pawns().iter().find(is_on_way);
+        if let Some(mesh) = first_walker.and_then(|pawn| state.view.nav_mesh(state.content, pawn)) {
+            self.show_mesh(&mesh, state.tick);
+        }
+    }
+
+    /// Has the map show a mesh from a tick on.
+    pub(crate) fn show_mesh(&mut self, mesh: &NavMesh, tick: u32) {
+        let hash = mesh.hash().to_string();
+        if self.meshes.len() < MAX_MESHES {
+            self.meshes.entry(hash.clone()).or_insert_with(|| MeshDrawing::new(mesh));
+        }
+        note(&mut self.shown_mesh, tick, hash);
+    }
+
+    /// Has the map show the path of a query.
+    pub(crate) fn show_path(&mut self, path: &[Waypoint]) {
+        self.query = points_of(path);
     }
 
     /// Notes that something is in the world, and adds its outlines the first time.
@@ -168,7 +222,13 @@ impl Trace {
             let at = pawn.position();
             trace.observe_actor(pawn.actor(), tick, names);
             mark(&mut trace.movement, names.of(pawn.movement_mode(content)), tick);
-            plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
+            if tick.is_multiple_of(self.stride) || trace.path.is_empty() {
+                plot(&mut trace.path, [tick as f32, at.x, at.y, at.z, pawn.aim().yaw()]);
+                trace.observe_bot(pawn, state);
+            }
+            if let Some(activity) = pawn.bot_state().activity.filter(|_| !pawn.actor().is_dead()) {
+                mark(&mut trace.behaviors, names.of(activity.behavior), tick);
+            }
 
             let scripted_players = state
                 .scripted_players
@@ -217,5 +277,12 @@ fn plot<const N: usize>(series: &mut Vec<[f32; N]>, point: [f32; N]) {
         .map(|number| if number.abs() < 1e4 { (number * 1000.0).round() / 1000.0 } else { number });
     if series.last().is_none_or(|last| last[1..] != point[1..]) {
         series.push(point);
+    }
+}
+
+/// Adds a value with its tick, unless it is as it was. Before the first, it was the default.
+fn note<T: Default + PartialEq>(series: &mut Vec<(u32, T)>, tick: u32, value: T) {
+    if series.last().map_or(value != T::default(), |last| last.1 != value) {
+        series.push((tick, value));
     }
 }

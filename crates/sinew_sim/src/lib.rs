@@ -15,7 +15,8 @@
 //! | `systems` | The built-in systems: flight, attachments, triggers, lifetimes, respawns, trails, kills and joining. |
 //! | `states` | What the built-in steps and systems keep on holders. |
 //! | `steps` | The built-in ability steps. |
-//! | `bots` | The built-in brain. |
+//! | `bots` | The built-in brain, with its tasks and tests. |
+//! | `navigation` | Each pawn type's mesh of the world as it is now. |
 //! | `content` | The definitions that a pack holds. |
 //! | `replication` | What a client holds, and the lag history. |
 
@@ -26,6 +27,7 @@ mod content;
 mod deprecated;
 mod extend;
 mod local_player;
+mod navigation;
 mod pawn;
 #[doc(hidden)]
 pub mod replication;
@@ -40,6 +42,7 @@ mod world;
 pub use attack::attacker::{Attacker, Hit};
 pub use commands::queue::WorldCommands;
 pub use content::Content;
+pub use content::behavior::{BehaviorDef, BehaviorId, BotTaskId, BotTestId, PressDef};
 pub use content::brain::BrainDef;
 pub use content::cell::CellDef;
 pub use content::holders::{HolderDef, TeamDef, TeamDefId};
@@ -49,7 +52,8 @@ pub use content::level::{LevelDef, LevelId};
 pub use content::level_table::Import;
 pub use content::loot::{Between, Loot, LootTable, LootTableId};
 pub use content::match_rules::{MatchDef, MatchEvents};
-pub use content::net::{Audience, NetDef, Start};
+pub use content::navigation::NavigationDef;
+pub use content::net::{Audience, NetDef, SeatsDef, Start};
 pub use content::object::{
     Blocked, Blocks, FlightDef, ObjectDef, ObjectDefId, OnContact, PropDef, PropId, TriggerDef,
 };
@@ -58,19 +62,23 @@ pub use content::pawn_movement::{MoveReasonId, MovementId};
 pub use content::route::{PropPose, Route, Stop};
 pub use deprecated::*;
 pub use extend::Extensions;
+pub use extend::bot_target::{BotTarget, ObjectFilter, PawnFilter};
+pub use extend::bot_view::BotView;
 pub use extend::brain::{BotContext, Brain};
 pub use extend::section::{Section, SectionCheck};
 pub use extend::step::{Allegiance, Viewpoint, WorldStep};
 pub use extend::system::{System, SystemContext, SystemView, TickPhase};
+pub use extend::task::{BotTask, BotTest, BotWishes, TaskContext, TaskMemory, TaskStatus};
 pub use local_player::LocalPlayer;
 pub use pawn::Pawn;
-pub use pawn::bot_state::{BotState, Order};
+pub use pawn::bot_state::{Activity, BotState, Contact, Order};
 pub use pawn::squad_orders::SquadOrders;
 pub use simulation::Simulation;
 pub use sinew_collision::{HullDef, MeshDef, Shapes};
 pub use states::death::{Assists, Death};
 pub use states::interaction_hold::InteractionHold;
 pub use states::memory::Memory;
+pub use states::noises::{Noise, Noises};
 pub use states::trail::Trail;
 pub use tick::context::Role;
 pub use tick::output::StepOutput;

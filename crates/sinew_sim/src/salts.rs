@@ -36,6 +36,9 @@ pub(crate) const ITEMS: u64 = 10 << 40;
 /// Giving a pawn what it keeps through a respawn.
 pub(crate) const INHERITANCE: u64 = 11 << 40;
 
+/// The random numbers of a bot's tasks and tests.
+pub(crate) const BOT_TASKS: u64 = 12 << 40;
+
 /// Under the key of a spawn: what the starting effects set off.
 pub(crate) const STARTING_EFFECTS: u64 = 1 << 40;
 /// Under the key of a spawn: the handle of the first starting effect. The others count up from it.

@@ -3,12 +3,16 @@
 mod anim;
 mod balance;
 mod bench;
+mod bot_match;
 mod check;
+mod choices;
+mod nav;
 mod online;
 mod plots;
 mod reference;
 mod replay;
 mod run;
+mod standings;
 mod starter;
 mod tour;
 
@@ -52,6 +56,10 @@ enum Command {
     },
     /// Run scenarios
     Run(run::Arguments),
+    /// Play a whole match with bots, as fast as it runs
+    Match(bot_match::Arguments),
+    /// Bake a level's navigation mesh, and find a path on it
+    Nav(nav::Arguments),
     /// Simulate a replay again and check its hashes
     Replay {
         /// The replay
@@ -132,6 +140,17 @@ fn existing(path: &Path) -> Result<&Path, Diagnostic> {
     }
 }
 
+/// Refuses to write an output over a pack's or a scenario's file, as when an option's value has been left out.
+fn refuse_pack_file(output: Option<&Path>) -> Result<(), Diagnostic> {
+    match output.filter(|path| path.extension().is_some_and(|end| end == "toml")) {
+        Some(path) => Err(Diagnostic::error(
+            path.display(),
+            "this would be written over; give the output's own name after the option",
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Runs the command line of this process. Packs can name what is in `extensions`.
 ///
 /// ```no_run
@@ -160,6 +179,8 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),
         Some(Command::Serve(arguments)) => online::serve::serve(&arguments, extensions),
         Some(Command::Bots(arguments)) => online::bots::play(&arguments, extensions),
+        Some(Command::Match(arguments)) => bot_match::play(&arguments, extensions),
+        Some(Command::Nav(arguments)) => nav::nav(&arguments, extensions),
         Some(Command::Key) => Ok(online::access::key()),
         Some(Command::Token(arguments)) => online::access::token(&arguments),
         Some(Command::Balance(arguments)) => balance::balance(&arguments, extensions),

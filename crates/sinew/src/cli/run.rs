@@ -73,17 +73,8 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
         ));
     }
 
-    if let Some(output) = arguments
-        .record
-        .iter()
-        .chain(&arguments.report)
-        .find(|path| path.extension().is_some_and(|end| end == "toml"))
-    {
-        return Err(Diagnostic::error(
-            output.display(),
-            "this would be written over; give the output's own name after the option",
-        ));
-    }
+    super::refuse_pack_file(arguments.record.as_deref())?;
+    super::refuse_pack_file(arguments.report.as_deref())?;
 
     let mut options = RunOptions::default();
     options.sync_test = arguments.sync_test;

@@ -31,6 +31,23 @@ impl BakedTiles {
     /// The largest file, in bytes.
     pub const MAX_BYTES: u64 = 256 << 20;
 
+    /// The number of tiles.
+    pub fn count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// Adds the tiles of another bake, which may be of another level or agent.
+    pub fn merge(&mut self, other: Self) {
+        fn join<T>(own: &mut Vec<(u64, T)>, other: Vec<(u64, T)>) {
+            own.extend(other);
+            own.sort_by_key(|entry| entry.0);
+            own.dedup_by_key(|entry| entry.0);
+        }
+
+        join(&mut self.tiles, other.tiles);
+        join(&mut self.links, other.links);
+    }
+
     /// The bytes of the file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = postcard::to_stdvec(self).expect("tiles are plain data");
@@ -48,7 +65,9 @@ impl BakedTiles {
         let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
         let version = u32::from_le_bytes(*version);
         if version != VERSION {
-            return Err(format!("this navigation file has version {version}, and this Sinew reads version {VERSION}"));
+            return Err(format!(
+                "this navigation file has version {version}, and this Sinew reads version {VERSION}"
+            ));
         }
 
         let (hash, body) = rest.split_first_chunk().ok_or(DAMAGED)?;

@@ -39,7 +39,8 @@ impl TileGrid {
 
     /// The point at a corner of a tile's cell, at height 0. Two tiles give the same bits for a corner that they share.
     pub(crate) fn corner(self, tile: TileIndex, cell: [i32; 2]) -> Vec3 {
-        let along = |axis: usize| (tile[axis] * i32::from(TILE_CELLS) + cell[axis]) as f32 * self.cell_size;
+        let along =
+            |axis: usize| (tile[axis] * i32::from(TILE_CELLS) + cell[axis]) as f32 * self.cell_size;
         Vec3::new(along(0), 0.0, along(1))
     }
 
@@ -54,7 +55,10 @@ impl TileGrid {
     }
 
     /// The tiles that a box reaches, with their borders.
-    pub(crate) fn tiles_touching(self, [least, most]: [Vec3; 2]) -> impl Iterator<Item = TileIndex> {
+    pub(crate) fn tiles_touching(
+        self,
+        [least, most]: [Vec3; 2],
+    ) -> impl Iterator<Item = TileIndex> {
         let border = f32::from(self.border()) * self.cell_size;
         let first = self.tile_at(least - border);
         let last = self.tile_at(most + border);

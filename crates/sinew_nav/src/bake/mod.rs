@@ -44,7 +44,10 @@ pub enum BakeError {
 impl fmt::Display for BakeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::TooLarge { span, limit } = self;
-        write!(f, "the level is {span:.0} m across, and this pawn's mesh covers at most {limit:.0} m")
+        write!(
+            f,
+            "the level is {span:.0} m across, and this pawn's mesh covers at most {limit:.0} m"
+        )
     }
 }
 
@@ -91,7 +94,9 @@ impl<'a> Layout<'a> {
 
     /// A hash of all that a tile's links depend on, which is itself and the tiles around it.
     fn neighbourhood_hash(&self, tile: TileIndex) -> u64 {
-        let hashes: Vec<_> = grid::around(tile).map(|other| self.tiles.get(&other).map(|other| other.hash)).collect();
+        let hashes: Vec<_> = grid::around(tile)
+            .map(|other| self.tiles.get(&other).map(|other| other.hash))
+            .collect();
         StateHash::of(&hashes).0
     }
 }
@@ -153,10 +158,17 @@ impl Baker {
         });
         let mut mesh = NavMesh::of_tiles(&self.agent, grid, tiles.collect());
 
-        let mut finder = LinkFinder { agent: &self.agent, layout: &layout, mesh: &mesh, trials: &mut self.trials };
+        let mut finder = LinkFinder {
+            agent: &self.agent,
+            layout: &layout,
+            mesh: &mesh,
+            trials: &mut self.trials,
+        };
         let mut links = Vec::new();
         for &index in layout.tiles.keys() {
-            let of_tile = self.links.get_or_make(layout.neighbourhood_hash(index), || finder.links_from(index));
+            let of_tile = self
+                .links
+                .get_or_make(layout.neighbourhood_hash(index), || finder.links_from(index));
             links.extend(of_tile.iter().cloned());
         }
         for lift in lifts {
@@ -179,17 +191,25 @@ fn check_size(pieces: &[Piece<'_>], grid: TileGrid) -> Result<(), BakeError> {
 }
 
 /// Lists the pieces in each tile, and works out each tile's hash.
-fn lay_out<'a>(mut layout: Layout<'a>, agent: &Agent, footprints: &mut Store<Vec<(TileIndex, u64)>>) -> Layout<'a> {
+fn lay_out<'a>(
+    mut layout: Layout<'a>,
+    agent: &Agent,
+    footprints: &mut Store<Vec<(TileIndex, u64)>>,
+) -> Layout<'a> {
     let grid = layout.grid;
-    let surfaces: Vec<_> =
-        layout.surfaces.iter().map(|(_, surface)| (surface.grip, surface.speed, surface.climbable, surface.cost)).collect();
+    let surfaces: Vec<_> = layout
+        .surfaces
+        .iter()
+        .map(|(_, surface)| (surface.grip, surface.speed, surface.climbable, surface.cost))
+        .collect();
     let settings = StateHash::of(&(file::BAKER_VERSION, agent.hash(), surfaces)).0;
 
     for (index, piece) in layout.pieces.iter().enumerate() {
         let key = StateHash::of(&(piece.key, piece.bounds)).0;
 
         for &(tile, hash) in footprints.get_or_make(key, || footprint(piece, grid)).iter() {
-            let first = || TileLayout { pieces: Vec::new(), hash: StateHash::of(&(settings, tile)).0 };
+            let first =
+                || TileLayout { pieces: Vec::new(), hash: StateHash::of(&(settings, tile)).0 };
             let tile = layout.tiles.entry(tile).or_insert_with(first);
             tile.pieces.push(index);
             tile.hash = StateHash::of(&(tile.hash, hash)).0;
@@ -207,7 +227,12 @@ fn footprint(piece: &Piece<'_>, grid: TileGrid) -> Vec<(TileIndex, u64)> {
         Some((tile, contents.hash()?))
     };
 
-    piece.bounds.into_iter().flat_map(|bounds| grid.tiles_touching(bounds)).filter_map(hash_in).collect()
+    piece
+        .bounds
+        .into_iter()
+        .flat_map(|bounds| grid.tiles_touching(bounds))
+        .filter_map(hash_in)
+        .collect()
 }
 
 fn bake_tile(agent: &Agent, layout: &Layout<'_>, index: TileIndex) -> Tile {
@@ -215,5 +240,6 @@ fn bake_tile(agent: &Agent, layout: &Layout<'_>, index: TileIndex) -> Tile {
     let level = Joined { pieces: pieces.collect(), surfaces: layout.surfaces };
     let contents = layout.contents(index);
 
-    TileSource { agent, grid: layout.grid, index, contents: &contents, surfaces: layout.surfaces }.bake(&level)
+    TileSource { agent, grid: layout.grid, index, contents: &contents, surfaces: layout.surfaces }
+        .bake(&level)
 }

@@ -19,6 +19,11 @@ impl<'a> Piece<'a> {
         Self { key, shapes, bounds: shapes.bounds() }
     }
 
+    /// The lowest and highest corners of a box around the piece, unless it is empty or endless.
+    pub fn bounds(&self) -> Option<[Vec3; 2]> {
+        self.bounds
+    }
+
     /// This piece, baked only in the tiles that a box touches. Endless ground needs this.
     pub fn within(self, bounds: [Vec3; 2]) -> Self {
         Self { bounds: Some(bounds), ..self }
@@ -66,7 +71,8 @@ pub(crate) struct Joined<'a> {
 
 impl Collision for Joined<'_> {
     fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        let hits = self.pieces.iter().filter_map(|piece| piece.shapes.cast_ray(origin, direction, range));
+        let hits =
+            self.pieces.iter().filter_map(|piece| piece.shapes.cast_ray(origin, direction, range));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 

@@ -1,6 +1,9 @@
 //! From a tile's cells to its polygons.
 
-use rerecast::{BuildContoursFlags, Contour, ContourSet, DetailNavmesh, PolygonNavmesh, RegionId, RegionVertexId};
+use rerecast::{
+    BuildContoursFlags, Contour, ContourSet, DetailNavmesh, PolygonNavmesh, RegionId,
+    RegionVertexId,
+};
 use sinew_core::Vec3;
 use sinew_core::collision::{Capsule, Collision};
 
@@ -56,7 +59,9 @@ impl TileSource<'_> {
         let spacing = RELIEF_SPACING * self.grid.cell_size;
         let detail = DetailNavmesh::new(&mesh, &voxels.field, spacing, RELIEF_ERROR).ok();
 
-        (0..mesh.polygon_count()).map(|index| self.polygon(&voxels, &mesh, detail.as_ref(), index)).collect()
+        (0..mesh.polygon_count())
+            .map(|index| self.polygon(&voxels, &mesh, detail.as_ref(), index))
+            .collect()
     }
 
     /// Takes out the floor inside each solid. Only surfaces are drawn into cells, so that looks like a closed room.
@@ -65,11 +70,14 @@ impl TileSource<'_> {
         let mut buried_spans = Vec::new();
 
         for (column, span) in voxels.spans() {
-            let Some(verdict) = is_buried.get_mut(usize::from(voxels.field.spans[span].region.bits())) else {
+            let Some(verdict) =
+                is_buried.get_mut(usize::from(voxels.field.spans[span].region.bits()))
+            else {
                 continue;
             };
             let probe = || {
-                let middle = voxels.point(column, span) + Vec3::Y * (self.agent.least_height() / 2.0);
+                let middle =
+                    voxels.point(column, span) + Vec3::Y * (self.agent.least_height() / 2.0);
                 overlaps(level, &Capsule::upright(middle, PROBE_RADIUS, 2.0 * PROBE_RADIUS))
             };
 
@@ -84,9 +92,17 @@ impl TileSource<'_> {
     }
 
     /// One of rerecast's polygons, in the world.
-    fn polygon(&self, voxels: &Voxels, mesh: &PolygonNavmesh, detail: Option<&DetailNavmesh>, index: usize) -> Option<TilePolygon> {
+    fn polygon(
+        &self,
+        voxels: &Voxels,
+        mesh: &PolygonNavmesh,
+        detail: Option<&DetailNavmesh>,
+        index: usize,
+    ) -> Option<TilePolygon> {
         let slots = index * MAX_CORNERS..(index + 1) * MAX_CORNERS;
-        let vertices = mesh.polygons[slots.clone()].iter().take_while(|&&vertex| vertex != PolygonNavmesh::NO_INDEX);
+        let vertices = mesh.polygons[slots.clone()]
+            .iter()
+            .take_while(|&&vertex| vertex != PolygonNavmesh::NO_INDEX);
         let points: Vec<_> = vertices
             .map(|&vertex| {
                 let cell = mesh.vertices[usize::from(vertex)];
@@ -103,19 +119,25 @@ impl TileSource<'_> {
         });
 
         let fan = || points[1..].windows(2).map(|pair| [points[0], pair[0], pair[1]]).collect();
-        let mut relief = detail.and_then(|detail| relief_of(voxels, detail, index)).unwrap_or_else(fan);
+        let mut relief =
+            detail.and_then(|detail| relief_of(voxels, detail, index)).unwrap_or_else(fan);
         let [least, most] = bounds_of(relief.iter().flatten().chain(&points).copied());
         if most.y - least.y <= 2.0 * mesh.cell_height {
             relief = Vec::new();
         }
 
-        Some(TilePolygon { corners: corners.collect(), area: voxels.palette.area(mesh.areas[index])?, relief })
+        Some(TilePolygon {
+            corners: corners.collect(),
+            area: voxels.palette.area(mesh.areas[index])?,
+            relief,
+        })
     }
 }
 
 /// The outline of each region. Rerecast cannot fill an outline that has a hole, so such a region is cut in two there.
 fn outlines(voxels: &mut Voxels, max_error: f32) -> ContourSet {
-    let trace = |voxels: &Voxels| voxels.field.build_contours(max_error, 0, BuildContoursFlags::empty());
+    let trace =
+        |voxels: &Voxels| voxels.field.build_contours(max_error, 0, BuildContoursFlags::empty());
     let mut outlines = trace(voxels);
 
     for _ in 0..MAX_CUTS {
@@ -135,7 +157,8 @@ fn outlines(voxels: &mut Voxels, max_error: f32) -> ContourSet {
 
 /// Whether an outline runs the opposite way to that around a region.
 fn is_hole(outline: &Contour) -> bool {
-    let corners = outline.raw_vertices.iter().map(|(cell, _)| (i64::from(cell.x), i64::from(cell.z)));
+    let corners =
+        outline.raw_vertices.iter().map(|(cell, _)| (i64::from(cell.x), i64::from(cell.z)));
     let edges = corners.clone().zip(corners.cycle().skip(1));
     edges.map(|(from, to)| from.0 * to.1 - to.0 * from.1).sum::<i64>() > 0
 }
@@ -144,7 +167,9 @@ fn is_hole(outline: &Contour) -> bool {
 fn cut_region(voxels: &mut Voxels, hole: &Contour) {
     let rows = hole.raw_vertices.iter().map(|(cell, _)| cell.z + voxels.field.border_size);
     let middle = rows.clone().min().unwrap_or(0).midpoint(rows.max().unwrap_or(0));
-    let is_beyond = |&([_, z], span): &([u16; 2], usize)| z >= middle && voxels.field.spans[span].region == hole.region;
+    let is_beyond = |&([_, z], span): &([u16; 2], usize)| {
+        z >= middle && voxels.field.spans[span].region == hole.region
+    };
     let beyond: Vec<_> = voxels.spans().filter(is_beyond).collect();
 
     voxels.field.max_region += 1;
@@ -156,10 +181,12 @@ fn cut_region(voxels: &mut Voxels, hole: &Contour) {
 /// The triangles that follow the ground under one polygon, in the world.
 fn relief_of(voxels: &Voxels, detail: &DetailNavmesh, polygon: usize) -> Option<Vec<[Vec3; 3]>> {
     let part = detail.meshes.get(polygon).filter(|part| part.triangle_count > 0)?;
-    let triangles = &detail.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];
+    let triangles =
+        &detail.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];
     // Rerecast lifts its triangles by one cell.
     let shift = voxels.origin - Vec3::Y * voxels.field.cell_height;
-    let corner = |vertex: u8| detail.vertices[part.base_vertex_index as usize + usize::from(vertex)] + shift;
+    let corner =
+        |vertex: u8| detail.vertices[part.base_vertex_index as usize + usize::from(vertex)] + shift;
 
     Some(triangles.iter().map(|triangle| triangle.map(corner)).collect())
 }

@@ -33,7 +33,8 @@ impl<T> Store<T> {
     }
 
     pub(crate) fn extend(&mut self, results: &[(u64, Arc<T>)]) {
-        self.entries.extend(results.iter().map(|(key, result)| (*key, (result.clone(), self.bake))));
+        self.entries
+            .extend(results.iter().map(|(key, result)| (*key, (result.clone(), self.bake))));
     }
 
     /// The results that the latest bake used.

@@ -15,6 +15,8 @@ pub(crate) const MAX_CORNERS: usize = 8;
 pub(crate) struct Area {
     /// What one metre counts as.
     pub cost: f32,
+    /// The agent's speed here, in metres a second.
+    pub speed: f32,
     /// Walking, crouching or swimming.
     pub travel: Travel,
 }
@@ -40,7 +42,9 @@ impl TilePolygon {
     pub(crate) fn height_at(&self, point: Vec3) -> f32 {
         let mut best = (self.corners[0].0.y, f32::MIN);
 
-        for (height, depth) in self.relief.iter().filter_map(|&triangle| height_in_triangle(triangle, point)) {
+        for (height, depth) in
+            self.relief.iter().filter_map(|&triangle| height_in_triangle(triangle, point))
+        {
             if depth >= 0.0 {
                 return height;
             }
@@ -67,7 +71,10 @@ impl Tile {
             let near = |point: Vec3| math::in_world(point / 2.0);
 
             polygon.corners.len() >= 3
-                && polygon.corners.iter().all(|&(corner, across)| near(corner) && across.is_none_or(is_known))
+                && polygon
+                    .corners
+                    .iter()
+                    .all(|&(corner, across)| near(corner) && across.is_none_or(is_known))
                 && polygon.relief.iter().flatten().all(|&corner| near(corner))
                 && (1e-3..=1e9).contains(&polygon.area.cost)
         })

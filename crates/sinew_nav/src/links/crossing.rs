@@ -15,6 +15,8 @@ pub(crate) const START_TOLERANCE: f32 = 0.15;
 const ARRIVAL_RADIUS: f32 = 0.3;
 /// A pawn that has gone past a leg's end has arrived within this many metres of it.
 const OVERSHOOT: f32 = 1.5;
+/// A pawn that has run off an edge has arrived within this many metres of the leg's end.
+const RUN_OFF_RADIUS: f32 = 3.5;
 /// A pawn is on a leg's last floor within this many metres above or below it.
 const ARRIVAL_HEIGHT: f32 = 0.45;
 /// A pawn that stands this many metres below both ends of a leg has fallen.
@@ -56,7 +58,7 @@ impl Technique {
     /// The most speed at which a pawn comes to the start of a leg, as a fraction of its full speed.
     pub(crate) fn entry_speed(self) -> f32 {
         match self {
-            Self::JumpAt(_) => 1.0,
+            Self::JumpAt(_) | Self::RunOff => 1.0,
             Self::Push => 0.5,
             Self::BackOff | Self::Board { .. } | Self::Ride { .. } => 0.2,
         }
@@ -65,24 +67,49 @@ impl Technique {
 
 impl Crossing {
     /// Advances by one tick, on the leg from `from` to `leg`.
-    pub(crate) fn advance(&mut self, walker: &Walker<'_>, from: Vec3, leg: &Waypoint, lifts: LiftShifts<'_>) -> Outcome {
+    pub(crate) fn advance(
+        &mut self,
+        walker: &Walker<'_>,
+        from: Vec3,
+        leg: &Waypoint,
+        lifts: LiftShifts<'_>,
+    ) -> Outcome {
         self.elapsed += walker.seconds;
 
         match leg.technique {
-            Some(Technique::Board { lift, shift }) => self.board(walker, leg.at, shift, &|after| lifts(lift, after), lift),
-            Some(Technique::Ride { lift, shift }) => self.ride(walker, leg.at, lifts(lift, Time::ZERO).map(|now| now - shift)),
+            Some(Technique::Board { lift, shift }) => {
+                self.board(walker, leg.at, shift, &|after| lifts(lift, after), lift)
+            }
+            Some(Technique::Ride { lift, shift }) => {
+                self.ride(walker, leg.at, lifts(lift, Time::ZERO).map(|now| now - shift))
+            }
             technique => self.cross(walker, from, leg.at, technique.unwrap_or(Technique::Push)),
         }
     }
 
-    fn cross(&mut self, walker: &Walker<'_>, from: Vec3, to: Vec3, technique: Technique) -> Outcome {
+    fn cross(
+        &mut self,
+        walker: &Walker<'_>,
+        from: Vec3,
+        to: Vec3,
+        technique: Technique,
+    ) -> Outcome {
         let mover = walker.mover;
         let direction = flat(to - from).normalize_or(Vec2::X);
         let offset = flat(to - mover.position);
 
         if walker.is_supported() {
-            let radius = if offset.dot(direction) < 0.0 { OVERSHOOT } else { ARRIVAL_RADIUS };
-            if (to.y - mover.position.y).abs() < ARRIVAL_HEIGHT && offset.length() < radius {
+            let radius = match technique {
+                Technique::RunOff => RUN_OFF_RADIUS,
+                _ if offset.dot(direction) < 0.0 => OVERSHOOT,
+                _ => ARRIVAL_RADIUS,
+            };
+            let is_down = (to.y - mover.position.y).abs() < (from.y - mover.position.y).abs()
+                || technique != Technique::RunOff;
+            if is_down
+                && (to.y - mover.position.y).abs() < ARRIVAL_HEIGHT
+                && offset.length() < radius
+            {
                 return Outcome::Done;
             }
         }
@@ -96,24 +123,33 @@ impl Crossing {
             MoveMode::Falling if is_backing && is_on_top => -direction * BACKING_SPEED,
             MoveMode::Falling => steer_in_air(walker, to),
             MoveMode::Walking if is_backing && is_on_top => direction * BACKING_SPEED,
-            MoveMode::Walking if is_on_top && technique == Technique::Push => offset.normalize_or(direction) * technique.entry_speed(),
+            MoveMode::Walking if is_on_top && technique == Technique::Push => {
+                offset.normalize_or(direction) * technique.entry_speed()
+            }
             _ if walker.is_supported() => offset.normalize_or(direction),
             _ => direction,
         };
 
         if let Technique::JumpAt(takeoff) = technique {
-            self.holds_jump = self.wants_jump(walker, flat(mover.position - from).dot(direction) - takeoff, to);
+            self.holds_jump =
+                self.wants_jump(walker, flat(mover.position - from).dot(direction) - takeoff, to);
         }
 
         let facing = raised(if is_backing { -direction } else { direction });
-        Outcome::Going(Controls { wish: raised(wish), facing: Some(facing), jump: self.holds_jump, crouch: false })
+        Outcome::Going(Controls {
+            wish: raised(wish),
+            facing: Some(facing),
+            jump: self.holds_jump,
+            crouch: false,
+        })
     }
 
     fn has_failed(&mut self, walker: &Walker<'_>, from: Vec3, to: Vec3) -> bool {
         let mover = walker.mover;
         self.still = if mover.velocity.length() < 0.2 { self.still + walker.seconds } else { 0.0 };
 
-        let has_fallen = mover.mode == MoveMode::Walking && mover.position.y < math::at_most(from.y, to.y) - FALLEN;
+        let has_fallen = mover.mode == MoveMode::Walking
+            && mover.position.y < math::at_most(from.y, to.y) - FALLEN;
         has_fallen || self.still > PATIENCE || self.elapsed > 2.0 + from.distance(to)
     }
 
@@ -123,12 +159,15 @@ impl Crossing {
         if !self.has_left {
             // The press is made on the tick that would pass the place, or against an obstacle that is in its way.
             let stride = flat(mover.velocity).length() * walker.seconds;
-            self.has_left = past_takeoff + stride >= 0.0 || mover.wall().is_some() || mover.mode == MoveMode::Falling;
+            self.has_left = past_takeoff + stride >= 0.0
+                || mover.wall().is_some()
+                || mover.mode == MoveMode::Falling;
             return self.has_left;
         }
 
         // A new press is a second jump, a mantle from the air, or a climb from a ledge that the pawn hangs on.
-        let falls_short = mover.mode == MoveMode::Falling && mover.velocity.y < 0.0 && !can_reach(walker, to);
+        let falls_short =
+            mover.mode == MoveMode::Falling && mover.velocity.y < 0.0 && !can_reach(walker, to);
         if falls_short || walker.mode_name() == "hanging" {
             return !self.holds_jump;
         }
@@ -137,19 +176,30 @@ impl Crossing {
     }
 
     /// Waits until a lift will be at its stop when the pawn gets there, and then walks onto its deck.
-    fn board(&mut self, walker: &Walker<'_>, deck: Vec3, stop: Vec3, shift_after: &dyn Fn(Time) -> Option<Vec3>, lift: u32) -> Outcome {
+    fn board(
+        &mut self,
+        walker: &Walker<'_>,
+        deck: Vec3,
+        stop: Vec3,
+        shift_after: &dyn Fn(Time) -> Option<Vec3>,
+        lift: u32,
+    ) -> Outcome {
         let mover = walker.mover;
         let offset = flat(deck - mover.position);
         if mover.ground().is_some_and(|ground| ground.body == Body::Moving(lift)) {
             return Outcome::Done;
         }
-        if self.elapsed > LONGEST_WAIT || shift_after(Time::ZERO).is_none() || mover.position.y < deck.y - FALLEN {
+        if self.elapsed > LONGEST_WAIT
+            || shift_after(Time::ZERO).is_none()
+            || mover.position.y < deck.y - FALLEN
+        {
             return Outcome::Failed;
         }
 
         let walk = offset.length() / math::at_least(walker.def.walk_speed, 0.1) + 0.1;
         let is_there = |seconds: f32| {
-            shift_after(Time::from_seconds(seconds.into())).is_some_and(|shift| shift.distance(stop) <= AT_STOP)
+            shift_after(Time::from_seconds(seconds.into()))
+                .is_some_and(|shift| shift.distance(stop) <= AT_STOP)
         };
         self.has_left |= is_there(0.4 * walk) && is_there(0.8 * walk);
         if !self.has_left {
@@ -165,7 +215,9 @@ impl Crossing {
 
     /// Keeps to the middle of a lift's deck. `from_stop` is how far the lift is from the stop to get off at.
     fn ride(&mut self, walker: &Walker<'_>, deck: Vec3, from_stop: Option<Vec3>) -> Outcome {
-        let Some(from_stop) = from_stop.filter(|_| self.elapsed < LONGEST_WAIT) else { return Outcome::Failed };
+        let Some(from_stop) = from_stop.filter(|_| self.elapsed < LONGEST_WAIT) else {
+            return Outcome::Failed;
+        };
         let offset = deck + from_stop - walker.mover.position;
         if offset.y.abs() > FALLEN {
             return Outcome::Failed;
@@ -175,7 +227,11 @@ impl Crossing {
         }
 
         let is_near = flat(offset).length() < walker.def.radius;
-        Outcome::Waiting(Controls::toward(if is_near { Vec3::ZERO } else { raised(flat(offset).clamp_length_max(1.0)) }))
+        Outcome::Waiting(Controls::toward(if is_near {
+            Vec3::ZERO
+        } else {
+            raised(flat(offset).clamp_length_max(1.0))
+        }))
     }
 }
 
@@ -188,13 +244,15 @@ fn time_to_land(walker: &Walker<'_>, height: f32) -> Option<f32> {
 
     let falling = math::at_least(-rising, 0.0);
     let gravity = gravity * math::at_least(walker.def.fall_gravity, 0.01);
-    (depth >= 0.0).then(|| to_apex + ((falling * falling + 2.0 * gravity * depth).sqrt() - falling) / gravity)
+    (depth >= 0.0)
+        .then(|| to_apex + ((falling * falling + 2.0 * gravity * depth).sqrt() - falling) / gravity)
 }
 
 /// Whether a falling pawn will come down near a point, or beyond it, at its present speed.
 fn can_reach(walker: &Walker<'_>, to: Vec3) -> bool {
     let gap = flat(to - walker.mover.position).length() - 2.5 * walker.def.radius;
-    time_to_land(walker, to.y - ARRIVAL_HEIGHT / 2.0).is_some_and(|seconds| flat(walker.mover.velocity).length() * seconds >= gap)
+    time_to_land(walker, to.y - ARRIVAL_HEIGHT / 2.0)
+        .is_some_and(|seconds| flat(walker.mover.velocity).length() * seconds >= gap)
 }
 
 /// The wish that brings a falling pawn down on a point.

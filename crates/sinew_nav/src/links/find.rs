@@ -12,7 +12,7 @@ use crate::mesh::straight::Areas;
 use crate::mesh::{Edge, PolygonId};
 use crate::path::Technique;
 use crate::plane::{bounds_of, flat, nearest_on_segment, raised};
-use crate::{Agent, Link, NavMesh};
+use crate::{Agent, Link, NavMesh, Travel};
 
 /// The distance between the places along an edge that are tried, in metres.
 const SPACING: f32 = 2.5;
@@ -44,12 +44,18 @@ impl<'a> LinkFinder<'a> {
         let mut links = self.ladders_in(tile);
         let mut tried: Vec<[Vec3; 2]> = Vec::new();
 
-        for polygon in mesh.tile_polygons[&tile].clone() {
-            for (point, outward) in mesh.edges_of(polygon).iter().filter(|edge| edge.across.is_none()).flat_map(samples) {
+        for polygon in
+            mesh.tile_polygons[&tile].clone().filter(|&polygon| has_headroom(mesh, polygon))
+        {
+            for (point, outward) in
+                mesh.edges_of(polygon).iter().filter(|edge| edge.across.is_none()).flat_map(samples)
+            {
                 let edge = Spot { polygon, point: point.with_y(mesh.height_at(polygon, point)) };
 
                 for end in self.landings(edge, outward) {
-                    let is_same = |[start, known]: &[Vec3; 2]| start.distance(edge.point) < SAME_LINK && known.distance(end) < SAME_LINK;
+                    let is_same = |[start, known]: &[Vec3; 2]| {
+                        start.distance(edge.point) < SAME_LINK && known.distance(end) < SAME_LINK
+                    };
                     if !tried.iter().any(is_same)
                         && let Some(link) = self.link_between(edge, outward, end)
                     {
@@ -66,16 +72,25 @@ impl<'a> LinkFinder<'a> {
     /// The nearest point of each floor that is straight out from an edge, and is not a short walk from it.
     fn landings(&self, edge: Spot, outward: Vec3) -> Vec<Vec3> {
         let rises = -self.agent.max_drop..=self.agent.highest_rise();
-        let reach = math::at_most(self.agent.longest_leap(), self.layout.grid.tile_size() - TRIAL_MARGIN - 1.0);
+        let reach = math::at_most(
+            self.agent.longest_leap(),
+            self.layout.grid.tile_size() - TRIAL_MARGIN - 1.0,
+        );
         let mut floors: Vec<Spot> = Vec::new();
         let mut known_heights: Vec<f32> = Vec::new();
 
         for step in 1..=(reach / PROBE_STEP) as u32 {
             let probe = edge.point + outward * (step as f32 * PROBE_STEP);
             let here: Vec<_> = self.mesh.floors(probe).collect();
-            let is_new = |floor: &&Spot| known_heights.iter().all(|height| (height - floor.point.y).abs() > 2.0 * PROBE_STEP);
+            let is_new = |floor: &&Spot| {
+                known_heights.iter().all(|height| (height - floor.point.y).abs() > 2.0 * PROBE_STEP)
+            };
 
-            floors.extend(here.iter().filter(is_new).filter(|floor| rises.contains(&(floor.point.y - edge.point.y))));
+            floors.extend(
+                here.iter()
+                    .filter(is_new)
+                    .filter(|floor| rises.contains(&(floor.point.y - edge.point.y))),
+            );
             known_heights = here.iter().map(|floor| floor.point.y).collect();
         }
 
@@ -83,18 +98,31 @@ impl<'a> LinkFinder<'a> {
         let least_distance = 3.0 * self.agent.def.radius;
         let inset = |floor: Spot| {
             let distance = flat(floor.point - edge.point).length();
-            let further = floor.point + outward * math::at_least(least_distance - distance, PROBE_STEP);
+            let further =
+                floor.point + outward * math::at_least(least_distance - distance, PROBE_STEP);
             let polygon = self.mesh.follow_line(floor, further, Areas::Any);
-            polygon.map_or(floor, |polygon| Spot { polygon, point: further.with_y(self.mesh.height_at(polygon, further)) })
+            polygon.map_or(floor, |polygon| Spot {
+                polygon,
+                point: further.with_y(self.mesh.height_at(polygon, further)),
+            })
         };
 
         let walks = if floors.is_empty() { Vec::new() } else { self.short_walks(edge) };
         let saves_way = |floor: &Spot| {
             let walk = walks.iter().find(|walk| walk.0 == floor.polygon);
-            walk.is_none_or(|&(_, entry, length)| length + entry.distance(floor.point) > edge.point.distance(floor.point) + LEAST_SAVING)
+            walk.is_none_or(|&(_, entry, length)| {
+                length + entry.distance(floor.point)
+                    > edge.point.distance(floor.point) + LEAST_SAVING
+            })
         };
 
-        floors.into_iter().take(MAX_LANDINGS).map(inset).filter(saves_way).map(|floor| floor.point).collect()
+        floors
+            .into_iter()
+            .take(MAX_LANDINGS)
+            .map(inset)
+            .filter(|floor| has_headroom(self.mesh, floor.polygon) && saves_way(floor))
+            .map(|floor| floor.point)
+            .collect()
     }
 
     /// Each polygon within a tile's walk of a spot, with the point at which a short way enters it and that way's length.
@@ -102,14 +130,22 @@ impl<'a> LinkFinder<'a> {
         let mut walks = vec![(from.polygon, from.point, 0.0f32)];
 
         for done in 0.. {
-            let Some(nearest) = (done..walks.len()).min_by(|&a, &b| walks[a].2.total_cmp(&walks[b].2)) else { break };
+            let Some(nearest) =
+                (done..walks.len()).min_by(|&a, &b| walks[a].2.total_cmp(&walks[b].2))
+            else {
+                break;
+            };
             walks.swap(done, nearest);
             let (polygon, at, length) = walks[done];
 
             for edge in self.mesh.edges_of(polygon) {
                 let entry = nearest_on_segment(edge.from, edge.to, at);
                 let length = length + at.distance(entry);
-                let Some(next) = edge.across.filter(|_| length < self.layout.grid.tile_size() - 0.5) else { continue };
+                let Some(next) =
+                    edge.across.filter(|_| length < self.layout.grid.tile_size() - 0.5)
+                else {
+                    continue;
+                };
 
                 match walks.iter_mut().find(|walk| walk.0 == next) {
                     Some(known) if length < known.2 => *known = (next, entry, length),
@@ -137,7 +173,10 @@ impl<'a> LinkFinder<'a> {
         };
 
         let (near_start, _) = behind(RUN_UPS[2])?;
-        let walked = self.try_link(&level, [near_start, end], Technique::Push);
+        let is_drop = end.y < edge.point.y - def.step_height;
+        let run =
+            is_drop.then(|| self.try_link(&level, [near_start, end], Technique::RunOff)).flatten();
+        let walked = run.or_else(|| self.try_link(&level, [near_start, end], Technique::Push));
         if walked.is_some() || !self.agent.can_jump {
             return walked;
         }
@@ -154,8 +193,12 @@ impl<'a> LinkFinder<'a> {
         let lowest = math::at_least(from.y, to.y) + self.agent.least_height() / 2.0;
         let highest = from.y + self.agent.highest_rise() + self.agent.least_height();
 
-        let heights = (0..).map(|step| lowest + step as f32 * self.agent.least_height()).take_while(|&height| height <= highest);
-        heights.take(8).all(|height| level.cast_ray(from.with_y(height), direction, distance).is_some())
+        let heights = (0..)
+            .map(|step| lowest + step as f32 * self.agent.least_height())
+            .take_while(|&height| height <= highest);
+        heights
+            .take(8)
+            .all(|height| level.cast_ray(from.with_y(height), direction, distance).is_some())
     }
 
     /// The pieces that a pawn can meet between some points.
@@ -166,11 +209,21 @@ impl<'a> LinkFinder<'a> {
     }
 
     /// Tries a link, unless it has been tried among the same pieces.
-    pub(super) fn try_link(&mut self, level: &Joined<'_>, ends: [Vec3; 2], technique: Technique) -> Option<Link> {
+    pub(super) fn try_link(
+        &mut self,
+        level: &Joined<'_>,
+        ends: [Vec3; 2],
+        technique: Technique,
+    ) -> Option<Link> {
         let pieces: Vec<_> = level.pieces.iter().map(|piece| piece.key).collect();
         let key = StateHash::of(&(pieces, ends, technique)).0;
         self.trials.get_or_run(key, || try_link(self.agent, level, ends, technique))
     }
+}
+
+/// Whether the agent can stand up on a polygon. No link starts or ends where it cannot.
+fn has_headroom(mesh: &NavMesh, polygon: PolygonId) -> bool {
+    mesh.polygon(polygon).area.travel != Travel::Crouch
 }
 
 /// Places that are spread evenly along an edge, each with the level unit vector out of the mesh.
@@ -179,5 +232,6 @@ fn samples(edge: &Edge) -> impl Iterator<Item = (Vec3, Vec3)> + use<> {
     let (along, length) = flat(to - from).normalize_and_length();
     let count = (length / SPACING).ceil();
 
-    (0..count as u32).map(move |index| (from.lerp(to, (index as f32 + 0.5) / count), raised(-along.perp())))
+    (0..count as u32)
+        .map(move |index| (from.lerp(to, (index as f32 + 0.5) / count), raised(-along.perp())))
 }

@@ -20,14 +20,20 @@ impl LinkFinder<'_> {
     /// The links of each ladder whose centre is in a tile.
     pub(super) fn ladders_in(&mut self, tile: TileIndex) -> Vec<Link> {
         let mut pieces = self.layout.contents(tile).volumes;
-        pieces.retain(|volume| volume.is == VolumeKind::Ladder && self.layout.grid.tile_at(volume.at) == tile);
-        pieces.sort_by(|a, b| a.at.to_array().partial_cmp(&b.at.to_array()).unwrap_or(std::cmp::Ordering::Equal));
+        pieces.retain(|volume| {
+            volume.is == VolumeKind::Ladder && self.layout.grid.tile_at(volume.at) == tile
+        });
+        pieces.sort_by(|a, b| {
+            a.at.to_array().partial_cmp(&b.at.to_array()).unwrap_or(std::cmp::Ordering::Equal)
+        });
         let mut links = Vec::new();
 
         while let Some(&ladder) = pieces.first() {
             let mut bottom = f32::MAX;
             let mut top = f32::MIN;
-            for piece in pieces.extract_if(.., |piece| flat(piece.at - ladder.at).length() <= SAME_LADDER) {
+            for piece in
+                pieces.extract_if(.., |piece| flat(piece.at - ladder.at).length() <= SAME_LADDER)
+            {
                 bottom = math::at_most(bottom, piece.top() - piece.size.y);
                 top = math::at_least(top, piece.top());
             }
@@ -64,7 +70,9 @@ impl LinkFinder<'_> {
 
         for distance in FLOOR_DISTANCES {
             for floor in self.mesh.floors(wall + direction * (distance * self.agent.def.radius)) {
-                let is_new = floors.iter().all(|known| (known.y - floor.point.y).abs() > self.mesh.floor_gap);
+                let is_new = floors
+                    .iter()
+                    .all(|known| (known.y - floor.point.y).abs() > self.mesh.floor_gap);
                 if is_new && (lowest..=top + END_REACH).contains(&floor.point.y) {
                     floors.push(floor.point);
                 }

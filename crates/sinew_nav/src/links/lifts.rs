@@ -6,7 +6,7 @@ use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Quat, StateHash, Time, Vec3, math};
 
 use super::find::LinkFinder;
-use super::trial::{Runner, cost_of};
+use super::trial::Runner;
 use crate::bake::piece::{Joined, overlaps};
 use crate::path::Technique;
 use crate::plane::height_in_triangle;
@@ -37,8 +37,22 @@ impl<'a> Lift<'a> {
     /// `shift_at` gives how far it is from where its shapes were built, when its clock reads a time. `arrivals` are
     /// the times at which it comes to each stop on its first lap, which ends at the last. `key` must change whenever
     /// any of this does.
-    pub fn new(id: u32, key: u64, shapes: &'a Geometry, arrivals: Vec<Time>, shift_at: impl Fn(Time) -> Vec3 + 'a) -> Self {
-        Self { id, key, shapes, yaw: 0.0, pivot: Vec3::ZERO, arrivals, shift_at: Box::new(shift_at) }
+    pub fn new(
+        id: u32,
+        key: u64,
+        shapes: &'a Geometry,
+        arrivals: Vec<Time>,
+        shift_at: impl Fn(Time) -> Vec3 + 'a,
+    ) -> Self {
+        Self {
+            id,
+            key,
+            shapes,
+            yaw: 0.0,
+            pivot: Vec3::ZERO,
+            arrivals,
+            shift_at: Box::new(shift_at),
+        }
     }
 
     /// This lift, with its shapes turned `yaw` degrees about the vertical through `pivot`.
@@ -59,8 +73,12 @@ impl<'a> Lift<'a> {
 
         placed.faces(bounds, &mut |face| {
             let Some((height, depth)) = height_in_triangle(face.corners, middle) else { return };
-            let body = Capsule::upright(middle.with_y(height + 0.02), agent.def.radius, agent.def.height);
-            if depth >= -1e-4 && lowest.is_none_or(|lowest| height < lowest) && !overlaps(&placed, &body) {
+            let body =
+                Capsule::upright(middle.with_y(height + 0.02), agent.def.radius, agent.def.height);
+            if depth >= -1e-4
+                && lowest.is_none_or(|lowest| height < lowest)
+                && !overlaps(&placed, &body)
+            {
                 lowest = Some(height);
             }
         });
@@ -87,12 +105,22 @@ impl LinkFinder<'_> {
 
         for (index, from) in stops.iter().enumerate() {
             for (_, to) in stops.iter().enumerate().filter(|(other, _)| *other != index) {
-                for (&start, &end) in from.landings.iter().flat_map(|start| to.landings.iter().map(move |end| (start, end))) {
-                    let level = self.level_around(stops.iter().map(|stop| stop.deck).chain([start, end]));
+                for (&start, &end) in from
+                    .landings
+                    .iter()
+                    .flat_map(|start| to.landings.iter().map(move |end| (start, end)))
+                {
+                    let level =
+                        self.level_around(stops.iter().map(|stop| stop.deck).chain([start, end]));
                     let pieces: Vec<_> = level.pieces.iter().map(|piece| piece.key).collect();
-                    let key = StateHash::of(&(pieces, lift.key, lift.id, start, end, from.shift, to.shift)).0;
+                    let key = StateHash::of(&(
+                        pieces, lift.key, lift.id, start, end, from.shift, to.shift,
+                    ))
+                    .0;
 
-                    links.extend(self.trials.get_or_run(key, || try_ride(self.agent, &level, lift, [from, to], [start, end])));
+                    links.extend(self.trials.get_or_run(key, || {
+                        try_ride(self.agent, &level, lift, [from, to], [start, end])
+                    }));
                 }
             }
         }
@@ -101,14 +129,17 @@ impl LinkFinder<'_> {
     }
 
     fn stops_of(&self, lift: &Lift<'_>) -> Vec<Stop> {
-        let Some((deck, [least, most])) = lift.deck(self.agent).zip(lift.placed(Vec3::ZERO).bounds()) else {
+        let Some((deck, [least, most])) =
+            lift.deck(self.agent).zip(lift.placed(Vec3::ZERO).bounds())
+        else {
             return Vec::new();
         };
         let mut stops: Vec<Stop> = Vec::new();
 
         for &arrival in &lift.arrivals {
             let shift = (lift.shift_at)(arrival);
-            if stops.len() < MAX_STOPS && stops.iter().all(|stop| stop.shift.distance(shift) > 0.5) {
+            if stops.len() < MAX_STOPS && stops.iter().all(|stop| stop.shift.distance(shift) > 0.5)
+            {
                 let landings = self.landings_beside(deck + shift, (most - least) / 2.0);
                 stops.push(Stop { arrival, shift, deck: deck + shift, landings });
             }
@@ -122,9 +153,13 @@ impl LinkFinder<'_> {
         let def = &self.agent.def;
         let landing = |direction: Vec3| {
             let edge = deck + direction * half_size;
-            let probes = LANDING_DISTANCES.into_iter().map(|radii| edge + direction * (radii * def.radius));
-            let mut floors = probes.flat_map(|probe| self.mesh.floors(probe)).map(|floor| floor.point);
-            floors.find(|floor| (floor.y - deck.y).abs() <= math::at_least(def.step_height, 0.1) + 0.05)
+            let probes =
+                LANDING_DISTANCES.into_iter().map(|radii| edge + direction * (radii * def.radius));
+            let mut floors =
+                probes.flat_map(|probe| self.mesh.floors(probe)).map(|floor| floor.point);
+            floors.find(|floor| {
+                (floor.y - deck.y).abs() <= math::at_least(def.step_height, 0.1) + 0.05
+            })
         };
 
         [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().filter_map(landing).collect()
@@ -132,30 +167,57 @@ impl LinkFinder<'_> {
 }
 
 /// The link from `start` to `end`, if the agent can get on at one stop and off at another.
-fn try_ride(agent: &Agent, level: &Joined<'_>, lift: &Lift<'_>, [from, to]: [&Stop; 2], [start, end]: [Vec3; 2]) -> Option<Link> {
+fn try_ride(
+    agent: &Agent,
+    level: &Joined<'_>,
+    lift: &Lift<'_>,
+    [from, to]: [&Stop; 2],
+    [start, end]: [Vec3; 2],
+) -> Option<Link> {
     let legs = [
-        Waypoint::on_link(from.deck, Travel::Lift, Technique::Board { lift: lift.id, shift: from.shift }),
-        Waypoint::on_link(to.deck, Travel::Lift, Technique::Ride { lift: lift.id, shift: to.shift }),
+        Waypoint::on_link(
+            from.deck,
+            Travel::Lift,
+            Technique::Board { lift: lift.id, shift: from.shift },
+        ),
+        Waypoint::on_link(
+            to.deck,
+            Travel::Lift,
+            Technique::Ride { lift: lift.id, shift: to.shift },
+        ),
         Waypoint::on_link(end, Travel::Lift, Technique::Push),
     ];
 
     let first_tick = from.arrival - HEAD_START;
-    let shift_at = |elapsed: f32, after: Time| (lift.shift_at)(first_tick + Time::from_seconds(elapsed.into()) + after);
+    let shift_at = |elapsed: f32, after: Time| {
+        (lift.shift_at)(first_tick + Time::from_seconds(elapsed.into()) + after)
+    };
     let mut runner = Runner::standing(agent, level, start)?;
 
     for (leg, leg_start) in legs.iter().zip([start, from.deck, to.deck]) {
-        runner.cross(leg_start, leg, &|elapsed, after| Some(shift_at(elapsed, after)), |runner, controls| {
-            let before = shift_at(runner.elapsed, Time::ZERO);
-            let after = shift_at(runner.elapsed, agent.tick);
-            let motion = BodyMotion::new(lift.pivot + before, after - before, Quat::IDENTITY, agent.tick.seconds());
-            let platform = lift.placed(after).moving((after != before).then_some(motion));
-            runner.step(&WithPlatform { level, platform }, controls);
-        })?;
+        runner.cross(
+            leg_start,
+            leg,
+            &|elapsed, after| Some(shift_at(elapsed, after)),
+            |runner, controls| {
+                let before = shift_at(runner.elapsed, Time::ZERO);
+                let after = shift_at(runner.elapsed, agent.tick);
+                let motion = BodyMotion::new(
+                    lift.pivot + before,
+                    after - before,
+                    Quat::IDENTITY,
+                    agent.tick.seconds(),
+                );
+                let platform = lift.placed(after).moving((after != before).then_some(motion));
+                runner.step(&WithPlatform { level, platform }, controls);
+                true
+            },
+        )?;
     }
 
     // On average a pawn waits for half of a lap.
     let wait = lift.arrivals.last().map_or(0.0, |lap| lap.seconds() / 2.0);
-    Some(Link { start, legs: legs.into(), cost: cost_of(agent, runner.elapsed + wait, start, end) })
+    Some(Link::new(agent, start, legs.into(), runner.elapsed + wait))
 }
 
 /// A level with one moving platform, on one tick.

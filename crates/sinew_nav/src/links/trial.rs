@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sinew_core::collision::Collision;
 use sinew_core::{Vec2, Vec3, math};
-use sinew_movement::{MoveInput, MoveMode, Mover};
+use sinew_movement::{MoveMode, Mover};
 
 use super::crossing::{Crossing, LiftShifts, Outcome, START_TOLERANCE};
 use crate::path::Technique;
@@ -13,8 +13,10 @@ use crate::{Agent, Controls, Link, Travel, Walker, Waypoint};
 
 /// The most trials that are remembered.
 const MAX_KEPT: usize = 100_000;
-/// What each link counts as besides its time, in metres, so that a pawn walks unless a link is clearly shorter.
-const LINK_COST: f32 = 2.0;
+/// A pawn that strays this many metres to the side of a link has got there by luck.
+const MAX_STRAYING: f32 = 0.4;
+/// The fraction of full speed at which a pawn comes to a drop from the side.
+const TURNING_SPEED: f32 = 0.65;
 /// A pawn starts a trial this many metres above the mesh, which follows the ground only roughly.
 const START_HEIGHT: f32 = 0.15;
 /// The most ticks that a pawn is given to come to rest before a trial.
@@ -31,7 +33,11 @@ impl Trials {
         }
     }
 
-    pub(super) fn get_or_run(&mut self, key: u64, run: impl FnOnce() -> Option<Link>) -> Option<Link> {
+    pub(super) fn get_or_run(
+        &mut self,
+        key: u64,
+        run: impl FnOnce() -> Option<Link>,
+    ) -> Option<Link> {
         self.0.entry(key).or_insert_with(run).clone()
     }
 }
@@ -45,18 +51,20 @@ pub(super) struct Runner<'a> {
     pub elapsed: f32,
     /// The most notable thing that the pawn has done.
     travel: Travel,
+    /// How many times the pawn has left its feet by a jump or by a feature.
+    takeoffs: u32,
 }
 
 impl<'a> Runner<'a> {
     /// A pawn that has come to rest at `start`, or `None` if it cannot.
     pub(super) fn standing(agent: &'a Agent, level: &dyn Collision, start: Vec3) -> Option<Self> {
         let mover = Mover::at(start + Vec3::Y * START_HEIGHT);
-        let mut runner = Self { agent, mover, elapsed: 0.0, travel: Travel::Step };
+        let mut runner = Self { agent, mover, elapsed: 0.0, takeoffs: 0, travel: Travel::Step };
 
         for _ in 0..SETTLING_TICKS {
             runner.step(level, Controls::default());
             if runner.walker().is_supported() {
-                return Some(Self { elapsed: 0.0, travel: Travel::Step, ..runner });
+                return Some(Self { elapsed: 0.0, takeoffs: 0, travel: Travel::Step, ..runner });
             }
         }
 
@@ -68,10 +76,20 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn step(&mut self, level: &dyn Collision, controls: Controls) {
-        let mut input: MoveInput<'_> = controls.move_input();
+        let was_walking = self.mover.mode == MoveMode::Walking;
+        let mut input = controls.move_input();
         input.tags = Some(&self.agent.tags);
-        let moved = self.agent.features.step(&mut self.mover, &self.agent.def, &input, level, self.agent.tick);
+        let moved = self.agent.features.step(
+            &mut self.mover,
+            &self.agent.def,
+            &input,
+            level,
+            self.agent.tick,
+        );
         self.elapsed += self.agent.tick.seconds();
+        self.takeoffs += u32::from(
+            was_walking && (moved.jumped || matches!(self.mover.mode, MoveMode::Custom(_))),
+        );
 
         self.travel = match (self.walker().mode_name(), self.travel) {
             ("on_ladder" | "on_wall", _) | (_, Travel::Climb) => Travel::Climb,
@@ -83,20 +101,23 @@ impl<'a> Runner<'a> {
         };
     }
 
-    /// Crosses one leg. `step` moves the pawn by one tick, and `lifts` gives the lifts at a time since the trial began.
+    /// Crosses one leg. `step` moves the pawn by one tick, and returns false to give up. `lifts` gives
+    /// the lifts at a time since the trial began.
     pub(super) fn cross(
         &mut self,
         from: Vec3,
         leg: &Waypoint,
         lifts: &dyn Fn(f32, sinew_core::Time) -> Option<Vec3>,
-        mut step: impl FnMut(&mut Self, Controls),
+        mut step: impl FnMut(&mut Self, Controls) -> bool,
     ) -> Option<()> {
         let mut crossing = Crossing::default();
 
         loop {
             let shifts: LiftShifts<'_> = &|_, after| lifts(self.elapsed, after);
             match crossing.advance(&self.walker(), from, leg, shifts) {
-                Outcome::Going(controls) | Outcome::Waiting(controls) => step(self, controls),
+                Outcome::Going(controls) | Outcome::Waiting(controls) => {
+                    step(self, controls).then_some(())?
+                }
                 Outcome::Done => return Some(()),
                 Outcome::Failed => return None,
             }
@@ -104,28 +125,50 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// What a link that takes this many seconds counts as. It is never less than its length, or A* would be misled.
-pub(super) fn cost_of(agent: &Agent, seconds: f32, start: Vec3, end: Vec3) -> f32 {
-    math::at_least(seconds * agent.def.walk_speed, start.distance(end)) + LINK_COST
+/// Each way in which a pawn may come to a link along `direction`: its offset from the start, and its velocity as a
+/// fraction of full speed.
+fn approaches(technique: Technique, direction: Vec2) -> [(Vec2, Vec2); 4] {
+    let ahead = direction * START_TOLERANCE;
+    let aside = ahead.perp();
+    let onward = direction * technique.entry_speed();
+    let across = if technique == Technique::RunOff {
+        direction.perp() * TURNING_SPEED
+    } else {
+        onward / 2.0
+    };
+
+    [
+        (ahead, Vec2::ZERO),
+        (-ahead, onward),
+        (aside, across),
+        (-aside, across.reflect(direction.perp())),
+    ]
 }
 
-/// The link from `start` to `end`, if the agent gets there in each way that it may come to the start: at rest and
-/// at speed, and a little to either side.
-pub(super) fn try_link(agent: &Agent, level: &dyn Collision, [start, end]: [Vec3; 2], technique: Technique) -> Option<Link> {
+/// The link from `start` to `end`, if the agent gets there cleanly from each of its approaches.
+pub(super) fn try_link(
+    agent: &Agent,
+    level: &dyn Collision,
+    [start, end]: [Vec3; 2],
+    technique: Technique,
+) -> Option<Link> {
     let direction = flat(end - start).normalize_or(Vec2::X);
-    let aside = direction.perp() * START_TOLERANCE;
-    let ahead = direction * START_TOLERANCE;
-    let entry_speed = agent.def.walk_speed * technique.entry_speed();
+    let max_straying =
+        if technique == Technique::RunOff { 3.0 * MAX_STRAYING } else { MAX_STRAYING };
     let mut leg = Waypoint::on_link(end, Travel::Step, technique);
     let mut seconds = 0.0;
 
-    for (offset, speed) in [(ahead, 0.0), (aside, entry_speed), (-aside, entry_speed / 2.0)] {
+    for (offset, velocity) in approaches(technique, direction) {
         let mut runner = Runner::standing(agent, level, start + raised(offset))?;
         if runner.mover.mode == MoveMode::Walking {
-            runner.mover.velocity = raised(direction * speed);
+            runner.mover.velocity = raised(velocity * agent.def.walk_speed);
         }
 
-        runner.cross(start, &leg, &|_, _| None, |runner, controls| runner.step(level, controls))?;
+        runner.cross(start, &leg, &|_, _| None, |runner, controls| {
+            runner.step(level, controls);
+            let straying = flat(runner.mover.position - start).perp_dot(direction).abs();
+            straying <= max_straying && runner.takeoffs <= 1
+        })?;
         if technique == Technique::BackOff && runner.travel != Travel::Climb {
             return None;
         }
@@ -134,5 +177,5 @@ pub(super) fn try_link(agent: &Agent, level: &dyn Collision, [start, end]: [Vec3
         seconds = math::at_least(seconds, runner.elapsed);
     }
 
-    Some(Link { start, legs: [leg].into_iter().collect(), cost: cost_of(agent, seconds, start, end) })
+    Some(Link::new(agent, start, [leg].into_iter().collect(), seconds))
 }

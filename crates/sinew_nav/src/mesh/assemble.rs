@@ -29,9 +29,15 @@ impl Seams<'_> {
     fn seam_of(&self, tile: TileIndex, from: Vec3, to: Vec3) -> Option<(TileIndex, usize)> {
         let least = self.grid.corner(tile, [0; 2]);
         let most = self.grid.corner(tile, [TILE_CELLS.into(); 2]);
-        let sides = [(0, least.x, [-1, 0]), (0, most.x, [1, 0]), (2, least.z, [0, -1]), (2, most.z, [0, 1])];
+        let sides = [
+            (0, least.x, [-1, 0]),
+            (0, most.x, [1, 0]),
+            (2, least.z, [0, -1]),
+            (2, most.z, [0, 1]),
+        ];
 
-        let (axis, _, step) = sides.into_iter().find(|&(axis, at, _)| from[axis] == at && to[axis] == at)?;
+        let (axis, _, step) =
+            sides.into_iter().find(|&(axis, at, _)| from[axis] == at && to[axis] == at)?;
         Some(([tile[0] + step[0], tile[1] + step[1]], 2 - axis))
     }
 
@@ -47,12 +53,16 @@ impl Seams<'_> {
 
         for (other, id) in next.polygons.iter().zip(first..) {
             // The other polygon's edge runs the opposite way.
-            for (end, start, _) in other.edges().filter(|(end, start, _)| end[across] == from[across] && start[across] == from[across]) {
+            for (end, start, _) in other.edges().filter(|(end, start, _)| {
+                end[across] == from[across] && start[across] == from[across]
+            }) {
                 let start = if later(start, from) { start } else { from };
                 let end = if later(to, end) { end } else { to };
                 let middle = start.midpoint(end);
 
-                if later(end, start) && (own.height_at(middle) - other.height_at(middle)).abs() < self.floor_gap {
+                if later(end, start)
+                    && (own.height_at(middle) - other.height_at(middle)).abs() < self.floor_gap
+                {
                     parts.push(Edge { from: start, to: end, across: Some(id) });
                 }
             }
@@ -68,7 +78,11 @@ impl Seams<'_> {
 
         for (mut from, to, across) in polygon.edges() {
             if let Some(across) = across {
-                edges.push(Edge { from, to, across: Some(self.tiles[&tile].1 + u32::from(across)) });
+                edges.push(Edge {
+                    from,
+                    to,
+                    across: Some(self.tiles[&tile].1 + u32::from(across)),
+                });
                 continue;
             }
 
@@ -89,7 +103,11 @@ impl Seams<'_> {
 
 impl NavMesh {
     /// Joins tiles into a mesh that has no links yet.
-    pub(crate) fn of_tiles(agent: &Agent, grid: TileGrid, tiles: Vec<(TileIndex, Arc<Tile>)>) -> Self {
+    pub(crate) fn of_tiles(
+        agent: &Agent,
+        grid: TileGrid,
+        tiles: Vec<(TileIndex, Arc<Tile>)>,
+    ) -> Self {
         let floor_gap = agent.least_height() * SAME_FLOOR;
         let mut seams = Seams { grid, floor_gap, tiles: BTreeMap::new() };
         let mut tile_polygons = BTreeMap::new();
@@ -107,7 +125,12 @@ impl NavMesh {
             for (own, polygon) in tile.polygons.iter().enumerate() {
                 let first_edge = edges.len() as u32;
                 seams.add_edges(*index, polygon, &mut edges);
-                polygons.push(Polygon { edges: first_edge..edges.len() as u32, links: 0..0, area: polygon.area, island: 0 });
+                polygons.push(Polygon {
+                    edges: first_edge..edges.len() as u32,
+                    links: 0..0,
+                    area: polygon.area,
+                    island: 0,
+                });
 
                 let corners = polygon.corners.iter().map(|corner| corner.0);
                 let bounds = bounds_of(corners.chain(polygon.relief.iter().flatten().copied()));
@@ -148,7 +171,8 @@ impl NavMesh {
         for ((from, link), index) in placed.into_iter().zip(0..) {
             let to_island = self.polygon(link.to).island;
             let polygon = &mut self.polygons[from as usize];
-            polygon.links = if polygon.links.is_empty() { index } else { polygon.links.start }..index + 1;
+            polygon.links =
+                if polygon.links.is_empty() { index } else { polygon.links.start }..index + 1;
 
             let exits = &mut self.island_exits[polygon.island as usize];
             if !exits.contains(&to_island) {

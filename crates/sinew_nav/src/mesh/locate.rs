@@ -36,9 +36,14 @@ pub(super) struct PolygonGrid {
 
 impl PolygonGrid {
     pub(super) fn new(places: &[PolygonPlace], tile_size: f32) -> Self {
-        let [least, most] = if places.is_empty() { [Vec3::ZERO; 2] } else { bounds_of(places.iter().flat_map(|place| place.bounds)) };
+        let [least, most] = if places.is_empty() {
+            [Vec3::ZERO; 2]
+        } else {
+            bounds_of(places.iter().flat_map(|place| place.bounds))
+        };
         let size = flat(most - least);
-        let square = math::at_least(tile_size / SQUARES_IN_TILE, size.max_element() / MAX_SQUARES_ACROSS);
+        let square =
+            math::at_least(tile_size / SQUARES_IN_TILE, size.max_element() / MAX_SQUARES_ACROSS);
         let [columns, rows] = (size / square).to_array().map(|squares| squares as usize + 1);
         let mut grid = Self { origin: flat(least), square, columns, rows, ..Self::default() };
 
@@ -70,7 +75,9 @@ impl PolygonGrid {
     fn squares(&self, bounds: [Vec3; 2]) -> impl Iterator<Item = usize> + use<> {
         let [first, last] = bounds.map(|corner| self.square_at(corner));
         let columns = self.columns;
-        let row = move |row: usize| -> RangeInclusive<usize> { row * columns + first[0]..=row * columns + last[0] };
+        let row = move |row: usize| -> RangeInclusive<usize> {
+            row * columns + first[0]..=row * columns + last[0]
+        };
         (first[1]..=last[1]).flat_map(row)
     }
 
@@ -98,10 +105,15 @@ impl NavMesh {
         let near = self.grid.polygons_in(row * self.grid.columns + column).iter().copied();
         let covers = move |&id: &PolygonId| {
             let [least, most] = self.places[id as usize].bounds;
-            (least.x..=most.x).contains(&point.x) && (least.z..=most.z).contains(&point.z) && self.covers(id, point)
+            (least.x..=most.x).contains(&point.x)
+                && (least.z..=most.z).contains(&point.z)
+                && self.covers(id, point)
         };
 
-        near.filter(covers).map(move |polygon| Spot { polygon, point: point.with_y(self.height_at(polygon, point)) })
+        near.filter(covers).map(move |polygon| Spot {
+            polygon,
+            point: point.with_y(self.height_at(polygon, point)),
+        })
     }
 
     /// The spot that is nearest to a point, if any is within `reach` metres.
@@ -113,12 +125,18 @@ impl NavMesh {
     /// The spot that a goal stands for: the floor that it is a little above, as a pawn's middle is, or else the nearest.
     pub(crate) fn locate_goal(&self, goal: Vec3, reach: f32) -> Option<Spot> {
         let is_under = |spot: &Spot| (-ON_GROUND..=self.height).contains(&(goal.y - spot.point.y));
-        let highest = self.floors(goal).filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y));
+        let highest =
+            self.floors(goal).filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y));
         highest.or_else(|| self.nearest_spot(goal, reach, |_| true))
     }
 
     /// The nearest spot within `reach` metres, on the polygons that `accepts` takes. It searches ever wider boxes.
-    pub(crate) fn nearest_spot(&self, point: Vec3, reach: f32, mut accepts: impl FnMut(PolygonId) -> bool) -> Option<Spot> {
+    pub(crate) fn nearest_spot(
+        &self,
+        point: Vec3,
+        reach: f32,
+        mut accepts: impl FnMut(PolygonId) -> bool,
+    ) -> Option<Spot> {
         let grid = &self.grid;
         let mut best = None;
         let mut least = reach * reach;
@@ -134,13 +152,16 @@ impl NavMesh {
 
                 let nearest = self.nearest_on(id, point);
                 let distance = point.distance_squared(nearest);
-                if distance < least || (distance == least && best.is_none_or(|best: Spot| id < best.polygon)) {
+                if distance < least
+                    || (distance == least && best.is_none_or(|best: Spot| id < best.polygon))
+                {
                     least = distance;
                     best = Some(Spot { polygon: id, point: nearest });
                 }
             }
 
-            let has_all = bounds.map(|corner| grid.square_at(corner)) == [[0, 0], [grid.columns - 1, grid.rows - 1]];
+            let has_all = bounds.map(|corner| grid.square_at(corner))
+                == [[0, 0], [grid.columns - 1, grid.rows - 1]];
             if least <= range * range || has_all || !range.is_finite() || !point.is_finite() {
                 return best;
             }
@@ -151,8 +172,13 @@ impl NavMesh {
     /// The point of a polygon that is nearest to `point`, seen from above.
     fn nearest_on(&self, id: PolygonId, point: Vec3) -> Vec3 {
         let gap = |other: &Vec3| flat(*other - point).length_squared();
-        let on_edges = self.edges_of(id).iter().map(|edge| nearest_on_segment(edge.from, edge.to, point));
-        let nearest = if self.covers(id, point) { None } else { on_edges.min_by(|a, b| gap(a).total_cmp(&gap(b))) };
+        let on_edges =
+            self.edges_of(id).iter().map(|edge| nearest_on_segment(edge.from, edge.to, point));
+        let nearest = if self.covers(id, point) {
+            None
+        } else {
+            on_edges.min_by(|a, b| gap(a).total_cmp(&gap(b)))
+        };
 
         let nearest = nearest.unwrap_or(point);
         nearest.with_y(self.height_at(id, nearest))

@@ -143,6 +143,10 @@ impl NavMesh {
         }
 
         let (tile, polygon) = place.source;
-        sinew_core::math::between(self.tiles[tile].polygons[polygon].height_at(point), least.y, most.y)
+        sinew_core::math::between(
+            self.tiles[tile].polygons[polygon].height_at(point),
+            least.y,
+            most.y,
+        )
     }
 }

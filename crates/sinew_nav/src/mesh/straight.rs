@@ -57,7 +57,9 @@ impl NavMesh {
 
             for edge in self.edges_of(polygon) {
                 let beyond = -side(edge.from, edge.to, to);
-                is_inside &= beyond <= 0.0 || beyond * beyond <= TOLERANCE * TOLERANCE * flat(edge.to - edge.from).length_squared();
+                is_inside &= beyond <= 0.0
+                    || beyond * beyond
+                        <= TOLERANCE * TOLERANCE * flat(edge.to - edge.from).length_squared();
 
                 // The line leaves by an edge that runs from its right to its left. `miss` is how far it is from doing so.
                 let right = leftward(edge.from);
@@ -66,7 +68,12 @@ impl NavMesh {
                 let is_open = edge.across.is_some() && edge.across != previous;
                 let is_ahead = onward(edge.from) > -TOLERANCE || onward(edge.to) > -TOLERANCE;
 
-                if is_open && left > right && miss <= TOLERANCE && is_ahead && exit.is_none_or(|(_, least)| miss < least) {
+                if is_open
+                    && left > right
+                    && miss <= TOLERANCE
+                    && is_ahead
+                    && exit.is_none_or(|(_, least)| miss < least)
+                {
                     exit = Some((edge, miss));
                 }
             }

@@ -69,7 +69,8 @@ struct Other {
 
 impl Other {
     fn rank(&self) -> Option<f32> {
-        self.claim.map(|claim| if let Claim::Moving { rank, .. } = claim { rank } else { IDLE_RANK })
+        self.claim
+            .map(|claim| if let Claim::Moving { rank, .. } = claim { rank } else { IDLE_RANK })
     }
 
     /// Whether a pawn with this velocity comes too near within `seconds`.
@@ -98,34 +99,42 @@ impl<'a, S: Surroundings> Scene<'a, S> {
     fn gather(walker: &'a Walker<'a>, around: &'a S, wish: Wish) -> Self {
         let def = walker.def;
         let position = walker.mover.position;
-        let ahead = position + raised(wish.direction) * (1.5 * wish.speed * def.walk_speed * HORIZON);
+        let ahead =
+            position + raised(wish.direction) * (1.5 * wish.speed * def.walk_speed * HORIZON);
         let margin = def.radius + YIELD_RANGE;
         let mut others: ArrayVec<Other, _> = ArrayVec::new();
 
-        around.neighbours([position.min(ahead) - margin, position.max(ahead) + margin], |neighbour| {
-            let body = neighbour.capsule;
-            if !(-body.height..def.height).contains(&(body.feet.y - position.y)) {
-                return;
-            }
+        around.neighbours(
+            [position.min(ahead) - margin, position.max(ahead) + margin],
+            |neighbour| {
+                let body = neighbour.capsule;
+                if !(-body.height..def.height).contains(&(body.feet.y - position.y)) {
+                    return;
+                }
 
-            let offset = flat(body.feet - position);
-            let other = Other {
-                offset,
-                distance: offset.length(),
-                velocity: flat(neighbour.velocity),
-                contact: def.radius + body.radius,
-                claim: neighbour.intent.map(|intent| intent.0),
-            };
-            others.insert(others.partition_point(|known| known.distance <= other.distance), other);
-            others.truncate(MAX_NEIGHBOURS);
-        });
+                let offset = flat(body.feet - position);
+                let other = Other {
+                    offset,
+                    distance: offset.length(),
+                    velocity: flat(neighbour.velocity),
+                    contact: def.radius + body.radius,
+                    claim: neighbour.intent.map(|intent| intent.0),
+                };
+                others.insert(
+                    others.partition_point(|known| known.distance <= other.distance),
+                    other,
+                );
+                others.truncate(MAX_NEIGHBOURS);
+            },
+        );
 
         Self { walker, around, others, spot: std::cell::OnceCell::new() }
     }
 
     fn is_open(&self, direction: Vec2) -> bool {
         self.around.mesh().is_none_or(|mesh| {
-            let spot = self.spot.get_or_init(|| mesh.locate(self.walker.mover.position, mesh.margin()));
+            let spot =
+                self.spot.get_or_init(|| mesh.locate(self.walker.mover.position, mesh.margin()));
             is_open(mesh, *spot, direction)
         })
     }
@@ -137,7 +146,9 @@ impl<'a, S: Surroundings> Scene<'a, S> {
             let ahead = -other.offset.dot(heading);
             let aside = other.offset.perp_dot(heading).abs();
 
-            let is_in_way = ahead > 0.0 && aside < other.contact + CLEARANCE && other.distance < other.contact + YIELD_RANGE;
+            let is_in_way = ahead > 0.0
+                && aside < other.contact + CLEARANCE
+                && other.distance < other.contact + YIELD_RANGE;
             (is_in_way && own + RANK_STEP < rank).then_some((other, heading, own))
         });
 
@@ -148,11 +159,21 @@ impl<'a, S: Surroundings> Scene<'a, S> {
     fn way_out(&self, pusher: &Other, heading: Vec2, rank: f32) -> Vec2 {
         let side = heading.perp() * if heading.perp_dot(pusher.offset) > 0.0 { -1.0 } else { 1.0 };
         let away = -pusher.offset.normalize_or(-heading);
-        let ways = [side + heading * 0.3, side + heading, heading, heading - side, heading * 0.3 - side];
-        let mut open = ways.into_iter().map(Vec2::normalize_or_zero).filter(|way| way.dot(away) > 0.0 && self.is_open(*way));
+        let ways =
+            [side + heading * 0.3, side + heading, heading, heading - side, heading * 0.3 - side];
+        let mut open = ways
+            .into_iter()
+            .map(Vec2::normalize_or_zero)
+            .filter(|way| way.dot(away) > 0.0 && self.is_open(*way));
 
         let is_fixed = |other: &&Other| other.rank().is_none_or(|own| own <= rank);
-        let is_free = |way: &Vec2| !self.others.iter().filter(is_fixed).any(|other| other.offset.dot(*way) > 0.0 && other.is_hit(*way, 0.2));
+        let is_free = |way: &Vec2| {
+            !self
+                .others
+                .iter()
+                .filter(is_fixed)
+                .any(|other| other.offset.dot(*way) > 0.0 && other.is_hit(*way, 0.2))
+        };
         open.clone().find(is_free).or_else(|| open.next()).unwrap_or(Vec2::ZERO)
     }
 
@@ -175,14 +196,20 @@ impl<'a, S: Surroundings> Scene<'a, S> {
 
 impl Navigator {
     /// The wish that keeps clear of the neighbours, as a fraction of full speed.
-    pub(super) fn avoid(&mut self, walker: &Walker<'_>, around: &impl Surroundings, mut wish: Wish) -> Vec2 {
+    pub(super) fn avoid(
+        &mut self,
+        walker: &Walker<'_>,
+        around: &impl Surroundings,
+        mut wish: Wish,
+    ) -> Vec2 {
         let scene = Scene::gather(walker, around, wish);
 
         if let Some((pusher, heading, rank)) = scene.pusher(wish.rank) {
             wish.rank = rank + RANK_STEP;
 
             // A pawn that is going the same way clears the way by going on.
-            let leads = wish.direction.dot(heading) > 0.5 && wish.direction.dot(-pusher.offset) > 0.7 * pusher.distance;
+            let leads = wish.direction.dot(heading) > 0.5
+                && wish.direction.dot(-pusher.offset) > 0.7 * pusher.distance;
             if !leads {
                 let way = scene.way_out(pusher, heading, wish.rank);
                 self.claim = Claim::Moving { heading: way, rank: wish.rank };
@@ -198,7 +225,13 @@ impl Navigator {
 
         // Two who meet head on both keep to their right.
         let is_on_left = wish.direction.perp_dot(blocker.offset) > -0.02;
-        let side = if self.side != 0 { f32::from(self.side) } else if is_on_left { -1.0 } else { 1.0 };
+        let side = if self.side != 0 {
+            f32::from(self.side)
+        } else if is_on_left {
+            -1.0
+        } else {
+            1.0
+        };
         let turns = if blocker.claim.is_some() { &TURNS[..POLITE_TURNS] } else { &TURNS[..] };
 
         if let Some((way, side)) = scene.way_past(wish, side, turns) {
@@ -211,7 +244,8 @@ impl Navigator {
         let will_yield = blocker.rank().is_some_and(|rank| rank > wish.rank + RANK_STEP);
         let gap = blocker.distance - blocker.contact - if will_yield { -0.2 } else { CLEARANCE };
         let following = math::at_least(blocker.velocity.dot(wish.direction), 0.0) + gap / HORIZON;
-        wish.direction * math::between(following / math::at_least(walker.def.walk_speed, 0.1), 0.0, wish.speed)
+        wish.direction
+            * math::between(following / math::at_least(walker.def.walk_speed, 0.1), 0.0, wish.speed)
     }
 
     /// One tick of a pawn that has nowhere to go. It makes way for those who have, and then goes back.
@@ -219,23 +253,27 @@ impl Navigator {
         let position = walker.mover.position;
         let still = Wish { direction: Vec2::ZERO, speed: 0.0, rank: IDLE_RANK, reach: 0.0 };
         let scene = Scene::gather(walker, around, still);
-        
 
         if let Some((pusher, heading, rank)) = scene.pusher(IDLE_RANK) {
             let way = scene.way_out(pusher, heading, rank + RANK_STEP);
             self.post = Some((self.post.map_or(position, |post| post.0), RETURN_TIME));
-            
+
             self.claim = Claim::Moving { heading: way, rank: rank + RANK_STEP };
             return Controls::toward(raised(way * YIELD_SPEED));
         }
 
-        
         self.claim = self.rested_at.map_or(Claim::Idle, Claim::Settled);
 
         let Some((post, seconds)) = self.post else { return Controls::default() };
         let (direction, distance) = flat(post - position).normalize_and_length();
-        let back = Wish { direction, speed: math::at_most(distance, YIELD_SPEED), reach: distance, ..still };
-        self.post = Some((post, seconds - walker.seconds)).filter(|post| post.1 > 0.0 && distance > walker.def.radius / 2.0);
+        let back = Wish {
+            direction,
+            speed: math::at_most(distance, YIELD_SPEED),
+            reach: distance,
+            ..still
+        };
+        self.post = Some((post, seconds - walker.seconds))
+            .filter(|post| post.1 > 0.0 && distance > walker.def.radius / 2.0);
 
         let is_clear = scene.first_hit(back, direction).is_none() && scene.is_open(direction);
         Controls::toward(if is_clear { raised(direction * back.speed) } else { Vec3::ZERO })
@@ -252,7 +290,13 @@ pub(super) fn is_open(mesh: &NavMesh, from: Option<Spot>, direction: Vec2) -> bo
 
 /// Whether a pawn is as near to the `end` of its path as the others let it be: one stands on it, or those who have
 /// come to the same `goal` fill the ground up to the pawn.
-pub(super) fn is_crowded_out(walker: &Walker<'_>, around: &impl Surroundings, goal: Vec3, end: Vec3, remaining: f32) -> bool {
+pub(super) fn is_crowded_out(
+    walker: &Walker<'_>,
+    around: &impl Surroundings,
+    goal: Vec3,
+    end: Vec3,
+    remaining: f32,
+) -> bool {
     /// The most of the agent's radii that a crowd reaches from its goal.
     const LARGEST_CROWD: f32 = 30.0;
     /// The radius of a crowd, in the agent's radii, over the square root of its number.
@@ -273,7 +317,8 @@ pub(super) fn is_crowded_out(walker: &Walker<'_>, around: &impl Surroundings, go
         let feet = other.capsule.feet;
         let contact = radius + other.capsule.radius;
         let claim = other.intent.map(|intent| intent.0);
-        if (feet.y - end.y).abs() > walker.def.height || matches!(claim, Some(Claim::Moving { .. })) {
+        if (feet.y - end.y).abs() > walker.def.height || matches!(claim, Some(Claim::Moving { .. }))
+        {
             return;
         }
 

@@ -7,6 +7,7 @@ use super::surroundings::Claim;
 use super::{Ending, Journey, Navigator, Progress};
 use crate::links::crossing::{Crossing, Outcome, START_TOLERANCE};
 use crate::mesh::straight::Areas;
+use crate::path::Technique;
 use crate::plane::{flat, raised};
 use crate::{Controls, NavMesh, Surroundings, Travel, Walker, Waypoint};
 
@@ -29,10 +30,19 @@ const MAX_SIDEWAYS_SPEED: f32 = 1.0;
 
 impl Navigator {
     /// One tick of a journey. Returns `None` if the pawn has nowhere to go on this tick.
-    pub(super) fn travel(&mut self, journey: &mut Journey, walker: &Walker<'_>, around: &impl Surroundings) -> Option<Controls> {
+    pub(super) fn travel(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        around: &impl Surroundings,
+    ) -> Option<Controls> {
         let position = walker.mover.position;
         let stride = TELEPORT_DISTANCE + walker.mover.velocity.length() * walker.seconds;
-        if journey.last_position.replace(position).is_some_and(|last| last.distance(position) > stride) {
+        if journey
+            .last_position
+            .replace(position)
+            .is_some_and(|last| last.distance(position) > stride)
+        {
             self.forget_path(journey);
         }
 
@@ -72,17 +82,27 @@ impl Navigator {
     }
 
     /// Goes on along the link that the pawn is on. Returns `None` if it is on none, or has come to its end.
-    fn cross_link(&mut self, journey: &mut Journey, walker: &Walker<'_>, around: &impl Surroundings) -> Option<Controls> {
+    fn cross_link(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        around: &impl Surroundings,
+    ) -> Option<Controls> {
         loop {
             let crossing = journey.crossing.as_mut()?;
             let lifts = |lift, after| around.lift_shift(lift, after);
-            let outcome = self.path.first().map_or(Outcome::Failed, |leg| crossing.advance(walker, journey.leg_start, leg, &lifts));
+            let outcome = self.path.first().map_or(Outcome::Failed, |leg| {
+                crossing.advance(walker, journey.leg_start, leg, &lifts)
+            });
 
             match outcome {
                 Outcome::Going(controls) => {
                     journey.progress = Progress::Moving;
                     // A pawn on a link cannot make way, so it has the first rank.
-                    self.claim = Claim::Moving { heading: flat(controls.wish).normalize_or_zero(), rank: 0.0 };
+                    self.claim = Claim::Moving {
+                        heading: flat(controls.wish).normalize_or_zero(),
+                        rank: 0.0,
+                    };
                     return Some(controls);
                 }
                 Outcome::Waiting(controls) => {
@@ -107,7 +127,8 @@ impl Navigator {
     fn pass_waypoint(&mut self, journey: &mut Journey) {
         journey.leg_start = self.path.remove(0).at;
         journey.progress = Progress::Moving;
-        journey.crossing = self.path.first().and_then(|leg| leg.technique).map(|_| Crossing::default());
+        journey.crossing =
+            self.path.first().and_then(|leg| leg.technique).map(|_| Crossing::default());
 
         // A path that is asked for now would start on the wrong side of the link.
         if journey.crossing.is_some() {
@@ -116,7 +137,12 @@ impl Navigator {
     }
 
     /// Drops each waypoint that the pawn has reached or can cut past, but for the last.
-    fn pass_waypoints(&mut self, journey: &mut Journey, walker: &Walker<'_>, mesh: Option<&NavMesh>) {
+    fn pass_waypoints(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        mesh: Option<&NavMesh>,
+    ) {
         while let (None, &[corner, next, ..]) = (journey.crossing, &self.path[..]) {
             let offset = corner.at - walker.mover.position;
             let distance = flat(offset).length();
@@ -126,14 +152,19 @@ impl Navigator {
 
             let velocity = flat(walker.mover.velocity);
             let is_at = distance < START_TOLERANCE + velocity.length() * walker.seconds / 2.0;
-            let can_pass = if let Some(technique) = next.technique {
+            let can_pass = if next.technique == Some(Technique::RunOff) {
+                is_at
+            } else if let Some(technique) = next.technique {
                 let direction = flat(next.at - corner.at).normalize_or_zero();
                 let most = walker.def.walk_speed * technique.entry_speed() + MAX_SIDEWAYS_SPEED;
                 let speeds = -MAX_SIDEWAYS_SPEED..=most;
-                is_at && velocity.perp_dot(direction).abs() <= MAX_SIDEWAYS_SPEED && speeds.contains(&velocity.dot(direction))
+                is_at
+                    && velocity.perp_dot(direction).abs() <= MAX_SIDEWAYS_SPEED
+                    && speeds.contains(&velocity.dot(direction))
             } else {
                 let is_past = flat(offset).dot(flat(corner.at - journey.leg_start)) < 0.0;
-                let may_cut = is_past || (corner.travel != Travel::Crouch && next.travel != Travel::Crouch);
+                let may_cut =
+                    is_past || (corner.travel != Travel::Crouch && next.travel != Travel::Crouch);
                 is_at || (may_cut && mesh.is_some_and(|mesh| can_walk(mesh, walker, next.at)))
             };
 
@@ -145,7 +176,12 @@ impl Navigator {
     }
 
     /// Ends the journey if the pawn is at its goal, or at the nearest place. Returns whether it has ended.
-    fn has_ended(&mut self, journey: &mut Journey, walker: &Walker<'_>, around: &impl Surroundings) -> bool {
+    fn has_ended(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        around: &impl Surroundings,
+    ) -> bool {
         let Some(plan) = journey.plan.filter(|_| journey.request.is_none()) else { return false };
         if journey.progress == Progress::Unreachable {
             return true;
@@ -153,16 +189,22 @@ impl Navigator {
 
         let position = walker.mover.position;
         let is_near = |point: Vec3, radius: f32| {
-            flat(point - position).length() < radius && ((point.y - position.y).abs() < walker.def.height || plan.mesh.is_none())
+            flat(point - position).length() < radius
+                && ((point.y - position.y).abs() < walker.def.height || plan.mesh.is_none())
         };
         let remaining = self.remaining(journey, position);
         let is_last_leg = self.path.len() <= 1 && plan.ending != Ending::Midway;
 
         // The goal may be off the mesh, or inside something that the pawn wants only to be near.
-        let is_within = is_near(journey.goal, journey.within) && (is_last_leg || remaining < journey.within);
-        let is_at_end = is_last_leg && self.path.last().is_none_or(|last| is_near(last.at, walker.def.radius));
+        let is_within =
+            is_near(journey.goal, journey.within) && (is_last_leg || remaining < journey.within);
+        let is_at_end =
+            is_last_leg && self.path.last().is_none_or(|last| is_near(last.at, walker.def.radius));
         let end = self.path.last().map_or(journey.goal, |last| last.at);
-        let is_crowded = || plan.ending != Ending::Midway && super::avoid::is_crowded_out(walker, around, journey.goal, end, remaining);
+        let is_crowded = || {
+            plan.ending != Ending::Midway
+                && super::avoid::is_crowded_out(walker, around, journey.goal, end, remaining)
+        };
 
         if is_within || is_at_end || (journey.lingering.1 > 0.0 && is_crowded()) {
             let has_arrived = is_within || plan.ending == Ending::Goal;
@@ -177,7 +219,10 @@ impl Navigator {
 
     /// The metres that are left of the path.
     fn remaining(&self, journey: &Journey, position: Vec3) -> f32 {
-        let (length, _) = self.path.iter().fold((0.0, position), |(length, from), leg| (length + from.distance(leg.at), leg.at));
+        let (length, _) = self
+            .path
+            .iter()
+            .fold((0.0, position), |(length, from), leg| (length + from.distance(leg.at), leg.at));
         length + journey.plan.map_or(0.0, |plan| plan.beyond)
     }
 
@@ -195,18 +240,26 @@ impl Navigator {
     }
 
     /// Steers toward the next waypoint. Returns `None` if there is none yet.
-    fn walk(&mut self, journey: &mut Journey, walker: &Walker<'_>, around: &impl Surroundings) -> Option<Controls> {
+    fn walk(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        around: &impl Surroundings,
+    ) -> Option<Controls> {
         let position = walker.mover.position;
         let corner = *self.path.first()?;
         let next = self.path.get(1).copied();
         let (direction, distance) = flat(corner.at - position).normalize_and_length();
 
         let remaining = self.remaining(journey, position);
-        let speed = next.map_or(math::at_most(distance, 1.0), |next| approach_speed(walker, direction, distance, &corner, &next));
+        let speed = next.map_or(math::at_most(distance, 1.0), |next| {
+            approach_speed(walker, direction, distance, &corner, &next)
+        });
         let reach = if next.is_some() { f32::MAX } else { distance - journey.within };
         let wish = Wish { direction, speed, rank: remaining, reach };
 
-        let crouch = corner.travel == Travel::Crouch || (distance < CROUCH_AHEAD && next.is_some_and(|next| next.travel == Travel::Crouch));
+        let crouch = corner.travel == Travel::Crouch
+            || (distance < CROUCH_AHEAD && next.is_some_and(|next| next.travel == Travel::Crouch));
         let escape = self.escape(journey, walker, around.mesh(), wish);
         let steered = self.avoid(walker, around, escape.unwrap_or(wish));
 
@@ -214,11 +267,18 @@ impl Navigator {
     }
 
     /// Counts the time for which the pawn gets nowhere. Returns another way to try, while it is stuck.
-    fn escape(&mut self, journey: &mut Journey, walker: &Walker<'_>, mesh: Option<&NavMesh>, wish: Wish) -> Option<Wish> {
+    fn escape(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        mesh: Option<&NavMesh>,
+        wish: Wish,
+    ) -> Option<Wish> {
         let position = walker.mover.position;
         let (place, before) = journey.lingering;
         let now = before + walker.seconds;
-        journey.lingering = if place.distance(position) > LINGER_RADIUS { (position, 0.0) } else { (place, now) };
+        journey.lingering =
+            if place.distance(position) > LINGER_RADIUS { (position, 0.0) } else { (place, now) };
 
         let period = STUCK_AFTER + ESCAPE_TIME;
         let attempt = (journey.lingering.1 / period) as u64;
@@ -230,10 +290,14 @@ impl Navigator {
         }
 
         // The direction derives from the place and the attempt, so that two who are stuck together differ.
-        let mut rng = Key::seed(u64::from(place.x.to_bits()) << 32 | u64::from(place.z.to_bits())).child(attempt).rng();
+        let mut rng = Key::seed(u64::from(place.x.to_bits()) << 32 | u64::from(place.z.to_bits()))
+            .child(attempt)
+            .rng();
         let (sin, cos) = math::sin_cos(rng.between(60.0, 300.0));
         let direction = wish.direction.rotate(Vec2::new(cos, sin));
-        let is_safe = mesh.is_none_or(|mesh| super::avoid::is_open(mesh, mesh.locate(position, mesh.margin()), direction));
+        let is_safe = mesh.is_none_or(|mesh| {
+            super::avoid::is_open(mesh, mesh.locate(position, mesh.margin()), direction)
+        });
 
         is_safe.then_some(Wish { direction, speed: 0.6, ..wish })
     }
@@ -241,20 +305,33 @@ impl Navigator {
 
 /// Whether a pawn can walk straight to a point of the mesh.
 fn can_walk(mesh: &NavMesh, walker: &Walker<'_>, to: Vec3) -> bool {
-    mesh.locate(walker.mover.position, mesh.margin()).is_some_and(|from| mesh.leads_to(from, to, Areas::Any))
+    mesh.locate(walker.mover.position, mesh.margin())
+        .is_some_and(|from| mesh.leads_to(from, to, Areas::Any))
 }
 
 /// The fraction of full speed from which a pawn can brake for the turn at a corner, or for the link that starts there.
-fn approach_speed(walker: &Walker<'_>, direction: Vec2, distance: f32, corner: &Waypoint, next: &Waypoint) -> f32 {
+fn approach_speed(
+    walker: &Walker<'_>,
+    direction: Vec2,
+    distance: f32,
+    corner: &Waypoint,
+    next: &Waypoint,
+) -> f32 {
     let def = walker.def;
     let full = math::at_least(def.walk_speed, 0.1);
     let onward = flat(next.at - corner.at).normalize_or(direction);
 
     let at_corner = match next.technique {
-        None => full * math::at_least(0.65 + 0.35 * direction.dot(onward), 0.4),
+        None | Some(Technique::RunOff) => {
+            full * math::at_least(0.65 + 0.35 * direction.dot(onward), 0.4)
+        }
         Some(technique) => {
-            let across = if direction.dot(onward) > 0.0 { direction.perp_dot(onward).abs() } else { 1.0 };
-            math::at_most(full * technique.entry_speed(), 0.7 * MAX_SIDEWAYS_SPEED / math::at_least(across, 0.01))
+            let across =
+                if direction.dot(onward) > 0.0 { direction.perp_dot(onward).abs() } else { 1.0 };
+            math::at_most(
+                full * technique.entry_speed(),
+                0.7 * MAX_SIDEWAYS_SPEED / math::at_least(across, 0.01),
+            )
         }
     };
 

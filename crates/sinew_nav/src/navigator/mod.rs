@@ -146,8 +146,6 @@ impl Navigator {
 
     /// Sets the goal, which may be done on every tick. The pawn has arrived within `within` metres of it.
     pub fn go_to(&mut self, goal: Vec3, within: f32) {
-        
-
         let journey = self.journey.get_or_insert(Journey {
             goal,
             within,
@@ -165,17 +163,19 @@ impl Navigator {
         journey.within = within;
 
         if journey.has_stale_plan() && journey.progress != Progress::Riding {
-journey.progress = Progress::Moving;
-self.post = None;
-self.rested_at = None;
-}
+            journey.progress = Progress::Moving;
+            self.post = None;
+            self.rested_at = None;
+        }
     }
 
     /// Drops the goal. A pawn that is on a link still goes to its end.
     pub fn stop(&mut self) {
         let link_legs = self.path.iter().take_while(|leg| leg.technique.is_some()).count();
 
-        if let Some(journey) = self.journey.as_mut().filter(|journey| journey.crossing.is_some() && link_legs > 0) {
+        if let Some(journey) =
+            self.journey.as_mut().filter(|journey| journey.crossing.is_some() && link_legs > 0)
+        {
             self.path.truncate(link_legs);
             journey.goal = self.path[link_legs - 1].at;
             journey.plan = None;
@@ -216,7 +216,7 @@ self.rested_at = None;
         let Some(mut journey) = self.journey else { return self.stand_by(walker, around) };
 
         let controls = self.travel(&mut journey, walker, around);
-                self.journey = Some(journey);
+        self.journey = Some(journey);
 
         controls.unwrap_or_else(|| self.stand_by(walker, around))
     }

@@ -60,7 +60,8 @@ impl Navigator {
         let Some(request) = journey.request.take() else { return };
 
         // A pawn that is far from any mesh walks straight, until it finds one.
-        let straight = [request.from, request.to].map(|point| Waypoint::on_mesh(point, Travel::Walk));
+        let straight =
+            [request.from, request.to].map(|point| Waypoint::on_mesh(point, Travel::Walk));
         let is_reached = is_reached || points.is_empty();
         let points = if points.is_empty() { &straight[..] } else { points };
 
@@ -84,7 +85,12 @@ impl Navigator {
     }
 
     /// Keeps the plan up to date with the goal and the mesh.
-    pub(super) fn update_plan(&mut self, journey: &mut Journey, walker: &Walker<'_>, mesh: Option<&NavMesh>) {
+    pub(super) fn update_plan(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        mesh: Option<&NavMesh>,
+    ) {
         let position = walker.mover.position;
 
         if let Some(request) = &mut journey.request {
@@ -97,17 +103,25 @@ impl Navigator {
         }
 
         let is_current = |plan: &Plan| {
-            plan.mesh == mesh.map(NavMesh::hash) && (plan.ending != Ending::Midway || self.path.len() > 2)
+            plan.mesh == mesh.map(NavMesh::hash)
+                && (plan.ending != Ending::Midway || self.path.len() > 2)
         };
         if journey.has_stale_plan() || !journey.plan.as_ref().is_some_and(is_current) {
             self.replan(journey, walker, mesh);
-        } else if let (Some(Plan { ending: Ending::Goal, mesh: None, .. }), Some(last)) = (journey.plan, self.path.last_mut()) {
+        } else if let (Some(Plan { ending: Ending::Goal, mesh: None, .. }), Some(last)) =
+            (journey.plan, self.path.last_mut())
+        {
             last.at = journey.goal;
         }
     }
 
     /// Goes straight to the goal if nothing is in the way, or else asks for a path. The old one serves until that comes.
-    pub(super) fn replan(&mut self, journey: &mut Journey, walker: &Walker<'_>, mesh: Option<&NavMesh>) {
+    pub(super) fn replan(
+        &mut self,
+        journey: &mut Journey,
+        walker: &Walker<'_>,
+        mesh: Option<&NavMesh>,
+    ) {
         let position = walker.mover.position;
         let straight = match mesh {
             Some(mesh) => straight_leg(mesh, position, journey.goal),
@@ -120,10 +134,16 @@ impl Navigator {
             self.path.push(leg);
             journey.leg_start = position;
             journey.request = None;
-            journey.plan = Some(Plan { goal: journey.goal, mesh: mesh.map(NavMesh::hash), ending: Ending::Goal, beyond: 0.0 });
+            journey.plan = Some(Plan {
+                goal: journey.goal,
+                mesh: mesh.map(NavMesh::hash),
+                ending: Ending::Goal,
+                beyond: 0.0,
+            });
         } else if journey.request.is_none() {
             let link_penalty = f32::from(journey.failures) * FAILURE_PENALTY;
-            journey.request = Some(PathRequest { link_penalty, ..PathRequest::new(position, journey.goal) });
+            journey.request =
+                Some(PathRequest { link_penalty, ..PathRequest::new(position, journey.goal) });
         }
     }
 }
@@ -134,6 +154,8 @@ fn straight_leg(mesh: &NavMesh, from: Vec3, goal: Vec3) -> Option<Waypoint> {
     let end = mesh.locate_goal(goal, mesh.margin())?;
     let area = mesh.polygon(start.polygon).area;
 
-    let is_cheapest = area.cost <= mesh.least_cost || flat(goal - from).length() < 4.0 * mesh.radius;
-    (is_cheapest && mesh.leads_to(start, end.point, Areas::Same)).then(|| Waypoint::on_mesh(end.point, area.travel))
+    let is_cheapest =
+        area.cost <= mesh.least_cost || flat(goal - from).length() < 4.0 * mesh.radius;
+    (is_cheapest && mesh.leads_to(start, end.point, Areas::Same))
+        .then(|| Waypoint::on_mesh(end.point, area.travel))
 }

@@ -52,9 +52,10 @@ impl Corridor {
     }
 
     /// Writes the waypoints from `start` to `end`.
-    pub(super) fn pull(&mut self, mesh: &NavMesh, start: Spot, end: Spot, points: &mut Vec<Waypoint>) {
-        let point_portal = |spot: Spot| Portal { left: spot.point, right: spot.point, polygon: spot.polygon };
-        points.push(Waypoint::on_mesh(start.point, mesh.polygon(start.polygon).area.travel));
+    pub(super) fn pull(&mut self, mesh: &NavMesh, start: Spot, end: Spot, path: &mut Path) {
+        let point_portal =
+            |spot: Spot| Portal { left: spot.point, right: spot.point, polygon: spot.polygon };
+        path.points.push(Waypoint::on_mesh(start.point, mesh.polygon(start.polygon).area.travel));
         self.portals.clear();
         self.portals.push(point_portal(start));
 
@@ -71,9 +72,10 @@ impl Corridor {
                     let link = &mesh.links[link as usize].link;
                     let last = self.portals[self.portals.len() - 1].polygon;
                     self.portals.push(point_portal(Spot { polygon: last, point: link.start() }));
-                    self.write_stretch(mesh, points);
+                    self.write_stretch(mesh, path);
 
-                    points.extend(&link.legs);
+                    path.points.extend(&link.legs);
+                    path.seconds += link.seconds;
                     self.portals.clear();
                     self.portals.push(point_portal(Spot { polygon, point: link.end() }));
                 }
@@ -81,21 +83,25 @@ impl Corridor {
         }
 
         self.portals.push(point_portal(end));
-        self.write_stretch(mesh, points);
+        self.write_stretch(mesh, path);
     }
 
     /// Writes the waypoints through the portals, but for the first.
-    fn write_stretch(&mut self, mesh: &NavMesh, points: &mut Vec<Waypoint>) {
+    fn write_stretch(&mut self, mesh: &NavMesh, path: &mut Path) {
         self.find_corners(mesh);
 
         // The search's row of polygons may bend round a corner that is no wall's. Such a corner is left out.
         let mut anchor = self.corners[0];
         for (index, corner) in self.corners.iter().enumerate().skip(1) {
             let area = mesh.polygon(anchor.polygon).area;
-            let can_skip = |next: &Spot| mesh.polygon(corner.polygon).area == area && mesh.leads_to(anchor, next.point, Areas::Same);
+            let can_skip = |next: &Spot| {
+                mesh.polygon(corner.polygon).area == area
+                    && mesh.leads_to(anchor, next.point, Areas::Same)
+            };
 
             if !self.corners.get(index + 1).is_some_and(can_skip) {
-                points.push(Waypoint::on_mesh(corner.point, area.travel));
+                path.points.push(Waypoint::on_mesh(corner.point, area.travel));
+                path.seconds += anchor.point.distance(corner.point) / area.speed;
                 anchor = *corner;
             }
         }
@@ -112,7 +118,8 @@ impl Corridor {
 
             for index in apex.0 + 1..next.0 {
                 let Portal { left, right, polygon } = self.portals[index];
-                if mesh.polygon(polygon).area != mesh.polygon(self.portals[index - 1].polygon).area {
+                if mesh.polygon(polygon).area != mesh.polygon(self.portals[index - 1].polygon).area
+                {
                     self.add_corner(Spot { polygon, point: crossing(right, left, apex.1, next.1) });
                 }
             }
@@ -129,7 +136,11 @@ impl Corridor {
 
     fn add_corner(&mut self, corner: Spot) {
         match self.corners.last_mut() {
-            Some(last) if flat(last.point - corner.point).length_squared() < SAME_POINT * SAME_POINT => *last = corner,
+            Some(last)
+                if flat(last.point - corner.point).length_squared() < SAME_POINT * SAME_POINT =>
+            {
+                *last = corner
+            }
             _ => self.corners.push(corner),
         }
     }
@@ -144,7 +155,12 @@ fn next_corner(portals: &[Portal], (first, apex): (usize, Vec3)) -> (usize, Vec3
     for (index, portal) in portals.iter().enumerate().skip(first + 1) {
         // A portal that the apex is on leaves every way open.
         let is_open = is_apex(left.1) && is_apex(right.1);
-        if is_open && index + 1 < portals.len() && flat(crate::plane::nearest_on_segment(portal.right, portal.left, apex) - apex).length_squared() < 1e-8 {
+        if is_open
+            && index + 1 < portals.len()
+            && flat(crate::plane::nearest_on_segment(portal.right, portal.left, apex) - apex)
+                .length_squared()
+                < 1e-8
+        {
             continue;
         }
 

@@ -55,7 +55,9 @@ impl Travel {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Technique {
-    /// It pushes toward the end.
+    /// It runs off an edge, however it has come to it.
+    RunOff,
+    /// It lines up, and pushes toward the end.
     Push,
     /// It runs, and presses jump this many metres from the start.
     JumpAt(f32),
@@ -80,6 +82,11 @@ pub struct Waypoint {
 }
 
 impl Waypoint {
+    /// Whether the leg that ends here is part of a link.
+    pub fn is_on_link(&self) -> bool {
+        self.technique.is_some()
+    }
+
     /// The end of a leg that stays on the mesh.
     pub(crate) fn on_mesh(at: Vec3, travel: Travel) -> Self {
         Self { at, travel, technique: None }
@@ -96,6 +103,7 @@ impl Waypoint {
 pub struct Path {
     pub(crate) points: Vec<Waypoint>,
     pub(crate) is_reached: bool,
+    pub(crate) seconds: f32,
 }
 
 impl Path {
@@ -107,6 +115,11 @@ impl Path {
     /// Whether the path ends at its goal. If not, it ends at the nearest place that can be reached.
     pub fn is_reached(&self) -> bool {
         self.is_reached
+    }
+
+    /// How long the path takes: each leg on the mesh at the speed of its kind, and each link as long as its trial took.
+    pub fn seconds(&self) -> f32 {
+        self.seconds
     }
 
     /// The path's length, in metres.

@@ -68,8 +68,18 @@ impl PathSearch {
     ///
     /// The result depends only on the arguments. If this search has been given another request since, as after a
     /// rollback, it does the earlier work again.
-    pub fn work_on(&mut self, mesh: &NavMesh, request: &PathRequest, budget: u32) -> (u32, Option<&Path>) {
-        let question = Question { mesh: mesh.hash(), from: request.from, to: request.to, link_penalty: request.link_penalty };
+    pub fn work_on(
+        &mut self,
+        mesh: &NavMesh,
+        request: &PathRequest,
+        budget: u32,
+    ) -> (u32, Option<&Path>) {
+        let question = Question {
+            mesh: mesh.hash(),
+            from: request.from,
+            to: request.to,
+            link_penalty: request.link_penalty,
+        };
         if self.question != Some(question) || self.work > request.work {
             self.begin(mesh, question);
         }
@@ -80,7 +90,10 @@ impl PathSearch {
             self.visit_next(mesh, ends, question.link_penalty);
         }
 
-        (self.work.saturating_sub(request.work).min(budget), self.ends.is_none().then_some(&self.path))
+        (
+            self.work.saturating_sub(request.work).min(budget),
+            self.ends.is_none().then_some(&self.path),
+        )
     }
 
     fn begin(&mut self, mesh: &NavMesh, question: Question) {
@@ -88,6 +101,7 @@ impl PathSearch {
         self.work = 0;
         self.open.clear();
         self.path.points.clear();
+        self.path.seconds = 0.0;
         self.path.is_reached = false;
         self.ends = self.find_ends(mesh, question.from, question.to);
         let Some([start, _]) = self.ends else { return };
@@ -98,7 +112,14 @@ impl PathSearch {
             self.generation = 1;
         }
 
-        let first = Node { generation: 0, is_closed: false, at: start.point, cost: 0.0, parent: start.polygon, entry: Entry::Start };
+        let first = Node {
+            generation: 0,
+            is_closed: false,
+            at: start.point,
+            cost: 0.0,
+            parent: start.polygon,
+            entry: Entry::Start,
+        };
         if self.nodes.len() < mesh.polygons.len() {
             self.nodes.resize(mesh.polygons.len(), first);
             self.open.reserve(mesh.edges.len() / 2);
@@ -118,11 +139,14 @@ impl PathSearch {
         if wanted.is_none_or(|spot| mesh.polygon(spot.polygon).island != home) {
             self.find_islands(mesh, home);
             let is_reachable = |polygon| self.islands.1[mesh.polygon(polygon).island as usize];
-            end = wanted.filter(|spot| is_reachable(spot.polygon)).or_else(|| mesh.nearest_spot(goal, f32::MAX, is_reachable));
+            end = wanted
+                .filter(|spot| is_reachable(spot.polygon))
+                .or_else(|| mesh.nearest_spot(goal, f32::MAX, is_reachable));
         }
 
         let end = end?;
-        self.path.is_reached = Some(end) == wanted && flat(end.point - goal).length() <= mesh.margin();
+        self.path.is_reached =
+            Some(end) == wanted && flat(end.point - goal).length() <= mesh.margin();
         Some([start, end])
     }
 
@@ -139,7 +163,9 @@ impl PathSearch {
         for index in 0.. {
             let Some(&island) = found.get(index) else { break };
             let exits = mesh.island_exits[island as usize].iter();
-            found.extend(exits.filter(|&&exit| !std::mem::replace(&mut is_found[exit as usize], true)));
+            found.extend(
+                exits.filter(|&&exit| !std::mem::replace(&mut is_found[exit as usize], true)),
+            );
         }
     }
 
@@ -161,15 +187,28 @@ impl PathSearch {
             let Some(next) = edge.across.filter(|&next| !self.is_closed(next)) else { continue };
             let at = best_crossing(edge.from, edge.to, node.at, end.point);
             let cost = node.cost + node.at.distance(at) * polygon.area.cost;
-            self.offer(mesh, next, Node { at, cost, parent: id, entry: Entry::Edge(index), ..node }, end);
+            self.offer(
+                mesh,
+                next,
+                Node { at, cost, parent: id, entry: Entry::Edge(index), ..node },
+                end,
+            );
         }
 
         for index in polygon.links.clone() {
             let placed = &mesh.links[index as usize];
             if !self.is_closed(placed.to) {
                 let link = &placed.link;
-                let cost = node.cost + node.at.distance(link.start()) * polygon.area.cost + link.cost + link_penalty;
-                self.offer(mesh, placed.to, Node { at: link.end(), cost, parent: id, entry: Entry::Link(index), ..node }, end);
+                let cost = node.cost
+                    + node.at.distance(link.start()) * polygon.area.cost
+                    + link.cost
+                    + link_penalty;
+                self.offer(
+                    mesh,
+                    placed.to,
+                    Node { at: link.end(), cost, parent: id, entry: Entry::Link(index), ..node },
+                    end,
+                );
             }
         }
     }
@@ -217,7 +256,7 @@ impl PathSearch {
         }
         steps.reverse();
 
-        self.corridor.pull(mesh, start, end, &mut self.path.points);
+        self.corridor.pull(mesh, start, end, &mut self.path);
     }
 }
 
@@ -231,6 +270,7 @@ fn best_crossing(from: Vec3, to: Vec3, start: Vec3, goal: Vec3) -> Vec3 {
 
     // A goal on the near side is mirrored to the far one.
     let along = flat(to - from);
-    let mirrored = goal - crate::plane::raised(along.perp()) * (2.0 * depth / along.length_squared());
+    let mirrored =
+        goal - crate::plane::raised(along.perp()) * (2.0 * depth / along.length_squared());
     crossing(from, to, start, mirrored)
 }

@@ -9,13 +9,20 @@ use crate::rig::{Rig, at, block, jumper, walker, yard};
 
 /// Every edge and link of a mesh, as text.
 fn described(mesh: &NavMesh) -> String {
-    let edges: Vec<_> = mesh.polygons().map(|polygon| polygon.edges().collect::<Vec<_>>()).collect();
+    let edges: Vec<_> =
+        mesh.polygons().map(|polygon| polygon.edges().collect::<Vec<_>>()).collect();
     format!("{edges:?} {:?}", mesh.links().collect::<Vec<_>>())
 }
 
 /// A wall across a yard, with a doorway of this width.
 fn wall_with_gap(width: f32) -> Shapes {
-    yard(20.0, [block([-20.0, 0.0, 2.0], [4.0, 3.0, 2.3]), block([4.0 + width, 0.0, 2.0], [20.0, 3.0, 2.3])])
+    yard(
+        20.0,
+        [
+            block([-20.0, 0.0, 2.0], [4.0, 3.0, 2.3]),
+            block([4.0 + width, 0.0, 2.0], [20.0, 3.0, 2.3]),
+        ],
+    )
 }
 
 #[test]
@@ -23,7 +30,9 @@ fn each_agent_gets_a_mesh_of_its_own_size() {
     let passes = |radius: f32, width: f32| {
         let mut agent = walker();
         agent.def.radius = radius;
-        Rig::new(agent, &wall_with_gap(width)).path(at(0.0, 0.0, -3.0), at(0.0, 0.0, 7.0)).is_reached()
+        Rig::new(agent, &wall_with_gap(width))
+            .path(at(0.0, 0.0, -3.0), at(0.0, 0.0, 7.0))
+            .is_reached()
     };
 
     assert!(passes(0.34, 0.9));
@@ -55,7 +64,9 @@ fn a_door_bakes_only_its_own_tiles_and_only_once() {
     let door = Geometry::new(&Shapes::from_iter([block([4.0, 0.0, 2.0], [6.0, 3.0, 2.3])]));
     let open = [Piece::new(0, &level)];
     let shut = [Piece::new(0, &level), Piece::new(1, &door)];
-    let passes = |mesh: &NavMesh| PathSearch::default().find(mesh, at(0.0, 0.0, -3.0), at(0.0, 0.0, 7.0)).is_reached();
+    let passes = |mesh: &NavMesh| {
+        PathSearch::default().find(mesh, at(0.0, 0.0, -3.0), at(0.0, 0.0, 7.0)).is_reached()
+    };
 
     let mut baker = Baker::new(walker());
     assert!(passes(&baker.bake(&open, &[]).unwrap()));
@@ -76,12 +87,16 @@ fn a_mesh_is_the_same_whatever_was_baked_before_it() {
         let level = Geometry::new(&generate(KINDS[seed as usize], &mut rng));
         let [least, most] = level.bounds().unwrap();
         let middle = least.midpoint(most).with_y(least.y);
-        let wall = Geometry::new(&Shapes::from_iter([block((middle - 1.0).into(), (middle + at(3.0, 2.5, -0.5)).into())]));
+        let wall = Geometry::new(&Shapes::from_iter([block(
+            (middle - 1.0).into(),
+            (middle + at(3.0, 2.5, -0.5)).into(),
+        )]));
         let pieces = [Piece::new(0, &level), Piece::new(1, &wall)];
 
         let mut used = Baker::new(jumper());
         used.bake(&pieces[..1], &[]).unwrap();
-        let [again, fresh] = [used, Baker::new(jumper())].map(|mut baker| baker.bake(&pieces, &[]).unwrap());
+        let [again, fresh] =
+            [used, Baker::new(jumper())].map(|mut baker| baker.bake(&pieces, &[]).unwrap());
 
         assert_eq!(described(&again), described(&fresh));
         assert_eq!(again.hash(), fresh.hash());

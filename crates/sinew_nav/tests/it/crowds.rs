@@ -27,13 +27,23 @@ fn a_hundred_pawns_cross_a_doorway_from_both_sides() {
         // On even seeds each pawn has a goal of its own. On odd ones each side has one.
         for index in 0..100 {
             let sign = if index < 50 { 1.0 } else { -1.0 };
-            let start = at((index % 10) as f32 * 1.3 - 5.85, 0.0, sign * (4.0 + (index % 50 / 10) as f32 * 1.3));
-            let goal = if seed % 2 == 0 { start.with_z(-start.z - sign * 3.0) } else { at(0.0, 0.0, -sign * 12.0) };
+            let start = at(
+                (index % 10) as f32 * 1.3 - 5.85,
+                0.0,
+                sign * (4.0 + (index % 50 / 10) as f32 * 1.3),
+            );
+            let goal = if seed % 2 == 0 {
+                start.with_z(-start.z - sign * 3.0)
+            } else {
+                at(0.0, 0.0, -sign * 12.0)
+            };
             rig.send(place(start + at(rng.between(-0.2, 0.2), 0.0, 0.0)), place(goal));
         }
 
         let seconds = rig.run(150.0);
-        let has_crossed = |index: usize| (rig.pawns[index].mover.position.dot(place(Vec3::Z)) < 0.0) == (index < 50);
+        let has_crossed = |index: usize| {
+            (rig.pawns[index].mover.position.dot(place(Vec3::Z)) < 0.0) == (index < 50)
+        };
         let crossed = (0..100).filter(|&index| has_crossed(index)).count();
 
         println!("Doorway {seed}: {crossed} crossed, and all had arrived after {seconds:?} s.");
@@ -53,7 +63,8 @@ fn two_who_meet_head_on_lose_little_time() {
 
 #[test]
 fn two_pass_on_a_bridge_and_neither_falls() {
-    let ends = [block([-4.0, -1.0, 5.0], [4.0, 0.0, 12.0]), block([-4.0, -1.0, -12.0], [4.0, 0.0, -5.0])];
+    let ends =
+        [block([-4.0, -1.0, 5.0], [4.0, 0.0, 12.0]), block([-4.0, -1.0, -12.0], [4.0, 0.0, -5.0])];
 
     for width in [1.3, 2.0, 3.0] {
         let bridge = block([-width / 2.0, -1.0, -5.0], [width / 2.0, 0.0, 5.0]);
@@ -69,7 +80,8 @@ fn two_pass_on_a_bridge_and_neither_falls() {
 #[test]
 fn a_pawn_is_not_caught_between_a_wall_and_another() {
     for gap in [0.0, 0.2, 0.4, 0.6] {
-        let mut rig = Rig::new(walker(), &yard(12.0, [block([-1.0, 0.0, -10.0], [0.0, 3.0, 10.0])]));
+        let mut rig =
+            Rig::new(walker(), &yard(12.0, [block([-1.0, 0.0, -10.0], [0.0, 3.0, 10.0])]));
         rig.send(at(0.4, 0.0, 5.0), at(0.4, 0.0, -5.0));
         rig.pawns.push(Pawn { mover: Mover::at(at(0.35 + gap, 0.0, 0.0)), navigator: None });
 
@@ -106,6 +118,10 @@ fn pawns_with_one_goal_spread_out_around_it_and_come_to_rest() {
     // Thirty discs of radius 0.34 m need a circle of at least 2.1 m.
     for pawn in &rig.pawns {
         assert_eq!(pawn.navigator.as_ref().unwrap().progress(), Progress::Arrived);
-        assert!(pawn.mover.position.length() < 4.5 && pawn.mover.velocity.length() < 0.01, "{:?}", pawn.mover.position);
+        assert!(
+            pawn.mover.position.length() < 4.5 && pawn.mover.velocity.length() < 0.01,
+            "{:?}",
+            pawn.mover.position
+        );
     }
 }

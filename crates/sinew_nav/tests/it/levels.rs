@@ -8,8 +8,13 @@ use crate::rig::{at, block, yard};
 /// A kind of level, by name.
 pub(crate) type Kind = (&'static str, fn(&mut Rng) -> Shapes);
 
-pub(crate) const KINDS: [Kind; 5] =
-    [("maze", maze), ("stairs", stairs), ("floors", floors), ("terrain", terrain), ("triangles", triangles)];
+pub(crate) const KINDS: [Kind; 5] = [
+    ("maze", maze),
+    ("stairs", stairs),
+    ("floors", floors),
+    ("terrain", terrain),
+    ("triangles", triangles),
+];
 
 /// A level of one kind, turned and moved so that nothing in it lines up with the tiles.
 pub(crate) fn generate(kind: Kind, rng: &mut Rng) -> Shapes {
@@ -77,7 +82,10 @@ fn stairs(rng: &mut Rng) -> Shapes {
         let (steps, length) = flight(rng, foot, width, height);
 
         boxes.extend(steps);
-        boxes.push(block([x - rng.between(2.0, 4.0), 0.0, foot.z - length - 5.0], [x + rng.between(2.0, 4.0), height, foot.z - length]));
+        boxes.push(block(
+            [x - rng.between(2.0, 4.0), 0.0, foot.z - length - 5.0],
+            [x + rng.between(2.0, 4.0), height, foot.z - length],
+        ));
     }
 
     yard(14.0, boxes)
@@ -101,7 +109,9 @@ fn floors(rng: &mut Rng) -> Shapes {
             length
         };
 
-        let slab = |least: [f32; 2], most: [f32; 2]| block([least[0], base + storey - 0.3, least[1]], [most[0], base + storey, most[1]]);
+        let slab = |least: [f32; 2], most: [f32; 2]| {
+            block([least[0], base + storey - 0.3, least[1]], [most[0], base + storey, most[1]])
+        };
         shapes.boxes.push(slab([-6.0, -9.0], [6.0, 9.0]));
         shapes.boxes.push(slab([x - 1.5, 3.0 - length], [x + 1.5, 6.0 - length]));
         shapes.boxes.push(slab([-x - 1.5, -9.0], [-x + 1.5, 9.0]));
@@ -116,10 +126,13 @@ fn terrain(rng: &mut Rng) -> Shapes {
     let phase = rng.between(0.0, 360.0);
     let scale = rng.between(0.8, 2.4);
     let wave = |degrees: f32| math::sin_cos(degrees + phase).0;
-    let hills = |x: f32, z: f32| scale * (wave(x * 14.0) * wave(z * 11.0) + 0.3 * wave(x * 37.0 + z * 23.0));
+    let hills = |x: f32, z: f32| {
+        scale * (wave(x * 14.0) * wave(z * 11.0) + 0.3 * wave(x * 37.0 + z * 23.0))
+    };
 
     let roughness = rng.between(0.0, 0.15);
-    let mut height = |x: i32, z: i32| hills(x as f32, z as f32) + rng.between(-roughness, roughness);
+    let mut height =
+        |x: i32, z: i32| hills(x as f32, z as f32) + rng.between(-roughness, roughness);
     let heights = (-14..=14).map(|z| (-14..=14).map(|x| height(x, z)).collect()).collect();
 
     let mut shapes: Shapes = crates(rng, 14, 12.0, hills).into_iter().collect();
@@ -143,7 +156,8 @@ fn crates(rng: &mut Rng, count: u32, half: f32, ground: impl Fn(f32, f32) -> f32
         let x = rng.between(-half, half);
         let z = rng.between(-half, half);
         let size = at(rng.between(0.3, 3.0), rng.between(0.3, 2.2), rng.between(0.3, 3.0));
-        BoxDef::new(at(x, ground(x, z) + size.y / 2.0 - 0.1, z), size).turned(rng.between(0.0, 90.0), 0.0)
+        BoxDef::new(at(x, ground(x, z) + size.y / 2.0 - 0.1, z), size)
+            .turned(rng.between(0.0, 90.0), 0.0)
     };
 
     (0..count).map(|_| one()).collect()

@@ -55,7 +55,10 @@ fn a_jump_is_as_high_as_the_mover_makes_it() {
 #[test]
 fn a_jump_is_as_long_as_the_mover_makes_it() {
     let across = |agent, gap: f32| {
-        let sides = [block([-4.0, -1.0, gap / 2.0], [4.0, 0.0, 9.0]), block([-4.0, -1.0, -9.0], [4.0, 0.0, -gap / 2.0])];
+        let sides = [
+            block([-4.0, -1.0, gap / 2.0], [4.0, 0.0, 9.0]),
+            block([-4.0, -1.0, -9.0], [4.0, 0.0, -gap / 2.0]),
+        ];
         way(agent, &sides.into_iter().collect(), NEAR * 1.5, FAR * 1.5)
     };
 
@@ -71,7 +74,10 @@ fn vaults_and_mantles_need_the_feature() {
     assert_eq!(way(athlete(), &fence, NEAR, FAR), Some(vec![Walk, Vault, Walk]));
     assert_eq!(way(jumper(), &fence, NEAR, FAR), None);
 
-    assert_eq!(way(athlete(), &terrace(1.9), NEAR, FAR.with_y(1.9)), Some(vec![Walk, Mantle, Walk]));
+    assert_eq!(
+        way(athlete(), &terrace(1.9), NEAR, FAR.with_y(1.9)),
+        Some(vec![Walk, Mantle, Walk])
+    );
     assert_eq!(way(athlete(), &terrace(4.0), NEAR, FAR.with_y(4.0)), None);
 }
 
@@ -80,7 +86,13 @@ fn a_ladder_is_climbed_both_ways_whole_or_in_pieces() {
     for pieces in [1, 4] {
         let mut shapes = terrace(8.0);
         let height = 8.0 / pieces as f32;
-        let piece = |index: u32| Volume::new(VolumeKind::Ladder, at(2.0, height * (index as f32 + 0.5), 0.1), at(0.8, height, 0.2));
+        let piece = |index: u32| {
+            Volume::new(
+                VolumeKind::Ladder,
+                at(2.0, height * (index as f32 + 0.5), 0.1),
+                at(0.8, height, 0.2),
+            )
+        };
         shapes.volumes.extend((0..pieces).map(piece));
 
         assert_eq!(way(athlete(), &shapes, NEAR, FAR.with_y(8.0)), Some(vec![Walk, Climb, Walk]));
@@ -91,7 +103,10 @@ fn a_ladder_is_climbed_both_ways_whole_or_in_pieces() {
 
 #[test]
 fn a_swimmer_crosses_a_canal_and_climbs_out() {
-    let mut shapes = yard(9.0, [block([-9.0, 0.0, 4.0], [9.0, 5.0, 9.0]), block([-9.0, 0.0, -9.0], [9.0, 5.0, -4.0])]);
+    let mut shapes = yard(
+        9.0,
+        [block([-9.0, 0.0, 4.0], [9.0, 5.0, 9.0]), block([-9.0, 0.0, -9.0], [9.0, 5.0, -4.0])],
+    );
     shapes.volumes.push(Volume::new(VolumeKind::Water, at(0.0, 2.3, 0.0), at(18.0, 4.6, 8.0)));
     let [from, to] = [at(0.0, 5.0, 7.0), at(0.0, 5.0, -7.0)];
 

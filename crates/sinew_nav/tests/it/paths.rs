@@ -16,7 +16,8 @@ fn wall() -> Shapes {
 
 /// A ramp that rises 4 m toward −Z, over ground that can be walked on, to a deck.
 fn ramp_over_floor() -> Shapes {
-    let slope = sinew_collision::BoxDef::new(at(0.0, 1.9, 0.0), at(3.0, 0.2, 12.65)).turned(0.0, 18.435);
+    let slope =
+        sinew_collision::BoxDef::new(at(0.0, 1.9, 0.0), at(3.0, 0.2, 12.65)).turned(0.0, 18.435);
     yard(12.0, [slope, block([-1.5, 3.8, -10.0], [1.5, 4.0, -6.0])])
 }
 
@@ -26,7 +27,8 @@ fn a_path_over_open_ground_is_one_straight_leg() {
     let mut rng = Rng::new(1);
 
     for _ in 0..200 {
-        let [from, to] = [(); 2].map(|()| at(rng.between(-55.0, 55.0), 0.0, rng.between(-55.0, 55.0)));
+        let [from, to] =
+            [(); 2].map(|()| at(rng.between(-55.0, 55.0), 0.0, rng.between(-55.0, 55.0)));
         let path = rig.path(from, to);
         assert_eq!(path.points().len(), 2, "{path:?}");
     }
@@ -37,7 +39,11 @@ fn a_path_cuts_no_corner_through_a_wall() {
     for seed in 0..4 {
         let mut rng = Rng::new(seed);
         let mut rig = Rig::new(walker(), &generate(KINDS[0], &mut rng));
-        let corners: Vec<_> = rig.mesh.polygons().flat_map(|polygon| polygon.edges().map(|edge| edge.0).next()).collect();
+        let corners: Vec<_> = rig
+            .mesh
+            .polygons()
+            .flat_map(|polygon| polygon.edges().map(|edge| edge.0).next())
+            .collect();
 
         for _ in 0..100 {
             let [from, to] = [(); 2].map(|()| corners[rng.below(corners.len() as u32) as usize]);
@@ -46,8 +52,13 @@ fn a_path_cuts_no_corner_through_a_wall() {
             // Half of the pawn's radius is clear all along, which the mover slides out to the whole.
             for leg in path.points().windows(2).filter(|leg| leg[0].at.y == leg[1].at.y) {
                 for step in 0..=50 {
-                    let body = Capsule::upright(leg[0].at.lerp(leg[1].at, step as f32 / 50.0) + Vec3::Y * 0.2, 0.15, 1.5);
-                    rig.level.contacts(&body, 0.0, &mut |contact| panic!("{path:?} meets {contact:?}"));
+                    let body = Capsule::upright(
+                        leg[0].at.lerp(leg[1].at, step as f32 / 50.0) + Vec3::Y * 0.2,
+                        0.15,
+                        1.5,
+                    );
+                    rig.level
+                        .contacts(&body, 0.0, &mut |contact| panic!("{path:?} meets {contact:?}"));
                 }
             }
         }
@@ -71,7 +82,12 @@ fn a_goal_on_a_ramp_is_not_taken_for_the_floor_below_it() {
 fn stairs_are_climbed_wherever_a_seam_crosses_them() {
     // A tile's seams are at x = 0 and z = 0.
     for shift in (0..12).map(|step| step as f32 * 0.11) {
-        let step = |index: u32| block([shift - 1.5, 0.0, -6.0], [shift, 0.25 * (index + 1) as f32, 1.0 + shift - 0.3 * index as f32]);
+        let step = |index: u32| {
+            block(
+                [shift - 1.5, 0.0, -6.0],
+                [shift, 0.25 * (index + 1) as f32, 1.0 + shift - 0.3 * index as f32],
+            )
+        };
         let mut rig = Rig::new(walker(), &yard(8.0, (0..10).map(step)));
         let [foot, head] = [at(shift - 0.75, 0.0, 5.0), at(shift - 0.75, 2.5, -5.0)];
 
@@ -113,14 +129,19 @@ fn a_dear_surface_or_volume_is_walked_round_unless_that_costs_more() {
     };
 
     // Straight across is 8 m and 4 m at the cost. Round the side is 5 + 4 + 5 m.
-    assert_eq!([length(1.2, 1.0), length(3.0, 1.0), length(1.0, 3.0), length(1.0, 1.2)], [12.0, 14.0, 14.0, 12.0]);
+    assert_eq!(
+        [length(1.2, 1.0), length(3.0, 1.0), length(1.0, 3.0), length(1.0, 1.2)],
+        [12.0, 14.0, 14.0, 12.0]
+    );
 }
 
 #[test]
 fn a_search_in_slices_keeps_to_its_budget_and_finds_the_same_path() {
     let mut rig = Rig::new(walker(), &generate(KINDS[0], &mut Rng::new(3)));
     let [least, most] = rig.level.bounds().unwrap();
-    let [from, to] = [0.3, 0.7].map(|share| rig.mesh.nearest_point(least.lerp(most, share).with_y(least.y + 1.0), 5.0).unwrap());
+    let [from, to] = [0.3, 0.7].map(|share| {
+        rig.mesh.nearest_point(least.lerp(most, share).with_y(least.y + 1.0), 5.0).unwrap()
+    });
     let whole = rig.path(from, to);
 
     // A new search for each slice has no memory of the last, as after a rollback.

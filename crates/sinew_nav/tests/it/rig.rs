@@ -6,7 +6,10 @@ use sinew_core::level::Volume;
 use sinew_core::{PawnId, Time, Vec3};
 use sinew_movement::features::{Climbing, Swimming, Traversal};
 use sinew_movement::{Crowd, CrowdMember, Features, Mover, MoverDef};
-use sinew_nav::{Agent, Baker, Intent, NavMesh, Navigator, Neighbour, Path, PathSearch, Piece, Progress, Surroundings, Travel, Walker};
+use sinew_nav::{
+    Agent, Baker, Intent, NavMesh, Navigator, Neighbour, Path, PathSearch, Piece, Progress,
+    Surroundings, Travel, Walker,
+};
 
 const TICK: Time = Time::from_frames(1);
 /// The polygons that are searched in one tick.
@@ -85,7 +88,8 @@ impl Rig {
     pub(crate) fn send(&mut self, from: Vec3, to: Vec3) {
         let mut navigator = Navigator::default();
         navigator.go_to(to, 0.5);
-        self.pawns.push(Pawn { mover: Mover::at(from + Vec3::Y * 0.1), navigator: Some(navigator) });
+        self.pawns
+            .push(Pawn { mover: Mover::at(from + Vec3::Y * 0.1), navigator: Some(navigator) });
     }
 
     pub(crate) fn navigator(&mut self, pawn: usize) -> &mut Navigator {
@@ -103,22 +107,38 @@ impl Rig {
     pub(crate) fn run(&mut self, limit: f32) -> Option<f32> {
         (1..=(limit * 60.0) as u32).map(|tick| tick as f32 / 60.0).find(|_| {
             self.step();
-            self.pawns.iter().flat_map(|pawn| &pawn.navigator).all(|navigator| navigator.progress() != Progress::Moving)
+            self.pawns
+                .iter()
+                .flat_map(|pawn| &pawn.navigator)
+                .all(|navigator| navigator.progress() != Progress::Moving)
         })
     }
 
     pub(crate) fn step(&mut self) {
         let Agent { def, features, .. } = &self.agent;
-        let member = |(pawn, id): (&Pawn, u32)| CrowdMember::new(PawnId(id), pawn.mover.capsule(def), pawn.mover.velocity);
+        let member = |(pawn, id): (&Pawn, u32)| {
+            CrowdMember::new(PawnId(id), pawn.mover.capsule(def), pawn.mover.velocity)
+        };
         let members: Vec<_> = self.pawns.iter().zip(0..).map(member).collect();
-        let intents: Vec<_> = self.pawns.iter().map(|pawn| pawn.navigator.as_ref().map(Navigator::intent)).collect();
+        let intents: Vec<_> =
+            self.pawns.iter().map(|pawn| pawn.navigator.as_ref().map(Navigator::intent)).collect();
         let mut crowd = Crowd::default();
         crowd.gather(members.iter().copied(), TICK.seconds());
 
         for (pawn, own) in self.pawns.iter_mut().zip(members) {
-            let around = Around { level: &self.level, mesh: &self.mesh, crowd: &crowd, intents: &intents, own };
+            let around = Around {
+                level: &self.level,
+                mesh: &self.mesh,
+                crowd: &crowd,
+                intents: &intents,
+                own,
+            };
             let walker = Walker::new(&pawn.mover, def, features, TICK);
-            let controls = pawn.navigator.as_mut().map(|navigator| navigator.steer(&walker, &around)).unwrap_or_default();
+            let controls = pawn
+                .navigator
+                .as_mut()
+                .map(|navigator| navigator.steer(&walker, &around))
+                .unwrap_or_default();
             features.step(&mut pawn.mover, def, &controls.move_input(), &around, TICK);
         }
 
@@ -148,7 +168,11 @@ impl Surroundings for Around<'_> {
     fn neighbours(&self, bounds: [Vec3; 2], mut found: impl FnMut(Neighbour)) {
         self.crowd.within(bounds, |other| {
             if other.id != self.own.id {
-                found(Neighbour::new(other.capsule, other.velocity, self.intents[other.id.0 as usize]));
+                found(Neighbour::new(
+                    other.capsule,
+                    other.velocity,
+                    self.intents[other.id.0 as usize],
+                ));
             }
         });
     }

@@ -22,6 +22,7 @@ fn a_path_that_is_found_is_walked_in_time() {
     let mut walked = 0;
     let mut late = 0;
     let mut lost = 0;
+    let mut slower_than_walking = [0; 3];
 
     for seed in 0..levels {
         let mut rng = Rng::new(seed);
@@ -32,7 +33,8 @@ fn a_path_that_is_found_is_walked_in_time() {
         let mut found = 0;
 
         for _ in 0..100 * PATHS_IN_LEVEL {
-            let ends = random_point(&rig.mesh, bounds, &mut rng).zip(random_point(&rig.mesh, bounds, &mut rng));
+            let ends = random_point(&rig.mesh, bounds, &mut rng)
+                .zip(random_point(&rig.mesh, bounds, &mut rng));
             let Some((from, to)) = ends.filter(|_| found < PATHS_IN_LEVEL) else { continue };
             let path = rig.path(from, to);
             if !path.is_reached() || path.length() < SHORTEST {
@@ -40,12 +42,19 @@ fn a_path_that_is_found_is_walked_in_time() {
             }
 
             found += 1;
-            let limit = 1.5 * path.length() / rig.agent.def.walk_speed;
+            let limit = 1.5 * path.seconds();
             let seconds = rig.walk(from, to, 30.0 + limit);
+            let at_walking_speed = 1.5 * path.length() / rig.agent.def.walk_speed;
+            slower_than_walking[seed as usize % 3] +=
+                u32::from(seconds.is_none_or(|seconds| seconds > at_walking_speed));
+
             if seconds.is_none_or(|seconds| seconds > limit) {
                 *if seconds.is_some() { &mut late } else { &mut lost } += 1;
                 let ways = travels(&path);
-                println!("{} {seed}: {from} to {to} took {seconds:?} s of {limit:.2} s, by {ways:?}", kind.0);
+                println!(
+                    "{} {seed}: {from} to {to} took {seconds:?} s of {limit:.2} s, by {ways:?}",
+                    kind.0
+                );
             }
         }
 
@@ -53,6 +62,11 @@ fn a_path_that_is_found_is_walked_in_time() {
         walked += found;
     }
 
-    println!("Of {walked} paths in {levels} levels, {late} were walked late, and {lost} not at all.");
+    println!(
+        "Of {walked} paths in {levels} levels, {late} were walked late, and {lost} not at all."
+    );
+    println!(
+        "With every leg timed at walking speed, walkers, jumpers and athletes miss {slower_than_walking:?}."
+    );
     assert!((late + lost) * 1000 <= walked);
 }

@@ -40,6 +40,8 @@ pub struct ServerOptions {
     pub player: Option<PawnDefId>,
     /// The most players, with those whose slots are kept.
     pub players: usize,
+    /// The number of players that the bots of `[net]` fill the match to, if `player` is given. They make way for people.
+    pub seats: u16,
     /// The world stands still for so long, while clients join and set their clocks. All then start on one tick.
     pub countdown: Time,
     /// What a client with other content is told that the server runs.
@@ -51,7 +53,13 @@ impl ServerOptions {
     pub fn of(content: &Content) -> Self {
         let player = content.net().player;
         let players = content.net().players.into();
-        Self { player, players, countdown: Time::ZERO, pack: String::new() }
+        Self {
+            player,
+            players,
+            seats: content.net().bots.seats,
+            countdown: Time::ZERO,
+            pack: String::new(),
+        }
     }
 }
 
@@ -131,7 +139,7 @@ impl Server {
             if simulation.world().rewind_limit() != net.max_rewind {
                 simulation.host(HostCommand::CompensateLag { limit: net.max_rewind });
             }
-            self.slots.spawn_and_despawn(self.options.player, simulation);
+            self.slots.spawn_and_despawn(&self.options, simulation);
         }
 
         for session in self.sessions.values_mut() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sinew_sim::{ControllerId, Holder, HostCommand, PawnDefId, Simulation, Spawn, Start};
 
+use super::ServerOptions;
 use crate::ClientId;
 
 /// Lower numbers are left to players at the server's own machine.
@@ -29,6 +30,8 @@ pub(super) struct PlayerSlots {
     arrivals: Vec<(ControllerId, usize)>,
     /// The players whose pawn is to go.
     departures: Vec<ControllerId>,
+    /// Whether bots have been given the empty seats.
+    has_bots: bool,
 }
 
 impl PlayerSlots {
@@ -81,12 +84,13 @@ impl PlayerSlots {
     /// Queues the spawns and despawns, if the server is to make them.
     pub(super) fn spawn_and_despawn(
         &mut self,
-        pawn_type: Option<PawnDefId>,
+        options: &ServerOptions,
         simulation: &mut Simulation,
     ) {
         let mut arrivals = std::mem::take(&mut self.arrivals);
         let departures = std::mem::take(&mut self.departures);
-        let Some(pawn_type) = pawn_type else { return };
+        let Some(pawn_type) = options.player else { return };
+        let seats_change = !self.has_bots || !arrivals.is_empty() || !departures.is_empty();
 
         arrivals.sort_unstable();
         arrivals.dedup();
@@ -106,6 +110,12 @@ impl PlayerSlots {
             if simulation.world().actor(player).is_some() {
                 simulation.host(HostCommand::Despawn { pawn: player });
             }
+        }
+
+        if seats_change && options.seats > 0 {
+            let types = simulation.content().net().bots.types.clone();
+            simulation.host(HostCommand::FillSeats { seats: options.seats, types });
+            self.has_bots = true;
         }
     }
 }

@@ -1,10 +1,11 @@
-'use strict';
 // Names come from packs, so they only ever enter the page as text nodes.
 const byId = id => document.getElementById(id);
 const runs = JSON.parse(byId('data').textContent);
-const PAWN_COLOURS = ['#1f6feb', '#d9480f', '#7b3fc4', '#0b8a78', '#b0811a', '#c2308a'];
-const LANE_COLOURS = { inputs: '#7a8699', movement: '#0b8a78', abilities: '#1f6feb', effects: '#d9822b' };
+const PAWN_COLOURS = ['#1f6feb', '#d9480f', '#7b3fc4', '#0b8a78', '#b0811a', '#c2308a', '#3d5a1e', '#8a2b2b'];
+const LANE_COLOURS = { behaviors: '#7b3fc4', inputs: '#7a8699', movement: '#0b8a78', abilities: '#1f6feb', effects: '#d9822b' };
 const FILLS = { water: '#4aa3df88', ladder: '#b0811a', volume: '#7b3fc422', cover: '#0b8a78' };
+// In a run that is longer than this many seconds, a pawn's trail shows only the latest few.
+const LONG_RUN = 60, TRAIL = 4;
 const LEFT = 170, WIDTH = 700, RIGHT = 76;
 let run, updates, timer;
 
@@ -49,28 +50,35 @@ function drawOutline(svg, { corners, top, kind, prop, present_with }, ground) {
 }
 
 function drawMap(svg) {
-  const points = pawns().flatMap(pawn => pawn.path);
+  const walked = pawns().flatMap(pawn => pawn.path);
+  const points = walked.length ? walked : [...meshPoints(), ...run.trace.query, [0, 0, 0]].map(point => [0, ...point]);
   const [[x0, x1], [z0, z1]] = [1, 3].map(axis => extent(points.map(point => point[axis])));
   const width = Math.max(x1 - x0 + 8, (z1 - z0 + 8) * 4 / 3), height = width * 3 / 4, unit = width / 50;
   const left = (x0 + x1 - width) / 2, top = (z0 + z1 - height) / 2;
   svg.setAttribute('viewBox', [left, top, width, height].join(' '));
-  const ground = Math.min(...pawns().map(pawn => pawn.path[0][2]));
-  for (const outline of [...run.trace.outlines].sort((a, b) => a.top - b.top)) drawOutline(svg, outline, ground);
+  const [ground] = extent(walked.length ? pawns().map(pawn => pawn.path[0][2]) : points.map(point => point[2]));
+  const shapes = run.trace.outlines.map(outline => ({ top: outline.top, floor: outline.bottom, draw: parent => drawOutline(parent, outline, ground) }));
+  for (const layer of [...shapes, ...meshLayers()].sort((a, b) => a.top - b.top)) layer.draw(add(svg, 'g', { 'data-floor': layer.floor }));
+  drawLinks(svg, unit);
+  drawQuery(svg, unit);
+  const isLong = run.ticks > LONG_RUN * run.trace.hertz;
   const metres = 10 ** Math.floor(Math.log10(width / 3)), base = top + height - unit * 1.5;
   add(svg, 'line', { x1: left + unit, x2: left + unit + metres, y1: base, y2: base, stroke: '#1f2733', 'stroke-width': 2 });
   const label = (parent, x, y, text, fill) => add(parent, 'text', { transform: `translate(${x} ${y}) scale(${unit / 12})`, 'font-size': 14, fill }, text);
   label(svg, left + unit * 1.5 + metres, base + unit * 0.4, `${metres} m; up is −Z`, '#1f2733');
   for (const pawn of pawns()) {
-    const line = tick => pawn.path.filter(point => point[0] <= tick).map(point => [point[1], point[3]]).join(' ');
+    const isInTrail = (point, tick) => point[0] <= tick && (!isLong || point[0] > tick - TRAIL * run.trace.hertz);
+    const line = tick => pawn.path.filter(point => isInTrail(point, tick)).map(point => [point[1], point[3]]).join(' ');
+    drawWaypoints(svg, pawn);
     add(svg, 'polyline', { points: line(Infinity), fill: 'none', stroke: pawn.colour, 'stroke-dasharray': '3 4', opacity: 0.6 });
-    const walked = add(svg, 'polyline', { fill: 'none', stroke: pawn.colour, 'stroke-width': 2.5 });
+    const trail = add(svg, 'polyline', { fill: 'none', stroke: pawn.colour, 'stroke-width': 2.5 });
     const marker = add(svg, 'g', {});
     add(marker, 'circle', { r: pawn.radius, fill: pawn.colour, stroke: '#fff' });
     const nose = add(marker, 'line', { y2: -pawn.radius * 2.5, stroke: pawn.colour, 'stroke-width': 2 });
     const name = label(marker, pawn.radius + unit * 0.4, unit * 1.2, '', pawn.colour);
     updates.push(tick => {
       const now = tick <= pawn.last_tick && latest(pawn.path, tick);
-      walked.setAttribute('points', line(tick));
+      trail.setAttribute('points', line(tick));
       marker.style.display = now ? '' : 'none';
       if (!now) return;
       marker.setAttribute('transform', `translate(${now[1]} ${now[3]})`);
@@ -147,6 +155,7 @@ function seek(wanted) {
   const recent = run.events.filter(event => event[0] <= tick).slice(-200);
   byId('events').textContent = recent.map(([at, text]) => `${String(at).padStart(5)}  ${text}`).join('\n');
   byId('events').scrollTop = byId('events').scrollHeight;
+  listReasons(tick);
   updates.forEach(update => update(tick));
 }
 
@@ -166,15 +175,17 @@ function play(on) {
 function show(index) {
   [run, updates] = [runs[index], []];
   byId('run').value = index;
-  byId('verdict').textContent = run.problems.length ? `${run.problems.length} failed` : `${run.passed} expectations held`;
+  byId('verdict').textContent = run.problems.length ? `${run.problems.length} failed` : run.verdict;
   byId('verdict').className = run.problems.length ? 'failed' : '';
-  byId('facts').textContent = `${run.ticks} ticks at ${run.trace.hertz} Hz, hash ${run.hash}`;
+  byId('facts').textContent = run.hash ? `${run.ticks} ticks at ${run.trace.hertz} Hz, hash ${run.hash}` : '';
+  document.body.className = run.hash ? '' : 'still';
   byId('problems').replaceChildren(...run.problems.map(text => Object.assign(document.createElement('li'), { textContent: text })));
   byId('tick').max = run.ticks - 1;
   for (const [id, draw] of [['map', drawMap], ['lanes', drawLanes]]) {
     byId(id).replaceChildren();
     draw(byId(id));
   }
+  showMeshControls();
   play(false);
   seek(run.ticks - 1);
 }

@@ -1,114 +1,78 @@
-//! Which enemy a bot sees.
+//! How what a bot sees, hears and is told becomes its enemy and its suspicion.
 
-use arrayvec::ArrayVec;
-use sinew_core::collision::Collision;
-use sinew_core::{PawnId, Vec3, math};
+use sinew_core::{Time, math};
 
-use crate::{BotContext, BrainDef, Channel, Filter, Order, Pawn, PawnView, from_plan, to_plan};
+use super::{hearing, sight};
+use crate::{BotContext, BotState, BrainDef, Contact, Noises, Order};
 
-/// A bot checks its line of sight to this many of the nearest enemies in each range.
-const CANDIDATES: usize = 3;
-/// The ranges that are searched, as fractions of the bot's sight. Near ones come first, so that a crowd costs no
-/// more than an empty field.
-const RANGE_FRACTIONS: [f32; 3] = [0.125, 0.35, 1.0];
+/// A bot looks and listens once in this many ticks, which is as long as a noise is kept.
+pub(super) const PERIOD: u32 = Noises::TICKS;
+/// The least suspicion of a bot that has heard an enemy, or been told of one.
+const HEARSAY_SUSPICION: f32 = 0.75;
 
-/// The part of the world that a bot looks at.
-struct ViewCone {
-    eyes: Vec3,
-    /// The level unit vector along the middle of the cone.
-    front: Vec3,
-    /// The degrees to each side.
-    half_angle: f32,
-    /// In metres.
-    range: f32,
-}
+/// Looks and listens. A bot that is blind, or has been ordered to go and not to fight, sees no one.
+pub(super) fn sense(bot: &mut BotContext<'_>, brain: &BrainDef, order: Option<Order>) {
+    let seconds = bot.content.tick_rate().tick_length().seconds() * PERIOD as f32;
+    let suspicion = bot.state.contact.map_or(0.0, |contact| contact.suspicion);
 
-/// The nearest enemy that the bot can see. A bot that is blind, or has a `Go` order, sees none.
-pub(super) fn look_for_enemy(
-    bot: &BotContext<'_>,
-    brain: &BrainDef,
-    order: Option<Order>,
-    eyes: Vec3,
-) -> Option<PawnId> {
-    let pawn = bot.pawn;
-    if matches!(order, Some(Order::Go(_)))
-        || brain.blind_when.iter().any(|&tag| pawn.actor().tags().has(tag))
-    {
-        return None;
+    let is_hurrying = matches!(order, Some(Order::Go(_) | Order::GoTo(_)));
+    let is_blind = brain.blind_when.iter().any(|&tag| bot.pawn.actor().tags().has(tag));
+    let sighting =
+        if is_hurrying || is_blind { None } else { sight::look_for_enemy(bot, brain, order) };
+
+    if let Some(sighting) = sighting {
+        let rise = seconds * (1.0 + 2.0 * sighting.nearness)
+            / math::at_least(brain.notice.seconds(), 1e-6);
+        let suspicion = math::at_most(suspicion + rise, 1.0);
+
+        if bot.state.enemy.is_none() {
+            bot.state.reacts_in = brain.reaction;
+            bot.state.holds_fire = false;
+        }
+        bot.state.enemy = (suspicion >= 1.0).then_some(sighting.enemy.id());
+        bot.state.contact = Some(Contact::new(sighting.enemy.capsule().feet, suspicion));
+        return;
     }
 
-    let cone = view_cone(bot, brain, order, eyes);
-    let filter = Filter::new(Channel::Sight).of_team(Some(pawn.team())).ignoring(pawn.id());
-    let collision = bot.view.collision_for(bot.content, filter);
+    bot.state.enemy = None;
+    let faded = suspicion - seconds / math::at_least(brain.memory.seconds(), 1e-6);
+    let view = bot.as_view();
 
-    for fraction in RANGE_FRACTIONS {
-        for (_, enemy) in nearest_enemies(bot, brain, &cone, fraction * cone.range) {
-            let (way, distance) = (enemy.capsule().axis()[1] - eyes).normalize_and_length();
-            if collision.cast_ray(eyes, way, distance).is_none() {
-                return Some(enemy.id());
-            }
+    match (
+        hearing::ask_squad(&view, brain).or_else(|| hearing::listen(&view, brain)),
+        bot.state.contact,
+    ) {
+        (Some(at), _) => {
+            bot.state.contact = Some(Contact::new(at, math::at_least(faded, HEARSAY_SUSPICION)))
+        }
+        (None, Some(contact)) if faded > 0.0 => {
+            bot.state.contact = Some(Contact::new(contact.at, faded))
+        }
+        (None, Some(_)) if !brain.behaviors.is_empty() => forget(bot.state),
+        (None, _) => bot.state.contact = None,
+    }
+}
+
+/// Keeps the contact on the enemy that the bot sees, and drops both once that has died.
+pub(super) fn track_enemy(bot: &mut BotContext<'_>) {
+    let Some(enemy) = bot.state.enemy else { return };
+
+    match bot.view.pawn(enemy).filter(|enemy| !enemy.is_dead()) {
+        Some(enemy) => {
+            bot.state.contact = Some(Contact::new(enemy.capsule().feet, 1.0));
+            bot.state.reacts_in = bot.state.reacts_in - bot.content.tick_rate().tick_length();
+        }
+        None => {
+            bot.state.enemy = None;
+            bot.state.contact = None;
+            bot.state.reacts_in = Time::ZERO;
         }
     }
-
-    None
 }
 
-fn view_cone(bot: &BotContext<'_>, brain: &BrainDef, order: Option<Order>, eyes: Vec3) -> ViewCone {
-    if let Some(Order::Watch(place, half_angle)) = order {
-        let (front, distance) = from_plan(place - to_plan(eyes)).normalize_and_length();
-        return ViewCone { eyes, front, half_angle, range: math::at_most(distance, brain.sight) };
-    }
-
-    ViewCone {
-        eyes,
-        front: bot.pawn.mover().level(bot.pawn.look()).normalize_or_zero(),
-        half_angle: if bot.state.alert { 180.0 } else { brain.half_angle },
-        range: brain.sight,
-    }
-}
-
-/// The nearest enemies in the cone and within `range` metres, each with its distance, nearest first.
-fn nearest_enemies<'v>(
-    bot: &BotContext<'v>,
-    brain: &BrainDef,
-    cone: &ViewCone,
-    range: f32,
-) -> ArrayVec<(f32, &'v PawnView), { CANDIDATES + 1 }> {
-    let BotContext { view, pawn, .. } = *bot;
-    let (_, cos) = math::sin_cos(cone.half_angle);
-    let min_cos = cos - 1e-4;
-    let is_in_cone = |offset: Vec3| {
-        cone.half_angle >= 180.0
-            || pawn.mover().level(offset).normalize_or(cone.front).dot(cone.front) >= min_cos
-    };
-
-    let mut nearest: ArrayVec<(f32, &PawnView), _> = ArrayVec::new();
-    view.crowd().within([cone.eyes - range, cone.eyes + range], |member| {
-        // The test with no square root comes first, since most members fail it.
-        let offset = member.capsule.centre() - cone.eyes;
-        let limit = nearest.get(CANDIDATES - 1).map_or(range, |&(distance, _)| distance);
-        if offset.length_squared() > limit * limit * 1.001 {
-            return;
-        }
-
-        let distance = offset.length();
-        if distance <= range
-            && is_in_cone(offset)
-            && let Some(other) = view.pawn(member.id)
-            && is_enemy(pawn, brain, other)
-        {
-            let index = nearest
-                .partition_point(|(known, seen)| (*known, seen.id()) < (distance, other.id()));
-            nearest.insert(index, (distance, other));
-            nearest.truncate(CANDIDATES);
-        }
-    });
-
-    nearest
-}
-
-fn is_enemy(pawn: &Pawn, brain: &BrainDef, other: &PawnView) -> bool {
-    other.team() != pawn.team()
-        && !other.is_civilian()
-        && brain.sees.as_ref().is_none_or(|query| query.matches(other.tags().iter()))
+/// Drops a bot's suspicion, and has it look only ahead again.
+pub(super) fn forget(state: &mut BotState) {
+    state.enemy = None;
+    state.contact = None;
+    state.alert = false;
 }

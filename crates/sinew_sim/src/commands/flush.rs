@@ -2,11 +2,12 @@
 
 use sinew_core::{Key, PawnId, StateHash};
 
+use super::bots;
 use crate::attack::{Attack, landing};
 use crate::commands::queue::WorldCommand;
 use crate::commands::{holders, host, intents, items, matches, objects, spawning};
 use crate::tick::runner::TickRunner;
-use crate::{CommandRefusal, Holder, HostCommand, Order, Role, WorldEvent, salts};
+use crate::{CommandRefusal, Holder, HostCommand, Role, WorldEvent, salts};
 
 /// With this many pawns, steps and systems add no more, so those that spawn each other cannot fill the memory.
 const MAX_PAWNS_FOR_COMMANDS: usize = 16_384;
@@ -126,7 +127,13 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
             }
             _ => tick.change_object(holder, |object| object.yaw = aim.yaw())?,
         },
-        WorldCommand::Order { unit, order, replace } => give_order(tick, unit, order, replace)?,
+        WorldCommand::Order { unit, order, replace } => {
+            bots::give_order(tick, unit, order, replace)?
+        }
+        WorldCommand::AnswerPath { bot, answer } => bots::answer(tick, bot, answer)?,
+        WorldCommand::Noise { source, at, range } => {
+            tick.emit(source, WorldEvent::Noise { at, range })
+        }
         WorldCommand::Restock(pawn) => tick.pawn_mut(pawn)?.loadout.restock(content.weapons()),
         WorldCommand::RefuseShot { pawn, reason } => {
             tick.emit(pawn, WorldEvent::WeaponRefused { reason })
@@ -184,6 +191,7 @@ fn is_predicted(command: &HostCommand) -> bool {
         | HostCommand::ReservePawnIds { .. }
         | HostCommand::Possess { .. }
         | HostCommand::AssignPlayer { .. }
+        | HostCommand::FillSeats { .. }
         | HostCommand::AddPart { .. }
         | HostCommand::RemovePart { .. }
         | HostCommand::ChangeLevel { .. }
@@ -200,15 +208,4 @@ fn is_predicted(command: &HostCommand) -> bool {
 /// A command's key derives from what it says, since its place in the queue is not the same on a client.
 fn key_of(tick: &TickRunner<'_>, command: &HostCommand) -> Key {
     tick.key(salts::WORLD_COMMANDS, StateHash::of(command).0)
-}
-
-fn give_order(tick: &mut TickRunner<'_>, unit: PawnId, order: Order, replace: bool) -> Option<()> {
-    let orders = &mut tick.pawn_mut(unit).filter(|_| order.is_sound())?.bot_state.orders;
-    if replace {
-        orders.clear();
-    }
-
-    orders.try_push(order).ok()?;
-    tick.emit(unit, WorldEvent::Ordered { order });
-    Some(())
 }

@@ -5,6 +5,8 @@ use sinew_core::{CellId, Key, PawnId, Tag, Time, Vec3, math};
 use sinew_input::Aim;
 use sinew_movement::{Features, MoveMode};
 
+use super::seats;
+use crate::Order;
 use crate::commands::respawning::Respawn;
 use crate::commands::{
     equipment, holders, interaction, items, levels, matches, objects, players, spawning, teams,
@@ -102,6 +104,13 @@ pub(super) fn apply(tick: &mut TickRunner<'_>, command: &HostCommand, key: Key) 
             content.weapons().get(weapon)?;
             tick.pawn_mut(pawn)?.take_weapon(content, weapon);
         }
+
+        // Bots.
+        HostCommand::GoTo { pawn, to } => {
+            content.pawns[tick.world.pawn(pawn)?.pawn_type].brain.as_ref()?;
+            super::bots::give_order(tick, pawn, Order::GoTo(to), true)?;
+        }
+        HostCommand::FillSeats { seats, ref types } => seats::fill(tick, seats, types, key)?,
 
         // Input.
         HostCommand::ForgetPresses { pawn } => tick.pawn_mut(pawn)?.forget_presses(),

@@ -1,5 +1,6 @@
 //! Changes to a world: the queue that steps and systems write, and what carries out each kind of command.
 
+mod bots;
 mod equipment;
 pub(crate) mod flush;
 pub(crate) mod holders;
@@ -13,5 +14,6 @@ mod objects;
 pub(crate) mod players;
 pub(crate) mod queue;
 mod respawning;
+mod seats;
 mod spawning;
 mod teams;

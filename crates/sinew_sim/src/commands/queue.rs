@@ -6,9 +6,11 @@ use std::ops::Range;
 
 use sinew_ability::{EffectSpec, Target};
 use sinew_combat::{FireRefusal, Projectile, WeaponId};
+use sinew_core::StateHash;
 use sinew_core::data::RollbackState;
 use sinew_core::{CellId, Key, PawnId, Tag, Tick, Time, Vec3};
 use sinew_input::Aim;
+use sinew_nav::{Path, Waypoint};
 
 use crate::{Attacker, Flight, Hit, Holder, HolderId, HostCommand, ObjectSpawn, Order, Spawn};
 
@@ -87,6 +89,15 @@ pub(crate) enum WorldCommand {
         order: Order,
         replace: bool,
     },
+    AnswerPath {
+        bot: PawnId,
+        answer: PathAnswer,
+    },
+    Noise {
+        source: HolderId,
+        at: Vec3,
+        range: f32,
+    },
     Restock(PawnId),
     RefuseShot {
         pawn: PawnId,
@@ -122,6 +133,15 @@ pub(crate) enum WorldCommand {
     Spent,
 }
 
+/// What has come of a search for a bot's path.
+#[derive(Clone, Debug)]
+pub(crate) enum PathAnswer {
+    /// The search has done this much work, and goes on.
+    Work(u32),
+    /// `points` is where [`WorldCommands::waypoints`] has the path.
+    Found { points: Range<usize>, is_reached: bool, mesh: StateHash },
+}
+
 /// Changes to the world, which are carried out later in the same tick, in the order given.
 ///
 /// A step's commands wait until every holder has stepped, and a system's until it returns. Hits then land first.
@@ -133,6 +153,8 @@ pub struct WorldCommands {
     pub(crate) queue: Vec<WorldCommand>,
     /// The serialised states of the `SetState` commands.
     pub(crate) state_bytes: Vec<u8>,
+    /// The points of the paths of the `AnswerPath` commands.
+    pub(crate) waypoints: Vec<Waypoint>,
     /// The tick that is being simulated.
     pub(crate) tick: Tick,
     /// How far in the past whoever is writing sees the pawns.
@@ -213,6 +235,29 @@ impl WorldCommands {
     /// Gives a bot an order: in place of those that it has if `replace`, or else after them.
     pub fn order(&mut self, unit: PawnId, order: Order, replace: bool) {
         self.queue.push(WorldCommand::Order { unit, order, replace });
+    }
+
+    /// Gives a bot the path that its navigator has asked for, which was found on the mesh with this hash.
+    pub fn give_path(&mut self, bot: PawnId, path: &Path, mesh: StateHash) {
+        let first = self.waypoints.len();
+        self.waypoints.extend(path.points());
+
+        let answer = PathAnswer::Found {
+            points: first..self.waypoints.len(),
+            is_reached: path.is_reached(),
+            mesh,
+        };
+        self.queue.push(WorldCommand::AnswerPath { bot, answer });
+    }
+
+    /// Notes work that a search has done toward a bot's path, without finding it yet.
+    pub fn note_path_work(&mut self, bot: PawnId, work: u32) {
+        self.queue.push(WorldCommand::AnswerPath { bot, answer: PathAnswer::Work(work) });
+    }
+
+    /// Makes a noise that the source's enemies hear within `range` metres of a place.
+    pub fn make_noise(&mut self, source: HolderId, at: Vec3, range: f32) {
+        self.queue.push(WorldCommand::Noise { source, at, range });
     }
 
     /// Fills a pawn's weapons and their reserves.
@@ -302,19 +347,27 @@ impl WorldCommands {
 impl WorldCommands {
     /// Moves the commands of `later` to the end of these.
     pub(crate) fn append(&mut self, later: &mut Self) {
-        let offset = self.state_bytes.len();
+        let shift = |range: &mut Range<usize>, offset: usize| {
+            *range = range.start + offset..range.end + offset
+        };
         for command in &mut later.queue {
-            if let WorldCommand::SetState { bytes, .. } = command {
-                *bytes = bytes.start + offset..bytes.end + offset;
+            match command {
+                WorldCommand::SetState { bytes, .. } => shift(bytes, self.state_bytes.len()),
+                WorldCommand::AnswerPath { answer: PathAnswer::Found { points, .. }, .. } => {
+                    shift(points, self.waypoints.len())
+                }
+                _ => {}
             }
         }
 
         self.queue.append(&mut later.queue);
+        self.waypoints.append(&mut later.waypoints);
         self.state_bytes.append(&mut later.state_bytes);
     }
 
     pub(crate) fn clear(&mut self) {
         self.queue.clear();
         self.state_bytes.clear();
+        self.waypoints.clear();
     }
 }

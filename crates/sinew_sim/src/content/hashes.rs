@@ -40,7 +40,12 @@ pub(super) fn hash_parts(
             continue;
         }
         for entry in section.value.entries() {
-            parts.insert(format!("{}.{}", section.key, entry.key), entry.value.fingerprint());
+            // Tiles that were baked ahead are those that a tick would bake.
+            if (section.key.as_str(), entry.key.as_str())
+                != (super::NavigationDef::SECTION, "baked")
+            {
+                parts.insert(format!("{}.{}", section.key, entry.key), entry.value.fingerprint());
+            }
         }
     }
 

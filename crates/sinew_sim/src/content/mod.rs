@@ -1,8 +1,10 @@
 //! Every definition that a tick can read.
 
+pub(crate) mod behavior;
 pub(crate) mod brain;
 mod capacity;
 pub(crate) mod cell;
+pub(crate) mod navigation;
 
 pub(crate) mod hashes;
 pub(crate) mod holders;
@@ -22,11 +24,15 @@ pub(crate) mod route;
 pub(crate) mod scale_by;
 pub(crate) mod weapon_table;
 
+use crate::BotTask;
 use crate::content::item_table::ItemTable;
+use crate::navigation::cache::MeshCache;
 use crate::{ItemDef, ItemId, LootTable, LootTableId, MatchDef};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use self::behavior::{BehaviorDef, BehaviorId, BehaviorTable, BotTaskId};
+use self::navigation::NavigationDef;
 use sinew_ability::{AbilityId, AbilityRules, Actor};
 use sinew_combat::{CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
 use sinew_core::collision::Collision;
@@ -65,6 +71,12 @@ pub struct Content {
     pub(crate) item_table: Arc<ItemTable>,
     pub(crate) net: Arc<NetDef>,
     pub(crate) holders: HolderTable,
+    pub(crate) behavior_table: Arc<BehaviorTable>,
+    navigation: NavigationDef,
+    /// The meshes that have been baked so far.
+    pub(crate) meshes: Arc<MeshCache>,
+    /// Whether any pawn type's brain hears.
+    has_listeners: bool,
     pub(crate) extensions: Arc<LinkedExtensions>,
     /// Fixed geometry that the game has added.
     pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
@@ -91,6 +103,7 @@ impl Content {
         loader.declare::<PawnDefId>();
         loader.declare::<RootMotionId>();
         loader.declare::<TeamDefId>();
+        loader.declare::<BehaviorId>();
         LevelTable::declare(loader);
         WeaponTable::declare(loader);
         ItemTable::declare(loader);
@@ -100,14 +113,19 @@ impl Content {
 
         let mut parts = hashes::hash_parts(loader, tick_rate, extensions);
         let input = Arc::new(InputRules::read(loader, &extensions.input));
-        let pawns = loader.read_all();
+        let pawns: Table<PawnDefId, PawnDef> = loader.read_all();
 
-        // Features, objects and a game's own sections are read before the abilities, which copy the table of names and compile
-        // every formula.
+        // Features, objects, behaviours and a game's own sections are read before the abilities, which copy the table of
+        // names and compile every formula.
         let pawn_movement = PawnMovement::link(loader, &pawns, &extensions.movement);
         let level_table = Arc::new(LevelTable::read(loader, import, &mut parts));
         let linked = LinkedExtensions::read(loader, extensions);
+        let behavior_table = Arc::new(BehaviorTable::read(loader, extensions));
         let abilities = Arc::new(AbilityRules::read(loader, &extensions.abilities));
+        let has_listeners = pawns
+            .iter()
+            .filter_map(|(_, pawn)| pawn.brain.as_ref())
+            .any(|brain| brain.hearing > 0.0);
         let content = Self {
             net: Arc::new(NetDef::read(loader, &abilities)),
             pawn_movement,
@@ -118,6 +136,10 @@ impl Content {
             item_table: Arc::new(ItemTable::read(loader)),
             weapon_table: Arc::new(WeaponTable::read(loader)),
             holders: HolderTable::read(loader),
+            behavior_table,
+            navigation: NavigationDef::read(loader),
+            meshes: Arc::default(),
+            has_listeners,
             extensions: Arc::new(linked),
             added: None,
             hash: StateHash::of(&parts),
@@ -140,11 +162,19 @@ impl Content {
     ) -> Self {
         let mut parts = self.parts.clone();
         parts.insert("colliders".into(), hash);
-        Self { added: Some(collision), hash: StateHash::of(&parts), parts, ..self.clone() }
+        let meshes = Arc::new(MeshCache::starting_with(self.meshes.baked_ahead.clone()));
+        Self { added: Some(collision), meshes, hash: StateHash::of(&parts), parts, ..self.clone() }
+    }
+
+    /// This content with tiles of navigation meshes that were baked ahead. They save time, and change no result.
+    pub fn with_baked_tiles(self, tiles: sinew_nav::BakedTiles) -> Self {
+        Self { meshes: Arc::new(MeshCache::starting_with(tiles)), ..self }
     }
 
     fn check(&self, loader: &mut Loader<'_>) {
         self.check_ability_capacity(loader);
+        self.behavior_table.check(self, loader);
+        self.net.check_bots(&self.pawns, loader);
         loader.check_all(&self.pawns, |loader, _, pawn, node| pawn.check(self, loader, node));
         loader
             .check_all(self.props(), |loader, _, prop, node| self.check_object(loader, prop, node));
@@ -206,6 +236,26 @@ impl Content {
     /// The pawn types.
     pub fn pawns(&self) -> &Table<PawnDefId, PawnDef> {
         &self.pawns
+    }
+
+    /// What bots may do.
+    pub fn behaviors(&self) -> &Table<BehaviorId, BehaviorDef> {
+        &self.behavior_table.behaviors
+    }
+
+    /// One of the tasks of a behaviour.
+    pub fn bot_task(&self, task: BotTaskId) -> Option<&dyn BotTask> {
+        self.behavior_table.tasks.get(task)?.as_deref()
+    }
+
+    /// The pack's `[navigation]` section.
+    pub fn navigation(&self) -> &NavigationDef {
+        &self.navigation
+    }
+
+    /// Whether the brain of any pawn type has `hearing`.
+    pub fn has_listeners(&self) -> bool {
+        self.has_listeners
     }
 
     /// The cells.

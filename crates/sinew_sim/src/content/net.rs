@@ -62,6 +62,17 @@ pub enum Audience {
     Members,
 }
 
+/// The bots that take the seats of a match which no player has.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SeatsDef {
+    /// The number of players, people and bots together, that a match is filled to.
+    pub seats: u16,
+    /// The pawn types that each team's bots take in turn. Each needs a `brain`.
+    pub types: Vec<PawnDefId>,
+}
+
 /// A pack's `[net]` section.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -75,6 +86,8 @@ pub struct NetDef {
     pub player: Option<PawnDefId>,
     /// Where players start, in turn. Later rounds stand around these places.
     pub starts: Vec<Start>,
+    /// The bots that fill empty seats, and give them up to players.
+    pub bots: SeatsDef,
     /// The most players who have joined; 128 by default.
     pub players: u16,
     /// The most spectators; 8 by default.
@@ -117,6 +130,7 @@ impl Default for NetDef {
             extras: Vec::new(),
             player: None,
             starts: Vec::new(),
+            bots: SeatsDef::default(),
             players: 128,
             spectators: 8,
             snapshot_rate: 30,
@@ -182,6 +196,30 @@ impl NetDef {
             own.public_attributes = Some(vital.filter(|id| !secret(id)).collect());
         }
         own
+    }
+
+    /// Checks that there are bots for the seats.
+    pub(crate) fn check_bots(
+        &self,
+        pawns: &sinew_core::Table<PawnDefId, crate::PawnDef>,
+        loader: &mut Loader<'_>,
+    ) {
+        let node = loader.root().at(Self::SECTION).at("bots");
+        loader.require_within(node, "seats", self.bots.seats.into(), 0.0..=1000.0);
+        loader.require(
+            self.bots.seats == 0 || !self.bots.types.is_empty(),
+            node.at("types"),
+            "bots need one or more `types`",
+        );
+
+        for (&pawn_type, node) in self.bots.types.iter().zip(node.at("types").items()) {
+            let can_play = !loader.is_sound(pawn_type) || pawns[pawn_type].brain.is_some();
+            loader.require(
+                can_play,
+                node,
+                "this pawn type has no `brain`, so a bot cannot play it",
+            );
+        }
     }
 
     /// A hash of what a client must agree on with its server.

@@ -279,6 +279,8 @@ pub(crate) struct ObjectType {
     pub has_solids: bool,
     /// Whether the object has a volume that changes a pawn's movement or tags.
     pub has_felt_volume: bool,
+    /// Whether the object has water, a ladder, or a volume with a `cost`.
+    pub has_path_volume: bool,
     pub has_trigger: bool,
     pub is_findable: bool,
 }
@@ -301,6 +303,11 @@ impl ObjectType {
         Self {
             has_solids: geometry.has_solids(),
             has_felt_volume,
+            has_path_volume: def
+                .shapes
+                .volumes
+                .iter()
+                .any(|volume| volume.is != VolumeKind::Air || volume.cost.is_some()),
             is_findable: has_actor || !def.tags.is_empty() || def.interaction.is_some(),
             has_trigger,
             actor,

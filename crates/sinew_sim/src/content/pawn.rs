@@ -109,6 +109,8 @@ pub struct PawnDef {
     pub civilian: bool,
     /// How the pawn plays while no player possesses it.
     pub brain: Option<BrainDef>,
+    /// The metres within which bots hear the pawn's steps at its `walk_speed`; 8 by default. That goes with the square of its speed.
+    pub footsteps: Option<f32>,
     /// The time from the pawn's death until it starts again where it began. By default it stays dead.
     pub respawn: Option<Time>,
     /// What the pawn still has after a respawn.
@@ -130,6 +132,7 @@ impl PawnDef {
         );
 
         self.movement.check(loader, node.at("movement"));
+        loader.require_within(node, "footsteps", self.footsteps.unwrap_or(0.0), 0.0..=1000.0);
         if let Some(brain) = &self.brain {
             brain.check(loader, node.at("brain"));
         }

@@ -1,5 +1,6 @@
 //! A pawn type's movement features, and what their modes mean to tags and to combat.
 
+use sinew_core::StateHash;
 use sinew_core::data::{Loader, Value};
 use sinew_core::{Id, Names, Severity, Table, Tag, did_you_mean};
 use sinew_movement::features::{Cover, Mount, ZeroG};
@@ -52,6 +53,8 @@ const COMBAT_MODES: [(Mode, CombatMode); 5] = [
 #[derive(Clone)]
 pub(crate) struct PawnMovement {
     pub features: Features,
+    /// A hash of the features' settings, as they are written.
+    pub settings: StateHash,
     tags: Vec<(TagCondition, Tag)>,
     combat_modes: Vec<(MoveMode, CombatMode)>,
 }
@@ -83,6 +86,7 @@ impl PawnMovement {
         lists.map(|id, features| {
             let mut own = Self::new(features.clone());
             let node = loader.node(id);
+            own.settings = node.get("features").map(Value::fingerprint).unwrap_or_default();
             if linked_cleanly && loader.is_sound(id) {
                 own.read_tags(loader, &pawns[id], node.at("movement_tags"));
             }
@@ -97,7 +101,7 @@ impl PawnMovement {
                 combat_modes.push((number, meaning));
             }
         }
-        Self { features, tags: Vec::new(), combat_modes }
+        Self { features, settings: StateHash::default(), tags: Vec::new(), combat_modes }
     }
 
     /// What one of this pawn type's modes means in a fight, if anything.

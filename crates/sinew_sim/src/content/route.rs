@@ -74,10 +74,7 @@ impl Route {
     /// The prop's yaw in degrees and its offset in metres, when its clock reads `clock`.
     pub fn at(&self, clock: Time) -> (f32, Vec3) {
         let spun = (f64::from(self.spin) * clock.exact_seconds()).rem_euclid(360.0) as f32;
-        let repeats =
-            self.stops.last().is_some_and(|last| last.to == Vec3::ZERO && last.yaw % 360.0 == 0.0);
-        let lap = self.stops.iter().fold(Time::ZERO, |lap, stop| lap + stop.time + stop.wait);
-        let mut left = if repeats { clock % lap } else { clock };
+        let mut left = if self.repeats() { clock % self.lap() } else { clock };
         let mut yaw = 0.0;
         let mut shift = Vec3::ZERO;
 
@@ -101,6 +98,16 @@ impl Route {
         }
 
         (spun + yaw, shift)
+    }
+
+    /// Whether the last stop is where the prop began, so that it goes round again.
+    pub(crate) fn repeats(&self) -> bool {
+        self.stops.last().is_some_and(|last| last.to == Vec3::ZERO && last.yaw % 360.0 == 0.0)
+    }
+
+    /// The time that the prop takes over all its stops.
+    pub(crate) fn lap(&self) -> Time {
+        self.stops.iter().fold(Time::ZERO, |lap, stop| lap + stop.time + stop.wait)
     }
 
     pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value) {

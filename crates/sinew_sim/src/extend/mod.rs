@@ -1,17 +1,25 @@
-//! What a game writes in Rust: sections, state, systems, brains and steps.
+//! What a game writes in Rust: sections, state, systems, steps, and bots' brains, tasks and tests.
 
+pub(crate) mod bot_target;
+pub(crate) mod bot_view;
 pub(crate) mod brain;
 pub(crate) mod linked;
 pub(crate) mod section;
 pub(crate) mod step;
 pub(crate) mod system;
+pub(crate) mod task;
 
+use crate::content::behavior::BehaviorTable;
 use crate::content::item_table::ItemTable;
+use crate::{BotTask, BotTest, NavigationDef};
 use std::any::TypeId;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use schemars::{Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
 use sinew_ability::{AbilityExtensions, AbilityRules};
+use sinew_core::data::Registry;
 use sinew_core::data::{RollbackState, StateKind, named_section};
 use sinew_core::{CellId, Id, Names};
 use sinew_input::InputExtensions;
@@ -57,7 +65,9 @@ pub struct Extensions {
     states: Vec<StateEntry>,
     systems: Vec<SystemEntry>,
     brains: Vec<(&'static str, Arc<dyn Brain>)>,
-    /// The names of the sections, states, systems and brains that the game has added, in order.
+    pub(crate) bot_tasks: Registry<dyn BotTask>,
+    pub(crate) bot_tests: Registry<dyn BotTest>,
+    /// The names of the sections, states, systems, brains, tasks and tests that the game has added, in order.
     added: Vec<&'static str>,
 }
 
@@ -85,6 +95,8 @@ impl Default for Extensions {
             states: Vec::new(),
             systems: Vec::new(),
             brains: Vec::new(),
+            bot_tasks: Registry::default(),
+            bot_tests: Registry::default(),
             added: Vec::new(),
         };
 
@@ -147,12 +159,32 @@ impl Extensions {
         self.note(name)
     }
 
+    /// Lets behaviours use the task `name`, whose settings are read as `T`. It takes the place of any task with this name.
+    pub fn add_bot_task<T: BotTask + DeserializeOwned + JsonSchema>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self {
+        self.bot_tasks
+            .add(name, SchemaGenerator::subschema_for::<T>, |task: T, _| Ok(Box::new(task)));
+        self.note(name)
+    }
+
+    /// Lets behaviours use the test `name`, whose settings are read as `T`. It takes the place of any test with this name.
+    pub fn add_bot_test<T: BotTest + DeserializeOwned + JsonSchema>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self {
+        self.bot_tests
+            .add(name, SchemaGenerator::subschema_for::<T>, |test: T, _| Ok(Box::new(test)));
+        self.note(name)
+    }
+
     fn note(&mut self, name: &'static str) -> &mut Self {
         self.added.push(name);
         self
     }
 
-    /// The names of the sections, states, systems and brains that the game has added.
+    /// The names of the sections, states, systems, brains, tasks and tests that the game has added.
     pub(crate) fn added_names(&self) -> impl Iterator<Item = &str> {
         self.added.iter().copied()
     }
@@ -176,6 +208,8 @@ impl Extensions {
             (CellId::SECTION, named_section::<CellDef>(generator)),
             (NetDef::SECTION, generator.subschema_for::<NetDef>()),
             (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
+            (NavigationDef::SECTION, generator.subschema_for::<NavigationDef>()),
+            BehaviorTable::section_schema(self, generator),
         ];
         self.movement.define(generator);
 

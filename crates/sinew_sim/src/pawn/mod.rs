@@ -4,6 +4,7 @@ mod abilities;
 mod ammunition;
 pub(crate) mod bot_state;
 mod cells;
+mod explanation;
 mod movement;
 mod native_input;
 mod payloads;
@@ -11,6 +12,7 @@ mod presses;
 mod previous_actions;
 pub(crate) mod squad_orders;
 mod step;
+mod thinking;
 mod weapons;
 
 use crate::Inventory;
@@ -294,6 +296,10 @@ impl Pawn {
         self.previous.make_room();
         self.motions.make_room();
         self.buffer.make_room();
+
+        if content.pawns[self.pawn_type].brain.is_some() {
+            self.bot_state.navigator.make_room();
+        }
     }
 
     /// Whether the pawn's state is one that `content` can run. A pawn that was read from bytes may not be.

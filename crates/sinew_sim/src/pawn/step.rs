@@ -7,10 +7,10 @@ use crate::content::Content;
 use crate::content::scale_by::ScaleBy;
 use crate::pawn::Pawn;
 use crate::pawn::native_input::NativeInput;
+use crate::salts;
 use crate::tick::context::{Role, TickContext};
 use crate::tick::output::StepOutput;
 use crate::world::view::WorldView;
-use crate::{BotContext, WorldCommands, salts};
 
 impl Pawn {
     /// Runs this pawn's part of one tick: its effects, then motions and buffered presses, abilities, weapons and movement.
@@ -30,7 +30,7 @@ impl Pawn {
         let key = view.seed.at(self.id(), view.tick);
 
         let bot_command = if command.is_none() && self.is_bot(content) {
-            self.ask_brains(content, view, &mut out.commands)
+            self.ask_brains(content, view, out)
         } else {
             None
         };
@@ -58,40 +58,6 @@ impl Pawn {
         let tick_length = content.tick_rate().tick_length();
         self.age += tick_length;
         self.dead_for = if self.actor.is_dead() { self.dead_for + tick_length } else { Time::ZERO };
-    }
-
-    /// The command that the pawn's brain gives for this tick; `None` if it has no brain, or is dead.
-    ///
-    /// A pawn with no controller does this itself. A program can also call it on a copy, to play as a client would.
-    #[doc(hidden)]
-    pub fn think(&mut self, content: &Content, view: &WorldView) -> Option<Command> {
-        self.ask_brains(content, view, &mut WorldCommands::default())
-    }
-
-    /// Asks each brain in turn, until one gives a command.
-    fn ask_brains(
-        &mut self,
-        content: &Content,
-        view: &WorldView,
-        commands: &mut WorldCommands,
-    ) -> Option<Command> {
-        if self.actor.is_dead() {
-            return None;
-        }
-
-        commands.tick = view.tick;
-        commands.view_delay = Time::ZERO;
-        let mut state = std::mem::take(&mut self.bot_state);
-        let mut bot = BotContext { content, view, pawn: self, state: &mut state, commands };
-        let command = content.extensions.brains.iter().find_map(|brain| brain.command(&mut bot));
-
-        self.bot_state = state;
-        command
-    }
-
-    /// Whether the pawn makes its own commands: it has a brain, and no player possesses it.
-    pub(crate) fn is_bot(&self, content: &Content) -> bool {
-        self.controller.is_none() && content.pawns[self.pawn_type].brain.is_some()
     }
 
     /// Works out how much of the pawn's own time this tick is, under slow motion and hit-stop.

@@ -10,6 +10,7 @@ mod items;
 mod levels;
 mod matches;
 mod movement;
+mod noise;
 mod numbers;
 mod objects;
 mod pawns;
@@ -31,6 +32,7 @@ pub(crate) fn add_built_in(extensions: &mut AbilityExtensions) {
     movement::add_built_in(extensions);
     weapons::add_built_in(extensions);
     squad::add_built_in(extensions);
+    noise::add_built_in(extensions);
     pawns::add_built_in(extensions);
     objects::add_built_in(extensions);
     levels::add_built_in(extensions);

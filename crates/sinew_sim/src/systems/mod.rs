@@ -5,6 +5,8 @@ mod flight;
 pub(crate) mod flight_step;
 mod kills;
 mod lifetimes;
+mod noises;
+mod paths;
 mod respawn;
 mod roster;
 mod trails;
@@ -21,6 +23,8 @@ pub(crate) fn add_built_in(extensions: &mut Extensions) {
         .add_system("lifetimes", TickPhase::End, lifetimes::Lifetimes)
         .add_system("respawn", TickPhase::End, respawn::Respawn)
         .add_system("trails", TickPhase::End, trails::Trails)
+        .add_system("paths", TickPhase::End, paths::Paths::default())
+        .add_system("noises", TickPhase::Reactions, noises::KeepNoises)
         .add_system("roster", TickPhase::Reactions, roster::Roster)
         .add_system("kills", TickPhase::Reactions, kills::Kills)
         .add_state::<wounds::Wounds>("sinew.wounds", Audience::Server);

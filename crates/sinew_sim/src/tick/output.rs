@@ -28,6 +28,7 @@ impl StepOutput {
         let mut output = Self { outbox: Outbox::for_actors(pawns), ..Self::default() };
         output.events.reserve(64 + 8 * pawns);
         output.commands.queue.reserve(64 + 2 * pawns);
+        output.commands.waypoints.reserve(256 + 2 * pawns);
         output.found_targets.reserve(pawns);
         output.target_traces.reserve(64);
         output.despawned.reserve(16);

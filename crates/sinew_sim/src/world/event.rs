@@ -1,5 +1,6 @@
 //! What a tick reports. Events drive what is seen and heard, and never feed back.
 
+use crate::BehaviorId;
 use crate::{Assists, ItemId};
 use serde::{Deserialize, Serialize};
 use sinew_ability::AbilityEvent;
@@ -202,6 +203,25 @@ pub enum WorldEvent {
     /// Something could not be done with an item.
     #[non_exhaustive]
     ItemRefused { item: ItemId, reason: ItemRefusal },
+    /// The bot is sure of an enemy, and had none.
+    #[non_exhaustive]
+    Noticed { target: PawnId },
+    /// The bot has glimpsed, heard or been told of an enemy at a place, and knew of none.
+    #[non_exhaustive]
+    Suspected { at: Vec3 },
+    /// The bot has lost an enemy, and is no longer suspicious.
+    GaveUp,
+    /// The bot has begun another behaviour.
+    #[non_exhaustive]
+    Decided { behavior: BehaviorId },
+    /// The bot has come to the place that it was ordered to.
+    Arrived,
+    /// No way leads to the bot's goal, and it has come to the nearest place.
+    #[non_exhaustive]
+    Unreachable { goal: Vec3 },
+    /// A step of the holder has made a noise, which bots hear within `range` metres.
+    #[non_exhaustive]
+    Noise { at: Vec3, range: f32 },
 }
 
 /// Why something could not be done with an item.

@@ -226,6 +226,14 @@ pub enum HostCommand {
     Unequip { pawn: PawnId, item: ItemId, stack: Option<Key> },
     /// Has a pawn use an object at once and from any distance, if it meets the interaction's other conditions.
     Interact { pawn: PawnId, object: HolderId },
+    /// Sends a pawn that has a `brain` to a place, by a path, in place of any orders that it has.
+    GoTo {
+        pawn: PawnId,
+        #[schemars(with = "[f32; 3]")]
+        to: Vec3,
+    },
+    /// Adds or removes bots that play as players, until the match has `seats` players. New ones take these types in turn.
+    FillSeats { seats: u16, types: Vec<PawnDefId> },
 }
 
 fn any_table(_: &mut schemars::SchemaGenerator) -> schemars::Schema {

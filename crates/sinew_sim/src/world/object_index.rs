@@ -6,6 +6,7 @@ use sinew_collision::BoundsTree;
 use sinew_core::collision::BodyMotion;
 use sinew_core::{Time, Vec3, math};
 
+use crate::navigation::obstacle::ObstacleHash;
 use crate::world::slots::Slots;
 use crate::{Content, HolderId, Object, ObjectKind, PropPose};
 
@@ -41,9 +42,11 @@ pub(crate) struct ObjectView {
     pub bounds: [Vec3; 2],
     /// For each [`Layer`], whether the object is in its tree.
     layers: [bool; LAYERS],
+    /// The object's share of [`ObjectIndex::obstacles`].
+    obstacle: ObstacleHash,
 }
 
-sinew_core::clone_in_place!(ObjectView { object, from, to, end_clock, bounds, layers });
+sinew_core::clone_in_place!(ObjectView { object, from, to, end_clock, bounds, layers, obstacle });
 
 impl ObjectView {
     fn blank() -> Self {
@@ -56,6 +59,7 @@ impl ObjectView {
             end_clock: Time::ZERO,
             bounds,
             layers: [false; LAYERS],
+            obstacle: ObstacleHash::default(),
         }
     }
 
@@ -86,6 +90,8 @@ pub(crate) struct ObjectIndex {
     trees: [BoundsTree; LAYERS],
     /// The objects that pawns carry, in order of id. They are in no tree of solids, since lag compensation moves them.
     carried: Vec<HolderId>,
+    /// The hash of the objects that change a navigation mesh.
+    pub obstacles: ObstacleHash,
 }
 
 impl ObjectIndex {
@@ -163,6 +169,9 @@ impl ObjectIndex {
             ];
             view.layers = layers.map(|is_in| is_in && object.on);
         }
+        let obstacle = ObstacleHash::of(content, object);
+        self.obstacles.replace(std::mem::replace(&mut view.obstacle, obstacle), obstacle);
+
         self.file(slot);
     }
 
@@ -188,6 +197,9 @@ impl ObjectIndex {
 
     pub(crate) fn remove(&mut self, id: HolderId) {
         if let Some(slot) = self.views.remove(id) {
+            let obstacle = std::mem::take(&mut self.views.in_slot_mut(slot).obstacle);
+            self.obstacles.replace(obstacle, ObstacleHash::default());
+
             self.carried.retain(|&carried| carried != id);
             for tree in &mut self.trees {
                 tree.remove(slot);
@@ -264,6 +276,7 @@ impl<'de> Deserialize<'de> for ObjectIndex {
         let mut index = Self::default();
         for view in Vec::<ObjectView>::deserialize(deserializer)? {
             let slot = index.views.claim(view.object.id, ObjectView::blank);
+            index.obstacles.replace(ObstacleHash::default(), view.obstacle);
             *index.views.in_slot_mut(slot) = view;
             index.file(slot);
         }

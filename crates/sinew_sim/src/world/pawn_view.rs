@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use sinew_ability::{AttributeId, MagnitudeInput};
 use sinew_combat::{CoverExposure, Posture};
 use sinew_core::List;
+use sinew_core::Vec3;
 use sinew_core::collision::{Body, Capsule};
 use sinew_core::{PawnId, Quat, TagCounts};
+use sinew_nav::Intent;
 
 use crate::HolderId;
 use crate::content::Content;
@@ -38,6 +40,13 @@ pub struct PawnView {
     pub(crate) ride: PlatformRide,
     pub(crate) player: Option<HolderId>,
     pub(crate) states: States,
+    pub(crate) velocity: Vec3,
+    /// The metres within which the pawn's steps are heard.
+    step_noise: f32,
+    /// The enemy that a bot sees.
+    enemy: Option<PawnId>,
+    /// Where a bot that navigates wants to go.
+    intent: Option<Intent>,
     /// Each attribute with its base and its current value, if any step of the pack reads another holder's.
     attributes: List<(AttributeId, f32, f32)>,
 }
@@ -60,6 +69,10 @@ sinew_core::clone_in_place!(PawnView {
     ride,
     player,
     states,
+    velocity,
+    step_noise,
+    enemy,
+    intent,
     attributes
 });
 
@@ -84,7 +97,18 @@ impl PawnView {
 
         self.civilian = def.civilian;
         self.ground = pawn.mover.ground().map(|ground| ground.body);
-        self.is_bot = def.brain.is_some() && pawn.controller.is_none();
+        self.velocity = pawn.mover.velocity;
+
+        let pace = self.velocity.length()
+            / sinew_core::math::at_least(pawn.movement(content).walk_speed, 0.1);
+        self.step_noise =
+            if self.ground.is_some() { def.footsteps.unwrap_or(8.0) * pace * pace } else { 0.0 };
+
+        let brain = def.brain.as_ref().filter(|_| pawn.controller.is_none());
+        self.is_bot = brain.is_some();
+        self.enemy = brain.and(pawn.bot_state.enemy);
+        self.intent =
+            brain.filter(|brain| brain.navigate).map(|_| pawn.bot_state.navigator.intent());
     }
 
     /// Takes the pawn's tags, its attributes and whether it is dead.
@@ -137,6 +161,36 @@ impl PawnView {
     /// The pawn's tags. A client has only the public tags of another player's pawn.
     pub fn tags(&self) -> &TagCounts {
         &self.tags
+    }
+
+    /// The pawn's velocity, in metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// How the pawn stands.
+    pub fn posture(&self) -> Posture {
+        self.posture
+    }
+
+    /// The pawn's squad within its team.
+    pub fn squad(&self) -> Option<u8> {
+        self.squad
+    }
+
+    /// The metres within which the pawn's steps are heard now.
+    pub fn step_noise(&self) -> f32 {
+        self.step_noise
+    }
+
+    /// The enemy that the pawn sees, if it is a bot.
+    pub fn enemy(&self) -> Option<PawnId> {
+        self.enemy
+    }
+
+    /// What the pawn's navigator shows others, if it is a bot that navigates.
+    pub fn intent(&self) -> Option<Intent> {
+        self.intent
     }
 
     /// How the pawn uses cover.

@@ -1,9 +1,10 @@
 //! The matches that one server runs, one after another.
 
+use crate::cli::standings::Standings;
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
-use sinew_sim::{Content, Holder, HostCommand, LevelId, MatchResult, Simulation};
+use sinew_sim::{HostCommand, LevelId, MatchResult, Simulation};
 
 /// How many of the latest results a server keeps for its last report. Its log has them all.
 const KEPT_RESULTS: usize = 100;
@@ -64,37 +65,16 @@ impl Series {
     }
 
     fn report(&mut self, simulation: &Simulation, result: MatchResult) {
-        let content = simulation.content();
-        let winner = result.winner.map(|winner| name_of(content, Holder::of(winner)));
-        let scores: Vec<_> = simulation
-            .world()
-            .scores(content)
-            .map(|(holder, score)| (name_of(content, holder), score))
-            .collect();
+        let standings = Standings::of(simulation.content(), simulation.world());
         self.ended += 1;
 
-        let verdict = winner.as_ref().map_or("no one won".into(), |winner| format!("{winner} won"));
-        let listed: Vec<_> = scores.iter().map(|(name, score)| format!("{name} {score}")).collect();
-        let listed =
-            if listed.is_empty() { String::new() } else { format!(" ({})", listed.join(", ")) };
-        let sentence =
-            format!("Match {} ended on tick {}: {verdict}{listed}.", self.ended, result.tick);
+        let sentence = format!("Match {} ended on tick {}: {standings}.", self.ended, result.tick);
         tracing::info!("{sentence}");
 
         if self.results.len() == KEPT_RESULTS {
             self.results.pop_front();
         }
-        let scores: Vec<_> =
-            scores.iter().map(|(name, score)| json!({ "name": name, "score": score })).collect();
-        self.results.push_back((
-            sentence,
-            json!({ "tick": result.tick.0, "winner": winner, "scores": scores }),
-        ));
+        let json = json!({ "tick": result.tick.0, "winner": standings.winner, "scores": standings.scores_as_json() });
+        self.results.push_back((sentence, json));
     }
-}
-
-/// A team's name in the pack, or any other holder's kind and number.
-fn name_of(content: &Content, holder: Holder) -> String {
-    let team = content.teams().iter().find(|(_, team)| Holder::Team(team.number) == holder);
-    team.map_or(holder.to_string(), |(id, _)| content.names().of(id).into())
 }

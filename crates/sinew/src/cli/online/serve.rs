@@ -1,16 +1,17 @@
 //! `sinew serve`.
 
 use super::series::Series;
+use crate::cli::choices::{choose_level, named, only};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 use sinew_content::{FileRecorder, Pack, Save, SaveFolder};
-use sinew_core::{Diagnostic, Diagnostics, Id};
+use sinew_core::{Diagnostic, Diagnostics};
 use sinew_net::udp::{Access, UdpServer, parse_address};
 use sinew_net::{DisconnectReason, Server, ServerEvent, ServerOptions};
-use sinew_sim::{Content, Extensions, Simulation, World};
+use sinew_sim::{Extensions, Simulation, World};
 use tracing::{error, info, warn};
 
 use super::agones::Sidecar;
@@ -45,6 +46,9 @@ pub(in crate::cli) struct Arguments {
     /// The most players, in place of `net.players`
     #[arg(long, value_parser = clap::value_parser!(u16).range(0..=900), value_name = "COUNT")]
     players: Option<u16>,
+    /// The number of players that bots fill the match to, in place of `net.bots.seats`; 0 for no bots
+    #[arg(long, value_parser = clap::value_parser!(u16).range(0..=1000), value_name = "COUNT")]
+    seats: Option<u16>,
     /// The seed of all random draws
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -71,34 +75,11 @@ pub(in crate::cli) struct Arguments {
     idle: Option<Duration>,
 }
 
-fn named<I: Id>(
-    content: &Content,
-    option: &str,
-    name: Option<&String>,
-) -> Result<Option<I>, Diagnostic> {
-    let unknown = |name| {
-        let problem = Diagnostic::error(option, format!("the pack has no {} `{name}`", I::KIND));
-        problem.suggesting(name, content.names().all(I::KIND))
-    };
-    name.map(|name| content.names().find(name).ok_or_else(|| unknown(name))).transpose()
-}
-
-/// The only item of `all`, if it has exactly one.
-fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
-    all.next().filter(|_| all.next().is_none())
-}
-
 /// What the options and the pack say of the match, or else the only choice that there is.
 fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(World, ServerOptions), Diagnostic> {
     let content = &pack.content;
     let mut options = ServerOptions::of(&pack.content);
-    let level = named(content, "--level", arguments.level.as_ref())?.or(content.net().level);
-    let level = level.or_else(|| only(content.levels().iter().map(|level| level.0)));
-
-    if level.is_none() && !content.levels().is_empty() {
-        let problem = Diagnostic::error(arguments.pack.display(), "this pack has several levels");
-        return Err(problem.with_help("choose one with --level, or with `level` under [net]"));
-    }
+    let level = choose_level(pack, &arguments.pack, arguments.level.as_ref())?;
 
     let playable = content
         .pawns()
@@ -115,6 +96,11 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(World, ServerOptions),
             .with_help("name it with --player, or with `player` under [net]")
         })?);
     options.players = arguments.players.map_or(options.players, usize::from);
+    options.seats = arguments.seats.unwrap_or(options.seats);
+    if options.seats > 0 && content.net().bots.types.is_empty() {
+        return Err(Diagnostic::error("--seats", "this pack has no bots for seats")
+            .with_help("list their `types` under [net.bots]"));
+    }
 
     // Only this machine is told where the pack is.
     let folder = arguments.pack.canonicalize().ok().filter(|_| arguments.listen.ip().is_loopback());

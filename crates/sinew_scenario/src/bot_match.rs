@@ -1,0 +1,231 @@
+//! A whole match that bots play, as fast as it runs.
+
+use sinew_ability::AbilityEvent;
+use sinew_content::{Pack, Recorder};
+use sinew_core::{Names, PawnId, Time, Vec3};
+use sinew_sim::{Event, EventKind, HostCommand, LevelId, Simulation, World, WorldEvent};
+
+use crate::holder_names::KnownObjects;
+use crate::stuck_watch::StuckWatch;
+use crate::tick_state::TickState;
+use crate::trace::Trace;
+use crate::{LogEntry, Outcome, RunOptions, SyncTest};
+
+/// The report of a match notes the pawns' places this many times a second.
+const SAMPLES_PER_SECOND: u32 = 10;
+/// The most events that the report of a match lists.
+const MAX_LOGGED: usize = 50_000;
+
+/// A match with the `extras` of a pack's `[net]`, and with its `bots` in every seat.
+///
+/// ```
+/// use sinew_content::Pack;
+/// use sinew_scenario::{BotMatch, RunOptions};
+///
+/// let pack = Pack::from_toml(r#"
+///     pawns.Idler.brain = {}
+///     net.bots = { seats = 4, types = ["Idler"] }
+///     match.ability_sets = ["Rules"]
+///     ability_sets.Rules = ["Clock"]
+///     abilities.Clock = { activation = "spawn", steps = [{ wait = 1 }, { end_match = "no_winner" }] }
+/// "#)?;
+///
+/// let played = BotMatch::new(&pack).run(&RunOptions::default());
+/// assert!(played.run.world.result().is_some());
+/// assert_eq!(played.run.world.pawns().len(), 4);
+/// # Ok::<(), sinew_core::Diagnostics>(())
+/// ```
+#[non_exhaustive]
+pub struct BotMatch<'p> {
+    pack: &'p Pack,
+    /// The level; that of `[net]` by default.
+    pub level: Option<LevelId>,
+    /// The seed of all random draws; 0 by default.
+    pub seed: u64,
+    /// The number of bots that play as players; that of `[net]` by default.
+    pub seats: u16,
+    /// The match is stopped after this much play; 900 s by default.
+    pub limit: Time,
+}
+
+/// The result of a [`BotMatch`].
+#[non_exhaustive]
+pub struct MatchOutcome {
+    /// The run, whose world has the match's result and scores. Its log is empty unless a trace was asked for.
+    pub run: Outcome,
+    /// The longest that a living bot wanted to move, and stayed within half a metre.
+    pub longest_stuck: Time,
+    /// Which bot that was, where, and on which tick it ended.
+    pub most_stuck: Option<(PawnId, Vec3, u32)>,
+}
+
+impl<'p> BotMatch<'p> {
+    /// The match that a pack's `[net]` describes.
+    pub fn new(pack: &'p Pack) -> Self {
+        let net = pack.content.net();
+        Self {
+            pack,
+            level: net.level,
+            seed: 0,
+            seats: net.bots.seats,
+            limit: Time::from_millis(900_000),
+        }
+    }
+
+    /// A simulation whose first tick will add the bots.
+    pub fn start(&self) -> Simulation {
+        let content = &self.pack.content;
+        let net = content.net();
+        let mut simulation =
+            Simulation::new(content.clone(), World::new(content, self.level, self.seed));
+
+        if net.level.is_none_or(|level| Some(level) == self.level) {
+            for &spawn in &net.extras {
+                simulation.spawn(spawn);
+            }
+        }
+        if self.seats > 0 {
+            simulation
+                .host(HostCommand::FillSeats { seats: self.seats, types: net.bots.types.clone() });
+        }
+        simulation
+    }
+
+    /// Plays until the match ends, the limit is reached, or the sync test finds a difference. A link in `options` is not used.
+    pub fn run(&self, options: &RunOptions) -> MatchOutcome {
+        let content = &self.pack.content;
+        let mut simulation = self.start();
+
+        let mut sync_test = options.sync_test.then(|| SyncTest::new(&simulation));
+        let mut recorder =
+            options.record.then(|| Recorder::new(self.pack, simulation.world()).ok()).flatten();
+        let mut tracer = options.trace.then(|| Tracer::new(&simulation));
+        let mut watch = StuckWatch::default();
+        let mut desync = None;
+
+        let last_tick = content.tick_rate().ticks(self.limit);
+        while simulation.world().tick().0 < last_tick
+            && simulation.world().result().is_none()
+            && desync.is_none()
+        {
+            match &mut sync_test {
+                Some(test) => desync = test.step(&mut simulation).err(),
+                None => _ = simulation.step(),
+            }
+
+            watch.observe(content, simulation.world());
+            if let Some(recorder) = &mut recorder {
+                recorder.record(&simulation);
+            }
+            if let Some(tracer) = &mut tracer {
+                tracer.observe(&simulation);
+            }
+        }
+
+        let world = simulation.world().clone();
+        let (trace, log) = tracer.map(|tracer| (tracer.trace, tracer.log)).unzip();
+        let run = Outcome {
+            name: self.pack.name.clone(),
+            ticks: world.tick().0,
+            hash: world.hash(),
+            passed: 0,
+            failures: Vec::new(),
+            log: log.unwrap_or_default(),
+            replay: recorder.map(|recorder| recorder.finish(&world)),
+            net: None,
+            verdict: Some(
+                if world.result().is_some() { "the match ended" } else { "the match was stopped" }
+                    .into(),
+            ),
+            desync,
+            trace,
+            world,
+        };
+        MatchOutcome { run, longest_stuck: watch.longest, most_stuck: watch.worst }
+    }
+}
+
+/// Gathers what the report shows of a match.
+struct Tracer {
+    trace: Trace,
+    log: Vec<LogEntry>,
+    names: Names,
+    objects: KnownObjects,
+}
+
+impl Tracer {
+    fn new(simulation: &Simulation) -> Self {
+        let content = simulation.content();
+        let mut names = content.names().clone();
+        crate::holder_names::declare(&mut names, content, &[], &[], &[]);
+
+        let mut trace = Trace::new(content);
+        trace.stride = content.tick_rate().hertz().div_ceil(SAMPLES_PER_SECOND);
+        Self {
+            trace,
+            log: Vec::new(),
+            objects: KnownObjects::of_world(simulation.world(), &mut names),
+            names,
+        }
+    }
+
+    fn observe(&mut self, simulation: &Simulation) {
+        let content = simulation.content();
+        let view = simulation.world_view();
+        let tick = view.tick().0;
+
+        self.objects.observe(simulation.events(), &mut self.names);
+        for event in simulation.events() {
+            if let (Some(id), EventKind::World(WorldEvent::Spawned { pawn_type, .. })) =
+                (event.pawn, event.kind)
+            {
+                self.names.declare_sparse(
+                    "pawn",
+                    &format!("{} {}", content.names().of(pawn_type), id.0),
+                    id.0,
+                );
+            }
+        }
+
+        let notable = simulation
+            .events()
+            .iter()
+            .filter(|event| is_notable(event))
+            .take(MAX_LOGGED - self.log.len());
+        self.log.extend(notable.map(|event| LogEntry::of_event(tick, event, &self.names)));
+        self.trace.observe(&TickState::of_world(
+            tick,
+            content,
+            simulation.world(),
+            view,
+            &self.names,
+            &self.objects,
+        ));
+    }
+}
+
+/// Whether an event tells the story of a match. Shots, steps and effects are too many to list.
+fn is_notable(event: &Event) -> bool {
+    use WorldEvent::*;
+
+    match event.kind {
+        EventKind::World(what) => !matches!(
+            what,
+            Fired { .. }
+                | Swung { .. }
+                | Hit { .. }
+                | HitDenied { .. }
+                | Impact { .. }
+                | Reloaded { .. }
+                | Drawn { .. }
+                | WeaponRefused { .. }
+                | MovementChanged { .. }
+                | Jumped
+                | Landed { .. }
+        ),
+        EventKind::Ability(what) => {
+            matches!(what, AbilityEvent::Died { .. } | AbilityEvent::Revived { .. })
+        }
+        _ => false,
+    }
+}
