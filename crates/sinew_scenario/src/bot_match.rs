@@ -193,14 +193,24 @@ impl Tracer {
             .filter(|event| is_notable(event))
             .take(MAX_LOGGED - self.log.len());
         self.log.extend(notable.map(|event| LogEntry::of_event(tick, event, &self.names)));
-        self.trace.observe(&TickState::of_world(
+
+        // An ability that ends on the tick that it starts is seen only in its event.
+        let is_activation = |event: &&Event| {
+            matches!(event.kind, EventKind::Ability(AbilityEvent::Activated { .. }))
+        };
+        let activations = simulation.events().iter().filter(is_activation);
+        let log: Vec<_> =
+            activations.map(|event| LogEntry::of_event(tick, event, &self.names)).collect();
+
+        let state = TickState::of_world(
             tick,
             content,
             simulation.world(),
             view,
             &self.names,
             &self.objects,
-        ));
+        );
+        self.trace.observe(&TickState { log: &log, ..state });
     }
 }
 

@@ -9,6 +9,7 @@ use sinew_combat::{Denial, FireRefusal, Reaction, WeaponId, Zone};
 use sinew_core::data::{Data, Loader, Shorthand, Value, to_value, variants_of};
 use sinew_core::{CellId, Id, Names, PawnId, Severity, Tag, did_you_mean};
 use sinew_input::{ActionId, ModeId, Phase};
+use sinew_sim::BehaviorId;
 use sinew_sim::{
     CommandRefusal, HolderId, LevelId, MoveReasonId, MovementId, ObjectDefId, PropId, WorldEvent,
 };
@@ -67,6 +68,10 @@ pub(crate) struct Pattern {
     killer: Option<HolderId>,
     assists: Option<Vec<PawnId>>,
     winner: Option<HolderId>,
+    /// The behaviour that a bot has begun.
+    behavior: Option<BehaviorId>,
+    /// The goal that a bot cannot reach.
+    goal: Option<Vec<f32>>,
 }
 
 /// Reports `name` unless it is one of `known`.

@@ -5,6 +5,7 @@ use std::error::Error;
 use sinew::anim::{Index, Query};
 use sinew::core::{Rng, StateHash};
 use sinew::prelude::*;
+use sinew::scenario::BotMatch;
 use sinew::scenario::{RunOptions, Scenario};
 
 use crate::embedded;
@@ -12,6 +13,7 @@ use crate::random_play::RandomPlay;
 
 const LINK: &str = "rtt=150,jitter=20,loss=5";
 const RANDOM_TICKS: u32 = 600;
+const MOST_MATCH_TICKS: u32 = 900 * 60;
 
 /// A line for each scenario of each pack, with these hashes:
 ///
@@ -19,6 +21,8 @@ const RANDOM_TICKS: u32 = 600;
 /// - `ticks`, of its world and events on every tick;
 /// - `random`, the same of 600 ticks of random play from its middle;
 /// - `net`, for a pack's first scenario, of its last world and its traffic over a bad link.
+///
+/// A last line has the hash of every tick of a whole match that bots play, and those of their mesh and of the course's.
 ///
 /// # Errors
 /// If a pack does not load, a scenario fails, or the pose search is wrong.
@@ -37,6 +41,7 @@ pub fn table() -> Result<String, Box<dyn Error>> {
         }
     }
 
+    table += &bots()?;
     check_search()?;
     Ok(table)
 }
@@ -67,6 +72,37 @@ fn hashes(scenario: &Scenario, pack: &Pack) -> Result<String, Box<dyn Error>> {
     }
 
     Ok(format!("end {} ticks {ticks} random {random}", outcome.hash))
+}
+
+fn bots() -> Result<String, Box<dyn Error>> {
+    let pack = embedded::load("packs/skirmish")?;
+    let mut simulation = BotMatch::new(&pack).start();
+    let mut ticks = StateHash(0);
+
+    while simulation.world().result().is_none()
+        && simulation.world().tick() < Tick(MOST_MATCH_TICKS)
+    {
+        simulation.step();
+        follow(&mut ticks, &simulation);
+    }
+    simulation.world().result().ok_or("the bots' match did not end")?;
+
+    let course = embedded::load("packs/course")?;
+    Ok(format!("match ticks {ticks} meshes {} {}\n", mesh_hash(&pack)?, mesh_hash(&course)?))
+}
+
+/// A hash of every corner and link of the mesh of a pack's player, in the level that it serves.
+fn mesh_hash(pack: &Pack) -> Result<StateHash, Box<dyn Error>> {
+    let content = &pack.content;
+    let mut view = sinew::sim::WorldView::default();
+    view.update(content, &World::new(content, content.net().level, 0));
+
+    let player = content.net().player.ok_or("the pack has no player")?;
+    let mesh = view.nav_mesh_of(content, player, None, 0)?.ok_or("the level has no mesh")?;
+
+    let edges: Vec<_> =
+        mesh.polygons().flat_map(|polygon| polygon.edges().collect::<Vec<_>>()).collect();
+    Ok(StateHash::of(&(edges, mesh.links().collect::<Vec<_>>())))
 }
 
 fn linked(scenario: &Scenario) -> Result<StateHash, String> {

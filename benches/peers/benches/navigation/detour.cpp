@@ -18,6 +18,7 @@ using Point = std::array<float, 3>;
 using Clock = std::chrono::steady_clock;
 
 const int MAX_PATH = 2048;
+const int MAX_CORRIDOR = 255;
 const float REACH[3] = {1, 2, 1};
 
 struct Agent {
@@ -202,8 +203,9 @@ void find_paths(const dtNavMeshQuery& query, const std::vector<Trip>& trips) {
     std::cout << std::endl;
 }
 
-// The agents steer and avoid as those of Recast's own sample do.
-void start_crowd(dtCrowd& crowd, dtNavMesh& mesh, const Agent& agent, const std::vector<Trip>& trips) {
+// The agents steer and avoid as those of Recast's own sample do. Each is given its whole corridor, since the crowd's own
+// queue would leave most of them standing for minutes.
+void start_crowd(dtCrowd& crowd, dtNavMesh& mesh, const dtNavMeshQuery& query, const Agent& agent, const std::vector<Trip>& trips) {
     crowd.init(trips.size(), agent.radius, &mesh);
 
     dtCrowdAgentParams settings{};
@@ -216,10 +218,14 @@ void start_crowd(dtCrowd& crowd, dtNavMesh& mesh, const Agent& agent, const std:
     settings.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
 
     for (const Trip& trip : trips) {
-        dtPolyRef goal;
-        Point to;
-        crowd.getNavMeshQuery()->findNearestPoly(trip.to.data(), REACH, crowd.getFilter(0), &goal, to.data());
-        crowd.requestMoveTarget(crowd.addAgent(trip.from.data(), &settings), goal, to.data());
+        dtCrowdAgent* added = crowd.getEditableAgent(crowd.addAgent(trip.from.data(), &settings));
+        query.findNearestPoly(trip.to.data(), REACH, crowd.getFilter(0), &added->targetRef, added->targetPos);
+
+        dtPolyRef corridor[MAX_CORRIDOR];
+        int polygons = 0;
+        query.findPath(added->corridor.getFirstPoly(), added->targetRef, added->npos, added->targetPos, crowd.getFilter(0), corridor, &polygons, MAX_CORRIDOR);
+        added->corridor.setCorridor(added->targetPos, corridor, polygons);
+        added->targetState = DT_CROWDAGENT_TARGET_VALID;
     }
     std::cout << trips.size() << std::endl;
 }
@@ -252,7 +258,7 @@ int main() {
         } else if (request == "paths") {
             find_paths(query, read_list<Trip>());
         } else if (request == "crowd") {
-            start_crowd(crowd, mesh, agent, read_list<Trip>());
+            start_crowd(crowd, mesh, query, agent, read_list<Trip>());
         } else if (request == "step") {
             int ticks;
             std::cin >> ticks;

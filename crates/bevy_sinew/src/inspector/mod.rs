@@ -1,6 +1,7 @@
 //! An overlay that shows why a pawn does what it does.
 
 mod gizmos;
+mod navigation;
 mod report;
 
 use std::collections::VecDeque;
@@ -92,7 +93,7 @@ impl Plugin for InspectorPlugin {
                     choose_pawn,
                     update_columns,
                     update_banner,
-                    gizmos::draw.run_if(resource_exists::<GizmoConfigStore>),
+                    (gizmos::draw, navigation::draw).run_if(resource_exists::<GizmoConfigStore>),
                 )
                     .chain(),
             );

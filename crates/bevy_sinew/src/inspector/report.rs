@@ -79,7 +79,17 @@ pub(super) fn input(
         section("refused", refusals),
     ];
 
-    heading + &sections.concat()
+    heading + &bot(pawn, sinew).unwrap_or_default() + &sections.concat()
+}
+
+/// The section that says why a bot does what it does. It has a line for each clause, cut to the column's width.
+fn bot(pawn: &Pawn, sinew: &Sinew) -> Option<String> {
+    const WIDTH: usize = 44;
+
+    let reason = pawn.explain(sinew.content(), |other| other.to_string())?;
+    let clauses = reason.replace(", since", "; since");
+    let lines = clauses.split("; ").map(|clause| clause.chars().take(WIDTH).collect());
+    Some(section("bot", lines))
 }
 
 /// An attribute's value, and under it each modifier that changes it from its base.

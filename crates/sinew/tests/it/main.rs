@@ -3,6 +3,7 @@
 mod allocation;
 mod anim_command;
 mod animation;
+mod bots;
 mod cells;
 mod combat;
 mod command;

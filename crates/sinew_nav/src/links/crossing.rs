@@ -120,9 +120,11 @@ impl Crossing {
         let is_backing = technique == Technique::BackOff;
         let is_on_top = mover.position.y > to.y + ARRIVAL_HEIGHT;
         let wish = match mover.mode {
-            MoveMode::Falling if is_backing && is_on_top => -direction * BACKING_SPEED,
+            MoveMode::Walking | MoveMode::Falling if is_backing && is_on_top => {
+                direction * BACKING_SPEED
+            }
             MoveMode::Falling => steer_in_air(walker, to),
-            MoveMode::Walking if is_backing && is_on_top => direction * BACKING_SPEED,
+
             MoveMode::Walking if is_on_top && technique == Technique::Push => {
                 offset.normalize_or(direction) * technique.entry_speed()
             }
@@ -135,12 +137,14 @@ impl Crossing {
                 self.wants_jump(walker, flat(mover.position - from).dot(direction) - takeoff, to);
         }
 
+        // A pawn may catch a ledge on its way down.
+        let lets_go = is_on_top && walker.mode_name() == "hanging";
         let facing = raised(if is_backing { -direction } else { direction });
         Outcome::Going(Controls {
             wish: raised(wish),
             facing: Some(facing),
-            jump: self.holds_jump,
-            crouch: false,
+            jump: self.holds_jump && !lets_go,
+            crouch: lets_go,
         })
     }
 

@@ -101,6 +101,14 @@ impl<'a> Runner<'a> {
         };
     }
 
+    /// Whether something stands between the pawn and a point that it has come down near.
+    fn is_walled_off_from(&self, level: &dyn Collision, point: Vec3) -> bool {
+        let knees = self.mover.position + Vec3::Y * (self.agent.def.step_height + 0.05);
+        let (direction, distance) = (point - self.mover.position).normalize_and_length();
+
+        distance > 0.0 && level.cast_ray(knees, direction, distance).is_some()
+    }
+
     /// Crosses one leg. `step` moves the pawn by one tick, and returns false to give up. `lifts` gives
     /// the lifts at a time since the trial began.
     pub(super) fn cross(
@@ -169,7 +177,8 @@ pub(super) fn try_link(
             let straying = flat(runner.mover.position - start).perp_dot(direction).abs();
             straying <= max_straying && runner.takeoffs <= 1
         })?;
-        if technique == Technique::BackOff && runner.travel != Travel::Climb {
+        let is_climb_missed = technique == Technique::BackOff && runner.travel != Travel::Climb;
+        if is_climb_missed || runner.is_walled_off_from(level, end) {
             return None;
         }
 

@@ -258,7 +258,9 @@ impl Navigator {
         let reach = if next.is_some() { f32::MAX } else { distance - journey.within };
         let wish = Wish { direction, speed, rank: remaining, reach };
 
-        let crouch = corner.travel == Travel::Crouch
+        // A pawn that holds on to something here has caught it by chance, and lets go.
+        let crouch = walker.is_holding_on()
+            || corner.travel == Travel::Crouch
             || (distance < CROUCH_AHEAD && next.is_some_and(|next| next.travel == Travel::Crouch));
         let escape = self.escape(journey, walker, around.mesh(), wish);
         let steered = self.avoid(walker, around, escape.unwrap_or(wish));

@@ -30,6 +30,11 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Whether the pawn holds on to a ledge, a ladder or a wall. Crouching lets go.
+    pub(crate) fn is_holding_on(&self) -> bool {
+        matches!(self.mode_name(), "hanging" | "on_ladder" | "on_wall")
+    }
+
     /// Whether the pawn stands or floats.
     pub(crate) fn is_supported(&self) -> bool {
         matches!(self.mode_name(), "walking" | "swimming")

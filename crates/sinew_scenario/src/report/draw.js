@@ -56,8 +56,12 @@ function drawMap(svg) {
   const width = Math.max(x1 - x0 + 8, (z1 - z0 + 8) * 4 / 3), height = width * 3 / 4, unit = width / 50;
   const left = (x0 + x1 - width) / 2, top = (z0 + z1 - height) / 2;
   svg.setAttribute('viewBox', [left, top, width, height].join(' '));
-  const [ground] = extent(walked.length ? pawns().map(pawn => pawn.path[0][2]) : points.map(point => point[2]));
-  const shapes = run.trace.outlines.map(outline => ({ top: outline.top, floor: outline.bottom, draw: parent => drawOutline(parent, outline, ground) }));
+  const heights = points.map(point => point[2]).sort((a, b) => a - b);
+  const ground = walked.length ? Math.min(...pawns().map(pawn => pawn.path[0][2])) : heights[heights.length >> 1];
+  // The mesh on a ramp is below the ramp's top, so with a mesh the shapes are stacked by their lowest corners.
+  const hasMesh = Object.keys(run.trace.meshes).length > 0;
+  const order = ({ top, bottom }) => hasMesh ? bottom + top / 1000 : top;
+  const shapes = run.trace.outlines.map(outline => ({ top: order(outline), floor: outline.bottom, draw: parent => drawOutline(parent, outline, ground) }));
   for (const layer of [...shapes, ...meshLayers()].sort((a, b) => a.top - b.top)) layer.draw(add(svg, 'g', { 'data-floor': layer.floor }));
   drawLinks(svg, unit);
   drawQuery(svg, unit);

@@ -128,7 +128,9 @@ fn is_friend_in_way(bot: &BotContext<'_>, aim: Aim, distance: f32) -> bool {
 
         let on_line = eyes + way * along;
         let gap = member.capsule.nearest_on_axis(on_line).distance(on_line) - member.capsule.radius;
-        let closing = (member.velocity - pawn.mover().velocity).length() * until_next_check;
+        let closing =
+            (member.velocity - pawn.mover().velocity).reject_from_normalized(way).length()
+                * until_next_check;
 
         let is_friend = |other: &PawnView| {
             other.id() != pawn.id() && (other.team() == pawn.team() || other.is_civilian())

@@ -41,7 +41,7 @@ pub struct BehaviorDef {
     pub speed: f32,
     /// Actions that the bot holds meanwhile, such as crouch or sprint.
     pub holds: Vec<ActionId>,
-    /// `when` and `score`, as they are written.
+    /// `when` and `score` as they are written, in a clause.
     #[serde(skip)]
     pub(crate) reason: String,
     /// The name of each task.
@@ -68,13 +68,14 @@ impl Default for BehaviorDef {
 impl BehaviorDef {
     /// This behaviour, with the words that explain it.
     fn described(&self, node: &Value) -> Self {
-        let reasons = ["when", "score"]
+        let clauses = [("when", "it passes"), ("score", "it scores best by")];
+        let reasons = clauses
             .into_iter()
-            .filter_map(|key| Some(format!("{key} = {}", node.get(key)?)));
+            .filter_map(|(key, words)| Some(format!("{words} {}", node.get(key)?)));
         let tasks = node.get("tasks").into_iter().flat_map(Value::items);
 
         Self {
-            reason: reasons.collect::<Vec<_>>().join(", "),
+            reason: reasons.collect::<Vec<_>>().join(" and "),
             task_names: tasks.filter_map(|task| Some(task.as_variant()?.0.to_owned())).collect(),
             ..self.clone()
         }

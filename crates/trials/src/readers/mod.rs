@@ -7,6 +7,7 @@ mod animation;
 mod packets;
 mod packs;
 mod stored;
+mod tiles;
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -27,7 +28,7 @@ pub struct Reader {
 }
 
 /// Every reader.
-pub const ALL: [Reader; 13] = [
+pub const ALL: [Reader; 14] = [
     Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
     Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
     Reader { name: "pack", read: packs::pack, seeds: packs::pack_seeds },
@@ -44,6 +45,7 @@ pub const ALL: [Reader; 13] = [
     Reader { name: "replay", read: stored::replay, seeds: || vec![fixture("duel.replay")] },
     Reader { name: "save", read: stored::save, seeds: stored::save_seeds },
     Reader { name: "settings", read: stored::settings, seeds: || vec![fixture("settings.toml")] },
+    Reader { name: "tiles", read: tiles::tiles, seeds: tiles::seeds },
     Reader { name: "packets", read: packets::packets, seeds: packets::seeds },
 ];
 

@@ -13,11 +13,22 @@ use super::{Figure, ROUNDS, mean, median};
 
 /// A match between two teams, once its bots have landed and found each other.
 /// They start on the middle `share` of the level's area.
-pub(super) fn battle(content: &Arc<Content>, level: &Geometry, count: u32, share: f32) -> Simulation {
+pub(super) fn battle(
+    content: &Arc<Content>,
+    level: &Geometry,
+    count: u32,
+    share: f32,
+) -> Simulation {
     battle_of("Soldier", content, level, count, share)
 }
 
-fn battle_of(pawn_type: &str, content: &Arc<Content>, level: &Geometry, count: u32, share: f32) -> Simulation {
+fn battle_of(
+    pawn_type: &str,
+    content: &Arc<Content>,
+    level: &Geometry,
+    count: u32,
+    share: f32,
+) -> Simulation {
     let mut sim = Simulation::new(content.clone(), World::new(content, None, 1));
     let soldier = content.names().find(pawn_type).expect("the pack defines it");
     for (walker, team) in
@@ -48,7 +59,13 @@ pub(super) fn run() -> Vec<Figure> {
     let [small, large, packed] = [(1000, 1.0), (10_000, 1.0), (1000, 0.1)]
         .map(|(count, share)| battle(&content, &level, count, share));
     let navigating = battle_of("Navigator", &content, &level, 1000, 1.0);
-    let mut runs = [(copy(&small, 1), 48), (copy(&large, 1), 8), (copy(&large, 2), 8), (packed, 48), (navigating, 48)];
+    let mut runs = [
+        (copy(&small, 1), 48),
+        (copy(&large, 1), 8),
+        (copy(&large, 2), 8),
+        (packed, 48),
+        (navigating, 48),
+    ];
 
     let mut hits = 0;
 
@@ -63,7 +80,8 @@ pub(super) fn run() -> Vec<Figure> {
             mean(*ticks, step) * 1e3
         })
     });
-    let [one, ten, shared, dense, on_paths] = [0, 1, 2, 3, 4].map(|run| median(rounds.map(|round| round[run])));
+    let [one, ten, shared, dense, on_paths] =
+        [0, 1, 2, 3, 4].map(|run| median(rounds.map(|round| round[run])));
 
     for _ in 0..60 {
         hits += runs[0]
@@ -79,8 +97,8 @@ pub(super) fn run() -> Vec<Figure> {
         ("tick.1000_bots".into(), one, "ms"),
         ("tick.1000_bots.hits".into(), hits as f64, "a second"),
         ("tick.1000_bots.navigating".into(), on_paths, "ms"),
-("tick.navigating_over_straight".into(), on_paths / one, "times"),
-("tick.10000_bots".into(), ten, "ms"),
+        ("tick.navigating_over_straight".into(), on_paths / one, "times"),
+        ("tick.10000_bots".into(), ten, "ms"),
         ("tick.growth".into(), ten / one, "times"),
         ("tick.growth.same_density".into(), ten / dense, "times"),
         ("tick.10000_bots.2_threads".into(), shared, "ms"),
