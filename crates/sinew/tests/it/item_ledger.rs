@@ -104,7 +104,11 @@ fn play(pack: &Pack, seed: u64) -> usize {
     let world = World::new(content, content.net().level, seed);
     let mut ledger = census(&world);
 
-    let server = Server::new(content.clone(), ServerOptions::of(content));
+    // A bot that takes a seat brings its own items, and takes them away again.
+    let mut options = ServerOptions::of(content);
+    options.seats = 0;
+
+    let server = Server::new(content.clone(), options);
     let mut network = Network::new(
         server,
         Simulation::new(content.clone(), world),

@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-/// The latest noises, as a state of the match. It is kept only in a pack whose bots have `hearing`.
+/// The latest noises, as a state of the match. It is kept only while a bot has `hearing`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Noises {
     latest: ArrayVec<Noise, 64>,

@@ -1,6 +1,6 @@
 //! Keeping the noises that bots can hear.
 
-use crate::{Event, EventKind, Holder, Noise, Noises, System, SystemContext, WorldEvent};
+use crate::{Event, EventKind, Holder, Noise, Noises, Pawn, System, SystemContext, WorldEvent};
 
 /// Adds each shot, explosion and `noise` step to the match's [`Noises`].
 pub(super) struct KeepNoises;
@@ -17,7 +17,11 @@ impl System for KeepNoises {
                 .add(noise);
         }
 
-        if let Some(noises) = kept {
+        let listens = |pawn: &Pawn| {
+            let brain = tick.content.pawns()[pawn.pawn_type()].brain.as_ref();
+            pawn.controller().is_none() && brain.is_some_and(|brain| brain.hearing > 0.0)
+        };
+        if let Some(noises) = kept.filter(|_| tick.world.pawns().iter().any(listens)) {
             tick.commands.set_state(Holder::Match.id(), &noises);
         }
     }
