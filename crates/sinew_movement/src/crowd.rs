@@ -8,6 +8,8 @@ use sinew_core::{Key, PawnId, Vec3, math};
 const SQUARE: f32 = 2.0;
 /// How far a pawn may come in a tick beyond what its velocity says, in metres.
 const UNEXPECTED_TRAVEL: f32 = 0.01;
+/// Pawns that overlap by less than this many metres are not pushed apart, so that they come to rest.
+const LEAST_PUSHED_DEPTH: f32 = 0.005;
 
 /// One pawn, as it was when a tick began.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,12 +23,21 @@ pub struct CrowdMember {
     pub velocity: Vec3,
     /// Whether others bump into the pawn.
     pub blocks: bool,
+    /// The speed at which the pawn and those that it overlaps are pushed apart, in metres a second.
+    #[serde(default)]
+    pub soft_push: f32,
 }
 
 impl CrowdMember {
     /// A pawn with this shape and velocity.
     pub fn new(id: PawnId, capsule: Capsule, velocity: Vec3) -> Self {
-        Self { id, capsule, velocity, blocks: true }
+        Self { id, capsule, velocity, blocks: true, soft_push: 0.0 }
+    }
+
+    /// The metres between this pawn and another. It is below 0 if they overlap.
+    pub fn gap_to(&self, other: &Self) -> f32 {
+        let (apart, _) = math::between_segments(segment(&self.capsule), segment(&other.capsule));
+        apart.length() - self.capsule.radius - other.capsule.radius
     }
 }
 
@@ -34,7 +45,7 @@ impl CrowdMember {
 ///
 /// So that two who walk at each other do not both take the gap between them, each is offered half of
 /// it. Of an overlap, each undoes half.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(Vec<CrowdMember>, f32)", into = "(Vec<CrowdMember>, f32)")]
 pub struct Crowd {
     members: Vec<CrowdMember>,
@@ -46,7 +57,11 @@ pub struct Crowd {
     reach: f32,
     /// The length of the tick.
     seconds: f32,
+    /// Whether any member pushes softly.
+    has_soft: bool,
 }
+
+sinew_core::clone_in_place!(Crowd { members, heads, next, reach, seconds, has_soft });
 
 impl From<(Vec<CrowdMember>, f32)> for Crowd {
     fn from((members, seconds): (Vec<CrowdMember>, f32)) -> Self {
@@ -87,6 +102,7 @@ impl Crowd {
         self.next.clear();
         self.reach = 0.0;
         self.seconds = seconds;
+        self.has_soft = self.members.iter().any(|member| member.soft_push > 0.0);
 
         for (member, place) in self.members.iter().zip(1..) {
             let capsule = &member.capsule;
@@ -158,10 +174,24 @@ impl Crowd {
         reach: f32,
         found: &mut dyn FnMut(Contact),
     ) {
+        self.contacts_among(own, capsule, reach, |_| true, found);
+    }
+
+    /// As [`Crowd::contacts`], for only the members that `counts` takes.
+    #[inline]
+    pub fn contacts_among(
+        &self,
+        own: &CrowdMember,
+        capsule: &Capsule,
+        reach: f32,
+        counts: impl Fn(&CrowdMember) -> bool,
+        found: &mut dyn FnMut(Contact),
+    ) {
         let mut nearby = arrayvec::ArrayVec::<_, 32>::new();
         self.within(capsule.bounds(reach), |other| {
             if other.blocks
                 && other.id != own.id
+                && counts(other)
                 && let Some(contact) = self.contact(own, other, capsule, reach)
             {
                 // Contacts past the capacity are dropped.
@@ -174,6 +204,47 @@ impl Crowd {
         for (_, contact) in nearby {
             found(contact);
         }
+    }
+
+    /// Whether any member pushes softly.
+    pub fn has_soft_members(&self) -> bool {
+        self.has_soft
+    }
+
+    /// The level velocity that takes `own` out of the pawns that it overlaps, where either of the two pushes softly.
+    pub fn push_on(&self, own: &CrowdMember) -> Vec3 {
+        let takes_part = |member: &CrowdMember| member.blocks || member.soft_push > 0.0;
+        if !takes_part(own) {
+            return Vec3::ZERO;
+        }
+
+        let mut pushes = arrayvec::ArrayVec::<_, 32>::new();
+        self.within(own.capsule.bounds(0.0), |other| {
+            let speed = math::at_least(own.soft_push, other.soft_push);
+            let depth = -own.gap_to(other);
+            if other.id == own.id
+                || !takes_part(other)
+                || speed == 0.0
+                || depth < LEAST_PUSHED_DEPTH
+            {
+                return;
+            }
+
+            // Each of the two undoes at most half of the overlap.
+            let speed = math::at_most(speed, depth / 2.0 / self.seconds);
+            let apart =
+                (own.capsule.feet - other.capsule.feet).reject_from_normalized(own.capsule.up);
+            let way =
+                if apart.length() > 1e-3 { apart.normalize() } else { separation(own, other) };
+
+            // Pushes past the capacity are dropped.
+            let _ = pushes.try_push((other.id, way * speed));
+        });
+
+        // Pushes are added in order of id, so that a client has the same sum.
+        pushes.sort_unstable_by_key(|(id, _)| *id);
+        let fastest = pushes.iter().map(|(_, push)| push.length()).fold(0.0, math::at_least);
+        pushes.iter().map(|(_, push)| push).sum::<Vec3>().clamp_length_max(fastest)
     }
 
     /// The contact of `capsule` with `other`, which is taken to come up to half of the gap toward `own`.

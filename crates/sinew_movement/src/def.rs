@@ -94,6 +94,8 @@ pub struct MoverDef {
     pub plane_lock: Option<Vec3>,
     /// Whether it blocks, and is blocked by, other pawns that do; true by default.
     pub blocks_pawns: bool,
+    /// Above 0, it blocks no pawn. It and each that it overlaps are pushed apart at this speed instead; 0 by default.
+    pub soft_push: f32,
 }
 
 impl Default for MoverDef {
@@ -131,6 +133,7 @@ impl Default for MoverDef {
             ledges: Ledges::Fall,
             plane_lock: None,
             blocks_pawns: true,
+            soft_push: 0.0,
         }
     }
 }
@@ -138,6 +141,11 @@ impl Default for MoverDef {
 impl MoverDef {
     /// The fastest that a pawn can go, in metres a second.
     pub const MAX_SPEED: f32 = 200.0;
+
+    /// Whether the pawn and others that block stop each other.
+    pub fn is_solid(&self) -> bool {
+        self.blocks_pawns && self.soft_push == 0.0
+    }
 
     /// How the pawn speeds up and slows down.
     pub fn steering(&self) -> sinew_core::Steering {
@@ -198,6 +206,7 @@ impl MoverDef {
         let rate = 0.0..=1e5;
         let stance = self.radius * 2.0..=self.height;
         let ranges = [
+            ("soft_push", self.soft_push, speed.clone()),
             ("radius", self.radius, 0.05..=10.0),
             ("crouch_height", self.crouch_height, stance.clone()),
             ("prone_height", self.prone_height, stance),

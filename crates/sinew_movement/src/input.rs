@@ -31,6 +31,8 @@ pub struct MoveInput<'a> {
     pub tags: Option<&'a TagCounts>,
     /// The pawn's features' input and data.
     pub features: FeatureCommand,
+    /// A velocity that moves the pawn on this tick and is not kept, such as [`Crowd::push_on`](crate::Crowd::push_on).
+    pub push: Vec3,
 }
 
 impl MoveInput<'_> {
@@ -49,6 +51,7 @@ impl MoveInput<'_> {
             speed_scale: 1.0,
             tags: None,
             features: FeatureCommand::default(),
+            push: Vec3::ZERO,
         }
     }
 

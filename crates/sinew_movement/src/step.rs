@@ -141,7 +141,7 @@ impl<'a> MoveContext<'a> {
         let added = if std::mem::replace(&mut self.travelled, true) {
             Vec3::ZERO
         } else {
-            self.mover.added_velocity()
+            self.mover.added_velocity() + self.input.push
         };
 
         let sane = |velocity: Vec3| {

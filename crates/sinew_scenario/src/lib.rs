@@ -22,6 +22,7 @@
 //! ```
 
 mod animation;
+mod answer;
 mod bot_match;
 mod check;
 mod expect;

@@ -110,6 +110,8 @@ pub struct NetOutcome {
     pub conditions: LinkConditions,
     /// How often a client's own pawn was not as it had predicted, over all clients.
     pub corrections: usize,
+    /// The metres that each of those moved its pawn by, for those that did.
+    pub moves: Vec<f32>,
     /// The first few corrections, each with its tick, its player and the first field that differed.
     pub described: Vec<String>,
     /// What the busiest client sent, with headers.
@@ -118,6 +120,13 @@ pub struct NetOutcome {
     pub bytes_down_per_second: f64,
     /// A client that was not in the match, or more corrections than the scenario allows.
     pub fault: Option<String>,
+}
+
+impl NetOutcome {
+    /// The most metres that one correction moved a pawn by.
+    pub fn longest_move(&self) -> f32 {
+        self.moves.iter().copied().fold(0.0, f32::max)
+    }
 }
 
 impl fmt::Display for NetOutcome {
@@ -136,6 +145,14 @@ impl fmt::Display for NetOutcome {
             "       over {conditions}: {corrections} correction{plural}, {up:.0} B/s up, {down:.0} B/s down"
         )?;
 
+        if !self.moves.is_empty() {
+            write!(
+                f,
+                "; {} moved a pawn, by {:.3} m at most",
+                self.moves.len(),
+                self.longest_move()
+            )?;
+        }
         for line in &self.described {
             write!(f, "\n         {line}")?;
         }

@@ -45,6 +45,7 @@ impl RemotePlayer<'_, '_> {
             self.scripted.perform(line);
         }
 
+        self.scripted.answer(scenario, &peer.simulation);
         let command =
             self.scripted.command(&scenario.pack.content, world, &scenario.names, &mut actions);
         self.ahead.push_back((world.tick().0, self.scripted.clone(), actions));
@@ -155,13 +156,17 @@ impl Scenario {
             ))
         });
 
+        let moving = corrections.iter().filter(|(_, correction)| correction.is_move());
+        let moves: Vec<_> = moving.map(|(_, correction)| correction.distance).collect();
+
         outcome.net = Some(NetOutcome {
             conditions,
             corrections: corrections.len(),
             described: described.collect(),
             bytes_up_per_second: up,
             bytes_down_per_second: down,
-            fault: self.fault(&network, corrections.len()),
+            fault: self.fault(&network, corrections.len(), moves.len()),
+            moves,
         });
         outcome
     }
@@ -188,16 +193,22 @@ impl Scenario {
     }
 
     /// Why the run fails over the network: a client that is not in the match, or too many corrections.
-    fn fault(&self, network: &Network, corrections: usize) -> Option<String> {
+    fn fault(&self, network: &Network, corrections: usize, moves: usize) -> Option<String> {
         let absent = network.peers.iter().find_map(|peer| match peer.client.status() {
             ClientStatus::Joined => None,
             ClientStatus::Ended(reason) => Some(format!("a client's connection ended: {reason}")),
             _ => Some("a client never joined".into()),
         });
 
-        let most = self.max_corrections.filter(|most| corrections > *most);
-        absent
-            .or(most
-                .map(|most| format!("`max_corrections` is {most}, and there were {corrections}")))
+        let excess = |key: &str, limit: Option<usize>, count: usize| {
+            limit
+                .filter(|&most| count > most)
+                .map(|most| format!("`{key}` is {most}, and there were {count}"))
+        };
+        absent.or(excess("max_corrections", self.max_corrections, corrections)).or(excess(
+            "max_moves",
+            self.max_moves,
+            moves,
+        ))
     }
 }

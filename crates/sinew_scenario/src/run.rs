@@ -94,6 +94,7 @@ impl Scenario {
 
             let mut actions = Vec::new();
             for scripted in &mut scripted_players {
+                scripted.answer(self, &simulation);
                 let command =
                     scripted.command(content, simulation.world(), &self.names, &mut actions);
                 simulation.command(scripted.player.controller(), command);

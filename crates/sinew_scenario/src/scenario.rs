@@ -1,5 +1,6 @@
 //! Reading a scenario file.
 
+use crate::answer::Answer;
 use crate::saves::SaveAction;
 use std::path::{Path, PathBuf};
 
@@ -46,6 +47,8 @@ struct Header {
     offline: bool,
     /// The scenario fails with more corrections than this, when it runs over a link.
     max_corrections: Option<usize>,
+    /// The scenario fails if more of those corrections than this move a pawn.
+    max_moves: Option<usize>,
 }
 
 /// A pawn of the scenario.
@@ -85,6 +88,8 @@ pub struct Scenario {
     pub(crate) net: Option<LinkConditions>,
     pub(crate) offline: bool,
     pub(crate) max_corrections: Option<usize>,
+    pub(crate) max_moves: Option<usize>,
+    pub(crate) answers: Vec<Answer>,
     /// The lines in order of tick, with each pawn's spawn first.
     pub(crate) script: Vec<Line<ScriptAction>>,
     /// Each expectation with its place in the file.
@@ -158,8 +163,8 @@ impl Scenario {
     }
 
     fn read(file: &str, mut root: Value, pack: &Pack, problems: &mut Problems) -> Option<Self> {
-        let [pawns, objects, script, expect] =
-            ["pawns", "objects", "script", "expect"].map(|key| root.take(key));
+        let [pawns, objects, script, answers, expect] =
+            ["pawns", "objects", "script", "answers", "expect"].map(|key| root.take(key));
         let object_entries = objects.as_ref().map_or(&[][..], Value::entries);
         let mut pawn_entries: Vec<_> = pawns.iter().flat_map(Value::entries).collect();
         let first_listed = pawn_entries.first().map(|entry| entry.key.as_str());
@@ -190,7 +195,7 @@ impl Scenario {
             "a scenario needs 1 to 4,096 pawns, as in [pawns.hero]",
         );
 
-        for list in script.iter().chain(&expect) {
+        for list in script.iter().chain(&answers).chain(&expect) {
             loader.require(matches!(list.data, Data::List(_)), list, "expected a list of tables");
         }
 
@@ -240,6 +245,11 @@ impl Scenario {
             lines.iter().filter_map(|(line, _)| player_named_by(&line.what)).collect();
         players.sort();
         players.dedup();
+        let answers = answers
+            .iter()
+            .flat_map(Value::items)
+            .filter_map(|node| Answer::read(&mut loader, node, &players))
+            .collect();
 
         let mentions = lines
             .iter()
@@ -315,6 +325,8 @@ impl Scenario {
             net,
             offline: header.offline,
             max_corrections: header.max_corrections,
+            max_moves: header.max_moves,
+            answers,
             script,
             expectations,
             players,
@@ -392,6 +404,8 @@ pub fn scenario_schema() -> serde_json::Value {
         root["properties"]["pawns"] = json!({ "type": "object", "additionalProperties": generator.subschema_for::<PawnEntry>() });
         root["properties"]["objects"] = json!({ "type": "object", "additionalProperties": generator.subschema_for::<ObjectEntry>() });
         root["properties"]["script"] = json!({ "type": "array", "items": { "anyOf": lines } });
+        root["properties"]["answers"] =
+            json!({ "type": "array", "items": generator.subschema_for::<Answer>() });
         root["properties"]["expect"] =
             json!({ "type": "array", "items": generator.subschema_for::<Expectation>() });
         root

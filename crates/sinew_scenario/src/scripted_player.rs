@@ -2,9 +2,11 @@
 
 use sinew_core::Names;
 use sinew_input::{BindingRef, Command, DeviceEvent, DeviceId, OnConflict, Phase};
+use sinew_sim::Simulation;
 use sinew_sim::{Content, LocalPlayer, Pawn, World};
 
 use crate::LogEntry;
+use crate::Scenario;
 use crate::script::{Line, PlayerAction, ScriptAction};
 
 /// A local player, and a rebinding that waits for their next input.
@@ -12,11 +14,35 @@ use crate::script::{Line, PlayerAction, ScriptAction};
 pub(crate) struct ScriptedPlayer {
     pub player: LocalPlayer,
     listening: Option<(BindingRef, OnConflict)>,
+    /// The presses and releases of the player's answers that are still to come, each with its tick.
+    answers: Vec<(u32, DeviceEvent)>,
 }
 
 impl ScriptedPlayer {
     pub(crate) fn new(player: LocalPlayer) -> Self {
-        Self { player, listening: None }
+        Self { player, listening: None, answers: Vec::new() }
+    }
+
+    /// Takes the latest events of the simulation that the player sees, and makes the answers that are due on its next tick.
+    pub(crate) fn answer(&mut self, scenario: &Scenario, seen: &Simulation) {
+        let tick = seen.world().tick().0;
+        let own = scenario
+            .answers
+            .iter()
+            .filter(|answer| answer.player == Some(self.player.controller()));
+
+        for answer in own
+            .filter(|answer| seen.events().iter().any(|event| answer.is_to(event, &scenario.names)))
+        {
+            let pressed = tick.saturating_add(answer.after);
+            self.answers.push((pressed, DeviceEvent::Press(answer.press)));
+            self.answers
+                .push((pressed.saturating_add(answer.hold), DeviceEvent::Release(answer.press)));
+        }
+
+        for (_, event) in self.answers.extract_if(.., |(due, _)| *due <= tick) {
+            self.player.feed(DeviceId::default(), event);
+        }
     }
 
     /// Carries out a line that is not a host command.

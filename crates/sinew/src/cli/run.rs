@@ -151,7 +151,7 @@ pub(super) fn summary(outcome: &Outcome) -> Value {
         "failures": failures.collect::<Vec<_>>(),
         "desync": outcome.desync.as_ref().map(ToString::to_string),
         "net": outcome.net.as_ref().map(|net| json!({
-            "corrections": net.corrections,
+            "corrections": net.corrections, "moves": net.moves.len(), "longest_move": net.longest_move(),
             "bytes_up_per_second": net.bytes_up_per_second.round(),
             "bytes_down_per_second": net.bytes_down_per_second.round(),
             "link": net.conditions.to_string(),

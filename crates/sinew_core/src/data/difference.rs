@@ -11,7 +11,7 @@ use crate::Names;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The path to the field, such as `pawns[0].mover.position[2]`.
+    /// The path to the field, such as `pawns[0].mover.position[2]` or `actor.attributes[Health].base`.
     pub path: String,
     /// The field's value in the first state.
     pub expected: String,
@@ -37,12 +37,22 @@ pub fn first_difference<T: Serialize + ?Sized>(
     Some(difference)
 }
 
+/// The name of the attribute, effect, ability or item that an entry of a list is about.
+fn name_of(entry: &Value) -> Option<&str> {
+    ["attribute", "effect", "ability", "item", "id"]
+        .into_iter()
+        .find_map(|key| entry.get(key)?.as_text())
+}
+
 fn compare(expected: Option<&Value>, actual: Option<&Value>) -> Option<Difference> {
     let under = |step: String, inner: Difference| Difference { path: step + &inner.path, ..inner };
     let same = match expected.zip(actual).map(|(a, b)| (&a.data, &b.data)) {
         Some((Data::List(a), Data::List(b))) => {
             return (0..a.len().max(b.len())).find_map(|i| {
-                compare(a.get(i), b.get(i)).map(|inner| under(format!("[{i}]"), inner))
+                let inner = compare(a.get(i), b.get(i))?;
+                let label =
+                    a.get(i).or(b.get(i)).and_then(name_of).map_or(i.to_string(), String::from);
+                Some(under(format!("[{label}]"), inner))
             });
         }
         Some((Data::Table(a), Data::Table(b)))

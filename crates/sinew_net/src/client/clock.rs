@@ -159,7 +159,9 @@ impl Clock {
 
     /// The latest frame that there are nearly always snapshots on both sides of.
     pub(super) fn view(&self, now: f64, interval: u32) -> Option<f64> {
-        let waits = if self.loss_down.seen() > 0.01 { 2.0 } else { 1.0 };
+        // Across one lost snapshot a pawn keeps its stride, which is off by about a centimetre. So a second one is waited
+        // for only where two are often lost in a row.
+        let waits = if self.loss_down.seen() > 0.1 { 2.0 } else { 1.0 };
         Some(now - self.downward.get()? - f64::from(interval) * waits - 1.0)
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Client, ClientStatus};
+use crate::wire::CorrectionTotals;
 use crate::wire::{
     CommandsHeader, Hello, Malformed, Mismatch, OVERHEAD, Reader, SnapshotHeader, decode, encode,
     kind,
@@ -97,6 +98,16 @@ impl Client {
         self.end(DisconnectReason::Left);
     }
 
+    /// The totals that go with packet `number`, for the server's metrics. They are sent about twice a second.
+    fn correction_totals(&self, number: u32) -> Option<CorrectionTotals> {
+        const PERIOD: u32 = 16;
+
+        let stats = self.stats;
+        let totals = [stats.corrections, stats.moves, (stats.moved_metres * 1000.0) as u64];
+        (stats.corrections > 0 && number.is_multiple_of(PERIOD))
+            .then(|| totals.map(|total| total as u32))
+    }
+
     /// The next packet to send. Call it until it gives none.
     pub fn poll_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
         let is_time = self.sent_at.is_none_or(|sent| now >= sent + KEEP_ALIVE);
@@ -116,6 +127,7 @@ impl Client {
                 number,
                 ack: self.snapshots.ack,
                 focus,
+                corrections: self.correction_totals(number),
                 first_frame: 0,
                 count: 0,
             })

@@ -60,6 +60,12 @@ pub struct ClientStats {
     pub view_delay: Time,
     /// How often the client's own pawn was not as predicted.
     pub corrections: u64,
+    /// How many of those corrections [moved the pawn](Correction::is_move).
+    pub moves: u64,
+    /// The metres that they moved it by, in all.
+    pub moved_metres: f64,
+    /// The most metres that one of them moved it by.
+    pub longest_move: f32,
     /// How often the client has replayed: for corrections, and for changes to objects, flags and other holders.
     pub rollbacks: u64,
     /// The bytes sent so far.

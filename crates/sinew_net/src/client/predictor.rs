@@ -26,6 +26,11 @@ pub struct Correction {
 }
 
 impl Correction {
+    /// Whether the correction moved the pawn by more than a millimetre. One that changed only an attribute does not.
+    pub fn is_move(&self) -> bool {
+        self.distance > 1e-3
+    }
+
     /// The first field that differed, with its predicted value and then the server's.
     pub fn difference(&self, content: &Content) -> Option<Difference> {
         let [ours, theirs] = self
@@ -111,12 +116,25 @@ impl Predictor {
         self.spare.pop().unwrap_or_default()
     }
 
-    /// Predicts the next frame. What movement features find is added to its input, which is returned.
+    /// Predicts the next frame. Its input is given the aim that a step turns the pawn to, and what movement features
+    /// find, and is returned.
     pub(super) fn advance(
         &mut self,
         content: &Content,
         mut predicted_frame: PredictedFrame,
     ) -> Option<Input> {
+        if let Some(input) = predicted_frame
+            .input
+            .as_mut()
+            .filter(|_| self.frame >= self.start && !predicted_frame.resumed)
+        {
+            let command = input.for_pawn(self.predicted.pawn());
+            input.command.aim = self
+                .predicted
+                .aim_after_turning(content, &command, &mut predicted_frame.view)
+                .unwrap_or(input.command.aim);
+        }
+
         let hints = self.simulate(content, self.frame, &mut predicted_frame);
         if let Some(input) = &mut predicted_frame.input {
             input.command.features.absorb(&hints);

@@ -83,12 +83,24 @@ impl Client {
     ) -> Option<Input> {
         let mut predicted_frame = self.predictor.blank();
         let frame = self.predictor.frame;
-        let own = self.pawn();
+        let delay =
+            input.as_ref().map_or(self.time_of(self.view_delay), |input| input.command.view_delay);
+        let seen = frame.saturating_sub(
+            delay
+                .min(self.content.net().max_rewind)
+                .units()
+                .div_ceil(self.content.tick_rate().tick_length().units()) as u32,
+        );
+
         predicted_frame.input = input;
         predicted_frame.resumed = resumed;
-        client_world.fill_view(&mut predicted_frame.view, |id| {
-            self.tracks.ahead(id, frame).filter(|_| Some(id) != own)
-        });
+        let whereabouts = |id| self.tracks.whereabouts(id, frame, seen);
+        client_world.fill_view(
+            &mut predicted_frame.view,
+            &self.predictor.predicted,
+            self.predictor.ghost,
+            whereabouts,
+        );
         self.predictor.advance(&self.content, predicted_frame)
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sinew_core::{Key, PawnId, Time, Vec3};
+use sinew_sim::replication::ProxyWhereabouts;
 use sinew_sim::replication::{ClientWorld, NetEvent, PlatformRide, ProxyPose, ProxyState};
 use sinew_sim::{Content, ControllerId, Event};
 
@@ -71,6 +72,20 @@ struct ProxyMoment<'a> {
 }
 
 impl Track {
+    /// The pawn's exact place, if it stays there from `frame` to the next.
+    fn standing_at(&self, frame: u32) -> Option<Vec3> {
+        let next = self.marks.partition_point(|mark| mark.frame <= frame);
+        let sample_at = |index: usize| Some(&self.marks.get(index)?.state.as_ref()?.0);
+        let earlier = next.checked_sub(1).and_then(sample_at).filter(|sample| sample.resting);
+
+        // A sample's stamp says when the pawn came to rest, or while it moves, the last frame on which it was at rest.
+        match sample_at(next) {
+            Some(later) if later.resting => (later.since <= frame).then(|| later.at()),
+            Some(later) if later.since <= frame => None,
+            _ => earlier.map(Sample::at),
+        }
+    }
+
     /// The pawn at frame `view`, between its samples. Past the last, it keeps its stride for `coast` frames.
     fn see(&self, view: f64, coast: f64) -> Option<ProxyMoment<'_>> {
         let next = self.marks.partition_point(|mark| f64::from(mark.frame) <= view);
@@ -303,7 +318,9 @@ impl Tracks {
         for (frame, event) in self.events.drain(..due) {
             self.told += 1;
             // After a freeze, old bursts do not all play at once.
-            if view - f64::from(frame) < f64::from(self.hertz) {
+            if view - f64::from(frame) < f64::from(self.hertz)
+                || sinew_sim::replication::is_vital(&event)
+            {
                 client_world.add_proxy_event(event, Key::named("told").child(self.told));
             }
         }
@@ -332,11 +349,22 @@ impl Tracks {
         Ok(())
     }
 
-    /// Where a pawn has probably got to by `frame`, and its velocity.
-    pub(super) fn ahead(&self, id: PawnId, frame: u32) -> Option<(Vec3, Vec3)> {
+    /// What is known of where a pawn is, for the client's own frame `frame`, which sees the others on frame `seen`.
+    pub(super) fn whereabouts(
+        &self,
+        id: PawnId,
+        frame: u32,
+        seen: u32,
+    ) -> Option<ProxyWhereabouts> {
         let track = &self.tracks[self.tracks.binary_search_by_key(&id, |track| track.id).ok()?];
-        let (then, at, stride) = track.latest?;
-        let frames = frame.saturating_sub(then) as f32;
-        Some((at + stride * frames.min(self.hertz / 2.0), stride * self.hertz))
+        let (then, latest, stride) = track.latest?;
+        let frames = (frame.saturating_sub(then) as f32).min(self.hertz / 2.0);
+
+        Some(ProxyWhereabouts {
+            standing_at: track.standing_at(seen),
+            latest,
+            ahead: latest + stride * frames,
+            velocity: stride * self.hertz,
+        })
     }
 }

@@ -56,14 +56,22 @@ impl Client {
 
         if let Some(correction) = self.predictor.reconcile(&self.content, frame, owner_state)? {
             self.stats.corrections += 1;
+            if correction.is_move() {
+                self.stats.moves += 1;
+                self.stats.moved_metres += f64::from(correction.distance);
+                self.stats.longest_move = self.stats.longest_move.max(correction.distance);
+            }
             keep(&mut self.corrections, correction);
         }
 
         let seen_events = &mut self.predictor.seen_events;
-        for report in
-            self.snapshots.reports.drain(..).filter(|report| report.frames.end + second > frame)
-        {
-            seen_events.doubt(report.frames);
+        for mut report in self.snapshots.reports.drain(..) {
+            // Of a report that is over a second late, only what must never be missed is still of use.
+            if report.frames.end + second > frame {
+                seen_events.doubt(report.frames);
+            } else {
+                report.events.retain(|(_, event)| sinew_sim::replication::is_vital(event));
+            }
             for (frame, event) in report.events {
                 seen_events.see(frame, event, true);
             }

@@ -50,6 +50,7 @@ impl CheatMatch {
             number: self.packets,
             ack: Ack::default(),
             focus: None,
+            corrections: None,
             first_frame,
             count,
         }

@@ -45,6 +45,8 @@ pub(super) struct EncodedEvent {
     pub frame: u32,
     pub pawn: Option<PawnId>,
     pub bytes: Bytes,
+    /// Whether the event is sent however short a client's budget is.
+    pub is_vital: bool,
 }
 
 /// An event of an object, a player, a team or the match.
@@ -146,7 +148,12 @@ impl ReplicationCache {
             let mut encode = |net_event: NetEvent| {
                 self.scratch.clear();
                 net_event.write(&mut self.scratch);
-                EncodedEvent { frame, pawn: event.pawn, bytes: self.scratch[..].into() }
+                EncodedEvent {
+                    frame,
+                    pawn: event.pawn,
+                    bytes: self.scratch[..].into(),
+                    is_vital: sinew_sim::replication::is_vital(event),
+                }
             };
 
             let for_owner = event_for_owner(content, event).map(&mut encode);

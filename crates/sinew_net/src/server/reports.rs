@@ -39,4 +39,10 @@ pub struct ServerStats {
     pub full_states: u64,
     /// Events of other pawns that a client's budget had no room for.
     pub dropped_events: u64,
+    /// Corrections, as the clients report them.
+    pub corrections: u64,
+    /// How many of those moved a pawn.
+    pub moving_corrections: u64,
+    /// The millimetres that they moved pawns by, in all.
+    pub corrected_millimetres: u64,
 }

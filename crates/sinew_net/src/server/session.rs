@@ -8,6 +8,7 @@ use sinew_sim::{Content, ControllerId};
 use super::inbox::Inbox;
 use super::interest::Viewer;
 use super::snapshot_writer::SnapshotWriter;
+use crate::wire::CorrectionTotals;
 use crate::wire::{CommandsHeader, Echo, Input, Malformed, Pieces, Read, Reader};
 use crate::{AHEAD, DisconnectReason, ServerStats};
 
@@ -61,6 +62,8 @@ pub(super) struct Member {
     /// `None` for a spectator.
     pub controller: Option<ControllerId>,
     pub inbox: Inbox,
+    /// The highest totals that the client has reported.
+    corrections: CorrectionTotals,
     pub snapshots: SnapshotWriter,
     pub viewer: Viewer,
     /// The member's pawn as the latest tick began.
@@ -78,6 +81,7 @@ impl Member {
         Self {
             controller,
             inbox: Inbox::default(),
+            corrections: [0; 3],
             snapshots: SnapshotWriter::new(frame),
             viewer: Viewer::default(),
             pawn: None,
@@ -123,6 +127,9 @@ impl Member {
         }
 
         self.snapshots.acknowledge(header.ack)?;
+        if let Some(totals) = header.corrections {
+            self.count_corrections(totals, stats);
+        }
         if self.controller.is_none() {
             self.viewer.at = header.focus.unwrap_or(self.viewer.at);
             return Ok(());
@@ -134,5 +141,23 @@ impl Member {
             self.inbox.receive(frame, own, &input, content.tick_rate(), stats);
         }
         Ok(())
+    }
+}
+
+impl Member {
+    /// Adds what is new in a client's totals to the server's. A client may lie, so one report adds only so much.
+    fn count_corrections(&mut self, totals: CorrectionTotals, stats: &mut ServerStats) {
+        const MOST: CorrectionTotals = [256, 256, 100_000];
+
+        let sums = [
+            &mut stats.corrections,
+            &mut stats.moving_corrections,
+            &mut stats.corrected_millimetres,
+        ];
+        for (index, sum) in sums.into_iter().enumerate() {
+            *sum +=
+                u64::from(totals[index].saturating_sub(self.corrections[index]).min(MOST[index]));
+            self.corrections[index] = self.corrections[index].max(totals[index]);
+        }
     }
 }

@@ -21,6 +21,8 @@ use crate::wire::{
 const MAX_WAITING_EVENTS: usize = 96;
 /// The most events in one report.
 const MAX_REPORTED: usize = 256;
+/// Vital events are past those limits, up to this many. Only a client that has stopped taking snapshots gets there.
+const MAX_VITAL: usize = 4096;
 
 /// All the events of the client's own pawn, of the other holders that it is told of, and of the world, in a run of frames.
 /// What it predicted for those frames, and is not here, never happened.
@@ -96,7 +98,16 @@ impl SnapshotWriter {
             .private
             .iter()
             .filter(|event| event.pawn.is_none() || pawns.contains(&event.pawn));
-        self.own.extend(own.take(MAX_REPORTED - self.own.len()).cloned());
+        self.report(own, MAX_REPORTED);
+    }
+
+    /// Adds events to the next report: each that is vital, and the others while it has fewer than `room`.
+    fn report<'e>(&mut self, events: impl Iterator<Item = &'e EncodedEvent>, room: usize) {
+        for event in events {
+            if self.own.len() < if event.is_vital { MAX_VITAL } else { room } {
+                self.own.push(event.clone());
+            }
+        }
     }
 
     /// Notes the latest tick's events of the other holders within `range` metres. They may fill only half of a report,
@@ -115,8 +126,7 @@ impl SnapshotWriter {
             }
         });
 
-        let room = (MAX_REPORTED / 2).saturating_sub(self.own.len());
-        self.own.extend(heard.take(room).cloned());
+        self.report(heard, MAX_REPORTED / 2);
     }
 
     /// Takes the client's word on which snapshots came. The events of those that were lost are queued again.
@@ -132,15 +142,14 @@ impl SnapshotWriter {
                     self.baseline = Some((sent.number, sent.owner_state));
                     self.interest.delivered(sent.pawns);
                 }
-                Some(false) => {
+                // A snapshot that is too old for the client to speak of was lost in an outage.
+                Some(false) | None => {
                     self.reports.extend(sent.reports);
                     self.events.extend(sent.events);
                     self.projectiles.lost(&sent.projectiles);
                 }
-                None => {}
             }
         }
-
         Ok(())
     }
 
@@ -199,8 +208,10 @@ impl SnapshotWriter {
 
     /// Writes the latest report, and then lost ones until half a packet is used.
     fn write_reports(&mut self, frame: u32, out: &mut Writer) -> Vec<Report> {
-        let excess = self.reports.len().saturating_sub(BASELINES as usize);
-        self.reports.drain(..excess);
+        if self.reports.len() > BASELINES as usize {
+            self.reports.retain(|report| report.events.iter().any(|event| event.is_vital));
+            self.reports.truncate(MAX_VITAL);
+        }
 
         let latest =
             Report { from: self.frame, until: frame, events: std::mem::take(&mut self.own) };
@@ -232,7 +243,8 @@ impl SnapshotWriter {
         written
     }
 
-    /// Queues the new events of relevant pawns, nearest first, and drops those over a second old.
+    /// Queues the new events of relevant pawns: the vital ones first, and then the nearest. Any other is dropped once it
+    /// is a second old.
     fn gather_events(
         &mut self,
         cache: &ReplicationCache,
@@ -247,13 +259,15 @@ impl SnapshotWriter {
         self.events.extend(heard);
 
         let before = self.events.len();
-        self.events.retain(|(_, event)| frame - event.frame <= second);
-        self.events.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.events.truncate(MAX_WAITING_EVENTS);
+        self.events.retain(|(_, event)| event.is_vital || frame - event.frame <= second);
+        self.events.sort_by(|a, b| b.1.is_vital.cmp(&a.1.is_vital).then(a.0.total_cmp(&b.0)));
+
+        let vital = self.events.partition_point(|(_, event)| event.is_vital);
+        self.events.truncate(vital.clamp(MAX_WAITING_EVENTS, MAX_VITAL));
         stats.dropped_events += (before - self.events.len()) as u64;
     }
 
-    /// Writes waiting events until `out` has `room` bytes, and one at least.
+    /// Writes waiting events until `out` has `room` bytes, and one at least. Vital ones may fill most of a packet.
     fn write_events(
         &mut self,
         frame: u32,
@@ -261,8 +275,10 @@ impl SnapshotWriter {
         out: &mut Writer,
     ) -> Vec<(f32, EncodedEvent)> {
         let mut count = 0;
+        let room_for =
+            |event: &EncodedEvent| if event.is_vital { room.max(MAX_PACKET * 2 / 3) } else { room };
         while let Some((_, event)) =
-            self.events.get(count).filter(|_| out.len() < room || count == 0)
+            self.events.get(count).filter(|(_, event)| out.len() < room_for(event) || count == 0)
         {
             out.flag(true);
             out.number(frame - event.frame, 2);

@@ -36,11 +36,13 @@
 
 mod client;
 mod messages;
+mod refusal;
 mod server;
 mod token;
 
 pub use client::UdpClient;
 pub use messages::MAX_MESSAGE;
+pub use refusal::TokenRefusal;
 pub use server::{Access, UdpServer};
 pub use token::{SecretKey, Token};
 

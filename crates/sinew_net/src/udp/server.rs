@@ -8,7 +8,9 @@ use std::time::Duration;
 use renetcode::{
     NETCODE_MAX_PACKET_BYTES, NetcodeServer, ServerAuthentication, ServerConfig, ServerResult,
 };
+use std::collections::VecDeque;
 
+use super::TokenRefusal;
 use super::messages::Messages;
 use super::{PROTOCOL_ID, SecretKey, unix_time};
 use crate::{ClientId, DisconnectReason, Server};
@@ -17,6 +19,8 @@ use crate::{ClientId, DisconnectReason, Server};
 const CONNECTIONS: usize = 1024;
 /// The most datagrams that one call reads, so that a flood cannot hold up a tick.
 const MAX_READS: usize = 4096;
+/// The most refusals that wait to be polled.
+const MAX_REFUSALS: usize = MAX_READS;
 
 /// Who may connect.
 #[derive(Clone, Debug)]
@@ -27,6 +31,8 @@ pub enum Access {
     /// Those with a [`Token`](super::Token) that was issued with this key, for this address.
     /// That is where clients reach the server, which may not be where it listens.
     Tokens(SecretKey, SocketAddr),
+    /// As `Tokens`, for any of several addresses, such as a public one and a private one.
+    TokensAt(SecretKey, Vec<SocketAddr>),
 }
 
 /// Carries a [`Server`]'s packets. Call [`UdpServer::receive`] before each tick and [`UdpServer::send`] after it.
@@ -36,6 +42,10 @@ pub struct UdpServer {
     netcode: NetcodeServer,
     updated_at: Option<Duration>,
     connections: BTreeMap<ClientId, Messages>,
+    key: SecretKey,
+    /// The addresses that a token may name. An open server has none, and takes any.
+    accepted: Vec<SocketAddr>,
+    refusals: VecDeque<(SocketAddr, TokenRefusal)>,
 }
 
 impl UdpServer {
@@ -48,31 +58,64 @@ impl UdpServer {
         socket.set_nonblocking(true)?;
 
         let address = socket.local_addr()?;
-        let (authentication, mut public) = match access {
-            Access::Open => (ServerAuthentication::Unsecure, address),
-            Access::Tokens(key, public) => {
-                (ServerAuthentication::Secure { private_key: key.0 }, public)
-            }
+        let (key, mut accepted) = match access {
+            Access::Open => (None, Vec::new()),
+            Access::Tokens(key, public) => (Some(key), vec![public]),
+            Access::TokensAt(key, public) => (Some(key), public),
         };
-
-        if public.port() == 0 {
+        for public in accepted.iter_mut().filter(|public| public.port() == 0) {
             public.set_port(address.port());
         }
+
+        let authentication = key.as_ref().map_or(ServerAuthentication::Unsecure, |key| {
+            ServerAuthentication::Secure { private_key: key.0 }
+        });
 
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: unix_time(),
             max_clients: CONNECTIONS,
             protocol_id: PROTOCOL_ID,
-            public_addresses: vec![public],
+            public_addresses: accepted.clone(),
             authentication,
         });
 
-        Ok(Self { socket, address, netcode, updated_at: None, connections: BTreeMap::new() })
+        Ok(Self {
+            socket,
+            address,
+            netcode,
+            updated_at: None,
+            connections: BTreeMap::new(),
+            key: key.unwrap_or(SecretKey::OPEN),
+            accepted,
+            refusals: VecDeque::new(),
+        })
     }
 
     /// The address that the server listens on.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// The addresses that a token may name. An open server has none, and takes any.
+    pub fn accepted_addresses(&self) -> &[SocketAddr] {
+        &self.accepted
+    }
+
+    /// The next request to connect that was refused, and where it came from. A client asks four times a second until it
+    /// gives up, so log these at a bounded rate.
+    pub fn poll_refusal(&mut self) -> Option<(SocketAddr, TokenRefusal)> {
+        self.refusals.pop_front()
+    }
+
+    /// Notes why netcode has answered a request with silence. A late copy of one that it took is no refusal.
+    fn note_refusal(&mut self, from: SocketAddr, request: &[u8]) {
+        let refusal =
+            TokenRefusal::of(request, &self.key, &self.accepted, self.netcode.current_time());
+        let is_late_copy = matches!(refusal, TokenRefusal::InUse(client) if self.netcode.client_addr(client.0) == Some(from));
+
+        if !is_late_copy && self.refusals.len() < MAX_REFUSALS {
+            self.refusals.push_back((from, refusal));
+        }
     }
 
     /// Gives the server what has come. It never waits. Call it between ticks too, if many clients fill the socket.
@@ -82,8 +125,15 @@ impl UdpServer {
         for _ in 0..MAX_READS {
             match self.socket.recv_from(&mut buffer) {
                 Ok((length, from)) => {
-                    let result = self.netcode.process_packet(from, &mut buffer[..length]);
-                    handle_result(result, &self.socket, &mut self.connections, now, server);
+                    let is_request = TokenRefusal::is_request(&buffer[..length]);
+                    match self.netcode.process_packet(from, &mut buffer[..length]) {
+                        ServerResult::None if is_request => {
+                            self.note_refusal(from, &buffer[..length])
+                        }
+                        result => {
+                            handle_result(result, &self.socket, &mut self.connections, now, server)
+                        }
+                    }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // The system may report here that an earlier datagram found no one.

@@ -23,6 +23,9 @@ fn unhex(text: &str) -> Option<Vec<u8>> {
 pub struct SecretKey(pub(super) [u8; NETCODE_KEY_BYTES]);
 
 impl SecretKey {
+    /// The key of an open server, which everyone knows.
+    pub(super) const OPEN: Self = Self([0; NETCODE_KEY_BYTES]);
+
     /// A new key, from the operating system's random numbers.
     pub fn random() -> Self {
         Self(generate_random_bytes())
@@ -80,12 +83,7 @@ impl Token {
     /// A token for an [open](super::Access::Open) server, where anyone can claim any id.
     pub fn open(address: SocketAddr, client: ClientId) -> Self {
         // It lasts a day, since the two clocks may differ.
-        Self::issue(
-            &SecretKey([0; NETCODE_KEY_BYTES]),
-            address,
-            client,
-            Duration::from_secs(86_400),
-        )
+        Self::issue(&SecretKey::OPEN, address, client, Duration::from_secs(86_400))
     }
 
     /// A token for an open server, with a random id.

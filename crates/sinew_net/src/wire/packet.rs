@@ -131,12 +131,16 @@ impl Ack {
     }
 }
 
+/// A client's corrections so far, how many of them moved its pawn, and by how many millimetres in all.
+pub(crate) type CorrectionTotals = [u32; 3];
+
 /// The start of a `COMMANDS` packet. `count` commands follow.
 pub(crate) struct CommandsHeader {
     pub number: u32,
     pub ack: Ack,
     /// Where a spectator looks from.
     pub focus: Option<Vec3>,
+    pub corrections: Option<CorrectionTotals>,
     pub first_frame: u32,
     pub count: u32,
 }
@@ -158,6 +162,11 @@ impl CommandsHeader {
                 out.signed(part as i32, 6);
             }
         }
+        if out.flag(self.corrections.is_some()) {
+            for total in self.corrections.unwrap_or_default() {
+                out.number(total, 6);
+            }
+        }
         out
     }
 
@@ -175,7 +184,12 @@ impl CommandsHeader {
         };
 
         let focus = focus.map(|parts| Vec3::from_array(parts.map(|part| part as f32)));
-        Ok(Self { number, ack: Ack { latest, lacking }, focus, first_frame, count })
+        let corrections = if read.flag()? {
+            Some([read.number(6)?, read.number(6)?, read.number(6)?])
+        } else {
+            None
+        };
+        Ok(Self { number, ack: Ack { latest, lacking }, focus, corrections, first_frame, count })
     }
 }
 

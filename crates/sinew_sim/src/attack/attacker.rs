@@ -67,7 +67,7 @@ impl Attacker {
 }
 
 /// Where and how hard an attack met a pawn or an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// The pawn or the object that was hit.

@@ -25,14 +25,17 @@ pub(crate) fn land_if_hit(tick: &mut TickRunner<'_>, index: usize) {
     let attacker = attacker.clone();
     let hit = *hit;
 
+    if super::late_hits::put_off(tick, &attacker, hit).is_none() {
+        land_now(tick, &attacker, hit, index);
+    }
+}
+
+/// Lands a hit that follows the first `index` commands of the queue.
+pub(super) fn land_now(tick: &mut TickRunner<'_>, attacker: &Attacker, hit: Hit, index: usize) {
     // The roll has a stream of its own, apart from the hit's key.
     let target_salt = u64::from(hit.target.0);
     let critical = hit.key.child(target_salt << 8).rng().chance(attacker.critical_chance);
-    land(
-        tick,
-        &Landing { attacker: &attacker, hit, critical, key: hit.key.child(target_salt) },
-        index,
-    );
+    land(tick, &Landing { attacker, hit, critical, key: hit.key.child(target_salt) }, index);
 }
 
 /// Puts one hit through the friendly-fire policy and the victim's guard. Returns `None` if there is no one to hit.

@@ -3,6 +3,7 @@
 pub(crate) mod attacker;
 mod blast;
 pub(crate) mod landing;
+pub(crate) mod late_hits;
 
 use sinew_ability::Actor;
 use sinew_combat::{FireRefusal, Loadout, PenetrationTrace, Projectile, Swing, WeaponId, scatter};

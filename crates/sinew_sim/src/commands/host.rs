@@ -318,6 +318,7 @@ pub(super) fn teleport_pawn(
 
     let old_mode = pawn.mover.mode;
     pawn.mover.teleport(to);
+    pawn.teleport_age = pawn.age;
     pawn.report_mode_change(context.content, old_mode, out);
 
     if let Some(yaw) = yaw {

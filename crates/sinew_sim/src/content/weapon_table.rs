@@ -8,6 +8,7 @@ use sinew_ability::{AttributeId, EffectId};
 use sinew_combat::{
     CombatRules, FriendlyFire, Reaction, RecoilId, RecoilPattern, WeaponDef, WeaponId,
 };
+use sinew_core::Time;
 use sinew_core::data::{Loader, Value, named_section};
 use sinew_core::{Id, Table, Tag};
 
@@ -21,6 +22,17 @@ pub(crate) struct ReactionDef {
     pub effect: Option<EffectId>,
     /// The speed that the victim is pushed away at, in metres a second.
     pub push: f32,
+}
+
+/// Whose view decides a swing or a projectile between two players who are behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Favor {
+    /// The hit lands as soon as the attacker sees it land.
+    #[default]
+    Attacker,
+    /// The hit waits until the defender has seen it, and may have guarded.
+    Defender,
 }
 
 /// How hits become effects, as `[combat]` sets it.
@@ -55,6 +67,10 @@ pub(crate) struct CombatDef {
     pub parrying: Option<Tag>,
     /// The effect on an attacker whose swing is parried.
     pub parried: Option<EffectId>,
+    /// Whose view decides a swing or a projectile between two players; the attacker's by default. A bot's attack always waits for its defender.
+    pub favor: Favor,
+    /// The longest that a hit waits for a defender who is behind; 0.6 s by default, and 2 s at most.
+    max_defense_delay: Option<Time>,
     /// The friendly-fire policy outside cells that have their own; `blocked` by default.
     pub friendly_fire: FriendlyFire,
     /// What each reaction does.
@@ -64,6 +80,10 @@ pub(crate) struct CombatDef {
 }
 
 impl CombatDef {
+    pub(crate) fn max_defense_delay(&self) -> Time {
+        self.max_defense_delay.unwrap_or(Time::from_millis(600))
+    }
+
     /// Every effect that a hit can apply to its victim, the damage first.
     pub(crate) fn victim_effects(&self) -> impl Iterator<Item = EffectId> {
         let of_reactions = self.reactions.values().filter_map(|reaction| reaction.effect);
@@ -114,6 +134,12 @@ impl WeaponTable {
         let node: &Value =
             loader.section("combat").or(loader.section(WeaponId::SECTION)).unwrap_or(loader.root());
         own.def.rules.check(loader, node.at("rules"));
+        loader.require_within(
+            node,
+            "max_defense_delay",
+            own.def.max_defense_delay().seconds(),
+            0.0..=2.0,
+        );
 
         let can_deal_damage = own.def.damage.is_some() && own.def.amount.is_some();
         if read_cleanly && !own.weapons.is_empty() {

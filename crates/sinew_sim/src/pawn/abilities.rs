@@ -2,6 +2,8 @@
 
 use sinew_ability::ActorMut;
 use sinew_core::Key;
+use sinew_core::Time;
+use sinew_input::Aim;
 use sinew_input::{InputBuffer, InputConfigs, MotionHistory};
 
 use crate::commands::queue::WorldCommand;
@@ -74,7 +76,7 @@ impl Pawn {
                         new_mode = Some(mode)
                     }
                     WorldCommand::Turn { holder, aim } if holder == id => {
-                        self.turn(aim, context.view.tick)
+                        self.turn_itself(context, aim)
                     }
                     WorldCommand::RefuseShot { pawn, reason } if pawn == id => {
                         out.emit(id, WorldEvent::WeaponRefused { reason });
@@ -101,6 +103,17 @@ impl Pawn {
         if let Some(mode) = new_mode {
             self.set_mode(mode, out);
         }
+    }
+
+    /// Turns the pawn as one of its own steps asks. A player who is behind keeps their command's aim if that is near,
+    /// since their machine has worked out the same turn.
+    fn turn_itself(&mut self, context: TickContext<'_>, aim: Aim) {
+        /// The cosine of 3°.
+        const NEAR: f32 = 0.998_63;
+
+        let keeps_own =
+            context.view_delay > Time::ZERO && self.aim.direction().dot(aim.direction()) > NEAR;
+        self.turn(if keeps_own { self.aim } else { aim }, context.view.tick);
     }
 
     /// Changes the actor, and leaves its steps' commands in the queue.

@@ -91,6 +91,9 @@ pub struct Pawn {
     /// The type that the pawn has from its next respawn on.
     #[serde(default)]
     pub(crate) next_type: Option<PawnDefId>,
+    /// The pawn's `age` when it was last teleported.
+    #[serde(default)]
+    pub(crate) teleport_age: Time,
 }
 
 sinew_core::clone_in_place!(Pawn {
@@ -123,7 +126,8 @@ sinew_core::clone_in_place!(Pawn {
     states,
     inventory,
     owner,
-    next_type
+    next_type,
+    teleport_age
 });
 
 impl Pawn {
@@ -160,6 +164,7 @@ impl Pawn {
             inventory: Inventory::default(),
             owner: None,
             next_type: None,
+            teleport_age: Time::ZERO,
         }
     }
 

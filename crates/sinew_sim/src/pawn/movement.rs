@@ -103,7 +103,8 @@ impl Pawn {
 
         let def = self.movement(content);
         let mut member = CrowdMember::new(self.id(), self.mover.capsule(def), self.mover.velocity);
-        member.blocks = def.blocks_pawns;
+        member.blocks = def.is_solid();
+        member.soft_push = def.soft_push;
         if let Some(Body::Moving(body)) = self.mover.ground().map(|ground| ground.body)
             && let Some(motion) = collision.motion(body)
         {
@@ -122,6 +123,7 @@ impl Pawn {
             && own.blocks
         {
             collision.crowd = Some((&context.view.crowd, own));
+            collision.meets_left_behind = context.view.sees_any_left_behind(&own);
         }
         collision
     }
@@ -145,6 +147,11 @@ impl Pawn {
         input.speed_scale =
             ScaleBy::read(def.speed_scale, &self.actor) * self.combat_speed_scale(content);
         input.tags = Some(tags);
+        if context.view.crowd.has_soft_members() {
+            input.push = self
+                .as_obstacle(content, &collision)
+                .map_or(Vec3::ZERO, |own| context.view.crowd.push_on(&own));
+        }
 
         let features = self.features(content);
         let mover_def = self.movement(content);

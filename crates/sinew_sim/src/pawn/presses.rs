@@ -48,6 +48,7 @@ impl Pawn {
 
             // A game's own step has put the pawn somewhere else, and no one should see it slide there.
             if self.mover.position != old_position {
+                self.teleport_age = self.age;
                 out.emit(self.id(), WorldEvent::Teleported);
             }
         }

@@ -29,6 +29,10 @@ impl Pawn {
         let context = TickContext { content, view, role, view_delay };
         let key = view.seed.at(self.id(), view.tick);
 
+        if view.rewind.is_some() {
+            out.view_delays.push((self.id(), view_delay));
+        }
+
         let bot_command = if command.is_none() && self.is_bot(content) {
             self.ask_brains(content, view, out)
         } else {

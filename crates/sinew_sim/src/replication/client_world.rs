@@ -1,12 +1,14 @@
 //! The world that a client shows: its own pawn as predicted, among proxies of the others.
 
 use sinew_combat::Loadout;
-use sinew_core::collision::Capsule;
+
 use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_input::Aim;
 use sinew_movement::CrowdMember;
 
 use super::RemoteProjectile;
+use super::blocking;
+use crate::content::Content;
 use crate::pawn::Pawn;
 use crate::replication::platform_ride::{PlatformMove, PlatformRide};
 use crate::replication::predicted_world::PredictedWorld;
@@ -34,6 +36,22 @@ pub struct ProxyPose {
     pub teleported: bool,
 }
 
+/// A proxy touched the client's own pawn on the server if the gap between them was less than this many metres.
+const TOUCHING_GAP: f32 = 0.03;
+
+/// What a client knows of where another pawn is, for its own pawn to bump into.
+#[derive(Clone, Copy, Debug)]
+pub struct ProxyWhereabouts {
+    /// Where the pawn's feet are shown, if it stands still there.
+    pub standing_at: Option<Vec3>,
+    /// Where the latest snapshot has its feet.
+    pub latest: Vec3,
+    /// Where they have probably got to since.
+    pub ahead: Vec3,
+    /// The pawn's velocity in that snapshot, in metres a second.
+    pub velocity: Vec3,
+}
+
 /// Writes into a simulation that is never stepped, so that a game reads a client's world as it reads any.
 pub struct ClientWorld<'a>(pub &'a mut Simulation);
 
@@ -48,10 +66,12 @@ impl ClientWorld<'_> {
         self.0.out.events.push(event);
     }
 
-    /// Adds an event from [`event_for_others`](super::event_for_others), if its pawn is shown. `key` becomes its id.
+    /// Adds an event from [`event_for_others`](super::event_for_others), if its pawn is shown or it is vital. `key` becomes its id.
     pub fn add_proxy_event(&mut self, mut event: Event, key: Key) {
         let content = self.0.content().clone();
-        let Some(at) = event.pawn.and_then(|pawn| self.0.world.index_of(pawn)) else { return };
+        let Some(at) = event.pawn.and_then(|pawn| self.0.world.index_of(pawn)) else {
+            return self.0.out.events.extend(super::is_vital(&event).then_some(event));
+        };
         let pawn = &self.0.world.pawns[at];
 
         match &mut event.kind {
@@ -212,25 +232,26 @@ impl ClientWorld<'_> {
         }
     }
 
-    /// Gives `view` the pawns as they are shown. `ahead` says where each has probably got to, and how fast it goes.
+    /// Gives `view` the pawns as they are shown, and as obstacles those that [block](super::blocking) the client's own.
+    /// `on_server` is where the latest snapshot has that pawn.
     pub fn fill_view(
         &self,
         view: &mut WorldView,
-        mut ahead: impl FnMut(PawnId) -> Option<(Vec3, Vec3)>,
+        predicted: &PredictedWorld,
+        on_server: Option<Vec3>,
+        mut whereabouts: impl FnMut(PawnId) -> Option<ProxyWhereabouts>,
     ) {
         let content = self.0.content();
         let pawns = &self.0.world.pawns;
-        view.pawns.resize_with(pawns.len(), Default::default);
+        let own = predicted.pawn().map(|pawn| as_member(content, pawn));
 
+        view.pawns.resize_with(pawns.len(), Default::default);
         let members = view.pawns.iter_mut().zip(pawns).filter_map(|(view, pawn)| {
             view.update(content, pawn);
-            let (feet, velocity) = ahead(view.id).filter(|_| !view.dead)?;
-            let capsule = Capsule { feet, ..view.capsule };
-            let mut member = CrowdMember::new(view.id, capsule, velocity);
-            member.blocks = pawn.movement(content).blocks_pawns;
-            Some(member)
+            let own = own.filter(|own| own.id != view.id && !view.dead)?;
+            let other = as_member(content, pawn);
+            as_obstacle(other, whereabouts(view.id)?, &own, on_server)
         });
-
         view.crowd.gather(members, content.tick_rate().tick_length().seconds());
         view.crowd_is_ahead = true;
     }
@@ -241,4 +262,52 @@ impl ClientWorld<'_> {
         let content = self.0.content().clone();
         self.0.view.update_level(&content, &self.0.world, Refresh::All);
     }
+}
+
+/// A pawn where it is shown, with no velocity.
+fn as_member(content: &Content, pawn: &Pawn) -> CrowdMember {
+    let def = pawn.movement(content);
+    let mut member = CrowdMember::new(pawn.id(), pawn.capsule(content), Vec3::ZERO);
+    member.blocks = def.is_solid();
+    member.soft_push = def.soft_push;
+    member
+}
+
+/// Another pawn as an obstacle to the client's own, if it is one.
+fn as_obstacle(
+    other: CrowdMember,
+    known: ProxyWhereabouts,
+    own: &CrowdMember,
+    on_server: Option<Vec3>,
+) -> Option<CrowdMember> {
+    let placed = |member: &CrowdMember, feet, velocity| {
+        let mut member = *member;
+        member.capsule.feet = feet;
+        member.velocity = velocity;
+        member
+    };
+    let touches = || {
+        on_server.is_some_and(|feet| {
+            placed(own, feet, Vec3::ZERO).gap_to(&placed(&other, known.latest, Vec3::ZERO))
+                < TOUCHING_GAP
+        })
+    };
+
+    // A soft push goes by where the other is now, so it is predicted only once the server has had the two together.
+    if own.soft_push > 0.0 || other.soft_push > 0.0 {
+        return touches().then(|| placed(&other, known.ahead, known.velocity));
+    }
+
+    // A pawn that its platform has carried off since is shown elsewhere than it stood.
+    if let Some(feet) =
+        known.standing_at.filter(|feet| feet.distance(other.capsule.feet) < blocking::LEAST_CARRY)
+    {
+        let standing = placed(&other, feet, Vec3::ZERO);
+        return (blocking::is_outside(own, &standing) || (feet == known.latest && touches()))
+            .then_some(standing);
+    }
+
+    // A guess must not push the client's pawn, so it counts only while that is outside it.
+    let ahead = placed(&other, known.ahead, known.velocity);
+    (touches() && own.gap_to(&ahead) >= 0.0).then_some(ahead)
 }

@@ -39,6 +39,26 @@ impl NetEvent {
     }
 }
 
+/// Whether a client must hear an event however short its budget is: a death or a return from one, a change to the
+/// attributes of a player, a team or the match, or an event of the match itself.
+pub fn is_vital(event: &Event) -> bool {
+    use AbilityEvent::{AttributeChanged, Died, Revived};
+
+    match (event.holder(), event.kind) {
+        (Some(Holder::Object(_)), _) => false,
+        (Some(Holder::Pawn(_)), EventKind::Ability(what)) => {
+            matches!(what, Died { .. } | Revived { .. })
+        }
+        (Some(Holder::Pawn(_)), EventKind::World(what)) => {
+            matches!(what, WorldEvent::Killed { .. } | WorldEvent::Respawned)
+        }
+        (Some(Holder::Player(_)), EventKind::Ability(what)) => {
+            matches!(what, AttributeChanged { .. })
+        }
+        _ => true,
+    }
+}
+
 /// An event as its pawn's owner hears it; or as everyone does, if it has no pawn.
 pub fn event_for_owner(content: &Content, event: &Event) -> Option<NetEvent> {
     use AbilityEvent::*;

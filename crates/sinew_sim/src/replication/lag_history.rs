@@ -4,15 +4,34 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sinew_core::Vec3;
 use sinew_core::{PawnId, TickRate, Time};
+use sinew_movement::{Crowd, CrowdMember};
 
+use crate::Pawn;
 use crate::world::pawn_view::{PawnView, find_view};
 
 /// The longest limit that a world takes.
 pub(crate) const MAX_REWIND: Time = Time::from_millis(2000);
 
-/// Every pawn as one tick began, in order of id. A rewound view shares it with the history.
-pub(crate) type PastTick = Arc<Vec<PawnView>>;
+/// No pawn moves this many metres in a tick. One that did was put there, and was never between the two places.
+pub(crate) const LONGEST_MOVE: f32 = 4.0;
+
+/// The pawns as one tick began.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PastPawns {
+    /// In order of id.
+    pub views: Vec<PawnView>,
+    /// The living ones in a grid, with no velocity.
+    pub crowd: Crowd,
+    /// The most metres that any of them moved in that tick.
+    pub longest_move: f32,
+    /// Whether a platform carries any of them.
+    pub has_riders: bool,
+}
+
+/// A rewound view shares a past tick with the history.
+pub(crate) type PastTick = Arc<PastPawns>;
 
 /// What [`HostCommand::CompensateLag`](crate::HostCommand::CompensateLag) keeps.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,11 +66,12 @@ impl PastTickPool {
     /// The most unused ticks that are kept, so that the memory of dropped snapshots is freed.
     const MAX_UNUSED: usize = 128;
 
-    /// A copy of the pawns to add to `history`, or `None` if that keeps nothing.
+    /// A copy of the views to add to `history`, or `None` if that keeps nothing. `stepped` are their pawns, after their steps.
     pub(crate) fn copy(
         &mut self,
         history: &LagHistory,
-        pawns: &[PawnView],
+        views: &[PawnView],
+        stepped: &[Pawn],
         rate: TickRate,
     ) -> Option<PastTick> {
         if history.limit == Time::ZERO {
@@ -70,14 +90,31 @@ impl PastTickPool {
                 self.0.len() - 1
             });
 
-        let views = Arc::make_mut(&mut self.0[index]);
-        pawns.clone_into(views);
+        let past = Arc::make_mut(&mut self.0[index]);
+        views.clone_into(&mut past.views);
+
         let seconds = rate.tick_length().seconds();
-        for view in views {
-            let earlier = history.ticks.front().and_then(|previous| find_view(previous, view.id));
+        for view in &mut past.views {
+            let earlier =
+                history.ticks.front().and_then(|previous| find_view(&previous.views, view.id));
             let ride = earlier.map(|earlier| earlier.ride).unwrap_or_default();
             view.ride = ride.after(view.ground, seconds);
         }
+        past.has_riders = past.views.iter().any(|view| view.ride.is_carried());
+
+        let moves = views
+            .iter()
+            .zip(stepped)
+            .map(|(view, pawn)| view.capsule.feet.distance(pawn.position()));
+        past.longest_move =
+            moves.filter(|&length| length < LONGEST_MOVE).fold(0.0, sinew_core::math::at_least);
+
+        let living = views.iter().filter(|view| !view.dead).map(|view| {
+            let mut member = CrowdMember::new(view.id, view.capsule, Vec3::ZERO);
+            member.blocks = view.blocks;
+            member
+        });
+        past.crowd.gather(living, seconds);
 
         Some(self.0[index].clone())
     }
@@ -94,6 +131,10 @@ pub(crate) struct Rewind {
     pub after: Option<PastTick>,
     /// How far the moment is from `before` to `after`, from 0 to 1.
     pub fraction: f32,
+    /// How long ago `before` was.
+    pub span: Time,
+    /// Whether the moment is before the history began, when the world stood as it does in `before`.
+    pub is_before_history: bool,
 }
 
 impl LagHistory {
@@ -120,6 +161,8 @@ impl LagHistory {
         let index = ticks_back.checked_sub(1)? as usize;
         Some(Rewind {
             viewer,
+            span: Time::from_units(ticks_back * tick_units),
+            is_before_history: delay.min(self.limit).units() > kept_units,
             before: self.ticks[index].clone(),
             after: index.checked_sub(1).map(|later| self.ticks[later].clone()),
             fraction: (ticks_back * tick_units - delay_units) as f32 / tick_units as f32,

@@ -3,6 +3,7 @@
 //! This is how `sinew_net` reaches into a pawn. It changes with that crate, and is not for games.
 
 pub(crate) mod audience;
+mod blocking;
 mod bytes;
 mod client_world;
 mod events;
@@ -15,8 +16,8 @@ mod remote_projectiles;
 pub(crate) mod rewind;
 
 pub use audience::{Access, Exposure, Viewer};
-pub use client_world::{ClientWorld, ProxyPose};
-pub use events::{NetEvent, event_for_onlookers, event_for_others, event_for_owner};
+pub use client_world::{ClientWorld, ProxyPose, ProxyWhereabouts};
+pub use events::{NetEvent, event_for_onlookers, event_for_others, event_for_owner, is_vital};
 pub use owner_snapshot::OwnerSnapshot;
 pub use platform_ride::PlatformRide;
 pub use predicted_world::PredictedWorld;

@@ -1,6 +1,7 @@
 //! A client's own pawn, stepped ahead of the server by the server's own tick.
 
 use sinew_core::FeatureCommand;
+use sinew_input::Aim;
 use sinew_input::Command;
 
 use super::RemoteProjectile;
@@ -21,6 +22,8 @@ pub struct PredictedWorld {
     pub(super) out: StepOutput,
     /// Other players' projectiles. They fly in the past, where their shooters are shown, and are never rolled back.
     pub(super) remote_projectiles: Vec<RemoteProjectile>,
+    /// A copy of the pawn and an output, for a step whose results are thrown away.
+    trial: Option<(Pawn, StepOutput)>,
 }
 
 impl PredictedWorld {
@@ -30,6 +33,7 @@ impl PredictedWorld {
             world: World::new(content, None, 0),
             out: StepOutput::for_pawns(4),
             remote_projectiles: Vec::new(),
+            trial: None,
         }
     }
 
@@ -65,6 +69,39 @@ impl PredictedWorld {
     /// As [`HostCommand::ForgetPresses`](crate::HostCommand::ForgetPresses).
     pub fn forget_presses(&mut self) {
         self.world.pawns.iter_mut().for_each(Pawn::forget_presses);
+    }
+
+    /// The aim that the pawn's own abilities will turn it to on the next tick, if they will, as a lock-on does.
+    ///
+    /// The server sees a target a few millimetres from where the client does, so it would come to another aim. The client
+    /// therefore sends its own, which the server keeps if that is near.
+    pub fn aim_after_turning(
+        &mut self,
+        content: &Content,
+        command: &Command,
+        view: &mut WorldView,
+    ) -> Option<Aim> {
+        let pawn = self.world.pawns.first()?;
+        let is_pressed = |action| command.actions().iter().any(|sample| sample.action() == action);
+        let may_turn = pawn.actor.running().next().is_some()
+            || pawn.configs.abilities(&content.input).any(|binding| is_pressed(binding.action));
+        if !may_turn {
+            return None;
+        }
+
+        view.update_level(content, &self.world, Refresh::All);
+        view.refresh_pawn(content, pawn);
+
+        let (copy, out) =
+            self.trial.get_or_insert_with(|| (pawn.clone(), StepOutput::for_pawns(1)));
+        copy.clone_from(pawn);
+        out.discard();
+
+        // With no delay, a turn is exact.
+        let mut command = command.clone();
+        command.view_delay = sinew_core::Time::ZERO;
+        copy.step(content, Some(&command), view, Role::Prediction, out);
+        (copy.turned_at == view.tick && pawn.turned_at != view.tick).then_some(copy.aim)
     }
 
     /// Simulates one tick among the other pawns of `view`, whose other parts it brings up to date.

@@ -18,6 +18,7 @@ use sinew_core::{Key, Time};
 use self::runner::TickRunner;
 use self::step_pawns::StepObserver;
 use self::workers::Workers;
+use crate::attack::late_hits;
 use crate::commands::flush::flush;
 use crate::commands::{holders, host, intents, items, players};
 use crate::extend::system::SystemView;
@@ -62,6 +63,7 @@ pub(crate) fn run(
     let past = scratch.past_ticks.copy(
         &tick.world.lag_history,
         &tick.view.pawns,
+        &tick.world.pawns,
         tick.content.tick_rate(),
     );
 
@@ -74,6 +76,7 @@ pub(crate) fn finish(tick: &mut TickRunner<'_>, first_event: usize) {
     show_teleports(tick, first_event);
     players::settle_all(tick);
     holders::step_all(tick);
+    late_hits::land_those_due(tick);
     flush(tick);
 
     for phase in [TickPhase::Motion, TickPhase::Overlaps, TickPhase::End] {

@@ -2,6 +2,7 @@
 
 use sinew_ability::{Intent, Outbox, Target};
 use sinew_core::FeatureCommand;
+use sinew_core::{PawnId, Time};
 
 use crate::replication::audience::Exposure;
 use crate::{Event, HolderId, TargetTrace, WorldCommands, WorldEvent};
@@ -20,6 +21,8 @@ pub struct StepOutput {
     pub(crate) target_traces: Vec<TargetTrace>,
     /// The objects that have left the world on this tick, each with who could see it, and so hears its last events.
     pub(crate) despawned: Vec<(HolderId, Exposure)>,
+    /// How far behind each player's pawn sees the others on this tick, if the world compensates for lag.
+    pub(crate) view_delays: Vec<(PawnId, Time)>,
 }
 
 impl StepOutput {
@@ -32,6 +35,7 @@ impl StepOutput {
         output.found_targets.reserve(pawns);
         output.target_traces.reserve(64);
         output.despawned.reserve(16);
+        output.view_delays.reserve(pawns);
         output
     }
 
@@ -40,6 +44,14 @@ impl StepOutput {
         self.events.clear();
         self.target_traces.clear();
         self.despawned.clear();
+        self.view_delays.clear();
+    }
+
+    /// Drops all that a step has left, without carrying it out.
+    pub(crate) fn discard(&mut self) {
+        self.begin_tick();
+        self.outbox.intents.clear();
+        self.commands.clear();
     }
 
     /// Reports an event of a holder, or with `None` of the world.
@@ -52,6 +64,7 @@ impl StepOutput {
         self.events.append(&mut later.events);
         self.outbox.intents.append(&mut later.outbox.intents);
         self.commands.append(&mut later.commands);
+        self.view_delays.append(&mut later.view_delays);
 
         let room = self.target_traces.capacity() - self.target_traces.len();
         self.target_traces.extend(later.target_traces.drain(..).take(room));

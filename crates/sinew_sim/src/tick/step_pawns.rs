@@ -42,10 +42,8 @@ pub(super) fn run(
 ) {
     let TickRunner { content, world, view, out, .. } = tick;
 
-    // Threads share one view, but lag compensation gives each player a view of their own.
-    let shares_view = observer.is_none() && world.lag_history.limit == Time::ZERO;
-    if shares_view && let Some(workers) = workers {
-        return workers.step(&mut world.pawns, content, inputs, view, out);
+    if let Some(workers) = workers.filter(|_| observer.is_none()) {
+        return workers.step(world, content, inputs, view, out);
     }
 
     for pawn in reading_ahead(&mut world.pawns) {

@@ -21,6 +21,8 @@ pub(crate) struct WorldCollision<'a> {
     pub seconds: f32,
     /// The pawns that block the one that moves, and that one.
     pub crowd: Option<(&'a Crowd, CrowdMember)>,
+    /// Whether that one also meets pawns where it sees them standing, although they have left.
+    pub meets_left_behind: bool,
 }
 
 impl<'a> WorldCollision<'a> {
@@ -196,6 +198,9 @@ impl Collision for WorldCollision<'_> {
 
         if let Some((crowd, own)) = &self.crowd {
             crowd.contacts(own, capsule, reach, found);
+            if self.meets_left_behind {
+                self.view.contacts_left_behind(own, capsule, reach, found);
+            }
         }
     }
 

@@ -20,12 +20,14 @@ pub(crate) mod pawn_view;
 pub(crate) mod plan;
 pub(crate) mod queries;
 pub(crate) mod result;
+mod shared;
 mod slots;
 pub(crate) mod spawn;
 pub(crate) mod states;
 pub(crate) mod targeting;
 pub(crate) mod view;
 
+use crate::attack::late_hits::LateHit;
 use crate::{Inventory, MatchResult};
 use std::ops::Range;
 
@@ -74,6 +76,9 @@ pub struct World {
     pub(crate) holders: List<BodilessHolder>,
     #[serde(default)]
     pub(crate) objects: Objects,
+    /// The hits that wait for a defender who is behind, oldest first.
+    #[serde(default)]
+    pub(crate) late_hits: List<LateHit>,
     /// The pawns, in order of id. They are the last saved field, which an owner's snapshot relies on.
     pub(crate) pawns: List<Pawn>,
     /// Copies of what earlier ticks held. They are in no hash and no save.
@@ -93,6 +98,7 @@ sinew_core::clone_in_place!(World {
     result,
     holders,
     objects,
+    late_hits,
     pawns,
     lag_history
 });
@@ -112,6 +118,7 @@ impl World {
             objects: Objects::default(),
             flags: Flags::default(),
             result: None,
+            late_hits: List::default(),
             pawns: List::default(),
             lag_history: LagHistory::default(),
         };
@@ -331,6 +338,7 @@ impl World {
             reserved_pawns: _,
             holders: _,
             objects: _,
+            late_hits: _,
             pawns: _,
             lag_history: _,
         } = source;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sinew_ability::{AttributeId, MagnitudeInput};
 use sinew_combat::{CoverExposure, Posture};
 use sinew_core::List;
+use sinew_core::Time;
 use sinew_core::Vec3;
 use sinew_core::collision::{Body, Capsule};
 use sinew_core::{PawnId, Quat, TagCounts};
@@ -41,6 +42,12 @@ pub struct PawnView {
     pub(crate) player: Option<HolderId>,
     pub(crate) states: States,
     pub(crate) velocity: Vec3,
+    /// Whether others bump into the pawn.
+    pub(crate) blocks: bool,
+    /// The time since the pawn spawned or respawned.
+    pub(crate) age: Time,
+    /// The time since that, or since it was last teleported.
+    pub(crate) travel_time: Time,
     /// The metres within which the pawn's steps are heard.
     step_noise: f32,
     /// The enemy that a bot sees.
@@ -70,6 +77,9 @@ sinew_core::clone_in_place!(PawnView {
     player,
     states,
     velocity,
+    blocks,
+    age,
+    travel_time,
     step_noise,
     enemy,
     intent,
@@ -98,6 +108,9 @@ impl PawnView {
         self.civilian = def.civilian;
         self.ground = pawn.mover.ground().map(|ground| ground.body);
         self.velocity = pawn.mover.velocity;
+        self.blocks = pawn.movement(content).is_solid();
+        self.age = pawn.age;
+        self.travel_time = pawn.age - pawn.teleport_age;
 
         let pace = self.velocity.length()
             / sinew_core::math::at_least(pawn.movement(content).walk_speed, 0.1);

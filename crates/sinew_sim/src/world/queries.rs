@@ -252,7 +252,14 @@ impl WorldView {
         filter: Filter,
     ) -> WorldCollision<'a> {
         let seconds = content.tick_rate().tick_length().seconds();
-        WorldCollision { content, view: self, filter, seconds, crowd: None }
+        WorldCollision {
+            content,
+            view: self,
+            filter,
+            seconds,
+            crowd: None,
+            meets_left_behind: false,
+        }
     }
 
     /// The nearest living pawn along a ray that `filter` does not ignore, with its distance in metres.
@@ -264,7 +271,7 @@ impl WorldView {
         filter: Filter,
     ) -> Option<(SeenPawn<'_>, f32)> {
         let range = math::at_most(range, 4.0 * math::WORLD_LIMIT);
-        let segment = if self.sees_crowd() { RAY_SEGMENT } else { range };
+        let segment = if self.has_seen_grid() { RAY_SEGMENT } else { range };
         let mut nearest: Option<(SeenPawn<'_>, f32)> = None;
         let mut searched = 0.0;
 

@@ -8,6 +8,7 @@ use sinew_core::data::RollbackState;
 use sinew_core::{Key, List, PawnId, Tick, Time, Vec3};
 use sinew_movement::Crowd;
 
+use super::shared::Shared;
 use crate::replication::lag_history::Rewind;
 use crate::replication::platform_ride::PlatformMove;
 use crate::world::holder::{BodilessHolder, find_holder, object_of_body};
@@ -27,14 +28,16 @@ pub struct WorldView {
     pub(crate) level: Option<LevelId>,
     pub(crate) parts: List<LevelId>,
     pub(crate) flags: Flags,
-    pub(crate) objects: ObjectIndex,
+    pub(crate) objects: Shared<ObjectIndex>,
     /// The match, the teams and the players, in order of id.
     pub(crate) holders: List<BodilessHolder>,
     /// The pawns, in order of id.
     pub(crate) pawns: Vec<PawnView>,
     /// The living pawns as obstacles, in a grid.
     pub(crate) crowd: Crowd,
-    /// On a client, pawns are seen in the past, and bumped into where they have probably got to.
+    /// The shortest time since any pawn was teleported or spawned.
+    pub(crate) least_travel_time: Time,
+    /// On a client, the crowd has only the pawns that block its own, and not where they are seen.
     pub(crate) crowd_is_ahead: bool,
     /// Where the holder that is being stepped sees the other pawns, if that is in the past.
     pub(crate) rewind: Option<Rewind>,
@@ -196,9 +199,48 @@ impl WorldView {
         });
         crowd.gather(members, collision.seconds);
 
+        self.least_travel_time =
+            views.iter().map(|view| view.travel_time).min().unwrap_or(Time::NEVER);
         self.pawns = views;
         self.crowd = crowd;
         self.place_carried_objects(content);
+    }
+
+    /// Becomes a copy of `source` for the time of `act`, so that a thread can rewind it. The objects are not copied.
+    pub(crate) fn as_copy_of(&mut self, source: &Self, act: impl FnOnce(&mut Self)) {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Self {
+            tick,
+            seed,
+            level,
+            parts,
+            flags,
+            objects,
+            holders,
+            pawns,
+            crowd,
+            least_travel_time,
+            crowd_is_ahead,
+            rewind: _,
+            platform_moves: _,
+        } = source;
+
+        self.tick = *tick;
+        self.seed = *seed;
+        self.level = *level;
+        self.parts.clone_from(parts);
+        self.flags.clone_from(flags);
+        self.holders.clone_from(holders);
+        self.pawns.clone_from(pawns);
+        self.crowd.clone_from(crowd);
+        self.least_travel_time = *least_travel_time;
+        self.crowd_is_ahead = *crowd_is_ahead;
+
+        // Nothing may stay shared, or the source would copy it when it next changes.
+        let own_objects = std::mem::replace(&mut self.objects, objects.clone());
+        act(self);
+        self.objects = own_objects;
+        self.rewind = None;
     }
 
     /// Takes everything from `world` but its pawns.
@@ -280,5 +322,6 @@ impl WorldView {
             index
         });
         self.pawns[index].update(content, pawn);
+        self.least_travel_time = self.least_travel_time.min(self.pawns[index].travel_time);
     }
 }

@@ -9,6 +9,7 @@ mod movement;
 mod objects;
 mod rollback;
 mod search;
+mod server;
 mod tick;
 mod town;
 
@@ -37,6 +38,8 @@ pub(super) enum Bench {
     Objects,
     /// A correction with 10 ticks replayed, and the bytes of a client among 64 others
     Rollback,
+    /// A server's tick with 256 clients who fight in view of each other, with the clients' own work kept out
+    Server,
     /// A search of 100,000 poses, beside the usual search by runs of 16 and 64 frames
     Search,
     /// A frame of 1,000 matched characters, and how well one follows a path
@@ -72,6 +75,7 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Tick => tick::run(),
             Bench::Objects => objects::run(),
             Bench::Rollback => rollback::run(),
+            Bench::Server => server::run(),
             Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
             Bench::Anim => anim::run(&anim::clips(arguments)?),
         });

@@ -24,25 +24,30 @@ struct BusyMatch {
     players: Vec<RandomPlayer>,
 }
 
+/// A world with so many players' pawns in the middle 50 m of the town. Their controllers are numbered from 0.
+pub(super) fn crowded_town(players: u64) -> Simulation {
+    let pack = Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid");
+    let level = Arc::new(Geometry::new(&town(true)));
+    let content: Arc<_> = pack.content.with_collision(level.clone(), StateHash::of(&"town")).into();
+    let mut sim = Simulation::new(content.clone(), World::new(&content, None, 1));
+
+    for (walker, number) in Walker::scatter(players, &level).iter().zip(0..) {
+        let above = (walker.start * 0.28).with_y(20.0);
+        let fall = level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance - 0.5);
+        let spawn = Spawn::new(
+            content.names().find("Soldier").expect("the pack defines it"),
+            above - Vec3::Y * fall,
+        );
+
+        sim.spawn(spawn.in_team(number as u8 % 2).possessed_by(ControllerId(number)));
+    }
+    sim
+}
+
 impl BusyMatch {
     fn new(link: &str) -> Self {
-        let pack = Pack::from_toml(include_str!("tick.toml")).expect("the pack is valid");
-        let level = Arc::new(Geometry::new(&town(true)));
-        let content: Arc<_> =
-            pack.content.with_collision(level.clone(), StateHash::of(&"town")).into();
-        let mut sim = Simulation::new(content.clone(), World::new(&content, None, 1));
-
-        for (walker, number) in Walker::scatter(OTHERS + 1, &level).iter().zip(0..) {
-            let above = (walker.start * 0.28).with_y(20.0);
-            let fall =
-                level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance - 0.5);
-            let spawn = Spawn::new(
-                content.names().find("Soldier").expect("the pack defines it"),
-                above - Vec3::Y * fall,
-            );
-
-            sim.spawn(spawn.in_team(number as u8 % 2).possessed_by(ControllerId(number)));
-        }
+        let sim = crowded_town(OTHERS + 1);
+        let content = sim.content().clone();
 
         let mut server = Server::new(content.clone(), ServerOptions::of(&content));
         server.reserve(sinew_net::ClientId(0), ControllerId(0));

@@ -211,12 +211,16 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
     };
     let faults: Vec<_> = bots.iter().filter_map(Bot::ending).filter(is_fault).collect();
     let joined = bots.iter().filter(|bot| bot.joined.is_some()).count();
-    let corrections: u64 = bots.iter().map(|bot| bot.client.stats().corrections).sum();
+    let stats = || bots.iter().map(|bot| bot.client.stats());
+    let corrections: u64 = stats().map(|stats| stats.corrections).sum();
+    let moves: u64 = stats().map(|stats| stats.moves).sum();
+    let mean_move = stats().map(|stats| stats.moved_metres).sum::<f64>() / moves.max(1) as f64;
+    let longest_move = stats().map(|stats| stats.longest_move).fold(0.0, f32::max);
     let [up, down] =
         [0, 1].map(|way| bots.iter().map(|bot| bot.rates[way]).fold(0.0, f64::max).round());
 
     let text = format!(
-        "{joined} of {} joined, and {} dropped or refused. {corrections} corrections in all. At most {up} B/s up and {down} B/s down.\n",
+        "{joined} of {} joined, and {} dropped or refused. {corrections} corrections in all, of which {moves} moved a pawn, by {mean_move:.3} m on average and {longest_move:.3} m at most. At most {up} B/s up and {down} B/s down.\n",
         counted(arguments.count.into(), "bot", "bots"),
         faults.len(),
     );
@@ -225,7 +229,7 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
         "bots": arguments.count,
         "joined": joined,
         "dropped": faults.len(),
-        "corrections": corrections,
+        "corrections": corrections, "moves": moves, "mean_move": mean_move, "longest_move": longest_move,
         "bytes_up_per_second": up,
         "bytes_down_per_second": down,
         "resident_bytes": resident_bytes(),
@@ -241,5 +245,13 @@ fn report(arguments: &Arguments, bots: &[Bot]) -> Reply {
             _ => problem,
         }
     }));
+    if faults.is_empty() && joined < arguments.count.into() {
+        let problem = Diagnostic::error(
+            arguments.address,
+            format!("only {joined} of {} bots had joined by the end", arguments.count),
+        );
+        problems.extend([problem.with_help("give them longer with --seconds, or run fewer on each core; the server's log has any that it refused")]);
+    }
+
     Reply::new(text, json).with(problems)
 }

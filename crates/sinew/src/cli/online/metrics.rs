@@ -26,7 +26,7 @@ const MAX_CONNECTIONS: usize = 256;
 type Total = (&'static str, &'static str, fn(&ServerStats) -> u64);
 
 /// A total's name is its key in `--json`, and in Prometheus it is `sinew_NAME_total`.
-pub(super) const TOTALS: [Total; 7] = [
+pub(super) const TOTALS: [Total; 10] = [
     ("received_bytes", "From clients, with headers", |stats| stats.bytes_in),
     ("sent_bytes", "To clients, with headers", |stats| stats.bytes_out),
     ("missed_commands", "Ticks for which a player's command had not come", |stats| {
@@ -38,6 +38,9 @@ pub(super) const TOTALS: [Total; 7] = [
     ("dropped_events", "Others' events that a budget had no room for", |stats| {
         stats.dropped_events
     }),
+    ("corrections", "Corrections, as the clients report them", |stats| stats.corrections),
+    ("moving_corrections", "Those that moved a pawn", |stats| stats.moving_corrections),
+    ("corrected_millimetres", "How far they moved pawns", |stats| stats.corrected_millimetres),
 ];
 
 pub(super) struct Metrics {
@@ -46,6 +49,7 @@ pub(super) struct Metrics {
     gauges: [Gauge; 5],
     tick: Histogram,
     disconnects: Family<[(&'static str, &'static str); 1], Counter>,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
     /// How many ticks took each length of time.
     bins: Vec<u64>,
 }
@@ -67,6 +71,7 @@ impl Metrics {
             gauges: Default::default(),
             tick,
             disconnects: Family::default(),
+            refusals: Family::default(),
             bins: vec![0; BINS],
         }
     }
@@ -87,6 +92,10 @@ impl Metrics {
         ]) {
             gauge.set(count as i64);
         }
+    }
+
+    pub(super) fn note_refusal(&self, refusal: sinew_net::udp::TokenRefusal) {
+        self.refusals.get_or_create(&[("cause", refusal.name())]).inc();
     }
 
     pub(super) fn note_disconnect(&self, reason: &DisconnectReason) {
@@ -142,6 +151,11 @@ impl Metrics {
         );
 
         registry.register("partings", "Connections that have ended", self.disconnects.clone());
+        registry.register(
+            "refusals",
+            "Requests to connect whose token was refused",
+            self.refusals.clone(),
+        );
 
         // The HTTP server cannot say which port it was given, so port 0 is turned into a free port first.
         let address = TcpListener::bind(address)?.local_addr()?;

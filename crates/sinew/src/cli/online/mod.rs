@@ -6,6 +6,7 @@ mod agones;
 pub(super) mod bots;
 mod metrics;
 pub(super) mod random_player;
+mod refusals;
 mod series;
 pub(super) mod serve;
 

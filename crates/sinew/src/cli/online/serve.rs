@@ -1,5 +1,7 @@
 //! `sinew serve`.
 
+use super::agones::HealthReporter;
+use super::refusals::Refusals;
 use super::series::Series;
 use crate::cli::choices::{choose_level, named, only};
 use std::net::SocketAddr;
@@ -23,6 +25,8 @@ use crate::cli::{Answer, Reply, counted, existing};
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// How often the log says how the match is doing.
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
+/// With no `--idle`, a server that Agones has allocated waits this long for its first client.
+const FIRST_CLIENT_WAIT: Duration = Duration::from_secs(300);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -34,9 +38,9 @@ pub(in crate::cli) struct Arguments {
     /// A file from `sinew key`. Clients then need tokens; with none, anyone who can reach the port can join
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
-    /// The address in those tokens, if it is not that of --listen. Under Agones it is asked for
+    /// An address in those tokens, if it is not that of --listen. It can be given several times. Under Agones they are asked for
     #[arg(long, requires = "key", value_parser = parse_address, value_name = "ADDRESS")]
-    public: Option<SocketAddr>,
+    public: Vec<SocketAddr>,
     /// The level, in place of `net.level`
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
@@ -52,6 +56,9 @@ pub(in crate::cli) struct Arguments {
     /// The seed of all random draws
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Step pawns on this many threads
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64), value_name = "COUNT")]
+    threads: u8,
     /// Serve Prometheus metrics at /metrics on this port or address
     #[arg(long, value_parser = parse_address, value_name = "ADDRESS")]
     metrics: Option<SocketAddr>,
@@ -70,7 +77,7 @@ pub(in crate::cli) struct Arguments {
     /// Stop after so many seconds
     #[arg(long, value_parser = seconds)]
     seconds: Option<Duration>,
-    /// Stop once everyone has been gone for so many seconds
+    /// Stop once everyone has been gone for so many seconds, or no one has come for so long since Agones allocated the server
     #[arg(long, value_parser = seconds, value_name = "SECONDS")]
     idle: Option<Duration>,
 }
@@ -122,17 +129,17 @@ fn access(
         return Ok(Some(Access::Open));
     };
 
-    let public = match (arguments.public, sidecar) {
-        (Some(public), _) => Some(public),
-        (None, Some(sidecar)) => sidecar.public_address(stop),
-        (None, None) if arguments.listen.ip().is_unspecified() => {
+    let public = match sidecar {
+        _ if !arguments.public.is_empty() => Some(arguments.public.clone()),
+        Some(sidecar) => sidecar.public_addresses(stop),
+        None if arguments.listen.ip().is_unspecified() => {
             let problem = Diagnostic::error("--listen", "a token cannot name this address");
             return Err(problem.with_help("say where clients reach the server, with --public"));
         }
-        (None, None) => Some(arguments.listen),
+        None => Some(vec![arguments.listen]),
     };
 
-    Ok(public.map(|public| Access::Tokens(key, public)))
+    Ok(public.map(|public| Access::TokensAt(key, public)))
 }
 
 pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> Answer {
@@ -144,6 +151,8 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
     let (world, options) = arrange(arguments, &pack)?;
     let series = Series::new(world.level(), arguments.matches);
     let mut simulation = Simulation::new(pack.content.clone(), world);
+    simulation.set_threads(arguments.threads.into());
+
     let mut problems = Diagnostics::default();
 
     match &arguments.resume {
@@ -161,14 +170,7 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
 
     let sidecar = Sidecar::find()?;
 
-    if let Some(path) =
-        arguments.record.as_ref().filter(|path| path.extension().is_some_and(|end| end == "toml"))
-    {
-        return Err(Diagnostic::error(
-            path.display(),
-            "this would be written over; give the replay its own name",
-        ));
-    }
+    crate::cli::refuse_pack_file(arguments.record.as_deref())?;
 
     super::start_logging();
     let stop = Stop::on_signals();
@@ -180,6 +182,10 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         move |error| Diagnostic::error(address, format!("cannot listen here: {error}"))
     };
     let socket = UdpServer::bind(arguments.listen, access).map_err(unbound(arguments.listen))?;
+    for address in socket.accepted_addresses() {
+        info!("accepting tokens for {address}");
+    }
+
     let metrics = Metrics::new();
 
     if let Some(address) = arguments.metrics {
@@ -199,18 +205,16 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
         problems,
         joined: 0,
         dropped: 0,
+        refusals: Refusals::default(),
         simulation,
         socket,
         metrics,
     };
 
     info!("serving `{}` (content {}) on {}", pack.name, pack.content.hash(), game.socket.address());
-    let health_reporter = sidecar.map(Sidecar::start_reporting);
-    game.run(arguments, &stop, || {
-        if let Some(health_reporter) = &health_reporter {
-            health_reporter.beat();
-        }
-    });
+    let first_client_wait = arguments.idle.unwrap_or(FIRST_CLIENT_WAIT);
+    let health_reporter = sidecar.map(|sidecar| sidecar.start_reporting(first_client_wait / 30));
+    game.run(arguments, &stop, health_reporter.as_ref());
 
     let reply = game.finish();
     if let Some(health_reporter) = health_reporter {
@@ -232,14 +236,16 @@ struct Match {
     joined: usize,
     /// How many clients have been dropped.
     dropped: usize,
+    refusals: Refusals,
 }
 
 impl Match {
-    fn run(&mut self, arguments: &Arguments, stop: &Stop, beat: impl Fn()) {
+    fn run(&mut self, arguments: &Arguments, stop: &Stop, agones: Option<&HealthReporter>) {
         let mut time = TickTimer::new(self.simulation.content().tick_rate().hertz());
         let mut work = Duration::ZERO;
         let mut next_log = LOG_INTERVAL;
         let mut occupied = None;
+        let mut allocated = None;
         let why = loop {
             let due = time.wait(POLL_INTERVAL);
             let began = Instant::now();
@@ -261,7 +267,10 @@ impl Match {
                 &self.server,
                 self.simulation.world(),
             );
-            beat();
+            if let Some(agones) = agones {
+                agones.beat();
+                allocated = allocated.or(agones.is_allocated().then_some(now));
+            }
 
             let members = self.server.members().count();
             if now >= next_log {
@@ -286,6 +295,11 @@ impl Match {
                 break "its time is up";
             } else if occupied.zip(arguments.idle).is_some_and(|(last, idle)| now > last + idle) {
                 break "everyone has gone";
+            } else if occupied.is_none()
+                && allocated
+                    .is_some_and(|since| now > since + arguments.idle.unwrap_or(FIRST_CLIENT_WAIT))
+            {
+                break "no one has come since it was allocated";
             }
         };
 
@@ -300,6 +314,10 @@ impl Match {
 
         // This server has no use for a game's own messages.
         while self.socket.poll_message().is_some() {}
+        while let Some((from, refusal)) = self.socket.poll_refusal() {
+            self.refusals.note(now, from, refusal);
+            self.metrics.note_refusal(refusal);
+        }
 
         if let Some(Err(problem)) =
             self.recorder.as_mut().map(|recorder| recorder.record(&self.simulation))
@@ -375,6 +393,7 @@ impl Match {
             "hash": world.hash().to_string(),
             "matches": matches, "joined": joined,
             "dropped": dropped,
+        "refusals": self.refusals.to_json(),
             "tick_ms": { "median": median, "p99": p99, "max": most },
         });
 
