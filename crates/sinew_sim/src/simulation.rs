@@ -65,7 +65,6 @@ impl Simulation {
 
     /// Steps pawns on this many threads, up to 64. The result is the same bit for bit.
     /// The threads are started on each tick, so this is for thousands of pawns, on a platform that has threads.
-
     pub fn set_threads(&mut self, threads: usize) {
         self.scratch.workers = (threads > 1).then(|| Workers::new(threads.min(MAX_THREADS)));
     }

@@ -267,9 +267,10 @@ impl Library for Leafwing {
             .unwrap();
 
         match self.axes[action] {
-            true => {
-                signs(state.axis_pair(&WeaponEvent(action, true)).x, state.axis_pair(&WeaponEvent(action, true)).y)
-            }
+            true => signs(
+                state.axis_pair(&WeaponEvent(action, true)).x,
+                state.axis_pair(&WeaponEvent(action, true)).y,
+            ),
             false => [state.pressed(&WeaponEvent(action, false)).into(), 0],
         }
     }

@@ -5,7 +5,9 @@ use std::time::Instant;
 use sinew_collision::Geometry;
 use sinew_core::{PawnId, Vec3};
 use sinew_movement::{Crowd, CrowdMember, Mover};
-use sinew_nav::{Agent, Controls, Intent, NavMesh, Navigator, Neighbour, PathSearch, Surroundings, Walker};
+use sinew_nav::{
+    Agent, Controls, Intent, NavMesh, Navigator, Neighbour, PathSearch, Surroundings, Walker,
+};
 
 /// The polygons that are searched in one tick, which is a pack's default.
 const BUDGET: u32 = 4096;
@@ -37,14 +39,23 @@ impl Surroundings for Around<'_> {
     fn neighbours(&self, bounds: [Vec3; 2], mut found: impl FnMut(Neighbour)) {
         self.crowd.within(bounds, |other| {
             if other.id != self.own {
-                found(Neighbour::new(other.capsule, other.velocity, Some(self.intents[other.id.0 as usize])));
+                found(Neighbour::new(
+                    other.capsule,
+                    other.velocity,
+                    Some(self.intents[other.id.0 as usize]),
+                ));
             }
         });
     }
 }
 
 impl<'a> Walkers<'a> {
-    pub fn new(agent: &'a Agent, level: &'a Geometry, mesh: &'a NavMesh, trips: &[[Vec3; 2]]) -> Self {
+    pub fn new(
+        agent: &'a Agent,
+        level: &'a Geometry,
+        mesh: &'a NavMesh,
+        trips: &[[Vec3; 2]],
+    ) -> Self {
         let navigator = |&[_, goal]: &[Vec3; 2]| {
             let mut navigator = Navigator::default();
             navigator.go_to(goal, 0.5);
@@ -52,10 +63,15 @@ impl<'a> Walkers<'a> {
         };
 
         Self {
-            agent, level, mesh,
+            agent,
+            level,
+            mesh,
             movers: trips.iter().map(|trip| Mover::at(trip[0] + Vec3::Y * 0.2)).collect(),
             navigators: trips.iter().map(navigator).collect(),
-            intents: Vec::new(), controls: Vec::new(), crowd: Crowd::default(), search: PathSearch::default(),
+            intents: Vec::new(),
+            controls: Vec::new(),
+            crowd: Crowd::default(),
+            search: PathSearch::default(),
         }
     }
 
@@ -80,7 +96,10 @@ impl<'a> Walkers<'a> {
     /// Sorts the walkers into their grid, steers each, and finds the paths that they ask for.
     fn steer(&mut self) {
         let Agent { def, features, tick, .. } = self.agent;
-        let members = self.movers.iter().zip(0..).map(|(mover, id)| CrowdMember::new(PawnId(id), mover.capsule(def), mover.velocity));
+        let members =
+            self.movers.iter().zip(0..).map(|(mover, id)| {
+                CrowdMember::new(PawnId(id), mover.capsule(def), mover.velocity)
+            });
         self.crowd.gather(members, tick.seconds());
 
         self.intents.clear();
@@ -89,7 +108,12 @@ impl<'a> Walkers<'a> {
         self.controls.clear();
         let mut budget = BUDGET;
         for ((navigator, mover), id) in self.navigators.iter_mut().zip(&self.movers).zip(0..) {
-            let around = Around { mesh: self.mesh, crowd: &self.crowd, intents: &self.intents, own: PawnId(id) };
+            let around = Around {
+                mesh: self.mesh,
+                crowd: &self.crowd,
+                intents: &self.intents,
+                own: PawnId(id),
+            };
             self.controls.push(navigator.steer(&Walker::new(mover, def, features, *tick), &around));
 
             if budget > 0 {
@@ -99,6 +123,7 @@ impl<'a> Walkers<'a> {
     }
 
     pub fn mean_speed(&self) -> f32 {
-        self.movers.iter().map(|mover| mover.velocity.with_y(0.0).length()).sum::<f32>() / self.movers.len() as f32
+        self.movers.iter().map(|mover| mover.velocity.with_y(0.0).length()).sum::<f32>()
+            / self.movers.len() as f32
     }
 }

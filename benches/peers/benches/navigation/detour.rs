@@ -18,12 +18,20 @@ impl Detour {
         let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("detour");
 
         let mut compiler = Command::new("c++");
-        compiler.args(["-std=c++17", "-O2", "-I/usr/include/recastnavigation"]).arg(source).arg("-o").arg(&program);
+        compiler
+            .args(["-std=c++17", "-O2", "-I/usr/include/recastnavigation"])
+            .arg(source)
+            .arg("-o")
+            .arg(&program);
         let status = compiler.args(["-lRecast", "-lDetour", "-lDetourCrowd"]).status();
-        assert!(status.is_ok_and(|status| status.success()), "this needs Debian's g++ and librecast-dev");
+        assert!(
+            status.is_ok_and(|status| status.success()),
+            "this needs Debian's g++ and librecast-dev"
+        );
 
         #[expect(clippy::zombie_processes, reason = "it ends when its input does")]
-        let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let child =
+            Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { requests: child.stdin.unwrap(), answers: BufReader::new(child.stdout.unwrap()) }
     }
 
@@ -39,6 +47,7 @@ impl Detour {
 
 /// A list as a request gives it: its length, and then the coordinates of each item's points.
 pub fn listed<const N: usize>(items: &[[Vec3; N]]) -> String {
-    let points = items.iter().flatten().map(|point| format!(" {} {} {}", point.x, point.y, point.z));
+    let points =
+        items.iter().flatten().map(|point| format!(" {} {} {}", point.x, point.y, point.z));
     format!("{}{}", items.len(), points.collect::<String>())
 }

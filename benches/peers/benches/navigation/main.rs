@@ -43,12 +43,23 @@ fn bake(agent: &Agent, level: &Geometry, detour: &mut Detour) -> NavMesh {
     let seconds = start.elapsed().as_secs_f64();
 
     let mut corners = Vec::new();
-    level.faces(level.bounds().unwrap(), &mut |face| corners.extend(face.corners.map(|corner| [corner])));
+    level.faces(level.bounds().unwrap(), &mut |face| {
+        corners.extend(face.corners.map(|corner| [corner]))
+    });
 
-    let MoverDef { radius, height, step_height, slope_limit, walk_speed, acceleration, .. } = agent.def;
-    let peer = detour.ask(&format!("bake {radius} {height} {step_height} {slope_limit} {walk_speed} {acceleration} {}", listed(&corners)));
+    let MoverDef { radius, height, step_height, slope_limit, walk_speed, acceleration, .. } =
+        agent.def;
+    let peer = detour.ask(&format!(
+        "bake {radius} {height} {step_height} {slope_limit} {walk_speed} {acceleration} {}",
+        listed(&corners)
+    ));
 
-    println!("bake: Sinew {seconds:.2} s for {} polygons, Recast {:.2} s for {}", mesh.polygons().len(), peer[0], peer[1]);
+    println!(
+        "bake: Sinew {seconds:.2} s for {} polygons, Recast {:.2} s for {}",
+        mesh.polygons().len(),
+        peer[0],
+        peer[1]
+    );
     mesh
 }
 
@@ -56,18 +67,30 @@ fn bake(agent: &Agent, level: &Geometry, detour: &mut Detour) -> NavMesh {
 fn trips(mesh: &NavMesh, detour: &mut Detour, distances: std::ops::Range<f32>) -> Vec<[Vec3; 2]> {
     let mut rng = Rng::new(1);
     let mut search = PathSearch::default();
-    let mut point = || mesh.floor_at(Vec3::new(rng.between(-95.0, 95.0), -9.0, rng.between(-95.0, 95.0)));
+    let mut point =
+        || mesh.floor_at(Vec3::new(rng.between(-95.0, 95.0), -9.0, rng.between(-95.0, 95.0)));
 
     let pairs = std::iter::repeat_with(|| Some([point()?, point()?])).flatten();
-    let possible = pairs.filter(|[from, to]| distances.contains(&from.distance(*to)) && search.find(mesh, *from, *to).is_reached());
+    let possible = pairs.filter(|[from, to]| {
+        distances.contains(&from.distance(*to)) && search.find(mesh, *from, *to).is_reached()
+    });
     let possible: Vec<_> = possible.take(TRIPS + TRIPS / 4).collect();
 
     let lengths = detour.ask(&format!("paths {}", listed(&possible)));
-    possible.into_iter().zip(&lengths[1..]).filter(|(_, length)| **length >= 0.0).map(|(trip, _)| trip).take(TRIPS).collect()
+    possible
+        .into_iter()
+        .zip(&lengths[1..])
+        .filter(|(_, length)| **length >= 0.0)
+        .map(|(trip, _)| trip)
+        .take(TRIPS)
+        .collect()
 }
 
 fn length_from_above(path: &Path) -> f64 {
-    path.points().windows(2).map(|leg| f64::from((leg[1].at - leg[0].at).with_y(0.0).length())).sum()
+    path.points()
+        .windows(2)
+        .map(|leg| f64::from((leg[1].at - leg[0].at).with_y(0.0).length()))
+        .sum()
 }
 
 fn compare_paths(name: &str, mesh: &NavMesh, detour: &mut Detour, trips: &[[Vec3; 2]]) {
@@ -77,7 +100,9 @@ fn compare_paths(name: &str, mesh: &NavMesh, detour: &mut Detour, trips: &[[Vec3
 
     let rounds = [(); ROUNDS].map(|()| {
         let start = Instant::now();
-        let mut find = |&[from, to]: &[Vec3; 2]| search.work_on(mesh, &PathRequest::new(from, to), u32::MAX).1.map(length_from_above);
+        let mut find = |&[from, to]: &[Vec3; 2]| {
+            search.work_on(mesh, &PathRequest::new(from, to), u32::MAX).1.map(length_from_above)
+        };
         let own: f64 = trips.iter().filter_map(&mut find).sum();
         let seconds = start.elapsed().as_secs_f64();
 
@@ -86,9 +111,12 @@ fn compare_paths(name: &str, mesh: &NavMesh, detour: &mut Detour, trips: &[[Vec3
         [seconds, peer[0]]
     });
 
-    let [own, peer] = [0, 1].map(|side| median(rounds.map(|round| round[side])) * 1e6 / trips.len() as f64);
+    let [own, peer] =
+        [0, 1].map(|side| median(rounds.map(|round| round[side])) * 1e6 / trips.len() as f64);
     let [own_length, peer_length] = lengths.map(|sum| sum / trips.len() as f64);
-    println!("{name}: Sinew {own:.1} µs and {own_length:.2} m, Detour {peer:.1} µs and {peer_length:.2} m");
+    println!(
+        "{name}: Sinew {own:.1} µs and {own_length:.2} m, Detour {peer:.1} µs and {peer_length:.2} m"
+    );
     println!("  {:.2} of the time, and {:.4} of the length", own / peer, own_length / peer_length);
 }
 
@@ -105,10 +133,16 @@ fn compare_crowds(mut walkers: Walkers<'_>, detour: &mut Detour) {
         [steering, steering + moving, peer[0]]
     });
 
-    let [own, with_movers, peer] = [0, 1, 2].map(|side| median(rounds.map(|round| round[side])) * 1e3 / f64::from(TICKS));
-    println!("crowd: Sinew {own:.3} ms, or {with_movers:.3} ms with its movers, DetourCrowd {peer:.3} ms");
+    let [own, with_movers, peer] =
+        [0, 1, 2].map(|side| median(rounds.map(|round| round[side])) * 1e3 / f64::from(TICKS));
+    println!(
+        "crowd: Sinew {own:.3} ms, or {with_movers:.3} ms with its movers, DetourCrowd {peer:.3} ms"
+    );
     println!("  {:.2} of the time, or {:.2} with the movers", own / peer, with_movers / peer);
-    println!("  mean speed at the end: Sinew {:.2} m/s, DetourCrowd {peer_speed:.2} m/s", walkers.mean_speed());
+    println!(
+        "  mean speed at the end: Sinew {:.2} m/s, DetourCrowd {peer_speed:.2} m/s",
+        walkers.mean_speed()
+    );
 }
 
 fn main() {

@@ -35,6 +35,7 @@ mod serve;
 mod shots;
 mod simulation;
 mod sync_test;
+mod together;
 mod triggers;
 #[path = "../../examples/wall_run/wall_run.rs"]
 mod wall_run;

@@ -182,6 +182,11 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
 
 /// Answers as Agones's sidecar does, and gives each request's method and path.
 fn stand_in(port: u16) -> Receiver<String> {
+    stand_in_with(port, json!({ "address": "127.0.0.1", "ports": [{ "port": 7001 }] }))
+}
+
+/// As [`stand_in`], for a GameServer with this status.
+fn stand_in_with(port: u16, status: Value) -> Receiver<String> {
     let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
     let (calls, heard) = channel();
     std::thread::spawn(move || {
@@ -198,8 +203,7 @@ fn stand_in(port: u16) -> Receiver<String> {
             };
 
             let _ = call.starts_with("POST").then(|| reader.read_exact(&mut [0; 2]));
-            let body = json!({ "status": { "address": "127.0.0.1", "ports": [{ "port": 7001 }] } })
-                .to_string();
+            let body = json!({ "status": status }).to_string();
             let _ = calls.send(call.to_owned());
             let _ = write!(
                 stream,
@@ -259,4 +263,69 @@ fn a_wrong_call_is_2_and_says_why() {
         let (status, _, error) = sinew(Path::new(&pack), &[&["serve", "."], &more[..]].concat());
         assert!(status == 2 && error.contains(why), "{more:?}: {error}");
     }
+}
+
+/// Writes a new key into a folder, and returns its file.
+fn key_in(folder: &tempfile::TempDir, name: &str) -> String {
+    let key = folder.path().join(name);
+    std::fs::write(&key, sinew(folder.path(), &["key"]).1).unwrap();
+    key.to_str().unwrap().to_owned()
+}
+
+#[test]
+fn under_agones_each_address_is_accepted_and_a_wrong_key_is_logged_once_and_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let key = key_in(&folder, "key");
+    let game_port = std::net::UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let address = format!("127.0.0.1:{game_port}");
+
+    // The status's first address is not the one that clients use.
+    let sidecar = free_port();
+    let addresses = json!([{ "type": "InternalIP", "address": "127.0.0.2" }, { "type": "ExternalIP", "address": "127.0.0.1" }]);
+    let _calls = stand_in_with(
+        sidecar,
+        json!({ "address": "127.0.0.2", "addresses": addresses, "ports": [{ "port": game_port }] }),
+    );
+
+    let pack = pack_folder("starter");
+    let server = Process::start(
+        &["serve", pack.to_str().unwrap(), "--listen", &address, "--key", &key],
+        Some(sidecar),
+    );
+    let accepted = [(); 2].map(|()| server.handle_event("accepting tokens"));
+    assert_eq!(accepted, [address.clone(), format!("127.0.0.2:{game_port}")]);
+
+    let stranger =
+        Process::start(&["bots", &address, "-n", "1", "--key", &key_in(&folder, "other")], None);
+    server.handle_event("refused a request");
+    let welcome =
+        Process::start(&["bots", &address, "-n", "1", "--key", &key, "--seconds", "1"], None);
+    assert_eq!(json!(counts(&welcome.result())), json!([true, 1, 0]));
+    drop(stranger);
+
+    let logged =
+        1 + server.log.try_iter().filter(|line| line.contains("refused a request")).count() as u64;
+    assert!(server.stop()["refusals"]["wrong_key"].as_u64() > Some(logged));
+}
+
+#[test]
+fn an_allocated_server_that_nobody_joins_shuts_down() {
+    let port = free_port();
+    let calls = stand_in_with(port, json!({ "state": "Allocated" }));
+    let server = Process::serve(&["--idle", "1"], Some(port));
+
+    server.handle_event("no one has come");
+    assert_eq!(server.result()["ok"], true);
+    assert_eq!(calls.try_iter().last().unwrap(), "POST /shutdown");
+}
+
+#[test]
+fn bots_fail_if_fewer_joined_than_were_asked_for() {
+    let server = Process::serve(&[], None);
+    let address = server.handle_event("serving");
+
+    // Four more start on each tick, so most have not by the end.
+    let played =
+        Process::start(&["bots", &address, "-n", "100", "--seconds", "0.05"], None).result();
+    assert!(played["ok"] == false && played["joined"].as_u64() < Some(100), "{played}");
 }

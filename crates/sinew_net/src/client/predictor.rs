@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use sinew_core::data::{Difference, first_difference};
 use sinew_core::{Tick, Vec3};
 use sinew_sim::replication::{OwnerSnapshot, PredictedWorld, Viewer, event_for_owner};
+use sinew_sim::replication::{StandingPawns, TouchingPawns};
 use sinew_sim::{Content, ControllerId, WorldView};
 
 use super::seen_events::SeenEvents;
@@ -50,6 +51,8 @@ pub(super) struct PredictedFrame {
     pub resumed: bool,
     /// The other pawns as they were first seen, which is how the server will see them.
     pub view: WorldView,
+    /// Those of them that stood still.
+    pub standing: StandingPawns,
     /// The owner's snapshot after this frame.
     owner_state: Vec<u8>,
     /// Where in that snapshot the pawn starts.
@@ -75,6 +78,7 @@ pub(super) struct Predictor {
     pub error: Vec3,
     /// Where the server last had the pawn.
     pub ghost: Option<Vec3>,
+    pub touching: TouchingPawns,
     pub rollbacks: u64,
 }
 
@@ -91,6 +95,7 @@ impl Predictor {
             seen_events: SeenEvents::default(),
             error: Vec3::ZERO,
             ghost: None,
+            touching: TouchingPawns::default(),
             rollbacks: 0,
         }
     }
@@ -129,6 +134,7 @@ impl Predictor {
             .filter(|_| self.frame >= self.start && !predicted_frame.resumed)
         {
             let command = input.for_pawn(self.predicted.pawn());
+
             input.command.aim = self
                 .predicted
                 .aim_after_turning(content, &command, &mut predicted_frame.view)
@@ -160,6 +166,13 @@ impl Predictor {
 
             let command =
                 predicted_frame.input.as_ref().map(|input| input.for_pawn(self.predicted.pawn()));
+            self.touching.fill_crowd(
+                content,
+                &predicted_frame.standing,
+                &self.predicted,
+                frame,
+                &mut predicted_frame.view,
+            );
             hints = self.predicted.step(content, command.as_ref(), &mut predicted_frame.view);
 
             let told = self
@@ -198,6 +211,7 @@ impl Predictor {
             predicted_frame.filter(|predicted_frame| predicted_frame.owner_state == owner_state)
         {
             self.ghost = predicted_frame.position;
+            self.touching.keep_touching(content, &self.predicted, self.ghost, false);
             return Ok(None);
         }
 
@@ -211,9 +225,17 @@ impl Predictor {
 
         let owner_states = pawn_differs
             .map(|predicted_frame| [predicted_frame.owner_state.clone(), owner_state.to_vec()]);
+        let predicted_position =
+            predicted_frame.and_then(|predicted_frame| predicted_frame.position);
         let before = self.predicted.pawn().map(|pawn| (pawn.id(), pawn.position()));
         self.predicted.correct(content, &world);
         self.ghost = self.position();
+        self.touching.keep_touching(
+            content,
+            &self.predicted,
+            self.ghost,
+            predicted_position != self.ghost,
+        );
         self.rollbacks += u64::from(predicted);
         self.replay(content, frame);
 

@@ -5,6 +5,7 @@ use sinew_core::{Time, Vec3};
 use sinew_input::Command;
 use sinew_sim::Simulation;
 use sinew_sim::replication::ClientWorld;
+use sinew_sim::replication::STANDING_TIME;
 
 use super::{Client, ClientStatus, PARTS, keep};
 use crate::AHEAD;
@@ -94,13 +95,13 @@ impl Client {
 
         predicted_frame.input = input;
         predicted_frame.resumed = resumed;
-        let whereabouts = |id| self.tracks.whereabouts(id, frame, seen);
-        client_world.fill_view(
-            &mut predicted_frame.view,
-            &self.predictor.predicted,
-            self.predictor.ghost,
-            whereabouts,
-        );
+        client_world.fill_view(&mut predicted_frame.view);
+
+        let standing_ticks = self.content.tick_rate().ticks(STANDING_TIME);
+        let shown = client_world.0.world().pawns();
+        predicted_frame.standing.update(&self.content, shown, &self.predictor.predicted, |id| {
+            self.tracks.standing_at(id, seen, standing_ticks)
+        });
         self.predictor.advance(&self.content, predicted_frame)
     }
 

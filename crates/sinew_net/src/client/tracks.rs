@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use sinew_core::{Key, PawnId, Time, Vec3};
-use sinew_sim::replication::ProxyWhereabouts;
+
 use sinew_sim::replication::{ClientWorld, NetEvent, PlatformRide, ProxyPose, ProxyState};
 use sinew_sim::{Content, ControllerId, Event};
 
@@ -72,18 +72,19 @@ struct ProxyMoment<'a> {
 }
 
 impl Track {
-    /// The pawn's exact place, if it stays there from `frame` to the next.
-    fn standing_at(&self, frame: u32) -> Option<Vec3> {
+    /// The pawn's exact place, if it has been there for `ticks` by `frame`, and stays there until the next.
+    fn standing_at(&self, frame: u32, ticks: u32) -> Option<Vec3> {
         let next = self.marks.partition_point(|mark| mark.frame <= frame);
         let sample_at = |index: usize| Some(&self.marks.get(index)?.state.as_ref()?.0);
         let earlier = next.checked_sub(1).and_then(sample_at).filter(|sample| sample.resting);
 
         // A sample's stamp says when the pawn came to rest, or while it moves, the last frame on which it was at rest.
-        match sample_at(next) {
-            Some(later) if later.resting => (later.since <= frame).then(|| later.at()),
+        let resting = match sample_at(next) {
+            Some(later) if later.resting => Some(later),
             Some(later) if later.since <= frame => None,
-            _ => earlier.map(Sample::at),
-        }
+            _ => earlier,
+        };
+        resting.filter(|sample| sample.since.saturating_add(ticks) <= frame).map(Sample::at)
     }
 
     /// The pawn at frame `view`, between its samples. Past the last, it keeps its stride for `coast` frames.
@@ -198,8 +199,11 @@ impl Tracks {
             }
         }
 
+        let mut next_id = 0;
         while read.flag()? {
-            let id = PawnId(read.number(6)?);
+            let id = PawnId(if read.flag()? { next_id } else { read.number(6)? });
+            next_id = id.0.wrapping_add(1);
+
             let found = self.tracks.binary_search_by_key(&id, |track| track.id);
             let is_present = read.flag()?;
             let state = if is_present {
@@ -349,22 +353,19 @@ impl Tracks {
         Ok(())
     }
 
-    /// What is known of where a pawn is, for the client's own frame `frame`, which sees the others on frame `seen`.
-    pub(super) fn whereabouts(
-        &self,
-        id: PawnId,
-        frame: u32,
-        seen: u32,
-    ) -> Option<ProxyWhereabouts> {
-        let track = &self.tracks[self.tracks.binary_search_by_key(&id, |track| track.id).ok()?];
-        let (then, latest, stride) = track.latest?;
-        let frames = (frame.saturating_sub(then) as f32).min(self.hertz / 2.0);
+    fn track(&self, id: PawnId) -> Option<&Track> {
+        Some(&self.tracks[self.tracks.binary_search_by_key(&id, |track| track.id).ok()?])
+    }
 
-        Some(ProxyWhereabouts {
-            standing_at: track.standing_at(seen),
-            latest,
-            ahead: latest + stride * frames,
-            velocity: stride * self.hertz,
-        })
+    /// A pawn's exact place, if it has been there for `ticks` by `frame`, and stays there until the next.
+    pub(super) fn standing_at(&self, id: PawnId, frame: u32, ticks: u32) -> Option<Vec3> {
+        self.track(id)?.standing_at(frame, ticks)
+    }
+
+    /// Where a pawn has probably got to by `frame`, and its velocity.
+    pub(super) fn ahead(&self, id: PawnId, frame: u32) -> Option<[Vec3; 2]> {
+        let (then, at, stride) = self.track(id)?.latest?;
+        let frames = (frame.saturating_sub(then) as f32).min(self.hertz / 2.0);
+        Some([at + stride * frames, stride * self.hertz])
     }
 }

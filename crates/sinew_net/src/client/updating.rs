@@ -54,6 +54,9 @@ impl Client {
             self.absent |= frame - self.predictor.frame > self.content.tick_rate().ticks(GRACE);
         }
 
+        self.predictor.touching.update(&self.content, simulation.world().pawns(), frame, |id| {
+            self.tracks.ahead(id, frame)
+        });
         if let Some(correction) = self.predictor.reconcile(&self.content, frame, owner_state)? {
             self.stats.corrections += 1;
             if correction.is_move() {

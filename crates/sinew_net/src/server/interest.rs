@@ -5,6 +5,9 @@ use sinew_core::{PawnId, Vec3};
 use super::replication_cache::{Bytes, PublicPawn, ReplicationCache};
 use crate::wire::{BASELINES, Sample, Writer};
 
+/// A pawn in a snapshot seldom takes fewer bytes than this.
+const LEAST_PAWN_BYTES: usize = 4;
+
 /// Where a client looks from.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Viewer {
@@ -73,25 +76,24 @@ impl Entry {
 pub(super) struct Interest {
     /// The pawns that the client has been told of, in order of id.
     entries: Vec<Entry>,
-    /// Scratch space: each entry's priority and index.
-    order: Vec<(f32, usize)>,
+    /// Scratch space: a key for each entry that has something to send. Its high half falls as the entry's priority
+    /// rises, and its low half is the entry's index.
+    order: Vec<u64>,
     /// The metres to each relevant pawn, in order of id. The list is small enough to stay in the cache.
     distances: Vec<(PawnId, f32)>,
+    /// Whether the latest snapshot had room for every pawn.
+    had_room: bool,
 }
 
 impl Interest {
     fn find(&self, id: PawnId) -> Result<usize, usize> {
-        // Ids mostly have no gap but the client's own, and each step of a search misses the cache.
-        let predicted_frame =
-            id.0.wrapping_sub(self.entries.first().map_or(0, |first| first.id.0)) as usize;
-        let is_at = |at: &usize| self.entries.get(*at).is_some_and(|entry| entry.id == id);
-        let guessed = [predicted_frame, predicted_frame.wrapping_sub(1)].into_iter().find(is_at);
-        guessed.map_or_else(|| self.entries.binary_search_by_key(&id, |entry| entry.id), Ok)
+        find_by_id(&self.entries, id, |entry| entry.id)
     }
 
     /// How far off a pawn is, if the client is told of it.
     pub(super) fn distance(&self, id: PawnId) -> Option<f32> {
-        Some(self.distances[self.distances.binary_search_by_key(&id, |own| own.0).ok()?].1)
+        let at = find_by_id(&self.distances, id, |own| own.0).ok()?;
+        Some(self.distances[at].1)
     }
 
     /// Works out which pawns are relevant for snapshot `number`, and raises their priorities.
@@ -165,18 +167,33 @@ impl Interest {
         let priorities =
             self.entries.iter().map(|entry| entry.place.map_or(f32::MAX, |_| entry.priority));
         self.order.clear();
-        self.order.extend(priorities.zip(0..).filter(|(priority, _)| *priority > 0.0));
-        self.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let wanting = priorities.zip(0..).filter(|(priority, _)| *priority > 0.0);
+        self.order
+            .extend(wanting.map(|(priority, index)| u64::from(!priority.to_bits()) << 32 | index));
+
+        // While all fit, they go in order of id, which takes less time and fewer bits.
+        if !self.had_room {
+            let most = room.saturating_sub(out.len()) / LEAST_PAWN_BYTES;
+            if most < self.order.len() {
+                self.order.select_nth_unstable(most);
+            }
+            let sorted = most.min(self.order.len());
+            self.order[..sorted].sort_unstable();
+        }
 
         let mut told = Vec::with_capacity(self.order.len().min(room / 4));
-        for &(_, at) in &self.order {
+        let mut next_id = 0;
+        for at in self.order.iter().map(|&key| key as u32 as usize) {
             if out.len() >= room && !told.is_empty() {
                 break;
             }
 
             let entry = &mut self.entries[at];
             out.flag(true);
-            out.number(entry.id.0, 6);
+            if !out.flag(entry.id.0 == next_id) {
+                out.number(entry.id.0, 6);
+            }
+            next_id = entry.id.0.wrapping_add(1);
             out.flag(entry.place.is_some());
 
             let mut sample = None;
@@ -194,6 +211,7 @@ impl Interest {
             told.push(SentPawn { id: entry.id, number, frame, count: entry.count, sample, proxy });
         }
 
+        self.had_room = told.len() == self.order.len();
         out.flag(false);
         told
     }
@@ -245,7 +263,10 @@ fn write_pawn(
     out.number(known.map_or(0, |known| number - known.number), 2);
 
     let age = known.map_or(0, |known| frame - known.frame);
-    public.sample.write(frame, &base.map(|base| *base.0).unwrap_or_default(), age, out);
+    match base {
+        Some((old, _)) => public.write_sample(frame, old, age, out),
+        None => public.sample.write(frame, &Sample::default(), age, out),
+    }
     match base {
         Some((old, _)) if old.changed == public.sample.changed => {}
         Some((old, proxy)) => out.bytes(public.delta(Some(old.changed), proxy)),
@@ -256,4 +277,13 @@ fn write_pawn(
         entry.sent = Some(public.sample);
         entry.same_since = number;
     }
+}
+
+/// Searches a list that is in order of id. Ids mostly have no gap but the client's own, and each step of a binary search
+/// misses the cache, so the two likely places are tried first.
+fn find_by_id<T>(list: &[T], id: PawnId, id_of: impl Fn(&T) -> PawnId) -> Result<usize, usize> {
+    let likely = id.0.wrapping_sub(list.first().map_or(0, |first| id_of(first).0)) as usize;
+    let is_at = |at: &usize| list.get(*at).is_some_and(|item| id_of(item) == id);
+    let guessed = [likely, likely.wrapping_sub(1)].into_iter().find(is_at);
+    guessed.map_or_else(|| list.binary_search_by_key(&id, &id_of), Ok)
 }

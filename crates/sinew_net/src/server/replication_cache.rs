@@ -10,7 +10,7 @@ use sinew_sim::replication::{
 use sinew_sim::{Content, Event, EventKind, Holder, Simulation, WorldEvent};
 
 use super::projectiles::PublicProjectile;
-use crate::wire::{Sample, delta};
+use crate::wire::{BitRun, Sample, Writer, delta};
 
 pub(super) type Bytes = Arc<[u8]>;
 
@@ -25,9 +25,21 @@ pub(super) struct PublicPawn {
     pub proxy: Bytes,
     /// Deltas to `proxy` from earlier proxies, each by the frame that it came on, or from the blank.
     deltas: Vec<(Option<u32>, Vec<u8>)>,
+    /// The sample as it has been written on this frame, with the age of the baseline each time.
+    written: Vec<(u32, BitRun)>,
 }
 
 impl PublicPawn {
+    /// Writes the pawn's sample against `base`, which it had `age` frames ago. Many clients need the same bits.
+    pub(super) fn write_sample(&mut self, frame: u32, base: &Sample, age: u32, out: &mut Writer) {
+        if let Some(&(_, run)) = self.written.iter().find(|known| known.0 == age) {
+            return out.repeat(run);
+        }
+
+        let run = out.capture(|out| self.sample.write(frame, base, age, out));
+        self.written.extend(run.map(|run| (age, run)));
+    }
+
     /// The pawn's proxy as a delta from `old`, which it had from frame `since`. Most clients need the same one.
     pub(super) fn delta(&mut self, since: Option<u32>, old: &[u8]) -> &[u8] {
         let at = self.deltas.iter().position(|known| known.0 == since).unwrap_or_else(|| {
@@ -112,6 +124,7 @@ impl ReplicationCache {
                     sample: Sample::default(),
                     proxy: Bytes::default(),
                     deltas: Vec::new(),
+                    written: Vec::new(),
                 };
                 self.pawns.insert(place, public);
             }
@@ -124,6 +137,7 @@ impl ReplicationCache {
 
             public.sample.advance(frame, public.at, at, pawn.aim());
             public.at = at;
+            public.written.clear();
             public.team = pawn.team();
             public.hidden = content.net().hides(pawn);
             self.writer.write(content, pawn, &mut self.scratch);

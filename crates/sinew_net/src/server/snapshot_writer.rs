@@ -254,17 +254,27 @@ impl SnapshotWriter {
     ) {
         let fresh =
             cache.public.range(cache.public.partition_point(|event| event.frame < self.frame)..);
-        let heard =
-            fresh.filter_map(|event| Some((self.interest.distance(event.pawn?)?, event.clone())));
-        self.events.extend(heard);
-
-        let before = self.events.len();
+        let mut offered = self.events.len();
         self.events.retain(|(_, event)| event.is_vital || frame - event.frame <= second);
-        self.events.sort_by(|a, b| b.1.is_vital.cmp(&a.1.is_vital).then(a.0.total_cmp(&b.0)));
 
+        // With so many nearer ones waiting, an event that is further off would only be dropped again.
+        let horizon = self.events.get(..MAX_WAITING_EVENTS / 2).map_or(f32::MAX, |waiting| {
+            waiting.iter().map(|(distance, _)| *distance).fold(0.0, f32::max)
+        });
+        for event in fresh {
+            let Some(distance) = event.pawn.and_then(|pawn| self.interest.distance(pawn)) else {
+                continue;
+            };
+            offered += 1;
+            if event.is_vital || distance <= horizon {
+                self.events.push((distance, event.clone()));
+            }
+        }
+
+        self.events.sort_by_key(|(distance, event)| (!event.is_vital, distance.to_bits()));
         let vital = self.events.partition_point(|(_, event)| event.is_vital);
         self.events.truncate(vital.clamp(MAX_WAITING_EVENTS, MAX_VITAL));
-        stats.dropped_events += (before - self.events.len()) as u64;
+        stats.dropped_events += (offered - self.events.len()) as u64;
     }
 
     /// Writes waiting events until `out` has `room` bytes, and one at least. Vital ones may fill most of a packet.

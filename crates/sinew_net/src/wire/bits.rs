@@ -15,12 +15,55 @@ pub(crate) struct Writer {
     used: u32,
 }
 
+/// Up to 112 bits that have been written once, and can be written again.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BitRun {
+    halves: [u64; 2],
+    count: u32,
+}
+
+impl BitRun {
+    /// The bits in each half.
+    const HALF: u32 = 56;
+}
+
 impl Writer {
+    /// Calls `write`, and returns what it wrote, unless that is too long.
+    #[inline]
+    pub(crate) fn capture(&mut self, write: impl FnOnce(&mut Self)) -> Option<BitRun> {
+        let first_byte = self.bytes.len();
+        let first_bit = self.used;
+        write(self);
+
+        let whole = &self.bytes[first_byte..];
+        let count = whole.len() as u32 * 8 + self.used - first_bit;
+        (count <= 2 * BitRun::HALF).then(|| {
+            let mut bytes = [0; 16];
+            bytes[..whole.len()].copy_from_slice(whole);
+            bytes[whole.len()] = self.pending as u8;
+
+            let bits = u128::from_le_bytes(bytes) >> first_bit;
+            BitRun { halves: [bits as u64, (bits >> BitRun::HALF) as u64], count }
+        })
+    }
+
+    /// Writes captured bits again.
+    #[inline]
+    pub(crate) fn repeat(&mut self, run: BitRun) {
+        self.bits(run.halves[0], run.count.min(BitRun::HALF));
+        self.bits(run.halves[1], run.count.saturating_sub(BitRun::HALF));
+    }
+
+    /// An empty writer with room for so many bytes.
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// Starts a packet with its first byte.
     pub(crate) fn packet(kind: u8) -> Self {
-        let mut bytes = Vec::with_capacity(640);
-        bytes.push(kind);
-        Self { bytes, ..Self::default() }
+        let mut writer = Self::with_capacity(super::MAX_PACKET);
+        writer.bytes.push(kind);
+        writer
     }
 
     /// The number of whole bytes so far.

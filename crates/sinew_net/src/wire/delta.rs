@@ -30,13 +30,17 @@ fn common(a: &[u8], b: &[u8]) -> usize {
 
 /// The delta that turns `old` into `new`.
 pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let slots = (2 * old.len()).next_power_of_two().max(MIN_SLOTS);
-    let mut places = vec![0_u32; slots];
-    for (at, window) in old.array_windows().enumerate() {
-        places[slot(window, slots)] = at as u32;
+    // Bytes seldom move far unless the length changes, so only then are the old ones put in a table.
+    let mut places = Vec::new();
+    if old.len().abs_diff(new.len()) > 1 {
+        places.resize((2 * old.len()).next_power_of_two().max(MIN_SLOTS), 0_u32);
+        for (at, window) in old.array_windows().enumerate() {
+            let slot = slot(window, places.len());
+            places[slot] = at as u32;
+        }
     }
 
-    let mut out = Writer::default();
+    let mut out = Writer::with_capacity(128);
     // New bytes start at `start`, where the last copy left off at `from` in the old ones.
     let mut start = 0;
     let mut from = 0;
@@ -51,8 +55,10 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
         let mut best = copy_at(level);
 
         if best.length < 8 {
-            let elsewhere =
-                new[at..].first_chunk().map(|window| places[slot(window, slots)] as usize);
+            let elsewhere = new[at..]
+                .first_chunk()
+                .filter(|_| !places.is_empty())
+                .map(|window| places[slot(window, places.len())] as usize);
             for place in [level.saturating_sub(1), level + 1].into_iter().chain(elsewhere) {
                 // Moving costs bits, and a far place costs more.
                 let toll = 1 + place.abs_diff(level).min(3);

@@ -7,7 +7,7 @@ mod packet;
 mod pieces;
 mod sample;
 
-pub(crate) use bits::{Malformed, Read, Reader, Writer};
+pub(crate) use bits::{BitRun, Malformed, Read, Reader, Writer};
 pub(crate) use commands::Input;
 pub use packet::MAX_PACKET;
 pub(crate) use packet::*;

@@ -8,6 +8,7 @@ mod prediction;
 mod rewinding;
 mod rig;
 mod secrets;
+mod skirmish;
 mod timing;
 #[cfg(feature = "udp")]
 mod udp;

@@ -162,3 +162,39 @@ fn a_swing_is_rewound_too() {
     let then = path[path.len() - 37];
     assert!(attack(&sim, then, Time::from_millis(600)) && !attack(&sim, then, Time::ZERO));
 }
+
+#[test]
+fn a_rewind_crosses_no_teleport() {
+    let (mut sim, path) = range(EXACT, 10.0);
+    let left = path[path.len() - 1];
+    let arrived = left + Vec3::X * 3.0;
+    sim.host(HostCommand::Teleport { pawn: PawnId(1), to: arrived.with_y(0.0), yaw: None });
+    for _ in 0..6 {
+        sim.command(ControllerId(2), Command::default());
+        sim.step();
+    }
+
+    let now = sim.world().pawns()[1].capsule(sim.content()).centre();
+    for millis in [100, 108, 117, 125, 200] {
+        let claim = Time::from_millis(millis);
+        assert!(attack(&sim, now, claim), "{millis}");
+        assert!(
+            !attack(&sim, left, claim) && !attack(&sim, left.midpoint(arrived), claim),
+            "{millis}"
+        );
+    }
+}
+
+#[test]
+fn a_shot_at_an_old_body_does_not_hit_the_new_life() {
+    let (mut sim, path) = range(&format!("{EXACT}\npawns.Fighter.respawn = 0.05"), 10.0);
+    let health = sim.content().names().find("Health").unwrap();
+    let old_body = path[path.len() - 13];
+    sim.host(HostCommand::SetAttribute { pawn: PawnId(1), attribute: health, value: 0.0 });
+    for _ in 0..12 {
+        sim.step();
+    }
+
+    assert!(!sim.world().pawns()[1].actor().is_dead());
+    assert!(!attack(&sim, old_body, Time::from_millis(400)));
+}

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use sinew_net::udp::TokenRefusal;
 use sinew_net::udp::{Access, MAX_MESSAGE, SecretKey, Token, UdpClient, UdpServer, parse_address};
 use sinew_net::{Client, ClientId, ClientStatus, DisconnectReason, Server, ServerOptions};
 use sinew_sim::Simulation;
@@ -139,4 +140,41 @@ fn addresses_read_as_people_write_them() {
 
     assert_eq!(parse_address("70000").unwrap_err(), "a port is from 0 to 65,535, not 70000");
     assert!(parse_address("127.0.0.1:x").unwrap_err().starts_with("`127.0.0.1:x` is no address"));
+}
+
+#[test]
+fn each_refusal_has_its_cause_and_each_of_several_addresses_is_accepted() {
+    let key = SecretKey::random();
+    let free = || std::net::UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let life = Duration::from_secs(60);
+    let causes = |accepts_own: bool, token: &dyn Fn(std::net::SocketAddr) -> Token| {
+        let own = "127.0.0.1:0".parse().unwrap();
+        let mut lan = Lan::new(Access::TokensAt(
+            key.clone(),
+            vec![free(), if accepts_own { own } else { free() }],
+        ));
+        lan.join(&token(lan.socket.address()));
+        lan.run(60);
+
+        let mut causes: Vec<_> = std::iter::from_fn(|| lan.socket.poll_refusal())
+            .map(|(_, cause)| TokenRefusal::name(cause))
+            .collect();
+        causes.dedup();
+        (lan.server.members().count(), causes)
+    };
+
+    let good = |address| Token::issue(&key, address, ClientId(1), life);
+    assert_eq!(causes(true, &good), (1, vec![]));
+    assert_eq!(causes(false, &good), (0, vec!["wrong_address"]));
+    assert_eq!(
+        causes(true, &|address| Token::issue(&SecretKey::random(), address, ClientId(1), life)),
+        (0, vec!["wrong_key"])
+    );
+
+    let old = |address| {
+        let token = Token::issue(&key, address, ClientId(1), Duration::from_secs(1));
+        std::thread::sleep(Duration::from_secs(2));
+        token
+    };
+    assert_eq!(causes(true, &old), (0, vec!["expired_token"]));
 }

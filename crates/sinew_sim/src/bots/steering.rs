@@ -67,7 +67,7 @@ impl Surroundings for Around<'_> {
         }
 
         self.view.crowd().within(bounds, |member| {
-            if member.blocks && member.id != self.pawn.id() {
+            if (member.blocks || member.soft_push > 0.0) && member.id != self.pawn.id() {
                 let ally =
                     self.view.pawn(member.id).filter(|other| other.team() == self.pawn.team());
                 found(Neighbour::new(

@@ -106,13 +106,15 @@ impl Pawn {
     }
 
     /// Turns the pawn as one of its own steps asks. A player who is behind keeps their command's aim if that is near,
-    /// since their machine has worked out the same turn.
+    /// since their machine has worked out the same turn. They also keep it until they have seen a teleport, which may be
+    /// the target's.
     fn turn_itself(&mut self, context: TickContext<'_>, aim: Aim) {
         /// The cosine of 3°.
         const NEAR: f32 = 0.998_63;
 
+        let is_near = self.aim.direction().dot(aim.direction()) > NEAR;
         let keeps_own =
-            context.view_delay > Time::ZERO && self.aim.direction().dot(aim.direction()) > NEAR;
+            context.view_delay > Time::ZERO && (is_near || context.view.has_unseen_teleport());
         self.turn(if keeps_own { self.aim } else { aim }, context.view.tick);
     }
 

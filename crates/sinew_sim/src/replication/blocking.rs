@@ -5,12 +5,16 @@
 //! also by each that the player sees standing still, although it has left since. Two who do not touch on the server
 //! therefore cause each other no correction.
 
+use sinew_core::Time;
 use sinew_core::collision::{Capsule, Contact};
 use sinew_movement::CrowdMember;
 
 use crate::WorldView;
 use crate::replication::lag_history::Rewind;
 use crate::world::pawn_view::find_view;
+
+/// A pawn stands still once it has not moved for this long. A shorter stop could fall between two snapshots.
+pub const STANDING_TIME: Time = Time::from_millis(150);
 
 /// A pawn that is only seen does not block a player who is already this many metres inside it.
 const LET_THROUGH_DEPTH: f32 = 0.05;
@@ -28,23 +32,22 @@ impl WorldView {
     /// Whether the player sees a pawn standing still at a place that it has since left.
     fn is_left_behind(&self, rewind: &Rewind, own: &CrowdMember, seen: &CrowdMember) -> bool {
         let feet = seen.capsule.feet;
-        let stood_still = || {
-            rewind.is_before_history
-                || self.next_view(rewind, seen.id).is_some_and(|next| next.capsule.feet == feet)
+        let Some(view) = find_view(&rewind.before.views, seen.id).filter(|_| seen.id != own.id)
+        else {
+            return false;
         };
+
+        let stays =
+            || self.next_view(rewind, seen.id).is_some_and(|next| next.capsule.feet == feet);
+        let stood_still =
+            || view.still_ticks >= rewind.standing_ticks && (rewind.is_before_history || stays());
         let is_carried = || {
-            let ride =
-                find_view(&rewind.before.views, seen.id).map(|view| view.ride).unwrap_or_default();
-            ride.carry(feet, self.platform_moves.iter().copied()).distance(feet) >= LEAST_CARRY
+            view.ride.carry(feet, self.platform_moves.iter().copied()).distance(feet) >= LEAST_CARRY
         };
         let is_still_there =
             || self.pawn(seen.id).is_some_and(|now| now.capsule.feet == feet && !now.dead);
 
-        seen.id != own.id
-            && stood_still()
-            && !is_still_there()
-            && !is_carried()
-            && is_outside(own, seen)
+        stood_still() && !is_still_there() && !is_carried() && is_outside(own, seen)
     }
 
     /// Whether any such pawn is near enough to block the player's move on this tick.

@@ -4,11 +4,9 @@ use sinew_combat::Loadout;
 
 use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_input::Aim;
-use sinew_movement::CrowdMember;
 
 use super::RemoteProjectile;
-use super::blocking;
-use crate::content::Content;
+
 use crate::pawn::Pawn;
 use crate::replication::platform_ride::{PlatformMove, PlatformRide};
 use crate::replication::predicted_world::PredictedWorld;
@@ -34,22 +32,6 @@ pub struct ProxyPose {
     pub delay: Time,
     /// Whether the pawn did not travel there.
     pub teleported: bool,
-}
-
-/// A proxy touched the client's own pawn on the server if the gap between them was less than this many metres.
-const TOUCHING_GAP: f32 = 0.03;
-
-/// What a client knows of where another pawn is, for its own pawn to bump into.
-#[derive(Clone, Copy, Debug)]
-pub struct ProxyWhereabouts {
-    /// Where the pawn's feet are shown, if it stands still there.
-    pub standing_at: Option<Vec3>,
-    /// Where the latest snapshot has its feet.
-    pub latest: Vec3,
-    /// Where they have probably got to since.
-    pub ahead: Vec3,
-    /// The pawn's velocity in that snapshot, in metres a second.
-    pub velocity: Vec3,
 }
 
 /// Writes into a simulation that is never stepped, so that a game reads a client's world as it reads any.
@@ -232,27 +214,13 @@ impl ClientWorld<'_> {
         }
     }
 
-    /// Gives `view` the pawns as they are shown, and as obstacles those that [block](super::blocking) the client's own.
-    /// `on_server` is where the latest snapshot has that pawn.
-    pub fn fill_view(
-        &self,
-        view: &mut WorldView,
-        predicted: &PredictedWorld,
-        on_server: Option<Vec3>,
-        mut whereabouts: impl FnMut(PawnId) -> Option<ProxyWhereabouts>,
-    ) {
-        let content = self.0.content();
+    /// Gives `view` the pawns as they are shown. [`TouchingPawns::fill_crowd`](super::TouchingPawns::fill_crowd) gives it its obstacles.
+    pub fn fill_view(&self, view: &mut WorldView) {
         let pawns = &self.0.world.pawns;
-        let own = predicted.pawn().map(|pawn| as_member(content, pawn));
-
         view.pawns.resize_with(pawns.len(), Default::default);
-        let members = view.pawns.iter_mut().zip(pawns).filter_map(|(view, pawn)| {
-            view.update(content, pawn);
-            let own = own.filter(|own| own.id != view.id && !view.dead)?;
-            let other = as_member(content, pawn);
-            as_obstacle(other, whereabouts(view.id)?, &own, on_server)
-        });
-        view.crowd.gather(members, content.tick_rate().tick_length().seconds());
+        for (view, pawn) in view.pawns.iter_mut().zip(pawns) {
+            view.update(self.0.content(), pawn);
+        }
         view.crowd_is_ahead = true;
     }
 
@@ -262,52 +230,4 @@ impl ClientWorld<'_> {
         let content = self.0.content().clone();
         self.0.view.update_level(&content, &self.0.world, Refresh::All);
     }
-}
-
-/// A pawn where it is shown, with no velocity.
-fn as_member(content: &Content, pawn: &Pawn) -> CrowdMember {
-    let def = pawn.movement(content);
-    let mut member = CrowdMember::new(pawn.id(), pawn.capsule(content), Vec3::ZERO);
-    member.blocks = def.is_solid();
-    member.soft_push = def.soft_push;
-    member
-}
-
-/// Another pawn as an obstacle to the client's own, if it is one.
-fn as_obstacle(
-    other: CrowdMember,
-    known: ProxyWhereabouts,
-    own: &CrowdMember,
-    on_server: Option<Vec3>,
-) -> Option<CrowdMember> {
-    let placed = |member: &CrowdMember, feet, velocity| {
-        let mut member = *member;
-        member.capsule.feet = feet;
-        member.velocity = velocity;
-        member
-    };
-    let touches = || {
-        on_server.is_some_and(|feet| {
-            placed(own, feet, Vec3::ZERO).gap_to(&placed(&other, known.latest, Vec3::ZERO))
-                < TOUCHING_GAP
-        })
-    };
-
-    // A soft push goes by where the other is now, so it is predicted only once the server has had the two together.
-    if own.soft_push > 0.0 || other.soft_push > 0.0 {
-        return touches().then(|| placed(&other, known.ahead, known.velocity));
-    }
-
-    // A pawn that its platform has carried off since is shown elsewhere than it stood.
-    if let Some(feet) =
-        known.standing_at.filter(|feet| feet.distance(other.capsule.feet) < blocking::LEAST_CARRY)
-    {
-        let standing = placed(&other, feet, Vec3::ZERO);
-        return (blocking::is_outside(own, &standing) || (feet == known.latest && touches()))
-            .then_some(standing);
-    }
-
-    // A guess must not push the client's pawn, so it counts only while that is outside it.
-    let ahead = placed(&other, known.ahead, known.velocity);
-    (touches() && own.gap_to(&ahead) >= 0.0).then_some(ahead)
 }

@@ -99,6 +99,15 @@ impl PastTickPool {
                 history.ticks.front().and_then(|previous| find_view(&previous.views, view.id));
             let ride = earlier.map(|earlier| earlier.ride).unwrap_or_default();
             view.ride = ride.after(view.ground, seconds);
+
+            // Before the history began, the world stood still.
+            view.still_ticks = match earlier {
+                Some(earlier) if earlier.capsule.feet == view.capsule.feet => {
+                    earlier.still_ticks.saturating_add(1)
+                }
+                None if history.ticks.is_empty() => u32::MAX,
+                _ => 0,
+            };
         }
         past.has_riders = past.views.iter().any(|view| view.ride.is_carried());
 
@@ -135,6 +144,8 @@ pub(crate) struct Rewind {
     pub span: Time,
     /// Whether the moment is before the history began, when the world stood as it does in `before`.
     pub is_before_history: bool,
+    /// [`STANDING_TIME`](super::STANDING_TIME), in ticks.
+    pub standing_ticks: u32,
 }
 
 impl LagHistory {
@@ -162,6 +173,7 @@ impl LagHistory {
         Some(Rewind {
             viewer,
             span: Time::from_units(ticks_back * tick_units),
+            standing_ticks: rate.ticks(super::STANDING_TIME),
             is_before_history: delay.min(self.limit).units() > kept_units,
             before: self.ticks[index].clone(),
             after: index.checked_sub(1).map(|later| self.ticks[later].clone()),

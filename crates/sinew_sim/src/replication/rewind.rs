@@ -94,6 +94,17 @@ impl WorldView {
         }
     }
 
+    /// Whether another pawn has been teleported since the rewound moment.
+    pub(crate) fn has_unseen_teleport(&self) -> bool {
+        self.rewind.as_ref().is_some_and(|rewind| {
+            self.pawns.iter().any(|now| {
+                now.id != rewind.viewer
+                    && now.travel_time <= rewind.span
+                    && now.travel_time < now.age
+            })
+        })
+    }
+
     /// A pawn on the tick after the rewound one.
     pub(super) fn next_view<'a>(&'a self, rewind: &'a Rewind, id: PawnId) -> Option<&'a PawnView> {
         find_view(rewind.after.as_ref().map_or(&self.pawns, |after| &after.views), id)

@@ -89,9 +89,10 @@ impl Push {
         for index in 0.. {
             let Some(target) = step.target(index) else { break };
             let Some(pawn) = target.pawn else { continue };
-            let Some(body) = step.view()?.capsule_of(pawn) else { continue };
+            // A push lands in the present, so a tow by a player who is behind stops when it should.
+            let Some(now) = step.view()?.pawn(pawn) else { continue };
 
-            let offset = body.feet - own.position;
+            let offset = now.capsule().feet - own.position;
             let (away, distance) = (offset - up * offset.dot(up)).normalize_and_length();
             if distance >= beyond {
                 step.commands()?.push(pawn, away * speed + up * rise);

@@ -39,6 +39,8 @@ pub struct PawnView {
     pub(crate) ground: Option<Body>,
     /// How far a moving prop carries the pawn. Only the lag history fills it in.
     pub(crate) ride: PlatformRide,
+    /// For how many ticks the pawn has not moved by a bit. Only the lag history fills it in.
+    pub(crate) still_ticks: u32,
     pub(crate) player: Option<HolderId>,
     pub(crate) states: States,
     pub(crate) velocity: Vec3,
@@ -74,6 +76,7 @@ sinew_core::clone_in_place!(PawnView {
     is_bot,
     ground,
     ride,
+    still_ticks,
     player,
     states,
     velocity,
