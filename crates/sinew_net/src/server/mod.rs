@@ -5,13 +5,16 @@ mod cheats;
 mod connections;
 mod inbox;
 mod interest;
+mod possessions;
 mod projectiles;
+mod public_pawn;
 mod replication_cache;
 mod reports;
 mod session;
 mod slots;
 mod snapshot_writer;
 
+use self::possessions::Possessions;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
@@ -81,6 +84,7 @@ pub struct Server {
     sessions: BTreeMap<ClientId, Session>,
     slots: PlayerSlots,
     cache: ReplicationCache,
+    possessions: Possessions,
     owner_state: OwnerSnapshot,
     outgoing: VecDeque<(ClientId, Vec<u8>)>,
     events: VecDeque<ServerEvent>,
@@ -103,6 +107,7 @@ impl Server {
             options,
             sessions: BTreeMap::new(),
             slots: PlayerSlots::default(),
+            possessions: Possessions::default(),
             owner_state: OwnerSnapshot::default(),
             outgoing: VecDeque::new(),
             events: VecDeque::new(),
@@ -142,10 +147,11 @@ impl Server {
             self.slots.spawn_and_despawn(&self.options, simulation);
         }
 
+        self.possessions.update(simulation.world());
         for session in self.sessions.values_mut() {
             let SessionState::Joined(member) = &mut session.state else { continue };
             let Some(controller) = member.controller else { continue };
-            let pawn = simulation.world().pawn_of(controller);
+            let pawn = self.possessions.pawn_of(simulation.world(), controller);
             member.pawn = pawn.map(|pawn| pawn.id());
 
             let taken = member.inbox.take(self.frame, self.content.tick_rate(), &mut self.stats);
@@ -170,14 +176,18 @@ impl Server {
         }
 
         self.cache.update(simulation, self.frame, events);
+        self.possessions.update(world);
+
         // The bytes that each snapshot adds to a client's budget.
         let allowance = i64::from(content.net().bytes_per_second) * i64::from(self.interval)
             / i64::from(content.tick_rate().hertz());
 
         for (&client, session) in &mut self.sessions {
             if let SessionState::Joined(member) = &mut session.state {
-                let mut audience = Viewer::of(world, member.controller);
-                let pawn = audience.pawn.and_then(|pawn| world.pawn(pawn));
+                let pawn = member
+                    .controller
+                    .and_then(|controller| self.possessions.pawn_of(world, controller));
+                let mut audience = Viewer::with_pawn(world, member.controller, pawn);
                 audience.at = Some(pawn.map_or(member.viewer.at, |pawn| pawn.position()));
 
                 member.snapshots.record(&self.cache, [member.pawn, audience.pawn]);

@@ -1,54 +1,15 @@
 //! What can be seen and heard of each pawn. It is worked out once a tick, for all clients.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use sinew_core::{PawnId, Vec3};
+use sinew_core::PawnId;
 use sinew_sim::replication::{
     Exposure, NetEvent, ProxyState, event_for_onlookers, event_for_others, event_for_owner,
 };
 use sinew_sim::{Content, Event, EventKind, Holder, Simulation, WorldEvent};
 
 use super::projectiles::PublicProjectile;
-use crate::wire::{BitRun, Sample, Writer, delta};
-
-pub(super) type Bytes = Arc<[u8]>;
-
-/// What other players can know of one pawn.
-pub(super) struct PublicPawn {
-    pub id: PawnId,
-    pub team: u8,
-    /// Whether only the pawn's team is told of it.
-    pub hidden: bool,
-    pub at: Vec3,
-    pub sample: Sample,
-    pub proxy: Bytes,
-    /// Deltas to `proxy` from earlier proxies, each by the frame that it came on, or from the blank.
-    deltas: Vec<(Option<u32>, Vec<u8>)>,
-    /// The sample as it has been written on this frame, with the age of the baseline each time.
-    written: Vec<(u32, BitRun)>,
-}
-
-impl PublicPawn {
-    /// Writes the pawn's sample against `base`, which it had `age` frames ago. Many clients need the same bits.
-    pub(super) fn write_sample(&mut self, frame: u32, base: &Sample, age: u32, out: &mut Writer) {
-        if let Some(&(_, run)) = self.written.iter().find(|known| known.0 == age) {
-            return out.repeat(run);
-        }
-
-        let run = out.capture(|out| self.sample.write(frame, base, age, out));
-        self.written.extend(run.map(|run| (age, run)));
-    }
-
-    /// The pawn's proxy as a delta from `old`, which it had from frame `since`. Most clients need the same one.
-    pub(super) fn delta(&mut self, since: Option<u32>, old: &[u8]) -> &[u8] {
-        let at = self.deltas.iter().position(|known| known.0 == since).unwrap_or_else(|| {
-            self.deltas.push((since, delta::between(old, &self.proxy)));
-            self.deltas.len() - 1
-        });
-        &self.deltas[at].1
-    }
-}
+use super::public_pawn::{Bytes, Presence, PublicPawn};
 
 /// An event, as some clients hear it.
 #[derive(Clone)]
@@ -73,6 +34,10 @@ pub(super) struct HolderEvent {
 pub(super) struct ReplicationCache {
     /// The pawns, in order of id.
     pub pawns: Vec<PublicPawn>,
+    /// The presence of each of those pawns, side by side.
+    pub presences: Vec<Presence>,
+    /// Scratch space for the order in which one client is sent pawns.
+    pub order: Vec<u64>,
     pub blank: Bytes,
     /// The latest second's events for other players, oldest first.
     pub public: VecDeque<EncodedEvent>,
@@ -90,6 +55,8 @@ impl ReplicationCache {
     pub(super) fn new(content: &Content) -> Self {
         Self {
             pawns: Vec::new(),
+            presences: Vec::new(),
+            order: Vec::new(),
             blank: ProxyState::blank(content).into(),
             public: VecDeque::new(),
             private: Vec::new(),
@@ -110,43 +77,21 @@ impl ReplicationCache {
         self.projectiles.clear();
         self.projectiles.extend(PublicProjectile::all_of(content, world));
 
-        self.pawns.retain(|public| world.pawn(public.id).is_some());
+        self.pawns.retain(|public| world.pawn(public.presence.id).is_some());
+        self.presences.clear();
 
         for (place, pawn) in world.pawns().iter().enumerate() {
-            let id = pawn.id();
-            let at = pawn.position();
-            if self.pawns.get(place).is_none_or(|public| public.id != id) {
-                let public = PublicPawn {
-                    id,
-                    team: 0,
-                    hidden: false,
-                    at,
-                    sample: Sample::default(),
-                    proxy: Bytes::default(),
-                    deltas: Vec::new(),
-                    written: Vec::new(),
-                };
-                self.pawns.insert(place, public);
+            if self.pawns.get(place).is_none_or(|public| public.presence.id != pawn.id()) {
+                self.pawns.insert(place, PublicPawn::new(pawn));
             }
 
-            let public = &mut self.pawns[place];
-            if teleported.binary_search(&id).is_ok() {
-                public.at = at;
-                public.sample.teleported = frame;
-            }
-
-            public.sample.advance(frame, public.at, at, pawn.aim());
-            public.at = at;
-            public.written.clear();
-            public.team = pawn.team();
-            public.hidden = content.net().hides(pawn);
+            let is_teleported = teleported.binary_search(&pawn.id()).is_ok();
             self.writer.write(content, pawn, &mut self.scratch);
 
-            if *public.proxy != *self.scratch {
-                public.proxy = self.scratch[..].into();
-                public.sample.changed = frame;
-                public.deltas.clear();
-            }
+            let public = &mut self.pawns[place];
+            public.advance(frame, pawn, &self.scratch, is_teleported);
+            public.presence.is_hidden = content.net().hides(pawn);
+            self.presences.push(public.presence);
         }
     }
 

@@ -9,7 +9,7 @@ use sinew_core::PawnId;
 use sinew_sim::replication::{self, Access};
 use sinew_sim::{Content, HolderId, World};
 
-use super::interest::{Interest, SentPawn, Viewer};
+use super::interest::{Interest, SentPawn, Stamp, Viewer};
 use super::projectiles::ToldProjectiles;
 use super::replication_cache::{EncodedEvent, ReplicationCache};
 use crate::ServerStats;
@@ -34,7 +34,7 @@ struct Report {
 
 /// A snapshot that has not been acknowledged, with what must go again if it is lost.
 struct Sent {
-    number: u32,
+    stamp: Stamp,
     owner_state: Vec<u8>,
     reports: Vec<Report>,
     /// Events of other pawns, each with its pawn's distance in metres.
@@ -136,11 +136,11 @@ impl SnapshotWriter {
         }
 
         self.acked = self.acked.max(ack.latest);
-        while let Some(sent) = self.flying.pop_front_if(|sent| sent.number <= ack.latest) {
-            match ack.has(sent.number) {
+        while let Some(sent) = self.flying.pop_front_if(|sent| sent.stamp.number <= ack.latest) {
+            match ack.has(sent.stamp.number) {
                 Some(true) => {
-                    self.baseline = Some((sent.number, sent.owner_state));
-                    self.interest.delivered(sent.pawns);
+                    self.baseline = Some((sent.stamp.number, sent.owner_state));
+                    self.interest.delivered(sent.stamp, &sent.pawns);
                 }
                 // A snapshot that is too old for the client to speak of was lost in an outage.
                 Some(false) | None => {
@@ -175,7 +175,7 @@ impl SnapshotWriter {
 
         // Events are gathered before the pawns that have gone are dropped, so that their last ones are heard.
         self.gather_events(cache, frame, content.tick_rate().hertz(), stats);
-        self.interest.update(cache, viewer, content.net().relevance, number);
+        self.interest.update(&cache.presences, viewer, content.net().relevance, number);
         self.frame = frame;
         self.credit = (self.credit + allowance).clamp(-30 * allowance, 2 * allowance);
 
@@ -194,7 +194,8 @@ impl SnapshotWriter {
             &mut out,
         );
         let events = self.write_events(frame, (out.len() * 3 + room * 2) / 5, &mut out);
-        let pawns = self.interest.write(cache, [number, frame], room, &mut out);
+        let stamp = Stamp { number, frame };
+        let pawns = self.interest.write(cache, stamp, room, &mut out);
 
         let packet = out.finish();
         self.credit -= (packet.len() + OVERHEAD) as i64;
@@ -202,7 +203,7 @@ impl SnapshotWriter {
             self.flying.pop_front();
         }
 
-        self.flying.push_back(Sent { number, owner_state, reports, events, pawns, projectiles });
+        self.flying.push_back(Sent { stamp, owner_state, reports, events, pawns, projectiles });
         packet
     }
 

@@ -98,8 +98,15 @@ impl Writer {
     pub(crate) fn number(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(1 << (width - order), width - order + 1);
-        self.bits(shifted, width);
+        let prefix = 1 << (width - order);
+        let prefix_bits = width - order + 1;
+
+        if prefix_bits + width <= 56 {
+            self.bits(prefix | shifted << prefix_bits, prefix_bits + width);
+        } else {
+            self.bits(prefix, prefix_bits);
+            self.bits(shifted, width);
+        }
     }
 
     /// Writes a number with its sign in the lowest bit, so that small negative ones are short too.
@@ -119,18 +126,30 @@ impl Writer {
     /// Writes a length, and then the bytes.
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u32, 4);
-        for &byte in bytes.iter() {
-            self.bits(byte.into(), 8);
+        self.raw(bytes);
+    }
+
+    /// Writes bytes with no length.
+    pub(crate) fn raw(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(7) {
+            let word = chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.bits(word, 8 * chunk.len() as u32);
         }
     }
 
     /// Writes bytes of which many are zero, in one bit each if they are.
     pub(crate) fn sparse(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u32, 4);
-        for &byte in bytes {
-            if self.flag(byte != 0) {
-                self.bits(byte.into(), 8);
+
+        // Six bytes take at most 54 bits.
+        for chunk in bytes.chunks(6) {
+            let mut word = 0;
+            let mut count = 0;
+            for &byte in chunk {
+                word |= (u64::from(byte) << 1 | u64::from(byte != 0)) << count;
+                count += if byte == 0 { 1 } else { 9 };
             }
+            self.bits(word, count);
         }
     }
 

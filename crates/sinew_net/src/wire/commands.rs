@@ -1,5 +1,6 @@
 //! Commands on the wire: each as its difference from the one before.
 
+use arrayvec::ArrayVec;
 use sinew_core::data::check_state;
 use sinew_core::{Id, Time, Vec3};
 use sinew_input::{ActionId, ActionSample, Aim, Command, Firing, Payload};
@@ -151,7 +152,7 @@ impl Input {
             }
         }
 
-        let mut named: Vec<_> = buttons(old).collect();
+        let mut named: ArrayVec<_, { Command::MAX_ACTIONS }> = buttons(old).collect();
         if read.flag()? {
             named.clear();
             for _ in 0..read.number(1)? {

@@ -89,9 +89,7 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
 
 fn write_new(bytes: &[u8], out: &mut Writer) {
     out.number(bytes.len() as u32, 2);
-    for &byte in bytes.iter() {
-        out.bits(byte.into(), 8);
-    }
+    out.raw(bytes);
 }
 
 /// Applies a delta to `old`. One that copies from outside it, or grows past [`MAX_MESSAGE`], is [`Malformed`].

@@ -24,6 +24,11 @@ impl Viewer {
     /// The client that has this controller, at no place.
     pub fn of(world: &World, controller: Option<ControllerId>) -> Self {
         let pawn = controller.and_then(|controller| world.pawn_of(controller));
+        Self::with_pawn(world, controller, pawn)
+    }
+
+    /// As [`Viewer::of`], for a caller that has found the controller's pawn already.
+    pub fn with_pawn(world: &World, controller: Option<ControllerId>, pawn: Option<&Pawn>) -> Self {
         let player = controller.map(|controller| Holder::Player(controller).id());
         let team = pawn.map(Pawn::team).or_else(|| find_holder(&world.holders, player?)?.team);
         Self { pawn: pawn.map(Pawn::id), player, team, at: None }
