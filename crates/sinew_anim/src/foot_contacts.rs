@@ -157,19 +157,28 @@ pub(crate) fn find_contacts(clip: &mut Clip, skeleton: &Skeleton, rig: &Rig) {
     }
 }
 
-/// The velocity at which a clip that stays where it is should go, by how its low feet slide back. If it is
-/// `grounded` its floor is at 0, so feet that are far under that are swimming.
-pub(crate) fn in_place_velocity(
-    clip: &Clip,
-    skeleton: &Skeleton,
-    rig: &Rig,
-    grounded: bool,
-) -> Option<Vec3> {
+/// Whether a clip stays where it is. The hips of a gallop swing far to and fro, but end where they began.
+pub(crate) fn is_in_place(clip: &Clip, rig: &Rig) -> bool {
+    let furthest = clip.roots.iter().map(|root| root.at.length()).fold(0.0, f32::max);
+    let comes_back = clip.roots.last().is_some_and(|root| root.at.length() < 0.05 * rig.leg());
+    furthest <= if comes_back { 0.5 } else { 0.15 } * rig.leg()
+}
+
+/// What the low feet of a clip that stays where it is say of its velocity.
+#[derive(Clone, Copy)]
+pub(crate) enum FootSlide {
+    /// They stand, or are not on the ground.
+    Still,
+    /// They slide back as if the body had this velocity.
+    Steady(Vec3),
+    /// They slide, but at no one velocity, as those that kick or shuffle do.
+    Uneven,
+}
+
+/// Measures how a clip's low feet slide. If it is `grounded` its floor is at 0, so feet that are far under that are swimming.
+pub(crate) fn foot_slide(clip: &Clip, skeleton: &Skeleton, rig: &Rig, grounded: bool) -> FootSlide {
     let world = in_world(clip, skeleton);
     let leg = rig.leg();
-    if clip.roots.iter().any(|root| root.at.length() > 0.15 * leg) {
-        return None;
-    }
 
     let mut slides = Vec::new();
     for foot in 0..2 {
@@ -187,11 +196,18 @@ pub(crate) fn in_place_velocity(
     }
 
     let [x, z] = [0, 2].map(|axis| quantile(slides.iter().map(|slide| slide[axis]).collect(), 0.5));
-    // Feet that kick or shuffle do not agree on one.
+
     let velocity = Vec3::new(x, 0.0, z);
     let agreeing =
         slides.iter().filter(|slide| slide.distance(velocity) < 0.4 * velocity.length()).count();
-    (velocity.length() > 0.2 * leg && 2 * agreeing >= slides.len()).then_some(velocity)
+
+    if velocity.length() <= 0.2 * leg {
+        FootSlide::Still
+    } else if 2 * agreeing >= slides.len() {
+        FootSlide::Steady(velocity)
+    } else {
+        FootSlide::Uneven
+    }
 }
 
 /// Takes out the tilt and the height of a capture's floor, so that a flat foot is always on the ground.

@@ -22,7 +22,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | read BVH and glTF | [`Capture`], [`import`] |
+//! | read BVH, glTF and FBX | [`Capture`], [`import`] |
 //! | sample, blend, mask, add and mirror | [`Clip`], [`Pose`], [`Mask`] |
 //! | match motion | [`BuildSettings`], [`Database`], [`Matcher`]; [`Index`] is the search alone |
 //! | bend a pose to the world | [`ik`], [`Warp`] |
@@ -61,8 +61,7 @@ pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};
 pub use deprecated::*;
-#[doc(hidden)]
-pub use import::gltf_file;
+
 pub use import::{Capture, ImportOptions, Imported, Take, Up, import};
 pub use library::{AnimationLibrary, BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch};
 pub use matching::{

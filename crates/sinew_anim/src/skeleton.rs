@@ -1,5 +1,6 @@
 //! Joints, and forward kinematics.
 
+use crate::rig::Name;
 use serde::{Deserialize, Serialize};
 use sinew_core::{Quat, StateHash};
 
@@ -113,6 +114,22 @@ impl Skeleton {
     /// What could not be found. Such a skeleton can be sampled and blended, and can use [`ik::chain`](crate::ik::chain).
     pub fn rig(&self) -> Result<&Rig, &str> {
         self.rig.as_ref().map_err(String::as_str)
+    }
+
+    /// The joints that are parts of the body, in order. A root on the ground, IK targets and other controls are left out.
+    pub fn body_joints(&self) -> Vec<usize> {
+        let Ok(rig) = self.rig() else { return (0..self.len()).collect() };
+
+        let limbs = rig.legs.iter().chain(rig.arms.iter().flatten());
+        let ends: Vec<_> = limbs.map(|limb| limb.sole()).chain(rig.neck.last().copied()).collect();
+        let leads_to_an_end =
+            |joint| ends.iter().any(|&end| self.ancestry(end).any(|above| above == joint));
+
+        let is_of_body = |&joint: &usize| {
+            self.ancestry(joint).any(|above| above == rig.hips)
+                && (!Name::is_control(&self.joints[joint].name) || leads_to_an_end(joint))
+        };
+        (0..self.len()).filter(is_of_body).collect()
     }
 
     /// A hash that is the same for skeletons whose names, tree and rest pose agree to a millimetre or so.

@@ -6,7 +6,7 @@ use sinew_core::{Quat, Vec3, math};
 
 use crate::Geometry;
 
-/// Geometry that has been turned about the vertical and then shifted, such as a platform.
+/// Geometry that has been turned and then shifted, such as a platform.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     geometry: &'a Geometry,
@@ -23,6 +23,11 @@ impl<'a> Placed<'a> {
     pub fn new(geometry: &'a Geometry, body: Body, pivot: Vec3, yaw: f32, shift: Vec3) -> Self {
         let turn = if yaw == 0.0 { Quat::IDENTITY } else { math::rotation(yaw, 0.0) };
         Self { geometry, body, pivot, shift, yaw, turn, motion: None }
+    }
+
+    /// Turns the geometry about its pivot before its yaw does. Its volumes move, and stay upright.
+    pub fn tilted(self, tilt: Quat) -> Self {
+        if tilt == Quat::IDENTITY { self } else { Self { turn: self.turn * tilt, ..self } }
     }
 
     /// Says how the geometry is moving, which gives its contacts their velocity.
@@ -129,9 +134,11 @@ impl Collision for Placed<'_> {
     }
 }
 
-/// A box around what a turn about the vertical and a shift make of a box.
+/// A box around what a turn and a shift make of a box.
 fn bounds_of_image([least, most]: [Vec3; 2], transform: impl Fn(Vec3) -> Vec3) -> [Vec3; 2] {
-    let corners = [least, least.with_x(most.x), least.with_z(most.z), most].map(transform);
+    let corner =
+        |bits: usize| Vec3::select([1, 2, 4].map(|axis| bits & axis != 0).into(), most, least);
+    let corners: [Vec3; 8] = std::array::from_fn(|bits| transform(corner(bits)));
     corners
         .iter()
         .fold([corners[0]; 2], |[least, most], &corner| [least.min(corner), most.max(corner)])

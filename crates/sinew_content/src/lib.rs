@@ -10,11 +10,13 @@
 
 mod animation;
 mod baked_tiles;
+mod families;
 mod files;
-mod gltf_level;
-mod item_rows;
+
 mod merge;
+mod model;
 mod pack;
+mod recorded_colliders;
 mod recorder;
 mod reload;
 mod replay;
@@ -26,6 +28,7 @@ mod table;
 mod unreal_tags;
 
 pub use files::{Files, PackSource, SCENARIO_FOLDER, toml_files_under};
+pub use model::ModelSummary;
 pub use pack::Pack;
 pub use recorder::{FileRecorder, Recorder};
 pub use reload::reload;

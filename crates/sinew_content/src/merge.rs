@@ -10,7 +10,8 @@ use sinew_core::{Diagnostic, Names, Problems, Span, TickRate};
 use sinew_sim::Content;
 
 use crate::files::{MANIFEST, beside};
-use crate::{Files, UnrealTags, item_rows, table};
+use crate::table::{self, item_rows};
+use crate::{Files, UnrealTags};
 
 const VERSION: u32 = 1;
 
@@ -239,6 +240,9 @@ impl PackMerger {
             .map_or(Vec::new(), |list| list.items().to_vec());
 
         let keys = [
+            ("levels", "model"),
+            ("props", "model"),
+            ("objects", "model"),
             ("levels", "gltf"),
             ("props", "gltf"),
             ("objects", "gltf"),

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sinew_anim::AnimationLibrary;
-use sinew_anim::gltf_file::{self, GltfFile};
+
 use sinew_core::data::{Data, Loader, Value};
 use sinew_core::{Diagnostics, Names};
 use sinew_sim::{Content, Extensions};
 
-use crate::files::{MANIFEST, beside};
-use crate::gltf_level::Model;
+use crate::files::MANIFEST;
 use crate::merge::PackMerger;
-use crate::{Files, table};
+use crate::{Files, ModelSummary, families, model};
 
 /// The sections in which a definition can name a `family`.
 const WITH_FAMILIES: [&str; 4] = ["items", "levels", "pawns", "weapons"];
@@ -33,6 +32,8 @@ pub struct Pack {
     /// The path of the file that `[navigation] baked` names, if that is on disk.
     #[doc(hidden)]
     pub baked_tiles_path: Option<PathBuf>,
+    /// What was made of each glTF or FBX file that a level, a prop or a type of object names.
+    pub models: Vec<ModelSummary>,
     /// Problems that did not stop the load.
     pub warnings: Diagnostics,
     /// The pack's folder, if it was loaded from one.
@@ -87,22 +88,23 @@ impl Pack {
             for section in
                 sections.iter_mut().filter(|section| WITH_FAMILIES.contains(&section.key.as_str()))
             {
-                table::expand_families(&mut section.value, &mut problems);
+                families::expand(&mut section.value, &mut problems);
             }
         }
         sinew_ability::expand_calls(&mut root, &mut problems);
 
+        let mut summaries = Vec::new();
         let content = manifest.is_some().then(|| {
             let mut loader = Loader::new(&root, Names::default(), &mut problems);
             if incomplete {
                 loader.doubt_names();
             }
 
-            let mut import = |loader: &mut Loader<'_>, path: &Value| {
+            let mut import = |loader: &mut Loader<'_>, path: &Value, definition: [&str; 2]| {
                 let (_, files, name) = models.iter().find(|model| model.0 == path.span)?;
-                let model =
-                    read_model(files, name).map_err(|flaw| loader.error(path, flaw)).ok()?;
-                Some(model.shapes(&loader.names))
+                let (imported, summary) = model::import(loader, path, (files, name), definition)?;
+                summaries.push(summary);
+                Some(imported)
             };
 
             let content =
@@ -125,6 +127,7 @@ impl Pack {
             repertoire: Arc::new(repertoire),
             database_paths,
             baked_tiles_path,
+            models: summaries,
             warnings,
             folder,
         })
@@ -134,16 +137,4 @@ impl Pack {
     pub fn is_in(folder: &Path) -> bool {
         folder.join(MANIFEST).is_file()
     }
-}
-
-fn read_model(files: &Files, name: &str) -> Result<Model, String> {
-    let read = |name: &str| {
-        files
-            .read_bytes(name, gltf_file::MAX_BYTES)
-            .map_err(|problem| format!("`{}`: {}", problem.file, problem.message))
-    };
-
-    let (shown, bytes) = read(name)?;
-    let file = GltfFile::parse(&bytes, |path| Ok(read(&beside(name, path))?.1));
-    file.and_then(|file| Model::read(&file)).map_err(|flaw| format!("`{shown}`: {flaw}"))
 }

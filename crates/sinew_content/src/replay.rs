@@ -1,8 +1,9 @@
 //! Replays: a starting world and each tick's inputs, with hashes that prove that the result is the same.
 //!
 //! A file is `SINEWRPL`, a version of four bytes, and blocks. A block is its length, its postcard
-//! bytes, and their hash. The first is a header, and the last marks the end.
+//! bytes, and their hash. The first is a header, the second has the game's own colliders, and the last marks the end.
 
+use crate::recorded_colliders::RecordedCollider;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -15,8 +16,12 @@ use sinew_sim::{Content, Inputs, Simulation, World};
 use crate::{Pack, Save};
 
 const MAGIC: &[u8] = b"SINEWRPL";
-/// Version 2 has the layout of version 1. Its hashes are of a world with objects and players.
-const VERSION: u32 = 2;
+/// The hashes of earlier versions are of other layouts of the world.
+const VERSION: u32 = 3;
+/// The first version that has the block of colliders.
+const FIRST_WITH_COLLIDERS: u32 = 3;
+/// The key of the colliders among the hashes of the content's parts.
+const COLLIDERS: &str = "colliders";
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
 /// The size limit of the inputs in one block, which take up to 50 times that in memory.
 const MAX_STRETCH_BYTES: usize = 32 << 20;
@@ -87,6 +92,7 @@ pub struct Replay {
     version: u32,
     pack_folder: Option<PathBuf>,
     header: Header,
+    colliders: Vec<RecordedCollider>,
     pub(crate) stretches: Vec<Packed>,
 }
 
@@ -110,6 +116,7 @@ impl Replay {
             version: VERSION,
             pack_folder: pack.folder.clone(),
             header,
+            colliders: content.colliders().map(RecordedCollider::of).collect(),
             stretches: Vec::new(),
         })
     }
@@ -122,6 +129,38 @@ impl Replay {
     /// Where that pack was, if it was in a folder. A replay that moves with its pack still finds it.
     pub fn pack_folder(&self) -> Option<&Path> {
         self.pack_folder.as_deref()
+    }
+
+    /// A pack's content, with the colliders that the game had added to it when the replay was recorded. Content that has
+    /// colliders of its own is left as it is.
+    ///
+    /// # Errors
+    /// If the colliders are damaged.
+    pub fn content_from(&self, content: &Arc<Content>) -> Result<Arc<Content>, Diagnostic> {
+        let is_lacking =
+            !self.colliders.is_empty() && !content.hashed_parts().contains_key(COLLIDERS);
+        let Some(&hash) = self.header.parts.get(COLLIDERS).filter(|_| is_lacking) else {
+            return Ok(content.clone());
+        };
+
+        // Under changed content the ids mean nothing, and the replay is refused for that.
+        let is_same_pack = self
+            .header
+            .parts
+            .iter()
+            .filter(|(name, _)| *name != COLLIDERS)
+            .eq(content.hashed_parts());
+        if let Some(flaw) =
+            check_state(&self.colliders, content.names()).err().filter(|_| is_same_pack)
+        {
+            return Err(Diagnostic::error(
+                &self.name,
+                format!("this replay is damaged in its colliders: {flaw}"),
+            ));
+        }
+
+        let colliders = self.colliders.iter().map(RecordedCollider::shapes).collect();
+        Ok(Arc::new(content.with_colliders(colliders, hash)))
     }
 
     /// The world that the replay starts from. With [`Replay::inputs`], a game can play it at its own pace.
@@ -154,6 +193,9 @@ impl Replay {
             self.pack_folder.as_deref().and_then(|pack| way_from(path.as_ref(), pack));
         let mut bytes = [MAGIC, &self.version.to_le_bytes()].concat();
         put_block(&mut bytes, &body_of(&Header { pack_folder, ..self.header.clone() }));
+        if self.version >= FIRST_WITH_COLLIDERS {
+            put_block(&mut bytes, &body_of(&self.colliders));
+        }
         for packed in &self.stretches {
             put_block(
                 &mut bytes,
@@ -207,6 +249,12 @@ impl Replay {
 
         let (header, _): (Header, _) = take_block(&mut rest, usize::MAX)
             .map_err(|flaw| problem(format!("this replay is {flaw} in its header")))?;
+        let mut colliders = Vec::new();
+        if version >= FIRST_WITH_COLLIDERS {
+            (colliders, _) = take_block(&mut rest, usize::MAX)
+                .map_err(|flaw| problem(format!("this replay is {flaw} in its header")))?;
+        }
+
         let mut stretches = Vec::new();
         let mut ticks = 0;
 
@@ -218,12 +266,12 @@ impl Replay {
             stretches.push(Packed { body: body.to_vec(), opened: OnceLock::new() });
         }
 
-        Ok(Self { name: name.into(), version, pack_folder: None, header, stretches })
+        Ok(Self { name: name.into(), version, pack_folder: None, header, colliders, stretches })
     }
 
     /// Simulates the match again, and calls `watch` after each tick.
     ///
-    /// The hashes in a replay of version 1 are of another layout of the world. It plays unchecked, with a warning.
+    /// The hashes in a replay of an earlier version are of another layout of the world. It plays unchecked, with a warning.
     ///
     /// # Errors
     /// If the content is not what the replay was recorded with, naming what changed; or if a state hash differs.
@@ -233,6 +281,7 @@ impl Replay {
         mut watch: impl FnMut(&Simulation),
     ) -> Result<Playback, Diagnostics> {
         let problem = |message: String| Diagnostic::error(&self.name, message);
+        let content = &self.content_from(content)?;
         let start = self.start(content)?;
         let mut simulation = Simulation::new(content.clone(), start);
         let mut ticks = 0;

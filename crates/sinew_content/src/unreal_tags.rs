@@ -128,6 +128,8 @@ impl Reader<'_> {
                     self.tags.entry(name).or_insert((at, tag));
                 }
             }
+            // Unreal accepts such a redirect, and nothing comes of it.
+            ("gameplaytagredirects", _) if leads_nowhere(value) => {}
             ("gameplaytagredirects", _) => {
                 let Some((old, new)) = self
                     .field(line, value, "OldTagName")
@@ -174,6 +176,15 @@ impl Reader<'_> {
         let text = found.map_err(|message| self.problems.error(self.span(line), message)).ok()?;
         Some(Value { data: Data::Text(text.into()), span: self.span(text) })
     }
+}
+
+/// Whether a redirect's new name is empty, or is Unreal's `None`.
+fn leads_nowhere(value: &str) -> bool {
+    let is_empty_name = |(key, name): &(&str, &str)| {
+        key.eq_ignore_ascii_case("NewTagName")
+            && (name.trim().is_empty() || name.eq_ignore_ascii_case("None"))
+    };
+    fields(value).is_ok_and(|fields| fields.iter().any(is_empty_name))
 }
 
 /// The keys and values between brackets. Quoted text may hold commas, brackets and `\"`.

@@ -40,6 +40,21 @@ pub struct CoverAnchor {
     pub peek_right: bool,
 }
 
+impl CoverAnchor {
+    /// Cover of the usual height, with both ends closed.
+    pub fn new(name: String, position: Vec3, normal: Vec3, width: f32) -> Self {
+        Self {
+            name,
+            position,
+            normal,
+            width,
+            height: waist_high(),
+            peek_left: false,
+            peek_right: false,
+        }
+    }
+}
+
 fn waist_high() -> f32 {
     1.2
 }
@@ -70,6 +85,34 @@ impl CoverGraph {
     /// The indices in `anchors` of those that share an edge with the one at index `anchor`.
     pub fn neighbours(&self, anchor: usize) -> &[usize] {
         self.links.get(anchor).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds the anchors that a level's model places. Two of them are neighbours if they are near, and face the same way.
+    #[doc(hidden)]
+    pub fn add_placed(&mut self, anchors: Vec<CoverAnchor>) {
+        /// The most metres between the ends of two neighbours.
+        const MAX_GAP: f32 = 4.0;
+        /// The cosine of the widest angle between their normals, and the most metres between their feet in height.
+        const MIN_COSINE: f32 = 0.7;
+        const MAX_RISE: f32 = 0.5;
+
+        let first = self.anchors.len();
+        self.anchors.extend(anchors);
+        self.links.resize(self.anchors.len(), Vec::new());
+
+        for (index, anchor) in self.anchors.iter().enumerate().skip(first) {
+            for (earlier, other) in self.anchors[..index].iter().enumerate().skip(first) {
+                let offset = other.position - anchor.position;
+                let gap = offset.length() - (anchor.width + other.width) / 2.0;
+                if gap <= MAX_GAP
+                    && offset.y.abs() <= MAX_RISE
+                    && anchor.normal.dot(other.normal) >= MIN_COSINE
+                {
+                    self.links[index].push(earlier);
+                    self.links[earlier].push(index);
+                }
+            }
+        }
     }
 
     fn linked(&self) -> Self {

@@ -177,6 +177,8 @@ pub struct ProfileDef {
     pub kind: DeviceKind,
     /// The platform that the profile is for, where that matters.
     pub platform: Option<String>,
+    /// Words of the product names of the devices that an engine gives this profile to, in any letter case.
+    pub products: Vec<String>,
     /// The cells that the profile works in. Empty means all.
     pub cells: Vec<CellId>,
     /// The profile's axes.
@@ -245,6 +247,14 @@ impl ProfileDef {
 }
 
 impl ProfileDef {
+    /// Whether the profile is for a device with this product name.
+    pub fn is_for_product(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        self.products
+            .iter()
+            .any(|product| !product.trim().is_empty() && name.contains(&product.to_lowercase()))
+    }
+
     /// Whether the profile has regions of a touch screen.
     pub fn has_touch(&self) -> bool {
         !self.touch.is_empty()

@@ -209,6 +209,14 @@ impl Mover {
         self.ground
     }
 
+    /// Says what the pawn's ground belongs to, when that has changed with no move of the pawn's.
+    #[doc(hidden)]
+    pub fn set_ground_body(&mut self, body: Body) {
+        if let Some(ground) = &mut self.ground {
+            ground.body = body;
+        }
+    }
+
     /// The normal of a wall or steep slope that the pawn touched on its latest step.
     pub fn wall(&self) -> Option<Vec3> {
         self.wall

@@ -90,7 +90,7 @@ pub(crate) fn of_level(content: &Content, level: LevelId) -> Vec<Outline> {
         all.extend(of_object(prop, content.names().of(id)));
     }
 
-    for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
+    for anchor in content.cover_of(level).iter().flat_map(|graph| &graph.anchors) {
         let corner = |[x, z]: [f32; 2]| {
             anchor.position
                 + math::rotation(math::yaw_of(-anchor.normal), 0.0)

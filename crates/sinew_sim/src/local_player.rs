@@ -37,7 +37,7 @@ impl LocalPlayer {
         Self { controller, input, command_builder, following: None, aimed: None, on_rail: false }
     }
 
-    /// This player under other content, with their keys and the contexts that the game pushed.
+    /// This player under other content, with their keys, what they hold down, and the contexts that the game pushed.
     pub fn under(&self, content: &Content) -> Self {
         Self {
             input: self.input.under(content.input.clone()),

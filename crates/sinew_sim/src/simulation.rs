@@ -20,7 +20,7 @@ use crate::world::inputs::Inputs;
 use crate::world::spawn::Spawn;
 use crate::world::targeting::TargetTrace;
 use crate::world::view::{Refresh, WorldView};
-use crate::{Holder, HolderId, ObjectSpawn, salts, tick};
+use crate::{Holder, HolderId, Object, ObjectSpawn, salts, tick};
 
 /// A running match. Queue commands, call [`Simulation::step`], and read the world and the events.
 pub struct Simulation {
@@ -76,7 +76,19 @@ impl Simulation {
 
     /// Takes content that has the same definitions, such as [`Content::with_collision`] makes.
     /// For any other change, use `sinew_content::reload`.
+    /// If its colliders are others, what has been done to the old ones is forgotten.
     pub fn set_content(&mut self, content: Arc<Content>) {
+        if !Arc::ptr_eq(&self.content.colliders, &content.colliders) {
+            let ids = self
+                .world
+                .objects()
+                .map(Object::id)
+                .filter(|&id| Holder::collider_index(id).is_some());
+            for id in ids.collect::<Vec<_>>() {
+                self.world.objects.remove(id);
+            }
+        }
+
         self.content = content;
         self.scratch.refresh = Refresh::All;
     }

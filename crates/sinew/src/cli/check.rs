@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Map, json};
-use sinew_content::Pack;
+use sinew_content::{ModelSummary, Pack};
 use sinew_core::Severity;
 use sinew_scenario::Scenario;
 use sinew_sim::{Content, Extensions};
@@ -67,6 +67,7 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
                 .collect::<Vec<_>>()
                 .join(", ")
         );
+        text.extend(pack.models.iter().map(describe_model));
     }
 
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
@@ -78,5 +79,35 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
 
     let counts: Map<_, _> =
         counts.into_iter().map(|(key, _, count)| (key.to_owned(), count.into())).collect();
-    Ok(Reply::new(text, json!({ "counts": counts })).with(problems))
+    let models = loaded.map(|pack| pack.models).unwrap_or_default();
+    Ok(Reply::new(text, json!({ "counts": counts, "models": models })).with(problems))
+}
+
+/// Says what was made of a model, on a line or a few.
+fn describe_model(model: &ModelSummary) -> String {
+    let counts = [
+        (model.triangles, "triangle", "triangles"),
+        (model.hulls, "hull", "hulls"),
+        (model.volumes, "volume", "volumes"),
+        (model.starts, "start", "starts"),
+        (model.objects, "object", "objects"),
+        (model.cover, "anchor of cover", "anchors of cover"),
+    ];
+    let made: Vec<_> = counts
+        .into_iter()
+        .filter(|count| count.0 > 0)
+        .map(|(count, one, many)| counted(count, one, many))
+        .collect();
+    let mut text = format!("{} from {}: {}\n", model.definition, model.file, made.join(", "));
+
+    let lists = [
+        ("routes", Vec::from_iter(&model.routes)),
+        ("surfaces", Vec::from_iter(&model.surfaces)),
+        ("materials that are no surface", Vec::from_iter(&model.other_materials)),
+    ];
+    for (title, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+        let names: Vec<_> = names.into_iter().map(String::as_str).collect();
+        text += &format!("  {title}: {}\n", names.join(", "));
+    }
+    text
 }

@@ -37,6 +37,7 @@ fn a_file_of_too_many_bytes_is_not_read() {
         ("tables.weapons = ['a.csv']", "a.csv", "check .", 16),
         ("", "a.ini", "import tags a.ini", 16),
         ("levels.A.gltf = 'a.glb'", "a.glb", "check .", 256),
+        ("levels.A.model = 'a.fbx'", "a.fbx", "check .", 256),
         ("", "a.bvh", "anim pose --frame 0 a.bvh", 256),
         ("catalog_profiles.A = {}", "a.json", "anim validate a.json", 256),
         ("databases.A.file = 'a.animdb'", "a.animdb", "check .", 1024),
@@ -70,6 +71,42 @@ fn a_small_file_of_too_many_values_is_not_parsed() {
     let head = "HIERARCHY ROOT a { OFFSET 0 0 0 CHANNELS 1 Xrotation }\nMOTION\nFrames: 1\nFrame Time: 0.001\n";
     let rows = format!("{head}{}", "0\n".repeat(1_000_001));
     refuses("", ("a.bvh", rows.as_bytes()), &format!("{POSE} a.bvh"), "at most 1000000 frames");
+}
+
+#[test]
+fn a_small_model_that_stands_for_much_memory_is_refused() {
+    let scene = |rest: &str| {
+        format!(r#"{{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],{rest}}}"#)
+    };
+    let mesh = r#""meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}]"#;
+    let sparse = r#""accessors":[{"componentType":5126,"count":2000000000,"type":"VEC3",
+        "sparse":{"count":0,"indices":{"bufferView":0,"componentType":5121},"values":{"bufferView":0}}}]"#;
+    let compressed = r#""accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
+        "bufferViews":[{"buffer":0,"byteLength":1,"extensions":{"KHR_meshopt_compression":
+        {"buffer":0,"byteLength":1,"byteStride":12,"count":2000000000,"mode":"ATTRIBUTES"}}}]"#;
+    let one_byte = r#""bufferViews":[{"buffer":0,"byteLength":1}],"buffers":[{"byteLength":1,"uri":"data:;base64,AA=="}]"#;
+    let instanced = r#""nodes":[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}]"#;
+
+    for text in [
+        scene(&format!(r#""nodes":[{}{{}}]"#, "{},".repeat(1_000_000))),
+        scene(&format!(r#""nodes":[{{"mesh":0}}],{mesh},{sparse}"#)),
+        scene(&format!(r#""nodes":[{{"mesh":0}}],{mesh},{compressed}"#)),
+        scene(&format!(
+            "{instanced},{mesh},{one_byte},{}",
+            sparse.replace("2000000000", "2000000")
+        )),
+    ] {
+        refuses(
+            "levels.A.model = 'a.gltf'",
+            ("a.gltf", text.as_bytes()),
+            "check .",
+            "limit of memory",
+        );
+    }
+
+    let models: String = (1..400_000).map(|id| format!("Model:{id},\"\",\"\"{{}}\n")).collect();
+    let text = format!("; FBX 7.4.0 project file\nObjects: {{\n{models}}}\n");
+    refuses("levels.A.model = 'a.fbx'", ("a.fbx", text.as_bytes()), "check .", "limit of memory");
 }
 
 #[test]

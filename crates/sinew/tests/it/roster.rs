@@ -54,6 +54,15 @@ fn a_bad_table_names_its_place_and_cause() {
         ("name,damage\nA,lots\n", "w.csv:2:3", "lots"),
         ("name,damage\nA,12,5\n", "w.csv:2:6", "decimal comma"),
         ("name,damage\nA,\"1,200\"\n", "w.csv:2:3", "thousands"),
+        ("name;damage;rpm\nA;10;1.200\n", "w.csv:2:6", "two ways"),
+        ("name\tdamage\trpm\nA\t10\t1.200\n", "w.csv:2:6", "two ways"),
+        ("name,damage,rpm,notes\nA,10,\"1,200\",\"1,2\"\n", "w.csv:2:6", "two ways"),
+        ("name;damage;range;rpm\nA;1,5;2.5;1,200\n", "w.csv:2:11", "two ways"),
+        ("name;damage;rpm\nA;1,5;1.200\n", "w.csv:2:7", "two ways"),
+        ("name,damage,range\nA,1,12 s\n", "w.csv:2:5", "write the number alone, in metres"),
+        ("name,damage,range\nA,1,12 cubits\n", "w.csv:2:5", "write the number alone, in metres"),
+        ("name,damage,reload (m)\nA,1,2\n", "w.csv:1:13", "in seconds"),
+        ("name,damage\nA,1 2\n", "w.csv:2:3", "1 2"),
         ("name,damge\nA,1\n", "w.csv:", "damage"),
         ("name,family\nA,B\nB,A\n", "w.csv:2:3", "circle"),
         ("name,damage\nA,1\nA,2\n", "w.csv:3:1", "A"),
@@ -62,6 +71,25 @@ fn a_bad_table_names_its_place_and_cause() {
     ] {
         let message = load(file.as_bytes()).err().unwrap().to_string();
         assert!(message.contains(place) && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn units_and_empty_columns_are_read() {
+    for file in [
+        &b"name,damage,range,reload,rpm\nA,1.125,12 m,1.5s,1200 rpm\n"[..],
+        b"name,damage,range,reload,rpm\nA,1.125 hp,1200 cm,90 frames,20/s\n",
+        b"name,damage,range (cm),Reload [ms],rpm\nA,1.125,1200,1500,1200\n",
+        b"name;damage;range;reload;rpm\n;HP;cm;(ms);1/min\nA;1,125;1200,0;1500;1 200\n",
+        b"name;damage;range;reload;rpm\nUnits;-;m;s;\nA;1.125;12;1.5;1'200\n",
+        b",name,,damage,range,Spare,reload,rpm,spread (\xb0),,\n,A,,1.125,12,,1.5,1200,2,,\n",
+    ] {
+        let content = load(file).unwrap_or_else(|problems| panic!("{problems}")).content;
+        let weapon = &content.weapons()[content.names().find("A").unwrap()];
+        assert_eq!(
+            (weapon.damage, weapon.range, weapon.reload.seconds(), weapon.rpm),
+            (1.125, 12.0, 1.5, 1200.0)
+        );
     }
 }
 

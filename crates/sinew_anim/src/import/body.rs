@@ -16,10 +16,10 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn new(capture: &'a Capture, names: &RigNames) -> Result<Self, String> {
-        let all = &capture.nodes;
+        let all = &capture.motion.nodes;
         // A node is kept if it is a joint, or lies between two.
         let mut leads = vec![false; all.len()];
-        for joint in capture.joints.iter() {
+        for joint in &capture.motion.joints {
             leads[*joint] = true;
         }
 
@@ -66,18 +66,17 @@ impl<'a> Body<'a> {
         };
 
         ours.len() == theirs.len()
-            && self.capture.is_gltf == other.capture.is_gltf
+            && self.capture.has_known_space() == other.capture.has_known_space()
             && ours.iter().zip(theirs).all(same)
     }
 
     /// How many frames of a take come before its motion. The first of them is a reference pose.
     pub(super) fn lead_in(&self, take: &Take, up: Vec3) -> usize {
-        let first = || {
-            (0..take.frames.min(12))
-                .map(|frame| self.places(Some(take), frame as f64 * take.frame_time))
-        };
+        let first =
+            || (0..take.frames.min(12)).map(|frame| self.places(Some(take), take.time_of(frame)));
 
-        let rig = self.raw.rig().ok().filter(|_| take.frames > 3 && !self.capture.is_gltf);
+        let rig =
+            self.raw.rig().ok().filter(|_| take.frames > 3 && !self.capture.has_known_space());
         rig.map_or(0, |rig| stance::lead_in(rig, &first().collect::<Vec<_>>(), up))
     }
 
@@ -86,7 +85,7 @@ impl<'a> Body<'a> {
         self.capture.takes.iter().flat_map(|take| {
             (0..take.frames)
                 .step_by(take.frames.div_ceil(40))
-                .map(|frame| self.places(Some(take), frame as f64 * take.frame_time))
+                .map(|frame| self.places(Some(take), take.time_of(frame)))
         })
     }
 }
@@ -142,7 +141,7 @@ pub(super) fn find_stance(group: &[Body<'_>], rig: &Rig, up: Vec3) -> Vec<Transf
     let first = &group[0];
     let rest = group[0].places(None, 0.0);
     let own_up = Vec3::AXES[stance::rise(rig, &rest).abs().max_position()];
-    let stands = first.capture.is_gltf && own_up == up
+    let stands = first.capture.has_known_space() && own_up == up
         || stance::distance_from_standing(rig, &rest, own_up) < 0.5
         || rig.four_legged;
 

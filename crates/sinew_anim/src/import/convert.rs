@@ -1,5 +1,8 @@
 //! From captures to skeletons and clips, in metres with Y up.
 
+use super::clip_names::{ClipNames, is_mixamo_pose};
+use crate::Rig;
+use crate::foot_contacts::FootSlide;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -66,12 +69,12 @@ impl<'a> Conversion<'a> {
     fn new(group: &[Body<'_>], options: &'a ImportOptions) -> Result<Self, String> {
         let first = &group[0];
         let rig = group[0].raw.rig().ok();
-        let is_gltf = first.capture.is_gltf;
-        let found = || rig.filter(|_| !is_gltf).map_or(Vec3::Y, |rig| find_up(group, rig));
+        let has_known_space = first.capture.has_known_space();
+        let found = || rig.filter(|_| !has_known_space).map_or(Vec3::Y, |rig| find_up(group, rig));
         let up = options.up.map_or_else(found, |up| Vec3::AXES[up as usize]);
         let units = options
             .units
-            .unwrap_or_else(|| rig.map_or(1.0, |rig| stance::units(rig.leg(), is_gltf)));
+            .unwrap_or_else(|| rig.map_or(1.0, |rig| stance::units(rig.leg(), has_known_space)));
 
         let mut places =
             rig.map_or_else(|| first.places(None, 0.0), |rig| find_stance(group, rig, up));
@@ -99,21 +102,25 @@ impl<'a> Conversion<'a> {
         Ok(Self { options, units, up, imported })
     }
 
-    fn add(&mut self, body: &Body<'_>, take: &Take) -> Result<(), String> {
+    fn add(&mut self, body: &Body<'_>, take: &Take, name: &str) -> Result<(), String> {
         let Imported { skeleton, clips, warnings, .. } = &mut self.imported;
         let mut warn = |message: String| {
-            warnings.extend([Diagnostic::warning(
-                &body.capture.file,
-                format!("`{}` {message}", take.name),
-            )]);
+            warnings
+                .extend([Diagnostic::warning(&body.capture.file, format!("`{name}` {message}"))]);
         };
 
-        let start = body.lead_in(take, self.up) as f64 * take.frame_time;
-        if start > 0.0 {
+        if is_mixamo_pose(take) {
+            warn("is a character's pose, and is left out".into());
+            return Ok(());
+        }
+
+        let lead_in = body.lead_in(take, self.up) as f64 * take.frame_time;
+        if lead_in > 0.0 {
             warn("starts with a reference pose, which is left out".into());
         }
 
-        let seconds = (take.seconds - start).max(1.0 / RATE);
+        let start = take.start + lead_in;
+        let seconds = (take.seconds - lead_in).max(1.0 / RATE);
         let upright = arc(self.up, Vec3::Y);
         let gaps = (seconds * RATE).round();
         let poses = (0..=gaps as usize).map(|frame| {
@@ -128,30 +135,22 @@ impl<'a> Conversion<'a> {
         });
 
         let mut clip =
-            Clip::new(&take.name, skeleton, (gaps / seconds) as f32, &poses.collect::<Vec<_>>())?;
+            Clip::new(name, skeleton, (gaps / seconds) as f32, &poses.collect::<Vec<_>>())?;
         if let Ok(rig) = skeleton.rig() {
             let given = self
                 .options
                 .speeds
                 .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(&take.name))
+                .find(|(clip, _)| clip.eq_ignore_ascii_case(name))
                 .map(|(_, speed)| *speed);
 
-            let shown =
-                foot_contacts::in_place_velocity(&clip, skeleton, rig, body.capture.is_gltf);
-            let asked = given.map(|speed| shown.map_or(Vec3::NEG_Z, Vec3::normalize) * speed);
-            if let Some(velocity) = asked.or(shown).filter(|_| clip.speed() < 0.3 * rig.leg()) {
-                clip.add_root_velocity(velocity);
-                foot_contacts::find_contacts(&mut clip, skeleton, rig);
-
-                let whence = if given.is_some() { "as `speeds` says" } else { "as its feet show" };
-                warn(format!(
-                    "stays in place, and is given {:.2} m/s, {whence}",
-                    velocity.length()
-                ));
+            let warning =
+                give_speed(&mut clip, (skeleton, rig), given, body.capture.has_known_space());
+            if let Some(warning) = warning {
+                warn(warning);
             }
 
-            if !body.capture.is_gltf {
+            if !body.capture.has_known_space() {
                 foot_contacts::level_floor(&mut clip, skeleton, rig);
             }
         }
@@ -182,7 +181,7 @@ impl Skeleton {
 ///
 /// Captures of one skeleton are best imported together: if its rest pose does not stand, the straightest frame of
 /// them all takes its place. A reference pose at the start of a take is left out, a clip that stays in place is given
-/// the speed of its feet, and the floor of a BVH file is levelled.
+/// the speed of its feet, and the floor of a BVH file is levelled. Clips that share a name take their files' names.
 ///
 /// # Errors
 /// The first capture whose joints or places make no skeleton, or that takes them all past 40 million joint frames.
@@ -197,7 +196,7 @@ pub fn import(
         let body = Body::new(capture, &options.joints)
             .map_err(|why| Diagnostic::error(&capture.file, why))?;
         samples += capture.takes.iter().map(|take| take.seconds * RATE + 2.0).sum::<f64>()
-            * capture.nodes.len() as f64;
+            * capture.motion.nodes.len() as f64;
         if samples > MAX_SAMPLES {
             return Err(Diagnostic::error(
                 &capture.file,
@@ -211,12 +210,15 @@ pub fn import(
         }
     }
 
+    let names = ClipNames::new(captures);
     let convert = |group: &Vec<Body<'_>>| {
         let mut conversion = Conversion::new(group, options)
             .map_err(|why| Diagnostic::error(&group[0].capture.file, why))?;
         for body in group {
-            let added = body.capture.takes.iter().try_for_each(|take| conversion.add(body, take));
-            added.map_err(|why| Diagnostic::error(&body.capture.file, why))?;
+            for take in &body.capture.takes {
+                let added = conversion.add(body, take, &names.of(body.capture, take));
+                added.map_err(|why| Diagnostic::error(&body.capture.file, why))?;
+            }
             progress(body.capture);
         }
 
@@ -224,4 +226,36 @@ pub fn import(
     };
 
     groups.iter().map(convert).collect()
+}
+
+/// Makes a clip that stays in place travel, at the `given` speed or else at that of its feet. It returns what to warn of.
+fn give_speed(
+    clip: &mut Clip,
+    (skeleton, rig): (&Skeleton, &Rig),
+    given: Option<f32>,
+    grounded: bool,
+) -> Option<String> {
+    let is_in_place = foot_contacts::is_in_place(clip, rig);
+    if !is_in_place && clip.speed() >= 0.3 * rig.leg() {
+        return given.map(|_| "travels, so its speed in `speeds` is not used".into());
+    }
+
+    let slide = if is_in_place {
+        foot_contacts::foot_slide(clip, skeleton, rig, grounded)
+    } else {
+        FootSlide::Still
+    };
+    let (velocity, source) = match (given, slide) {
+        (Some(speed), FootSlide::Steady(shown)) => (shown.normalize() * speed, "as `speeds` says"),
+        (Some(speed), _) => (Vec3::NEG_Z * speed, "as `speeds` says"),
+        (None, FootSlide::Steady(shown)) => (shown, "as its feet show"),
+        (None, FootSlide::Uneven) => {
+            return Some("stays in place, and its feet slide at no one speed; if it should travel, give it a speed in `speeds`".into());
+        }
+        (None, FootSlide::Still) => return None,
+    };
+
+    clip.add_root_velocity(velocity);
+    foot_contacts::find_contacts(clip, skeleton, rig);
+    Some(format!("stays in place, and is given {:.2} m/s, {source}", velocity.length()))
 }

@@ -1,53 +1,42 @@
-//! Reading BVH and glTF. A [`Capture`] is a file as it is, and [`import`] makes skeletons and clips of some.
+//! Making skeletons and clips of files. A [`Capture`] is a file as it is, and [`import`] converts some.
 
 mod body;
-mod bvh;
+mod clip_names;
 mod convert;
-mod gltf;
-pub mod gltf_file;
 mod stance;
-mod track;
 
 use std::path::Path;
 
-use glam::{DAffine3, DQuat, DVec3};
 use sinew_core::{Diagnostic, Vec3, file};
+use sinew_import::{Animation, Format, MAX_BYTES, Motion};
 
 pub use self::convert::{ImportOptions, Imported, Up, import};
-use self::track::Track;
-
-/// The most bytes in a capture.
-const MAX_BYTES: u64 = gltf_file::MAX_BYTES;
-/// The longest take, in seconds.
-const MAX_SECONDS: f64 = 3600.0;
-
-/// Scale, rotation and translation.
-type Parts = (DVec3, DQuat, DVec3);
-
-#[derive(Clone, Debug)]
-struct Node {
-    name: String,
-    /// The node's parent, which comes earlier in the list.
-    parent: Option<usize>,
-    rest: Parts,
-}
 
 /// One animation of a [`Capture`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Take {
-    /// A BVH file's own name, or a glTF animation's. One with no name has its number.
+    /// The name that the file gives. A BVH take or one of Mixamo's has its file's name, and one with no name has its number.
     pub name: String,
-    /// The number of the take's rows, or of the keys of its fullest track.
+    /// The number of the take's frames, or of the keys of its fullest track.
     pub frames: usize,
     /// The mean seconds from one frame to the next.
     pub frame_time: f64,
-    /// The take's length, in seconds.
+    /// The time of the take's first key, in seconds. Only in a glTF file can it be above 0.
+    pub start: f64,
+    /// The seconds from the take's first key to its last.
     pub seconds: f64,
-    tracks: Vec<Track>,
+    animation: Animation,
 }
 
-/// A BVH or glTF file's joints and animations, in its own units and axes.
+impl Take {
+    /// The time of a frame, on the file's own clock.
+    pub fn time_of(&self, frame: usize) -> f64 {
+        self.start + frame as f64 * self.frame_time
+    }
+}
+
+/// A file's joints and animations. BVH and glTF keep their own units and axes, and FBX is in metres with Y up.
 ///
 /// ```
 /// use sinew_anim::Capture;
@@ -66,16 +55,13 @@ pub struct Take {
 #[derive(Clone, Debug)]
 pub struct Capture {
     file: String,
-    /// Whether the format says that Y is up and that units are metres.
-    is_gltf: bool,
-    nodes: Vec<Node>,
-    /// The nodes that are joints, in the file's order.
-    joints: Vec<usize>,
+    /// The file's nodes. Its animations are in `takes`.
+    motion: Motion,
     takes: Vec<Take>,
 }
 
 impl Capture {
-    /// Reads a `.bvh`, `.gltf` or `.glb` file. Textures are not read.
+    /// Reads a `.bvh`, `.gltf` or `.glb` file, or with the feature `fbx` an `.fbx` file. Textures are not read.
     ///
     /// # Errors
     /// What is wrong with it, and on which line.
@@ -97,23 +83,24 @@ impl Capture {
         bytes: &[u8],
         beside: impl Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, Diagnostic> {
-        let ending = Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
-        if bytes.starts_with(b"version https://git-lfs") {
-            Err(Diagnostic::error(file, "it is a Git LFS pointer; run `git lfs pull`"))
-        } else if ending == "fbx" || bytes.starts_with(b"Kaydara FBX") {
-            Err(Diagnostic::error(file, "FBX is not read").with_help("export it as glTF or BVH"))
-        } else if ending == "gltf" || ending == "glb" || bytes.starts_with(b"glTF") {
-            gltf::parse(file, bytes, beside).map_err(|why| Diagnostic::error(file, why))
-        } else {
-            bvh::parse(file, &file::decode(file, bytes)?)
-        }
+        let mut motion = Motion::read(file, bytes, &beside)?;
+        let animations = std::mem::take(&mut motion.animations);
+        let names = clip_names::within_file(file, &animations);
+
+        let take = |(animation, name): (Animation, String)| {
+            let Animation { frames, frame_time, start, seconds, .. } = animation;
+            Take { name, frames, frame_time, start, seconds, animation }
+        };
+        Ok(Self {
+            file: file.into(),
+            motion,
+            takes: animations.into_iter().zip(names).map(take).collect(),
+        })
     }
 
     /// Whether a file's name ends as a capture's does.
     pub fn is_named(path: &Path) -> bool {
-        path.extension().is_some_and(|ending| {
-            ["bvh", "gltf", "glb"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        })
+        Format::of_name(path).is_some()
     }
 
     /// The name that the capture was read by.
@@ -132,34 +119,34 @@ impl Capture {
     /// If it has none.
     pub fn take(&self, name: &str) -> Result<&Take, Diagnostic> {
         let named = self.takes.iter().find(|take| take.name.eq_ignore_ascii_case(name));
-        named.or_else(|| self.takes.get(name.parse::<usize>().ok()?)).ok_or_else(|| {
+        let named_in_file =
+            || self.takes.iter().find(|take| take.animation.name.eq_ignore_ascii_case(name));
+        let numbered = || self.takes.get(name.parse::<usize>().ok()?);
+
+        named.or_else(named_in_file).or_else(numbered).ok_or_else(|| {
             Diagnostic::error(&self.file, format!("it has no clip `{name}`"))
                 .suggesting(name, self.takes.iter().map(|take| take.name.as_str()))
         })
     }
 
-    /// Each joint's name and place at a time in one of its takes, or at rest. The joints of a glTF file are those
-    /// of its first skin, or with no skin all its nodes.
+    /// Each joint's name and place in one of its takes, at a time on the file's own clock, or at rest. The joints of a glTF file
+    /// are those of its first skin, and those of an FBX file are its bones. A file with neither has all its nodes.
     pub fn positions(&self, take: Option<&Take>, time: f64) -> Vec<(&str, Vec3)> {
+        let Motion { nodes, joints, .. } = &self.motion;
         let places = self.places(take, time);
-        self.joints
+        joints
             .iter()
-            .map(|&node| (self.nodes[node].name.as_str(), places[node].translation.as_vec3()))
+            .map(|&node| (nodes[node].name.as_str(), places[node].translation.as_vec3()))
             .collect()
     }
 
     /// Where each node is in the scene.
-    fn places(&self, take: Option<&Take>, time: f64) -> Vec<DAffine3> {
-        let mut parts: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
-        for track in take.iter().flat_map(|take| &take.tracks) {
-            track.apply(time, &mut parts);
-        }
+    fn places(&self, take: Option<&Take>, time: f64) -> Vec<glam::DAffine3> {
+        self.motion.places(take.map(|take| &take.animation), time)
+    }
 
-        let mut places = Vec::with_capacity(parts.len());
-        for (node, (scale, rotation, translation)) in self.nodes.iter().zip(parts) {
-            let local = DAffine3::from_scale_rotation_translation(scale, rotation, translation);
-            places.push(node.parent.map_or(local, |parent| places[parent] * local));
-        }
-        places
+    /// Whether the format says which way is up, and what the units are.
+    fn has_known_space(&self) -> bool {
+        self.motion.format != Format::Bvh
     }
 }

@@ -11,10 +11,10 @@ const UNITS: [f32; 6] = [1.0, 0.1, 0.056_444, 0.0254, 0.01, 0.001];
 /// A usual leg, in metres.
 const LEG: f32 = 0.85;
 
-/// The unit that makes a leg's length most usual. glTF is in metres, so there it has to be far out.
-pub(super) fn units(leg: f32, is_gltf: bool) -> f32 {
+/// The unit that makes a leg's length most usual. In a file that says that it is in metres, that has to be far out.
+pub(super) fn units(leg: f32, is_in_metres: bool) -> f32 {
     let off = |unit: &f32| (leg * unit / LEG).ln().abs();
-    let known = UNITS.into_iter().filter(|unit| !is_gltf || [1.0, 0.01, 0.001].contains(unit));
+    let known = UNITS.into_iter().filter(|unit| !is_in_metres || [1.0, 0.01, 0.001].contains(unit));
     known.min_by(|a, b| off(a).total_cmp(&off(b))).unwrap_or(1.0)
 }
 

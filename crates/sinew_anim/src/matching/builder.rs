@@ -74,7 +74,7 @@ fn captures_under(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 
     let found = sinew_core::file::files_under(path, Capture::is_named, |_| true)?;
     if found.is_empty() {
-        Err(Diagnostic::error(path.display(), "this has no .bvh, .gltf or .glb file"))
+        Err(Diagnostic::error(path.display(), "this has no .bvh, .gltf, .glb or .fbx file"))
     } else {
         Ok(found)
     }

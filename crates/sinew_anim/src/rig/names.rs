@@ -6,6 +6,8 @@ const PARTS: [&str; 18] = [
     "hip", "thigh", "shin", "foot", "ankle", "toe", "hand", "wrist", "collar", "shldr", "forearm",
     "buttock", "thumb", "index", "mid", "ring", "pinky", "finger",
 ];
+/// Joints that an animator moves to control others. They are no part of the body.
+const CONTROLS: [&str; 8] = ["ik", "pole", "target", "mch", "ctrl", "control", "ctl", "org"];
 /// Joints that control or help others.
 const HELPERS: [&str; 9] = ["ik", "pole", "target", "twist", "roll", "mch", "ctrl", "nub", "end"];
 
@@ -66,6 +68,11 @@ impl Name {
         }
 
         parsed
+    }
+
+    /// Whether a joint with this name controls others.
+    pub(crate) fn is_control(name: &str) -> bool {
+        words(name).iter().any(|word| CONTROLS.contains(&word.as_str()))
     }
 
     pub(crate) fn has(&self, words: &[&str]) -> bool {

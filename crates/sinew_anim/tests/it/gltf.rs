@@ -1,6 +1,6 @@
 use base64::Engine;
 use serde_json::{Value, json};
-use sinew_anim::Capture;
+use sinew_anim::{Capture, ImportOptions, import};
 use sinew_core::{Diagnostic, Vec3};
 
 use crate::rig::parse;
@@ -82,4 +82,51 @@ fn a_damaged_file_says_what_is_wrong() {
         let problem = read(&own).unwrap_err();
         assert!(problem.message.contains(message), "{place}: {problem}");
     }
+}
+
+#[test]
+fn a_channel_that_points_at_a_node_moves_it_and_one_that_points_elsewhere_is_left_out() {
+    let mut own = file("translation", "LINEAR", &[0.0, 0.0, 0.0, 0.0, 8.0, 0.0]);
+    let channel = |pointer| json!({ "sampler": 0, "target": { "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } } });
+    own["animations"][0]["channels"] =
+        json!([channel("/materials/0/emissiveFactor"), channel("/nodes/1/translation")]);
+    own["scenes"] = json!([{ "name": "Spare" }]);
+    assert_eq!(child_at(&own, 1.0).y, 4.0);
+}
+
+#[test]
+fn a_clip_starts_at_its_first_key() {
+    // The times are read from the second number of the buffer on: 2 s, and then 3 s.
+    let mut own = file("translation", "LINEAR", &[3.0, 0.0, 0.0, 3.0, 6.0, 0.0]);
+    own["accessors"][0]["byteOffset"] = json!(4);
+
+    let imported =
+        import(&[read(&own).unwrap()], &ImportOptions::default(), |_| {}).unwrap().remove(0);
+    let mut pose = Default::default();
+    imported.clips[0].sample(0.5, &mut pose);
+    assert_eq!(
+        (imported.clips[0].frames(), imported.skeleton.place(&pose, 1).translation.y),
+        (31, 3.0)
+    );
+}
+
+#[test]
+fn clips_that_share_a_name_or_have_mixamos_take_their_files() {
+    let capture = |file_name: &str, names: &[&str]| {
+        let mut own = file("translation", "LINEAR", &[0.0; 6]);
+        let animation = |name: &&str| json!({ "name": name, "channels": own["animations"][0]["channels"], "samplers": own["animations"][0]["samplers"] });
+        own["animations"] = names.iter().map(animation).collect();
+        parse(file_name, &own.to_string()).unwrap()
+    };
+
+    let captures = [
+        capture("in/Jump.gltf", &["Armature|mixamo.com|Layer0"]),
+        capture("Walk.gltf", &["Action"]),
+        capture("Fight.gltf", &["action", "Kick", "Kick"]),
+    ];
+    let clips = import(&captures, &ImportOptions::default(), |_| {}).unwrap().remove(0).clips;
+    assert_eq!(
+        clips.iter().map(|clip| &clip.name).collect::<Vec<_>>(),
+        ["Jump", "Walk", "Fight.action", "Kick", "Kick.2"]
+    );
 }

@@ -250,6 +250,19 @@ fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
 }
 
 #[test]
+fn a_gallop_in_place_goes_as_fast_as_its_paws_slide() {
+    let Some(fox) = imported("rigs/Fox.glb") else { return };
+    let speed = |name: &str| {
+        let clip = fox.clips.iter().find(|clip| clip.name == name).unwrap();
+        clip.root_motion(0.0, 0.5).at.length() / 0.5
+    };
+
+    // In the file, a hind paw that is down slides back at 1.5 to 2.7 m/s.
+    assert!((1.5..2.7).contains(&speed("Run")), "{}", speed("Run"));
+    assert!(speed("Survey") < 0.05);
+}
+
+#[test]
 fn a_real_walk_mirrors_back_to_itself_and_has_each_foot_down_for_about_half_of_the_time() {
     let Some(database) = locomotion() else { return };
     let skeleton = database.skeleton();

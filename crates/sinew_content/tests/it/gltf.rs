@@ -139,13 +139,29 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/accessors/0/count", json!(u64::MAX), "past the end of its buffer"),
         ("/buffers/0/uri", json!("lost.bin"), "`art/lost.bin`: there is no such file"),
         ("/buffers/0/uri", json!("data:application/octet-stream;base64,@@"), "damaged"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "export it without that"),
+        ("/extensionsRequired", json!(["ACME_mesh_warp"]), "export it without that"),
+        ("/extensionsUsed", json!(["CESIUM_RTC"]), "export it without that"),
+        ("/nodes/0", json!({ "mesh": 0, "extras": { "sinew": "watre" } }), "did you mean `water`?"),
+        (
+            "/nodes/0",
+            json!({ "name": "Here", "extras": { "sinew": "start", "team": 1.5 } }),
+            "node `Here`: a team is a whole number",
+        ),
+        ("/nodes/0", json!({ "name": "Start", "extras": { "tag": "Nope" } }), "unknown tag `Nope`"),
+        ("/nodes/0", json!({ "mesh": 0, "extras": { "surface": "Ise" } }), "did you mean `Ice`?"),
+        ("/nodes/0", json!({ "mesh": 0, "extras": { "levels": "B" } }), "unknown level `B`"),
+        (
+            "/accessors/0",
+            json!({ "componentType": 5126, "count": 4, "type": "VEC3" }),
+            "has no data",
+        ),
         ("/asset", json!(3), "it is not glTF 2"),
     ];
 
     for (place, value, cause) in cases {
         let mut scene = scene(json!([{ "mesh": 0 }]));
         scene["extensionsRequired"] = json!([]);
+        scene["extensionsUsed"] = json!([]);
         *scene.pointer_mut(place).unwrap() = value;
 
         let problems = load(scene.to_string().into_bytes()).err().unwrap();
@@ -171,4 +187,174 @@ fn no_cut_or_changed_byte_of_a_binary_file_panics() {
     });
 
     assert!(refused.count() > whole.len() / 2);
+}
+
+/// A scene whose top nodes are all of these.
+fn scene_of(nodes: Value) -> Value {
+    let is_child = |index: usize| {
+        nodes.as_array().unwrap().iter().any(|node| {
+            node["children"].as_array().is_some_and(|children| children.contains(&json!(index)))
+        })
+    };
+    let top: Vec<_> =
+        (0..nodes.as_array().unwrap().len()).filter(|&index| !is_child(index)).collect();
+    let mut scene = scene(nodes);
+    scene["scenes"] = json!([{ "nodes": top }, { "name": "Spare" }]);
+    scene
+}
+
+fn shapes_of(scene: &Value) -> Shapes {
+    shapes(scene.to_string().into_bytes())
+}
+
+/// The least x of each solid mesh, which tells the nodes apart.
+fn solids_at(shapes: &Shapes) -> Vec<f32> {
+    shapes.meshes.iter().map(|mesh| mesh.vertices[0].x).collect()
+}
+
+#[test]
+fn a_hull_stands_in_for_its_own_node_and_that_nodes_children_only() {
+    let at = |name: &str, x: f32| json!({ "name": name, "mesh": 0, "translation": [x, 0, 0] });
+    for (nodes, solid) in [
+        (json!([at("Wall_01", 1.0), at("UCX_Wall_01", 1.0), at("Wall", 2.0)]), vec![2.0]),
+        (json!([at("Rock", 1.0), at("Rock.001", 2.0), at("UCX_Rock.001", 2.0)]), vec![1.0]),
+        (json!([at("Rock", 1.0), at("Rock.001", 2.0), at("UCX_Rock_03.001", 2.0)]), vec![1.0]),
+        (
+            json!([
+                at("Rock", 1.0),
+                at("UCX_Rock", 1.0),
+                at("UCX_Rock.001", 1.0),
+                at("Stone", 3.0)
+            ]),
+            vec![3.0],
+        ),
+        (json!([at("Rock", 1.0), at("Rock", 9.0), at("ucx_rock", 8.0)]), vec![1.0]),
+        (
+            json!([{ "name": "Rock", "children": [1] }, at("Part", 1.0), at("UCX_Rock", 1.0), at("Part", 4.0)]),
+            vec![4.0],
+        ),
+        (
+            json!([{ "name": "Rock.004", "mesh": 0, "children": [1] }, at("UCX_Rock.002", 0.0), at("Rock.002", 5.0)]),
+            vec![5.0],
+        ),
+        (json!([{ "name": "UCX_Rock", "children": [1] }, at("", 1.0), at("Rock", 1.0)]), vec![]),
+    ] {
+        let shapes = shapes_of(&scene_of(nodes.clone()));
+        assert!(solids_at(&shapes) == solid && !shapes.hulls.is_empty(), "{nodes}");
+    }
+}
+
+#[test]
+fn a_hull_takes_its_nodes_surface_and_a_materials_number_does_not_count() {
+    let mut scene =
+        scene_of(json!([{ "name": "Rock", "mesh": 0 }, { "name": "UCX_Rock", "mesh": 1 }]));
+    scene["materials"][0]["name"] = json!("Ice.003");
+    scene["meshes"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }));
+    assert!(shapes_of(&scene).hulls[0].surface.is_some());
+}
+
+/// A scene of one node, whose mesh is these triangles' corners.
+fn scene_of_corners(name: &str, corners: &[Vec3], mode: u8) -> Vec<u8> {
+    use base64::Engine;
+
+    let bytes: Vec<_> =
+        corners.iter().flat_map(|corner| corner.to_array()).flat_map(f32::to_le_bytes).collect();
+    let mut scene = scene(json!([{ "name": name, "mesh": 0 }]));
+    scene["meshes"] =
+        json!([{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": mode }] }]);
+    scene["accessors"] =
+        json!([{ "bufferView": 0, "componentType": 5126, "count": corners.len(), "type": "VEC3" }]);
+    scene["bufferViews"] = json!([{ "buffer": 0, "byteLength": bytes.len() }]);
+    scene["buffers"][0]["uri"] =
+        format!("data:;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes)).into();
+    scene.to_string().into_bytes()
+}
+
+#[test]
+fn boxes_that_stand_apart_or_touch_are_a_hull_each() {
+    // Two apart, two that share an edge, and three in an L that share faces.
+    for places in [
+        &[[0.0, 0.0], [3.0, 0.0]][..],
+        &[[0.0, 0.0], [1.0, 1.0]],
+        &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]],
+    ] {
+        let meshes = places
+            .iter()
+            .map(|&[x, z]| sinew_sim::BoxDef::new(Vec3::new(x, 0.0, z), Vec3::ONE).mesh());
+        let corners: Vec<_> =
+            meshes.flat_map(|mesh| mesh.corners().flatten().collect::<Vec<_>>()).collect();
+
+        let Shapes { hulls, meshes, .. } = shapes(scene_of_corners("UCX_Posts", &corners, 4));
+        assert!(
+            hulls.len() == places.len()
+                && hulls.iter().all(|hull| hull.points.len() == 8)
+                && meshes.is_empty(),
+            "{places:?}"
+        );
+    }
+}
+
+#[test]
+fn every_triangle_of_a_strip_faces_one_way() {
+    let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [2.0, 0.0]]
+        .map(|[x, z]| Vec3::new(x, 0.0, z));
+    let mesh = shapes(scene_of_corners("Strip", &corners, 5)).meshes.remove(0);
+    assert_eq!(
+        mesh.corners().map(|[a, b, c]| (b - a).cross(c - a)).collect::<Vec<_>>(),
+        [Vec3::Y; 3]
+    );
+}
+
+#[test]
+fn sparse_data_and_instances_are_applied() {
+    // The faces' second index is 2, so the third instance is moved, by the second corner.
+    let mut scene = scene_of(
+        json!([{ "mesh": 0, "translation": [0, 5, 0], "extensions": { "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 2 } } } }]),
+    );
+    scene["extensionsUsed"] = json!(["EXT_mesh_gpu_instancing", "KHR_materials_sheen"]);
+    scene["accessors"].as_array_mut().unwrap().push(json!({
+        "componentType": 5126, "count": 3, "type": "VEC3",
+        "sparse": { "count": 1, "indices": { "bufferView": 1, "byteOffset": 1, "componentType": 5121 }, "values": { "bufferView": 0, "byteOffset": 16 } },
+    }));
+
+    let shapes = shapes_of(&scene);
+    assert_eq!((solids_at(&shapes), shapes.meshes[2].vertices[0].y), (vec![0.0, 0.0, 2.0], 5.0));
+}
+
+#[test]
+fn a_mesh_that_is_named_like_a_marker_stays_solid_and_a_misspelt_object_is_warned_of() {
+    let names = ["Cover_Wall", "Start_Platform", "Object_4", "Patrol_Boat"];
+    let mut nodes: Vec<_> = names.iter().map(|name| json!({ "name": name, "mesh": 0 })).collect();
+    nodes.extend([json!({ "name": "Object_7" }), json!({ "name": "Object_Barel" })]);
+
+    let pack = load(scene_of(nodes.into()).to_string().into_bytes()).unwrap();
+    let model = &pack.models[0];
+    assert_eq!((model.triangles, model.starts, model.cover, model.routes.len()), (16, 0, 0, 0));
+    assert!(
+        pack.warnings.len() == 1 && pack.warnings[0].message.contains("`Barel`"),
+        "{}",
+        pack.warnings
+    );
+}
+
+#[test]
+fn markers_count_in_the_hash_and_near_cover_is_linked() {
+    let cover = |x: f32| json!({ "name": "Cover_Low", "translation": [x, 0, 0], "extras": { "height": "0.9" } });
+    let pack = |x| {
+        load(
+            scene_of(json!([{ "mesh": 0 }, cover(0.0), cover(5.0), cover(x)]))
+                .to_string()
+                .into_bytes(),
+        )
+        .unwrap()
+    };
+    assert_ne!(pack(20.0).content.hash(), pack(21.0).content.hash());
+
+    let content = pack(20.0).content;
+    let graph = content.cover_of(LevelId::from_index(0)).unwrap();
+    assert_eq!((graph.neighbours(0), graph.neighbours(2)), (&[1][..], &[][..]));
+    assert!(graph.anchors[0].normal.distance(Vec3::Z) < 1e-6 && graph.anchors[0].height == 0.9);
 }

@@ -84,3 +84,14 @@ fn each_bad_line_is_reported() {
             .contains("no gameplay tags")
     );
 }
+
+#[test]
+fn a_redirect_to_no_name_is_left_out() {
+    for name in ["\"\"", "", "None"] {
+        let text = format!(
+            "+GameplayTagRedirects=(OldTagName=\"A.Old\",NewTagName={name})\n+GameplayTagList=(Tag=\"A.B\")"
+        );
+        let (tags, _) = sinew_content::UnrealTags::from_ini("tags.ini", &text).unwrap();
+        assert!(tags.tags == ["A.B"] && tags.redirects.is_empty());
+    }
+}

@@ -54,6 +54,30 @@ pub(super) struct Devices {
 }
 
 impl Devices {
+    /// Takes the devices that a player had under the `old` rules. One whose profile has gone lets go of all that it held, and
+    /// so does a touch screen, whose regions may have changed.
+    pub(super) fn take_from(
+        &mut self,
+        before: &Self,
+        [old, new]: [&InputRules; 2],
+        signals: &mut Signals,
+    ) {
+        self.unfocused = before.unfocused;
+        self.cell = before.cell.and_then(|cell| new.names().find(old.names().of(cell)));
+
+        for device in &before.connected {
+            let profile = new.names().find(old.names().of(device.profile));
+            if profile.is_none() || !device.fingers.is_empty() {
+                signals.push_drop(Some(device.id));
+            }
+            self.connected.extend(profile.map(|profile| Device {
+                profile,
+                fingers: Vec::new(),
+                ..device.clone()
+            }));
+        }
+    }
+
     /// Turns a device's event into changes of signals.
     pub(super) fn translate(
         &mut self,

@@ -51,6 +51,29 @@ impl Memories {
         }
     }
 
+    /// Takes what `old` remembers of the first of each pair of lists, as the memory of the second. Lists of unlike length have been edited, and start afresh.
+    pub(super) fn take_from(
+        &mut self,
+        old: &Self,
+        modifiers: [&[ModifierId]; 2],
+        triggers: [&[TriggerId]; 2],
+    ) {
+        if let [from, to] = modifiers
+            && from.len() == to.len()
+        {
+            for (&from, &to) in from.iter().zip(to) {
+                self.modifiers[to] = old.modifiers[from];
+            }
+        }
+        if let [from, to] = triggers
+            && from.len() == to.len()
+        {
+            for (&from, &to) in from.iter().zip(to) {
+                self.triggers[to] = old.triggers[from];
+            }
+        }
+    }
+
     fn are_clear(&self, modifiers: &[ModifierId], triggers: &[TriggerId]) -> bool {
         modifiers.iter().all(|&id| self.modifiers[id] == Vec3::ZERO)
             && triggers.iter().all(|&id| self.triggers[id] == TriggerMemory::default())
@@ -420,6 +443,13 @@ impl Evaluator<'_> {
 }
 
 impl ActionMemory {
+    /// Takes all but the player's settings from the same action under other rules.
+    pub(super) fn take_progress(&mut self, old: &Self) {
+        self.latched = old.latched && self.toggles;
+        self.toggle_down = old.toggle_down;
+        self.gate = TriggerGate { unmet_trigger: None, ..old.gate };
+    }
+
     /// Flips the toggle on each new press of `button`, and returns its state.
     fn toggle(&mut self, button: Firing) -> Firing {
         let down = button == Firing::Triggered;

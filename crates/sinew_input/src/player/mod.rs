@@ -5,6 +5,7 @@ mod diagnosis;
 mod evaluate;
 mod gate;
 mod rebind;
+mod reload;
 mod signals;
 mod stack;
 mod wheel;

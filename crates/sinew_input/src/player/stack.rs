@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The layer that [`PlayerInput::follow`] keeps its contexts in.
-const PLANNED: &str = "planned";
+pub(super) const PLANNED: &str = "planned";
 
 /// One context on the stack.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,21 +139,6 @@ impl PlayerInput {
     pub fn clear_contexts(&mut self) {
         self.stack.entries.clear();
         self.stack.changed = true;
-    }
-
-    /// This player under other rules, with their settings and the contexts that were pushed, matched by name.
-    /// Devices start afresh.
-    pub fn under(&self, rules: std::sync::Arc<crate::InputRules>) -> Self {
-        let mut player = Self::new(rules);
-        player.set_settings(self.settings.clone());
-
-        for entry in self.stack().iter().filter(|entry| entry.layer != PLANNED) {
-            if let Some(context) = player.rules.names().find(self.rules.names().of(entry.context)) {
-                player.push_context(context, entry.priority, entry.layer.clone());
-            }
-        }
-
-        player
     }
 
     /// The stack, oldest first.

@@ -80,6 +80,9 @@ pub struct Hit {
     pub zone: Zone,
     /// The unit vector that the attack travels along.
     pub direction: Vec3,
+    /// Where the attack met an object, if that is known.
+    #[serde(default)]
+    pub point: Option<Vec3>,
     /// The seed of the hit's random draws and handles, together with the target's id.
     pub key: Key,
 }
@@ -87,6 +90,6 @@ pub struct Hit {
 impl Hit {
     /// A hit on the target's body.
     pub fn new(target: HolderId, weapon: WeaponId, damage: f32, direction: Vec3, key: Key) -> Self {
-        Self { target, weapon, damage, zone: Zone::Body, direction, key }
+        Self { target, weapon, damage, zone: Zone::Body, direction, point: None, key }
     }
 }

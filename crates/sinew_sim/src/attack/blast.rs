@@ -28,11 +28,13 @@ impl Attack<'_> {
         }
 
         self.in_order_of_target(out, |out| {
-            let mut hit = |target, gap, exposure: f32, direction| {
+            let mut hit = |target, gap, exposure: f32, direction, point| {
                 if exposure > 0.0 {
                     let damage = def.blast_at(gap) * exposure;
-                    out.commands
-                        .hit(self.attacker, Hit::new(target, weapon, damage, direction, key));
+                    out.commands.hit(
+                        self.attacker,
+                        Hit { point, ..Hit::new(target, weapon, damage, direction, key) },
+                    );
                 }
             };
 
@@ -41,15 +43,21 @@ impl Attack<'_> {
                 let gap = body.nearest_on_axis(at).distance(at) - body.radius;
                 if gap < def.blast {
                     let direction = (body.centre() - at).normalize_or(body.up);
-                    hit(seen.view.id, gap, self.exposure_of_pawn(at, &body), direction);
+                    hit(seen.view.id, gap, self.exposure_of_pawn(at, &body), direction, None);
                 }
             });
 
             let centre = Capsule::upright(at, 0.0, 0.0);
             self.collision.objects_near(&centre, def.blast, |object, contact| {
-                if object.actor.is_some() {
+                if object.takes_hits() {
                     let exposure = self.exposure_of_object(at, object, contact.point);
-                    hit(object.id, contact.distance, exposure, -contact.normal);
+                    hit(
+                        object.id,
+                        contact.distance,
+                        exposure,
+                        -contact.normal,
+                        Some(contact.point),
+                    );
                 }
             });
         });

@@ -51,6 +51,7 @@ fn land(tick: &mut TickRunner<'_>, landing: &Landing<'_>, index: usize) -> Optio
     if let Holder::Object(id) = Holder::of(hit.target) {
         tick.setup_of(id).filter(|&setup| setup != Setup::Proxy)?;
         holders::set_up(tick, id);
+        report_if_driven(tick, landing);
     }
     let pawn = tick.world.pawn(hit.target);
     let victim = tick.world.actor(hit.target).filter(|actor| !actor.is_dead())?;
@@ -92,6 +93,18 @@ fn land(tick: &mut TickRunner<'_>, landing: &Landing<'_>, index: usize) -> Optio
         tick.change_actor(attacker.source, spec.key, |actor| actor.apply(spec));
     }
     Some(())
+}
+
+/// Tells the game's physics of a hit on an object that it moves.
+fn report_if_driven(tick: &mut TickRunner<'_>, landing: &Landing<'_>) {
+    let Hit { target, weapon, damage, direction, point, .. } = landing.hit;
+    let Some(object) = tick.world.object(target).filter(|object| object.driven.is_some()) else {
+        return;
+    };
+
+    let at = point.unwrap_or_else(|| object.centre(tick.content));
+    let source = landing.attacker.source;
+    tick.emit(target, WorldEvent::Struck { source, weapon, damage, at, direction });
 }
 
 /// Whether one of these commands is a hit by `source` on `target`.

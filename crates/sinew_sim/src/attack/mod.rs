@@ -137,9 +137,12 @@ impl<'a> Attack<'a> {
                     |object, hit| {
                         let damage =
                             def.damage_at(hit.distance) * trace.share_at(hit.distance - REACHED);
-                        if object.actor.is_some() {
-                            out.commands
-                                .hit(self.attacker, Hit::new(object.id, weapon, damage, way, key));
+                        if object.takes_hits() {
+                            let point = Some(self.eyes + way * hit.distance);
+                            out.commands.hit(
+                                self.attacker,
+                                Hit { point, ..Hit::new(object.id, weapon, damage, way, key) },
+                            );
                         }
                     },
                 );
@@ -187,8 +190,11 @@ impl<'a> Attack<'a> {
                     && swing.strike(id)
                 {
                     let direction = (body.centre() - middle).normalize_or(front);
-                    out.commands
-                        .hit(self.attacker, Hit::new(id, swing.weapon, def.damage, direction, key));
+                    let point = object.map(|_| body.feet);
+                    out.commands.hit(
+                        self.attacker,
+                        Hit { point, ..Hit::new(id, swing.weapon, def.damage, direction, key) },
+                    );
                 }
             };
 
@@ -203,7 +209,7 @@ impl<'a> Attack<'a> {
                 &Capsule::upright(middle, 0.0, 0.0),
                 def.range,
                 |object, contact| {
-                    if object.actor.is_some() {
+                    if object.takes_hits() {
                         try_to_hit(
                             object.id,
                             Capsule::upright(contact.point, 0.0, 0.0),

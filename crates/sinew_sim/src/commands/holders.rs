@@ -60,10 +60,7 @@ pub(crate) fn set_up(tick: &mut TickRunner<'_>, id: HolderId) {
     let def = match tick.world.objects.get_mut(id) {
         Some(object) => {
             object.setup = Setup::Done;
-            content
-                .level_table
-                .object_type(object.kind)
-                .and_then(|object_type| object_type.actor.as_ref())
+            content.object_type(object.kind).and_then(|object_type| object_type.actor.as_ref())
         }
         None => {
             let Ok(index) = tick.world.holder_index(id) else { return };

@@ -218,7 +218,13 @@ pub(super) fn apply(tick: &mut TickRunner<'_>, command: &HostCommand, key: Key) 
             holders::set_up(tick, object);
         }
         HostCommand::SetProp { prop, on } => switch(tick, Holder::prop(prop).id(), on)?,
-        HostCommand::SetObject { object, on } => switch(tick, object, on)?,
+        HostCommand::SetObject { object, on } => {
+            objects::lift_collider(tick, object);
+            switch(tick, object, on)?
+        }
+        HostCommand::MoveObject { object, to, rotation, at_once } => {
+            objects::drive(tick, object, to, rotation.unwrap_or_default(), at_once)?
+        }
         HostCommand::RunProp { prop, running } => {
             objects::run(tick, Holder::prop(prop).id(), running)?
         }

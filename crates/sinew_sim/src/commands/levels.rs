@@ -50,9 +50,9 @@ pub(super) fn change(tick: &mut TickRunner<'_>, level: Option<LevelId>, key: Key
     Some(())
 }
 
-/// Takes every object and part out of the world, and forgets where the pawns have been.
+/// Takes every object and part out of the world, and forgets where the pawns have been. The game's colliders stay as it has left them.
 pub(super) fn clear(tick: &mut TickRunner<'_>, key: Key) {
-    remove_objects(tick, key, |_| true);
+    remove_objects(tick, key, |object| !matches!(object.kind, ObjectKind::Collider(_)));
     tick.world.parts.clear();
     tick.view.parts.clear();
     tick.world.lag_history = LagHistory::up_to(tick.world.lag_history.limit);

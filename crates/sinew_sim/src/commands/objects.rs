@@ -1,7 +1,11 @@
 //! Adding, moving, switching and removing objects.
 
+use crate::world::holder::body_number;
+use crate::world::placement::{Driven, Placement};
 use sinew_combat::{Loadout, Projectile};
-use sinew_core::{Key, PawnId, Time, Vec3, math};
+use sinew_core::collision::{Body, Collision};
+use sinew_core::{Key, PawnId, Quat, Time, Vec3, math};
+use sinew_movement::Ground;
 
 use crate::replication::audience::Exposure;
 use crate::systems::triggers;
@@ -139,6 +143,7 @@ pub(super) fn move_to(
         object.at = at;
         object.yaw = yaw.unwrap_or(object.yaw);
         object.flight = flight;
+        object.driven = None;
     })?;
 
     let object = tick.world.object(id)?;
@@ -148,6 +153,72 @@ pub(super) fn move_to(
     Some(())
 }
 
+/// How far to each side of a pawn's ground a collider is looked for, in metres.
+const GROUND_PROBE: f32 = 0.01;
+
+/// Makes a collider that is still where it was built an object, so that it can change. Any other id is left alone.
+pub(super) fn lift_collider(tick: &mut TickRunner<'_>, id: HolderId) {
+    let Some(object) =
+        Object::collider(tick.content, id).filter(|_| tick.world.object(id).is_none())
+    else {
+        return;
+    };
+
+    // The pawns that stand on the collider ride it from its first move.
+    if let Some(object_type) = tick.content.object_type(object.kind) {
+        let is_on_it = |ground: &Ground| {
+            let above = ground.point + ground.normal * GROUND_PROBE;
+            ground.body == Body::Fixed
+                && object_type
+                    .geometry
+                    .cast_ray(above, -ground.normal, 2.0 * GROUND_PROBE)
+                    .is_some()
+        };
+        for pawn in tick
+            .world
+            .pawns
+            .iter_mut()
+            .filter(|pawn| pawn.mover.ground().is_some_and(|ground| is_on_it(&ground)))
+        {
+            pawn.mover.set_ground_body(Body::Moving(body_number(id)));
+        }
+    }
+
+    tick.world.objects.insert(object);
+    tick.show_object(id);
+}
+
+/// Has an object end this tick at a place. Returns `None` if it has gone, or a number cannot be used.
+pub(super) fn drive(
+    tick: &mut TickRunner<'_>,
+    id: HolderId,
+    to: Vec3,
+    rotation: Quat,
+    at_once: bool,
+) -> Option<()> {
+    let rotation = if rotation.is_normalized() { rotation } else { rotation.normalize() };
+    let goal = Some(Placement { at: to, rotation }).filter(Placement::is_sound)?;
+    lift_collider(tick, id);
+
+    let content = tick.content;
+    let object = tick.world.object(id).filter(|object| object.shot.is_none())?;
+    let now = Placement { at: object.position(content), rotation: object.pose(content).rotation() };
+    let mut driven =
+        if at_once { Driven::at(goal) } else { object.driven.unwrap_or(Driven::at(now)) };
+    driven.next = Some(goal).filter(|goal| *goal != driven.now);
+
+    // The view's pose for the start of the tick may be about another pivot.
+    if at_once || object.driven.is_none() {
+        tick.view.objects.remove(id);
+    }
+    tick.change_object(id, |object| {
+        object.driven = Some(driven);
+        object.running = false;
+        object.flight = None;
+        object.attachment = None;
+    })
+}
+
 /// Puts an object's position somewhere, at rest and carried by no one. Its trigger does not sweep the way.
 pub(super) fn teleport(
     tick: &mut TickRunner<'_>,
@@ -155,6 +226,7 @@ pub(super) fn teleport(
     to: Vec3,
     yaw: Option<f32>,
 ) -> Option<()> {
+    lift_collider(tick, id);
     let content = tick.content;
     let object = tick.world.object(id).filter(|object| object.shot.is_none())?;
     let mut turned = Object { kind: object.kind, clock: object.clock, ..Object::blank() };
@@ -165,6 +237,7 @@ pub(super) fn teleport(
     tick.change_object(id, |object| {
         object.at = at;
         object.yaw = turned.yaw;
+        object.driven = None;
         object.flight = None;
         object.attachment = None;
     })
@@ -199,6 +272,7 @@ pub(super) fn attach(
     tick.change_object(id, |object| {
         object.at = carried.at;
         object.yaw = carried.yaw;
+        object.driven = None;
         object.flight = None;
         object.attachment = attachment;
     })
@@ -224,7 +298,7 @@ pub(super) fn switch(
         ObjectKind::Typed(object_type) => {
             tick.emit(id, WorldEvent::ObjectChanged { object_type, on })
         }
-        ObjectKind::Projectile(_) => {}
+        ObjectKind::Projectile(_) | ObjectKind::Collider(_) => {}
     }
     Some(())
 }
@@ -232,7 +306,10 @@ pub(super) fn switch(
 /// Starts or stops an object on its route. Returns `None` if it has none.
 pub(super) fn run(tick: &mut TickRunner<'_>, id: HolderId, running: bool) -> Option<()> {
     tick.world.object(id)?.def(tick.content)?.route.as_ref()?;
-    tick.change_object(id, |object| object.running = running)
+    tick.change_object(id, |object| {
+        object.running = running;
+        object.driven = None;
+    })
 }
 
 /// Adds a pawn to those inside an object's trigger, or takes it out, and reports that.
@@ -260,10 +337,11 @@ pub(super) fn set_inside(
     Some(())
 }
 
-/// Despawns an object, or turns a prop off.
+/// Despawns an object, or turns a prop or a collider off.
 pub(super) fn despawn(tick: &mut TickRunner<'_>, id: HolderId, key: Key) -> Option<()> {
+    lift_collider(tick, id);
     match tick.world.object(id)?.kind {
-        ObjectKind::Prop(_) => switch(tick, id, false, None),
+        ObjectKind::Prop(_) | ObjectKind::Collider(_) => switch(tick, id, false, None),
         _ => remove(tick, id, key),
     }
 }

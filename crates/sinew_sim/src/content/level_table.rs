@@ -4,17 +4,28 @@ use std::collections::BTreeMap;
 
 use schemars::{Schema, SchemaGenerator};
 use sinew_collision::{Geometry, Shapes};
-use sinew_core::cover::{CoverGraph, CoverGraphId};
+use sinew_core::cover::{CoverAnchor, CoverGraph, CoverGraphId};
 use sinew_core::data::{Loader, Value, named_section};
 use sinew_core::level::{Surface, SurfaceId};
 use sinew_core::{Id, StateHash, Table, Time, Vec3};
 
 use crate::content::object::{ObjectDef, ObjectDefId, ObjectType, PropDef, PropId};
-use crate::{LevelDef, LevelId, ObjectKind, PropPose};
+use crate::{LevelDef, LevelId, ObjectKind, ObjectSpawn, PropPose, Start};
 
-/// Gives the shapes in the file that a `gltf` key names, or reports why it cannot.
+/// What the file that a `model` key names adds to a definition. A prop or a type of object gets only the shapes.
+#[derive(Default)]
 #[doc(hidden)]
-pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value) -> Option<Shapes> + 'i;
+pub struct ImportedLevel {
+    pub shapes: Shapes,
+    pub starts: Vec<Start>,
+    pub objects: Vec<ObjectSpawn>,
+    pub cover: Vec<CoverAnchor>,
+    pub routes: BTreeMap<String, Vec<Vec3>>,
+}
+
+/// Reads the file that a `model` key names, for the definition with this section and name, or reports why it cannot.
+#[doc(hidden)]
+pub type Import<'i> = dyn FnMut(&mut Loader<'_>, &Value, [&str; 2]) -> Option<ImportedLevel> + 'i;
 
 /// The definitions of levels, props and objects, with their collision geometry.
 pub(crate) struct LevelTable {
@@ -23,6 +34,7 @@ pub(crate) struct LevelTable {
     pub objects: Table<ObjectDefId, ObjectDef>,
     pub surfaces: Table<SurfaceId, Surface>,
     pub cover_graphs: Table<CoverGraphId, CoverGraph>,
+    pub level_cover: Table<LevelId, Option<CoverGraph>>,
     pub level_geometry: Table<LevelId, Geometry>,
     prop_types: Table<PropId, ObjectType>,
     object_types: Table<ObjectDefId, ObjectType>,
@@ -68,9 +80,27 @@ impl LevelTable {
         loader.check_all(&props, |loader, _, prop, node| prop.check(loader, node, true));
         loader.check_all(&objects, |loader, _, object, node| object.check(loader, node, false));
 
-        add_imports(loader, &mut objects, |object| &mut object.shapes, import, parts);
-        add_imports(loader, &mut levels, |level| &mut level.shapes, import, parts);
-        add_imports(loader, &mut props, |prop| &mut prop.shapes, import, parts);
+        for (id, imported) in import_all::<ObjectDefId>(loader, objects.len(), import, parts) {
+            objects[id].shapes.append(imported.shapes);
+        }
+        for (id, imported) in import_all::<PropId>(loader, props.len(), import, parts) {
+            props[id].shapes.append(imported.shapes);
+        }
+
+        let cover_graphs = CoverGraph::read_all(loader);
+        let mut level_cover = levels.map(|_, level| cover_graphs.get(level.cover?).cloned());
+        for (id, imported) in import_all::<LevelId>(loader, levels.len(), import, parts) {
+            let level = &mut levels[id];
+            level.shapes.append(imported.shapes);
+            level.starts.extend(imported.starts);
+            level.objects.extend(imported.objects);
+            for (name, points) in imported.routes {
+                level.routes.entry(name).or_insert(points);
+            }
+            if !imported.cover.is_empty() {
+                level_cover[id].get_or_insert_default().add_placed(imported.cover);
+            }
+        }
 
         let sound = loader.problems.errors() == 0;
         let build =
@@ -87,7 +117,8 @@ impl LevelTable {
             prop_types: props.map(|_, prop| ObjectType::new(prop, build(&prop.shapes))),
             object_types: objects.map(|_, object| ObjectType::new(object, build(&object.shapes))),
             objects,
-            cover_graphs: CoverGraph::read_all(loader),
+            cover_graphs,
+            level_cover,
             levels,
             props,
             surfaces,
@@ -100,7 +131,7 @@ impl LevelTable {
         match kind {
             ObjectKind::Prop(prop) => self.props.get(prop),
             ObjectKind::Typed(object_type) => self.objects.get(object_type),
-            ObjectKind::Projectile(_) => None,
+            ObjectKind::Projectile(_) | ObjectKind::Collider(_) => None,
         }
     }
 
@@ -109,7 +140,7 @@ impl LevelTable {
         match kind {
             ObjectKind::Prop(prop) => self.prop_types.get(prop),
             ObjectKind::Typed(object_type) => self.object_types.get(object_type),
-            ObjectKind::Projectile(_) => None,
+            ObjectKind::Projectile(_) | ObjectKind::Collider(_) => None,
         }
     }
 
@@ -121,22 +152,57 @@ impl LevelTable {
 
         let (yaw, shift) = route.at(clock);
         let middle = self.object_type(kind).map_or(Vec3::ZERO, ObjectType::middle);
-        PropPose { pivot: route.pivot.unwrap_or(middle), yaw, shift }
+        PropPose { pivot: route.pivot.unwrap_or(middle), yaw, shift, ..PropPose::default() }
     }
 }
 
-/// Adds the shapes of each definition's `gltf` file to its own, and their hash to `parts`.
-fn add_imports<I: Id, T>(
+/// Reads the model of each of a section's `count` definitions that has one, and adds its hash to `parts`.
+fn import_all<I: Id>(
     loader: &mut Loader<'_>,
-    table: &mut Table<I, T>,
-    shapes: fn(&mut T) -> &mut Shapes,
+    count: usize,
     import: &mut Import<'_>,
     parts: &mut BTreeMap<String, StateHash>,
-) {
-    for id in (0..table.len()).map(I::from_index) {
-        if let Some(imported) = loader.node(id).get("gltf").and_then(|path| import(loader, path)) {
-            parts.insert(format!("{}.{}.gltf", I::SECTION, loader.names.of(id)), imported.hash());
-            shapes(&mut table[id]).append(imported);
-        }
+) -> Vec<(I, ImportedLevel)> {
+    let mut all = Vec::new();
+    for id in (0..count).map(I::from_index) {
+        let node = loader.node(id);
+        let Some(path) = node.get("model").or(node.get("gltf")) else { continue };
+        let has_both = node.get("model").and(node.get("gltf")).is_some();
+        loader.require(
+            !has_both,
+            node.at("gltf"),
+            "`gltf` is another name for `model`; give only one",
+        );
+
+        let name = loader.names.of(id).to_owned();
+        let Some(imported) = import(loader, path, [I::SECTION, &name]) else { continue };
+        parts.insert(format!("{}.{name}.gltf", I::SECTION), imported.shapes.hash());
+        parts.extend(
+            imported.hash_of_markers().map(|hash| (format!("{}.{name}.markers", I::SECTION), hash)),
+        );
+        all.push((id, imported));
+    }
+    all
+}
+
+impl ImportedLevel {
+    /// A hash of all but the shapes, if there is anything else.
+    fn hash_of_markers(&self) -> Option<StateHash> {
+        let starts: Vec<_> =
+            self.starts.iter().map(|start| (start.at, start.yaw, start.team, start.tag)).collect();
+        let anchor = |anchor: &CoverAnchor| {
+            (
+                anchor.position,
+                anchor.normal,
+                anchor.width,
+                anchor.height,
+                anchor.peek_left,
+                anchor.peek_right,
+            )
+        };
+        let cover: Vec<_> = self.cover.iter().map(anchor).collect();
+
+        let count = starts.len() + self.objects.len() + cover.len() + self.routes.len();
+        (count > 0).then(|| StateHash::of(&(starts, &self.objects, cover, &self.routes)))
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod behavior;
 pub(crate) mod brain;
 mod capacity;
 pub(crate) mod cell;
+pub(crate) mod colliders;
 pub(crate) mod navigation;
 
 pub(crate) mod hashes;
@@ -25,9 +26,11 @@ pub(crate) mod scale_by;
 pub(crate) mod weapon_table;
 
 use crate::BotTask;
+use crate::content::colliders::ColliderTable;
 use crate::content::item_table::ItemTable;
 use crate::navigation::cache::MeshCache;
 use crate::{ItemDef, ItemId, LootTable, LootTableId, MatchDef};
+use sinew_collision::Shapes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -48,7 +51,7 @@ use crate::content::holders::{HolderTable, TeamDef, TeamDefId};
 use crate::content::level::{LevelDef, LevelId};
 use crate::content::level_table::{Import, LevelTable};
 use crate::content::net::NetDef;
-use crate::content::object::{ObjectDef, ObjectDefId, PropDef, PropId};
+use crate::content::object::{ObjectDef, ObjectDefId, ObjectType, PropDef, PropId};
 use crate::content::pawn::{PawnDef, PawnDefId};
 use crate::content::pawn_movement::PawnMovement;
 use crate::content::scale_by::ScaleBy;
@@ -80,6 +83,8 @@ pub struct Content {
     pub(crate) extensions: Arc<LinkedExtensions>,
     /// Fixed geometry that the game has added.
     pub(crate) added: Option<Arc<dyn Collision + Send + Sync>>,
+    /// The colliders that the game has added.
+    pub(crate) colliders: Arc<ColliderTable>,
     /// The hash of each definition, by `section.name`.
     parts: BTreeMap<String, StateHash>,
     hash: StateHash,
@@ -142,6 +147,7 @@ impl Content {
             has_listeners,
             extensions: Arc::new(linked),
             added: None,
+            colliders: Arc::default(),
             hash: StateHash::of(&parts),
             tick_rate,
             input,
@@ -160,10 +166,38 @@ impl Content {
         collision: Arc<dyn Collision + Send + Sync>,
         hash: StateHash,
     ) -> Self {
+        Self { added: Some(collision), ..self.without_additions(hash) }
+    }
+
+    /// As [`Content::with_collision`], for shapes that host commands can move and turn off one at a time, as
+    /// [`Holder::collider`](crate::Holder::collider). A replay keeps them, so it plays with the pack alone.
+    pub fn with_colliders(&self, colliders: Vec<Shapes>, hash: StateHash) -> Self {
+        Self { colliders: Arc::new(ColliderTable::new(colliders)), ..self.without_additions(hash) }
+    }
+
+    /// This content with none of the game's own geometry, and with the hash of what is to take its place.
+    fn without_additions(&self, hash: StateHash) -> Self {
         let mut parts = self.parts.clone();
         parts.insert("colliders".into(), hash);
         let meshes = Arc::new(MeshCache::starting_with(self.meshes.baked_ahead.clone()));
-        Self { added: Some(collision), meshes, hash: StateHash::of(&parts), parts, ..self.clone() }
+        Self {
+            added: None,
+            colliders: Arc::default(),
+            meshes,
+            hash: StateHash::of(&parts),
+            parts,
+            ..self.clone()
+        }
+    }
+
+    /// The shapes of each collider that the game has added, where it was built.
+    pub fn colliders(&self) -> impl ExactSizeIterator<Item = &Shapes> {
+        self.colliders.defs.iter().map(|def| &def.shapes)
+    }
+
+    /// The position of a collider where it was built, which is the middle of its shapes.
+    pub fn collider_position(&self, index: u32) -> Option<sinew_core::Vec3> {
+        self.object_type(ObjectKind::Collider(index)).map(ObjectType::middle)
     }
 
     /// This content with tiles of navigation meshes that were baked ahead. They save time, and change no result.
@@ -311,7 +345,18 @@ impl Content {
 
     /// The definition of a prop or a type of object. A projectile has none.
     pub fn object_def(&self, kind: ObjectKind) -> Option<&ObjectDef> {
-        self.level_table.object_def(kind)
+        match kind {
+            ObjectKind::Collider(index) => self.colliders.defs.get(index as usize),
+            _ => self.level_table.object_def(kind),
+        }
+    }
+
+    /// What loading has worked out about an object's definition.
+    pub(crate) fn object_type(&self, kind: ObjectKind) -> Option<&ObjectType> {
+        match kind {
+            ObjectKind::Collider(index) => self.colliders.types.get(index as usize),
+            _ => self.level_table.object_type(kind),
+        }
     }
 
     /// The teams that have attributes or abilities.
@@ -352,6 +397,11 @@ impl Content {
     /// The cover graphs.
     pub fn cover_graphs(&self) -> &Table<CoverGraphId, CoverGraph> {
         &self.level_table.cover_graphs
+    }
+
+    /// A level's cover: the graph that it names, with the anchors that its model places.
+    pub fn cover_of(&self, level: LevelId) -> Option<&CoverGraph> {
+        self.level_table.level_cover.get(level)?.as_ref()
     }
 
     /// The surfaces.

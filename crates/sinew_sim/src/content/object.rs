@@ -33,11 +33,13 @@ pub type PropDef = ObjectDef;
 pub struct ObjectDef {
     /// The level that a prop is in. A type of object has none.
     pub level: Option<LevelId>,
-    /// What is there while the object is on, where it starts, with what `gltf` adds.
+    /// What is there while the object is on, where it starts, with what `model` adds.
     #[serde(alias = "$rest")]
     #[schemars(flatten)]
     pub shapes: Shapes,
-    /// A `.gltf` or `.glb` file of more shapes, named from this file's folder.
+    /// A `.gltf`, `.glb` or `.fbx` file of more shapes, named from this file's folder.
+    pub model: Option<String>,
+    /// Another name for `model`.
     pub gltf: Option<String>,
     /// What the object's solids stop, and for which teams; everything by default.
     pub blocks: Blocks,
@@ -49,6 +51,8 @@ pub struct ObjectDef {
     pub route: Option<Route>,
     /// How the object flies from where it is made.
     pub flight: Option<FlightDef>,
+    /// The object's mass, in kilograms. It makes the object a rigid body, in a game that has a physics engine.
+    pub mass: Option<f32>,
     /// Tags that the object starts with. The steps `find` and `switch` look for them.
     pub tags: Vec<Tag>,
     /// The object's attributes. With a fatal one, the object is despawned when that runs out.
@@ -222,8 +226,10 @@ impl ObjectDef {
         }
 
         self.shapes.check(loader, node);
-        let can_enter =
-            self.trigger.is_none() || self.gltf.is_some() || !self.shapes.volumes.is_empty();
+        let can_enter = self.trigger.is_none()
+            || self.gltf.is_some()
+            || self.model.is_some()
+            || !self.shapes.volumes.is_empty();
         loader.require(can_enter, node.at("trigger"), "a trigger needs one or more `volumes`");
 
         if let Some(route) = &self.route {
@@ -232,6 +238,14 @@ impl ObjectDef {
                 self.flight.is_none(),
                 node.at("flight"),
                 "an object has a `route` or `flight`, not both",
+            );
+        }
+        if let Some(mass) = self.mass {
+            loader.require_within(node, "mass", mass, 0.01..=1e6);
+            loader.require(
+                self.route.is_none(),
+                node.at("mass"),
+                "an object has a `route` or a `mass`, not both",
             );
         }
         if let Some(flight) = &self.flight {
@@ -325,6 +339,12 @@ impl ObjectType {
         let [least, most] = self.geometry.bounds().unwrap_or_default();
         let centre = pose.apply(least.midpoint(most));
         let half = (most - least) / 2.0;
+
+        if !pose.is_upright() {
+            let rotation = pose.rotation();
+            let reach: Vec3 = Vec3::AXES.iter().map(|&axis| (rotation * (axis * half)).abs()).sum();
+            return [centre - reach, centre + reach];
+        }
 
         let (sin, cos) = sinew_core::math::sin_cos(pose.yaw);
         let across = Vec3::new(half.z, 0.0, half.x) * sin.abs();

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_core::data::{Loader, Value};
-use sinew_core::{Time, Vec3, math};
+use sinew_core::{Quat, Time, Vec3, math};
 
-/// Where a prop or another object is: turned about the vertical through `pivot`, and then shifted.
+/// Where a prop or another object is: turned about `pivot`, and then shifted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PropPose {
@@ -13,6 +13,8 @@ pub struct PropPose {
     pub pivot: Vec3,
     /// The prop's turn, in degrees to the left.
     pub yaw: f32,
+    /// The prop's turn before its yaw. Only what the game moves, such as a rigid body, has one.
+    pub tilt: Quat,
     /// The prop's offset from where it was defined, in metres.
     pub shift: Vec3,
 }
@@ -20,12 +22,36 @@ pub struct PropPose {
 impl PropPose {
     /// Where a point of the object's definition is in the world.
     pub fn apply(&self, point: Vec3) -> Vec3 {
-        self.turned(point - self.pivot, self.yaw) + self.pivot + self.shift
+        let arm = point - self.pivot;
+        let tilted = if self.is_upright() { arm } else { self.tilt * arm };
+        self.turned(tilted, self.yaw) + self.pivot + self.shift
     }
 
     /// Where a point of the world is in the object's definition.
     pub fn undo(&self, point: Vec3) -> Vec3 {
-        self.turned(point - self.shift - self.pivot, -self.yaw) + self.pivot
+        let tilted = self.turned(point - self.shift - self.pivot, -self.yaw);
+        let arm = if self.is_upright() { tilted } else { self.tilt.conjugate() * tilted };
+        arm + self.pivot
+    }
+
+    /// The prop's whole turn: its tilt, and then its yaw.
+    pub fn rotation(&self) -> Quat {
+        let yaw = math::rotation(self.yaw, 0.0);
+        if self.is_upright() { yaw } else { yaw * self.tilt }
+    }
+
+    pub(crate) fn is_upright(&self) -> bool {
+        self.tilt == Quat::IDENTITY
+    }
+
+    /// The turn that takes the prop from this pose to another.
+    pub(crate) fn turn_to(&self, next: &Self) -> Quat {
+        if self.is_upright() && next.is_upright() {
+            return math::rotation(next.yaw - self.yaw, 0.0);
+        }
+
+        let turn = (next.rotation() * self.rotation().conjugate()).normalize();
+        if turn.w < 0.0 { -turn } else { turn }
     }
 
     fn turned(&self, arm: Vec3, yaw: f32) -> Vec3 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sinew_core::StateHash;
 
-use crate::{Blocked, Content, Object};
+use crate::{Blocked, Content, Object, ObjectKind};
 
 /// How an object changes a mesh.
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -15,13 +15,17 @@ pub(crate) enum Part {
 }
 
 impl Part {
-    /// What an object is to a mesh. One that is off, carried, flying, turning or on its way somewhere is nothing.
+    /// What an object is to a mesh. One that is off, carried, flying, turning or on its way somewhere is nothing,
+    /// and so is a rigid body, which bots push aside.
     pub(crate) fn of(content: &Content, object: &Object) -> Option<Self> {
         let def = object.def(content)?;
-        let object_type = content.level_table.object_type(object.kind)?;
+        let object_type = content.object_type(object.kind)?;
 
         let is_solid = object_type.has_solids && def.blocks.pawns != Blocked::None;
-        let is_placed = object.on && object.attachment.is_none() && object.flight.is_none();
+        let is_loose =
+            object.driven.is_some_and(|driven| def.mass.is_some() || !driven.is_at_rest());
+        let is_placed =
+            object.on && object.attachment.is_none() && object.flight.is_none() && !is_loose;
         if !is_placed || !(is_solid || object_type.has_path_volume) {
             return None;
         }
@@ -48,7 +52,14 @@ pub(crate) struct ObstacleHash {
 
 impl ObstacleHash {
     pub(crate) fn of(content: &Content, object: &Object) -> Self {
-        let Some(part) = Part::of(content, object) else { return Self::default() };
+        let Some(part) = Part::of(content, object) else {
+            // A collider that is an object is no longer where it was built.
+            let is_collider = matches!(object.kind, ObjectKind::Collider(_));
+            return Self {
+                shared: if is_collider { StateHash::of(&object.id).0 } else { 0 },
+                by_team: 0,
+            };
+        };
 
         let pose = (part == Part::Fixed).then(|| object.pose(content));
         let hash =

@@ -1,5 +1,6 @@
 //! Handing a view's level and objects to the baker.
 
+use crate::content::colliders::FixedColliders;
 use std::sync::Arc;
 
 use sinew_collision::{Geometry, Placed, Shapes};
@@ -66,11 +67,17 @@ pub(super) fn bake(
     }
     pieces
         .extend(content.added.as_deref().map(|added| Piece::new(StateHash::of("added").0, added)));
+    let colliders = FixedColliders { table: &content.colliders, objects: &view.objects };
+    pieces.extend(
+        colliders
+            .iter()
+            .map(|(index, shapes)| Piece::new(StateHash::of(&("collider", index)).0, shapes)),
+    );
     pieces.extend(fixed.iter().map(|(key, shapes)| Piece::new(*key, shapes)));
     pieces.extend(shafts.iter().map(|(key, shapes)| Piece::new(*key, shapes)));
 
     let mut region = None;
-    if view.level.is_none() && content.added.is_none() {
+    if view.level.is_none() && content.added.is_none() && content.colliders.is_empty() {
         let Some([least, most]) = bounds_of(&pieces) else { return Ok(Baked::default()) };
 
         let ground =
@@ -93,10 +100,8 @@ fn bounds_of(pieces: &[Piece<'_>]) -> Option<[Vec3; 2]> {
 
 /// Whether a pawn of a team meets an object. One that has no solids is met for its volumes.
 fn is_met(content: &Content, object: &Object, team: Option<u8>) -> bool {
-    let has_solids = content
-        .level_table
-        .object_type(object.kind)
-        .is_some_and(|object_type| object_type.has_solids);
+    let has_solids =
+        content.object_type(object.kind).is_some_and(|object_type| object_type.has_solids);
     let blocks = |def: &crate::ObjectDef| {
         Filter::new(Channel::Pawns).of_team(team).is_blocked_by(object, def.blocks)
     };
@@ -106,10 +111,11 @@ fn is_met(content: &Content, object: &Object, team: Option<u8>) -> bool {
 
 /// An object's shapes where they stand, with their key.
 fn placed<'c>(content: &'c Content, object: &Object) -> Option<(u64, Placed<'c>)> {
-    let geometry = &content.level_table.object_type(object.kind)?.geometry;
+    let geometry = &content.object_type(object.kind)?.geometry;
     let pose = object.pose(content);
 
-    let shapes = Placed::new(geometry, Body::Fixed, pose.pivot, pose.yaw, pose.shift);
+    let shapes =
+        Placed::new(geometry, Body::Fixed, pose.pivot, pose.yaw, pose.shift).tilted(pose.tilt);
     Some((StateHash::of(&(object.kind, pose)).0, shapes))
 }
 
@@ -125,7 +131,7 @@ fn arrivals(content: &Content, object: &Object) -> Option<Vec<Time>> {
 }
 
 fn lift<'a>(content: &'a Content, object: &'a Object) -> Option<Lift<'a>> {
-    let geometry = &content.level_table.object_type(object.kind)?.geometry;
+    let geometry = &content.object_type(object.kind)?.geometry;
     let pose = object.pose_at(content, Time::ZERO);
     let key = StateHash::of(&(object.kind, pose)).0;
 
@@ -137,7 +143,7 @@ fn lift<'a>(content: &'a Content, object: &'a Object) -> Option<Lift<'a>> {
 
 /// A dear volume around each place that a lift stops at, with its key.
 fn shaft(content: &Content, object: &Object) -> Option<(u64, Geometry)> {
-    let object_type = content.level_table.object_type(object.kind)?;
+    let object_type = content.object_type(object.kind)?;
     let mut shapes = Shapes::default();
 
     for arrival in arrivals(content, object)? {

@@ -130,7 +130,7 @@ impl Exposure {
         }
 
         let is_typed = matches!(object.kind, ObjectKind::Typed(_));
-        let object_type = content.level_table.object_type(object.kind).filter(|_| is_typed);
+        let object_type = content.object_type(object.kind).filter(|_| is_typed);
         Self {
             audience,
             team: object.team.or(carrier.map(Pawn::team)),

@@ -114,6 +114,7 @@ impl PredictedWorld {
     ) -> FeatureCommand {
         self.out.begin_tick();
         self.out.hints = FeatureCommand::default();
+        self.world.objects.keep_driven_moving();
         view.update_level(content, &self.world, Refresh::All);
         self.world.objects.let_idle_sleep();
 

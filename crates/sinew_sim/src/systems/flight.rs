@@ -80,6 +80,7 @@ fn land_projectile(
     {
         let mut hit = hit_on(target, step.share());
         hit.zone = contact.zone.unwrap_or(hit.zone);
+        hit.point = contact.zone.is_none().then_some(step.at);
         tick.commands.hit(attacker, hit);
     }
 }

@@ -181,6 +181,9 @@ fn advance_clocks(tick: &mut TickRunner<'_>) {
 
         object.clock = tick.view.objects.get(id).map_or(object.clock, |view| view.end_clock);
         object.life_left = object.life_left.map(|left| left - dt);
+        if let Some(driven) = &mut object.driven {
+            driven.finish_tick();
+        }
         if let Some(actor) = object.actor.as_mut().filter(|actor| !actor.is_resting())
             && object.setup != Setup::Proxy
         {

@@ -1,5 +1,6 @@
 //! A level, its objects and its pawns on one tick, as one collision.
 
+use crate::content::colliders::FixedColliders;
 use sinew_collision::Placed;
 use sinew_core::Vec3;
 use sinew_core::collision::{Body, BodyMotion, Capsule, Collision, Contact, Flat, RayHit, Span};
@@ -38,6 +39,8 @@ impl<'a> WorldCollision<'a> {
         }
         if let Some(added) = added {
             found(added);
+        } else if !self.content.colliders.is_empty() {
+            found(&FixedColliders { table: &self.content.colliders, objects: &self.view.objects });
         } else if level.is_none() {
             found(&Flat);
         }
@@ -60,7 +63,7 @@ impl<'a> WorldCollision<'a> {
     /// An object's shapes, where the tick leaves them. A shot meets a carried object where its pawn is seen.
     fn placed(&self, view: &ObjectView) -> Option<Placed<'a>> {
         let object = &view.object;
-        let geometry = &self.content.level_table.object_type(object.kind)?.geometry;
+        let geometry = &self.content.object_type(object.kind)?.geometry;
         let mut pose = view.to;
 
         if let Some(attachment) =
@@ -74,6 +77,7 @@ impl<'a> WorldCollision<'a> {
         let body = Body::Moving(body_number(object.id));
         Some(
             Placed::new(geometry, body, pose.pivot, pose.yaw, pose.shift)
+                .tilted(pose.tilt)
                 .moving(view.motion(self.seconds)),
         )
     }
@@ -248,7 +252,6 @@ impl Collision for WorldCollision<'_> {
     }
 
     fn cover(&self) -> Option<&CoverGraph> {
-        let level_table = &self.content.level_table;
-        level_table.cover_graphs.get(level_table.levels.get(self.view.level?)?.cover?)
+        self.content.cover_of(self.view.level?)
     }
 }

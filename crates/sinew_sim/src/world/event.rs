@@ -222,6 +222,9 @@ pub enum WorldEvent {
     /// A step of the holder has made a noise, which bots hear within `range` metres.
     #[non_exhaustive]
     Noise { at: Vec3, range: f32 },
+    /// A shot, a blast or a swing has met an object that the game moves, for its physics to answer. `direction` is a unit vector.
+    #[non_exhaustive]
+    Struck { source: PawnId, weapon: WeaponId, damage: f32, at: Vec3, direction: Vec3 },
 }
 
 /// Why something could not be done with an item.
@@ -271,7 +274,7 @@ impl WorldEvent {
             (crate::ObjectKind::Typed(object_type), false) => {
                 Self::LeftObject { object: id, object_type }
             }
-            (crate::ObjectKind::Projectile(_), _) => return None,
+            (crate::ObjectKind::Projectile(_) | crate::ObjectKind::Collider(_), _) => return None,
         })
     }
 }

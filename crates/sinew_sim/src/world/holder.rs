@@ -18,6 +18,7 @@ pub type HolderId = PawnId;
 pub(crate) const PAWN_ID_LIMIT: u32 = PLAYERS.start;
 const PLAYERS: Range<u32> = 0x7000_0000..0x7FFF_0000;
 const TEAMS: Range<u32> = PLAYERS.end..PLAYERS.end + 256;
+const COLLIDERS: Range<u32> = TEAMS.end..TEAMS.end + 65_000;
 const MATCH: u32 = PROPS.start - 1;
 const PROPS: Range<u32> = 0x8000_0000..0x8001_0000;
 /// The ids of the objects that are not props. Those above it stand in for pawns in random streams.
@@ -61,6 +62,22 @@ impl Holder {
     /// The object that a prop is.
     pub fn prop(prop: PropId) -> Self {
         Self::Object(PawnId(PROPS.start + prop.index() as u32))
+    }
+
+    /// The object that one of [`Content::colliders`](crate::Content::colliders) becomes. Only the first 65,000 can.
+    pub fn collider(index: u32) -> Option<Self> {
+        let id = COLLIDERS.start.checked_add(index).filter(|id| COLLIDERS.contains(id))?;
+        Some(Self::Object(PawnId(id)))
+    }
+
+    /// The object that a contact or a ray names as [`Body::Moving`](sinew_core::collision::Body::Moving) with this number.
+    pub fn of_body(number: u32) -> Self {
+        Self::Object(object_of_body(number))
+    }
+
+    /// The reverse of [`Holder::collider`].
+    pub(crate) fn collider_index(id: HolderId) -> Option<u32> {
+        COLLIDERS.contains(&id.0).then(|| id.0 - COLLIDERS.start)
     }
 
     /// The object whose id derives from `key`.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sinew_ability::{AbilityId, AbilitySetId, AttributeId, EffectId};
 use sinew_core::data::{RollbackState, StateBytes};
-use sinew_core::{CellId, Key, PawnId, Tag, Time, Vec3};
+use sinew_core::{CellId, Key, PawnId, Quat, Tag, Time, Vec3};
 use sinew_input::{ConfigId, Facing, ModeId};
 
 use crate::content::object::PropId;
@@ -27,7 +27,7 @@ use crate::{Content, HolderId, LevelId, ObjectSpawn};
 pub enum HostCommand {
     /// Adds a pawn, with an id that the world has not used. See [`Simulation::spawn`](crate::Simulation::spawn).
     Spawn { pawn: PawnId, spawn: Spawn },
-    /// Removes a pawn, an object, or all that is a player's. A prop is turned off instead.
+    /// Removes a pawn, an object, or all that is a player's. A prop or a collider is turned off instead.
     Despawn { pawn: PawnId },
     /// Gives a pawn to a controller, which lets go of any other; or to none.
     Possess {
@@ -234,6 +234,18 @@ pub enum HostCommand {
     },
     /// Adds or removes bots that play as players, until the match has `seats` players. New ones take these types in turn.
     FillSeats { seats: u16, types: Vec<PawnDefId> },
+    /// Moves an object's position to a place over this tick, so that it carries and pushes pawns, and turns it from how it was
+    /// defined by the quaternion `rotation`. It leaves its route, its flight and any pawn that carries it. With `at_once`, it passes no place between.
+    MoveObject {
+        object: HolderId,
+        #[schemars(with = "[f32; 3]")]
+        to: Vec3,
+        #[serde(default)]
+        #[schemars(with = "Option<[f32; 4]>")]
+        rotation: Option<Quat>,
+        #[serde(default)]
+        at_once: bool,
+    },
 }
 
 fn any_table(_: &mut schemars::SchemaGenerator) -> schemars::Schema {

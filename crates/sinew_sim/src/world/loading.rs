@@ -138,6 +138,11 @@ impl World {
                 }
             }
 
+            // Under other content, a collider's index may be another's.
+            if !same_content && matches!(object.kind, ObjectKind::Collider(_)) {
+                continue;
+            }
+
             if !same_content {
                 stopped.extend(object.adapt(content));
             }
@@ -191,7 +196,7 @@ impl World {
 impl Object {
     /// Fits an object that was saved under other content to this content. Returns the abilities that it stops.
     fn adapt(&mut self, content: &Content) -> Vec<AbilityId> {
-        let object_type = content.level_table.object_type(self.kind);
+        let object_type = content.object_type(self.kind);
         if object_type.is_none_or(|object_type| object_type.actor.is_none()) {
             self.actor = None;
             self.setup = Setup::Done;

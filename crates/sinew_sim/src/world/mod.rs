@@ -17,6 +17,7 @@ pub(crate) mod object;
 pub(crate) mod object_index;
 pub(crate) mod objects;
 pub(crate) mod pawn_view;
+pub(crate) mod placement;
 pub(crate) mod plan;
 pub(crate) mod queries;
 pub(crate) mod result;

@@ -1,5 +1,6 @@
 //! One object: a prop, a projectile, or anything else that a level or a step has made.
 
+use crate::world::placement::{Driven, Placement};
 use crate::{Inventory, InventoryDef, ItemStack};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ pub enum ObjectKind {
     Typed(ObjectDefId),
     /// A projectile of this weapon.
     Projectile(WeaponId),
+    /// The collider with this index in [`Content::colliders`], once the game has moved it or turned it off.
+    Collider(u32),
 }
 
 /// An object to add to the world.
@@ -131,6 +134,9 @@ pub struct Object {
     /// Whether the one use of an interaction with `once` has been made.
     #[serde(default)]
     pub(crate) spent: bool,
+    /// Where the game has moved the object. It takes the place of `at`, `yaw` and the route.
+    #[serde(default)]
+    pub(crate) driven: Option<Driven>,
 }
 
 sinew_core::clone_in_place!(Object {
@@ -157,7 +163,8 @@ sinew_core::clone_in_place!(Object {
     actor,
     states,
     inventory,
-    spent
+    spent,
+    driven
 });
 
 impl Object {
@@ -188,13 +195,14 @@ impl Object {
             states: States::default(),
             inventory: Inventory::default(),
             spent: false,
+            driven: None,
         }
     }
 
     /// An object as its definition starts it, at the origin.
     fn defined(content: &Content, id: HolderId, kind: ObjectKind) -> Option<Self> {
         let def = content.object_def(kind)?;
-        let has_actor = content.level_table.object_type(kind)?.actor.is_some();
+        let has_actor = content.object_type(kind)?.actor.is_some();
 
         Some(Self {
             id,
@@ -214,6 +222,11 @@ impl Object {
     /// A prop as its level starts it. Returns `None` if the content has no such prop.
     pub(crate) fn prop(content: &Content, prop: PropId) -> Option<Self> {
         Self::defined(content, Holder::prop(prop).id(), ObjectKind::Prop(prop))
+    }
+
+    /// A collider where it was built. Returns `None` if the content has none with this id.
+    pub(crate) fn collider(content: &Content, id: HolderId) -> Option<Self> {
+        Self::defined(content, id, ObjectKind::Collider(content.colliders.index_of(id)?))
     }
 
     /// A new object. Returns `None` if the content has no such type.
@@ -371,10 +384,40 @@ impl Object {
         self.pose_at(content, self.clock)
     }
 
-    /// Where the object is, in metres: the origin of its shapes, or for a prop their middle.
-    pub fn position(&self, content: &Content) -> Vec3 {
+    /// Where the game has put the object with [`HostCommand::MoveObject`](crate::HostCommand::MoveObject). There is
+    /// none before that, or once something else has moved the object.
+    pub fn placement(&self) -> Option<Placement> {
+        self.driven.map(|driven| driven.now)
+    }
+
+    /// Where the game had the object before the latest tick, if it moved the object in that.
+    pub fn previous_placement(&self) -> Option<Placement> {
+        self.driven?.before
+    }
+
+    /// Where the object's position is in its definition.
+    fn anchor(&self, content: &Content) -> Vec3 {
         match self.kind {
-            ObjectKind::Prop(_) => self.centre(content),
+            ObjectKind::Prop(_) | ObjectKind::Collider(_) => {
+                content.object_type(self.kind).map_or(Vec3::ZERO, ObjectType::middle)
+            }
+            _ => Vec3::ZERO,
+        }
+    }
+
+    /// Whether shots, blasts and swings land on the object: it has an actor to hurt, or the game's physics may move it.
+    pub(crate) fn takes_hits(&self) -> bool {
+        self.actor.is_some() || self.driven.is_some()
+    }
+
+    /// Where the object is, in metres: the origin of its shapes, or for a prop or a collider their middle.
+    pub fn position(&self, content: &Content) -> Vec3 {
+        if let Some(driven) = &self.driven {
+            return driven.now.at;
+        }
+
+        match self.kind {
+            ObjectKind::Prop(_) | ObjectKind::Collider(_) => self.centre(content),
             _ if self.clock == Time::ZERO => self.at,
             _ => self.pose(content).apply(Vec3::ZERO),
         }
@@ -382,15 +425,15 @@ impl Object {
 
     /// The middle of the object's shapes, in metres. It looks and shoots from there.
     pub fn centre(&self, content: &Content) -> Vec3 {
-        let middle =
-            content.level_table.object_type(self.kind).map_or(Vec3::ZERO, ObjectType::middle);
+        let middle = content.object_type(self.kind).map_or(Vec3::ZERO, ObjectType::middle);
         self.pose(content).apply(middle)
     }
 
     /// Whether a tick has work for the object: it moves, counts down, has a pawn inside, or has an ability or an
     /// effect under way.
     pub fn is_active(&self) -> bool {
-        let moves = self.running || self.flight.is_some() || self.attachment.is_some();
+        let is_driven = self.driven.is_some_and(|driven| !driven.is_at_rest());
+        let moves = self.running || self.flight.is_some() || self.attachment.is_some() || is_driven;
         let may_end = self.back_in.is_some() || self.life_left.is_some() || self.ends_with_owner;
         let is_busy = |actor: &Actor| !actor.is_resting() || (actor.is_dead() && self.on);
         let acts = self.setup != Setup::Proxy && self.actor().is_some_and(is_busy);
@@ -400,7 +443,18 @@ impl Object {
 
     /// The object's pose when its route's clock reads `clock`.
     pub(crate) fn pose_at(&self, content: &Content, clock: Time) -> PropPose {
-        self.pose_from(content, clock, self.at, self.yaw)
+        match &self.driven {
+            Some(driven) => driven.now.pose(self.anchor(content)),
+            None => self.pose_from(content, clock, self.at, self.yaw),
+        }
+    }
+
+    /// The object's pose when this tick ends, at which its route's clock reads `clock`.
+    pub(crate) fn pose_after_tick(&self, content: &Content, clock: Time) -> PropPose {
+        match self.driven.as_ref().and_then(|driven| driven.next) {
+            Some(next) => next.pose(self.anchor(content)),
+            None => self.pose_at(content, clock),
+        }
     }
 
     /// As [`Object::pose_at`], if the object's origin were at `at` and turned by `yaw` degrees.
@@ -411,11 +465,7 @@ impl Object {
         }
 
         let pivot_now = math::rotation(yaw, 0.0) * (on_route.pivot + on_route.shift) + at;
-        PropPose {
-            pivot: on_route.pivot,
-            yaw: on_route.yaw + yaw,
-            shift: pivot_now - on_route.pivot,
-        }
+        PropPose { yaw: on_route.yaw + yaw, shift: pivot_now - on_route.pivot, ..on_route }
     }
 
     /// A projectile as its shooter's [`Loadout`](sinew_combat::Loadout) lists it.
@@ -434,12 +484,14 @@ impl Object {
     pub(crate) fn fits(&self, content: &Content) -> bool {
         let has_right_id = match self.kind {
             ObjectKind::Prop(prop) => self.id == Holder::prop(prop).id(),
+            ObjectKind::Collider(index) => content.colliders.index_of(self.id) == Some(index),
             _ => super::holder::SPAWNED_OBJECTS.contains(&self.id.0),
         };
         let actor_fits = |actor: &Actor| actor.id() == self.id && actor.fits(&content.abilities);
 
         has_right_id
             && self.inventory.is_sound()
+            && self.driven.is_none_or(|driven| driven.is_sound())
             && math::in_world(self.at)
             && self.flight.is_none_or(|flight| flight.is_sound())
             && self.attachment.is_none_or(|attachment| math::in_world(attachment.offset))

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sinew_collision::BoundsTree;
 use sinew_core::collision::BodyMotion;
-use sinew_core::{Time, Vec3, math};
+use sinew_core::{Time, Vec3};
 
 use crate::navigation::obstacle::ObstacleHash;
 use crate::world::slots::Slots;
@@ -67,8 +67,12 @@ impl ObjectView {
     pub(crate) fn motion(&self, seconds: f32) -> Option<BodyMotion> {
         let Self { from, to, .. } = self;
         (from != to).then(|| {
-            let turn = math::rotation(to.yaw - from.yaw, 0.0);
-            BodyMotion::new(from.pivot + from.shift, to.shift - from.shift, turn, seconds)
+            BodyMotion::new(
+                from.pivot + from.shift,
+                to.shift - from.shift,
+                from.turn_to(to),
+                seconds,
+            )
         })
     }
 
@@ -152,10 +156,10 @@ impl ObjectIndex {
     fn measure(&mut self, content: &Content, slot: u32) {
         let view = self.views.in_slot_mut(slot);
         let object = &view.object;
-        view.to = object.pose_at(content, view.end_clock);
+        view.to = object.pose_after_tick(content, view.end_clock);
         view.layers = [false; LAYERS];
 
-        if let Some(object_type) = content.level_table.object_type(object.kind) {
+        if let Some(object_type) = content.object_type(object.kind) {
             let [from, to] = [view.from, view.to].map(|pose| object_type.bounds(pose));
             view.bounds = [from[0].min(to[0]), from[1].max(to[1])];
 

@@ -88,6 +88,16 @@ impl Objects {
         }
     }
 
+    /// Has each object that the game is moving repeat its latest move on the coming tick.
+    pub(crate) fn keep_driven_moving(&mut self) {
+        for &id in self.awake.iter() {
+            let Some(slot) = self.slots.slot_of(id) else { continue };
+            if let Some(driven) = &mut self.slots.in_slot_mut(slot).driven {
+                driven.keep_moving();
+            }
+        }
+    }
+
     /// Stops looking at the objects that are not active.
     pub(crate) fn let_idle_sleep(&mut self) {
         self.awake.retain(|&id| self.slots.get(id).is_some_and(Object::is_active));

@@ -93,7 +93,7 @@ impl TargetSearch<'_> {
 
     fn wants_object(&self, view: &ObjectView) -> bool {
         let object = &view.object;
-        let object_type = self.content.level_table.object_type(object.kind);
+        let object_type = self.content.object_type(object.kind);
         let is_findable =
             object.on && object_type.is_some_and(|object_type| object_type.is_findable);
 

@@ -49,11 +49,40 @@ pub(super) fn bvh_seeds() -> Vec<Vec<u8>> {
     vec![include_bytes!("../../seeds/walk.bvh").into()]
 }
 
-/// As a capture, and as a level.
+/// Reads a file as a capture, and as a level.
+fn model(name: &str, bytes: &[u8]) -> bool {
+    let manifest = format!(
+        "pack.version = 1\nlevels.L.model = '{name}'\npawns.P = {{}}\nobjects.Barrel = {{}}\nsurfaces.Wood = {{}}"
+    );
+    capture(name, bytes) | load_and_play(&[("pack.toml", manifest.as_bytes()), (name, bytes)], 5)
+}
+
 pub(super) fn gltf(bytes: &[u8]) -> bool {
-    let manifest = b"pack.version = 1\nlevels.L.gltf = 'level.gltf'\npawns.P = {}";
-    capture("input.gltf", bytes)
-        | load_and_play(&[("pack.toml", manifest), ("level.gltf", bytes)], 5)
+    model("input.gltf", bytes)
+}
+
+pub(super) fn fbx(bytes: &[u8]) -> bool {
+    model("input.fbx", bytes)
+}
+
+pub(super) fn meshopt_seeds() -> Vec<Vec<u8>> {
+    vec![
+        include_bytes!("../../models/yard-meshopt.glb").into(),
+        include_bytes!("../../models/yard-khr.glb").into(),
+        include_bytes!("../../models/yard-instanced.glb").into(),
+        include_bytes!("../../models/walk-meshopt.glb").into(),
+    ]
+}
+
+pub(super) fn draco_seeds() -> Vec<Vec<u8>> {
+    vec![include_bytes!("../../models/yard-draco.glb").into()]
+}
+
+pub(super) fn fbx_seeds() -> Vec<Vec<u8>> {
+    vec![
+        include_bytes!("../../models/arm.fbx").into(),
+        include_bytes!("../../models/yard.fbx").into(),
+    ]
 }
 
 pub(super) fn gltf_seeds() -> Vec<Vec<u8>> {

@@ -28,7 +28,7 @@ pub struct Reader {
 }
 
 /// Every reader.
-pub const ALL: [Reader; 14] = [
+pub const ALL: [Reader; 17] = [
     Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
     Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
     Reader { name: "pack", read: packs::pack, seeds: packs::pack_seeds },
@@ -36,6 +36,9 @@ pub const ALL: [Reader; 14] = [
     Reader { name: "scenario", read: packs::scenario, seeds: packs::scenario_seeds },
     Reader { name: "bvh", read: animation::bvh, seeds: animation::bvh_seeds },
     Reader { name: "gltf", read: animation::gltf, seeds: animation::gltf_seeds },
+    Reader { name: "meshopt", read: animation::gltf, seeds: animation::meshopt_seeds },
+    Reader { name: "draco", read: animation::gltf, seeds: animation::draco_seeds },
+    Reader { name: "fbx", read: animation::fbx, seeds: animation::fbx_seeds },
     Reader {
         name: "database",
         read: animation::database,

@@ -2,5 +2,6 @@
 
 mod fixtures;
 mod killed;
+mod models;
 mod readers;
 mod skirmish;

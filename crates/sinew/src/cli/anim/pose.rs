@@ -11,7 +11,7 @@ use crate::cli::{Reply, existing};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// A .bvh, .gltf or .glb file
+    /// A .bvh, .gltf, .glb or .fbx file
     file: PathBuf,
     /// A clip's name, or its number; the first by default
     #[arg(long, value_name = "NAME")]
@@ -19,7 +19,7 @@ pub(in crate::cli) struct Arguments {
     /// A frame, from 0
     #[arg(long, value_name = "N", conflicts_with = "time")]
     frame: Option<usize>,
-    /// Seconds into the clip. Past its end, it stays as it ends
+    /// Seconds on the file's own clock. Past the clip's end, it stays as it ends
     #[arg(long, value_name = "SECONDS")]
     time: Option<f64>,
 }
@@ -46,7 +46,8 @@ pub(super) fn print(arguments: &Arguments) -> Result<Reply, Stop> {
         (_, Some(time)) if !(0.0..f64::INFINITY).contains(&time) => {
             return Err(Diagnostic::error("--time", "expected seconds, from 0 up").into());
         }
-        (frame, time) => time.unwrap_or(frame.unwrap_or(0) as f64 * frame_time),
+        (_, Some(time)) => time,
+        (frame, None) => take.map_or(0.0, |take| take.time_of(frame.unwrap_or(0))),
     };
 
     // A glTF file's times have 32 bits, and a key is meant to be hit by its own time.

@@ -1,14 +1,16 @@
 // Places are millimetres, with Y up. `#N` in the address opens paused on frame N.
 const part = id => document.getElementById(id);
 const data = JSON.parse(part("data").textContent);
-const { frames, parents } = data;
+const { frames, parents, shown } = data;
 const SIDES = ["#1f6fd6", "#e07b12"];
 const GROUPS = ["#4e79a7", "#76b7b2", "#b07aa1", "#edc948", "#59a14f", "#ff9da7", "#e15759"];
 
 const joint = (frame, at) => frame.joints.slice(3 * at, 3 * at + 3);
 const isUnder = (at, top) => at !== null && (at === top || isUnder(parents[at], top));
+const shownAbove = at => parents[at] === null || shown.includes(parents[at]) ? parents[at] : shownAbove(parents[at]);
+const bones = shown.map(at => [shownAbove(at), at]).filter(([from]) => from !== null);
 const colors = parents.map((_, at) => SIDES[(data.limbs ?? []).findIndex(limb => limb.some(top => isUnder(at, top)))] ?? "#1c2330");
-const size = Math.max(300, ...parents.map((_, at) => Math.hypot(...joint(frames[0], at).map((value, axis) => value - frames[0].root[axis]))));
+const size = Math.max(300, ...shown.map(at => Math.hypot(...joint(frames[0], at).map((value, axis) => value - frames[0].root[axis]))));
 let [position, orbit, playing, before] = [Math.min(Number(location.hash.slice(1)) || 0, frames.length - 1), 2.2, !location.hash, 0];
 
 function drawBody(frame) {
@@ -41,7 +43,7 @@ function drawBody(frame) {
         line([[x, 0, z], [x - 200 * Math.sin(yaw), 0, z - 200 * Math.cos(yaw)]], "#2f9e44", 2);
     }
     (data.limbs ?? []).forEach(([sole], side) => frame.down[side] && ring(joint(frame, sole), 110, SIDES[side]));
-    parents.forEach((parent, at) => parent !== null && line([joint(frame, parent), joint(frame, at)], colors[at], parents.length > 40 ? 3 : 5));
+    bones.forEach(([from, to]) => line([joint(frame, from), joint(frame, to)], colors[to], shown.length > 40 ? 3 : 5));
 }
 
 /** The groups are stacked, and a tick along the top is a transition. */

@@ -195,6 +195,7 @@ pub(super) fn write(arguments: &Arguments) -> Result<Reply, Stop> {
     let name = arguments.path.as_ref().and_then(|path| path.file_name());
     data["title"] = name.map_or("The built-in clips".into(), |name| name.to_string_lossy()).into();
     data["parents"] = skeleton.joints().iter().map(|joint| joint.parent).collect();
+    data["shown"] = skeleton.body_joints().into();
     data["limbs"] = json!(skeleton.rig().ok().map(|rig| [0, 1].map(|side| [
         Some(rig.legs[side].sole()),
         rig.arms.map(|arms| arms[side].upper),

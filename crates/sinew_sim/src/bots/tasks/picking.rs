@@ -66,9 +66,8 @@ impl Pick {
 
         match &self.among {
             Among::Cover => {
-                let graph = bot.view.level().and_then(|level| bot.content.levels()[level].cover);
-                let anchors =
-                    graph.into_iter().flat_map(|graph| &bot.content.cover_graphs()[graph].anchors);
+                let graph = bot.view.level().and_then(|level| bot.content.cover_of(level));
+                let anchors = graph.into_iter().flat_map(|graph| &graph.anchors);
 
                 let clearance = bot.pawn.movement(bot.content).radius + 0.2;
                 let places = anchors

@@ -7,7 +7,7 @@ use sinew_core::{Time, Vec3, math};
 
 use super::super::check_length;
 use super::{has_ended, status_of};
-use crate::{BotTarget, BotTask, Content, TaskContext, TaskStatus};
+use crate::{BotTarget, BotTask, Content, LevelDef, TaskContext, TaskStatus};
 
 fn half_metre() -> f32 {
     0.5
@@ -72,9 +72,12 @@ impl BotTask for Chase {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Patrol {
-    /// The points, in order.
+    /// The points, in order. With none, they are those of one of the level's `routes`.
+    #[serde(default)]
     #[schemars(with = "Vec<[f32; 3]>")]
     points: Vec<Vec3>,
+    /// The name of that route. By default it is the one that passes nearest to where the bot began.
+    route: Option<String>,
     /// Whether the points are offsets from where the bot began, so that many bots can share the behaviour.
     #[serde(default)]
     from_home: bool,
@@ -83,15 +86,40 @@ pub(super) struct Patrol {
     wait: Time,
 }
 
+impl Patrol {
+    /// The routes of a level that the task may take.
+    fn routes<'c>(&self, level: &'c LevelDef) -> impl Iterator<Item = &'c [Vec3]> {
+        let is_wanted =
+            |name: &str| self.route.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(name));
+        level.routes.iter().filter(move |(name, _)| is_wanted(name)).map(|(_, points)| &points[..])
+    }
+
+    /// The points for a bot that began at `home`. There are none if its level has no such route.
+    fn points_for<'c>(&'c self, level: Option<&'c LevelDef>, home: Vec3) -> Option<&'c [Vec3]> {
+        if !self.points.is_empty() {
+            return Some(&self.points);
+        }
+
+        let distance = |points: &[Vec3]| {
+            points.iter().map(|point| point.distance(home)).fold(f32::MAX, math::at_most)
+        };
+        self.routes(level?).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
+
 impl BotTask for Patrol {
     fn update(&self, task: &mut TaskContext<'_>) -> TaskStatus {
         let pawn = task.bot.pawn;
+        let content = task.bot.content;
+        let level = task.bot.view.level().map(|level| &content.levels()[level]);
+        let Some(points) = self.points_for(level, pawn.home()) else { return TaskStatus::Failed };
+
         let origin = if self.from_home { pawn.home() } else { Vec3::ZERO };
-        let point = |index: u32| origin + self.points[index as usize % self.points.len()];
+        let point = |index: u32| origin + points[index as usize % points.len()];
 
         if task.is_first_tick() {
             let distance = |index: u32| point(index).distance(pawn.position());
-            let indices = 0..self.points.len() as u32;
+            let indices = 0..points.len() as u32;
             task.memory.count =
                 indices.min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         }
@@ -105,8 +133,26 @@ impl BotTask for Patrol {
         TaskStatus::Running
     }
 
-    fn check(&self, _: &Content) -> Result<(), String> {
-        if !(1..=1024).contains(&self.points.len()) {
+    fn check(&self, content: &Content) -> Result<(), String> {
+        let has_route =
+            content.levels().iter().any(|(_, level)| self.routes(level).next().is_some());
+        if let Some(name) = &self.route {
+            if !self.points.is_empty() {
+                return Err("a patrol has `points` or a `route`, not both".into());
+            }
+            if !has_route {
+                return Err(format!("no level has a route `{name}`"));
+            }
+        }
+        if self.points.is_empty() && has_route {
+            return if self.from_home {
+                Err("`from_home` is for `points`, and not for a route".into())
+            } else {
+                Ok(())
+            };
+        }
+
+        if !(1..=LevelDef::MAX_ROUTE_POINTS).contains(&self.points.len()) {
             return Err("a patrol has from 1 to 1,024 `points`".into());
         }
 

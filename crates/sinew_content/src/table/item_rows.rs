@@ -14,21 +14,14 @@ fn entry(key: &str, data: Data, span: Span) -> Entry {
     Entry { key: key.into(), span, value: Value { data, span } }
 }
 
-/// Reads a cell such as `2 to 5` as a range, and leaves any other as it is.
-fn read_range(cell: &mut Value) {
-    let end = |text: &str| {
-        Some(Value {
-            data: Data::Float(text.trim().replace(',', ".").parse().ok()?),
-            span: cell.span,
-        })
-    };
-    let text = cell.as_text().unwrap_or_default().to_lowercase();
+/// Whether a column holds text, even if that looks like a number.
+pub(super) fn holds_text(key: &str) -> bool {
+    LISTS.contains(&key) || TEXTS.contains(&key)
+}
 
-    if let Some(ends) =
-        text.split_once("to").and_then(|(least, most)| Some(vec![end(least)?, end(most)?]))
-    {
-        cell.data = Data::List(ends);
-    }
+/// Whether a column holds a number, or a range such as `2 to 5`.
+pub(super) fn holds_ranges(key: &str) -> bool {
+    key == "count" || key == "picks" || key.starts_with(VALUE_PREFIX)
 }
 
 /// Takes the cells of a row, each as what its column holds.
@@ -45,10 +38,6 @@ fn take_cells(row: &mut Value) -> Vec<Entry> {
                     .map(|name| Value { data: Data::Text(name.into()), span: value.span })
                     .collect(),
             );
-        } else if TEXTS.contains(&key.as_str()) {
-            value.data = Data::Text(text);
-        } else if key == "count" || key == "picks" || key.starts_with(VALUE_PREFIX) {
-            read_range(value);
         }
     }
     cells

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec4};
 
-use super::Parts;
+use crate::motion::Parts;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Property {
+pub(crate) enum Property {
     Scale,
     Rotation,
     Translation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Curve {
+pub(crate) enum Curve {
     Step,
     Linear,
     /// Each key has three values: the tangent in, itself, and the tangent out.
@@ -22,7 +22,7 @@ pub(super) enum Curve {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Track {
+pub(crate) struct Track {
     pub node: usize,
     pub property: Property,
     pub curve: Curve,
@@ -61,7 +61,7 @@ impl Track {
         }
     }
 
-    pub(super) fn apply(&self, time: f64, nodes: &mut [Parts]) {
+    pub(crate) fn apply(&self, time: f64, nodes: &mut [Parts]) {
         // A take of another capture may name any node.
         let Some((scale, rotation, translation)) = nodes.get_mut(self.node) else { return };
         match self.property {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 use sinew_core::Diagnostic;
 
-use super::track::{Curve, Property, Track};
-use super::{Capture, MAX_SECONDS, Node, Take};
-use crate::Skeleton;
+use crate::motion::MAX_SECONDS;
+use crate::track::{Curve, Property, Track};
+use crate::{Animation, Format, Motion, MotionNode};
 
 /// The most frames in a take. An hour at 240 frames a second is within it.
 const MAX_ROWS: usize = 1_000_000;
@@ -116,23 +116,21 @@ impl<'a> Reader<'a> {
     }
 
     /// The joints, and each run of channels with its joint, up to `MOTION`.
-    fn hierarchy(&mut self) -> Read<(Vec<Node>, Vec<Columns>)> {
+    fn hierarchy(&mut self) -> Read<(Vec<MotionNode>, Vec<Columns>)> {
         self.expect("HIERARCHY")
-            .map_err(|problem| problem.with_help("this is neither a BVH nor a glTF file"))?;
+            .map_err(|problem| problem.with_help("this is not a BVH, glTF or FBX file"))?;
 
         // The joints whose braces are open. An end site is open as `None`.
-        let mut nodes = Vec::<Node>::new();
+        let mut nodes = Vec::<MotionNode>::new();
         let mut channels = Vec::new();
         let mut open = Vec::<Option<usize>>::new();
 
         loop {
             let word = self.word();
             match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
-                ("ROOT", None) | ("JOINT", Some(Some(_)))
-                    if nodes.len() == Skeleton::MAX_JOINTS =>
-                {
+                ("ROOT", None) | ("JOINT", Some(Some(_))) if nodes.len() == Motion::MAX_JOINTS => {
                     return self
-                        .fail(format!("a skeleton has at most {} joints", Skeleton::MAX_JOINTS));
+                        .fail(format!("a skeleton has at most {} joints", Motion::MAX_JOINTS));
                 }
                 ("ROOT", parent @ None) | ("JOINT", parent @ Some(Some(_))) => {
                     let name = self.until(|letter| "{\r\n".contains(letter)).trim();
@@ -142,7 +140,7 @@ impl<'a> Reader<'a> {
                     let name = name.into();
                     self.expect("{")?;
                     open.push(Some(nodes.len()));
-                    nodes.push(Node {
+                    nodes.push(MotionNode {
                         name,
                         parent: parent.flatten(),
                         rest: (DVec3::ONE, DQuat::IDENTITY, DVec3::ZERO),
@@ -236,7 +234,7 @@ impl<'a> Reader<'a> {
 
 /// A joint's tracks. A position channel replaces that axis of its offset, and rotations compose in their order.
 fn tracks<'a>(
-    joint: (usize, &Node),
+    joint: (usize, &MotionNode),
     channels: &[Channel],
     rows: impl Iterator<Item = &'a [f32]> + Clone,
     times: &Arc<[f64]>,
@@ -275,7 +273,7 @@ fn tracks<'a>(
         .collect()
 }
 
-pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
+pub(crate) fn parse(file: &str, text: &str) -> Read<Motion> {
     let mut reader = Reader { file, rest: text, line: 1 };
     let (nodes, channels) = reader.hierarchy()?;
 
@@ -316,14 +314,19 @@ pub(super) fn parse(file: &str, text: &str) -> Read<Capture> {
     });
 
     let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into();
-    let takes =
-        (frames > 0).then(|| Take { name, frames, frame_time, seconds, tracks: tracks.collect() });
+    let animation = (frames > 0).then(|| Animation {
+        name,
+        frames,
+        frame_time,
+        start: 0.0,
+        seconds,
+        tracks: tracks.collect(),
+    });
 
-    Ok(Capture {
-        file: file.into(),
-        is_gltf: false,
+    Ok(Motion {
+        format: Format::Bvh,
         joints: (0..nodes.len()).collect(),
-        takes: takes.into_iter().collect(),
+        animations: animation.into_iter().collect(),
         nodes,
     })
 }
