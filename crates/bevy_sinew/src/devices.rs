@@ -9,13 +9,14 @@ use bevy::prelude::*;
 use bevy::window::WindowFocused;
 use sinew::input::{Control, DeviceEvent, DeviceId, Family};
 
-use crate::{Players, ToSinew};
+use crate::profiled_pads::{self, PadProducts};
+use crate::{Players, Sinew, ToSinew};
 
 /// How many pixels of a trackpad count as a line of the wheel.
 const PIXELS_PER_LINE: f32 = 20.0;
 
 /// How far an analogue button must be pressed to count as down.
-const PRESS_THRESHOLD: f32 = 0.5;
+pub(crate) const PRESS_THRESHOLD: f32 = 0.5;
 
 /// The messages in which Bevy reports input.
 #[derive(SystemParam)]
@@ -114,7 +115,7 @@ fn pad_axis(which: GamepadAxis, value: f32) -> Option<DeviceEvent> {
 }
 
 /// Converts a raw gamepad event. Bevy's filtered events have dead zones, and those are for the pack to set.
-fn pad(event: &RawGamepadEvent) -> Option<(DeviceId, DeviceEvent)> {
+fn pad(event: &RawGamepadEvent) -> (DeviceId, Option<DeviceEvent>) {
     let (gamepad, event) = match event {
         RawGamepadEvent::Button(change) => {
             (change.gamepad, pad_button(change.button, change.value))
@@ -127,7 +128,7 @@ fn pad(event: &RawGamepadEvent) -> Option<(DeviceId, DeviceEvent)> {
         ),
     };
 
-    Some((Players::pad(gamepad), event?))
+    (Players::pad(gamepad), event)
 }
 
 fn touch(input: &TouchInput, windows: &Query<&Window>) -> Option<DeviceEvent> {
@@ -142,6 +143,8 @@ fn touch(input: &TouchInput, windows: &Query<&Window>) -> Option<DeviceEvent> {
 pub(crate) fn receive(
     mut messages: InputMessages,
     windows: Query<&Window>,
+    sinew: Res<Sinew>,
+    mut products: Local<PadProducts>,
     mut players: ResMut<Players>,
 ) {
     for change in messages.focus.read() {
@@ -165,9 +168,24 @@ pub(crate) fn receive(
         players.feed(Players::KEYBOARD, DeviceEvent::Wheel(lines));
     }
 
-    for (device, event) in messages.pads.read().filter_map(pad) {
-        players.feed(device, event);
+    let pad_events: Vec<_> = messages.pads.read().collect();
+    for event in &pad_events {
+        products.note(event);
     }
+
+    let profiles: Vec<_> = products.profiles(sinew.content()).collect();
+    for &(device, profile) in &profiles {
+        players.connect_if_new(device, profile);
+    }
+    for raw in pad_events {
+        let (device, named) = pad(raw);
+        let has_profile = profiles.iter().any(|(profiled, _)| *profiled == device);
+        let events = if has_profile { profiled_pads::numbered(raw) } else { [named, None] };
+        for event in events.into_iter().flatten() {
+            players.feed(device, event);
+        }
+    }
+
     for event in messages.touches.read().filter_map(|input| touch(input, &windows)) {
         players.feed(Players::TOUCH, event);
     }

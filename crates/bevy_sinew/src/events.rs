@@ -108,6 +108,7 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
         entities,
         object_entities,
         holder_entities,
+        colliders,
         role,
         stepped: true,
         ..
@@ -126,7 +127,9 @@ pub(crate) fn publish(mut sinew: ResMut<Sinew>, mut commands: Commands) {
             (Some(pawn), kind) => {
                 if let Some(&entity) = entities.get(&pawn) {
                     commands.trigger(PawnEvent { entity, kind });
-                } else if let Some(&entity) = object_entities.get(&pawn) {
+                } else if let Some(entity) =
+                    object_entities.get(&pawn).copied().or_else(|| colliders.entity(pawn))
+                {
                     commands.trigger(ObjectEvent { entity, kind });
                 } else if let Some(&entity) = holder_entities.get(&pawn) {
                     commands.trigger(HolderEvent { entity, kind });

@@ -20,6 +20,8 @@ pub(crate) struct Timeline {
     pub playing: VecDeque<Inputs>,
     /// Whether the players' views must be taken from their pawns again.
     pub aim_is_stale: bool,
+    /// Whether the latest tick was one of a replay.
+    pub has_just_replayed: bool,
 }
 
 impl Timeline {
@@ -58,6 +60,7 @@ impl Timeline {
 
     /// Simulates one tick, with the replay's inputs if one is playing, and records it.
     pub(crate) fn step(&mut self, simulation: &mut Simulation) {
+        self.has_just_replayed = !self.playing.is_empty();
         if let Some(inputs) = self.playing.pop_front() {
             simulation.step_with(&inputs);
             self.aim_is_stale = true;

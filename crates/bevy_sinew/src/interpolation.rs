@@ -1,5 +1,6 @@
 //! Where things are between ticks.
 
+use crate::colliders::motion::CLIENT_EASING;
 use bevy::prelude::*;
 use sinew::core::math;
 use sinew::input::Aim;
@@ -28,18 +29,23 @@ pub(crate) fn record(mut histories: Query<(&mut TransformHistory, Shown)>, sinew
     for (mut history, (id, prop, object)) in &mut histories {
         let object_id =
             prop.map(|prop| Holder::prop(prop.id).id()).or(object.map(|object| object.id));
-        if let Some(pose) =
-            object_id.and_then(|id| sinew.object(id)).map(|object| object.pose(content))
-        {
+        if let Some(object) = object_id.and_then(|id| sinew.object(id)) {
+            let pose = object.pose(content);
+            let mut sample = TransformSample {
+                at: (pose.pivot + pose.shift).to_bevy(),
+                body: pose.rotation().to_bevy(),
+                ..default()
+            };
+
+            let is_guessed = sinew.role.client_state().is_some()
+                && object.placement().is_some()
+                && !sinew.jumped;
+            if let Some([_, shown]) = history.samples.filter(|_| is_guessed) {
+                sample.at = shown.at.lerp(sample.at, CLIENT_EASING);
+                sample.body = shown.body.slerp(sample.body, CLIENT_EASING);
+            }
             history.pivot = pose.pivot.to_bevy();
-            history.push(
-                TransformSample {
-                    at: (pose.pivot + pose.shift).to_bevy(),
-                    body: turned(pose.yaw, 0.0),
-                    ..default()
-                },
-                sinew.jumped,
-            );
+            history.push(sample, sinew.jumped);
         } else if let Some(pawn) = id.and_then(|id| sinew.pawn(id.id())) {
             let mover = pawn.mover();
             let capsule = pawn.capsule(content);

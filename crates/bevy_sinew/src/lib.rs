@@ -32,6 +32,7 @@
 //! | change it | [`PawnCommands`] |
 //! | animate it | `Animated`, with the feature `animation`; or [`ActionClips`] for your own graph |
 //! | build a level | the pack, or [`Collider`] |
+//! | have rigid bodies, with the feature `avian` | `RigidBodyPlugin` |
 //! | draw objects | [`Object`], [`Prop`], and observers of [`ObjectEvent`] |
 //! | follow the match | [`Match`], [`Team`], [`PlayerState`], and observers of [`HolderEvent`] |
 //! | show items and prompts | [`Items`] and [`Prompt`] |
@@ -45,7 +46,7 @@ mod action_clips;
 #[cfg(feature = "animation")]
 mod animation;
 mod asset;
-mod collider;
+mod colliders;
 mod convert;
 mod deprecated;
 mod devices;
@@ -56,7 +57,7 @@ mod holders;
 mod inspector;
 mod interpolation;
 mod items;
-mod level_collision;
+
 mod look;
 #[cfg(feature = "mesh")]
 mod meshes;
@@ -69,6 +70,9 @@ mod pawn_commands;
 mod pawn_state;
 mod players;
 mod plugin;
+mod profiled_pads;
+#[cfg(feature = "avian")]
+mod rigid_bodies;
 mod role;
 mod schedule;
 mod simulated;
@@ -80,7 +84,9 @@ pub use action_clips::{ActionClips, ClipTime, NotifyEvent};
 #[cfg(feature = "animation")]
 pub use animation::{Animated, DefaultClips};
 pub use asset::{PackAsset, PackChanged};
-pub use collider::{Collider, ColliderSurface};
+#[cfg(feature = "avian")]
+pub use avian3d;
+pub use colliders::{Collider, ColliderRemoved, ColliderSurface};
 pub use convert::{ToBevy, ToSinew};
 pub use events::{
     ActionEvent, CueEvent, CuePhase, HolderEvent, LevelEvent, ObjectEvent, PawnEvent,
@@ -100,6 +106,8 @@ pub use pawn_commands::PawnCommands;
 pub use pawn_state::{Attributes, Body, Tags};
 pub use players::{Player, Players};
 pub use plugin::SinewPlugin;
+#[cfg(feature = "avian")]
+pub use rigid_bodies::RigidBodyPlugin;
 pub use schedule::SinewSystems;
 pub use simulated::{OwnMovement, Simulated};
 pub use simulation::Sinew;

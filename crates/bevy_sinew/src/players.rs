@@ -1,7 +1,7 @@
 //! The local players, and the devices that each has.
 
 use bevy::prelude::*;
-use sinew::input::{DeviceEvent, DeviceId, DeviceRouter};
+use sinew::input::{DeviceEvent, DeviceId, DeviceRouter, ProfileId};
 use sinew::prelude::{Content, ControllerId, LocalPlayer};
 
 use crate::{ActionEvent, Sinew, ToBevy};
@@ -24,11 +24,18 @@ pub struct Players {
     router: DeviceRouter,
     /// Each device that has been heard from.
     devices: Vec<DeviceId>,
+    /// Each pad whose player has been told of its profile, with the profile's name.
+    profiled: Vec<(DeviceId, String)>,
 }
 
 impl Default for Players {
     fn default() -> Self {
-        Self { players: Vec::new(), router: DeviceRouter::new(0), devices: Vec::new() }
+        Self {
+            players: Vec::new(),
+            router: DeviceRouter::new(0),
+            devices: Vec::new(),
+            profiled: Vec::new(),
+        }
     }
 }
 
@@ -75,6 +82,7 @@ impl Players {
             && let Some(player) = self.players.get_mut(previous)
         {
             player.feed(device, DeviceEvent::Disconnect);
+            self.profiled.retain(|(profiled, _)| *profiled != device);
         }
     }
 
@@ -84,8 +92,12 @@ impl Players {
         self.reassign_devices();
     }
 
-    /// Gives an event to its device's player. Call this for devices that Bevy does not report, such as a wheel.
+    /// Gives an event to its device's player. Call this for devices and axes that Bevy does not report.
     pub fn feed(&mut self, device: DeviceId, event: DeviceEvent) {
+        if event == DeviceEvent::Disconnect {
+            self.profiled.retain(|(profiled, _)| *profiled != device);
+        }
+
         let router = self.router.route(device, &event);
         let is_new = !self.devices.contains(&device)
             && !router.is_empty()
@@ -108,6 +120,19 @@ impl Players {
         }
     }
 
+    /// Gives a pad a player and a profile, unless it has that profile already.
+    pub(crate) fn connect_if_new(&mut self, device: DeviceId, profile: ProfileId) {
+        let Some(player) = self.players.first() else { return };
+        let name = player.input().rules().names().of(profile);
+        if self.profiled.iter().any(|(profiled, known)| *profiled == device && known == name) {
+            return;
+        }
+
+        self.profiled.retain(|(profiled, _)| *profiled != device);
+        self.profiled.push((device, name.into()));
+        self.feed(device, DeviceEvent::Connect(profile));
+    }
+
     /// Releases every device, and gives the keyboard and the touch screen to the first player.
     fn reassign_devices(&mut self) {
         for (index, player) in self.players.iter_mut().enumerate() {
@@ -119,6 +144,7 @@ impl Players {
 
         self.router = DeviceRouter::new(self.players.len());
         self.devices = vec![Self::KEYBOARD];
+        self.profiled.clear();
         self.router.assign(Self::KEYBOARD, 0);
         self.router.assign(Self::TOUCH, 0);
     }

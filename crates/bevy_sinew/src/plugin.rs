@@ -10,7 +10,7 @@ use sinew::prelude::{Extensions, Pack};
 
 use crate::schedule::SinewSystems;
 use crate::{
-    Players, Sinew, asset, devices, events, interpolation, level_collision, pawn, pawn_commands,
+    Players, Sinew, asset, colliders, devices, events, interpolation, pawn, pawn_commands,
     pawn_state, players, simulation,
 };
 
@@ -76,7 +76,10 @@ impl Plugin for SinewPlugin {
         app.init_resource::<Players>();
         app.add_observer(pawn::on_add);
         app.add_observer(pawn::on_remove);
-        app.add_observer(level_collision::on_remove);
+        app.add_observer(colliders::building::on_remove);
+        app.add_observer(colliders::building::on_detach::<ChildOf>);
+        #[cfg(feature = "mesh")]
+        app.add_observer(colliders::building::on_detach::<Mesh3d>);
 
         configure_sets(app);
         add_tick_systems(app);
@@ -112,12 +115,13 @@ fn configure_sets(app: &mut App) {
 
 /// Adds the systems that run once for each tick.
 fn add_tick_systems(app: &mut App) {
-    let send_host_commands = (pawn::spawn, pawn::possess, pawn::place, pawn_commands::send)
-        .chain()
-        .run_if(simulation::takes_host_commands);
+    let send_host_commands =
+        (colliders::motion::send, pawn::spawn, pawn::possess, pawn::place, pawn_commands::send)
+            .chain()
+            .run_if(simulation::takes_host_commands);
     let collect = (
         pawn::despawn_stale_entities,
-        level_collision::gather,
+        colliders::building::gather,
         players::add_new_players,
         send_host_commands,
         pawn_commands::refuse,
@@ -138,6 +142,7 @@ fn add_tick_systems(app: &mut App) {
         holders::update,
         items::update,
         items::update_prompts,
+        colliders::motion::follow,
         interpolation::record,
         events::publish,
         crate::object::retire,

@@ -1,5 +1,6 @@
 //! The resource that holds the simulation.
 
+use crate::colliders::nodes::Nodes;
 use sinew::content::SaveFolder;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub struct Sinew {
     ready: bool,
     paused: bool,
     pub(crate) problems: Option<Diagnostics>,
-    pub(crate) colliders: ColliderStatus,
+    pub(crate) colliders: Nodes,
     pub(crate) timeline: Timeline,
     pub(crate) cues: CuePlayer,
     /// The names of the loops that are playing.
@@ -114,7 +115,7 @@ impl Sinew {
         self.problems = None;
         self.ready = true;
         self.jumped = true;
-        self.colliders.stale = true;
+        self.colliders.must_build = true;
         Ok(warnings)
     }
 
@@ -190,6 +191,7 @@ impl Sinew {
         [&self.entities, &self.object_entities, &self.holder_entities]
             .into_iter()
             .find_map(|known| known.get(&id).copied())
+            .or_else(|| self.colliders.entity(id))
     }
 
     /// Stops or starts the world. Players' actions go on, so that a menu can read them. A match does not stop.
@@ -262,15 +264,6 @@ pub(crate) fn step(mut sinew: ResMut<Sinew>) {
     {
         error!("{problem}");
     }
-}
-
-/// What remains to be done about the level's `Collider` entities.
-#[derive(Default)]
-pub(crate) struct ColliderStatus {
-    /// Whether the colliders must be gathered again.
-    pub stale: bool,
-    /// Whether the first tick waits for a mesh.
-    pub loading: bool,
 }
 
 /// Makes a host command once the pawn's id and the pack are known.

@@ -100,6 +100,7 @@ impl Sinew {
     fn jump_to(&mut self, world: &World) {
         self.timeline.end_recording(self.simulation.world());
         self.simulation.restore(world);
+        self.colliders.changed.clear();
         self.timeline.playing.clear();
         self.jumped = true;
         self.timeline.aim_is_stale = true;

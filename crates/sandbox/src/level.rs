@@ -241,7 +241,7 @@ fn draw_level(id: LevelId, drawer: &mut LevelDrawer) {
     let level =
         drawer.commands.spawn((Level(id), Transform::default(), Visibility::default())).id();
     drawer.shapes(level, &def.shapes, None);
-    for anchor in def.cover.iter().flat_map(|graph| &content.cover_graphs()[*graph].anchors) {
+    for anchor in content.cover_of(id).iter().flat_map(|graph| &graph.anchors) {
         let place = Transform::from_translation(
             anchor.position.to_bevy() + Vec3::Y * (anchor.height - 0.2),
         )

@@ -15,6 +15,8 @@ mod sparks;
 mod timeline;
 mod trace;
 
+use bevy_sinew::RigidBodyPlugin;
+use bevy_sinew::avian3d::PhysicsPlugins;
 use bevy_sinew::sinew::content::SaveFolder;
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -112,7 +114,12 @@ fn main() -> AppExit {
     app.add_plugins(
         DefaultPlugins.set(assets).set(WindowPlugin { primary_window: Some(window), ..default() }),
     )
-    .add_plugins((sinew, InspectorPlugin::default()))
+    .add_plugins((
+        sinew,
+        InspectorPlugin::default(),
+        PhysicsPlugins::default(),
+        RigidBodyPlugin::default(),
+    ))
     .insert_resource(lineup)
     .insert_resource(options.game)
     .insert_resource(options)

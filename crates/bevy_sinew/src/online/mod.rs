@@ -17,7 +17,7 @@ use sinew::net::udp::{Access, Token};
 use sinew::net::{Client, ClientId, DisconnectReason, LinkConditions, Server};
 
 use crate::role::{ClientState, Role};
-use crate::{Player, Sinew, SinewSystems, ToSinew, level_collision, simulation};
+use crate::{Player, Sinew, SinewSystems, ToSinew, colliders, simulation};
 
 /// Multiplayer. Each of these can be called before the pack has loaded.
 ///
@@ -142,7 +142,7 @@ pub(crate) fn register(app: &mut App) {
         RunFixedMainLoop,
         (
             // The colliders are part of the content, which both sides must agree on.
-            (level_collision::gather, server_systems::receive, client_systems::receive)
+            (colliders::building::gather, server_systems::receive, client_systems::receive)
                 .chain()
                 .run_if(|sinew: Res<Sinew>| sinew.is_ready() && !sinew.role.is_alone())
                 .in_set(BeforeFixedMainLoop),

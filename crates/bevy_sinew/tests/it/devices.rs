@@ -104,3 +104,53 @@ fn a_finger_works_a_virtual_stick_with_no_pawn_at_all() {
     assert_eq!((entity, action.as_str()), (player, "Steer"));
     near(value, [0.0, 0.5, 0.0]);
 }
+
+#[test]
+fn a_wheel_gets_the_profile_of_its_product_and_its_axes_by_number() {
+    let pack = Pack::from_toml(
+        r#"
+        actions = { Throttle = { kind = "1d" }, Horn = {} }
+        contexts.Drive.bindings = [{ action = "Throttle", keys = "RightTrigger" }, { action = "Horn", keys = "PadNorth" }]
+        [profiles.Wheel]
+        products = ["g29"]
+        axes = [{ index = 2, control = "RightTrigger", invert = true }]
+        buttons = [{ index = 4, control = "PadNorth" }]
+        "#,
+    );
+    let mut game = Game::new(SinewPlugin::from_pack(pack.unwrap()));
+    let [throttle, horn] =
+        ["Throttle", "Horn"].map(|name| game.sinew().names().find(name).unwrap());
+    let drive = game.sinew().names().find("Drive").unwrap();
+
+    // The wheel is plugged in before there is a player.
+    let wheel = game.spawn(());
+    let connected = GamepadConnection::Connected {
+        name: "Logitech G29 Driving Force".into(),
+        vendor_id: None,
+        product_id: None,
+    };
+    game.send(RawGamepadEvent::from(GamepadConnectionEvent::new(wheel, connected))).ticks(1);
+    game.spawn(Player(1));
+    game.ticks(1)
+        .world_mut()
+        .resource_mut::<Players>()
+        .get_mut(1)
+        .unwrap()
+        .input_mut()
+        .push_context(drive, 0, "car");
+
+    // A pedal that reads −0.5, from 1 at rest to −1, is three quarters down.
+    game.ticks(1).send(RawGamepadEvent::from(RawGamepadAxisChangedEvent::new(
+        wheel,
+        GamepadAxis::LeftZ,
+        -0.5,
+    )));
+    game.send(RawGamepadEvent::from(RawGamepadButtonChangedEvent::new(
+        wheel,
+        GamepadButton::C,
+        1.0,
+    )))
+    .ticks(2);
+    let input = game.world().resource::<Players>().get(1).unwrap().input();
+    assert_eq!((input.action(throttle).value.x, input.action(horn).is_triggered()), (0.75, true));
+}

@@ -8,11 +8,14 @@ mod entities;
 mod frames;
 #[cfg(feature = "inspector")]
 mod inspector;
+mod moving_colliders;
 mod objects;
 #[cfg(feature = "udp")]
 mod online;
 mod reload;
 mod rig;
+#[cfg(all(feature = "avian", feature = "udp"))]
+mod rigid_bodies;
 mod scenarios;
 mod timeline;
 mod whole_games;

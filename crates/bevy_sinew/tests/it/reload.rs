@@ -106,7 +106,8 @@ fn an_edit_keeps_the_pawns_state_and_a_bad_one_keeps_the_old_content() {
     assert!(game.ticks(1).at(hero).distance(at) < 0.25 && changes().len() == 1);
 
     // Poison hit at 0 s, 1 s and 2 s.
-    game.key(KeyCode::KeyI, true).ticks(40);
+    // The key is still held.
+    game.ticks(40);
     assert_eq!(
         (game.get::<Attributes>(hero).get("Health"), game.get::<Body>(hero).velocity),
         (Some(69.0), Vec3::X * 2.0)
@@ -150,5 +151,67 @@ fn a_missing_pack_or_level_says_so_and_nothing_runs() {
             game.sinew().problems()
         );
         assert_eq!(game.ticks(3).tick(), 0);
+    }
+}
+
+#[test]
+fn a_held_button_stays_down_through_an_edit_and_is_not_pressed_again() {
+    const BUTTONS: &str = r#"
+        actions = { Aim = {}, Charge = { triggers = [{ hold = 0.5 }] } }
+        contexts.Walk.bindings = [{ action = "Aim", keys = "E" }, { action = "Charge", keys = "Q" }]
+    "#;
+    let assets = tempfile::tempdir().unwrap();
+    let assets = assets.path();
+    write(assets, "base/pack.toml", BASE);
+    write(
+        assets,
+        "game/pack.toml",
+        &format!("pack = {{ version = 1, extends = ['../base'] }}\n{BUTTONS}"),
+    );
+    write(assets, "game/pawns/hero.toml", HERO);
+
+    let mut game = start(assets, SinewPlugin::new("game"));
+    game.spawn((Pawn::new("Hero"), Player(1)));
+    wait(&mut game, Sinew::is_ready);
+    let presses = game.watch(|event: &ActionEvent| {
+        ["Aim", "Charge"].into_iter().find(|action| event.is_press_of(action))
+    });
+    game.ticks(2).key(KeyCode::KeyE, true).key(KeyCode::KeyQ, true).ticks(20);
+
+    // The new action comes first by name, so the ids of the others change.
+    edit(&mut game, assets, &format!("actions.Ahoy = {{}}\n{HERO}"));
+    wait(&mut game, |sinew| sinew.content().input().actions().len() == 4);
+
+    // The hold is due after 30 ticks in all.
+    game.ticks(13);
+    let aim = game.sinew().names().find("Aim").unwrap();
+    assert!(game.world().resource::<Players>().get(1).unwrap().input().action(aim).is_triggered());
+    assert_eq!(presses(), ["Aim", "Charge"]);
+}
+
+#[test]
+fn a_new_file_is_taken_with_no_edit_to_an_old_one() {
+    let assets = tempfile::tempdir().unwrap();
+    let assets = assets.path();
+    write(assets, "base/pack.toml", BASE);
+    write(assets, "game/pack.toml", "pack = { version = 1, extends = ['../base'] }");
+
+    let watching = AssetPlugin {
+        file_path: assets.display().to_string(),
+        watch_for_changes_override: Some(true),
+        ..default()
+    };
+    let mut game = Game::new((watching, SinewPlugin::new("game")));
+    wait(&mut game, Sinew::is_ready);
+
+    for (file, text, pawn_types) in
+        [("game/pawns/hero.toml", HERO, 1), ("base/more.toml", "pawns.Dummy = {}", 2)]
+    {
+        write(assets, file, text);
+        let is_taken = (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(5));
+            game.ticks(1).sinew().content().pawns().len() == pawn_types
+        });
+        assert!(is_taken, "{file}");
     }
 }

@@ -1,22 +1,22 @@
 //! Packs as assets.
 
+mod listing;
+
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bevy::asset::io::{AssetSourceId, Reader};
+use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
-use bevy::tasks::futures_lite::StreamExt;
+
 use sinew::content::PackSource;
 use sinew::core::{Diagnostic, Diagnostics};
 use sinew::prelude::{Extensions, Files, Pack};
 
+use self::listing::{Listings, slashed};
 use crate::{Players, Sinew, SinewSystems};
-
-/// The most files and folders under one pack.
-const MAX_ENTRIES: usize = 100_000;
 
 /// A pack, loaded by the path of its `pack.toml`. One with problems is an asset too, so that its files stay watched.
 #[derive(Asset, TypePath)]
@@ -74,41 +74,7 @@ impl PackSource for FetchedSource {
 struct PackLoader {
     server: AssetServer,
     extensions: Arc<Extensions>,
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
-}
-
-impl PackLoader {
-    /// The paths of all files under `folder`, relative to it. An asset source need not be a file system, so this asks its reader.
-    async fn list(
-        &self,
-        source: AssetSourceId<'static>,
-        folder: &str,
-    ) -> Result<Vec<String>, String> {
-        let reader = self.server.get_source(source).map_err(|error| error.to_string())?.reader();
-        let mut files = Vec::new();
-        let mut waiting = vec![PathBuf::from(folder)];
-        let mut seen = 0;
-
-        while let Some(next) = waiting.pop() {
-            let mut entries =
-                reader.read_directory(&next).await.map_err(|error| error.to_string())?;
-            while let Some(path) = entries.next().await {
-                seen += 1;
-                if seen > MAX_ENTRIES {
-                    return Err(format!("a pack has at most {MAX_ENTRIES} files and folders"));
-                } else if reader.is_directory(&path).await.unwrap_or(false) {
-                    waiting.push(path);
-                } else {
-                    files.push(slashed(path.strip_prefix(folder).unwrap_or(&path)));
-                }
-            }
-        }
-
-        Ok(files)
-    }
+    listings: Listings,
 }
 
 impl AssetLoader for PackLoader {
@@ -140,6 +106,10 @@ impl AssetLoader for PackLoader {
             let paths = wanted(&fetched.files().files);
             let folders = wanted(&fetched.files().folders);
             if paths.is_empty() && folders.is_empty() {
+                let listed = std::mem::take(&mut fetched.files().folders).into_iter();
+                self.listings.set(
+                    listed.filter_map(|(folder, files)| Some((folder, files?.ok()?))).collect(),
+                );
                 return Ok(PackAsset(outcome));
             }
 
@@ -156,7 +126,7 @@ impl AssetLoader for PackLoader {
             }
 
             for folder in folders {
-                let listed = self.list(source.clone(), &folder).await;
+                let listed = listing::list(&self.server, source.clone(), &folder).await;
                 fetched.files().folders.insert(folder, Some(listed));
             }
         }
@@ -173,14 +143,18 @@ pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>)
         .expect("add `SinewPlugin::new` after `AssetPlugin`, which `DefaultPlugins` has")
         .clone();
 
+    let listings = Listings::default();
     app.init_asset::<PackAsset>()
-        .register_asset_loader(PackLoader { server: server.clone(), extensions });
+        .insert_resource(listings.clone())
+        .register_asset_loader(PackLoader { server: server.clone(), extensions, listings });
 
     let path = format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'));
     app.insert_resource(WatchedPack(server.load(path.trim_start_matches('/').to_owned())))
         .add_systems(
             PreUpdate,
-            watch.in_set(SinewSystems::Receive).before(crate::players::add_new_players),
+            (watch, listing::look_for_new_files)
+                .in_set(SinewSystems::Receive)
+                .before(crate::players::add_new_players),
         );
 }
 
