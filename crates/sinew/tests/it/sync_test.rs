@@ -51,7 +51,7 @@ fn desync(fault: &str) -> Option<String> {
 #[test]
 fn state_kept_outside_the_world_is_found_and_its_field_named() {
     let found = desync("Counter").unwrap();
-    assert!(found.starts_with("tick 12 differs after a rollback: `pawns[0].actor.frames[0].state.faulty.level` was 0, and then "), "{found}");
+    assert!(found.starts_with("tick 12 differs after a rollback: `pawns[0].actor.frames[Shoot].state.faulty.level` was 0, and then "), "{found}");
 }
 
 #[test]

@@ -153,7 +153,9 @@ fn each_refusal_has_its_cause_and_each_of_several_addresses_is_accepted() {
             key.clone(),
             vec![free(), if accepts_own { own } else { free() }],
         ));
-        lan.join(&token(lan.socket.address()));
+        let token = token(lan.socket.address());
+        lan.run(150);
+        lan.join(&token);
         lan.run(60);
 
         let mut causes: Vec<_> = std::iter::from_fn(|| lan.socket.poll_refusal())
@@ -171,10 +173,6 @@ fn each_refusal_has_its_cause_and_each_of_several_addresses_is_accepted() {
         (0, vec!["wrong_key"])
     );
 
-    let old = |address| {
-        let token = Token::issue(&key, address, ClientId(1), Duration::from_secs(1));
-        std::thread::sleep(Duration::from_secs(2));
-        token
-    };
+    let old = |address| Token::issue(&key, address, ClientId(1), Duration::from_secs(1));
     assert_eq!(causes(true, &old), (0, vec!["expired_token"]));
 }
