@@ -31,6 +31,10 @@ pub struct Span {
 impl Span {
     pub(crate) const NOWHERE: Self = Self { file: FileId(0), start: 0, end: 0 };
 
+    pub(crate) fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     /// The file that the span is in.
     pub fn file(self) -> FileId {
         self.file

@@ -133,6 +133,14 @@ impl Value {
     }
 }
 
+/// Adds to a list, and leaves no spare room in a short one. Most are short, and a file may have a million.
+pub(super) fn push_tightly<T>(items: &mut Vec<T>, item: T) {
+    if items.len() < 8 {
+        items.reserve_exact(1);
+    }
+    items.push(item);
+}
+
 /// The payload of a variant written as a bare name.
 pub(super) static EMPTY: Value = Value { data: Data::Table(Vec::new()), span: Span::NOWHERE };
 
@@ -219,14 +227,18 @@ impl<'de> de::Visitor<'de> for AnyValue {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Data::List)
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element()? {
+            push_tightly(&mut list, item);
+        }
+        Ok(Data::List(list))
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Data, A::Error> {
-        let entries: Result<Vec<_>, _> =
-            std::iter::from_fn(|| entries.next_entry().transpose()).collect();
-        Ok(Value::table(entries?).data)
+        let mut table = Vec::new();
+        while let Some((key, value)) = entries.next_entry()? {
+            push_tightly(&mut table, Entry { key, span: Span::default(), value });
+        }
+        Ok(Data::Table(table))
     }
 }

@@ -4,3 +4,4 @@ mod files;
 mod numbers;
 mod reading;
 mod tags;
+mod toml_files;
