@@ -171,6 +171,9 @@ impl Table {
     }
 }
 
+/// The most rows of one file, under its headings.
+const MAX_ROWS: usize = 100_000;
+
 /// Reads the rows of a file as a section. A blank cell is left out, and so is a column of notes.
 pub(crate) fn section(name: &str, text: &str, problems: &mut Problems) -> Option<Value> {
     let file = problems.admit_file(name, text)?;
@@ -193,7 +196,11 @@ pub(crate) fn section(name: &str, text: &str, problems: &mut Problems) -> Option
 
     let definitions = || body().skip(usize::from(units.is_some()));
     table.marks.is_parted_by_commas = delimiter == b',';
-    for row in definitions() {
+    for (row, count) in definitions().zip(1..) {
+        if count > MAX_ROWS {
+            problems.error(row.cells[0].span, "this table is over the limit of 100,000 rows");
+            return None;
+        }
         table.learn_marks(&row);
     }
 
