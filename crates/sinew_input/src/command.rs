@@ -10,6 +10,8 @@ use crate::{ActionId, Firing};
 const VALUE_STEPS: f32 = 1024.0;
 /// Steps of an angle in one turn.
 const ANGLE_STEPS: f32 = 65_536.0;
+/// The steps of a right angle.
+const QUARTER_TURN: i16 = 16_384;
 
 /// Where a player looks, in steps of 1/65,536 of a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +21,20 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// Yaw and pitch, in 1/65,536 of a turn.
+    #[doc(hidden)]
+    #[inline]
+    pub fn steps(self) -> [i16; 2] {
+        [self.yaw as i16, self.pitch.clamp(-QUARTER_TURN, QUARTER_TURN)]
+    }
+
+    /// The reverse of [`Aim::steps`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_steps([yaw, pitch]: [i16; 2]) -> Self {
+        Self { yaw: yaw as u16, pitch: pitch.clamp(-QUARTER_TURN, QUARTER_TURN) }
+    }
+
     /// The nearest aim to these angles, in degrees.
     pub fn new(yaw: f32, pitch: f32) -> Self {
         let steps = |degrees: f32| (degrees / 360.0 * ANGLE_STEPS).round() as i64;

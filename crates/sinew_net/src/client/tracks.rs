@@ -1,5 +1,6 @@
 //! Other pawns: the samples that have come of each, and where they are between those.
 
+use crate::wire::{PawnHeader, PawnList};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -199,18 +200,12 @@ impl Tracks {
             }
         }
 
-        let mut next_id = 0;
-        while read.flag()? {
-            let id = PawnId(if read.flag()? { next_id } else { read.number(6)? });
-            next_id = id.0.wrapping_add(1);
-
+        let mut list = PawnList::new();
+        while let Some(PawnHeader { id, baseline_age }) = list.read(read)? {
             let found = self.tracks.binary_search_by_key(&id, |track| track.id);
-            let is_present = read.flag()?;
-            let state = if is_present {
-                Some(self.read_pawn(found.ok(), [number, frame], read)?)
-            } else {
-                None
-            };
+            let state = baseline_age
+                .map(|age| self.read_pawn(found.ok(), age, [number, frame], read))
+                .transpose()?;
 
             let at = match found {
                 Ok(at) => at,
@@ -247,17 +242,17 @@ impl Tracks {
     fn read_pawn(
         &mut self,
         at: Option<usize>,
+        baseline_age: u32,
         [number, frame]: [u32; 2],
         read: &mut Reader<'_>,
     ) -> Read<(Sample, Arc<[u8]>)> {
-        let back = read.number(2)?;
-        if back == 0 {
+        if baseline_age == 0 {
             let sample = Sample::read(frame, &Sample::default(), 0, read)?;
             return Ok((sample, delta::apply(&self.blank, &read.bytes()?)?.into()));
         }
 
         let track = &mut self.tracks[at.ok_or(Malformed)?];
-        track.baseline = number.checked_sub(back).ok_or(Malformed)?;
+        track.baseline = number.checked_sub(baseline_age).ok_or(Malformed)?;
 
         let mark =
             track.marks.iter().rfind(|mark| mark.number == track.baseline).ok_or(Malformed)?;

@@ -3,6 +3,7 @@
 //! A server has an entry for each pair of a client and a pawn, and waits on memory for them. So an entry holds only
 //! numbers of frames and snapshots, and the states that they stand for are kept once, with the pawn.
 
+use crate::wire::{PawnHeader, PawnList};
 use sinew_core::{PawnId, Vec3};
 
 use super::public_pawn::{Presence, PublicPawn};
@@ -85,27 +86,36 @@ impl Entry {
 
     /// Raises the priority of a pawn that the client may lack something of.
     fn raise_priority(&mut self, pawn: &Presence, is_ahead: bool) {
-        let is_up_to_date = pawn.is_resting && self.known.frame >= pawn.changed_on;
+        // These are as likely true as false, so they are multiplied in: a branch would often be mispredicted.
+        let is_up_to_date = pawn.is_resting & (self.known.frame >= pawn.changed_on);
         let has_jumped = pawn.jumped_on > self.sent_on;
-        let weight = if has_jumped { 3.0 } else { 1.0 } * if is_ahead { 2.0 } else { 1.0 };
+        let weight = f32::from((1 + 2 * u8::from(has_jumped)) * (1 + u8::from(is_ahead)));
 
         let raised = self.priority + weight / (10.0 + self.distance);
-        self.priority = if is_up_to_date { 0.0 } else { raised };
+        self.priority = raised * f32::from(!is_up_to_date);
     }
 
     /// Writes the pawn, as a delta from the latest state that the client is known to have.
-    fn write(&mut self, pawn: &mut PublicPawn, blank: &[u8], now: Stamp, out: &mut Writer) {
+    fn write(
+        &mut self,
+        pawn: &mut PublicPawn,
+        blank: &[u8],
+        now: Stamp,
+        list: &mut PawnList,
+        out: &mut Writer,
+    ) {
         // A client keeps only so many of a pawn's samples.
         let has_baseline = self.known.number > 0
             && u32::from(self.count.wrapping_sub(self.known_count)) < BASELINES - 1
             && pawn.remembers(self.known.frame);
 
+        let age = if has_baseline { now.number - self.known.number } else { 0 };
+        list.write(PawnHeader { id: self.id, baseline_age: Some(age) }, out);
         if has_baseline {
-            out.number(now.number - self.known.number, 2);
             pawn.write_changes(now.frame, now.frame - self.known.frame, out);
         } else {
             self.known = Stamp::default();
-            out.number(0, 2);
+
             pawn.write_whole(now.frame, blank, out);
         }
         self.sent_on = now.frame;
@@ -118,6 +128,8 @@ pub(super) struct Interest {
     entries: Vec<Entry>,
     /// Whether the latest snapshot had room for every pawn.
     had_room: bool,
+    /// How many pawns the latest snapshot had.
+    told_count: usize,
 }
 
 impl Interest {
@@ -128,6 +140,11 @@ impl Interest {
         let is_at = |at: &usize| self.entries.get(*at).is_some_and(|entry| entry.id == id);
         let guessed = [likely, likely.wrapping_sub(1)].into_iter().find(is_at);
         guessed.or_else(|| self.entries.binary_search_by_key(&id, |entry| entry.id).ok())
+    }
+
+    /// Fetches the entries into the cache in order, which is quicker than missing them one by one.
+    pub(super) fn read_ahead(&self) {
+        std::hint::black_box(self.entries.iter().fold(0, |sum, entry| sum ^ entry.floor));
     }
 
     /// How far off a pawn is, if the client is told of it.
@@ -203,32 +220,41 @@ impl Interest {
         let most = room.saturating_sub(out.len()) / LEAST_PAWN_BYTES;
         self.rank(most, &mut cache.order);
 
+        for entry in
+            cache.order.iter().take(self.told_count).map(|&key| &self.entries[key as u32 as usize])
+        {
+            if let Some(place) = entry.place {
+                cache.pawns[place as usize].read_ahead(now.frame - entry.known.frame);
+            }
+        }
+
         let mut told = Vec::with_capacity(cache.order.len().min(most + 1));
-        let mut next_id = 0;
+        let mut list = PawnList::new();
         for at in cache.order.iter().map(|&key| key as u32 as usize) {
             if out.len() >= room && !told.is_empty() {
                 break;
             }
 
             let entry = &mut self.entries[at];
-            out.flag(true);
-            if !out.flag(entry.id.0 == next_id) {
-                out.number(entry.id.0, 6);
-            }
-            next_id = entry.id.0.wrapping_add(1);
-
-            let is_present = out.flag(entry.place.is_some());
-            if let Some(place) = entry.place {
-                entry.write(&mut cache.pawns[place as usize], &cache.blank, now, out);
+            match entry.place {
+                Some(place) => {
+                    entry.write(&mut cache.pawns[place as usize], &cache.blank, now, &mut list, out)
+                }
+                None => list.write(PawnHeader { id: entry.id, baseline_age: None }, out),
             }
 
             entry.priority = 0.0;
             entry.count = entry.count.wrapping_add(1);
-            told.push(SentPawn { id: entry.id, count: entry.count, is_present });
+            told.push(SentPawn {
+                id: entry.id,
+                count: entry.count,
+                is_present: entry.place.is_some(),
+            });
         }
 
         self.had_room = told.len() == cache.order.len();
-        out.flag(false);
+        self.told_count = told.len();
+        PawnList::end(out);
         told
     }
 

@@ -208,7 +208,8 @@ impl Server {
                     let controller = member.controller;
                     let start = self.start;
                     let interval = self.interval as u8;
-                    let mut owner_state = encode(&[], &Welcome { controller, start, interval });
+                    let mut owner_state = member.snapshots.owner_state_buffer();
+                    owner_state.extend(encode(&[], &Welcome { controller, start, interval }));
                     self.owner_state.write(content, world, &audience, &mut owner_state);
 
                     let through = member.inbox.through;

@@ -1,6 +1,7 @@
 //! What other players can know of one pawn, now and in the snapshots that they may have.
 
 use std::collections::VecDeque;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use sinew_core::{PawnId, Vec3};
@@ -52,6 +53,8 @@ pub(super) struct PublicPawn {
     proxy: Bytes,
     /// The states that have been sent, oldest first. Clients share them as baselines.
     versions: VecDeque<Version>,
+    /// The first frame whose state can still be a baseline. The oldest version of a full list may make way for the present one.
+    remembered_from: u32,
     /// Whether the present state is among the versions.
     is_kept: bool,
     /// Deltas to `proxy` from earlier proxies, each by the frame that it came on, or from the blank.
@@ -76,6 +79,7 @@ impl PublicPawn {
             sample: Sample::default(),
             proxy: Bytes::default(),
             versions: VecDeque::new(),
+            remembered_from: u32::MAX,
             is_kept: false,
             deltas: Vec::new(),
             written: Vec::new(),
@@ -113,9 +117,16 @@ impl PublicPawn {
 
     /// Whether the state that the pawn was sent with on `frame` can still be a baseline.
     pub(super) fn remembers(&self, frame: u32) -> bool {
-        // The oldest version of a full list may make way for the present one.
-        let oldest = usize::from(self.versions.len() == MAX_VERSIONS);
-        self.versions.get(oldest).is_some_and(|version| version.from <= frame)
+        self.remembered_from <= frame
+    }
+
+    /// Fetches the baseline of this age into the cache. The misses of many pawns then overlap.
+    pub(super) fn read_ahead(&self, age: u32) {
+        let baseline = self.versions.get(self.versions.len().saturating_sub(age as usize + 1));
+        black_box((
+            baseline.map(|version| (version.from, version.sample.changed)),
+            self.written.first().map(|written| written.age),
+        ));
     }
 
     /// Writes the pawn for a client that has nothing of it.
@@ -147,7 +158,9 @@ impl PublicPawn {
     fn write_sample(&mut self, frame: u32, age: u32, out: &mut Writer) -> Option<usize> {
         // There is at most one version for each frame, so the baseline is no further back than its age.
         let mut index = (self.versions.len() - 1).saturating_sub(age as usize);
-        while self.versions.get(index + 1).is_some_and(|next| next.from <= frame - age) {
+        while self.versions[index].from < frame - age
+            && self.versions.get(index + 1).is_some_and(|next| next.from <= frame - age)
+        {
             index += 1;
         }
 
@@ -172,6 +185,7 @@ impl PublicPawn {
 
         let from = self.presence.changed_on;
         self.versions.push_back(Version { from, sample: self.sample, proxy: self.proxy.clone() });
+        self.remembered_from = self.versions[usize::from(self.versions.len() == MAX_VERSIONS)].from;
         self.is_kept = true;
     }
 }

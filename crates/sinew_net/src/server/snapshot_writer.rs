@@ -153,6 +153,11 @@ impl SnapshotWriter {
         Ok(())
     }
 
+    /// A list with room for the next owner's snapshot.
+    pub(super) fn owner_state_buffer(&self) -> Vec<u8> {
+        Vec::with_capacity(self.baseline.as_ref().map_or(0, |(_, old)| old.len()) + 64)
+    }
+
     /// The next snapshot, which has `allowance` more bytes to spend.
     pub(super) fn snapshot(
         &mut self,
@@ -174,6 +179,7 @@ impl SnapshotWriter {
         let reports = self.write_reports(frame, &mut out);
 
         // Events are gathered before the pawns that have gone are dropped, so that their last ones are heard.
+        self.interest.read_ahead();
         self.gather_events(cache, frame, content.tick_rate().hertz(), stats);
         self.interest.update(&cache.presences, viewer, content.net().relevance, number);
         self.frame = frame;

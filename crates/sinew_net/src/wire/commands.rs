@@ -16,15 +16,6 @@ pub(crate) struct Input {
     pub turn: u16,
 }
 
-/// Yaw and pitch, in 1/65,536 of a turn.
-pub(super) fn steps_of(aim: Aim) -> [i16; 2] {
-    [aim.yaw(), aim.pitch()].map(|degrees| (degrees * (65_536.0 / 360.0)).round() as i32 as i16)
-}
-
-pub(super) fn aim_of([yaw, pitch]: [i16; 2]) -> Aim {
-    Aim::new(f32::from(yaw) * (360.0 / 65_536.0), f32::from(pitch) * (360.0 / 65_536.0))
-}
-
 /// An action's value, in steps of 1/1,024.
 fn value_steps(sample: &ActionSample) -> [i32; 3] {
     (sample.value() * 1024.0).to_array().map(|steps| steps as i32)
@@ -43,7 +34,9 @@ impl Input {
     fn limited(mut self, content: &Content) -> Self {
         let aim = self.command.aim;
         let limit = content.input().settings().pitch_limit.abs();
-        self.command.aim = Aim::new(aim.yaw(), aim.pitch().clamp(-limit, limit));
+        if aim.pitch().abs() > limit {
+            self.command.aim = Aim::new(aim.yaw(), aim.pitch().clamp(-limit, limit));
+        }
         self.command.view_delay = self.command.view_delay.min(Time::from_millis(60_000));
         self
     }
@@ -88,7 +81,7 @@ impl Input {
         if out.flag(merge && self == before) {
             return;
         }
-        for (new, old) in steps_of(new.aim).into_iter().zip(steps_of(old.aim)) {
+        for (new, old) in new.aim.steps().into_iter().zip(old.aim.steps()) {
             out.change(new.wrapping_sub(old).into(), 7);
         }
 
@@ -133,10 +126,12 @@ impl Input {
         }
 
         let old = &before.command;
-        let [yaw, pitch] = steps_of(before.command.aim);
+        let [yaw, pitch] = old.aim.steps();
         let turns = [read.change(7)? as i16, read.change(7)? as i16];
-        let mut command =
-            Command::looking(aim_of([yaw.wrapping_add(turns[0]), pitch.wrapping_add(turns[1])]));
+        let mut command = Command::looking(Aim::from_steps([
+            yaw.wrapping_add(turns[0]),
+            pitch.wrapping_add(turns[1]),
+        ]));
         let delay = old.view_delay.units().checked_add_signed(read.change(9)?.into());
         command.view_delay = Time::from_units(delay.ok_or(Malformed)?);
 

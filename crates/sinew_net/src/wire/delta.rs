@@ -7,7 +7,7 @@ use super::{MAX_MESSAGE, Malformed, Read, Reader, Writer};
 
 /// A copy is worth its cost from this length on.
 const LEAST_COPY: usize = 3;
-/// The least size of the table that finds four bytes among the old ones. It has a slot for each, or more.
+/// The least size of the table that finds four bytes among the old ones. It has two slots for each four, or more.
 const MIN_SLOTS: usize = 256;
 
 /// Old bytes that equal the next new ones.
@@ -22,10 +22,31 @@ fn slot(window: &[u8; 4], slots: usize) -> usize {
 }
 
 /// The length of the start that two slices share.
+#[inline]
 fn common(a: &[u8], b: &[u8]) -> usize {
     let words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
-    let whole = 8 * words.take_while(|(a, b)| a == b).count();
+    let mut whole = 0;
+    for (a, b) in words {
+        let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
+        if differing != 0 {
+            return whole + differing.trailing_zeros() as usize / 8;
+        }
+        whole += 8;
+    }
     whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+}
+
+/// A place in `old` that may start as `new` does. The table has every fourth place, so four of the new ones are tried.
+fn find_far(places: &[u32], old: &[u8], new: &[u8]) -> Option<usize> {
+    if places.is_empty() {
+        return None;
+    }
+
+    new.array_windows().take(4).enumerate().find_map(|(skipped, window)| {
+        let place = places[slot(window, places.len())] as usize;
+        let start = place.checked_sub(skipped)?;
+        (old.get(start..)?.first_chunk::<4>() == new.first_chunk()).then_some(start)
+    })
 }
 
 /// The delta that turns `old` into `new`.
@@ -33,8 +54,8 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
     // Bytes seldom move far unless the length changes, so only then are the old ones put in a table.
     let mut places = Vec::new();
     if old.len().abs_diff(new.len()) > 1 {
-        places.resize((2 * old.len()).next_power_of_two().max(MIN_SLOTS), 0_u32);
-        for (at, window) in old.array_windows().enumerate() {
+        places.resize((old.len() / 2).next_power_of_two().max(MIN_SLOTS), 0_u32);
+        for (window, at) in old.as_chunks().0.iter().zip((0_usize..).step_by(4)) {
             let slot = slot(window, places.len());
             places[slot] = at as u32;
         }
@@ -55,10 +76,7 @@ pub(crate) fn between(old: &[u8], new: &[u8]) -> Vec<u8> {
         let mut best = copy_at(level);
 
         if best.length < 8 {
-            let elsewhere = new[at..]
-                .first_chunk()
-                .filter(|_| !places.is_empty())
-                .map(|window| places[slot(window, places.len())] as usize);
+            let elsewhere = find_far(&places, old, &new[at..]);
             for place in [level.saturating_sub(1), level + 1].into_iter().chain(elsewhere) {
                 // Moving costs bits, and a far place costs more.
                 let toll = 1 + place.abs_diff(level).min(3);

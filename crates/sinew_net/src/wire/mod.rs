@@ -4,6 +4,7 @@ mod bits;
 mod commands;
 pub(crate) mod delta;
 mod packet;
+mod pawn_list;
 mod pieces;
 mod sample;
 
@@ -11,5 +12,6 @@ pub(crate) use bits::{BitRun, Malformed, Read, Reader, Writer};
 pub(crate) use commands::Input;
 pub use packet::MAX_PACKET;
 pub(crate) use packet::*;
+pub(crate) use pawn_list::{PawnHeader, PawnList};
 pub(crate) use pieces::{Assembly, Pieces};
 pub(crate) use sample::Sample;

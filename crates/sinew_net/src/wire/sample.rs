@@ -3,7 +3,6 @@
 use sinew_core::{Vec3, math};
 use sinew_input::Aim;
 
-use super::commands::{aim_of, steps_of};
 use super::{Malformed, Read, Reader, Writer};
 
 /// Steps of a place in one metre.
@@ -42,7 +41,7 @@ impl Sample {
 
         self.at = steps(at, PLACE);
         self.remainder = [0; 3];
-        self.aim = steps_of(aim);
+        self.aim = aim.steps();
         self.stride = steps(at - from, PLACE * FINER as f32);
         if self.resting {
             let rounded = self.at();
@@ -64,20 +63,30 @@ impl Sample {
     }
 
     pub(crate) fn aim(&self) -> Aim {
-        aim_of(self.aim)
+        Aim::from_steps(self.aim)
     }
 
     /// The aim a fraction of the short way to that of `next`.
     pub(crate) fn aim_toward(&self, next: &Self, fraction: f32) -> Aim {
-        aim_of([0, 1].map(|axis| {
+        Aim::from_steps([0, 1].map(|axis| {
             let turn = f32::from(next.aim[axis].wrapping_sub(self.aim[axis])) * fraction;
             self.aim[axis].wrapping_add(turn.round() as i16)
         }))
     }
 
-    /// Where the pawn is after so many frames, if it keeps its stride.
-    fn expected(&self, axis: usize, frames: u32) -> i32 {
-        self.at[axis].wrapping_add(self.stride[axis].wrapping_mul(frames.min(64) as i32) / FINER)
+    /// Where the pawn is after so many frames, if its stride has changed evenly to `stride`.
+    fn expected(&self, axis: usize, frames: u32, stride: i32) -> i32 {
+        let frames = frames.min(64) as i32;
+        let change = if frames == 0 { 0 } else { stride.wrapping_sub(self.stride[axis]) };
+        let travel = self.stride[axis]
+            .wrapping_mul(frames)
+            .wrapping_add(change.wrapping_mul(frames + 1) / 2);
+        self.at[axis].wrapping_add(travel / FINER)
+    }
+
+    /// The order of the code for how far a pawn is from where it is expected. After a few frames that is only rounding.
+    fn miss_order(frames: u32) -> u32 {
+        if frames <= 6 { 1 } else { 4 }
     }
 
     /// The fields that seldom change, which share one bit that says so.
@@ -88,8 +97,9 @@ impl Sample {
     /// Writes the sample as it is on `frame`, against `base` as that was `age` frames before.
     pub(crate) fn write(&self, frame: u32, base: &Self, age: u32, out: &mut Writer) {
         for axis in 0..3 {
-            out.change(self.at[axis].wrapping_sub(base.expected(axis, age)), 4);
+            let expected = base.expected(axis, age, self.stride[axis]);
             out.change(self.stride[axis].wrapping_sub(base.stride[axis]), 5);
+            out.change(self.at[axis].wrapping_sub(expected), Self::miss_order(age));
         }
 
         for axis in 0..2 {
@@ -114,8 +124,9 @@ impl Sample {
     pub(crate) fn read(frame: u32, base: &Self, age: u32, read: &mut Reader<'_>) -> Read<Self> {
         let mut own = *base;
         for axis in 0..3 {
-            own.at[axis] = base.expected(axis, age).wrapping_add(read.change(4)?);
             own.stride[axis] = base.stride[axis].wrapping_add(read.change(5)?);
+            let expected = base.expected(axis, age, own.stride[axis]);
+            own.at[axis] = expected.wrapping_add(read.change(Self::miss_order(age))?);
         }
 
         for angle in &mut own.aim {

@@ -114,9 +114,11 @@ impl Tables {
         };
 
         let is_table = matches!(table.entries()[place].value.data, Data::Table(_));
-match self.origin_at(table, place) {
+        match self.origin_at(table, place) {
             None => Err((CLOSED, key.span)),
-            Some(Origin::Header) if origin == Origin::Dotted && is_table => Err((DUPLICATE, key.span)),
+            Some(Origin::Header) if origin == Origin::Dotted && is_table => {
+                Err((DUPLICATE, key.span))
+            }
             Some(_) => Ok(place),
         }
     }
