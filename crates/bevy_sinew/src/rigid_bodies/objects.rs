@@ -142,6 +142,7 @@ pub(super) fn mirror(
     let world = sinew.simulation.world();
     let is_same_content =
         stand_ins.content.replace(content.clone()).is_some_and(|old| Arc::ptr_eq(&old, content));
+    let is_same_world = is_same_content && !sinew.jumped;
     let mass_of = |object: &Object| object.def(content)?.mass.filter(|_| owns_world(&sinew));
     let needs_stand_in =
         |object: &&Object| is_solid(object, content) && !bodies.0.contains_key(&object.id());
@@ -150,7 +151,7 @@ pub(super) fn mirror(
         let is_current = world.object(id).filter(needs_stand_in).is_some_and(|object| {
             let has_been_moved =
                 stand_in.is_dynamic && differ(place_of(object, content), stand_in.expected);
-            is_same_content && mass_of(object).is_some() == stand_in.is_dynamic && !has_been_moved
+            is_same_world && mass_of(object).is_some() == stand_in.is_dynamic && !has_been_moved
         });
 
         if !is_current {
