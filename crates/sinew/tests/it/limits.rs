@@ -114,8 +114,8 @@ fn deep_nesting_is_refused() {
     let deep = |open: &str| open.repeat(100_000);
     let formula = format!("effects.A.duration = '{}1'", "(".repeat(1000));
     for (text, why) in [
-        (format!("x = {}", deep("[")), "recurs"),
-        (format!("[{}x]", deep("x.")), "recurs"),
+        (format!("x = {}", deep("[")), "limit of 64"),
+        (format!("[{}x]", deep("x.")), "limit of 64"),
         (formula, "32"),
     ] {
         refuses("", ("a.toml", text.as_bytes()), "check .", why);
