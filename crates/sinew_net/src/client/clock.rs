@@ -53,6 +53,12 @@ impl Loss {
         self.lost / self.all.max(1.0)
     }
 
+    /// Whether two packets in a row may often be lost. In about the first ten seconds, too few have come to tell how heavy a loss is.
+    fn may_be_heavy(&self) -> bool {
+        const ENOUGH_PACKETS: f64 = 210.0;
+        self.seen() > if self.all < ENOUGH_PACKETS { 0.01 } else { 0.1 }
+    }
+
     /// A cautious estimate of the loss: higher than what was seen, the more so the fewer packets there have been.
     fn cautious(&self) -> f64 {
         (self.lost + self.lost.sqrt() + 0.5) / (self.all + 1.0)
@@ -161,7 +167,7 @@ impl Clock {
     pub(super) fn view(&self, now: f64, interval: u32) -> Option<f64> {
         // Across one lost snapshot a pawn keeps its stride, which is off by about a centimetre. So a second one is waited
         // for only where two are often lost in a row.
-        let waits = if self.loss_down.seen() > 0.1 { 2.0 } else { 1.0 };
+        let waits = if self.loss_down.may_be_heavy() { 2.0 } else { 1.0 };
         Some(now - self.downward.get()? - f64::from(interval) * waits - 1.0)
     }
 }
