@@ -54,8 +54,11 @@ impl CuePlayer {
 
         for (pawn, event) in events {
             let AbilityEvent::Cue(cue) = event else { continue };
-            let known =
-                self.bursts.iter_mut().find(|burst| burst.pawn == pawn && burst.cue.id == cue.id);
+            // Cues in the two branches of an `if` have one id.
+            let is_same = |burst: &&mut OneShot| {
+                (burst.pawn, burst.cue.id, burst.cue.tag) == (pawn, cue.id, cue.tag)
+            };
+            let known = self.bursts.iter_mut().find(is_same);
             if let Some(burst) = known {
                 burst.tick = tick;
                 burst.happened = true;
@@ -85,7 +88,8 @@ impl CuePlayer {
         let newest = self.bursts.iter().map(|burst| burst.tick.0).max().unwrap_or(0);
         self.bursts.retain(|burst| burst.happened && newest - burst.tick.0 <= Self::MEMORY);
 
-        let same = |a: &(PawnId, Cue), b: &(PawnId, Cue)| (a.0, a.1.id) == (b.0, b.1.id);
+        let same =
+            |a: &(PawnId, Cue), b: &(PawnId, Cue)| (a.0, a.1.id, a.1.tag) == (b.0, b.1.id, b.1.tag);
         for (pawn, cue) in
             self.loops.extract_if(.., |old| !loops.clone().any(|new| same(old, &new)))
         {

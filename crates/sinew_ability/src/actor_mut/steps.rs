@@ -29,6 +29,8 @@ pub(super) type At = (AbilityId, u16);
 
 /// The [`Frame::mark`] of a wait that a press, an event, a landing or a target has ended.
 pub(super) const OVER: u32 = 1;
+/// The [`Frame::mark`] of a step written in Rust whose latest update had no time in it.
+const UPDATED_WHILE_STOPPED: u32 = 2;
 
 impl<'a> ActorMut<'a> {
     /// Runs every running ability as far as it can go.
@@ -366,12 +368,15 @@ impl<'a> ActorMut<'a> {
     fn custom(&mut self, at: At, id: CustomStepId) -> Poll {
         let rules = self.rules;
         let now = self.actor.clock;
-        let (_, last, new) = self.enter(at, |_| (0, now));
+        let is_stopped = self.context.dt == Time::ZERO;
+        let (mark, last, new) = self.enter(at, |_| (0, now));
         let (Some(custom), Some(frame)) = (&rules.steps[id], self.frame(at)) else {
             return Poll::Stop(EndReason::Failed);
         };
 
-        if !new && last >= now {
+        // After a hit-stop the clock reads as it did in it, and the step has not yet had that tick's time.
+        let resumes = mark == UPDATED_WHILE_STOPPED && !is_stopped;
+        if !new && last >= now && !resumes {
             return Poll::Pending;
         }
 
@@ -384,6 +389,7 @@ impl<'a> ActorMut<'a> {
         if let Some(frame) = self.frame(at) {
             frame.state = state;
             frame.time = now;
+            frame.mark = if is_stopped { UPDATED_WHILE_STOPPED } else { 0 };
         }
 
         match flow {

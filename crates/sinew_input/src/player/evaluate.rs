@@ -58,16 +58,15 @@ impl Memories {
         modifiers: [&[ModifierId]; 2],
         triggers: [&[TriggerId]; 2],
     ) {
-        if let [from, to] = modifiers
-            && from.len() == to.len()
-        {
+        let [from, to] = modifiers;
+        if from.len() == to.len() {
             for (&from, &to) in from.iter().zip(to) {
                 self.modifiers[to] = old.modifiers[from];
             }
         }
-        if let [from, to] = triggers
-            && from.len() == to.len()
-        {
+
+        let [from, to] = triggers;
+        if from.len() == to.len() {
             for (&from, &to) in from.iter().zip(to) {
                 self.triggers[to] = old.triggers[from];
             }
