@@ -30,7 +30,7 @@ pub trait PackSource: std::fmt::Debug + Send + Sync {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Files {
-    /// A folder with a `pack.toml`.
+    /// A folder with a `pack.toml`, or the file of a [`Bundle`](crate::Bundle).
     Folder(PathBuf),
     /// Paths within the pack, with `/` between folders, and their bytes.
     Memory(Vec<(String, Vec<u8>)>),
@@ -50,7 +50,7 @@ impl Files {
         match self {
             Self::Folder(folder) => Some(folder.canonicalize().unwrap_or_else(|_| folder.clone())),
             Self::Memory(_) => None,
-            Self::Source(_, folder) => Some(tidy(folder).into()),
+            Self::Source(_, folder) => Some(joined(folder, "").into()),
         }
     }
 
@@ -59,9 +59,7 @@ impl Files {
         let base = match self {
             Self::Folder(folder) => Self::Folder(folder.join(path)),
             Self::Memory(_) => return None,
-            Self::Source(source, folder) => {
-                Self::Source(source.clone(), tidy(&format!("{folder}/{path}")))
-            }
+            Self::Source(source, folder) => Self::Source(source.clone(), joined(folder, path)),
         };
 
         let there = if let Self::Folder(folder) = &base {
@@ -91,7 +89,7 @@ impl Files {
                 Ok((relative.to_owned(), found.1.clone()))
             }
             Self::Source(source, folder) => {
-                let path = tidy(&format!("{folder}/{relative}"));
+                let path = joined(folder, relative);
                 let within = |bytes: Vec<u8>| {
                     if bytes.len() as u64 <= limit {
                         Ok(bytes)
@@ -130,7 +128,7 @@ impl Files {
                 .filter(|name| is_toml(Path::new(name)))
                 .collect(),
             Self::Source(source, folder) => {
-                let all = source.list(&tidy(folder)).map_err(|why| {
+                let all = source.list(&joined(folder, "")).map_err(|why| {
                     Diagnostic::error(folder, format!("cannot read this folder: {why}"))
                 })?;
                 let packs: Vec<_> = all
@@ -158,6 +156,13 @@ impl Files {
 /// The path in a pack of the file that the file `from` calls `path`.
 pub(crate) fn beside(from: &str, path: &str) -> String {
     Path::new(from).with_file_name("").join(path).to_string_lossy().replace('\\', "/")
+}
+
+/// The path in a source of what `folder` calls `path`. An absolute path stays one.
+fn joined(folder: &str, path: &str) -> String {
+    let whole = Path::new(folder).join(path);
+    let root = if whole.starts_with("/") { "/" } else { "" };
+    format!("{root}{}", tidy(&whole.to_string_lossy().replace('\\', "/")))
 }
 
 /// Removes `.` and `..` from a path.

@@ -10,6 +10,7 @@
 
 mod animation;
 mod baked_tiles;
+mod bundle;
 mod families;
 mod files;
 
@@ -27,6 +28,7 @@ mod schema;
 mod table;
 mod unreal_tags;
 
+pub use bundle::Bundle;
 pub use files::{Files, PackSource, SCENARIO_FOLDER, toml_files_under};
 pub use model::ModelSummary;
 pub use pack::Pack;

@@ -73,7 +73,7 @@ impl PackMerger {
             let message = if folder.is_dir() {
                 "this folder has no pack.toml"
             } else {
-                "this is not a folder"
+                "this is not a folder or a bundle"
             };
 
             self.problems.push(

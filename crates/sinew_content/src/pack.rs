@@ -11,7 +11,7 @@ use sinew_sim::{Content, Extensions};
 
 use crate::files::MANIFEST;
 use crate::merge::PackMerger;
-use crate::{Files, ModelSummary, families, model};
+use crate::{Bundle, Files, ModelSummary, families, model};
 
 /// The sections in which a definition can name a `family`.
 const WITH_FAMILIES: [&str; 4] = ["items", "levels", "pawns", "weapons"];
@@ -36,12 +36,12 @@ pub struct Pack {
     pub models: Vec<ModelSummary>,
     /// Problems that did not stop the load.
     pub warnings: Diagnostics,
-    /// The pack's folder, if it was loaded from one.
+    /// The pack's folder or its bundle, if it was loaded from a path.
     pub folder: Option<PathBuf>,
 }
 
 impl Pack {
-    /// Loads the pack in a folder.
+    /// Loads the pack in a folder, or in the file of a [`Bundle`].
     ///
     /// # Errors
     /// Every problem in its files.
@@ -75,7 +75,13 @@ impl Pack {
         files: impl Into<Files>,
         extensions: &Extensions,
     ) -> Result<Self, Diagnostics> {
-        Self::gather(&files.into(), extensions)
+        match files.into() {
+            Files::Folder(path) if Bundle::is_at(&path) => {
+                let pack = Self::gather(&Bundle::read(&path)?.files(), extensions)?;
+                Ok(Self { folder: Some(path), ..pack })
+            }
+            files => Self::gather(&files, extensions),
+        }
     }
 
     fn gather(files: &Files, extensions: &Extensions) -> Result<Self, Diagnostics> {
@@ -133,8 +139,8 @@ impl Pack {
         })
     }
 
-    /// Whether a folder is a pack.
+    /// Whether a path is a pack's folder, or a bundle.
     pub fn is_in(folder: &Path) -> bool {
-        folder.join(MANIFEST).is_file()
+        folder.join(MANIFEST).is_file() || Bundle::is_at(folder)
     }
 }

@@ -34,9 +34,14 @@ impl Recorder {
 
     /// Adds the tick that `simulation` has just run.
     pub fn record(&mut self, simulation: &Simulation) {
-        self.open.push(simulation.latest_inputs().clone());
+        self.record_tick(simulation.latest_inputs(), simulation.world());
+    }
+
+    /// Adds a tick by its inputs and the world after it, as peers confirm one.
+    pub fn record_tick(&mut self, inputs: &Inputs, world: &World) {
+        self.open.push(inputs.clone());
         if self.open.len() == TICKS_PER_HASH {
-            self.close(simulation.world());
+            self.close(world);
         }
     }
 
@@ -82,7 +87,15 @@ impl FileRecorder {
     /// # Errors
     /// If the file cannot be written, or has reached the 1 GiB that can be read back. It still holds the earlier ticks.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
-        self.recorder.record(simulation);
+        self.record_tick(simulation.latest_inputs(), simulation.world())
+    }
+
+    /// Adds a tick by its inputs and the world after it, as peers confirm one.
+    ///
+    /// # Errors
+    /// As [`FileRecorder::record`].
+    pub fn record_tick(&mut self, inputs: &Inputs, world: &World) -> Result<(), Diagnostic> {
+        self.recorder.record_tick(inputs, world);
         self.flush()
     }
 

@@ -4,6 +4,7 @@
 //! or a fuzzer would never get past them.
 
 mod animation;
+mod bundles;
 mod packets;
 mod packs;
 mod stored;
@@ -28,10 +29,11 @@ pub struct Reader {
 }
 
 /// Every reader.
-pub const ALL: [Reader; 17] = [
+pub const ALL: [Reader; 18] = [
     Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
     Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
     Reader { name: "pack", read: packs::pack, seeds: packs::pack_seeds },
+    Reader { name: "bundle", read: bundles::bundle, seeds: bundles::seeds },
     Reader { name: "table", read: packs::table, seeds: packs::table_seeds },
     Reader { name: "scenario", read: packs::scenario, seeds: packs::scenario_seeds },
     Reader { name: "bvh", read: animation::bvh, seeds: animation::bvh_seeds },

@@ -108,3 +108,9 @@ fn the_database_and_its_catalog() {
     let [clip] = &catalog.clips[..] else { panic!("it has one clip") };
     assert_eq!((&*clip.name, &*clip.database, clip.trajectory_samples), ("walk", "Walking", 9));
 }
+
+#[test]
+fn the_bundle() {
+    let bundled = Pack::load(path("pack.sinew")).unwrap();
+    assert_eq!((bundled.content.hash(), bundled.warnings.len()), (pack().content.hash(), 0));
+}
