@@ -90,6 +90,8 @@ pub struct NetDef {
     pub bots: SeatsDef,
     /// The most players who have joined; 128 by default.
     pub players: u16,
+    /// The most players who share one client, as on a split screen; 1 by default. One token lets them all in.
+    pub local_players: u8,
     /// The most spectators; 8 by default.
     pub spectators: u16,
     /// Snapshots a second; 30 by default.
@@ -106,6 +108,10 @@ pub struct NetDef {
     pub timeout: Time,
     /// How long a pawn waits for a player whose connection broke; 30 s by default.
     pub reconnect: Time,
+    /// Between peers, how long a player's commands wait before they run; 2 frames by default.
+    pub input_delay: Time,
+    /// Between peers, how far one runs ahead of the others' commands before it waits; 12 frames by default.
+    pub max_rollback: Time,
     /// The attributes of a pawn or a player that other players get. By default, the fatal ones and their maximums.
     pub(crate) public_attributes: Option<Vec<AttributeId>>,
     /// Tags that other players do not get, with those under them.
@@ -132,6 +138,7 @@ impl Default for NetDef {
             starts: Vec::new(),
             bots: SeatsDef::default(),
             players: 128,
+            local_players: 1,
             spectators: 8,
             snapshot_rate: 30,
             command_rate: 30,
@@ -140,6 +147,8 @@ impl Default for NetDef {
             max_rewind: Time::from_millis(600),
             timeout: Time::from_millis(10_000),
             reconnect: Time::from_millis(30_000),
+            input_delay: Time::from_frames(2),
+            max_rollback: Time::from_frames(12),
             public_attributes: None,
             owner_tags: Vec::new(),
             server_attributes: Vec::new(),
@@ -159,7 +168,10 @@ impl NetDef {
         let node = loader.section(Self::SECTION).unwrap_or(loader.root());
         for (key, value, range) in [
             ("players", own.players.into(), 0.0..=900.0),
+            ("local_players", own.local_players.into(), 1.0..=8.0),
             ("spectators", own.spectators.into(), 0.0..=100.0),
+            ("input_delay", own.input_delay.seconds(), 0.0..=0.3),
+            ("max_rollback", own.max_rollback.seconds(), 0.03..=0.6),
             ("snapshot_rate", own.snapshot_rate.into(), 5.0..=120.0),
             ("command_rate", own.command_rate.into(), 10.0..=1000.0),
             ("bytes_per_second", own.bytes_per_second as f32, 2000.0..=1e6),

@@ -119,6 +119,17 @@ pub struct PawnDef {
     pub inventory: InventoryDef,
     /// For how long the pawn's past places are kept, for the place `ago`; at most 10 s.
     pub trail: Option<Time>,
+    /// Under a plane lock, keeps the pawn turned to its nearest enemy, and mirrors its motions to match.
+    pub face_enemy: Option<FaceEnemy>,
+}
+
+/// When a pawn turns to its nearest enemy. It does so only on the ground.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FaceEnemy {
+    /// The pawn does not turn while it has one of these tags.
+    pub unless: Vec<Tag>,
 }
 
 impl PawnDef {

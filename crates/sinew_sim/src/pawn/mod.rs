@@ -5,6 +5,7 @@ mod ammunition;
 pub(crate) mod bot_state;
 mod cells;
 mod explanation;
+mod facing;
 mod movement;
 mod native_input;
 mod payloads;

@@ -100,7 +100,7 @@ impl Pawn {
         let steering = self.steer(self.movement(content), native.stick);
         let mut input = MoveInput::toward(Vec3::ZERO);
         input.wish = steering.wish;
-        input.facing = steering.facing;
+        input.facing = self.faced_side(content).unwrap_or(steering.facing);
         input.pitch = self.aim.pitch();
         input.jump = native.jump;
         input.crouch = native.crouch;

@@ -77,7 +77,9 @@ impl Pawn {
         command: Option<&Command>,
         native: &NativeInput,
     ) {
-        if let Some(aim) = self.aim_in_plane(context.content, native) {
+        if let Some(aim) =
+            self.face_enemy(context).or_else(|| self.aim_in_plane(context.content, native))
+        {
             self.aim = aim;
         } else if let Some(command) = command
             && self.turned_at != context.view.tick

@@ -17,6 +17,7 @@ mod predicted_world;
 mod proxy;
 mod remote_projectiles;
 pub(crate) mod rewind;
+mod split_screen;
 
 pub use audience::{Access, Exposure, Viewer};
 pub use client_world::{ClientWorld, ProxyPose};
@@ -26,3 +27,4 @@ pub use platform_ride::PlatformRide;
 pub use predicted_world::PredictedWorld;
 pub use proxy::ProxyState;
 pub use remote_projectiles::RemoteProjectile;
+pub use split_screen::LocalWorld;
