@@ -25,13 +25,6 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// Finishes the recording at `world`, if there is one.
-    pub(crate) fn end_recording(&mut self, world: &World) {
-        if let Some(recorder) = self.recorder.take() {
-            self.finished = Some(recorder.finish(world));
-        }
-    }
-
     /// Drops the history, and stops a replay.
     pub(crate) fn clear(&mut self) {
         self.past.clear();

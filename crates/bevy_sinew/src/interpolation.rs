@@ -67,8 +67,8 @@ pub(crate) fn record(mut histories: Query<(&mut TransformHistory, Shown)>, sinew
             let predicted = sinew
                 .role
                 .client_state()
-                .filter(|client_state| client_state.pawn == Some(pawn.id()));
-            let at = at + predicted.map_or(Vec3::ZERO, |client_state| client_state.smoothing);
+                .and_then(|client_state| client_state.player_of(pawn.id()));
+            let at = at + predicted.map_or(Vec3::ZERO, |player| player.smoothing);
 
             history.faces_aim = facing.is_none() && !side_on;
             history.push(

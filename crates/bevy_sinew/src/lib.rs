@@ -38,6 +38,7 @@
 //! | show items and prompts | [`Items`] and [`Prompt`] |
 //! | pause, record, rewind, load | [`Sinew`] |
 //! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
+//! | play between peers, with the feature `p2p` | `Sinew::join_peers` |
 //! | order your systems | [`SinewSystems`] |
 //!
 //! The plugin holds no rules, and needs no renderer.
@@ -101,6 +102,8 @@ pub use meshes::meshes_of;
 pub use object::{Object, Prop};
 #[cfg(feature = "udp")]
 pub use online::event::MatchEvent;
+#[cfg(feature = "p2p")]
+pub use online::peers::PeerMatch;
 pub use pawn::Pawn;
 pub use pawn_commands::PawnCommands;
 pub use pawn_state::{Attributes, Body, Tags};
@@ -123,6 +126,8 @@ pub mod prelude {
     pub use crate::Animated;
     #[cfg(feature = "udp")]
     pub use crate::MatchEvent;
+    #[cfg(feature = "p2p")]
+    pub use crate::PeerMatch;
     pub use crate::{
         ActionClips, ActionEvent, Attributes, Body, Collider, ColliderSurface, CueEvent, CuePhase,
         LevelEvent, Look, NotifyEvent, Object, ObjectEvent, OwnMovement, PackChanged, Pawn,

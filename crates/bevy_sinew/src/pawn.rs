@@ -172,9 +172,7 @@ pub(crate) fn adopt(
             let pawn_type = simulation.content().names().of(pawn.pawn_type()).to_owned();
             let parts = (Pawn::new(pawn_type).in_team(pawn.team()), Simulated(pawn.id()));
             let player = match role.client_state() {
-                Some(client_state) => {
-                    client_state.player.filter(|_| client_state.pawn == Some(pawn.id()))
-                }
+                Some(client_state) => client_state.player_of(pawn.id()).map(|player| player.number),
                 None => pawn
                     .controller()
                     .map(|controller| controller.0)
@@ -208,21 +206,19 @@ pub(crate) fn follow_changes(
     }
 }
 
-/// On a client, moves `Player` to the pawn that the server has given them.
+/// On a client, moves each `Player` to the pawn that the server has given them.
 pub(crate) fn follow_server(
-    pawns: Query<(Entity, &Simulated, Has<Player>)>,
+    pawns: Query<(Entity, &Simulated, Option<&Player>)>,
     sinew: Res<Sinew>,
     mut commands: Commands,
 ) {
     let Some(client_state) = sinew.role.client_state() else { return };
-    let Some(number) = client_state.player else { return };
 
-    for (entity, id, played) in &pawns {
-        let is_the_players = client_state.pawn == Some(id.0);
-        if is_the_players && !played {
-            commands.entity(entity).insert(Player(number));
-        } else if played && !is_the_players {
-            commands.entity(entity).remove::<Player>();
+    for (entity, id, shown) in &pawns {
+        match client_state.player_of(id.0).map(|player| Player(player.number)) {
+            player if player.as_ref() == shown => {}
+            Some(player) => _ = commands.entity(entity).insert(player),
+            None => _ = commands.entity(entity).remove::<Player>(),
         }
     }
 }

@@ -165,8 +165,9 @@ pub(crate) fn add_new_players(
     mut players: ResMut<Players>,
 ) {
     // A client's player plays from the tick on which their pawn comes, which is before it has an entity.
-    let client_state = sinew.role.client_state().and_then(|client_state| client_state.player);
-    for number in wanted.iter().map(|player| player.0).chain(client_state) {
+    let in_match =
+        sinew.role.client_state().into_iter().flat_map(|client_state| &client_state.players);
+    for number in wanted.iter().map(|player| player.0).chain(in_match.map(|player| player.number)) {
         if let Err(index) = players.index_of(number) {
             players.players.insert(index, LocalPlayer::new(sinew.content(), ControllerId(number)));
             players.reassign_devices();
@@ -190,10 +191,13 @@ pub(crate) fn drive(
         }
 
         let Sinew { simulation, role, .. } = &mut *sinew;
-        match role.client_state_mut() {
+        match role
+            .client_state_mut()
+            .map(|client_state| client_state.player_mut(player.controller().0))
+        {
             None if live => player.drive(simulation),
-            Some(client_state) if live && client_state.player == Some(player.controller().0) => {
-                client_state.command = player.command(simulation.content(), simulation.world());
+            Some(Some(in_match)) if live => {
+                in_match.command = player.command(simulation.content(), simulation.world());
             }
             _ => player.input_mut().tick(simulation.content().tick_rate().tick_length()),
         }

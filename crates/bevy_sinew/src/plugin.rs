@@ -29,7 +29,7 @@ pub struct SinewPlugin {
 }
 
 impl SinewPlugin {
-    /// A plugin that loads the pack in a folder of the assets. If Bevy watches for changes, an edit is taken while the game runs.
+    /// A plugin that loads the pack in a folder of the assets, or a bundle whose name ends in `.sinew`. If Bevy watches for changes, an edit is taken while the game runs.
     /// Add it after `AssetPlugin`.
     pub fn new(folder: impl Into<String>) -> Self {
         Self {

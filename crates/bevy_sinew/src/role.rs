@@ -1,4 +1,4 @@
-//! Who owns the world: this app, or a server.
+//! Who owns the world: this app, a server, or every peer alike.
 #![cfg_attr(not(feature = "udp"), allow(dead_code, reason = "only a match changes the role"))]
 
 use bevy::prelude::*;
@@ -11,25 +11,42 @@ pub(crate) enum Role {
     Alone,
     /// The app owns the world, and others play in it.
     Host,
-    /// A server owns the world.
+    /// A server owns the world, or peers share it. Only the players' commands enter it from this app.
     Client(Box<ClientState>),
 }
 
 /// What the rest of the plugin needs to know of a client.
 #[derive(Default)]
 pub(crate) struct ClientState {
-    /// The local player who has the pawn. A spectator has none.
-    pub player: Option<u32>,
-    pub pawn: Option<PawnId>,
+    /// The local players who are in the match, the first one first. A spectator has none.
+    pub players: Vec<ClientPlayer>,
     pub step: ClientStep,
-    /// The player's command for the coming tick.
-    pub command: Command,
     /// How far the client's clock is from its latest tick to the next, from 0 to 1.
     pub tick_fraction: f32,
-    /// The offset that hides the latest corrections of the pawn's position, in metres.
-    pub smoothing: Vec3,
     /// Bursts to play or to withdraw on this frame.
     pub bursts: Vec<CueAction>,
+}
+
+/// One local player of a client.
+#[derive(Default)]
+pub(crate) struct ClientPlayer {
+    pub number: u32,
+    pub pawn: Option<PawnId>,
+    /// The player's command for the coming tick.
+    pub command: Command,
+    /// The offset that hides the latest corrections of the pawn's position, in metres.
+    pub smoothing: Vec3,
+}
+
+impl ClientState {
+    pub(crate) fn player_mut(&mut self, number: u32) -> Option<&mut ClientPlayer> {
+        self.players.iter_mut().find(|player| player.number == number)
+    }
+
+    /// The local player who has a pawn.
+    pub(crate) fn player_of(&self, pawn: PawnId) -> Option<&ClientPlayer> {
+        self.players.iter().find(|player| player.pawn == Some(pawn))
+    }
 }
 
 /// What a client does in one run of the fixed schedule. Its ticks follow the server's clock, and not Bevy's.

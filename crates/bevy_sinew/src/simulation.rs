@@ -24,7 +24,7 @@ pub struct Sinew {
     pub(crate) pack: Pack,
     pub(crate) simulation: Simulation,
     level: Option<String>,
-    seed: u64,
+    pub(crate) seed: u64,
     ready: bool,
     paused: bool,
     pub(crate) problems: Option<Diagnostics>,
@@ -137,7 +137,7 @@ impl Sinew {
 
     /// Ends a recording or a replay and drops the history, since each suits only the present content.
     pub(crate) fn reset_timeline(&mut self) {
-        self.timeline.end_recording(self.simulation.world());
+        self.end_recording();
         self.timeline.clear();
     }
 

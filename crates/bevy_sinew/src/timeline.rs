@@ -24,31 +24,46 @@ impl Sinew {
         ticks.min(had)
     }
 
-    /// Records from the next tick on.
+    /// The world that a recording is of. A peer's is the latest that it has confirmed, and a client has none.
+    fn recorded_world(&self) -> Option<&World> {
+        #[cfg(feature = "p2p")]
+        if let Some(session) = self.session() {
+            return Some(session.confirmed_world());
+        }
+        self.role.client_state().is_none().then(|| self.simulation.world())
+    }
+
+    /// Finishes the recording, if there is one.
+    pub(crate) fn end_recording(&mut self) {
+        if let Some(recorder) = self.timeline.recorder.take() {
+            self.timeline.finished = self.recorded_world().map(|world| recorder.finish(world));
+        }
+    }
+
+    /// Records from the next tick on. A peer records the ticks that it confirms.
     ///
     /// # Errors
     /// If the world cannot be saved, or is a client's.
     pub fn start_recording(&mut self) -> Result<(), Diagnostic> {
-        if self.role.client_state().is_some() {
-            return Err(Diagnostic::error(&self.pack.name, "only the server can record a match"));
-        }
+        let world = self.recorded_world().ok_or_else(|| {
+            Diagnostic::error(&self.pack.name, "only the server can record a match")
+        })?;
+        let mut pack = self.pack.clone();
+        pack.content = self.content().clone();
+        self.timeline.recorder = Some(Recorder::new(&pack, world)?);
+        self.timeline.finished = None;
 
         // A replay starts with no past to compensate for lag in, so the match does too.
         let limit = self.simulation.world().rewind_limit();
         if limit > Time::ZERO {
             self.simulation.host(HostCommand::CompensateLag { limit });
         }
-
-        let mut pack = self.pack.clone();
-        pack.content = self.content().clone();
-        self.timeline.recorder = Some(Recorder::new(&pack, self.simulation.world())?);
-        self.timeline.finished = None;
         Ok(())
     }
 
     /// The recording, if one was started. A rewind, a replay or a change of content will have ended it there.
     pub fn stop_recording(&mut self) -> Option<Replay> {
-        self.timeline.end_recording(self.simulation.world());
+        self.end_recording();
         self.timeline.finished.take()
     }
 
@@ -98,7 +113,7 @@ impl Sinew {
     }
 
     fn jump_to(&mut self, world: &World) {
-        self.timeline.end_recording(self.simulation.world());
+        self.end_recording();
         self.simulation.restore(world);
         self.colliders.changed.clear();
         self.timeline.playing.clear();

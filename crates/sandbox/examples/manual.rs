@@ -5,7 +5,7 @@ use bevy_sinew::prelude::*;
 
 /// Adds them all to an app.
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, (host, join, dress));
+    app.add_systems(Startup, (host, join, duel, dress));
 }
 
 fn host(mut sinew: ResMut<Sinew>) -> Result {
@@ -15,6 +15,11 @@ fn host(mut sinew: ResMut<Sinew>) -> Result {
 
 fn join(mut sinew: ResMut<Sinew>) -> Result {
     Ok(sinew.join_match(&Token::anonymous("127.0.0.1:7777".parse()?), Player(1))?)
+}
+
+fn duel(mut sinew: ResMut<Sinew>) -> Result {
+    let players = vec!["127.0.0.1:7001".parse()?, "127.0.0.1:7002".parse()?];
+    Ok(sinew.join_peers(PeerMatch::new(players, 0))?)
 }
 
 fn dress(mut commands: Commands, assets: Res<AssetServer>) {

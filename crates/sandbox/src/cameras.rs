@@ -3,7 +3,7 @@
 use bevy::camera::Viewport;
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-use bevy::window::{CursorGrabMode, CursorOptions};
+
 use bevy_sinew::prelude::*;
 
 use crate::Options;
@@ -21,7 +21,8 @@ const FAR: f32 = 80.0;
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, overlay)
         .add_observer(add_camera)
-        .add_systems(Update, (split, follow, zoom, grab_cursor));
+        .add_observer(remove_views)
+        .add_systems(Update, (split, follow, zoom));
 }
 
 /// The pawn that a camera or a HUD is for. They are despawned with the pawn.
@@ -56,11 +57,7 @@ fn add_camera(
     mut commands: Commands,
 ) -> Result {
     let player = players.get(added.entity)?.0;
-    let camera = Camera {
-        order: player as isize,
-        clear_color: if player == 1 { default() } else { ClearColorConfig::None },
-        ..default()
-    };
+    let camera = Camera { order: player as isize, ..default() };
 
     let fog = DistanceFog {
         color: SKY,
@@ -80,6 +77,13 @@ fn add_camera(
     Ok(())
 }
 
+/// A pawn outlives its player on a client, until the server has removed it.
+fn remove_views(removed: On<Remove, Player>, mut commands: Commands) {
+    commands
+        .entity(removed.entity)
+        .queue_silenced(|mut pawn: EntityWorldMut| _ = pawn.despawn_related::<Views>());
+}
+
 /// Gives each player's camera its part of the window.
 fn split(
     mut cameras: Query<(&mut Camera, &ViewOf)>,
@@ -90,6 +94,8 @@ fn split(
     for (mut camera, of) in cameras.iter_mut().filter(|_| size.min_element() > 0) {
         let Ok(player) = players.get(of.0) else { continue };
         let place = players.iter().filter(|other| other.0 < player.0).count() as u32;
+        // Clearing takes the whole window, so only the first camera does it.
+        camera.clear_color = if place == 0 { default() } else { ClearColorConfig::None };
         camera.viewport = Some(Viewport {
             physical_position: UVec2::new(size.x * place, 0),
             physical_size: size,
@@ -172,14 +178,5 @@ fn zoom(
                 .clamp(1.0, 170.0)
                 .to_radians();
         }
-    }
-}
-
-fn grab_cursor(window: Single<(&Window, &mut CursorOptions)>, sinew: Res<Sinew>) {
-    let (window, mut cursor) = window.into_inner();
-    let free = sinew.is_paused() || !window.focused || !sinew.is_ready();
-    if cursor.visible != free {
-        cursor.visible = free;
-        cursor.grab_mode = if free { CursorGrabMode::None } else { CursorGrabMode::Locked };
     }
 }

@@ -12,6 +12,8 @@ pub(crate) enum Game {
     SixGenres,
     /// Urban, Period, Frontier, Hunter, SciFi, Steampunk and MindPalace
     SevenWorlds,
+    /// A fighting game for two
+    Duel,
 }
 
 /// Who plays, and where.
@@ -28,11 +30,13 @@ pub(crate) struct Lineup {
 impl Lineup {
     /// The line-up of `game`, if the content has its level and its hero, and otherwise what `[net]` says.
     pub(crate) fn of(game: Game, content: &Content) -> Option<Self> {
-        let shipped = game.lineup();
         let names = content.names();
         let net = content.net();
-        let level = shipped.level.as_ref().and_then(|level| names.find::<LevelId>(level));
-        if level.is_some() && names.find::<PawnDefId>(&shipped.hero).is_some() {
+        let suits = |lineup: &Self| {
+            let level = lineup.level.as_ref().and_then(|level| names.find::<LevelId>(level));
+            level.is_some() && names.find::<PawnDefId>(&lineup.hero).is_some()
+        };
+        if let Some(shipped) = game.lineup().filter(suits) {
             return Some(shipped);
         }
 
@@ -85,13 +89,16 @@ impl Game {
     }
 
     /// The folder of the game's pack.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn folder(self) -> std::path::PathBuf {
         let name = clap::ValueEnum::to_possible_value(&self).unwrap_or_else(|| "".into());
         [env!("CARGO_MANIFEST_DIR"), "../../packs", name.get_name()].iter().collect()
     }
 
-    fn lineup(self) -> Lineup {
+    /// The game's own line-up, if it does not take that of its `[net]`.
+    fn lineup(self) -> Option<Lineup> {
         let (level, hero, extras): (_, _, &[(&str, u8, [f32; 3])]) = match self {
+            Self::Duel => return None,
             Self::Course => (
                 "Course",
                 "Athlete",
@@ -139,11 +146,11 @@ impl Game {
             )
         });
 
-        Lineup {
+        Some(Lineup {
             level: Some(String::from(level)),
             hero: String::from(hero),
             starts: Vec::new(),
             extras: extras.collect(),
-        }
+        })
     }
 }

@@ -29,7 +29,7 @@ const SLIDERS: [SliderDef; 3] = [
 
 pub(crate) fn plugin(app: &mut App) {
     let options = app.world().resource::<Options>();
-    if options.host.or(options.join).is_some() {
+    if options.host.is_some() || options.is_guest() {
         app.insert_resource(Graph { lag: options.net.unwrap_or_default(), ..default() })
             .add_systems(Startup, set_up)
             .add_observer(note_correction)
@@ -70,17 +70,19 @@ fn set_up(options: Res<Options>, mut commands: Commands) {
 
     let mut panel = commands.spawn((panel, BackgroundColor(PANEL), GlobalZIndex(20)));
     panel.with_child((Figures, label("", 12.0)));
-    if options.join.is_none() {
+    if !options.is_guest() {
         return;
     }
 
     let plot = Node { height: px(44), align_items: AlignItems::End, ..default() };
     let column = |at| (Column(at), Node { flex_grow: 1.0, ..default() }, BackgroundColor(BLUE));
-    panel.with_child((
-        plot,
-        BackgroundColor(PANEL),
-        Children::spawn(SpawnIter((0..COLUMNS).map(column))),
-    ));
+    if options.join.is_some() {
+        panel.with_child((
+            plot,
+            BackgroundColor(PANEL),
+            Children::spawn(SpawnIter((0..COLUMNS).map(column))),
+        ));
+    }
 
     for slider in SLIDERS {
         let fill =
@@ -149,6 +151,12 @@ fn draw(mut columns: Query<(&Column, &mut Node, &mut BackgroundColor)>, graph: R
 }
 
 fn describe(mut text: Single<&mut Text, With<Figures>>, sinew: Res<Sinew>, graph: Res<Graph>) {
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(session) = sinew.session() {
+        text.set_if_neq(Text(describe_peers(session.status(), session.stats())));
+        return;
+    }
+
     let span = graph.samples.front().zip(graph.samples.back());
     let lines = match (sinew.server(), sinew.client().map(|client| client.status()), span) {
         (Some(server), ..) => format!(
@@ -177,4 +185,23 @@ fn describe(mut text: Single<&mut Text, With<Figures>>, sinew: Res<Sinew>, graph
     };
 
     text.set_if_neq(Text(lines));
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn describe_peers(
+    status: &ClientStatus,
+    stats: bevy_sinew::sinew::net::p2p::SessionStats,
+) -> String {
+    match status {
+        ClientStatus::Ended(reason) => format!("The match is over: {reason}."),
+        ClientStatus::Joined => format!(
+            "round trip {} ms\nrollbacks {}, of {} ticks at most\nwaited {:.1} s\n{} ticks compared, and equal",
+            stats.round_trip.as_millis(),
+            stats.rollbacks,
+            stats.longest_rollback,
+            stats.stalled.as_secs_f32(),
+            stats.compared_ticks,
+        ),
+        _ => "Waiting for the other peers".into(),
+    }
 }

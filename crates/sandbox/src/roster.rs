@@ -7,7 +7,7 @@ use crate::Options;
 use crate::games::Lineup;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, populate.run_if(|options: Res<Options>| options.join.is_none()))
+    app.add_systems(Startup, populate.run_if(|options: Res<Options>| !options.is_guest()))
         .add_systems(Update, pass_keyboard)
         .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
 }
@@ -17,8 +17,10 @@ pub(crate) fn hero(lineup: &Lineup, player: u32) -> impl Bundle + use<> {
     (Pawn::new(lineup.hero.clone()).in_team(team), Player(player), place)
 }
 
-fn populate(lineup: Res<Lineup>, mut commands: Commands) {
-    commands.spawn(hero(&lineup, 1));
+fn populate(lineup: Res<Lineup>, options: Res<Options>, mut commands: Commands) {
+    for player in 1..=options.players {
+        commands.spawn(hero(&lineup, player));
+    }
     for (pawn_type, team, place) in &lineup.extras {
         commands.spawn((Pawn::new(pawn_type.clone()).in_team(*team), *place));
     }
@@ -27,18 +29,23 @@ fn populate(lineup: Res<Lineup>, mut commands: Commands) {
 /// With one keyboard and no pad, two players can still be tried.
 fn pass_keyboard(keys: Res<ButtonInput<KeyCode>>, sinew: Res<Sinew>, mut players: ResMut<Players>) {
     if keys.just_pressed(KeyCode::F3) && !sinew.is_paused() {
-        let next = if players.owner(Players::KEYBOARD) == Some(1) { 2 } else { 1 };
-        players.assign(Players::KEYBOARD, next);
+        let owner = players.owner(Players::KEYBOARD);
+        let numbers: Vec<_> = players.iter().map(|player| player.controller().0).collect();
+        if let Some(&next) =
+            numbers.iter().find(|&&number| Some(number) > owner).or(numbers.first())
+        {
+            players.assign(Players::KEYBOARD, next);
+        }
     }
 }
 
 /// Brings back whoever has fallen off the world.
 fn rescue(
     pawns: Query<(Entity, &Simulated, Option<&Player>)>,
-    (sinew, lineup): (Res<Sinew>, Res<Lineup>),
+    (sinew, lineup, options): (Res<Sinew>, Res<Lineup>, Res<Options>),
     mut commands: Commands,
 ) {
-    let runs_here = sinew.client().is_none() && (!sinew.is_paused() || sinew.server().is_some());
+    let runs_here = !options.is_guest() && (!sinew.is_paused() || sinew.server().is_some());
     for (entity, id, player) in pawns.iter().filter(|_| runs_here && !sinew.is_replaying()) {
         if let Some(pawn) = sinew
             .pawn(id.id())

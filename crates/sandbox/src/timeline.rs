@@ -52,6 +52,7 @@ fn record_and_replay(
     (keys, time, options): (Res<ButtonInput<KeyCode>>, Res<Time>, Res<Options>),
     mut sinew: ResMut<Sinew>,
     mut recording: Local<bool>,
+    mut in_page: Local<Option<Replay>>,
 ) {
     let (mut status, mut text) = status.into_inner();
     let file = options.data.join(FILE);
@@ -67,8 +68,17 @@ fn record_and_replay(
 
     // A rewind or an edit of the pack ends a recording too.
     if *recording && (record || replay || !sinew.is_recording()) {
-        let saved = sinew.stop_recording().map_or(Ok(()), |replay| replay.write(&file));
-        say(saved.map(|()| format!("Saved {}", file.display())).map_err(|problem| problem.message));
+        let recorded = sinew.stop_recording();
+        if cfg!(target_family = "wasm") {
+            // A page has no files, so it keeps its replay until it is closed.
+            *in_page = recorded;
+            say(Ok("Recorded".into()));
+        } else {
+            let saved = recorded.map_or(Ok(()), |replay| replay.write(&file));
+            say(saved
+                .map(|()| format!("Saved {}", file.display()))
+                .map_err(|problem| problem.message));
+        }
     } else if record {
         say(sinew
             .start_recording()
@@ -77,7 +87,11 @@ fn record_and_replay(
     }
 
     if replay {
-        let played = Replay::read(&file).map_err(Into::into).and_then(|replay| sinew.play(&replay));
+        let played = in_page
+            .clone()
+            .map_or_else(|| Replay::read(&file), Ok)
+            .map_err(Into::into)
+            .and_then(|replay| sinew.play(&replay));
         say(played
             .map(|()| "Replaying".into())
             .map_err(|problems| format!("{FILE}: {}", problems[0].message)));

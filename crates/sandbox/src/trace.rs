@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
 use crate::Options;
+use crate::platform::print;
 
 pub(crate) fn plugin(app: &mut App) {
     if app.world().resource::<Options>().trace {
         app.add_observer(abilities)
-            .add_observer(|_: On<PackChanged>| println!("pack taken"))
+            .add_observer(|_: On<PackChanged>| print("pack taken"))
             .add_systems(Update, (places, others));
     }
 }
@@ -17,7 +18,7 @@ fn abilities(event: On<PawnEvent>, players: Query<&Player>, sinew: Res<Sinew>) {
     if let (Ok(player), EventKind::Ability(AbilityEvent::Activated { ability, .. })) =
         (players.get(event.entity), event.kind)
     {
-        println!("player {} activated {}", player.0, sinew.names().of(ability));
+        print(&format!("player {} activated {}", player.0, sinew.names().of(ability)));
     }
 }
 
@@ -26,7 +27,7 @@ fn places(pawns: Query<(&Player, &Transform), With<Simulated>>, sinew: Res<Sinew
     for (player, &Transform { translation: Vec3 { x, y, z }, .. }) in &pawns {
         let tick = sinew.simulation().world().tick();
         let state = if sinew.is_paused() { "paused" } else { "running" };
-        println!("player {} at {tick} {x:.2} {y:.2} {z:.2} {state}", player.0);
+        print(&format!("player {} at {tick} {x:.2} {y:.2} {z:.2} {state}", player.0));
     }
 }
 
@@ -35,7 +36,7 @@ fn others(pawns: Query<(&Simulated, &Transform), Without<Player>>, sinew: Res<Si
     for (id, &Transform { translation: Vec3 { x, y, z }, .. }) in &pawns {
         if let Some(controller) = sinew.pawn(id.id()).and_then(|pawn| pawn.controller()) {
             let tick = sinew.simulation().world().tick();
-            println!("player {} at {tick} {x:.2} {y:.2} {z:.2} remote", controller.0);
+            print(&format!("player {} at {tick} {x:.2} {y:.2} {z:.2} remote", controller.0));
         }
     }
 }

@@ -42,11 +42,19 @@ pub enum DisconnectReason {
     },
     /// The transport failed, and says how.
     Transport(String),
+    /// Two peers have simulated one tick with the same commands, and their worlds differ.
+    #[non_exhaustive]
+    Desync {
+        /// The first tick after which they differ.
+        tick: u32,
+        /// The first field that differs, with both values.
+        difference: String,
+    },
 }
 
 impl DisconnectReason {
-    /// Whether the player may come back for their pawn.
-    pub(crate) fn is_accident(&self) -> bool {
+    /// Whether the connection broke, so that the player may come back for their pawn.
+    pub fn is_accident(&self) -> bool {
         matches!(self, Self::TimedOut | Self::Transport(_))
     }
 }
@@ -69,6 +77,9 @@ impl fmt::Display for DisconnectReason {
             }
             Self::Content { difference, .. } => write!(f, "the content differs: {difference}"),
             Self::Transport(how) => f.write_str(how),
+            Self::Desync { tick, difference } => {
+                write!(f, "the worlds differ after tick {tick}: {difference}")
+            }
         }
     }
 }

@@ -1,17 +1,33 @@
 //! Multiplayer: a server that owns the world, and clients that each predict their own pawn whole.
 //!
 //! [`Server`] and [`Client`] are state machines that take packets and the time, and give packets. Those may be lost,
-//! doubled or reordered on the way. [`Network`] joins them in one process for tests, and with the feature `udp`,
-//! the module of that name carries them over encrypted UDP.
+//! doubled or reordered on the way. [`Network`] joins them in one process for tests. Each of these features adds the module of its name:
+//!
+//! | feature | what it adds |
+//! |---|---|
+//! | `udp` | Encrypted UDP, and the module `transport`, for any other. |
+//! | `web_server` | WebTransport and WebSocket for a server. |
+//! | `browser` | The same for a client in a browser. |
+//! | `p2p` | Rollback between two to four peers, with no server. |
 
+#[cfg(feature = "browser")]
+pub mod browser;
 mod client;
 mod deprecated;
 mod disconnect;
 mod link;
 mod network;
+#[cfg(feature = "p2p")]
+pub mod p2p;
+#[doc(hidden)]
+pub mod rematch;
 mod server;
 #[cfg(feature = "udp")]
+pub mod transport;
+#[cfg(feature = "udp")]
 pub mod udp;
+#[cfg(feature = "web_server")]
+pub mod web_server;
 mod wire;
 
 pub use client::{Client, ClientStats, ClientStatus, Correction};

@@ -1,11 +1,12 @@
 //! A server and its clients in one process, on simulated time.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use sinew_ability::CueAction;
 use sinew_core::Tick;
 use sinew_input::Command;
-use sinew_sim::{Event, Simulation, World};
+use sinew_sim::{ControllerId, Event, Simulation, World};
 
 use crate::{Client, ClientId, Link, LinkConditions, Server};
 
@@ -147,6 +148,15 @@ impl Network {
         mut command: impl FnMut(usize, &Peer) -> Command,
         step: impl FnOnce(&mut Simulation),
     ) {
+        self.tick_each(|place, peer, _| command(place, peer), step);
+    }
+
+    /// As [`Network::tick_with`], for clients with several players. `command` is also given the player's controller.
+    pub fn tick_each(
+        &mut self,
+        mut command: impl FnMut(usize, &Peer, Option<ControllerId>) -> Command,
+        step: impl FnOnce(&mut Simulation),
+    ) {
         // Clients draw two frames a tick, and neither is in step with the server.
         for part in [0.2, 0.7] {
             let now = self.after(self.ticks as f64 + part);
@@ -154,7 +164,7 @@ impl Network {
             for (place, peer) in self.peers.iter_mut().enumerate() {
                 peer.clock += half.mul_f64(peer.speed);
                 if !peer.frozen {
-                    peer.run(now, |peer| command(place, peer));
+                    peer.run(now, |peer, player| command(place, peer, player));
                 }
             }
         }
@@ -186,15 +196,27 @@ impl Network {
 
 impl Peer {
     /// One frame of the client: receive, predict, play cues and send.
-    fn run(&mut self, now: Duration, mut command: impl FnMut(&Self) -> Command) {
+    fn run(
+        &mut self,
+        now: Duration,
+        mut command: impl FnMut(&Self, Option<ControllerId>) -> Command,
+    ) {
         while let Some(packet) = self.down.receive(now) {
             self.client.receive(self.clock, &packet);
         }
 
         for _ in 0..self.client.update(self.clock, &mut self.simulation) {
             let tick = self.simulation.world().tick();
-            let command = command(self);
-            self.client.step(&mut self.simulation, command);
+            let players = self.client.players().map(|(player, _)| player);
+            let mut commands: BTreeMap<_, _> =
+                players.map(|player| (player, command(self, Some(player)))).collect();
+            if commands.is_empty() {
+                command(self, None);
+            }
+
+            self.client.step_each(&mut self.simulation, |player| {
+                commands.remove(&player).unwrap_or_default()
+            });
             self.events.extend(self.simulation.events().iter().map(|&event| (tick, event)));
         }
 

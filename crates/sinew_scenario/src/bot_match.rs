@@ -133,6 +133,7 @@ impl<'p> BotMatch<'p> {
             log: log.unwrap_or_default(),
             replay: recorder.map(|recorder| recorder.finish(&world)),
             net: None,
+            p2p: None,
             verdict: Some(
                 if world.result().is_some() { "the match ended" } else { "the match was stopped" }
                     .into(),

@@ -34,7 +34,10 @@ mod near;
 mod outcome;
 mod outline;
 mod over_net;
+#[cfg(feature = "p2p")]
+mod over_p2p;
 mod pattern;
+mod remote_player;
 mod report;
 mod run;
 mod runner;
@@ -49,7 +52,7 @@ mod trace;
 
 pub use bot_match::{BotMatch, MatchOutcome};
 pub use log::LogEntry;
-pub use outcome::{Failure, NetOutcome, Outcome};
+pub use outcome::{Failure, NetOutcome, Outcome, PeerOutcome};
 pub use report::{write_mesh_report, write_report};
 pub use run::RunOptions;
 pub use scenario::{Scenario, scenario_schema};

@@ -60,6 +60,8 @@ pub struct Outcome {
     pub replay: Option<Replay>,
     /// How the run went over the network, if it ran over one.
     pub net: Option<NetOutcome>,
+    /// How the run went between peers, if it ran between any.
+    pub p2p: Option<PeerOutcome>,
     pub(crate) trace: Option<Trace>,
     /// What the report says of a run that has no expectations.
     pub(crate) verdict: Option<String>,
@@ -70,6 +72,7 @@ impl Outcome {
     pub fn failed(&self) -> usize {
         self.failures.len()
             + usize::from(self.desync.is_some())
+            + usize::from(self.p2p.as_ref().is_some_and(|p2p| p2p.fault.is_some()))
             + usize::from(self.net.as_ref().is_some_and(|net| net.fault.is_some()))
     }
 
@@ -91,6 +94,9 @@ impl fmt::Display for Outcome {
 
         if let Some(net) = &self.net {
             write!(f, "\n{net}")?;
+        }
+        if let Some(p2p) = &self.p2p {
+            write!(f, "\n{p2p}")?;
         }
         if let Some(desync) = &self.desync {
             write!(f, "\n\nerror: sync test: {desync}\n")?;
@@ -160,5 +166,34 @@ impl fmt::Display for NetOutcome {
             write!(f, "\n\nerror: {fault}\n")?;
         }
         Ok(())
+    }
+}
+
+/// How a scenario went between peers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PeerOutcome {
+    /// The delay, jitter and loss of the links.
+    pub conditions: LinkConditions,
+    /// How often a peer rolled back, over all peers.
+    pub rollbacks: u64,
+    /// The most ticks that one rollback went back.
+    pub longest_rollback: u32,
+    /// What the busiest peer sent, with headers.
+    pub bytes_up_per_second: f64,
+    /// A peer that stopped, or whose world differed.
+    pub fault: Option<String>,
+}
+
+impl fmt::Display for PeerOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { conditions, rollbacks, longest_rollback, bytes_up_per_second: up, fault } = self;
+        let plural = if *rollbacks == 1 { "" } else { "s" };
+        write!(
+            f,
+            "       between peers over {conditions}: {rollbacks} rollback{plural}, of {longest_rollback} ticks at most, {up:.0} B/s up"
+        )?;
+
+        fault.iter().try_for_each(|fault| write!(f, "\n\nerror: {fault}\n"))
     }
 }

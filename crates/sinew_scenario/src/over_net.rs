@@ -3,55 +3,24 @@
 //! The world stands still after tick 0 while the clients join and set their clocks. So ticks have the numbers, and
 //! the random draws, that they have with no network. Expectations are judged on the server.
 
-use std::collections::VecDeque;
-
 use sinew_core::Time;
 use sinew_input::Command;
 use sinew_net::{
     Client, ClientId, ClientStatus, LinkConditions, Network, Peer, Server, ServerOptions,
 };
-use sinew_sim::Simulation;
+use sinew_sim::{ControllerId, Simulation};
 
 use crate::outcome::NetOutcome;
+use crate::remote_player::RemotePlayer;
 use crate::runner::Runner;
 use crate::script::{Routed, take_due};
 use crate::scripted_player::ScriptedPlayer;
-use crate::{LogEntry, Outcome, Scenario};
+use crate::{Outcome, Scenario};
 
 /// How long the clients have to join and set their clocks.
 const COUNTDOWN: Time = Time::from_millis(6000);
 /// How many corrections are described.
 const DESCRIBED: usize = 3;
-
-/// A scripted player on a client, which is some ticks ahead of the server.
-struct RemotePlayer<'a, 's> {
-    scripted: ScriptedPlayer,
-    /// The lines of the script that the client has not reached.
-    script: &'a [Routed<'s>],
-    /// The player's state and their actions on each tick that the server has not run.
-    ahead: VecDeque<(u32, ScriptedPlayer, Vec<LogEntry>)>,
-}
-
-impl RemotePlayer<'_, '_> {
-    fn command(&mut self, scenario: &Scenario, place: usize, peer: &Peer) -> Command {
-        let world = peer.simulation.world();
-        let mut actions = Vec::new();
-        if peer.client.is_counting_down() {
-            return Command::default();
-        }
-
-        let due = take_due(&mut self.script, world.tick().0);
-        for (line, _) in due.iter().filter(|(_, players)| players.contains(&place)) {
-            self.scripted.perform(line);
-        }
-
-        self.scripted.answer(scenario, &peer.simulation);
-        let command =
-            self.scripted.command(&scenario.pack.content, world, &scenario.names, &mut actions);
-        self.ahead.push_back((world.tick().0, self.scripted.clone(), actions));
-        command
-    }
-}
 
 impl Scenario {
     /// Runs the scenario from tick 1 on, with each player on a client.
@@ -65,43 +34,34 @@ impl Scenario {
     ) -> Outcome {
         let mut network = self.network(conditions, simulation);
         let rate = self.pack.content.tick_rate();
-        let remote = |scripted: &ScriptedPlayer| RemotePlayer {
-            scripted: scripted.clone(),
-            script,
-            ahead: VecDeque::new(),
-        };
-        let remotes = std::cell::RefCell::new(
-            scripted_players.iter().map(remote).collect::<Vec<RemotePlayer>>(),
-        );
+        let remotes = std::cell::RefCell::new(RemotePlayer::all(&scripted_players, script));
 
-        let command = |place: usize, peer: &Peer| {
-            let mut remotes = remotes.borrow_mut();
-            remotes
-                .get_mut(place)
-                .map_or_else(Command::default, |remote| remote.command(self, place, peer))
-        };
+        let command =
+            |_, peer: &Peer, player: Option<ControllerId>| match player
+                .and_then(|player| self.players.binary_search(&player).ok())
+            {
+                Some(index) if !peer.client.is_counting_down() => remotes.borrow_mut()[index]
+                    .command(self, peer.simulation.world().tick().0, &peer.simulation),
+                _ => Command::default(),
+            };
+        let step = |simulation: &mut Simulation| _ = simulation.step();
 
         let bytes = |network: &Network| -> Vec<_> {
-            network
-                .peers
-                .iter()
-                .map(|peer| peer.client.stats())
-                .map(|stats| [stats.bytes_up, stats.bytes_down])
-                .collect()
+            network.peers.iter().map(|peer| bytes_of(&peer.client)).collect()
         };
 
         for _ in 0..rate.ticks(COUNTDOWN) {
-            network.tick(command);
+            network.tick_each(command, step);
         }
 
         let before = bytes(&network);
 
         let mut corrections = Vec::new();
         let mut collect = |network: &mut Network| {
-            for (peer, player) in network.peers.iter_mut().zip(&self.players) {
+            for peer in &mut network.peers {
                 while let Some(correction) = peer.client.poll_correction() {
                     if correction.tick.0 <= self.ticks {
-                        corrections.push((player.0, correction));
+                        corrections.extend(correction.player.map(|player| (player.0, correction)));
                     }
                 }
             }
@@ -112,16 +72,11 @@ impl Scenario {
                 runner.perform(&line.what, &mut network.simulation);
             }
 
-            network.tick_with(command, |simulation| {
+            network.tick_each(command, |simulation| {
                 let mut actions = Vec::new();
                 for (remote, scripted) in remotes.borrow_mut().iter_mut().zip(&mut scripted_players)
                 {
-                    while let Some((_, then, did)) =
-                        remote.ahead.pop_front_if(|(ahead, ..)| *ahead <= tick)
-                    {
-                        *scripted = then;
-                        actions.extend(did);
-                    }
+                    remote.catch_up(tick, scripted, &mut actions);
                 }
 
                 runner.step(simulation, &scripted_players, actions);
@@ -134,7 +89,7 @@ impl Scenario {
 
         // The network runs on for a second, so that the clients hear of the last tick.
         for _ in 0..rate.hertz() {
-            network.tick(command);
+            network.tick_each(command, step);
         }
         collect(&mut network);
 
@@ -171,7 +126,7 @@ impl Scenario {
         outcome
     }
 
-    /// A network with a client for each player. A scenario with no player gets a spectator.
+    /// A network with a client for each player, or one for them all. A scenario with no player gets a spectator.
     fn network(&self, conditions: LinkConditions, simulation: Simulation) -> Network {
         let content = &self.pack.content;
         let mut options = ServerOptions::of(&self.pack.content);
@@ -181,9 +136,15 @@ impl Scenario {
         let server = Server::new(content.clone(), options);
         let mut network = Network::new(server, simulation, conditions, self.seed);
 
-        for (&player, id) in self.players.iter().zip(0..) {
-            network.server.reserve(ClientId(id), player);
-            network.join(Client::new(content.clone(), player));
+        let per_client = if self.split_screen { self.players.len().max(1) } else { 1 };
+        for (players, id) in self.players.chunks(per_client).zip(0..) {
+            let mut client = Client::new(content.clone(), players[0]);
+            for &guest in &players[1..] {
+                client.add_player(guest);
+            }
+
+            network.server.reserve_each(ClientId(id), players);
+            network.join(client);
         }
 
         if self.players.is_empty() && content.net().spectators > 0 {
@@ -194,7 +155,8 @@ impl Scenario {
 
     /// Why the run fails over the network: a client that is not in the match, or too many corrections.
     fn fault(&self, network: &Network, corrections: usize, moves: usize) -> Option<String> {
-        let absent = network.peers.iter().find_map(|peer| match peer.client.status() {
+        let mut clients = network.peers.iter().flat_map(|peer| sessions_of(&peer.client));
+        let absent = clients.find_map(|client| match client.status() {
             ClientStatus::Joined => None,
             ClientStatus::Ended(reason) => Some(format!("a client's connection ended: {reason}")),
             _ => Some("a client never joined".into()),
@@ -211,4 +173,15 @@ impl Scenario {
             moves,
         ))
     }
+}
+
+/// A client, and each of its further players.
+fn sessions_of(client: &Client) -> impl Iterator<Item = &Client> {
+    [client].into_iter().chain(client.players().skip(1).map(|(_, guest)| guest))
+}
+
+/// The bytes that a client has sent and received, for all of its players.
+fn bytes_of(client: &Client) -> [u64; 2] {
+    let stats = sessions_of(client).map(Client::stats);
+    stats.fold([0; 2], |[up, down], stats| [up + stats.bytes_up, down + stats.bytes_down])
 }

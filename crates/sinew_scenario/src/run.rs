@@ -12,6 +12,7 @@ use crate::check::Check;
 use crate::expect::Verdict;
 use crate::holder_names::KnownObjects;
 use crate::runner::Runner;
+use crate::saves::SaveAction;
 use crate::script::{Line, PlayerAction, Routed, ScriptAction, take_due};
 use crate::scripted_player::ScriptedPlayer;
 use crate::trace::Trace;
@@ -29,9 +30,20 @@ pub struct RunOptions {
     pub trace: bool,
     /// Make each player a client, over a link like this. This takes the place of a scenario's own `net`.
     pub net: Option<LinkConditions>,
+    /// Make each player a peer that rolls back, over a link like this. This takes the place of any `net`.
+    #[cfg(feature = "p2p")]
+    pub p2p: Option<LinkConditions>,
 }
 
 impl RunOptions {
+    /// The link between peers, if there are to be any.
+    fn between_peers(&self) -> Option<LinkConditions> {
+        #[cfg(feature = "p2p")]
+        return self.p2p;
+        #[cfg(not(feature = "p2p"))]
+        None
+    }
+
     /// The default options, with the sync test on.
     pub fn sync_test() -> Self {
         Self { sync_test: true, ..Self::default() }
@@ -80,10 +92,11 @@ impl Scenario {
 
         let routed = self.route();
         let net = options.net.or(self.net).filter(|_| !self.offline);
+        let p2p = options.between_peers().filter(|_| self.suits_peers());
         let mut script = &routed[..];
 
         // Over a network, only tick 0 runs here. It makes the world that the clients join.
-        let local_ticks = if net.is_some() { 1 } else { self.ticks };
+        let local_ticks = if net.or(p2p).is_some() { 1 } else { self.ticks };
         for tick in 0..local_ticks {
             for (line, to) in take_due(&mut script, tick) {
                 runner.perform(&line.what, &mut simulation);
@@ -102,12 +115,34 @@ impl Scenario {
             runner.step(&mut simulation, &scripted_players, actions);
         }
 
+        #[cfg(feature = "p2p")]
+        if let Some(conditions) = p2p {
+            return self.run_between_peers(
+                conditions,
+                simulation,
+                scripted_players,
+                script,
+                runner,
+            );
+        }
+
         match net {
             Some(conditions) => {
                 self.run_over(conditions, simulation, scripted_players, script, runner)
             }
             None => runner.finish(simulation.world().clone()),
         }
+    }
+
+    /// Whether peers can run the scenario. They cannot all load a save, and there are at most four.
+    fn suits_peers(&self) -> bool {
+        const MAX_PLAYERS: usize = 4;
+
+        let loads = self
+            .script
+            .iter()
+            .any(|line| matches!(line.what, ScriptAction::Saves(SaveAction::Load(_), _)));
+        !self.offline && !loads && self.players.len() <= MAX_PLAYERS
     }
 
     /// Gives each line of the script the players that it goes to.

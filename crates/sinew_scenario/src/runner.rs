@@ -156,6 +156,7 @@ impl Runner<'_> {
             log: self.log,
             trace: self.trace,
             net: None,
+            p2p: None,
             verdict: None,
             failures,
             world,

@@ -45,6 +45,8 @@ struct Header {
     net: Option<String>,
     /// Keeps the scenario off the link of `--net`, since it expects a player to know at once what the game has done.
     offline: bool,
+    /// Puts all the players on one client, when the scenario runs over a link.
+    split_screen: bool,
     /// The scenario fails with more corrections than this, when it runs over a link.
     max_corrections: Option<usize>,
     /// The scenario fails if more of those corrections than this move a pawn.
@@ -87,6 +89,7 @@ pub struct Scenario {
     pub(crate) ticks: u32,
     pub(crate) net: Option<LinkConditions>,
     pub(crate) offline: bool,
+    pub(crate) split_screen: bool,
     pub(crate) max_corrections: Option<usize>,
     pub(crate) max_moves: Option<usize>,
     pub(crate) answers: Vec<Answer>,
@@ -245,6 +248,12 @@ impl Scenario {
             lines.iter().filter_map(|(line, _)| player_named_by(&line.what)).collect();
         players.sort();
         players.dedup();
+        loader.require(
+            !header.split_screen || players.len() <= pack.content.net().local_players.into(),
+            root.at("split_screen"),
+            "the pack lets fewer players share a client; raise `local_players` under [net]",
+        );
+
         let answers = answers
             .iter()
             .flat_map(Value::items)
@@ -324,6 +333,7 @@ impl Scenario {
             ticks,
             net,
             offline: header.offline,
+            split_screen: header.split_screen,
             max_corrections: header.max_corrections,
             max_moves: header.max_moves,
             answers,

@@ -11,14 +11,14 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 
-use sinew::content::PackSource;
+use sinew::content::{Bundle, PackSource};
 use sinew::core::{Diagnostic, Diagnostics};
 use sinew::prelude::{Extensions, Files, Pack};
 
 use self::listing::{Listings, slashed};
 use crate::{Players, Sinew, SinewSystems};
 
-/// A pack, loaded by the path of its `pack.toml`. One with problems is an asset too, so that its files stay watched.
+/// A pack, loaded by the path of its `pack.toml` or of its bundle. One with problems is an asset too, so that its files stay watched.
 #[derive(Asset, TypePath)]
 pub struct PackAsset(pub Result<Pack, Diagnostics>);
 
@@ -93,6 +93,14 @@ impl AssetLoader for PackLoader {
         let mut manifest = Vec::new();
         reader.read_to_end(&mut manifest).await?;
 
+        if is_bundle(manifest_path.path()) {
+            let bundle = Bundle::from_bytes(&manifest_path.to_string(), &manifest)
+                .map_err(Diagnostics::from);
+            return Ok(PackAsset(
+                bundle.and_then(|bundle| Pack::load_with(bundle.files(), &self.extensions)),
+            ));
+        }
+
         fetched.files().files.insert(slashed(manifest_path.path()), Some(Ok(manifest)));
 
         let files = Files::Source(
@@ -133,6 +141,11 @@ impl AssetLoader for PackLoader {
     }
 }
 
+/// Whether a pack's path is that of a bundle. An asset is known only by its name, and a folder's has no ending.
+fn is_bundle(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(Bundle::EXTENSION))
+}
+
 #[derive(Resource)]
 struct WatchedPack(Handle<PackAsset>);
 
@@ -148,7 +161,11 @@ pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>)
         .insert_resource(listings.clone())
         .register_asset_loader(PackLoader { server: server.clone(), extensions, listings });
 
-    let path = format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'));
+    let path = if is_bundle(Path::new(folder)) {
+        folder.to_owned()
+    } else {
+        format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'))
+    };
     app.insert_resource(WatchedPack(server.load(path.trim_start_matches('/').to_owned())))
         .add_systems(
             PreUpdate,

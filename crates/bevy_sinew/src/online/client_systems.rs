@@ -1,16 +1,23 @@
-//! The systems of a client, which predicts in place of the plugin's own tick.
+//! The systems of a client or a peer, which predicts in place of the plugin's own tick.
 
 use bevy::prelude::*;
-use sinew::core::Time as Span;
-use sinew::net::{Client, ClientStatus, DisconnectReason};
-use sinew::prelude::{ControllerId, CueAction};
+use sinew::net::ClientStatus;
+use sinew::prelude::CueAction;
 
-use crate::online::connection::Connection;
+use crate::online::connection::Remote;
 use crate::online::event::MatchEvent;
 use crate::role::{ClientStep, Role};
-use crate::{PackChanged, Sinew, ToBevy};
+use crate::{PackChanged, Sinew};
 
-/// Takes in the server's packets, and makes the fixed schedule run once for each tick that is due.
+/// Why a match ends when this side takes an edit.
+pub(super) const CONTENT_CHANGED: &str = "the pack or the colliders have changed here";
+
+/// Whether a cue is taken from a match. The plugin's own cue player keeps the loops, which must stop when the match does.
+pub(super) fn is_burst(action: &CueAction) -> bool {
+    matches!(action, CueAction::Play(..) | CueAction::Withdraw(..))
+}
+
+/// Takes in the other side's packets, and makes the fixed schedule run once for each tick that is due.
 pub(super) fn receive(
     mut sinew: ResMut<Sinew>,
     real: Res<Time<Real>>,
@@ -18,6 +25,8 @@ pub(super) fn receive(
     mut fixed: ResMut<Time<Fixed>>,
     mut commands: Commands,
 ) {
+    #[cfg(feature = "p2p")]
+    let seed = sinew.seed;
     let Sinew { online, simulation, role: Role::Client(client_state), colliders, .. } = &mut *sinew
     else {
         return;
@@ -26,21 +35,15 @@ pub(super) fn receive(
         return;
     };
 
-    let content = simulation.content().clone();
     let level = simulation.world().level();
-    let client = connection.client.get_or_insert_with(|| match client_state.player {
-        Some(number) => Client::new(content.clone(), ControllerId(number)),
-        None => Client::spectator(content.clone()),
-    });
-
-    if client.content().hash() != content.hash() {
-        client
-            .end(DisconnectReason::Transport("the pack or the colliders have changed here".into()));
-    }
-
     connection.now = real.elapsed();
-    connection.socket.receive(connection.now, client);
-    connection.due = client.update(connection.now, simulation);
+    connection.due = match &mut connection.remote {
+        Remote::Server(link) => {
+            link.receive(connection.now, simulation, client_state, &mut online.events)
+        }
+        #[cfg(feature = "p2p")]
+        Remote::Peers(peers) => peers.receive(connection.now, simulation, seed),
+    };
     if simulation.world().level() != level {
         commands.trigger(PackChanged);
     }
@@ -66,60 +69,50 @@ pub(super) fn choose_step(mut sinew: ResMut<Sinew>) {
     connection.due = connection.due.saturating_sub(1);
 }
 
-/// Predicts one tick with the player's command.
+/// Predicts one tick with the players' commands.
 pub(super) fn predict(mut sinew: ResMut<Sinew>) {
-    let Sinew { online, simulation, role: Role::Client(client_state), stepped, .. } = &mut *sinew
-    else {
-        return;
-    };
-    let Some(Connection { client: Some(client), age, ticked_at, now, .. }) = &mut online.connection
+    let sinew = &mut *sinew;
+    let Role::Client(client_state) = &mut sinew.role else { return };
+    let Some(connection) =
+        sinew.online.connection.as_mut().filter(|_| client_state.step == ClientStep::Tick)
     else {
         return;
     };
 
-    if client_state.step == ClientStep::Tick {
-        let mut command = std::mem::take(&mut client_state.command);
-        let tick = simulation.content().tick_rate().tick_length();
-        command.view_delay = Span::from_seconds(tick.exact_seconds() * f64::from(*age));
-
-        client.step(simulation, command);
-        client_state.pawn = client.pawn();
-        client_state.smoothing = client.smoothing().to_bevy();
-        *stepped = true;
-        *age += 1.0;
-        *ticked_at = Some(*now);
+    match &mut connection.remote {
+        Remote::Server(link) => link.step(&mut sinew.simulation, client_state, connection.age),
+        #[cfg(feature = "p2p")]
+        Remote::Peers(peers) => {
+            peers.step(&mut sinew.simulation, client_state, sinew.timeline.recorder.as_mut())
+        }
     }
+
+    sinew.stepped = true;
+    connection.age += 1.0;
+    connection.ticked_at = Some(connection.now);
 }
 
-/// Sends the client's commands, and collects its cues and events for this frame.
+/// Sends the players' commands, and collects the cues and the events of this frame.
 pub(crate) fn send(mut sinew: ResMut<Sinew>) {
     let Sinew { online, simulation, role: Role::Client(client_state), .. } = &mut *sinew else {
         return;
     };
     let Some(connection) = &mut online.connection else { return };
-    let Some(client) = &mut connection.client else { return };
 
-    connection.socket.send(connection.now, client);
-    client_state.tick_fraction = client.fraction();
-    connection.age = 1.0 - client.fraction();
-
-    // Only bursts are taken. The plugin's own cue player keeps the loops, which must stop when the match does.
-    client.play_cues(simulation, |action| {
-        if matches!(action, CueAction::Play(..) | CueAction::Withdraw(..)) {
-            client_state.bursts.push(action);
+    let status = match &mut connection.remote {
+        Remote::Server(link) => {
+            link.send(connection.now, simulation, client_state, &mut online.events)
         }
-    });
+        #[cfg(feature = "p2p")]
+        Remote::Peers(peers) => {
+            peers.send(connection.now, simulation, client_state, &mut online.events)
+        }
+    };
+    connection.age = 1.0 - client_state.tick_fraction;
 
-    online
-        .events
-        .extend(std::iter::from_fn(|| client.poll_correction()).map(MatchEvent::Corrected));
-    online.events.extend(
-        std::iter::from_fn(|| connection.socket.poll_message()).map(MatchEvent::FromServer),
-    );
-
-    if *client.status() != connection.reported_status {
-        connection.reported_status = client.status().clone();
-        online.events.push(match &connection.reported_status {
+    if let Some(status) = status.filter(|&status| *status != connection.reported_status) {
+        connection.reported_status = status.clone();
+        online.events.push(match status {
             ClientStatus::Ended(reason) => MatchEvent::Ended(reason.clone()),
             _ => MatchEvent::Joined,
         });

@@ -1,16 +1,26 @@
-//! A client's connection to its server.
+//! The other side of a match that this app does not host, and the ticks that it calls for.
 
-use std::io;
 use std::time::Duration;
 
-use sinew::net::udp::{Token, UdpClient};
-use sinew::net::{Client, ClientStatus};
+use sinew::net::ClientStatus;
 
-/// A client's connection to its server.
+#[cfg(feature = "p2p")]
+use super::peers::Peers;
+use super::server_link::ServerLink;
+
+/// After this long with no tick, input is no longer kept waiting for one.
+const MAX_REST: Duration = Duration::from_millis(250);
+
+/// Whom a match is played with.
+pub(crate) enum Remote {
+    Server(Box<ServerLink>),
+    #[cfg(feature = "p2p")]
+    Peers(Box<Peers>),
+}
+
+/// A connection to a server or to peers.
 pub(crate) struct Connection {
-    pub socket: UdpClient,
-    /// The client, once the content is known.
-    pub client: Option<Client>,
+    pub remote: Remote,
     pub now: Duration,
     /// The ticks that this frame still has to predict.
     pub due: u32,
@@ -23,33 +33,44 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn connect(token: &Token) -> io::Result<Self> {
-        let socket = UdpClient::connect(token)?;
-        let now = Duration::ZERO;
-        Ok(Self {
-            socket,
-            client: None,
-            now,
+    pub(super) fn new(remote: Remote) -> Self {
+        Self {
+            remote,
+            now: Duration::ZERO,
             due: 0,
             ticked_at: None,
             age: 0.0,
             reported_status: ClientStatus::Joining,
-        })
+        }
     }
 
     pub(super) fn is_ticking(&self) -> bool {
         self.ticked_at.is_some_and(|then| self.now < then + MAX_REST)
     }
-}
 
-impl Drop for Connection {
-    fn drop(&mut self) {
-        if let Some(client) = &mut self.client {
-            client.leave();
-            self.socket.send(self.now, client);
+    pub(super) fn server_link(&self) -> Option<&ServerLink> {
+        match &self.remote {
+            Remote::Server(link) => Some(link),
+            #[cfg(feature = "p2p")]
+            Remote::Peers(_) => None,
+        }
+    }
+
+    pub(super) fn server_link_mut(&mut self) -> Option<&mut ServerLink> {
+        match &mut self.remote {
+            Remote::Server(link) => Some(link),
+            #[cfg(feature = "p2p")]
+            Remote::Peers(_) => None,
         }
     }
 }
 
-/// After this long with no tick, input is no longer kept waiting for one.
-const MAX_REST: Duration = Duration::from_millis(250);
+impl Drop for Connection {
+    fn drop(&mut self) {
+        match &mut self.remote {
+            Remote::Server(link) => link.leave(self.now),
+            #[cfg(feature = "p2p")]
+            Remote::Peers(peers) => peers.leave(self.now),
+        }
+    }
+}

@@ -1,11 +1,9 @@
 //! A server that runs inside a game.
 
-use std::io;
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use sinew::net::udp::{Access, UdpServer};
+use sinew::net::transport::Listener;
 use sinew::net::{Server, ServerEvent};
 use sinew::prelude::{ControllerId, HostCommand, Simulation};
 
@@ -13,7 +11,7 @@ use crate::online::event::MatchEvent;
 
 /// A server that runs inside a game.
 pub(crate) struct ListenServer {
-    pub socket: UdpServer,
+    pub socket: Listener,
     /// The server, once the content is known.
     pub server: Option<Server>,
     pub now: Duration,
@@ -22,9 +20,8 @@ pub(crate) struct ListenServer {
 }
 
 impl ListenServer {
-    pub(super) fn bind(address: SocketAddr, access: Access) -> io::Result<Self> {
-        let socket = UdpServer::bind(address, access)?;
-        Ok(Self { socket, server: None, now: Duration::ZERO, players: Vec::new() })
+    pub(super) fn new(socket: Listener) -> Self {
+        Self { socket, server: None, now: Duration::ZERO, players: Vec::new() }
     }
 
     /// Moves the server's events and the clients' messages to `events`.

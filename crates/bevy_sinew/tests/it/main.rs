@@ -12,6 +12,7 @@ mod moving_colliders;
 mod objects;
 #[cfg(feature = "udp")]
 mod online;
+mod peers;
 mod reload;
 mod rig;
 #[cfg(all(feature = "avian", feature = "udp"))]

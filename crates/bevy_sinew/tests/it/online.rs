@@ -241,3 +241,28 @@ fn other_colliders_are_other_content() {
         "{status:?}"
     );
 }
+
+#[test]
+fn a_second_local_player_joins_on_the_same_connection_and_is_predicted() {
+    let mut pair = Pair::joined("rtt=150,jitter=20,loss=5");
+    let cues = pair.guest.watch(|cue: &CueEvent| (cue.name == "Cue.Dash").then_some(cue.phase));
+    assert!(pair.guest.sinew().add_player(Player(2)));
+    pair.run(240);
+
+    let played = pawns(&mut pair.guest, true);
+    let second =
+        *played.iter().find(|&&pawn| *pair.guest.get::<Player>(pawn) == Player(2)).unwrap();
+    assert_eq!((played.len(), pawns(&mut pair.guest, false).len()), (2, 1));
+
+    pair.guest.world_mut().resource_mut::<Players>().assign(Players::KEYBOARD, 2);
+    pair.guest.tap(KeyCode::ShiftLeft);
+    pair.run(6);
+    assert_eq!(pair.guest.get::<Attributes>(second).get("Stamina"), Some(70.0));
+    pair.run(120);
+    near(pair.guest.at(second), [16.0, 0.0, -14.0]);
+    assert_eq!(cues(), [CuePhase::Play]);
+
+    pair.guest.sinew().remove_player(Player(2));
+    pair.run(120);
+    assert_eq!((pawns(&mut pair.guest, true).len(), pawns(&mut pair.host, false).len()), (1, 1));
+}

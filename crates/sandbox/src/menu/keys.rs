@@ -4,22 +4,28 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::core::Diagnostics;
 use bevy_sinew::sinew::input::{BindingRef, Control, OnConflict, PlayerInput, PlayerSettings};
 
 use super::Menu;
-use crate::Options;
+use crate::{Options, platform};
 
 fn file(player: u32, options: &Options) -> PathBuf {
     options.data.join(format!("keys-{player}.toml"))
 }
 
+/// A player's keys, which are the defaults until they have changed any.
+fn read(player: u32, options: &Options) -> Result<PlayerSettings, Diagnostics> {
+    let path = file(player, options);
+    platform::read(&path)?
+        .map_or(Ok(default()), |text| PlayerSettings::from_toml(&path.display().to_string(), &text))
+}
+
 pub(super) fn save(input: &PlayerInput, player: u32, options: &Options) -> Result<(), String> {
     // A file that cannot be read is someone's work, and is left for them to mend.
-    PlayerSettings::read(file(player, options))
+    read(player, options)
         .map_err(|_| format!("Not saved: {} has problems.", file(player, options).display()))?;
-    input
-        .settings()
-        .write(file(player, options))
+    platform::write(&file(player, options), &input.settings().to_toml())
         .map_err(|problem| format!("Not saved: {}", problem.message))
 }
 
@@ -33,7 +39,7 @@ pub(super) fn load(
     let present: Vec<_> =
         players.iter().map(|player| player.controller().0).filter(|_| sinew.is_ready()).collect();
     for &number in present.iter().filter(|number| !loaded.contains(number)) {
-        match (PlayerSettings::read(file(number, &options)), players.get_mut(number)) {
+        match (read(number, &options), players.get_mut(number)) {
             (Ok(settings), Some(player)) => {
                 for note in player.input_mut().set_settings(settings) {
                     warn!("{note}");

@@ -43,6 +43,8 @@ struct OpenMenu {
     note: String,
     /// The way that the stick was last pushed, so that one push is one step.
     pushed: i8,
+    /// Whether a second player can be added. One cannot between peers, or if the pack allows a client only one.
+    offers_second_player: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +67,8 @@ impl OpenMenu {
                 .into_iter()
                 .chain(cells)
                 .chain([Item::Keys])
-                .chain(sinew.client().is_none().then_some(Item::SecondPlayer))
-                .chain([Item::Quit])
+                .chain(self.offers_second_player.then_some(Item::SecondPlayer))
+                .chain(cfg!(not(target_family = "wasm")).then_some(Item::Quit))
                 .collect();
         };
 
@@ -117,6 +119,10 @@ impl Game<'_, '_> {
             listening: None,
             note: String::new(),
             pushed: 0,
+            offers_second_player: match self.options.join {
+                Some(_) => self.sinew.content().net().local_players > 1,
+                None => self.options.peers.is_empty(),
+            },
         });
 
         self.sinew.set_paused(true);
@@ -126,6 +132,23 @@ impl Game<'_, '_> {
     fn close(&mut self) -> Option<()> {
         self.sinew.set_paused(false);
         self.players.get_mut(self.menu.0.take()?.player)?.input_mut().pop_context(LAYER).map(drop)
+    }
+
+    fn toggle_second_player(&mut self) {
+        let is_client = self.options.join.is_some();
+        match self.pawns.iter().find(|(_, player)| player.0 == 2) {
+            Some((second, _)) => {
+                if is_client {
+                    self.sinew.remove_player(Player(2));
+                    self.commands.entity(second).remove::<Player>();
+                } else {
+                    self.commands.entity(second).despawn();
+                }
+                self.players.leave(2);
+            }
+            None if is_client => _ = self.sinew.add_player(Player(2)),
+            None => _ = self.commands.spawn(roster::hero(&self.lineup, 2)),
+        }
     }
 
     fn choose(&mut self, item: Item) -> Option<()> {
@@ -147,15 +170,7 @@ impl Game<'_, '_> {
             Item::Keys => open.turn_to(Some(input.last_family())),
             Item::SecondPlayer => {
                 self.close();
-                match self.pawns.iter().find(|(_, player)| player.0 == 2) {
-                    Some((second, _)) => {
-                        self.commands.entity(second).despawn();
-                        self.players.leave(2);
-                    }
-                    None => {
-                        self.commands.spawn(roster::hero(&self.lineup, 2));
-                    }
-                }
+                self.toggle_second_player();
             }
             Item::Quit => {
                 self.commands.write_message(AppExit::Success);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Map, json};
-use sinew_content::{ModelSummary, Pack};
+use sinew_content::{Bundle, ModelSummary, Pack};
 use sinew_core::Severity;
 use sinew_scenario::Scenario;
 use sinew_sim::{Content, Extensions};
@@ -47,10 +47,15 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
     let mut text = String::new();
 
     if let Ok(pack) = &loaded {
-        let scenarios = scenario_files(&folder)
-            .map_err(|problem| problems.extend([problem]))
-            .unwrap_or_default();
-        for found in scenarios.iter().filter_map(|file| Scenario::load(file, pack).err()) {
+        let scenarios = if Bundle::is_at(&folder) {
+            super::bundle::scenarios(&folder, pack)
+        } else {
+            scenario_files(&folder)
+                .map(|files| files.iter().map(|file| Scenario::load(file, pack)).collect())
+        };
+
+        let scenarios = scenarios.map_err(|problem| problems.extend([problem])).unwrap_or_default();
+        for found in scenarios.iter().filter_map(|scenario| scenario.as_ref().err()) {
             problems.extend(found.iter().cloned());
         }
 

@@ -4,6 +4,7 @@ mod anim;
 mod balance;
 mod bench;
 mod bot_match;
+mod bundle;
 mod check;
 mod choices;
 mod nav;
@@ -51,11 +52,13 @@ enum Command {
     },
     /// Report every problem in a pack and its scenarios
     Check {
-        /// The pack's folder
+        /// The pack's folder, or its bundle
         pack: PathBuf,
     },
     /// Run scenarios
     Run(run::Arguments),
+    /// Write a pack, with all the files that it reads, as one file
+    Bundle(bundle::Arguments),
     /// Play a whole match with bots, as fast as it runs
     Match(bot_match::Arguments),
     /// Bake a level's navigation mesh, and find a path on it
@@ -68,8 +71,10 @@ enum Command {
         #[arg(long)]
         pack: Option<PathBuf>,
     },
-    /// Run a match for clients, over UDP
-    Serve(online::serve::Arguments),
+    /// Run a match for clients, over UDP and for browsers
+    Serve(Box<online::serve::Arguments>),
+    /// Play or watch a match between peers, with random input
+    Peer(online::peer::Arguments),
     /// Play on a server with many clients, to load it
     Bots(online::bots::Arguments),
     /// Print a new secret key for a server
@@ -140,6 +145,18 @@ fn existing(path: &Path) -> Result<&Path, Diagnostic> {
     }
 }
 
+/// Refuses a bundle, for a command that writes into a pack.
+fn refuse_bundle(path: &Path) -> Result<(), Diagnostic> {
+    if sinew_content::Bundle::is_at(path) {
+        let problem = Diagnostic::error(
+            path.display(),
+            "this command writes into a pack, and a bundle cannot be changed",
+        );
+        return Err(problem.with_help("run it on the pack's folder, and bundle that again"));
+    }
+    Ok(())
+}
+
 /// Refuses to write an output over a pack's or a scenario's file, as when an option's value has been left out.
 fn refuse_pack_file(output: Option<&Path>) -> Result<(), Diagnostic> {
     match output.filter(|path| path.extension().is_some_and(|end| end == "toml")) {
@@ -181,6 +198,8 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::Bots(arguments)) => online::bots::play(&arguments, extensions),
         Some(Command::Match(arguments)) => bot_match::play(&arguments, extensions),
         Some(Command::Nav(arguments)) => nav::nav(&arguments, extensions),
+        Some(Command::Peer(arguments)) => online::peer::play(&arguments, extensions),
+        Some(Command::Bundle(arguments)) => bundle::bundle(&arguments, extensions),
         Some(Command::Key) => Ok(online::access::key()),
         Some(Command::Token(arguments)) => online::access::token(&arguments),
         Some(Command::Balance(arguments)) => balance::balance(&arguments, extensions),

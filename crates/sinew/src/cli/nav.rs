@@ -174,6 +174,7 @@ fn add_path(reply: &mut Reply, path: &Path) {
 /// Writes the tiles of every level, for every pawn type that navigates.
 fn bake(arguments: &Arguments, pack: &Pack) -> Answer {
     let content = &pack.content;
+    super::refuse_bundle(&arguments.pack)?;
     let path = pack.baked_tiles_path.as_ref().ok_or_else(|| {
         let problem =
             Diagnostic::error(arguments.pack.display(), "this pack names no file to bake into");

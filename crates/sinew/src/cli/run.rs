@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use sinew_content::{Pack, SCENARIO_FOLDER, toml_files_under};
+use sinew_content::{Bundle, Pack, SCENARIO_FOLDER, toml_files_under};
 use sinew_core::{Diagnostic, Diagnostics, Severity};
 use sinew_scenario::{Outcome, RunOptions, Scenario, write_report};
 use sinew_sim::Extensions;
@@ -13,7 +13,7 @@ use super::{Answer, Reply, counted, existing};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Scenario files, packs, or folders of either
+    /// Scenario files, packs, bundles, or folders of scenarios or packs
     #[arg(required = true, value_name = "SCENARIO_OR_DIR")]
     paths: Vec<PathBuf>,
     /// Roll back and simulate again on every tick, and name the first field that differs
@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// Make each player a client over a simulated link, as in rtt=150,jitter=20,loss=5 (also duplicate and reorder)
     #[arg(long, value_name = "LINK")]
     net: Option<sinew_net::LinkConditions>,
+    /// Make each player a peer that rolls back, over a simulated link that is written as for --net
+    #[arg(long, value_name = "LINK", conflicts_with = "net")]
+    p2p: Option<sinew_net::LinkConditions>,
     /// Record the one scenario as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -32,7 +35,7 @@ pub(super) struct Arguments {
 
 /// The scenarios that a path stands for: a file, a pack's, or those in a folder and of the packs directly in it.
 pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    if Pack::is_in(path) {
+    if path.is_dir() && Pack::is_in(path) {
         let folder = path.join(SCENARIO_FOLDER);
         return if folder.is_dir() { toml_files_under(&folder) } else { Ok(Vec::new()) };
     } else if !path.is_dir() {
@@ -46,7 +49,7 @@ pub(super) fn scenario_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         .flatten()
         .flatten()
         .map(|entry| entry.path())
-        .filter(|inner| Pack::is_in(inner))
+        .filter(|inner| inner.is_dir() && Pack::is_in(inner))
     {
         files.extend(scenario_files(&pack)?);
     }
@@ -66,10 +69,11 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
         files.extend(found);
     }
 
-    if let Some(record) = arguments.record.as_ref().filter(|_| files.len() > 1) {
+    let (scenarios, count, mut problems) = load(&files, extensions);
+    if let Some(record) = arguments.record.as_ref().filter(|_| count > 1) {
         return Err(Diagnostic::error(
             record.display(),
-            format!("--record takes one scenario, and these are {}", files.len()),
+            format!("--record takes one scenario, and these are {count}"),
         ));
     }
 
@@ -81,11 +85,14 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     options.record = arguments.record.is_some();
     options.trace = arguments.report.is_some();
     options.net = arguments.net;
+    options.p2p = arguments.p2p;
 
-    let (scenarios, mut problems) = load(&files, extensions);
     let outcomes: Vec<_> = scenarios.iter().map(|scenario| scenario.run(&options)).collect();
-    let offline = |outcome: &Outcome| match (options.net, &outcome.net) {
-        (Some(_), None) => "       with no link, since it is `offline`\n",
+    let offline = |outcome: &Outcome| match (&outcome.net, &outcome.p2p) {
+        (None, _) if options.net.is_some() => "       with no link, since it is `offline`\n",
+        (_, None) if options.p2p.is_some() => {
+            "       with no peers, since it is `offline`, loads a save, or has over 4 players\n"
+        }
         _ => "",
     };
 
@@ -111,30 +118,59 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     let passed = outcomes.iter().filter(|outcome| outcome.is_ok()).count();
     text += &format!(
         "{passed} of {} passed{}\n",
-        counted(files.len(), "scenario", "scenarios"),
+        counted(count, "scenario", "scenarios"),
         if options.sync_test { ", with the sync test" } else { "" }
     );
 
     let json = json!({ "scenarios": outcomes.iter().map(summary).collect::<Vec<_>>() });
-    Ok(Reply { ok: passed == files.len(), ..Reply::new(text, json) }.with(problems))
+    Ok(Reply { ok: passed == count, ..Reply::new(text, json) }.with(problems))
 }
 
-/// Loads each pack once. Its warnings are left to `sinew check`.
-fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, Diagnostics) {
+/// Loads scenario files and the scenarios of bundles. Returns those that load, how many there are in all, and the errors.
+/// Warnings are left to `sinew check`.
+fn load(files: &[PathBuf], extensions: &Extensions) -> (Vec<Scenario>, usize, Diagnostics) {
     let mut packs = BTreeMap::new();
-    let mut problems = Diagnostics::default();
-    let mut note = |found: Diagnostics| {
-        problems.extend(found.iter().filter(|problem| problem.severity == Severity::Error).cloned())
-    };
-    let mut load_one = |file: &PathBuf| {
-        let folder = Scenario::pack_folder(file).map_err(&mut note).ok()?;
-        let pack = packs
-            .entry(folder.clone())
-            .or_insert_with(|| Pack::load_with(&folder, extensions).map_err(&mut note).ok());
-        Scenario::load(file, pack.as_ref()?).map_err(&mut note).ok()
-    };
+    let mut loaded = Vec::new();
+    for file in files {
+        match load_file(file, &mut packs, extensions) {
+            Ok(scenarios) => loaded.extend(scenarios),
+            Err(problems) => loaded.push(Err(problems)),
+        }
+    }
 
-    (files.iter().filter_map(&mut load_one).collect(), problems)
+    let mut problems = Diagnostics::default();
+    for found in loaded.iter().filter_map(|scenario| scenario.as_ref().err()) {
+        problems
+            .extend(found.iter().filter(|problem| problem.severity == Severity::Error).cloned());
+    }
+
+    let count = loaded.len();
+    (loaded.into_iter().flatten().collect(), count, problems)
+}
+
+/// Loads a scenario, or those of a bundle. Each pack is loaded once into `packs`, and its problems are given once.
+fn load_file(
+    file: &Path,
+    packs: &mut BTreeMap<PathBuf, Option<Pack>>,
+    extensions: &Extensions,
+) -> Result<Vec<Result<Scenario, Diagnostics>>, Diagnostics> {
+    let is_bundle = Bundle::is_at(file);
+    let folder = if is_bundle { file.to_owned() } else { Scenario::pack_folder(file)? };
+
+    let mut problems = Diagnostics::default();
+    let load_pack = || Pack::load_with(&folder, extensions).map_err(|found| problems = found).ok();
+    let Some(pack) = packs.entry(folder.clone()).or_insert_with(load_pack) else {
+        return Err(problems);
+    };
+    if !is_bundle {
+        return Ok(vec![Scenario::load(file, pack)]);
+    }
+
+    let scenarios = super::bundle::scenarios(file, pack)?;
+    if scenarios.is_empty() {
+        return Err(Diagnostic::error(file.display(), "there is no scenario in this bundle").into());
+    }
+    Ok(scenarios)
 }
 
 pub(super) fn summary(outcome: &Outcome) -> Value {
@@ -157,6 +193,13 @@ pub(super) fn summary(outcome: &Outcome) -> Value {
             "link": net.conditions.to_string(),
             "described": net.described,
             "fault": net.fault,
+        })),
+        "p2p": outcome.p2p.as_ref().map(|p2p| json!({
+            "rollbacks": p2p.rollbacks,
+            "longest_rollback": p2p.longest_rollback,
+            "bytes_up_per_second": p2p.bytes_up_per_second.round(),
+            "link": p2p.conditions.to_string(),
+            "fault": p2p.fault,
         })),
     })
 }

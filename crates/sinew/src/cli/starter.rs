@@ -13,6 +13,7 @@ use super::{Answer, Reply};
 static STARTER: Dir<'_> = include_dir!("$SINEW_STARTER");
 static SKIRMISH: Dir<'_> = include_dir!("$SINEW_SKIRMISH");
 static DELVE: Dir<'_> = include_dir!("$SINEW_DELVE");
+static DUEL: Dir<'_> = include_dir!("$SINEW_DUEL");
 
 /// The pack that a new one starts as a copy of.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -23,6 +24,8 @@ pub(super) enum Template {
     Skirmish,
     /// A co-op action RPG, with items, waves and a boss
     Delve,
+    /// A fighting game for two, with motions, blocks, throws and rounds
+    Duel,
 }
 
 impl Template {
@@ -32,7 +35,12 @@ impl Template {
             Self::Starter => ("starter", &STARTER),
             Self::Skirmish => ("skirmish", &SKIRMISH),
             Self::Delve => ("delve", &DELVE),
+            Self::Duel => ("duel", &DUEL),
         }
+    }
+
+    pub(super) fn load(self, extensions: &Extensions) -> Result<Pack, Diagnostics> {
+        Pack::load_with(Files::Memory(files(self.contents().1)), extensions)
     }
 }
 
@@ -48,7 +56,7 @@ fn files(folder: &Dir<'static>) -> Vec<(String, Vec<u8>)> {
 }
 
 pub(super) fn load(extensions: &Extensions) -> Result<Pack, Diagnostics> {
-    Pack::load_with(Files::Memory(files(&STARTER)), extensions)
+    Template::Starter.load(extensions)
 }
 
 /// The text of one of the starter's files.

@@ -4,6 +4,7 @@ mod allocation;
 mod anim_command;
 mod animation;
 mod bots;
+mod bundles;
 mod cells;
 mod combat;
 mod command;
@@ -25,6 +26,7 @@ mod objects;
 mod over_net;
 mod pack_rules;
 mod packs;
+mod peers;
 mod projectiles;
 #[path = "../../examples/custom_step/ramp.rs"]
 mod ramp;
@@ -39,6 +41,7 @@ mod together;
 mod triggers;
 #[path = "../../examples/wall_run/wall_run.rs"]
 mod wall_run;
+mod web_server;
 
 use std::path::{Path, PathBuf};
 

@@ -43,9 +43,9 @@ fn follow(page: &str) -> Vec<String> {
         }
 
         let calls = block.lines().filter_map(|line| line.strip_prefix("sinew "));
-        // Those two wait for each other, and have their own tests.
+        // These wait for another process, and have their own tests.
         for call in calls.filter(|call| {
-            language == "sh" && !["serve", "bots"].iter().any(|own| call.starts_with(own))
+            language == "sh" && !["serve", "bots", "peer"].iter().any(|own| call.starts_with(own))
         }) {
             let words: Vec<_> = call.split_whitespace().take_while(|word| *word != "#").collect();
             let (status, out, problems) = sinew(folder.path(), &words);
@@ -73,6 +73,12 @@ fn the_first_mode_works_as_it_is_told() {
         printed.contains("0 errors, 0 warnings") && printed.contains("hill: 6 of 6"),
         "{printed}"
     );
+}
+
+#[test]
+fn the_duel_is_run_between_peers_as_it_is_told() {
+    let printed = follow("docs/peers.md").concat();
+    assert!(printed.contains("between peers") && printed.contains("8 of 8 scenarios"), "{printed}");
 }
 
 #[test]

@@ -329,3 +329,31 @@ fn bots_fail_if_fewer_joined_than_were_asked_for() {
         Process::start(&["bots", &address, "-n", "100", "--seconds", "0.05"], None).result();
     assert!(played["ok"] == false && played["joined"].as_u64() < Some(100), "{played}");
 }
+
+#[test]
+fn two_processes_and_a_spectator_play_the_duel_to_one_hash_which_the_replay_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("duel.replay");
+    let pack = pack_folder("duel");
+    let sockets = [(); 3].map(|()| std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
+    let [first, second, third] = sockets.map(|socket| socket.local_addr().unwrap().to_string());
+
+    let players = format!("{first},{second}");
+    let peer = |number: &str, more: &[&str]| {
+        let lists = ["--players", &players, "--spectators", &third, "--as", number];
+        let play = ["--seconds", "4", "--net", "rtt=150,jitter=20,loss=5"];
+        Process::start(&[&["peer", pack.to_str().unwrap()], &lists[..], &play, more].concat(), None)
+    };
+    let results =
+        [peer("1", &["--record", replay.to_str().unwrap()]), peer("2", &[]), peer("3", &[])]
+            .map(Process::result);
+
+    let (_, replayed) = sinew_json(folder.path(), &["replay", "duel.replay"]);
+    for result in &results {
+        assert_eq!(
+            (&result["ok"], &result["ticks"], &result["hash"]),
+            (&json!(true), &json!(241), &replayed["hash"])
+        );
+    }
+    assert!(results[0]["rollbacks"].as_u64() > Some(0));
+}

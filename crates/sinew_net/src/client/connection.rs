@@ -6,7 +6,7 @@ use super::{Client, ClientStatus};
 use crate::wire::CorrectionTotals;
 use crate::wire::{
     CommandsHeader, Hello, Malformed, Mismatch, OVERHEAD, Reader, SnapshotHeader, decode, encode,
-    kind,
+    kind, unaddressed,
 };
 use crate::{DisconnectReason, duration};
 
@@ -16,7 +16,13 @@ const KEEP_ALIVE: Duration = Duration::from_millis(100);
 impl Client {
     /// Takes a packet from the server.
     pub fn receive(&mut self, now: Duration, packet: &[u8]) {
-        if !matches!(self.status, ClientStatus::Ended(_)) {
+        let (number, body) = unaddressed(packet);
+        if number > 0 {
+            // A guest who has left may still be sent a few packets.
+            if let Some(guest) = self.guests.all.iter_mut().find(|guest| guest.number == number) {
+                guest.client.receive(now, body);
+            }
+        } else if !matches!(self.status, ClientStatus::Ended(_)) {
             self.stats.bytes_down += (packet.len() + OVERHEAD) as u64;
             self.heard_at = Some(now);
             if let Err(reason) = self.read(now, packet, true) {
@@ -37,7 +43,9 @@ impl Client {
                 Some(whole) => self.read(now, &whole, false),
                 None => Ok(()),
             },
-            (&kind::MISMATCH, body) => Err(decode::<Mismatch>(body)?.against(&self.content)),
+            (&kind::MISMATCH, body) => {
+                Err(decode::<Mismatch>(body)?.against(&self.content, "server"))
+            }
             (&kind::BYE, body) => Err(decode(body)?),
             (&kind::HELLO, body) => {
                 Hello::check_protocol(body).and(Err(DisconnectReason::Malformed))
@@ -110,6 +118,10 @@ impl Client {
 
     /// The next packet to send. Call it until it gives none.
     pub fn poll_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
+        self.poll_own_packet(now).or_else(|| self.poll_guest_packet(now))
+    }
+
+    fn poll_own_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
         let is_time = self.sent_at.is_none_or(|sent| now >= sent + KEEP_ALIVE);
         let packet = if let ClientStatus::Ended(_) = self.status {
             self.goodbyes_left = self.goodbyes_left.checked_sub(1)?;

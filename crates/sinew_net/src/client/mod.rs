@@ -2,9 +2,10 @@
 
 mod clock;
 mod connection;
+mod guests;
 mod outbox;
 mod predictor;
-mod seen_events;
+pub(crate) mod seen_events;
 mod snapshot_reader;
 mod stepping;
 mod tracks;
@@ -20,6 +21,7 @@ use sinew_core::{PawnId, Time, Vec3};
 use sinew_sim::{Content, ControllerId, Simulation};
 
 use self::clock::Clock;
+use self::guests::Guests;
 use self::outbox::Outbox;
 use self::predictor::Predictor;
 use self::snapshot_reader::SnapshotReader;
@@ -74,7 +76,7 @@ pub struct ClientStats {
     pub bytes_down: u64,
 }
 
-/// Predicts one pawn, and shows the others. It has no socket and no clock.
+/// Predicts the pawn of each of its players, and shows the others. It has no socket and no clock.
 ///
 /// It writes into a [`Simulation`] that the game reads and never steps. On each frame: [`Client::receive`] what has
 /// come, call [`Client::update`], [`Client::step`] as often as that says, and send [`Client::poll_packet`].
@@ -120,6 +122,7 @@ pub struct Client {
     loops: CuePlayer,
     bursts: VecDeque<CueAction>,
     corrections: VecDeque<Correction>,
+    guests: Guests,
 
     stats: ClientStats,
 }
@@ -159,6 +162,7 @@ impl Client {
             loops: CuePlayer::default(),
             bursts: VecDeque::new(),
             corrections: VecDeque::new(),
+            guests: Guests::default(),
 
             stats: ClientStats::default(),
         }
@@ -228,15 +232,21 @@ impl Client {
         }
     }
 
-    /// The next correction that has not been polled.
+    /// The next correction of any of the client's players that has not been polled.
     pub fn poll_correction(&mut self) -> Option<Correction> {
-        self.corrections.pop_front()
+        let mut guests = self.guests.all.iter_mut();
+        self.corrections
+            .pop_front()
+            .or_else(|| guests.find_map(|guest| guest.client.poll_correction()))
     }
 
     /// Says what has changed among the cues since the last call. Each burst plays once, and is withdrawn if it was
     /// predicted and never happened.
     pub fn play_cues(&mut self, simulation: &Simulation, mut play: impl FnMut(CueAction)) {
         self.bursts.drain(..).for_each(&mut play);
+        for guest in &mut self.guests.all {
+            guest.client.bursts.drain(..).for_each(&mut play);
+        }
         self.loops.flush(simulation.world().looping_cues(), play);
     }
 
@@ -282,7 +292,7 @@ impl Client {
 }
 
 /// Adds to a queue that no one may be reading. When it is full, the oldest item goes.
-fn keep<T>(queue: &mut VecDeque<T>, item: T) {
+pub(crate) fn keep<T>(queue: &mut VecDeque<T>, item: T) {
     if queue.len() == MAX_WAITING {
         queue.pop_front();
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::wire::{CommandsHeader, Input, MAX_PACKET};
+use crate::wire::{CommandsHeader, Input, MAX_BODY};
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -68,7 +68,7 @@ impl Outbox {
                 input.write(before, *merge, &mut out);
                 before = input;
             }
-            if out.len() < MAX_PACKET {
+            if out.len() < MAX_BODY {
                 return out.finish();
             }
 

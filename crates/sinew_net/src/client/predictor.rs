@@ -22,6 +22,8 @@ pub struct Correction {
     pub tick: Tick,
     /// How far the correction moved the pawn, in metres.
     pub distance: f32,
+    /// The controller that the pawn's player has on this machine.
+    pub player: Option<ControllerId>,
     /// The owner's snapshot as it was predicted, and as the server sent it.
     owner_states: [Vec<u8>; 2],
 }
@@ -249,6 +251,7 @@ impl Predictor {
         Ok(owner_states.map(|owner_states| Correction {
             tick: world.tick(),
             distance: moved.length(),
+            player: None,
             owner_states,
         }))
     }

@@ -20,7 +20,8 @@ impl SeenEvent {
         use EventKind::{Ability, World};
         self.event.pawn == event.pawn
             && match (self.event.kind, event.kind) {
-                (Ability(Cue(old)), Ability(Cue(new))) => old.id == new.id,
+                // Cues in the two branches of an `if` have one id.
+                (Ability(Cue(old)), Ability(Cue(new))) => (old.id, old.tag) == (new.id, new.tag),
                 _ if self.frame != frame => false,
                 (
                     Ability(AttributeChanged { attribute: a, source: by, .. }),
@@ -33,7 +34,7 @@ impl SeenEvent {
 }
 
 #[derive(Default)]
-pub(super) struct SeenEvents {
+pub(crate) struct SeenEvents {
     /// The predicted events that the server has not reported on.
     lines: Vec<SeenEvent>,
     /// The events that the game gets on the next tick.
@@ -44,14 +45,14 @@ pub(super) struct SeenEvents {
 
 impl SeenEvents {
     /// Marks the events of these frames as needing to be seen again.
-    pub(super) fn doubt(&mut self, frames: Range<u32>) {
+    pub(crate) fn doubt(&mut self, frames: Range<u32>) {
         for line in self.lines.iter_mut() {
             line.doubted |= frames.contains(&line.frame);
         }
     }
 
     /// Takes an event that was simulated, or with `certain` one that the server reported.
-    pub(super) fn see(&mut self, frame: u32, event: Event, certain: bool) {
+    pub(crate) fn see(&mut self, frame: u32, event: Event, certain: bool) {
         match self.lines.iter().position(|line| line.doubted && line.is(frame, &event)) {
             Some(at) => {
                 self.lines.remove(at);
@@ -65,7 +66,7 @@ impl SeenEvents {
     }
 
     /// Withdraws the events that are still in doubt, since they never happened. Those before `oldest` are taken to stand.
-    pub(super) fn settle(&mut self, oldest: u32) {
+    pub(crate) fn settle(&mut self, oldest: u32) {
         for line in self.lines.extract_if(.., |line| line.doubted || line.frame < oldest) {
             if !line.doubted {
                 continue;

@@ -3,9 +3,9 @@
 use sinew_ability::{AbilityEvent, CueAction};
 use sinew_core::{Time, Vec3};
 use sinew_input::Command;
-use sinew_sim::Simulation;
 use sinew_sim::replication::ClientWorld;
 use sinew_sim::replication::STANDING_TIME;
+use sinew_sim::{ControllerId, Simulation};
 
 use super::{Client, ClientStatus, PARTS, keep};
 use crate::AHEAD;
@@ -17,6 +17,40 @@ impl Client {
     /// If the frame that the player aimed by was older than the simulation's world, as it is when ticks are
     /// interpolated, say by how much in `command.view_delay`.
     pub fn step(&mut self, simulation: &mut Simulation, command: Command) {
+        let first = self.local;
+        self.step_each(simulation, |player| {
+            if Some(player) == first { command.clone() } else { Command::default() }
+        });
+    }
+
+    /// As [`Client::step`], for a client with [several players](Client::add_player). `command` is asked for each one's.
+    pub fn step_each(
+        &mut self,
+        simulation: &mut Simulation,
+        mut command: impl FnMut(ControllerId) -> Command,
+    ) {
+        let frame = self.predictor.frame;
+        let first_command = self.local.map(&mut command).unwrap_or_default();
+        self.with_first_world(simulation, |client, world| client.step_alone(world, first_command));
+        if self.predictor.frame == frame {
+            return;
+        }
+
+        self.step_guests(frame, &mut command);
+        self.show_players(|players| {
+            ClientWorld(simulation).show_together(players);
+            ClientWorld(simulation).gather_events(players);
+        });
+
+        for event in simulation.events() {
+            if let Some((pawn, AbilityEvent::Cue(cue))) = event.ability() {
+                keep(&mut self.bursts, CueAction::Play(pawn, cue));
+            }
+        }
+    }
+
+    /// Predicts one tick of one player, in a world that shows no other's prediction.
+    pub(super) fn step_alone(&mut self, simulation: &mut Simulation, command: Command) {
         if self.status == ClientStatus::Joined
             && self.predictor.depth() < self.content.tick_rate().ticks(AHEAD)
             && let Err(malformed) = self.advance(&mut ClientWorld(simulation), command)
@@ -66,12 +100,6 @@ impl Client {
         self.tracks.play(client_world, view)?;
         self.fly_remote_projectiles(view.frame);
         client_world.finish(&self.predictor.predicted);
-        for event in client_world.0.events() {
-            if let Some((pawn, AbilityEvent::Cue(cue))) = event.ability() {
-                keep(&mut self.bursts, CueAction::Play(pawn, cue));
-            }
-        }
-
         Ok(())
     }
 

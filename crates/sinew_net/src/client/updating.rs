@@ -15,6 +15,38 @@ const SNAPSHOT_TIMEOUT: Duration = Duration::from_millis(500);
 impl Client {
     /// Takes the latest snapshot, replaying if it must, and returns how many ticks are due.
     pub fn update(&mut self, now: Duration, simulation: &mut Simulation) -> u32 {
+        let due =
+            self.with_first_world(simulation, |client, world| client.update_alone(now, world));
+        self.update_guests(now);
+
+        if due > 0 {
+            self.show_players(|players| ClientWorld(simulation).show_together(players));
+        }
+        due
+    }
+
+    /// Takes a guest's latest snapshot, and brings them to `frame`, which the client's first player is on.
+    pub(super) fn follow(&mut self, now: Duration, frame: u32, simulation: &mut Simulation) {
+        self.time_out(now);
+
+        let followed = self.take_snapshot(now, simulation).and_then(|()| {
+            let is_in_reach = frame < self.snapshots.frame + self.content.tick_rate().ticks(AHEAD);
+            if self.welcome.is_none() || !is_in_reach || self.predictor.frame >= frame {
+                return Ok(());
+            }
+
+            if self.status == ClientStatus::Joining {
+                self.status = ClientStatus::Joined;
+            }
+            self.skip_to(frame, simulation)
+        });
+
+        if let Err(malformed) = followed {
+            self.end(malformed.into());
+        }
+    }
+
+    fn update_alone(&mut self, now: Duration, simulation: &mut Simulation) -> u32 {
         let before = self.updated_at.replace(now).unwrap_or(now);
         let elapsed = self.ticks(now.saturating_sub(before));
         self.clock.note_pause(elapsed);
@@ -57,7 +89,8 @@ impl Client {
         self.predictor.touching.update(&self.content, simulation.world().pawns(), frame, |id| {
             self.tracks.ahead(id, frame)
         });
-        if let Some(correction) = self.predictor.reconcile(&self.content, frame, owner_state)? {
+        if let Some(mut correction) = self.predictor.reconcile(&self.content, frame, owner_state)? {
+            correction.player = self.local;
             self.stats.corrections += 1;
             if correction.is_move() {
                 self.stats.moves += 1;

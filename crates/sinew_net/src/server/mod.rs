@@ -11,7 +11,7 @@ mod public_pawn;
 mod replication_cache;
 mod reports;
 mod session;
-mod slots;
+pub(crate) mod slots;
 mod snapshot_writer;
 
 use self::possessions::Possessions;
@@ -28,11 +28,29 @@ pub use self::reports::{ServerEvent, ServerStats};
 use self::session::{Session, SessionState};
 use self::slots::PlayerSlots;
 use self::snapshot_writer::SnapshotInput;
-use crate::wire::{Hello, MAX_PACKET, OVERHEAD, Pieces, Welcome, encode};
+use crate::wire::{Hello, MAX_BODY, OVERHEAD, Pieces, Welcome, addressed, encode};
 
 /// Who is at the other end of a connection, as the transport vouches for it. A player who comes back has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub u64);
+
+/// One player or spectator of a client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Seat {
+    client: ClientId,
+    /// 0 for the client's first player, and from 1 up for those who share their connection.
+    guest: u8,
+}
+
+impl Seat {
+    fn first_of(client: ClientId) -> Self {
+        Self { client, guest: 0 }
+    }
+
+    fn all_of(client: ClientId) -> std::ops::RangeInclusive<Self> {
+        Self::first_of(client)..=Self { client, guest: u8::MAX }
+    }
+}
 
 /// How one match is served, beyond what its pack's `[net]` says.
 #[derive(Clone, Debug)]
@@ -81,12 +99,12 @@ pub struct Server {
     interval: u32,
     /// The hash that a client's content must have.
     hello: sinew_core::StateHash,
-    sessions: BTreeMap<ClientId, Session>,
+    sessions: BTreeMap<Seat, Session>,
     slots: PlayerSlots,
     cache: ReplicationCache,
     possessions: Possessions,
     owner_state: OwnerSnapshot,
-    outgoing: VecDeque<(ClientId, Vec<u8>)>,
+    outgoing: VecDeque<(Seat, Vec<u8>)>,
     events: VecDeque<ServerEvent>,
     stats: ServerStats,
 }
@@ -122,7 +140,14 @@ impl Server {
 
     /// Keeps a slot for a client, with this controller. Others get numbers from 100 up.
     pub fn reserve(&mut self, client: ClientId, controller: ControllerId) {
-        self.slots.reserve(client, controller);
+        self.reserve_each(client, &[controller]);
+    }
+
+    /// As [`Server::reserve`], for each of a client's players in the order that they join.
+    pub fn reserve_each(&mut self, client: ClientId, controllers: &[ControllerId]) {
+        for (&controller, guest) in controllers.iter().zip(0..=u8::MAX) {
+            self.slots.reserve(Seat { client, guest }, controller);
+        }
     }
 
     /// Runs one frame: [`Server::prepare`], the tick, and [`Server::finish`]. Call it at the pack's tick rate.
@@ -182,7 +207,7 @@ impl Server {
         let allowance = i64::from(content.net().bytes_per_second) * i64::from(self.interval)
             / i64::from(content.tick_rate().hertz());
 
-        for (&client, session) in &mut self.sessions {
+        for (&seat, session) in &mut self.sessions {
             if let SessionState::Joined(member) = &mut session.state {
                 let pawn = member
                     .controller
@@ -233,20 +258,21 @@ impl Server {
                     );
 
                     match packet.len() {
-                        ..=MAX_PACKET => self.outgoing.push_back((client, packet)),
+                        ..=MAX_BODY => self.outgoing.push_back((seat, packet)),
                         _ => session.pieces = Some(Pieces::new(member.snapshots.number, packet)),
                     }
                 }
             }
 
             self.outgoing
-                .extend(session.pieces.as_mut().map(|pieces| (client, pieces.next_packet())));
+                .extend(session.pieces.as_mut().map(|pieces| (seat, pieces.next_packet())));
         }
     }
 
     /// The next packet to send, and whom to.
     pub fn poll_packet(&mut self) -> Option<(ClientId, Vec<u8>)> {
-        let (client, packet) = self.outgoing.pop_front()?;
+        let (Seat { client, guest }, packet) = self.outgoing.pop_front()?;
+        let packet = addressed(guest, packet);
         self.stats.bytes_out += (packet.len() + OVERHEAD) as u64;
         Some((client, packet))
     }
@@ -258,19 +284,19 @@ impl Server {
 
     /// Whether a client has a connection, whether it has joined yet or not.
     pub fn is_connected(&self, client: ClientId) -> bool {
-        self.sessions.contains_key(&client)
+        self.sessions.contains_key(&Seat::first_of(client))
     }
 
-    /// The clients who have joined, each with their controller unless they only watch.
+    /// The clients who have joined, each with their controller unless they only watch. A client is listed once for each of its players.
     pub fn members(&self) -> impl Iterator<Item = (ClientId, Option<ControllerId>)> {
         self.sessions
             .iter()
-            .filter_map(|(&client, session)| Some((client, session.member()?.controller)))
+            .filter_map(|(seat, session)| Some((seat.client, session.member()?.controller)))
     }
 
     /// How many of a client's commands wait for their ticks.
     pub fn buffered(&self, client: ClientId) -> Option<usize> {
-        Some(self.sessions.get(&client)?.member()?.inbox.len())
+        Some(self.sessions.get(&Seat::first_of(client))?.member()?.inbox.len())
     }
 
     /// The server's totals since it began.

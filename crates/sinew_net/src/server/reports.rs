@@ -11,6 +11,7 @@ use crate::DisconnectReason;
 #[expect(missing_docs, reason = "the fields are what their names say")]
 pub enum ServerEvent {
     /// A client is in the match. A spectator has no controller. One who has `returned` has their old one.
+    /// This comes once for each player of a client.
     #[non_exhaustive]
     Joined { client: ClientId, controller: Option<ControllerId>, returned: bool },
     /// A connection is over, whether it had joined or not. A transport sends what waits, and closes it.

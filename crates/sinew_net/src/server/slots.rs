@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sinew_sim::{ControllerId, Holder, HostCommand, PawnDefId, Simulation, Spawn, Start};
 
-use super::ServerOptions;
+use super::{Seat, ServerOptions};
 use crate::ClientId;
 
 /// Lower numbers are left to players at the server's own machine.
@@ -23,7 +23,7 @@ struct PlayerSlot {
 
 #[derive(Default)]
 pub(super) struct PlayerSlots {
-    slots: BTreeMap<ClientId, PlayerSlot>,
+    slots: BTreeMap<Seat, PlayerSlot>,
     /// How many controllers have been given out.
     given: u32,
     /// The players to be given a pawn, each with their turn.
@@ -35,21 +35,29 @@ pub(super) struct PlayerSlots {
 }
 
 impl PlayerSlots {
-    pub(super) fn reserve(&mut self, client: ClientId, controller: ControllerId) {
+    pub(super) fn reserve(&mut self, seat: Seat, controller: ControllerId) {
         let mut taken: Vec<_> = self.slots.values().map(|slot| slot.turn).collect();
         taken.sort_unstable();
         let turn = taken.iter().zip(0..).take_while(|(taken, turn)| **taken == *turn).count();
-        self.slots.insert(client, PlayerSlot { controller, turn, kept_until: None, used: false });
+        self.slots.insert(seat, PlayerSlot { controller, turn, kept_until: None, used: false });
     }
 
-    /// A client's controller, and whether they have had it before. `None` if all `room` slots are taken.
-    pub(super) fn take(&mut self, client: ClientId, room: usize) -> Option<(ControllerId, bool)> {
-        if !self.slots.contains_key(&client) && self.slots.len() < room {
+    /// A player's controller, and whether they have had it before. `None` if all `room` slots are taken, or all
+    /// `clients_room` of those that one client may have.
+    pub(super) fn take(
+        &mut self,
+        seat: Seat,
+        room: usize,
+        clients_room: usize,
+    ) -> Option<(ControllerId, bool)> {
+        let has_room = self.slots.len() < room
+            && self.slots.range(Seat::all_of(seat.client)).count() < clients_room;
+        if !self.slots.contains_key(&seat) && has_room {
             let controller = self.new_controller();
-            self.reserve(client, controller);
+            self.reserve(seat, controller);
         }
 
-        let slot = self.slots.get_mut(&client)?;
+        let slot = self.slots.get_mut(&seat)?;
         slot.kept_until = None;
         self.arrivals.push((slot.controller, slot.turn));
         let returned = std::mem::replace(&mut slot.used, true);
@@ -68,15 +76,15 @@ impl PlayerSlots {
     }
 
     /// Keeps the slot of a player who has left, until a time.
-    pub(super) fn keep(&mut self, client: ClientId, until: Duration) {
-        self.slots.entry(client).and_modify(|slot| slot.kept_until = Some(until));
+    pub(super) fn keep(&mut self, seat: Seat, until: Duration) {
+        self.slots.entry(seat).and_modify(|slot| slot.kept_until = Some(until));
     }
 
     /// Frees the slots whose time is up, and returns their clients and controllers.
     pub(super) fn expire(&mut self, now: Duration) -> Vec<(ClientId, ControllerId)> {
         let over =
             self.slots.extract_if(.., |_, slot| slot.kept_until.is_some_and(|until| until <= now));
-        let over: Vec<_> = over.map(|(client, slot)| (client, slot.controller)).collect();
+        let over: Vec<_> = over.map(|(seat, slot)| (seat.client, slot.controller)).collect();
         self.departures.extend(over.iter().map(|gone| gone.1));
         over
     }
@@ -121,7 +129,7 @@ impl PlayerSlots {
 }
 
 /// The pawn of the `turn`th player, at the next of the starts.
-fn start(simulation: &Simulation, pawn_type: PawnDefId, turn: usize) -> Spawn {
+pub(crate) fn start(simulation: &Simulation, pawn_type: PawnDefId, turn: usize) -> Spawn {
     let starts = simulation.content().starts(simulation.world().level());
     let start = Start::in_turn(starts.iter().copied(), turn);
 

@@ -12,6 +12,8 @@ use crate::{DisconnectReason, PROTOCOL};
 
 /// The most bytes in a packet that a [`Client`](crate::Client) or a [`Server`](crate::Server) gives.
 pub const MAX_PACKET: usize = 1200;
+/// The most bytes in one player's packet, which leaves room to say whose it is.
+pub(crate) const MAX_BODY: usize = MAX_PACKET - 2;
 /// What IPv4, UDP and netcode add to each packet. Budgets and statistics count it.
 pub(crate) const OVERHEAD: usize = 48;
 /// The most bytes in a message that comes in pieces.
@@ -27,6 +29,21 @@ pub(crate) mod kind {
     pub(crate) const SNAPSHOT: u8 = 3;
     pub(crate) const PIECE: u8 = 4;
     pub(crate) const MISMATCH: u8 = 5;
+    /// The number of a client's further player follows, and then a packet of theirs.
+    pub(crate) const GUEST: u8 = 6;
+}
+
+/// A player's packet as it is sent. That of a client's first player, whose number is 0, is unchanged.
+pub(crate) fn addressed(guest: u8, packet: Vec<u8>) -> Vec<u8> {
+    if guest == 0 { packet } else { [&[kind::GUEST, guest], &packet[..]].concat() }
+}
+
+/// The reverse of [`addressed`].
+pub(crate) fn unaddressed(packet: &[u8]) -> (u8, &[u8]) {
+    match packet {
+        [kind::GUEST, guest, rest @ ..] => (*guest, rest),
+        _ => (0, packet),
+    }
 }
 
 pub(crate) fn encode(start: &[u8], body: &impl Serialize) -> Vec<u8> {
@@ -88,8 +105,8 @@ impl Mismatch {
         Self { pack: pack.into(), parts, features: feature_lists(content) }
     }
 
-    /// Says how the client's `content` differs from this.
-    pub(crate) fn against(self, content: &Content) -> DisconnectReason {
+    /// Says how `content` differs from this, which is that of `other_side`.
+    pub(crate) fn against(self, content: &Content, other_side: &str) -> DisconnectReason {
         let features = content.pawns().iter().find_map(|(pawn_type, _)| {
             let name = content.names().of(pawn_type);
             let mismatch = content.features(pawn_type).compare(self.features.get(name)?).err()?;
@@ -98,7 +115,7 @@ impl Mismatch {
 
         let difference = features.unwrap_or_else(|| match content.changes_since(&self.parts) {
             none if none.is_empty() => "the `server_` lists of `[net]` changed".into(),
-            changes => format!("beside the server's, {changes}"),
+            changes => format!("beside the {other_side}'s, {changes}"),
         });
         DisconnectReason::Content { pack: self.pack, difference }
     }

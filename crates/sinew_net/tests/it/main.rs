@@ -9,6 +9,7 @@ mod rewinding;
 mod rig;
 mod secrets;
 mod skirmish;
+mod split_screen;
 mod timing;
 #[cfg(feature = "udp")]
 mod udp;

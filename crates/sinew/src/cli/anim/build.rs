@@ -86,6 +86,7 @@ pub(in crate::cli) fn with_bar(
 
 pub(super) fn build(arguments: &Arguments, extensions: &Extensions) -> Result<Reply, Stop> {
     let path = existing(&arguments.path)?;
+    crate::cli::refuse_bundle(path)?;
     let jobs = if Pack::is_in(path) {
         let pack = load_pack(path, extensions)?;
         if pack.database_paths.is_empty() {

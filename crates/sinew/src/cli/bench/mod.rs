@@ -3,6 +3,7 @@
 
 mod anim;
 mod boxes;
+mod duel;
 mod effects;
 mod input;
 mod movement;
@@ -36,7 +37,7 @@ pub(super) enum Bench {
     Tick,
     /// That tick among 1,000 triggers and among 10,000 idle objects, against the same tick among none
     Objects,
-    /// A correction with 10 ticks replayed, and the bytes of a client among 64 others
+    /// A correction with 10 ticks replayed, the bytes of a client among 64 others, and a rollback of 8 ticks between two peers
     Rollback,
     /// A server's tick with 256 clients who fight in view of each other, with the clients' own work kept out
     Server,
@@ -74,7 +75,7 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Movement => movement::run(),
             Bench::Tick => tick::run(),
             Bench::Objects => objects::run(),
-            Bench::Rollback => rollback::run(),
+            Bench::Rollback => [rollback::run(), duel::run()].concat(),
             Bench::Server => server::run(),
             Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
             Bench::Anim => anim::run(&anim::clips(arguments)?),

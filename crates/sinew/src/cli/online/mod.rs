@@ -5,10 +5,12 @@ pub(super) mod access;
 mod agones;
 pub(super) mod bots;
 mod metrics;
+pub(super) mod peer;
 pub(super) mod random_player;
 mod refusals;
 mod series;
 pub(super) mod serve;
+mod web;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -44,6 +44,12 @@ impl RandomPlayer {
             self.turning = if blocked { 180.0 } else { rng.between(-60.0, 60.0) };
             self.stick = Vec2::new(rng.below(3) as f32 - 1.0, 1.0);
             self.left[0] = rng.between(0.5, 1.5);
+
+            // A fighter's stick goes every way, and fast enough to make motions.
+            if native(Handler::Motion).is_some() && pawn.movement(content).plane_lock.is_some() {
+                self.stick.y = -(rng.below(2) as f32);
+                self.left[0] = rng.between(0.03, 0.2);
+            }
         }
 
         if self.left[1] <= 0.0 {

@@ -4,7 +4,8 @@ use crate::cli::standings::Standings;
 use std::collections::VecDeque;
 
 use serde_json::{Value, json};
-use sinew_sim::{HostCommand, LevelId, MatchResult, Simulation};
+use sinew_net::rematch;
+use sinew_sim::{LevelId, MatchResult, Simulation};
 
 /// How many of the latest results a server keeps for its last report. Its log has them all.
 const KEPT_RESULTS: usize = 100;
@@ -27,16 +28,6 @@ impl Series {
         Self { level, limit, ended: 0, is_reported: false, results: VecDeque::new() }
     }
 
-    /// Queues the pawns that `[net]` starts a match with.
-    pub(super) fn spawn_extras(&self, simulation: &mut Simulation) {
-        let content = simulation.content().clone();
-        if content.net().level.is_none_or(|level| Some(level) == self.level) {
-            for &spawn in &content.net().extras {
-                simulation.spawn(spawn);
-            }
-        }
-    }
-
     /// Follows the latest tick. Returns whether the last match is over, and its intermission too.
     pub(super) fn follow(&mut self, simulation: &mut Simulation) -> bool {
         let Some(result) = simulation.world().result() else {
@@ -47,19 +38,13 @@ impl Series {
             self.report(simulation, result);
         }
 
-        let content = simulation.content();
-        let intermission =
-            content.match_rules().map(|rules| rules.intermission).unwrap_or_default();
-        if simulation.world().tick().0.saturating_sub(result.tick.0)
-            <= content.tick_rate().ticks(intermission)
-        {
+        if !rematch::is_due(simulation) {
             return false;
         }
 
         let is_last = self.limit.is_some_and(|limit| self.ended >= limit);
         if !is_last {
-            simulation.host(HostCommand::RestartMatch { level: self.level });
-            self.spawn_extras(simulation);
+            rematch::start(simulation, self.level);
         }
         is_last
     }

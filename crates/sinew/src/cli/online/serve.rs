@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use sinew_content::{FileRecorder, Pack, Save, SaveFolder};
 use sinew_core::{Diagnostic, Diagnostics};
-use sinew_net::udp::{Access, UdpServer, parse_address};
-use sinew_net::{DisconnectReason, Server, ServerEvent, ServerOptions};
+use sinew_net::transport::{Access, Listener};
+use sinew_net::udp::parse_address;
+use sinew_net::{DisconnectReason, Server, ServerEvent, ServerOptions, rematch};
 use sinew_sim::{Extensions, Simulation, World};
 use tracing::{error, info, warn};
 
@@ -30,7 +31,7 @@ const FIRST_CLIENT_WAIT: Duration = Duration::from_secs(300);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
-    /// The pack's folder
+    /// The pack's folder, or its bundle
     pack: PathBuf,
     /// A port of this machine's loopback, or an address such as 0.0.0.0:7777
     #[arg(long, visible_alias = "port", default_value = "127.0.0.1:7777", value_parser = parse_address, value_name = "ADDRESS")]
@@ -80,6 +81,15 @@ pub(in crate::cli) struct Arguments {
     /// Stop once everyone has been gone for so many seconds, or no one has come for so long since Agones allocated the server
     #[arg(long, value_parser = seconds, value_name = "SECONDS")]
     idle: Option<Duration>,
+    #[command(flatten)]
+    web: super::web::Arguments,
+}
+
+impl Arguments {
+    /// Whether clients on other machines are let in.
+    fn is_public(&self) -> bool {
+        !self.listen.ip().is_loopback() || self.web.is_public()
+    }
 }
 
 /// What the options and the pack say of the match, or else the only choice that there is.
@@ -110,7 +120,7 @@ fn arrange(arguments: &Arguments, pack: &Pack) -> Result<(World, ServerOptions),
     }
 
     // Only this machine is told where the pack is.
-    let folder = arguments.pack.canonicalize().ok().filter(|_| arguments.listen.ip().is_loopback());
+    let folder = arguments.pack.canonicalize().ok().filter(|_| !arguments.is_public());
     options.pack = folder.map_or(pack.name.clone(), |folder| folder.display().to_string());
 
     Ok((World::new(content, level, arguments.seed), options))
@@ -123,7 +133,7 @@ fn access(
     stop: &Stop,
 ) -> Result<Option<Access>, Diagnostic> {
     let Some(key) = arguments.key.as_deref().map(access::read_key).transpose()? else {
-        if !arguments.listen.ip().is_loopback() {
+        if arguments.is_public() {
             warn!("with no --key, anyone who can reach this port can join, as any player");
         }
         return Ok(Some(Access::Open));
@@ -143,20 +153,24 @@ fn access(
 }
 
 pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> Answer {
-    let pack = match Pack::load_with(existing(&arguments.pack)?, extensions) {
-        Ok(pack) => pack,
+    let loaded = Pack::load_with(existing(&arguments.pack)?, extensions);
+    let (pack, bundle) = match loaded
+        .and_then(|pack| Ok((pack, arguments.web.bundle(&arguments.pack, extensions)?)))
+    {
+        Ok(loaded) => loaded,
         Err(problems) => return Ok(Reply::failed(problems, json!({}))),
     };
 
     let (world, options) = arrange(arguments, &pack)?;
-    let series = Series::new(world.level(), arguments.matches);
+    let level = world.level();
+    let series = Series::new(level, arguments.matches);
     let mut simulation = Simulation::new(pack.content.clone(), world);
     simulation.set_threads(arguments.threads.into());
 
     let mut problems = Diagnostics::default();
 
     match &arguments.resume {
-        None => series.spawn_extras(&mut simulation),
+        None => rematch::spawn_extras(&mut simulation, level),
         Some(path) => {
             match Save::read(existing(path)?).and_then(|save| save.world(&pack.content)) {
                 Ok(loaded) => {
@@ -181,7 +195,8 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
     let unbound = |address: SocketAddr| {
         move |error| Diagnostic::error(address, format!("cannot listen here: {error}"))
     };
-    let socket = UdpServer::bind(arguments.listen, access).map_err(unbound(arguments.listen))?;
+    let mut socket = Listener::bind(arguments.listen, access).map_err(unbound(arguments.listen))?;
+    let web_url = arguments.web.listen(bundle, &mut socket)?;
     for address in socket.accepted_addresses() {
         info!("accepting tokens for {address}");
     }
@@ -216,7 +231,8 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
     let health_reporter = sidecar.map(|sidecar| sidecar.start_reporting(first_client_wait / 30));
     game.run(arguments, &stop, health_reporter.as_ref());
 
-    let reply = game.finish();
+    let mut reply = game.finish();
+    reply.json["web"] = web_url.into();
     if let Some(health_reporter) = health_reporter {
         health_reporter.shut_down();
     }
@@ -226,7 +242,7 @@ pub(in crate::cli) fn serve(arguments: &Arguments, extensions: &Extensions) -> A
 struct Match {
     server: Server,
     simulation: Simulation,
-    socket: UdpServer,
+    socket: Listener,
     recorder: Option<FileRecorder>,
     saves: Option<SaveFolder>,
     series: Series,
@@ -348,6 +364,7 @@ impl Match {
                     info!(
                         client = client.0,
                         controller = controller.map(|controller| controller.0),
+                        transport = self.socket.transport_of(client),
                         "{what}"
                     );
                 }

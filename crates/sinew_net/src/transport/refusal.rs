@@ -29,6 +29,8 @@ pub enum TokenRefusal {
     WrongAddress(SocketAddr),
     /// The token's client is connected already, or the token has been used from another address.
     InUse(ClientId),
+    /// The request is from a web page whose origin the server does not allow.
+    WrongOrigin,
 }
 
 impl TokenRefusal {
@@ -40,6 +42,7 @@ impl TokenRefusal {
             Self::WrongKey => "wrong_key",
             Self::WrongAddress(_) => "wrong_address",
             Self::InUse(_) => "token_in_use",
+            Self::WrongOrigin => "wrong_origin",
         }
     }
 
@@ -82,6 +85,10 @@ impl fmt::Display for TokenRefusal {
             Self::Expired => write!(f, "expired token: its time was up, by this server's clock"),
             Self::WrongKey => write!(f, "wrong key: the token was not issued with this server's"),
             Self::WrongAddress(address) => write!(f, "wrong address: the token is for {address}"),
+            Self::WrongOrigin => write!(
+                f,
+                "wrong origin: the request is from a page that this server does not allow"
+            ),
             Self::InUse(client) => write!(
                 f,
                 "token in use: client {} is connected, or has used it from another address",

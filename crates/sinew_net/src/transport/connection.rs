@@ -1,24 +1,24 @@
-//! A client's socket.
+//! A client's side of a connection.
 
-use std::io::{self, ErrorKind};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::io;
+use std::net::SocketAddr;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use renetcode::{ClientAuthentication, NETCODE_MAX_PACKET_BYTES, NetcodeClient};
+use renetcode::{ClientAuthentication, NetcodeClient};
 
 use super::messages::Messages;
-use super::{Token, unix_time};
+use super::{ClientTransport, MAX_DATAGRAM, MAX_READS, Token, unix_time};
+use crate::udp::UdpToServer;
 use crate::{Client, ClientStatus, DisconnectReason, Link, LinkConditions, duration};
 
-/// The most datagrams that one call reads, so that a flood cannot hold up a frame.
-const MAX_READS: usize = 4096;
-
-/// Carries a [`Client`]'s packets. On each frame call [`UdpClient::receive`] first and [`UdpClient::send`] last.
-pub struct UdpClient {
-    socket: UdpSocket,
+/// Carries a [`Client`]'s packets over a transport. On each frame call [`Connection::receive`] first and [`Connection::send`] last.
+pub struct Connection {
+    transport: AssertUnwindSafe<Box<dyn ClientTransport>>,
+    /// The address in the token.
     server: SocketAddr,
     netcode: NetcodeClient,
-    /// When the socket was first updated, and when it was last.
+    /// When the connection was first updated, and when it was last.
     times: Option<[Duration; 2]>,
     messages: Messages,
     /// The added delay and loss on the way to the server.
@@ -27,29 +27,27 @@ pub struct UdpClient {
     down: Link,
 }
 
-impl UdpClient {
-    /// Starts to connect to a token's server.
+impl Connection {
+    /// Starts to connect to a token's server, over UDP.
     ///
     /// # Errors
     /// If there is no socket to be had.
     pub fn connect(token: &Token) -> io::Result<Self> {
-        let server = token.address();
-        let own: IpAddr = match server.ip() {
-            own if own.is_loopback() => own,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
+        Self::over(UdpToServer::open(token.address())?, token)
+    }
 
-        let socket = UdpSocket::bind((own, 0))?;
-        socket.set_nonblocking(true)?;
-
+    /// Starts to connect with a token, over a transport that leads to its server.
+    ///
+    /// # Errors
+    /// If netcode cannot use the token.
+    pub fn over(transport: impl ClientTransport + 'static, token: &Token) -> io::Result<Self> {
         let authentication = ClientAuthentication::Secure { connect_token: token.0.clone() };
         let netcode = NetcodeClient::new(unix_time(), authentication).map_err(io::Error::other)?;
         let seed = token.client().0;
 
         Ok(Self {
-            socket,
-            server,
+            transport: AssertUnwindSafe(Box::new(transport)),
+            server: token.address(),
             netcode,
             times: None,
             messages: Messages::new(Duration::ZERO),
@@ -71,21 +69,11 @@ impl UdpClient {
 
     /// Gives the client what has come. It never waits.
     pub fn receive(&mut self, now: Duration, client: &mut Client) {
-        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
-        for _ in 0..MAX_READS {
-            match self.socket.recv_from(&mut buffer) {
-                Ok((length, from)) if from == self.server => {
-                    if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
-                        self.down.send(now, payload.to_vec());
-                    }
-                }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                _ => {}
-            }
-        }
+        let failure = self.read_transport(now).err();
 
         // The server's reason for closing comes just before it closes.
-        let closed = self.netcode.disconnect_reason();
+        let closed = self.netcode.disconnect_reason().map(|reason| reason.to_string());
+        let closed = closed.or(failure.map(|error| error.to_string()));
         while let Some(payload) =
             self.down.receive(if closed.is_some() { Duration::MAX } else { now })
         {
@@ -96,7 +84,7 @@ impl UdpClient {
 
         let patience = duration(client.content().net().timeout);
         if let Some(reason) = closed {
-            client.end(DisconnectReason::Transport(reason.to_string()));
+            client.end(DisconnectReason::Transport(reason));
         } else if self.messages.is_broken() {
             client.end(DisconnectReason::Malformed);
         } else if self.netcode.is_connecting() {
@@ -111,6 +99,18 @@ impl UdpClient {
         }
     }
 
+    /// Decrypts the datagrams that have come, and puts their payloads on the link down.
+    fn read_transport(&mut self, now: Duration) -> io::Result<()> {
+        let mut buffer = [0; MAX_DATAGRAM];
+        for _ in 0..MAX_READS {
+            let Some(length) = self.transport.receive(&mut buffer)? else { break };
+            if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
+                self.down.send(now, payload.to_vec());
+            }
+        }
+        Ok(())
+    }
+
     /// Sends what the client has. Once that has ended, this closes the connection.
     pub fn send(&mut self, now: Duration, client: &mut Client) {
         let [_, last] = self.times.get_or_insert([now; 2]);
@@ -119,12 +119,10 @@ impl UdpClient {
             return;
         }
 
-        let socket = &self.socket;
         let ended = matches!(client.status(), ClientStatus::Ended(_));
 
-        // A datagram that cannot go is one more that is lost.
-        if let Some((datagram, to)) = self.netcode.update(elapsed) {
-            let _ = socket.send_to(datagram, to);
+        if let Some((datagram, _)) = self.netcode.update(elapsed) {
+            self.transport.send(datagram);
         }
         if self.netcode.is_connected() {
             let packets = std::iter::from_fn(|| client.poll_packet(now));
@@ -134,13 +132,13 @@ impl UdpClient {
         }
 
         while let Some(payload) = self.up.receive(if ended { Duration::MAX } else { now }) {
-            if let Ok((to, datagram)) = self.netcode.generate_payload_packet(&payload) {
-                let _ = socket.send_to(datagram, to);
+            if let Ok((_, datagram)) = self.netcode.generate_payload_packet(&payload) {
+                self.transport.send(datagram);
             }
         }
 
-        if ended && let Ok((to, datagram)) = self.netcode.disconnect() {
-            let _ = socket.send_to(datagram, to);
+        if ended && let Ok((_, datagram)) = self.netcode.disconnect() {
+            self.transport.send(datagram);
         }
     }
 

@@ -14,7 +14,7 @@ const CHANNEL: u8 = 0;
 /// The most payloads that are taken in one round.
 const PAYLOADS_PER_ROUND: u32 = 64;
 
-pub(super) struct Messages {
+pub(crate) struct Messages {
     connection: RenetClient,
     updated_at: Duration,
     next_round: Duration,
@@ -23,7 +23,7 @@ pub(super) struct Messages {
 }
 
 impl Messages {
-    pub(super) fn new(now: Duration) -> Self {
+    pub(crate) fn new(now: Duration) -> Self {
         let send_type = SendType::ReliableOrdered { resend_time: ROUND * 3 / 2 };
         let channels =
             vec![ChannelConfig { channel_id: CHANNEL, max_memory_usage_bytes: 1 << 16, send_type }];
@@ -38,7 +38,7 @@ impl Messages {
     }
 
     /// Queues a message. Returns false if it is too long, or 64 KiB of messages have not arrived yet.
-    pub(super) fn queue(&mut self, message: &[u8]) -> bool {
+    pub(crate) fn queue(&mut self, message: &[u8]) -> bool {
         let fits = message.len() <= MAX_MESSAGE
             && self.connection.can_send_message(CHANNEL, message.len());
         if fits {
@@ -49,7 +49,7 @@ impl Messages {
     }
 
     /// Takes a payload if it is one of renet's, and returns whether it was.
-    pub(super) fn take(&mut self, payload: &[u8]) -> bool {
+    pub(crate) fn take(&mut self, payload: &[u8]) -> bool {
         let Some(packet) = payload.strip_prefix(&[MARK]) else { return false };
         // Only whole messages (0) and acknowledgements (4): renet trusts the index in a slice of a long one.
         if matches!(packet.first(), Some(0 | 4)) && self.allowed > 0 {
@@ -59,16 +59,16 @@ impl Messages {
         true
     }
 
-    pub(super) fn is_broken(&self) -> bool {
+    pub(crate) fn is_broken(&self) -> bool {
         self.connection.is_disconnected()
     }
 
-    pub(super) fn next(&mut self) -> Option<Vec<u8>> {
+    pub(crate) fn next(&mut self) -> Option<Vec<u8>> {
         self.connection.receive_message(CHANNEL).map(Vec::from)
     }
 
     /// The payloads that are due.
-    pub(super) fn payloads(&mut self, now: Duration) -> Vec<Vec<u8>> {
+    pub(crate) fn payloads(&mut self, now: Duration) -> Vec<Vec<u8>> {
         if now < self.next_round {
             return Vec::new();
         }

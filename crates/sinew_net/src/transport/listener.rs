@@ -1,24 +1,24 @@
-//! A server's socket.
+//! A server's side of its connections.
 
-use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, UdpSocket};
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::net::SocketAddr;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use renetcode::{
-    NETCODE_MAX_PACKET_BYTES, NetcodeServer, ServerAuthentication, ServerConfig, ServerResult,
-};
-use std::collections::VecDeque;
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
-use super::TokenRefusal;
 use super::messages::Messages;
-use super::{PROTOCOL_ID, SecretKey, unix_time};
+use super::routes::{self, Route, Transports};
+use super::{
+    Arrival, MAX_DATAGRAM, MAX_READS, PROTOCOL_ID, SecretKey, ServerTransport, TokenRefusal,
+    unix_time,
+};
+use crate::udp::UdpTransport;
 use crate::{ClientId, DisconnectReason, Server};
 
 /// The most connections that netcode allows.
 const CONNECTIONS: usize = 1024;
-/// The most datagrams that one call reads, so that a flood cannot hold up a tick.
-const MAX_READS: usize = 4096;
 /// The most refusals that wait to be polled.
 const MAX_REFUSALS: usize = MAX_READS;
 
@@ -35,10 +35,9 @@ pub enum Access {
     TokensAt(SecretKey, Vec<SocketAddr>),
 }
 
-/// Carries a [`Server`]'s packets. Call [`UdpServer::receive`] before each tick and [`UdpServer::send`] after it.
-pub struct UdpServer {
-    socket: UdpSocket,
-    address: SocketAddr,
+/// Carries a [`Server`]'s packets over one or more transports. Call [`Listener::receive`] before each tick and [`Listener::send`] after it.
+pub struct Listener {
+    transports: Transports,
     netcode: NetcodeServer,
     updated_at: Option<Duration>,
     connections: BTreeMap<ClientId, Messages>,
@@ -48,16 +47,18 @@ pub struct UdpServer {
     refusals: VecDeque<(SocketAddr, TokenRefusal)>,
 }
 
-impl UdpServer {
-    /// Listens on an address. With port 0 the system chooses one.
+impl Listener {
+    /// Listens for UDP on an address. With port 0 the system chooses one.
     ///
     /// # Errors
     /// If the address cannot be bound.
     pub fn bind(address: SocketAddr, access: Access) -> io::Result<Self> {
-        let socket = UdpSocket::bind(address)?;
-        socket.set_nonblocking(true)?;
+        Ok(Self::over(UdpTransport::bind(address)?, access))
+    }
 
-        let address = socket.local_addr()?;
+    /// Listens on a transport.
+    pub fn over(transport: impl ServerTransport + 'static, access: Access) -> Self {
+        let address = transport.address();
         let (key, mut accepted) = match access {
             Access::Open => (None, Vec::new()),
             Access::Tokens(key, public) => (Some(key), vec![public]),
@@ -79,21 +80,31 @@ impl UdpServer {
             authentication,
         });
 
-        Ok(Self {
-            socket,
-            address,
+        Self {
+            transports: AssertUnwindSafe(vec![Box::new(transport)]),
             netcode,
             updated_at: None,
             connections: BTreeMap::new(),
             key: key.unwrap_or(SecretKey::OPEN),
             accepted,
             refusals: VecDeque::new(),
-        })
+        }
     }
 
-    /// The address that the server listens on.
+    /// Listens on one more transport. Its clients need the same tokens, and play in the same match.
+    pub fn add_transport(&mut self, transport: impl ServerTransport + 'static) {
+        self.transports.push(Box::new(transport));
+    }
+
+    /// The address that the first transport listens on.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.transports[0].address()
+    }
+
+    /// The name of the transport that a client is connected over.
+    pub fn transport_of(&self, client: ClientId) -> Option<&'static str> {
+        let route = Route::of(self.netcode.client_addr(client.0)?);
+        Some(self.transports[route.transport].name())
     }
 
     /// The addresses that a token may name. An open server has none, and takes any.
@@ -107,13 +118,8 @@ impl UdpServer {
         self.refusals.pop_front()
     }
 
-    /// Notes why netcode has answered a request with silence. A late copy of one that it took is no refusal.
-    fn note_refusal(&mut self, from: SocketAddr, request: &[u8]) {
-        let refusal =
-            TokenRefusal::of(request, &self.key, &self.accepted, self.netcode.current_time());
-        let is_late_copy = matches!(refusal, TokenRefusal::InUse(client) if self.netcode.client_addr(client.0) == Some(from));
-
-        if !is_late_copy && self.refusals.len() < MAX_REFUSALS {
+    fn note_refusal(&mut self, from: SocketAddr, refusal: TokenRefusal) {
+        if self.refusals.len() < MAX_REFUSALS {
             self.refusals.push_back((from, refusal));
         }
     }
@@ -121,24 +127,61 @@ impl UdpServer {
     /// Gives the server what has come. It never waits. Call it between ticks too, if many clients fill the socket.
     pub fn receive(&mut self, now: Duration, server: &mut Server) {
         self.netcode.update(now.saturating_sub(self.updated_at.replace(now).unwrap_or(now)));
-        let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
-        for _ in 0..MAX_READS {
-            match self.socket.recv_from(&mut buffer) {
-                Ok((length, from)) => {
-                    let is_request = TokenRefusal::is_request(&buffer[..length]);
-                    match self.netcode.process_packet(from, &mut buffer[..length]) {
-                        ServerResult::None if is_request => {
-                            self.note_refusal(from, &buffer[..length])
-                        }
-                        result => {
-                            handle_result(result, &self.socket, &mut self.connections, now, server)
-                        }
+
+        let mut buffer = [0; MAX_DATAGRAM];
+        for transport in 0..self.transports.len() {
+            for _ in 0..MAX_READS {
+                match self.transports[transport].receive(&mut buffer) {
+                    Some(Arrival::Datagram(peer, length)) => self.take_datagram(
+                        now,
+                        Route { transport, peer },
+                        &mut buffer[..length],
+                        server,
+                    ),
+                    Some(Arrival::Closed(peer)) => {
+                        self.take_closing(now, Route { transport, peer }, server)
                     }
+                    Some(Arrival::Refused(peer, refusal)) => self.note_refusal(peer, refusal),
+                    None => break,
                 }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                // The system may report here that an earlier datagram found no one.
-                Err(_) => {}
             }
+        }
+    }
+
+    fn take_datagram(
+        &mut self,
+        now: Duration,
+        from: Route,
+        datagram: &mut [u8],
+        server: &mut Server,
+    ) {
+        let is_request = TokenRefusal::is_request(datagram);
+        match self.netcode.process_packet(from.alias(), datagram) {
+            ServerResult::None if is_request => self.explain_silence(from, datagram),
+            result => {
+                handle_result(result, &mut self.transports, &mut self.connections, now, server)
+            }
+        }
+    }
+
+    /// Notes why netcode has answered a request with silence. A late copy of one that it took is no refusal.
+    fn explain_silence(&mut self, from: Route, request: &[u8]) {
+        let refusal =
+            TokenRefusal::of(request, &self.key, &self.accepted, self.netcode.current_time());
+        let is_late_copy = matches!(refusal, TokenRefusal::InUse(client) if self.netcode.client_addr(client.0) == Some(from.alias()));
+
+        if !is_late_copy {
+            self.note_refusal(from.peer, refusal);
+        }
+    }
+
+    /// Ends the connection of the client, if any, whose transport has closed.
+    fn take_closing(&mut self, now: Duration, route: Route, server: &mut Server) {
+        let is_on_route =
+            |client: &&ClientId| self.netcode.client_addr(client.0) == Some(route.alias());
+        if let Some(&client) = self.connections.keys().find(is_on_route) {
+            let result = self.netcode.disconnect(client.0);
+            handle_result(result, &mut self.transports, &mut self.connections, now, server);
         }
     }
 
@@ -146,8 +189,7 @@ impl UdpServer {
     pub fn send(&mut self, now: Duration, server: &mut Server) {
         let mut post = |client: ClientId, payload: &[u8]| {
             if let Ok((to, datagram)) = self.netcode.generate_payload_packet(client.0, payload) {
-                // A datagram that cannot go is one more that is lost.
-                let _ = self.socket.send_to(datagram, to);
+                routes::send(&mut self.transports, to, datagram);
             }
         };
 
@@ -170,7 +212,7 @@ impl UdpServer {
             } else {
                 self.netcode.disconnect(client.0)
             };
-            handle_result(result, &self.socket, &mut self.connections, now, server);
+            handle_result(result, &mut self.transports, &mut self.connections, now, server);
         }
     }
 
@@ -189,39 +231,38 @@ impl UdpServer {
 /// Does what netcode asks for: passes on a payload, opens or closes a connection, or sends a reply.
 fn handle_result(
     result: ServerResult<'_, '_>,
-    socket: &UdpSocket,
+    transports: &mut Transports,
     connections: &mut BTreeMap<ClientId, Messages>,
     now: Duration,
     server: &mut Server,
 ) {
-    let reply = match result {
-        ServerResult::None => None,
-        ServerResult::PacketToSend { addr, payload } => Some((payload, addr)),
+    match result {
+        ServerResult::None => {}
+        ServerResult::PacketToSend { addr, payload } => routes::send(transports, addr, payload),
         ServerResult::Payload { client_id, payload } => {
             let client = ClientId(client_id);
             if connections.get_mut(&client).is_some_and(|messages| !messages.take(payload)) {
                 server.receive(now, client, payload);
             }
-            None
         }
         ServerResult::ClientConnected { client_id, addr, payload, .. } => {
             connections.insert(ClientId(client_id), Messages::new(now));
             server.connect(now, ClientId(client_id));
-            Some((payload, addr))
+
+            let Route { transport, peer } = Route::of(addr);
+            transports[transport].admit(peer);
+            transports[transport].send(peer, payload);
         }
         ServerResult::ClientDisconnected { client_id, addr, payload } => {
             connections.remove(&ClientId(client_id));
-            server.disconnect(
-                now,
-                ClientId(client_id),
-                DisconnectReason::Transport("the connection closed".into()),
-            );
-            payload.zip(Some(addr))
-        }
-    };
+            let reason = DisconnectReason::Transport("the connection closed".into());
+            server.disconnect(now, ClientId(client_id), reason);
 
-    if let Some((datagram, to)) = reply {
-        // A datagram that cannot go is one more that is lost.
-        let _ = socket.send_to(datagram, to);
+            let Route { transport, peer } = Route::of(addr);
+            if let Some(payload) = payload {
+                transports[transport].send(peer, payload);
+            }
+            transports[transport].close(peer);
+        }
     }
 }
