@@ -45,9 +45,21 @@ impl<T: Clone> Clone for List<T> {
         copy
     }
 
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.make_room(source.0.capacity());
-        self.0.clone_from(&source.0);
+        if self.0.capacity() < source.0.capacity() {
+            self.make_room(source.0.capacity());
+        }
+
+        // Most lists are empty, or of items with no memory to reuse. `Vec::clone_from` would copy twice even for those.
+        if source.0.is_empty() {
+            self.0.clear();
+        } else if std::mem::needs_drop::<T>() {
+            self.0.clone_from(&source.0);
+        } else {
+            self.0.clear();
+            self.0.extend_from_slice(&source.0);
+        }
     }
 }
 

@@ -50,7 +50,9 @@ impl Clone for StateBytes {
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.0.clear();
-        self.0.extend_from_slice(&source.0);
+        if !source.0.is_empty() {
+            self.0.extend_from_slice(&source.0);
+        }
     }
 }
 

@@ -81,6 +81,8 @@ struct StateEntry {
 #[derive(Clone)]
 pub(crate) struct SystemEntry {
     pub name: &'static str,
+    /// A hash of the name, from which the system's keys derive.
+    pub salt: u64,
     pub phase: TickPhase,
     pub system: Arc<dyn System>,
 }
@@ -143,7 +145,8 @@ impl Extensions {
         phase: TickPhase,
         system: impl System,
     ) -> &mut Self {
-        let entry = SystemEntry { name, phase, system: Arc::new(system) };
+        let salt = sinew_core::Key::named(name).rng().next_u64();
+        let entry = SystemEntry { name, salt, phase, system: Arc::new(system) };
         match self.systems.iter_mut().find(|known| known.name == name) {
             Some(known) => *known = entry,
             None => self.systems.push(entry),

@@ -1,6 +1,6 @@
 //! Keeping a pawn turned to its enemy, as in a fighting game.
 
-use sinew_core::Vec3;
+use sinew_core::{Vec3, math};
 use sinew_input::{Aim, Facing};
 
 use crate::content::Content;
@@ -19,8 +19,11 @@ impl Pawn {
 
     /// The direction of the side that the pawn faces, if `face_enemy` decides that.
     pub(super) fn faced_side(&self, content: &Content) -> Option<Vec3> {
-        let right = self.screen_right(content)?;
-        Some(if self.facing == Facing::Left { -right } else { right })
+        self.screen_right(content).map(|right| self.side_toward(right))
+    }
+
+    fn side_toward(&self, right: Vec3) -> Vec3 {
+        if self.facing == Facing::Left { -right } else { right }
     }
 
     /// Turns a pawn that has `face_enemy` to the side of its nearest enemy, if it is free to. Returns its aim.
@@ -45,6 +48,7 @@ impl Pawn {
             }
         }
 
-        Some(self.aim_along(self.faced_side(content)?, [0.0; 2]))
+        let side = self.mover.frame().conjugate() * self.side_toward(right);
+        Some(Aim::new(math::yaw_of(side), 0.0))
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod step_host;
 pub(crate) mod step_pawns;
 pub(crate) mod workers;
 
-use sinew_core::{Key, Time};
+use sinew_core::Time;
 
 use self::runner::TickRunner;
 use self::step_pawns::StepObserver;
@@ -128,7 +128,7 @@ fn run_systems(
             continue;
         }
 
-        let key = tick.key(salts::SYSTEMS, Key::named(entry.name).rng().next_u64());
+        let key = tick.key(salts::SYSTEMS, entry.salt);
         tick.out.commands.tick = tick.world.tick;
         tick.out.commands.view_delay = Time::ZERO;
         entry.system.run(&mut SystemContext {

@@ -10,8 +10,11 @@ const BATCH: usize = 16;
 /// Yields each pawn in turn. A large world is not in the cache, and the misses of several pawns overlap where
 /// those of one step cannot.
 pub(crate) fn reading_ahead(pawns: &mut [Pawn]) -> impl Iterator<Item = &mut Pawn> {
-    pawns.chunks_mut(BATCH).flat_map(|pawns| {
-        pawns.iter().for_each(read_ahead);
+    let is_large = pawns.len() >= BATCH;
+    pawns.chunks_mut(BATCH).flat_map(move |pawns| {
+        if is_large {
+            pawns.iter().for_each(read_ahead);
+        }
         pawns
     })
 }
