@@ -7,7 +7,7 @@ use bevy_sinew::prelude::*;
 use crate::figure::{self, Model};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(add_model).add_systems(Update, pose);
+    app.add_observer(add_model).add_systems(Update, (pose, follow_players));
 }
 
 #[derive(Component, Clone, Copy)]
@@ -24,6 +24,38 @@ pub(crate) fn color_of(player: Option<&Player>) -> Color {
     }
 }
 
+/// A part of a pawn's figure, with the pawn if the part has its colour.
+#[derive(Component)]
+struct ColoredAs(Option<Entity>);
+
+/// The colour of a pawn: its local player's, or else its team's.
+fn color_of_pawn(pawn: &Pawn, player: Option<&Player>) -> Color {
+    match (player, pawn.team()) {
+        (None, 1) => Color::srgb(0.2, 0.7, 0.8),
+        (None, 2..) => Color::srgb(0.85, 0.8, 0.55),
+        _ => color_of(player),
+    }
+}
+
+/// Recolours a pawn that a player has been given. On a client, it may have been shown before that.
+fn follow_players(
+    given: Query<(&Pawn, &Player), Changed<Player>>,
+    parts: Query<(&ColoredAs, &MeshMaterial3d<StandardMaterial>)>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    if given.is_empty() {
+        return;
+    }
+
+    for (colored_as, material) in &parts {
+        if let Some((pawn, player)) = colored_as.0.and_then(|pawn| given.get(pawn).ok())
+            && let Some(mut material) = materials.get_mut(material)
+        {
+            material.base_color = color_of_pawn(pawn, Some(player));
+        }
+    }
+}
+
 /// Gives a new pawn its figure or model, its ride and its health bar.
 fn add_model(
     added: On<Add, Pawn>,
@@ -35,11 +67,7 @@ fn add_model(
     mut commands: Commands,
 ) {
     let Ok((pawn, player)) = pawns.get(added.entity) else { return };
-    let color = match (player, pawn.team()) {
-        (None, 1) => Color::srgb(0.2, 0.7, 0.8),
-        (None, 2..) => Color::srgb(0.85, 0.8, 0.55),
-        _ => color_of(player),
-    };
+    let color = color_of_pawn(pawn, player);
 
     let dark = Color::srgb(0.08, 0.09, 0.12);
     let mut paint = |mesh: Mesh, material: StandardMaterial| {
@@ -56,7 +84,9 @@ fn add_model(
             added.entity,
             &mut commands,
             [color, Color::srgb(0.92, 0.92, 0.88), dark],
-            |mesh, color| paint(mesh, color.into()),
+            |mesh, own| {
+                (paint(mesh, own.into()), ColoredAs((own == color).then_some(added.entity)))
+            },
         ),
     }
 
@@ -83,12 +113,12 @@ fn ride_size(mode: &str) -> Option<Vec3> {
 /// Eases each ride and health bar toward its size.
 fn pose(
     mut parts: Query<(&Part, &ChildOf, &mut Transform)>,
-    pawns: Query<(&Body, &Attributes)>,
+    pawns: Query<(&Body, &Attributes, Has<Player>)>,
     time: Res<Time>,
 ) {
     let share = (time.delta_secs() * 18.0).min(1.0);
     for (part, parent, mut transform) in &mut parts {
-        let Ok((body, attributes)) = pawns.get(parent.parent()) else { continue };
+        let Ok((body, attributes, is_played)) = pawns.get(parent.parent()) else { continue };
         let goal = match part {
             Part::Ride => ride_size(body.mode).map_or(Transform::from_scale(Vec3::ZERO), |size| {
                 Transform::from_xyz(0.0, size.y / 2.0, 0.0).with_scale(size)
@@ -99,11 +129,13 @@ fn pose(
                     .zip(attributes.max("Health"))
                     .map_or(0.0, |(now, most)| now / most);
 
-                Transform::from_xyz(0.0, body.height + 0.25, 0.0).with_scale(if health > 0.0 {
-                    Vec3::new(health, 1.0, 1.0)
-                } else {
-                    Vec3::ZERO
-                })
+                Transform::from_xyz(0.0, body.height + 0.25, 0.0).with_scale(
+                    if health > 0.0 && !is_played {
+                        Vec3::new(health, 1.0, 1.0)
+                    } else {
+                        Vec3::ZERO
+                    },
+                )
             }
         };
 

@@ -126,6 +126,11 @@ fn slide(
 fn sample(sinew: Res<Sinew>, time: Res<Time<Real>>, mut graph: ResMut<Graph>) {
     let now = time.elapsed_secs();
     let samples = &mut graph.samples;
+
+    // A client that has joined again counts from 0.
+    if sinew.client().is_none_or(|client| *client.status() == ClientStatus::Joining) {
+        samples.clear();
+    }
     if samples.back().is_none_or(|last| now >= last.0 + PERIOD) {
         samples.extend(sinew.client().map(|client| (now, client.stats())));
         samples.drain(..samples.len().saturating_sub(COLUMNS + 1));

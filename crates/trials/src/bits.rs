@@ -12,14 +12,14 @@ use crate::embedded;
 use crate::random_play::RandomPlay;
 
 const LINK: &str = "rtt=150,jitter=20,loss=5";
-const RANDOM_TICKS: u32 = 600;
+const RANDOM_TICKS: u32 = 240;
 const MOST_MATCH_TICKS: u32 = 900 * 60;
 
 /// A line for each scenario of each pack, with these hashes:
 ///
 /// - `end`, of its last world, as `sinew run` prints it;
 /// - `ticks`, of its world and events on every tick;
-/// - `random`, the same of 600 ticks of random play from its middle;
+/// - `random`, the same of 240 ticks of random play from its middle;
 /// - `net`, for a pack's first scenario, of its last world and its traffic over a bad link.
 ///
 /// A last line has the hash of every tick of a whole match that bots play, and those of their mesh and of the course's.

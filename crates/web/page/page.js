@@ -14,6 +14,7 @@ const FLAGS = ["plain", "trace"];
 
 let bundle;
 let isPointerWanted = false;
+let wasPointerLocked = false;
 
 function options() {
     const given = OPTIONS.filter((name) => link.has(name)).map((name) => `--${name}=${link.get(name)}`);
@@ -35,7 +36,9 @@ function showHint() {
 
 function lockPointer() {
     // A browser refuses a lock that no click or key asked for. The hint then stays.
-    canvas.requestPointerLock()?.catch(() => {});
+    if (navigator.userActivation?.isActive ?? true) {
+        canvas.requestPointerLock()?.catch(() => {});
+    }
 }
 
 function wantPointer(isWanted) {
@@ -52,8 +55,12 @@ canvas.addEventListener("pointerdown", () => isPointerWanted && lockPointer());
 
 // The browser keeps the Escape that frees the pointer, so the game is given one, and opens its menu.
 document.addEventListener("pointerlockchange", () => {
+    const isLocked = document.pointerLockElement === canvas;
+    const isFreed = wasPointerLocked && !isLocked;
+    wasPointerLocked = isLocked;
     showHint();
-    if (isPointerWanted && document.pointerLockElement !== canvas && document.hasFocus()) {
+
+    if (isFreed && isPointerWanted && document.hasFocus()) {
         const escape = { key: "Escape", code: "Escape", bubbles: true };
         canvas.dispatchEvent(new KeyboardEvent("keydown", escape));
         requestAnimationFrame(() => requestAnimationFrame(() => canvas.dispatchEvent(new KeyboardEvent("keyup", escape))));

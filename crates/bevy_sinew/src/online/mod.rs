@@ -46,6 +46,7 @@ impl Sinew {
     /// # Errors
     /// If the address cannot be bound.
     pub fn host_match(&mut self, address: SocketAddr, access: Access) -> io::Result<SocketAddr> {
+        // An earlier match may have this address.
         self.leave_match();
         let listener = Listener::bind(address, access)?;
         let address = listener.address();

@@ -57,6 +57,9 @@ impl Sinew {
     /// # Errors
     /// If `own` is not in the lists, or its address cannot be bound. Any other fault gives [`MatchEvent::Ended`].
     pub fn join_peers(&mut self, peers: PeerMatch) -> io::Result<()> {
+        // An earlier match may have this address.
+        self.leave_match();
+
         let own = peers.addresses().get(peers.own).copied();
         let socket = PeerSocket::bind(
             own.ok_or_else(|| io::Error::other("this peer is not in the lists"))?,

@@ -269,10 +269,17 @@ fn refusal(first: &Simulation, second: &Simulation) -> String {
     let mut own = session(first, 0);
     let mut other = session(second, 1);
 
-    while let Some((_, packet)) = other.poll_packet(Duration::ZERO) {
-        own.receive(Duration::ZERO, 1, &packet);
+    for now in (0..3).map(Duration::from_secs) {
+        while let Some((_, packet)) = own.poll_packet(now) {
+            other.receive(now, 0, &packet);
+        }
+        other.update(now);
+
+        while let Some((_, packet)) = other.poll_packet(now) {
+            own.receive(now, 1, &packet);
+        }
+        own.update(now);
     }
-    own.update(Duration::ZERO);
 
     let ClientStatus::Ended(reason) = own.status() else { panic!("it was not refused") };
     reason.to_string()
@@ -356,4 +363,16 @@ fn a_compact_command_keeps_all_of_a_command_and_a_guess_repeats_no_payload() {
     let kept = through(&too_much).command(&content, None).unwrap();
     assert!(kept.actions().len() > 2 && too_much.actions().starts_with(kept.actions()));
     assert_eq!(CompactCommand::default().command(&content, None), None);
+}
+
+#[test]
+fn a_scenario_of_a_pack_with_many_definitions_runs_between_peers() {
+    let pack = Pack::load(pack_folder("seven-worlds")).unwrap();
+    let mut options = RunOptions::default();
+    options.p2p = Some(BAD_LINK.parse().unwrap());
+
+    let outcome = Scenario::load(pack_folder("seven-worlds/scenarios/combo.toml"), &pack)
+        .unwrap()
+        .run(&options);
+    assert!(outcome.is_ok() && outcome.p2p.is_some(), "{outcome}");
 }

@@ -25,14 +25,15 @@ pub(super) struct Greeting {
     pub content: StateHash,
     /// The hash of the starting world, with the controllers and the rule for rematches.
     pub start: StateHash,
-    pub parts: Mismatch,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Notice {
     /// The version of the protocol. It is first here and on the channel, in every release.
     Protocol(u32),
-    Greeting(Box<Greeting>),
+    Greeting(Greeting),
+    /// The parts of the sender's content, if the greetings show that it differs.
+    Parts(Mismatch),
     /// The hashes of the worlds after the next confirmed ticks.
     Hashes(Vec<StateHash>),
     /// The sender's world after the first tick whose hashes differ.

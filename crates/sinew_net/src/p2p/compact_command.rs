@@ -61,20 +61,23 @@ impl CompactCommand {
 
     /// The command that `pawn` obeys. The default has none, and nor have bytes that are no command of this content.
     pub fn command(&self, content: &Content, pawn: Option<&Pawn>) -> Option<Command> {
+        self.unpack(content).map(|input| input.for_pawn(pawn))
+    }
+
+    pub(super) fn unpack(&self, content: &Content) -> Option<Input> {
         let (&length, rest) = self.0.as_flattened().split_first()?;
         let (held, payloads) = rest.split_at_checked(length.into()).filter(|_| length > 0)?;
 
-        let input = Input::read(&Input::default(), content, &mut Reader::new(held)).ok()?;
+        let mut input = Input::read(&Input::default(), content, &mut Reader::new(held)).ok()?;
         let payloads: Vec<(ActionId, Payload)> = decode(payloads).ok()?;
         if !payloads.is_empty() {
             check_state(&payloads, content.names()).ok()?;
         }
 
-        let mut command = input.for_pawn(pawn);
         for (action, payload) in payloads {
-            command.attach(action, payload);
+            input.command.attach(action, payload);
         }
-        Some(command)
+        Some(input)
     }
 
     /// What the command holds down, without the payloads that are sent once. It is the best guess at the next command.

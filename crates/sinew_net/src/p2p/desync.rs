@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use sinew_core::StateHash;
 use sinew_core::data::first_difference;
 use sinew_sim::{Content, World};
+use xxhash_rust::xxh64::xxh64;
 
 use crate::DisconnectReason;
 
@@ -30,7 +31,7 @@ impl OwnWorlds {
         let mut bytes = Vec::with_capacity(self.worlds.back().map_or(0, |(_, bytes)| bytes.len()));
         world.write_bytes(&mut bytes);
 
-        let hash = StateHash::of(&bytes);
+        let hash = StateHash(xxh64(&bytes, 0));
         self.worlds.push_back((hash, bytes));
         self.unsent.push(hash);
         (self.unsent.len() == BATCH).then(|| std::mem::take(&mut self.unsent))

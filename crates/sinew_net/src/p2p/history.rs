@@ -14,6 +14,7 @@ use super::{CompactCommand, MAX_INPUT_DELAY, SessionOptions};
 use crate::client::keep;
 use crate::client::seen_events::SeenEvents;
 use crate::rematch;
+use crate::wire::Input;
 
 /// A tick that has run with every player's real command, and will not be rolled back.
 #[non_exhaustive]
@@ -22,6 +23,13 @@ pub struct ConfirmedTick {
     pub inputs: Inputs,
     /// The world after it.
     pub world: World,
+}
+
+/// A player, with the command of theirs that was unpacked last. A guess repeats it on each tick.
+struct Player {
+    controller: ControllerId,
+    packed: CompactCommand,
+    unpacked: Option<Input>,
 }
 
 /// Ticks are counted here from the session's first.
@@ -34,7 +42,7 @@ pub(super) struct History {
     confirmed: Range<u32>,
     /// The world's tick as the session began.
     first_tick: Tick,
-    controllers: Vec<ControllerId>,
+    players: Vec<Player>,
     /// The level that each next match starts in, if there are to be any.
     rematch: Option<Option<LevelId>>,
     pub scheduled: BTreeMap<Tick, Vec<HostCommand>>,
@@ -45,13 +53,15 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new(world: &World, options: &SessionOptions) -> Self {
+        let player =
+            |&controller| Player { controller, packed: CompactCommand::default(), unpacked: None };
         let blank = |_| ConfirmedTick { inputs: Inputs::default(), world: world.clone() };
         Self {
             ticks: (0..options.max_rollback + 2).map(blank).collect(),
             frame: 0,
             confirmed: 0..0,
             first_tick: world.tick(),
-            controllers: options.controllers.clone(),
+            players: options.controllers.iter().map(player).collect(),
             rematch: options.rematch.then_some(world.level()),
             scheduled: BTreeMap::new(),
             seen_events: SeenEvents::default(),
@@ -133,11 +143,15 @@ impl History {
         for command in self.scheduled.get(&simulation.world().tick()).into_iter().flatten() {
             simulation.host(command.clone());
         }
-        for (&controller, compact) in self.controllers.iter().zip(commands) {
-            if let Some(command) =
-                compact.command(simulation.content(), simulation.world().pawn_of(controller))
-            {
-                simulation.command(controller, command);
+        for (player, &packed) in self.players.iter_mut().zip(commands) {
+            if player.packed != packed {
+                player.packed = packed;
+                player.unpacked = packed.unpack(simulation.content());
+            }
+
+            if let Some(input) = &player.unpacked {
+                let command = input.for_pawn(simulation.world().pawn_of(player.controller));
+                simulation.command(player.controller, command);
             }
         }
 

@@ -73,9 +73,7 @@ impl PeerNetwork {
         let mut network = Self { peers, ticks: 0, idle_ticks: 0 };
 
         while network.peers.iter().any(|peer| *peer.session.status() == ClientStatus::Joining) {
-            for number in 0..network.peers.len() {
-                network.run_frame(number, |_| {});
-            }
+            network.tick_with(|_, _| {});
         }
 
         for peer in &mut network.peers {

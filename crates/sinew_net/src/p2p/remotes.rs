@@ -24,6 +24,8 @@ pub(super) struct Remote {
     pub channel: Channel,
     /// When the peer was last heard. There is no limit to the wait for its first packet.
     pub heard_at: Option<Duration>,
+    /// Whether the peer's greeting has come.
+    is_greeted: bool,
     /// Whether the peer has said that it runs the same match.
     agrees: bool,
     hashes: TheirHashes,
@@ -52,13 +54,12 @@ impl Remotes {
     pub(super) fn new(content: &Arc<Content>, world: &World, options: &SessionOptions) -> Self {
         let players = options.players();
         let start = StateHash::of(&(world.hash(), &options.controllers, options.rematch));
-        let greeting = Notice::Greeting(Box::new(Greeting {
+        let greeting = Notice::Greeting(Greeting {
             peer: options.own,
             players,
             content: Hello::hash(content),
             start,
-            parts: Mismatch::of(content, ""),
-        }));
+        });
 
         let greet = |peer| {
             let mut channel = Channel::new();
@@ -68,6 +69,7 @@ impl Remotes {
                 peer,
                 channel,
                 heard_at: None,
+                is_greeted: false,
                 agrees: false,
                 hashes: TheirHashes::default(),
                 differs_since: None,
@@ -153,8 +155,17 @@ impl Remotes {
             match notice {
                 Notice::Protocol(PROTOCOL) => {}
                 Notice::Protocol(theirs) => return Err(DisconnectReason::Protocol { theirs }),
+                Notice::Greeting(_) if remote.is_greeted => {
+                    return Err(DisconnectReason::Malformed);
+                }
+                Notice::Greeting(greeting) if greeting.content != Hello::hash(&self.content) => {
+                    remote.is_greeted = true;
+                    remote.channel.send(&Notice::Parts(Mismatch::of(&self.content, "")));
+                }
+                Notice::Parts(parts) => return Err(parts.against(&self.content, "other peer")),
                 Notice::Greeting(greeting) => {
-                    self.compare_greeting(self.all[index].peer, *greeting)?;
+                    remote.is_greeted = true;
+                    self.compare_greeting(self.all[index].peer, greeting)?;
                     self.all[index].agrees = true;
                 }
                 Notice::Hashes(hashes)
@@ -174,9 +185,7 @@ impl Remotes {
     }
 
     fn compare_greeting(&self, peer: usize, greeting: Greeting) -> Result<(), DisconnectReason> {
-        let difference = if greeting.content != Hello::hash(&self.content) {
-            return Err(greeting.parts.against(&self.content, "other peer"));
-        } else if greeting.peer != peer || greeting.players != self.players {
+        let difference = if greeting.peer != peer || greeting.players != self.players {
             "the peers are not listed in the same order, or in the same number, on both sides"
         } else if greeting.start != self.start {
             "the other peer starts from another level, seed or world"

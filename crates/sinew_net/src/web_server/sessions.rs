@@ -200,7 +200,7 @@ impl ServerTransport for WebTransport {
     }
 
     fn receive(&mut self, buffer: &mut Datagram) -> Option<Arrival> {
-        let arrival = self.read_in_turn(buffer).or_else(|| self.take_openings())?;
+        let arrival = self.take_openings().or_else(|| self.read_in_turn(buffer))?;
         if let Arrival::Closed(peer) = arrival {
             self.close(peer);
         }
