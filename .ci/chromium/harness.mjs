@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_SECONDS = 180;
+const PATIENCE_SECONDS = 120;
 const children = [];
 process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
 
