@@ -1,20 +1,12 @@
 //! A whole match that bots play, as fast as it runs.
 
-use sinew_ability::AbilityEvent;
 use sinew_content::{Pack, Recorder};
-use sinew_core::{Names, PawnId, Time, Vec3};
-use sinew_sim::{Event, EventKind, HostCommand, LevelId, Simulation, World, WorldEvent};
+use sinew_core::{PawnId, Time, Vec3};
+use sinew_sim::{HostCommand, LevelId, Simulation, World};
 
-use crate::holder_names::KnownObjects;
+use crate::match_tracer::MatchTracer;
 use crate::stuck_watch::StuckWatch;
-use crate::tick_state::TickState;
-use crate::trace::Trace;
-use crate::{LogEntry, Outcome, RunOptions, SyncTest};
-
-/// The report of a match notes the pawns' places this many times a second.
-const SAMPLES_PER_SECOND: u32 = 10;
-/// The most events that the report of a match lists.
-const MAX_LOGGED: usize = 50_000;
+use crate::{Outcome, RunOptions, SyncTest};
 
 /// A match with the `extras` of a pack's `[net]`, and with its `bots` in every seat.
 ///
@@ -99,7 +91,7 @@ impl<'p> BotMatch<'p> {
         let mut sync_test = options.sync_test.then(|| SyncTest::new(&simulation));
         let mut recorder =
             options.record.then(|| Recorder::new(self.pack, simulation.world()).ok()).flatten();
-        let mut tracer = options.trace.then(|| Tracer::new(&simulation));
+        let mut tracer = options.trace.then(|| MatchTracer::new(content, simulation.world()));
         let mut watch = StuckWatch::default();
         let mut desync = None;
 
@@ -143,100 +135,5 @@ impl<'p> BotMatch<'p> {
             world,
         };
         MatchOutcome { run, longest_stuck: watch.longest, most_stuck: watch.worst }
-    }
-}
-
-/// Gathers what the report shows of a match.
-struct Tracer {
-    trace: Trace,
-    log: Vec<LogEntry>,
-    names: Names,
-    objects: KnownObjects,
-}
-
-impl Tracer {
-    fn new(simulation: &Simulation) -> Self {
-        let content = simulation.content();
-        let mut names = content.names().clone();
-        crate::holder_names::declare(&mut names, content, &[], &[], &[]);
-
-        let mut trace = Trace::new(content);
-        trace.stride = content.tick_rate().hertz().div_ceil(SAMPLES_PER_SECOND);
-        Self {
-            trace,
-            log: Vec::new(),
-            objects: KnownObjects::of_world(simulation.world(), &mut names),
-            names,
-        }
-    }
-
-    fn observe(&mut self, simulation: &Simulation) {
-        let content = simulation.content();
-        let view = simulation.world_view();
-        let tick = view.tick().0;
-
-        self.objects.observe(simulation.events(), &mut self.names);
-        for event in simulation.events() {
-            if let (Some(id), EventKind::World(WorldEvent::Spawned { pawn_type, .. })) =
-                (event.pawn, event.kind)
-            {
-                self.names.declare_sparse(
-                    "pawn",
-                    &format!("{} {}", content.names().of(pawn_type), id.0),
-                    id.0,
-                );
-            }
-        }
-
-        let notable = simulation
-            .events()
-            .iter()
-            .filter(|event| is_notable(event))
-            .take(MAX_LOGGED - self.log.len());
-        self.log.extend(notable.map(|event| LogEntry::of_event(tick, event, &self.names)));
-
-        // An ability that ends on the tick that it starts is seen only in its event.
-        let is_activation = |event: &&Event| {
-            matches!(event.kind, EventKind::Ability(AbilityEvent::Activated { .. }))
-        };
-        let activations = simulation.events().iter().filter(is_activation);
-        let log: Vec<_> =
-            activations.map(|event| LogEntry::of_event(tick, event, &self.names)).collect();
-
-        let state = TickState::of_world(
-            tick,
-            content,
-            simulation.world(),
-            view,
-            &self.names,
-            &self.objects,
-        );
-        self.trace.observe(&TickState { log: &log, ..state });
-    }
-}
-
-/// Whether an event tells the story of a match. Shots, steps and effects are too many to list.
-fn is_notable(event: &Event) -> bool {
-    use WorldEvent::*;
-
-    match event.kind {
-        EventKind::World(what) => !matches!(
-            what,
-            Fired { .. }
-                | Swung { .. }
-                | Hit { .. }
-                | HitDenied { .. }
-                | Impact { .. }
-                | Reloaded { .. }
-                | Drawn { .. }
-                | WeaponRefused { .. }
-                | MovementChanged { .. }
-                | Jumped
-                | Landed { .. }
-        ),
-        EventKind::Ability(what) => {
-            matches!(what, AbilityEvent::Died { .. } | AbilityEvent::Revived { .. })
-        }
-        _ => false,
     }
 }

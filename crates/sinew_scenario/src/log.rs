@@ -54,6 +54,12 @@ impl LogEntry {
 
     /// The event without its tick.
     pub(crate) fn summary(&self) -> String {
+        let holder = self.pawn.as_ref().map_or("world", |pawn| &pawn.1);
+        format!("{holder}: {}{}", self.kind, self.listed_fields())
+    }
+
+    /// The fields that tell a reader something, each after a space.
+    pub(crate) fn listed_fields(&self) -> String {
         let shown = |entry: &&sinew_core::data::Entry| {
             !matches!(entry.value.data, Data::Null | Data::Bool(false))
                 && !["id", "handle"].contains(&entry.key.as_str())
@@ -66,12 +72,7 @@ impl LogEntry {
             .filter(shown)
             .map(|entry| format!(" {}={}", entry.key, rounded(&entry.value)));
 
-        format!(
-            "{}: {}{}",
-            self.pawn.as_ref().map_or("world", |pawn| &pawn.1),
-            self.kind,
-            fields.collect::<String>()
-        )
+        fields.collect()
     }
 }
 

@@ -7,8 +7,7 @@ use sinew_ability::Actor;
 use sinew_core::Names;
 use sinew_input::Firing;
 use sinew_nav::{NavMesh, Waypoint};
-use sinew_sim::Pawn;
-use sinew_sim::{Content, Object, ObjectKind, PropPose};
+use sinew_sim::{Content, Holder, Object, ObjectKind, Pawn, PropPose};
 
 use crate::log::pawn_name;
 use crate::mesh_drawing::{MeshDrawing, points_of};
@@ -35,6 +34,10 @@ struct HolderTrace {
     /// `[tick, x, y, z, yaw]`, each time that one changes.
     path: Vec<[f32; 5]>,
     last_tick: u32,
+    /// A pawn's team, each time that it changes. Before the first, it was 0.
+    teams: Vec<(u32, u8)>,
+    /// The first and last tick of each stretch for which a pawn was dead.
+    dead: Vec<[u32; 2]>,
     /// A bot's waypoints, each time that they change.
     waypoints: Vec<(u32, Vec<[f32; 3]>)>,
     /// Why a bot does what it does, each time that this changes.
@@ -48,10 +51,23 @@ struct HolderTrace {
     attributes: BTreeMap<String, Vec<[f32; 2]>>,
 }
 
+/// The score of a team or a player.
+#[derive(Serialize)]
+struct Score {
+    name: String,
+    team: Option<u8>,
+    /// `[tick, score]` each time that it changes.
+    series: Vec<[f32; 2]>,
+}
+
 /// What the report draws of one run.
 #[derive(Serialize)]
 pub(crate) struct Trace {
     hertz: u32,
+    /// The tick that the run starts on, once it has.
+    first_tick: Option<u32>,
+    /// The scores, by their holders' ids.
+    scores: BTreeMap<u32, Score>,
     outlines: Vec<Outline>,
     /// When each level, part and object is in the world.
     present: Lanes,
@@ -59,6 +75,8 @@ pub(crate) struct Trace {
     props: Lanes,
     /// For each of those, `[tick, x, z, yaw, pivot x, pivot z]` each time that one changes.
     routes: BTreeMap<String, Vec<[f32; 6]>>,
+    /// For each of those that has had a team, that team each time that it changes.
+    object_teams: BTreeMap<String, Vec<(u32, u8)>>,
     pawns: BTreeMap<u32, HolderTrace>,
     /// The players, the teams, the match, and the objects that have an actor.
     holders: BTreeMap<u32, HolderTrace>,
@@ -100,6 +118,9 @@ impl Trace {
     pub(crate) fn new(content: &Content) -> Self {
         Self {
             hertz: content.tick_rate().hertz(),
+            first_tick: None,
+            scores: BTreeMap::new(),
+            object_teams: BTreeMap::new(),
             outlines: Vec::new(),
             present: Lanes::new(),
             props: Lanes::new(),
@@ -114,6 +135,8 @@ impl Trace {
     }
 
     pub(crate) fn observe(&mut self, state: &TickState<'_>) {
+        self.first_tick.get_or_insert(state.tick);
+        self.observe_scores(state);
         self.observe_levels(state);
         for object in state.world.objects() {
             self.observe_object(object, state);
@@ -161,6 +184,19 @@ impl Trace {
         mark(&mut self.present, name, tick);
     }
 
+    fn observe_scores(&mut self, state: &TickState<'_>) {
+        for (holder, value) in state.world.scores(state.content) {
+            let score = self.scores.entry(holder.id().0).or_insert_with(|| {
+                let team = if let Holder::Team(number) = holder { Some(number) } else { None };
+                let defined =
+                    state.content.teams().iter().find(|(_, def)| Some(def.number) == team);
+                let name = defined.map_or(holder.to_string(), |(id, _)| state.names.of(id).into());
+                Score { name, team, series: Vec::new() }
+            });
+            plot(&mut score.series, [state.tick as f32, value]);
+        }
+    }
+
     fn observe_levels(&mut self, state: &TickState<'_>) {
         for &level in state.world.level().iter().chain(state.world.parts()) {
             let name = format!("level {}", state.names.of(level));
@@ -183,6 +219,14 @@ impl Trace {
         }
         if object.is_on() {
             mark(&mut self.props, &name, state.tick);
+        }
+
+        if object.team().is_some() || self.object_teams.contains_key(&name) {
+            note(
+                self.object_teams.entry(name.clone()).or_default(),
+                state.tick,
+                object.team().unwrap_or(0),
+            );
         }
 
         let PropPose { pivot, yaw, shift, .. } = object.pose(state.content);
@@ -214,10 +258,15 @@ impl Trace {
         for pawn in state.world.pawns() {
             let radius = pawn.movement(content).radius;
             let trace = self.pawns.entry(pawn.id().0).or_insert_with(|| HolderTrace {
-                name: pawn_name(pawn.id(), names),
+                name: name_or_type(pawn, names),
                 radius,
                 ..HolderTrace::default()
             });
+
+            note(&mut trace.teams, tick, pawn.team());
+            if pawn.actor().is_dead() {
+                extend(&mut trace.dead, tick);
+            }
 
             let at = pawn.position();
             trace.observe_actor(pawn.actor(), tick, names);
@@ -262,9 +311,23 @@ impl Trace {
     }
 }
 
+/// A pawn's name in its scenario, or if it has none, its type and its id.
+pub(crate) fn name_or_type(pawn: &Pawn, names: &Names) -> String {
+    let name = pawn_name(pawn.id(), names);
+    if name == pawn.id().0.to_string() {
+        format!("{} {name}", names.of(pawn.pawn_type()))
+    } else {
+        name
+    }
+}
+
 /// Notes that `name` is on at `tick`.
 fn mark(lanes: &mut Lanes, name: &str, tick: u32) {
-    let lane = lanes.entry(name.into()).or_default();
+    extend(lanes.entry(name.into()).or_default(), tick);
+}
+
+/// Adds a tick to a lane's last stretch, or starts another with it.
+fn extend(lane: &mut Vec<[u32; 2]>, tick: u32) {
     match lane.last_mut() {
         Some(stretch) if stretch[1] + 1 >= tick => stretch[1] = tick,
         _ => lane.push([tick, tick]),

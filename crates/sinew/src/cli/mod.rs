@@ -64,13 +64,7 @@ enum Command {
     /// Bake a level's navigation mesh, and find a path on it
     Nav(nav::Arguments),
     /// Simulate a replay again and check its hashes
-    Replay {
-        /// The replay
-        file: PathBuf,
-        /// The pack's folder, if it has moved
-        #[arg(long)]
-        pack: Option<PathBuf>,
-    },
+    Replay(replay::Arguments),
     /// Run a match for clients, over UDP and for browsers
     Serve(Box<online::serve::Arguments>),
     /// Play or watch a match between peers, with random input
@@ -193,7 +187,7 @@ pub fn main(extensions: &Extensions) -> ExitCode {
         Some(Command::New { dir, template }) => starter::copy_to(&dir, template),
         Some(Command::Check { pack }) => check::check(&pack, extensions),
         Some(Command::Run(arguments)) => run::run(&arguments, extensions),
-        Some(Command::Replay { file, pack }) => replay::replay(&file, pack.as_deref(), extensions),
+        Some(Command::Replay(arguments)) => replay::replay(&arguments, extensions),
         Some(Command::Serve(arguments)) => online::serve::serve(&arguments, extensions),
         Some(Command::Bots(arguments)) => online::bots::play(&arguments, extensions),
         Some(Command::Match(arguments)) => bot_match::play(&arguments, extensions),

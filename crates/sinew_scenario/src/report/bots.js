@@ -1,4 +1,3 @@
-'use strict';
 // What the map shows of navigation: the mesh, its links, and each bot's waypoints and reasons.
 const MESH_FILLS = { walk: '#2fb57466', crouch: '#e3b50588', swim: '#1f6feb55' };
 const DEAR_FILL = '#e0603a66';
@@ -17,7 +16,7 @@ function meshLayers() {
       const fill = travel === 'walk' && cost > 1 ? DEAR_FILL : MESH_FILLS[travel];
       const shape = add(svg, 'polygon', { points: onMap(corners), fill, stroke: '#17663f', 'stroke-opacity': 0.45, 'stroke-width': 0.6 });
       add(shape, 'title', {}, `${travel}, cost ${short(cost)}, up to ${short(topOf(corners))} m`);
-      updates.push(tick => { shape.style.display = isMeshShown(hash, tick) ? '' : 'none'; });
+      showWhen(shape, tick => isMeshShown(hash, tick));
     },
   })));
 }
@@ -28,7 +27,7 @@ const isMeshShown = (hash, tick) => byId('show-mesh').checked && latest(run.trac
 function drawLinks(svg, unit) {
   for (const [hash, mesh] of Object.entries(run.trace.meshes)) {
     const group = add(svg, 'g', {});
-    updates.push(tick => { group.style.display = isMeshShown(hash, tick) ? '' : 'none'; });
+    showWhen(group, tick => isMeshShown(hash, tick));
 
     for (const [start, end, travel] of mesh.links) {
       const colour = LINK_COLOURS[travel];
@@ -50,22 +49,23 @@ function drawQuery(svg, unit) {
 }
 
 function drawWaypoints(svg, pawn) {
-  const line = add(svg, 'polyline', { fill: 'none', stroke: pawn.colour, 'stroke-width': 2, 'stroke-dasharray': '7 3' });
-  updates.push(tick => {
-    const here = tick <= pawn.last_tick && latest(pawn.path, tick);
+  const line = add(svg, 'polyline', { fill: 'none', 'stroke-width': 1.5, 'stroke-dasharray': '7 3' });
+  updates.map.push(tick => {
+    const here = isPresent(pawn, tick) && isChosen(pawn) && latest(pawn.path, tick);
     const ahead = latest(pawn.waypoints, tick)?.[1] ?? [];
     line.setAttribute('points', here ? onMap([here.slice(1), ...ahead]) : '');
+    line.setAttribute('stroke', colourOf(pawn, tick));
   });
 }
 
 function listReasons(tick) {
-  const rows = pawns().filter(pawn => tick <= pawn.last_tick).flatMap(pawn => {
+  const rows = pawns().filter(pawn => isPresent(pawn, tick) && isChosen(pawn)).flatMap(pawn => {
     const reason = latest(pawn.reasons, tick)?.[1];
     if (!reason) return [];
 
-    const row = document.createElement('li');
-    const name = Object.assign(document.createElement('b'), { textContent: pawn.name });
-    name.style.color = pawn.colour;
+    const row = make('li', {});
+    const name = make('b', { textContent: pawn.name });
+    name.style.color = colourOf(pawn, tick);
     row.append(name, ` ${reason}`);
     return [row];
   });
@@ -81,7 +81,7 @@ function showMeshControls() {
   const areas = meshes.flatMap(mesh => mesh.polygons.map(([, travel, cost]) => travel === 'walk' && cost > 1 ? 'dear' : travel));
   const links = meshes.flatMap(mesh => mesh.links.map(link => link[2]));
   byId('key').replaceChildren(...[...new Set([...areas, ...links])].map(kind => {
-    const entry = Object.assign(document.createElement('span'), { textContent: kind });
+    const entry = make('span', { textContent: kind });
     entry.style.borderLeft = `14px solid ${LINK_COLOURS[kind] ?? MESH_FILLS[kind] ?? DEAR_FILL}`;
     return entry;
   }));
@@ -96,5 +96,8 @@ function showMeshControls() {
     }
   };
   ceiling.oninput();
-  byId('show-mesh').onchange = () => seek(byId('tick').valueAsNumber);
+  
+  // In a run, the mesh would hide the pawns, so it is shown only when it is asked for.
+  byId('show-mesh').checked = !pawns().length;
+  byId('show-mesh').onchange = () => seek(shownTick);
 }

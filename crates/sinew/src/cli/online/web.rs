@@ -70,8 +70,12 @@ impl Arguments {
             options.certificate = Some(Certificate::read(existing(chain)?, existing(key)?)?);
         }
 
-        let server = WebServer::bind(address, options)
-            .map_err(|error| Diagnostic::error(address, format!("cannot listen here: {error}")))?;
+        let server = WebServer::bind(address, options).map_err(|error| {
+            let problem = Diagnostic::error(address, format!("cannot listen here: {error}"));
+            problem.with_help(
+                "--web needs a port that is free for both TCP and UDP, and is not that of --listen",
+            )
+        })?;
         let url = server.url().to_owned();
         server.attach(listener);
 
