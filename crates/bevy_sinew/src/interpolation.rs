@@ -51,9 +51,11 @@ pub(crate) fn record(mut histories: Query<(&mut TransformHistory, Shown)>, sinew
             let capsule = pawn.capsule(content);
             let frame = pawn.mover().frame().to_bevy();
 
-            // A pawn that is seen from the side faces the way that it last went.
+            // A pawn that is seen from the side faces its enemy if its type says so, and else the way that it last went.
             let side_on = pawn.movement(content).plane_lock.is_some();
-            let facing = mover.facing.or(mover.wish.try_normalize().filter(|_| side_on));
+            let faces_enemy = content.pawns()[pawn.pawn_type()].face_enemy.is_some();
+            let side = if faces_enemy { Some(pawn.look()) } else { mover.wish.try_normalize() };
+            let facing = mover.facing.or(side.filter(|_| side_on));
             let body = match (facing, history.samples.filter(|_| side_on)) {
                 (Some(way), _) => {
                     frame * turned(math::yaw_of(mover.frame().conjugate() * way), 0.0)

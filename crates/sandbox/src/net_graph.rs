@@ -59,7 +59,8 @@ struct Slider(SliderDef);
 fn set_up(options: Res<Options>, mut commands: Commands) {
     let panel = Node {
         position_type: PositionType::Absolute,
-        top: px(12),
+        // It is above the abilities, and clear of the match's panel.
+        bottom: px(84),
         right: px(12),
         width: px(276),
         padding: UiRect::all(px(6)),

@@ -50,6 +50,13 @@ fn peers_see_a_move_once_send_messages_and_record_a_replay() {
     }
     assert_eq!(messages(), [(1, b"good game".to_vec())]);
 
+    // A fighter who walks back still faces the other.
+    games[0].key(KeyCode::KeyA, true);
+    run(&mut games, 20);
+    let mut played = games[0].world_mut().query_filtered::<&Transform, With<Player>>();
+    let place = played.single(games[0].world()).unwrap();
+    assert!(place.translation.x < -2.5 && place.forward().x > 0.99, "{place:?}");
+
     let mut sinew = games[0].sinew();
     let replay = sinew.stop_recording().unwrap();
     let session = sinew.session().unwrap();
