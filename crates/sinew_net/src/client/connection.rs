@@ -22,7 +22,7 @@ impl Client {
             if let Some(guest) = self.guests.all.iter_mut().find(|guest| guest.number == number) {
                 guest.client.receive(now, body);
             }
-        } else if !matches!(self.status, ClientStatus::Ended(_)) {
+        } else if !self.status.has_ended() {
             self.stats.bytes_down += (packet.len() + OVERHEAD) as u64;
             self.heard_at = Some(now);
             if let Err(reason) = self.read(now, packet, true) {
@@ -94,7 +94,7 @@ impl Client {
 
     /// Ends the client's connection. Only the first reason is kept. A transport calls this when it fails.
     pub fn end(&mut self, reason: DisconnectReason) {
-        if !matches!(self.status, ClientStatus::Ended(_)) {
+        if !self.status.has_ended() {
             // After an accident no goodbye is sent, so that the server keeps the player's slot.
             self.goodbyes_left = if reason.is_accident() { 0 } else { 3 };
             self.status = ClientStatus::Ended(reason);

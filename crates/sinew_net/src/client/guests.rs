@@ -20,12 +20,6 @@ pub(super) struct Guest {
     simulation: Simulation,
 }
 
-impl Guest {
-    fn has_ended(&self) -> bool {
-        matches!(self.client.status, ClientStatus::Ended(_))
-    }
-}
-
 /// A client's further players.
 #[derive(Default)]
 pub(super) struct Guests {
@@ -44,8 +38,7 @@ impl Client {
     /// Returns false if the client only watches, has that controller already, or has as many players as `[net]`
     /// allows with `local_players`. If the server is full, the new player's [status](Client::player) says so.
     pub fn add_player(&mut self, local: ControllerId) -> bool {
-        let players =
-            self.players().filter(|(_, player)| !matches!(player.status, ClientStatus::Ended(_)));
+        let players = self.players().filter(|(_, player)| !player.status.has_ended());
         let has_room = players.clone().count() < self.content.net().local_players.into();
         let is_new = { players }.all(|(controller, _)| controller != local);
 
@@ -114,7 +107,7 @@ impl Client {
             return;
         }
 
-        for guest in self.guests.all.iter_mut().filter(|guest| !guest.has_ended()) {
+        for guest in self.guests.all.iter_mut().filter(|guest| !guest.client.status.has_ended()) {
             guest.client.view_delay = self.view_delay;
             guest.client.target_view_delay = self.target_view_delay;
             guest.client.follow(now, self.predictor.frame, &mut guest.simulation);

@@ -46,6 +46,12 @@ pub enum ClientStatus {
     Ended(DisconnectReason),
 }
 
+impl ClientStatus {
+    pub(crate) fn has_ended(&self) -> bool {
+        matches!(self, Self::Ended(_))
+    }
+}
+
 /// How a client's connection is doing. Bytes include 48 for each packet's headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

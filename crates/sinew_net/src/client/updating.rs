@@ -51,7 +51,7 @@ impl Client {
         let elapsed = self.ticks(now.saturating_sub(before));
         self.clock.note_pause(elapsed);
         self.time_out(now);
-        if matches!(self.status, ClientStatus::Ended(_)) {
+        if self.status.has_ended() {
             return 0;
         }
 

@@ -153,7 +153,7 @@ impl Session {
     /// Returns how many ticks are due. It is 0 while the session waits for the other peers.
     pub fn update(&mut self, now: Duration) -> u32 {
         let elapsed = now.saturating_sub(self.updated_at.replace(now).unwrap_or(now));
-        if self.has_ended() {
+        if self.status.has_ended() {
             return 0;
         }
 
@@ -245,7 +245,7 @@ impl Session {
     /// Go on for a second after a desync or a refusal, so that the other side learns the cause too.
     pub fn poll_packet(&mut self, now: Duration) -> Option<(usize, Vec<u8>)> {
         while let Some((peer, message)) = self.engine.poll_message() {
-            if !self.has_ended() {
+            if !self.status.has_ended() {
                 self.outgoing.push_back((peer, encode(&[GGRS], &message)));
             }
         }
@@ -267,7 +267,7 @@ impl Session {
 
     /// Ends the session. Only the first reason is kept.
     pub fn end(&mut self, reason: DisconnectReason) {
-        if self.has_ended() {
+        if self.status.has_ended() {
             return;
         }
 
@@ -278,10 +278,6 @@ impl Session {
             }
         }
         self.status = ClientStatus::Ended(reason);
-    }
-
-    fn has_ended(&self) -> bool {
-        matches!(self.status, ClientStatus::Ended(_))
     }
 
     /// Goes on without a spectator, or ends the match for want of a player.

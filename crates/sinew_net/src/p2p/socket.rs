@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Session;
 use crate::transport::{Arrival, MAX_DATAGRAM, MAX_READS, ServerTransport};
 use crate::udp::UdpTransport;
-use crate::{ClientStatus, Link, LinkConditions};
+use crate::{Link, LinkConditions};
 
 /// Carries a [`Session`]'s packets. On each frame call [`PeerSocket::receive`] first and [`PeerSocket::send`] last.
 ///
@@ -71,7 +71,7 @@ impl PeerSocket {
             }
         }
 
-        let has_ended = matches!(session.status(), ClientStatus::Ended(_));
+        let has_ended = session.status().has_ended();
         while let Some((address, packet)) =
             self.out.receive(if has_ended { Duration::MAX } else { now })
         {

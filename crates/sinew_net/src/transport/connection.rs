@@ -10,7 +10,7 @@ use renetcode::{ClientAuthentication, NetcodeClient};
 use super::messages::Messages;
 use super::{ClientTransport, MAX_DATAGRAM, MAX_READS, Token, unix_time};
 use crate::udp::UdpToServer;
-use crate::{Client, ClientStatus, DisconnectReason, Link, LinkConditions, duration};
+use crate::{Client, DisconnectReason, Link, LinkConditions, duration};
 
 /// Carries a [`Client`]'s packets over a transport. On each frame call [`Connection::receive`] first and [`Connection::send`] last.
 pub struct Connection {
@@ -119,7 +119,7 @@ impl Connection {
             return;
         }
 
-        let ended = matches!(client.status(), ClientStatus::Ended(_));
+        let ended = client.status().has_ended();
 
         if let Some((datagram, _)) = self.netcode.update(elapsed) {
             self.transport.send(datagram);
