@@ -25,6 +25,8 @@
 //! | read BVH, glTF and FBX | [`Capture`], [`import`] |
 //! | sample, blend, mask, add and mirror | [`Clip`], [`Pose`], [`Mask`] |
 //! | match motion | [`BuildSettings`], [`Database`], [`Matcher`]; [`Index`] is the search alone |
+//! | move with a few looping clips | [`BlendSpace`], [`BlendSpacePlayer`], [`Lean`] |
+//! | hold and aim things | [`Hands`], [`Socket`], [`AimOffset`] |
 //! | bend a pose to the world | [`ik`], [`Warp`] |
 //! | use another body | [`Retarget`] |
 //! | play and choose actions | [`AnimationLibrary`], [`Actions`], [`TraversalWeights`] |
@@ -35,34 +37,44 @@
 )]
 
 mod action;
+mod aim_offset;
 mod blend;
+mod blend_space;
 mod catalog;
 mod chooser;
 mod clip;
 mod deprecated;
 mod foot_contacts;
 mod gait;
+mod handling;
 pub mod ik;
 mod import;
+mod lean;
 mod library;
 mod matching;
 mod mirror;
+mod model_clips;
 mod pose;
 mod retarget;
 mod rig;
 mod search;
 mod skeleton;
+mod socket;
 mod transform;
 mod traversal;
+mod usage;
 
 pub use action::{ActionClip, ActionClipId, Actions, ClipLayer, ClipSection, Notify, Playing};
+pub use aim_offset::{AimOffset, AimPose};
 pub use blend::Mask;
+pub use blend_space::{BlendSample, BlendSettings, BlendSpace, BlendSpaceDef, BlendSpaceId, BlendSpacePlayer};
 pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};
 pub use deprecated::*;
-
+pub use handling::{GripDef, GripId, Handling, Hands, SwingPhase, WeaponMotion};
 pub use import::{Capture, ImportOptions, Imported, Take, Up, import};
+pub use lean::Lean;
 pub use library::{AnimationLibrary, BodyDef, BodyId, DatabaseDef, DatabaseId, Fetch};
 pub use matching::{
     BuildSettings, Built, Choice, Database, Drive, Flat, MatchSettings, Matcher, Schema, Terrain,
@@ -73,6 +85,7 @@ pub use retarget::{Physique, Retarget};
 pub use rig::{Limb, Rig, RigNames, Side};
 pub use search::{Filter, Index, Nearest, Query};
 pub use skeleton::{Joint, Skeleton};
+pub use socket::{Placement, Socket, SocketDef, SocketId};
 pub use transform::Transform;
 #[doc(hidden)]
 pub use transform::wrap;

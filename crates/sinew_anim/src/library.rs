@@ -11,7 +11,9 @@ use sinew_core::{
 };
 
 use crate::chooser::{self, fits};
+use crate::usage::Usage;
 use crate::{
+    BlendSpaceDef, BlendSpaceId, GripDef, GripId, SocketDef, SocketId, model_clips,
     ActionClip, ActionClipId, Approach, BuildSettings, CatalogProfile, CatalogProfileId, Chooser,
     ChooserId, Clip, ClipSection, Database, Facts, MatchSettings, Physique, RigNames, gait,
 };
@@ -53,6 +55,10 @@ pub struct DatabaseDef {
 }
 
 impl DatabaseDef {
+    fn usage(&self) -> Usage<'_> {
+        Usage { cells: &self.cells, modes: &self.modes, when: self.when.as_ref() }
+    }
+
     /// Whether the database's file was there to be read.
     pub fn is_built(&self) -> bool {
         self.loaded.is_some()
@@ -101,6 +107,11 @@ pub struct AnimationLibrary {
     choosers: Table<ChooserId, Chooser>,
     bodies: Table<BodyId, BodyDef>,
     profiles: Table<CatalogProfileId, CatalogProfile>,
+    blend_spaces: Table<BlendSpaceId, BlendSpaceDef>,
+    sockets: Table<SocketId, SocketDef>,
+    grips: Table<GripId, GripDef>,
+    model_clips: Option<Arc<Database>>,
+    model_blend_spaces: Vec<BlendSpaceDef>,
 }
 
 /// Gives the database that a `file` key names: `Ok(None)` if there is no such file.
@@ -108,7 +119,7 @@ pub struct AnimationLibrary {
 pub type Fetch<'a> = dyn FnMut(&Value) -> Result<Option<Arc<Database>>, String> + 'a;
 
 impl AnimationLibrary {
-    /// The built-in choosers and action clips, as a TOML layer that goes under a pack's own files.
+    /// The built-in choosers, action clips, sockets and grips, as a TOML layer that goes under a pack's own files.
     #[doc(hidden)]
     pub const BUILT_IN: &str = include_str!("built_in.toml");
 
@@ -143,6 +154,9 @@ impl AnimationLibrary {
             (ChooserId::SECTION, named_section::<Chooser>(generator)),
             (BodyId::SECTION, named_section::<BodyDef>(generator)),
             (CatalogProfileId::SECTION, named_section::<CatalogProfile>(generator)),
+            (BlendSpaceId::SECTION, named_section::<BlendSpaceDef>(generator)),
+            (SocketId::SECTION, named_section::<SocketDef>(generator)),
+            (GripId::SECTION, named_section::<GripDef>(generator)),
         ]
     }
 
@@ -154,6 +168,9 @@ impl AnimationLibrary {
         loader.declare::<ChooserId>();
         loader.declare::<BodyId>();
         loader.declare::<CatalogProfileId>();
+        loader.declare::<BlendSpaceId>();
+        loader.declare::<SocketId>();
+        loader.declare::<GripId>();
 
         let databases = loader.read_all::<DatabaseId, DatabaseDef>();
         let databases = databases.map(|id, def| DatabaseDef {
@@ -166,6 +183,11 @@ impl AnimationLibrary {
             choosers: loader.read_all(),
             bodies: loader.read_all(),
             profiles: loader.read_all(),
+            blend_spaces: loader.read_all(),
+            sockets: loader.read_all(),
+            grips: loader.read_all(),
+            model_clips: None,
+            model_blend_spaces: Vec::new(),
             names: loader.names.clone(),
             databases,
         };
@@ -173,45 +195,97 @@ impl AnimationLibrary {
         library.action_clips =
             library.action_clips.map(|id, def| library.link(loader, id, def.clone()));
         loader.check_all(&library.action_clips, |loader, _, def, node| def.check(loader, node));
+        loader.check_all(&library.sockets, |loader, _, def, node| def.check(loader, node));
+        loader.check_all(&library.grips, |loader, _, def, node| def.check(loader, node));
         chooser::check(loader, &library.choosers);
+
+        // The built-in gaits take a while to make, so a pack with no blend space does without them.
+        if !library.blend_spaces.is_empty() {
+            let built_in = Database::built_in();
+            loader.check_all(&library.blend_spaces, |loader, _, def, node| {
+                def.check(loader, node, |loader, name, node| {
+                    library.require_clip(loader, (name, node), built_in.clips(), None)
+                });
+            });
+        }
         library
     }
 
-    /// Gives an action with no sections its whole clip as one.
+    /// The clips of the databases that have been built.
+    fn stored_clips(&self) -> impl Iterator<Item = &Clip> {
+        let built = self.databases.iter().filter_map(|(_, def)| def.loaded.as_ref());
+        built.flat_map(|database| database.clips())
+    }
+
+    /// The clip with a name, out of the databases' and `built_in`. A missing one is reported, unless a database that
+    /// is not built yet may have it.
+    fn require_clip<'a>(
+        &'a self,
+        loader: &mut Loader<'_>,
+        (name, node): (&str, &Value),
+        built_in: &'a [Clip],
+        otherwise: Option<&str>,
+    ) -> Option<&'a Clip> {
+        let clips = || self.stored_clips().chain(built_in);
+        let found = clips().find(|clip| clip.name.eq_ignore_ascii_case(name));
+        let is_unbuilt = |def: &DatabaseDef| def.file.is_some() && def.loaded.is_none();
+
+        if found.is_none() && !self.databases.iter().any(|(_, def)| is_unbuilt(def)) {
+            let help = did_you_mean(name, clips().map(|clip| clip.name.as_str()));
+            let message = format!("no database has a clip `{name}`");
+            loader.problems.report(Severity::Error, node.span, message, help.or(otherwise.map(Into::into)));
+        }
+        found
+    }
+
+    /// Checks that an action's clips exist, and gives one with no sections its whole clip as one.
     fn link(&self, loader: &mut Loader<'_>, id: ActionClipId, mut def: ActionClip) -> ActionClip {
-        let stored = || {
-            self.databases
-                .iter()
-                .filter_map(|(_, def)| def.loaded.as_ref())
-                .flat_map(|database| database.clips())
-        };
-
-        let clips = || stored().chain(gait::gestures());
-        let unbuilt =
-            self.databases.iter().any(|(_, def)| def.file.is_some() && def.loaded.is_none());
-
-        match clips().find(|clip: &&Clip| clip.name.eq_ignore_ascii_case(&def.clip)) {
-            Some(clip) if def.sections.is_empty() => def.sections.push(ClipSection {
-                to: clip.seconds(),
-                repeat: clip.looping,
-                ..ClipSection::default()
-            }),
-            None if def.sections.is_empty() && !unbuilt && loader.is_sound(id) => {
-                let help = did_you_mean(&def.clip, clips().map(|clip| clip.name.as_str()));
-                let help =
-                    help.unwrap_or("for a clip that only the game has, give its `sections`".into());
-
-                loader.problems.report(
-                    Severity::Error,
-                    loader.node(id).at("clip").span,
-                    format!("no database has a clip `{}`", def.clip),
-                    Some(help),
-                );
-            }
-            _ => {}
+        let is_named = |clip: &Clip| clip.name.eq_ignore_ascii_case(&def.clip);
+        def.is_built_in = gait::gestures().iter().any(is_named) && !self.stored_clips().any(is_named);
+        if !def.sections.is_empty() || !loader.is_sound(id) {
+            return def;
         }
 
+        let node = loader.node(id);
+        let aim_nodes = node.at("aim").items().iter().map(|node| node.at("clip"));
+        let aim_clips = def.aim.iter().map(|pose| pose.clip.as_str()).zip(aim_nodes);
+        for named in aim_clips.chain(def.base.as_deref().map(|base| (base, node.at("base")))) {
+            self.require_clip(loader, named, gait::gestures(), None);
+        }
+
+        let help = Some("for a clip that only the game has, give its `sections`");
+        let clip = self.require_clip(loader, (&def.clip, node.at("clip")), gait::gestures(), help);
+        def.sections.extend(clip.map(|clip| ClipSection {
+            to: clip.seconds(),
+            repeat: clip.looping,
+            ..ClipSection::default()
+        }));
         def
+    }
+
+    /// This library for a character that comes with its own clips.
+    ///
+    /// Those with usual names, such as `Death` or `Swim_Idle`, take the place of built-in ones. Its idles, walks and runs
+    /// make blend spaces, which are used where none of the pack's databases or blend spaces suits a pawn.
+    pub fn with_model_clips(&self, clips: Arc<Database>) -> Self {
+        let recast = |def: &ActionClip| {
+            let mut built_in = gait::gestures().iter().filter(|_| def.is_built_in);
+            let built_in = built_in.find(|clip| clip.name.eq_ignore_ascii_case(&def.clip))?;
+            model_clips::recast(def, built_in, &clips)
+        };
+
+        Self {
+            action_clips: self.action_clips.map(|_, def| recast(def).unwrap_or_else(|| def.clone())),
+            model_blend_spaces: model_clips::blend_spaces(&clips),
+            model_clips: Some(clips.clone()),
+            ..self.clone()
+        }
+    }
+
+    /// The clips that [`AnimationLibrary::with_model_clips`] was given, and the blend spaces that it made of them.
+    #[doc(hidden)]
+    pub fn model_clips(&self) -> Option<(&Arc<Database>, &[BlendSpaceDef])> {
+        Some((self.model_clips.as_ref()?, &self.model_blend_spaces))
     }
 
     /// The names of the library's definitions, and of those that were declared before them.
@@ -227,6 +301,21 @@ impl AnimationLibrary {
     /// The library's action clips.
     pub fn action_clips(&self) -> &Table<ActionClipId, ActionClip> {
         &self.action_clips
+    }
+
+    /// The library's blend spaces.
+    pub fn blend_spaces(&self) -> &Table<BlendSpaceId, BlendSpaceDef> {
+        &self.blend_spaces
+    }
+
+    /// The library's sockets.
+    pub fn sockets(&self) -> &Table<SocketId, SocketDef> {
+        &self.sockets
+    }
+
+    /// The library's grips.
+    pub fn grips(&self) -> &Table<GripId, GripDef> {
+        &self.grips
     }
 
     /// The library's bodies.
@@ -247,21 +336,26 @@ impl AnimationLibrary {
         modes: &[&str],
         tags: impl Iterator<Item = Tag> + Clone,
     ) -> Option<DatabaseId> {
-        let suits = |(_, def): &(DatabaseId, &DatabaseDef)| {
-            (def.cells.is_empty() || cell.is_some_and(|cell| def.cells.contains(&cell)))
-                && (def.modes.is_empty()
-                    || def
-                        .modes
-                        .iter()
-                        .any(|wanted| modes.iter().any(|mode| wanted.eq_ignore_ascii_case(mode))))
-                && def.when.as_ref().is_none_or(|query| query.matches(tags.clone()))
-        };
+        let uses = self.databases.iter().map(|(id, def)| (id, def.usage()));
+        Usage::best(uses, cell, modes, tags)
+    }
 
-        self.databases
-            .iter()
-            .filter(suits)
-            .min_by_key(|(_, def)| (def.cells.is_empty(), def.modes.is_empty(), def.when.is_none()))
-            .map(|(id, _)| id)
+    /// The blend space that suits a pawn, chosen as [`AnimationLibrary::database_for`] chooses a database.
+    pub fn blend_space_for(
+        &self,
+        cell: Option<CellId>,
+        modes: &[&str],
+        tags: impl Iterator<Item = Tag> + Clone,
+    ) -> Option<BlendSpaceId> {
+        let uses = self.blend_spaces.iter().map(|(id, def)| (id, def.usage()));
+        Usage::best(uses, cell, modes, tags)
+    }
+
+    /// The grip of a weapon: the first that lists it, or else the one that is named after its class.
+    pub fn grip_for(&self, weapon: &str, class: &str) -> Option<GripId> {
+        let lists = |def: &GripDef| def.weapons.iter().any(|pattern| fits(pattern, weapon));
+        let listed = self.grips.iter().find(|(_, def)| lists(def));
+        listed.map(|(id, _)| id).or_else(|| self.names.find(class))
     }
 
     /// A chooser's result, in lower case. There is none if it has no row that holds, or needs a fact that is not given.
@@ -327,12 +421,13 @@ fn load(
         "`clips` needs a `file` to be built into",
     );
 
-    let MatchSettings { interval, continue_bias, continue_margin, blend, pace, .. } = def.matching;
+    let MatchSettings { interval, continue_bias, continue_margin, blend, pace, lean, .. } = def.matching;
     for (key, value, range) in [
         ("interval", interval, 0.0..=10.0),
         ("continue_bias", continue_bias, 0.0..=1.0),
         ("continue_margin", continue_margin, 0.0..=1e3),
         ("blend", blend, 0.001..=10.0),
+        ("lean", lean, 0.0..=5.0),
         ("pace", pace[0], 0.1..=1.0),
         ("pace", pace[1], 1.0..=4.0),
     ] {

@@ -37,6 +37,28 @@ pub enum WeaponClass {
     Blunt,
 }
 
+impl WeaponClass {
+    /// The class's name, as a pack writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pistol => "pistol",
+            Self::Revolver => "revolver",
+            Self::Smg => "smg",
+            Self::Carbine => "carbine",
+            Self::Rifle => "rifle",
+            Self::Shotgun => "shotgun",
+            Self::Sniper => "sniper",
+            Self::MachineGun => "machine_gun",
+            Self::Launcher => "launcher",
+            Self::Bow => "bow",
+            Self::Thrown => "thrown",
+            Self::Energy => "energy",
+            Self::Blade => "blade",
+            Self::Blunt => "blunt",
+        }
+    }
+}
+
 /// What a pull of the trigger does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -27,6 +27,15 @@ fn require_known(loader: &mut Loader<'_>, kind: &str, name: &str, node: &Value) 
     }
 }
 
+/// Reports each of a definition's `modes` that is neither a pace nor a movement mode.
+fn require_modes(loader: &mut Loader<'_>, modes: &[String], node: &Value) {
+    for (mode, node) in modes.iter().zip(node.at("modes").items()) {
+        if !["run", "walk", "crouch"].iter().any(|pace| pace.eq_ignore_ascii_case(mode)) {
+            require_known(loader, MovementId::KIND, mode, node);
+        }
+    }
+}
+
 /// Reads the animation sections. Also returns, for each database on disk, the paths of its clips and of its file.
 pub(crate) fn read(
     loader: &mut Loader<'_>,
@@ -56,10 +65,15 @@ pub(crate) fn read(
     });
 
     loader.check_all(repertoire.databases(), |loader, _, def, node| {
-        for (mode, node) in def.modes.iter().zip(node.at("modes").items()) {
-            if !["run", "walk", "crouch"].iter().any(|pace| pace.eq_ignore_ascii_case(mode)) {
-                require_known(loader, MovementId::KIND, mode, node);
-            }
+        require_modes(loader, &def.modes, node);
+    });
+    loader.check_all(repertoire.blend_spaces(), |loader, _, def, node| {
+        require_modes(loader, &def.modes, node);
+    });
+    loader.check_all(repertoire.grips(), |loader, _, def, node| {
+        let listed = def.weapons.iter().zip(node.at("weapons").items());
+        for (name, node) in listed.filter(|(name, _)| !name.contains('*')) {
+            require_known(loader, "weapon", name, node);
         }
     });
 

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
-use sinew_anim::{ClipLayer, Database, Drive, Matcher, Pose, Skeleton, Transform, Warp};
+use sinew_anim::{ClipLayer, Drive, GripId, Matcher, Pose, Side, Skeleton, Transform, ik, wrap};
+use sinew_combat::WeaponId;
 use sinew_core::collision::{Body, Collision};
-use sinew_core::{PawnId, Quat, Tick, Vec3};
+use sinew_core::{PawnId, Quat, Tick, Vec2, Vec3};
 use sinew_sim::{Content, Pawn, Simulation};
 
+use crate::death::{DeathFall, turn_with_room};
+use crate::held_weapon::HeldWeapon;
+use crate::layers::{LayerInputs, Layers};
+use crate::locomotion::Locomotion;
 use crate::pawn_facts::{PawnFacts, yaw_for};
 use crate::pawn_ik::{IkInputs, PawnIk};
 use crate::space::AnimationSpace;
-use crate::{ClipSet, MontagePlayer};
+use crate::{ClipSet, Detail, Frame, MontagePlayer};
 
 /// How far above and below a pawn's feet the ground under one foot is looked for, in metres.
 const FOOT_PROBE: f32 = 0.5;
@@ -21,24 +26,8 @@ const STEADY_CHANGE: f32 = 0.03;
 /// Above this weight, a clip of the whole body stops the feet from being planted.
 const WHOLE_BODY_WEIGHT: f32 = 0.3;
 
-/// The inputs of one animation update.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Frame {
-    /// Where the pawn's feet are drawn.
-    pub position: Vec3,
-    /// The seconds since the frame before.
-    pub seconds: f32,
-    /// How far the picture is from the tick before the latest to the latest, from 0 to 1.
-    pub share: f32,
-}
-
-impl Frame {
-    /// A frame with these inputs.
-    pub fn new(position: Vec3, seconds: f32, share: f32) -> Self {
-        Self { position, seconds, share }
-    }
-}
+/// The seconds from one pose of a distant pawn to the next.
+const DISTANT_INTERVAL: f32 = 1.0 / 15.0;
 
 /// A pawn's velocity on one tick.
 #[derive(Default)]
@@ -56,36 +45,49 @@ pub struct Animator {
     /// Whether the body always faces its aim. By default it does with a weapon up or in an ability's clip, and otherwise
     /// faces where it goes.
     pub strafes: bool,
-    clips: Arc<ClipSet>,
-    matcher: Matcher,
+    pub(crate) clips: Arc<ClipSet>,
+    /// The weapon in the hand, its grip, and its place in the body's space.
+    pub(crate) in_hand: Option<(WeaponId, GripId, Transform)>,
+    locomotion: Locomotion,
     space: AnimationSpace,
+    /// Where the pawn's feet are on the latest frame, which may have had no pose.
+    position: Vec3,
+    /// The seconds since the latest pose.
+    unposed: f32,
+    /// The seconds until a distant pawn is posed.
+    next_distant: f32,
+    is_fresh: bool,
     last: VelocitySample,
     /// The fraction of its nominal speed that the pawn has been seen to settle at.
     speed_scale: f32,
-    /// From the matched body to the body that crosses an edge.
-    ledge_offset: Transform,
+    layers: Layers,
+    weapon: HeldWeapon,
+    death: DeathFall,
     ik_state: PawnIk,
-    scratch: Pose,
     warning: Option<String>,
 }
 
 impl Animator {
     /// An animator for `pawn`, which uses `clips`.
     pub fn new(clips: Arc<ClipSet>, pawn: PawnId) -> Self {
-        let director = MontagePlayer::new(clips.library.clone(), pawn);
-        let matcher = Matcher::new(clips.fallback.clone(), Default::default(), pawn.0.into());
-
         Self {
-            director,
+            director: MontagePlayer::new(clips.library.clone(), pawn),
             strafes: false,
+            in_hand: None,
+            locomotion: Locomotion::new(&clips, pawn),
             clips,
-            matcher,
             space: AnimationSpace::default(),
+            position: Vec3::ZERO,
+            unposed: 0.0,
+            // Distant pawns take turns.
+            next_distant: DISTANT_INTERVAL * (pawn.0 % 4) as f32 / 4.0,
+            is_fresh: false,
             last: VelocitySample::default(),
             speed_scale: 1.0,
-            ledge_offset: Transform::default(),
+            layers: Layers::default(),
+            weapon: HeldWeapon::default(),
+            death: DeathFall::default(),
             ik_state: PawnIk::default(),
-            scratch: Pose::default(),
             warning: None,
         }
     }
@@ -97,17 +99,33 @@ impl Animator {
 
     /// The latest pose, relative to [`Animator::root`].
     pub fn pose(&self) -> &Pose {
-        self.matcher.pose()
+        self.locomotion.pose()
+    }
+
+    /// Whether the latest frame gave a new pose, which it may not for a pawn that is distant or unseen.
+    pub fn is_fresh(&self) -> bool {
+        self.is_fresh
     }
 
     /// Where the body is in the world.
     pub fn root(&self) -> Transform {
-        self.space.to_world() * self.matcher.root().transform()
+        let posed = self.space.to_world() * self.locomotion.root().transform();
+        Transform::new(posed.translation + (self.position - self.space.world), posed.rotation)
     }
 
-    /// The motion matcher, to see what it chose.
+    /// The motion matcher, to see what it chose. It rests while a blend space plays.
     pub fn matcher(&self) -> &Matcher {
-        &self.matcher
+        &self.locomotion.matcher
+    }
+
+    /// Whether the motion is matched, and not that of a blend space.
+    pub fn is_matching(&self) -> bool {
+        self.locomotion.is_matching()
+    }
+
+    /// Whether a foot is held where it is.
+    pub fn is_locked(&self, side: Side) -> bool {
+        self.locomotion.is_locked(side)
     }
 
     /// What was amiss on the latest frame, such as a filter that left no pose.
@@ -118,18 +136,42 @@ impl Animator {
     /// Poses the pawn for one frame.
     pub fn update(&mut self, simulation: &Simulation, frame: Frame) {
         self.director.update(simulation, frame.seconds, frame.share);
-        let content = &**simulation.content();
-        let Some(pawn) = simulation.world().pawn(self.director.pawn()) else { return };
+        self.position = frame.position;
+        self.unposed += frame.seconds;
 
+        self.is_fresh = self.is_due(frame);
+        if let Some(pawn) = simulation.world().pawn(self.director.pawn()).filter(|_| self.is_fresh) {
+            let seconds = std::mem::take(&mut self.unposed);
+            self.pose_pawn(simulation, pawn, Frame { seconds, ..frame });
+        }
+    }
+
+    /// Whether this frame is to have a pose.
+    fn is_due(&mut self, frame: Frame) -> bool {
+        let is_new = self.director.teleported || self.director.facing.is_none();
+        match frame.detail {
+            Detail::Full => true,
+            Detail::Distant => {
+                self.next_distant -= frame.seconds;
+                let is_due = self.next_distant <= 0.0;
+                if is_due {
+                    self.next_distant = (self.next_distant + DISTANT_INTERVAL).max(0.0);
+                }
+                is_due || is_new
+            }
+            Detail::Unseen => {
+                // The body starts afresh when it is next seen.
+                self.director.teleported = true;
+                false
+            }
+        }
+    }
+
+    fn pose_pawn(&mut self, simulation: &Simulation, pawn: &Pawn, frame: Frame) {
+        let content = &**simulation.content();
         let library = &self.clips.library;
         if self.clips.body.is_some_and(|body| !library.bodies()[body].allows(pawn.actor().cell())) {
-            self.warning.get_or_insert_with(|| {
-                "this body is not for the pawn's cell, so it stands at rest".into()
-            });
-            self.space.follow(frame.position, pawn.mover().frame());
-            self.matcher.animate(&Drive::at(self.space.feet), frame.seconds);
-            self.matcher.pose_mut().clone_from(self.clips.skeleton().rest());
-            return;
+            return self.stand_at_rest(pawn, frame);
         }
 
         let level = simulation.world_view().collision(content);
@@ -139,25 +181,25 @@ impl Animator {
 
         let mut drive = self.drive(content, pawn, now.mode, simulation.world().tick());
         drive.facing = drive.facing.or(is_new.then(|| pawn.aim().yaw()));
-        drive.filter = self.choose_poses(pawn, &now);
-        self.matcher.animate(&drive, frame.seconds);
-        self.director.facing = Some(self.matcher.root().yaw);
+        self.locomotion.animate(&self.clips, pawn, &now, drive, frame.seconds);
+        self.director.facing = Some(self.locomotion.root().yaw);
+        self.note_fallback(&now);
 
-        if let Some(choice) = self.matcher.choice() {
-            let why = || {
-                format!(
-                    "no pose suits a pawn that is in `{}` and `{}`, so any standing one is used",
-                    now.mode, now.stance
-                )
-            };
+        let has_hands = self.clips.hands.is_some();
+        let held = self.weapon.handling(&self.director, content, pawn, frame.seconds).filter(|_| has_hands);
+        let root = self.locomotion.root().transform();
+        let aside = wrap(pawn.aim().yaw() - self.locomotion.root().yaw);
 
-            self.warning = choice.fell_back.then(|| self.warning.take().unwrap_or_else(why));
-        }
-
-        let ledge = self.layer_actions();
-        let root = self.matcher.root().transform();
-        let space = self.space;
-        let to_world = self.space.to_world();
+        let inputs = LayerInputs {
+            clips: &self.clips,
+            montages: &self.director,
+            root,
+            feet: self.space.feet,
+            aim: Vec2::new(aside, pawn.aim().pitch()),
+            is_armed: held.is_some(),
+        };
+        let layered = self.layers.apply(self.locomotion.pose_mut(), &inputs);
+        self.fit_to_ground(pawn, &level, frame, drive.aloft);
 
         let scene = IkInputs {
             content,
@@ -165,32 +207,81 @@ impl Animator {
             now: &now,
             level: &level,
             root,
-            space,
+            space: self.space,
             facing: drive.facing,
-            ledge,
+            layered,
             seconds: frame.seconds,
         };
+        let handling = held.map(|(_, handling)| handling);
+        let place = self.ik_state.apply(&self.clips, self.locomotion.pose_mut(), &scene, handling);
 
+        let in_hand = held.filter(|(_, handling)| !handling.is_stowed()).zip(place);
+        self.in_hand = in_hand.map(|((weapon, handling), place)| (weapon, handling.grip, place));
+    }
+
+    /// Leaves a body that is not for the pawn's cell in its rest pose.
+    fn stand_at_rest(&mut self, pawn: &Pawn, frame: Frame) {
+        self.warning.get_or_insert_with(|| {
+            "this body is not for the pawn's cell, so it stands at rest".into()
+        });
+        self.space.follow(frame.position, pawn.mover().frame());
+        self.locomotion = Locomotion::new(&self.clips, pawn.id());
+        self.locomotion.matcher.animate(&Drive::at(self.space.feet), frame.seconds);
+        self.locomotion.pose_mut().clone_from(self.clips.skeleton().rest());
+        self.in_hand = None;
+    }
+
+    /// Warns if the latest search found no pose that suits the pawn.
+    fn note_fallback(&mut self, now: &PawnFacts<'_>) {
+        let Some(choice) = self.locomotion.matcher.choice() else { return };
+        let why = || {
+            format!(
+                "no pose suits a pawn that is in `{}` and `{}`, so any standing one is used",
+                now.mode, now.stance
+            )
+        };
+        self.warning = choice.fell_back.then(|| self.warning.take().unwrap_or_else(why));
+    }
+
+    /// Plants the feet, and lays a body that has fallen on the ground. `is_aloft` is whether its feet are not to be held.
+    fn fit_to_ground(&mut self, pawn: &Pawn, level: &impl Collision, frame: Frame, is_aloft: bool) {
+        let space = self.space;
+        let to_world = space.to_world();
         let ground = |place: Vec3| {
-            let hit = level.cast_ray(
-                to_world.point(place + Vec3::Y * FOOT_PROBE),
-                space.frame * Vec3::NEG_Y,
-                2.0 * FOOT_PROBE,
-            )?;
-
-            (hit.distance > 0.0).then(|| {
-                (place.y + FOOT_PROBE - hit.distance, space.frame.conjugate() * hit.normal)
-            })
+            let above = to_world.point(place + Vec3::Y * FOOT_PROBE);
+            let hit = level.cast_ray(above, space.frame * Vec3::NEG_Y, 2.0 * FOOT_PROBE)?;
+            let height = place.y + FOOT_PROBE - hit.distance;
+            (hit.distance > 0.0).then(|| (height, space.frame.conjugate() * hit.normal))
         };
 
-        self.matcher.plant(&ground, frame.seconds);
+        if frame.detail == Detail::Full {
+            self.locomotion.plant(&ground, frame.seconds);
+        } else {
+            self.locomotion.plant(&sinew_anim::Flat, frame.seconds);
+        }
 
-        self.ik_state.apply(
-            self.clips.skeleton(),
-            self.matcher.pose_mut(),
-            &scene,
-            self.director.holds_weapon(),
-        );
+        let root = self.locomotion.root().transform();
+        let skeleton = self.clips.skeleton();
+        let turn = self.death.update(pawn.actor().is_dead(), frame.seconds, || {
+            let head = self.director.mode_clip().and_then(|action| self.clips.last_head_place(action));
+            let normal = pawn.mover().ground().map_or(pawn.mover().up(), |ground| ground.normal);
+
+            head.map_or(0.0, |head| {
+                let away = wrap(180.0 - self.director.hit_angle - sinew_core::math::yaw_of(head));
+                turn_with_room(level, to_world * root, normal, head, away)
+            })
+        });
+        if turn != 0.0 {
+            skeleton.shift(self.locomotion.pose_mut(), Transform::facing(Vec3::ZERO, turn));
+        }
+
+        if is_aloft && pawn.mover().ground().is_some() {
+            let under_body = |place: Vec3| {
+                let (height, normal) = ground(root.point(place))?;
+                Some((height - root.translation.y, root.rotation.conjugate() * normal))
+            };
+            ik::lie_on_ground(skeleton, self.locomotion.pose_mut(), &under_body, 1.0);
+        }
     }
 
     /// Follows the pawn, and carries the body along with the platform that the pawn is on.
@@ -198,7 +289,7 @@ impl Animator {
         let before = self.space;
         self.space.follow(frame.position, pawn.mover().frame());
         if std::mem::take(&mut self.director.teleported) {
-            self.matcher.teleport();
+            self.locomotion.teleport();
         } else if let Some(Body::Moving(body)) = pawn.mover().ground().map(|ground| ground.body)
             && let Some(motion) = level.motion(body)
         {
@@ -206,7 +297,7 @@ impl Animator {
             let to_local = self.space.frame.conjugate();
             let turn = Quat::IDENTITY.lerp(to_local * motion.turn * self.space.frame, share);
             let shift = to_local * motion.carries(before.world) * share;
-            self.matcher.carry(Transform::new(before.feet + shift - turn * before.feet, turn));
+            self.locomotion.carry(Transform::new(before.feet + shift - turn * before.feet, turn));
         }
     }
 
@@ -257,87 +348,5 @@ impl Animator {
         }
 
         drive
-    }
-
-    /// Switches to the database that suits the pawn, and returns the filter for its poses.
-    fn choose_poses(&mut self, pawn: &Pawn, now: &PawnFacts<'_>) -> sinew_anim::Filter {
-        let library = &self.clips.library;
-        let tags = pawn.actor().tags();
-        let id =
-            library.database_for(pawn.actor().cell(), &[now.mode, now.pace.name()], tags.iter());
-        let database: &Arc<Database> =
-            id.map_or(&self.clips.fallback, |id| &self.clips.databases[id]);
-
-        let def = id.map(|id| &library.databases()[id]);
-        self.matcher.switch_to(database);
-        self.matcher.settings = def.map_or_else(Default::default, |def| def.matching);
-
-        let tagged = |held: bool| {
-            let pose_tags = def.into_iter().flat_map(|def| &def.tagged);
-            pose_tags.filter(move |(_, tag)| tags.has(**tag) == held).map(|(name, _)| name.as_str())
-        };
-
-        let given = def.and_then(|def| def.never.as_ref());
-        let never =
-            given.into_iter().flatten().map(String::as_str).chain(given.is_none().then_some("air"));
-
-        // Lying down is shown by a clip of the chooser `movement`.
-        let stance = if now.stance == "stand" { "stand" } else { "crouch" };
-        database.filter(tagged(true).chain([stance]), tagged(false).chain(never))
-    }
-
-    /// Blends the action clips in, and returns any edge that the hands are on, with how firmly.
-    fn layer_actions(&mut self) -> Option<(Transform, f32)> {
-        let skeleton = self.clips.skeleton();
-        let to_local = self.matcher.root().transform().inverse();
-        let mut edge = None;
-        let defs = self.clips.library.action_clips();
-
-        // What moves the whole body goes under what moves a part, and what is added goes last.
-        let order = [ClipLayer::Body, ClipLayer::Arms, ClipLayer::UpperBody, ClipLayer::Additive];
-        let playing = order.into_iter().flat_map(|layer| {
-            self.director
-                .actions
-                .playing()
-                .iter()
-                .filter(move |playing| defs[playing.action].layer == layer)
-        });
-
-        for playing in playing {
-            let Some(source) = &self.clips.actions[playing.action] else { continue };
-            let def = &defs[playing.action];
-            let clip = source.clip();
-            clip.sample(playing.time, &mut self.scratch);
-
-            if let Some(ledge) = def.ledge {
-                if let Some(crossing_progress) =
-                    self.director.crossing_progress.filter(|_| !playing.is_fading())
-                {
-                    let start = to_local * crossing_progress.start(self.space.feet);
-                    let [lip, end] = crossing_progress.marks();
-                    let warp = Warp::new(clip, skeleton, ledge.scaled(source.scale), lip, end);
-                    self.ledge_offset = start * warp.root(clip, playing.time);
-                    edge = Some((
-                        start * Transform::facing(lip, 0.0),
-                        warp.grip(playing.time) * playing.weight,
-                    ));
-                }
-
-                skeleton.shift(&mut self.scratch, self.ledge_offset);
-            }
-
-            match def.layer {
-                ClipLayer::Additive => {
-                    self.matcher.pose_mut().add(&self.scratch, &source.base, playing.weight, None)
-                }
-                layer => self.matcher.pose_mut().blend(
-                    &self.scratch,
-                    playing.weight,
-                    self.clips.mask(layer),
-                ),
-            }
-        }
-
-        edge
     }
 }

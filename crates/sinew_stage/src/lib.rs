@@ -1,7 +1,7 @@
 //! From pawns to poses. It only reads the simulation.
 //!
 //! A [`MontagePlayer`] says which action clips a pawn is playing, and needs no skeleton. An [`Animator`] has one, and
-//! gives the whole pose: matched motion, those clips over it, and IK.
+//! gives the whole pose: matched motion or a blend space, those clips over it, IK, and the weapon in its hands.
 //!
 //! ```
 //! use sinew_core::Vec3;
@@ -25,15 +25,24 @@
 //! ```
 
 mod animator;
+mod attachments;
 mod clip_set;
 mod crossing;
+mod death;
 mod deprecated;
+mod frame;
+mod held_weapon;
+mod layers;
+mod locomotion;
 mod montage_player;
 mod pawn_facts;
 mod pawn_ik;
 mod space;
+mod weapon_timing;
 
-pub use animator::{Animator, Frame};
+pub use animator::Animator;
+pub use attachments::{Attached, Attachment};
 pub use clip_set::ClipSet;
 pub use deprecated::*;
+pub use frame::{Detail, Frame};
 pub use montage_player::MontagePlayer;

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use sinew_ability::{AbilityEvent, AbilityId, EndReason};
-use sinew_anim::{ActionClipId, Actions, AnimationLibrary, Facts, Pace, wrap};
+use sinew_anim::{ActionClipId, Actions, AnimationLibrary, ChooserId, Facts, Pace, WeaponMotion, wrap};
 use sinew_combat::WeaponId;
 use sinew_core::data::to_value;
-use sinew_core::{Names, PawnId};
-use sinew_sim::{Event, EventKind, Pawn, Simulation, WorldEvent};
+use sinew_core::{Names, PawnId, Vec3};
+use sinew_sim::{Content, Event, EventKind, Pawn, Simulation, WorldEvent};
 
 use crate::crossing::CrossingProgress;
 use crate::pawn_facts::{PawnFacts, yaw_for};
+use crate::weapon_timing::{WeaponAction, WeaponTiming, reload_time};
 
 /// A hit that waits for the frame, since a weapon's hit and its damage are two events.
 #[derive(Clone, Default)]
@@ -25,12 +26,27 @@ struct PendingHit {
 /// The latest answer of a chooser that is asked on every frame.
 #[derive(Clone, Default)]
 struct HeldChoice {
+    chooser: Option<ChooserId>,
     result: String,
     action: Option<ActionClipId>,
+    /// The action before this one, which may still be fading.
+    previous: Option<ActionClipId>,
+    /// The seconds since the result was new.
+    age: f32,
 }
 
-/// Plays a pawn's action clips: those of its abilities, in step with them, and those that the choosers `movement`, `hold`,
-/// `hit`, `fire`, `swing` and `reload` pick.
+impl HeldChoice {
+    fn new(library: &AnimationLibrary, chooser: &str) -> Self {
+        Self { chooser: library.names().find(chooser), ..Self::default() }
+    }
+
+    fn has_played(&self, action: ActionClipId) -> bool {
+        [self.action, self.previous].contains(&Some(action))
+    }
+}
+
+/// Plays a pawn's action clips: those of its abilities, in step with them, those that its tags ask for, and those that
+/// the choosers pick.
 ///
 /// Give it each tick's events with [`MontagePlayer::handle_event`], and call [`MontagePlayer::update`] once a frame.
 #[derive(Clone)]
@@ -39,7 +55,12 @@ pub struct MontagePlayer {
     pawn: PawnId,
     /// Each ability that has an action clip.
     abilities: Vec<(AbilityId, ActionClipId)>,
+    /// Each action that has a `when`.
+    tagged: Vec<ActionClipId>,
     pub(crate) actions: Actions,
+    pub(crate) weapon_timing: WeaponTiming,
+    /// The degrees to the right of the body's facing from which the latest hit came.
+    pub(crate) hit_angle: f32,
     mode: HeldChoice,
     hold: HeldChoice,
     reload: HeldChoice,
@@ -77,14 +98,18 @@ impl MontagePlayer {
             .filter_map(|(id, def)| Some((library.names().find(def.ability.as_ref()?)?, id)))
             .collect();
 
+        let tagged = library.action_clips().iter().filter(|(_, def)| def.when.is_some());
+
         Self {
-            library,
             pawn,
             abilities,
+            tagged: tagged.map(|(id, _)| id).collect(),
+            weapon_timing: WeaponTiming::default(),
+            hit_angle: 0.0,
             actions: Actions::default(),
-            mode: HeldChoice::default(),
-            hold: HeldChoice::default(),
-            reload: HeldChoice::default(),
+            mode: HeldChoice::new(&library, "movement"),
+            hold: HeldChoice::new(&library, "hold"),
+            reload: HeldChoice::new(&library, "reload"),
             pending_hit: None,
             asked: Vec::new(),
             chosen: Vec::new(),
@@ -96,6 +121,7 @@ impl MontagePlayer {
             crossing_progress: None,
             teleported: false,
             facing: None,
+            library,
         }
     }
 
@@ -129,15 +155,39 @@ impl MontagePlayer {
         &self.notifies
     }
 
-    /// Whether the pawn has a weapon up, and is not reloading it.
-    pub(crate) fn holds_weapon(&self) -> bool {
-        self.hold.action.is_some() && self.reload.action.is_none()
+    /// Whether the weapon is in the pawn's hand, and not stowed so that it can climb or swim.
+    pub(crate) fn has_weapon_out(&self) -> bool {
+        !self.hold.result.is_empty()
     }
 
-    /// Whether the pawn should face its aim: with a weapon up, or in an ability's clip.
+    /// The weapon of a swing whose action is still playing.
+    pub(crate) fn swung_weapon(&self) -> Option<WeaponId> {
+        let swing = self.weapon_timing.swing?;
+        self.actions.playing().iter().any(|playing| playing.action == swing.action).then_some(swing.weapon)
+    }
+
+    /// The action that the chooser `movement` plays.
+    pub(crate) fn mode_clip(&self) -> Option<ActionClipId> {
+        self.mode.action
+    }
+
+    /// Whether an action plays or fades for the chooser `movement`.
+    pub(crate) fn is_mode_clip(&self, action: ActionClipId) -> bool {
+        self.mode.has_played(action)
+    }
+
+    /// Whether an action plays or fades for the chooser `hold`.
+    pub(crate) fn is_hold_clip(&self, action: ActionClipId) -> bool {
+        self.hold.has_played(action)
+    }
+
+    /// Whether the pawn should face its aim: with a weapon up, in a swing, or in an ability's clip.
     pub(crate) fn is_aiming(&self) -> bool {
         let by_ability = |action| self.abilities.iter().any(|&(_, clip)| clip == action);
-        self.hold.action.is_some()
+        let is_raised = |action| self.library.action_clips()[action].weapon_motion != Some(WeaponMotion::Carry);
+
+        self.hold.action.is_some_and(is_raised)
+            || self.swung_weapon().is_some()
             || self.actions.playing().iter().any(|playing| by_ability(playing.action))
     }
 
@@ -188,7 +238,16 @@ impl MontagePlayer {
                     reaction,
                 });
             }
-            EventKind::World(WorldEvent::Fired { weapon, .. }) => self.ask("fire", weapon),
+            EventKind::World(WorldEvent::Fired { weapon, .. }) => {
+                let held = simulation.world().pawn(self.pawn).and_then(|pawn| pawn.loadout().in_hand());
+                self.weapon_timing.is_shot_from_hand = held.is_some_and(|held| held.weapon == weapon);
+
+                self.ask("fire", weapon);
+                if !self.weapon_timing.is_shot_from_hand {
+                    self.ask("cast", weapon);
+                }
+            }
+            EventKind::World(WorldEvent::Drawn { weapon, .. }) => self.ask("draw", weapon),
             EventKind::World(WorldEvent::Swung { weapon, .. }) => self.ask("swing", weapon),
             EventKind::World(WorldEvent::Teleported | WorldEvent::Respawned) => {
                 self.teleported = true
@@ -217,8 +276,20 @@ impl MontagePlayer {
                 seconds,
                 behind,
             );
-            self.ask_held_choosers(pawn, &now, seconds);
-            self.ask_one_shot_choosers(simulation, pawn, &now);
+            self.ask_held_choosers(simulation.content(), pawn, &now, seconds);
+            self.interrupt(pawn);
+            self.ask_for_weapons(pawn, &now);
+            self.ask_for_hit(simulation, pawn, &now);
+
+            let definitions = (&*self.library, &**simulation.content());
+            self.weapon_timing.update(definitions, pawn, &mut self.actions, seconds, behind);
+
+            for &action in &self.tagged {
+                let query = self.library.action_clips()[action].when.as_ref();
+                if query.is_some_and(|query| query.matches(pawn.actor().tags().iter())) {
+                    self.actions.hold(action, None);
+                }
+            }
 
             for &(ability, action) in &self.abilities {
                 let Some(elapsed) = pawn.actor().elapsed(ability) else { continue };
@@ -235,7 +306,7 @@ impl MontagePlayer {
     }
 
     /// Asks the choosers whose clips last as long as their results do.
-    fn ask_held_choosers(&mut self, pawn: &Pawn, now: &PawnFacts<'_>, seconds: f32) {
+    fn ask_held_choosers(&mut self, content: &Content, pawn: &Pawn, now: &PawnFacts<'_>, seconds: f32) {
         let mover = pawn.mover();
         let library = &*self.library;
 
@@ -260,10 +331,7 @@ impl MontagePlayer {
 
         for (chooser, held, applies) in all {
             let has_result = applies
-                && library
-                    .names()
-                    .find(chooser)
-                    .is_some_and(|id| library.choose_into(id, &facts, &mut self.scratch));
+                && held.chooser.is_some_and(|id| library.choose_into(id, &facts, &mut self.scratch));
             if !has_result {
                 self.scratch.clear();
             }
@@ -282,6 +350,8 @@ impl MontagePlayer {
                 let crossing = crossing_progress.and_then(|crossing_progress| {
                     library.cross(&held.result, &crossing_progress.approach(pace, heading))
                 });
+                held.previous = held.action.or(held.previous);
+                held.age = 0.0;
                 held.action = crossing.map(|(action, _)| action).or(plain);
 
                 if let Some((action, suited)) = crossing {
@@ -299,50 +369,89 @@ impl MontagePlayer {
                 let along = crossing_progress
                     .filter(|_| def.ledge.is_some())
                     .map(|crossing_progress| crossing_progress.progress() * def.seconds());
-                self.actions
-                    .hold(action, along.or(def.stride.map(|stride| self.mode_distance / stride)));
+                let strided = def.stride.map(|stride| self.mode_distance / stride);
+
+                held.age += seconds;
+                let weapon = pawn.loadout().in_hand().and_then(|held| content.weapons().get(held.weapon));
+                let fitted = weapon
+                    .filter(|_| def.fit && chooser == "reload")
+                    .map(|weapon| reload_time(def, weapon, held.age));
+
+                self.actions.hold(action, along.or(strided).or(fitted));
             }
         }
     }
 
-    /// Asks the choosers whose clips play once.
-    fn ask_one_shot_choosers(&mut self, simulation: &Simulation, pawn: &Pawn, now: &PawnFacts<'_>) {
-        let pending_hit = self.pending_hit.take();
-        let hit = pending_hit.as_ref().map(|pending_hit| {
-            let from = pending_hit
-                .source
-                .and_then(|source| simulation.world().pawn(source))
-                .map(|source| source.position() - pawn.position());
+    /// Fades the interruptible actions of a pawn that steers, attacks or has died.
+    fn interrupt(&mut self, pawn: &Pawn) {
+        let attacks = self.asked.iter().any(|(chooser, _)| *chooser != "draw");
+        if pawn.mover().wish == Vec3::ZERO && !attacks && !pawn.actor().is_dead() {
+            return;
+        }
 
-            let facing = self.facing.unwrap_or(pawn.aim().yaw());
-            let angle = from
-                .filter(|from| from.length_squared() > 1e-6)
-                .map_or(0.0, |from| wrap(facing - yaw_for(pawn, from)));
+        let clips = self.library.action_clips();
+        while let Some(playing) = (self.actions.playing().iter())
+            .find(|playing| clips[playing.action].interruptible && !playing.is_fading())
+        {
+            self.actions.stop(playing.action);
+        }
+    }
 
-            (
-                "hit",
-                pending_hit.weapon,
-                [("zone", &*pending_hit.zone), ("reaction", &*pending_hit.reaction)],
-                [pending_hit.damage, angle],
-            )
-        });
+    /// Asks a chooser whose clip plays once, and starts the action that answers.
+    fn play_once(&mut self, chooser: &str, facts: &Facts<'_>) -> Option<ActionClipId> {
+        let result = self.library.choose(chooser, facts)?;
+        let action = self.library.answer(&result);
+        self.chosen.push(result);
 
-        let used = self
-            .asked
-            .drain(..)
-            .map(|(chooser, weapon)| (chooser, Some(weapon), Default::default(), [0.0; 2]));
+        self.actions.start(action?);
+        action
+    }
 
-        for (chooser, weapon, more, [damage, angle]) in used.chain(hit) {
-            let words = now.words(weapon, more);
-            let numbers = [("speed", now.speed), ("damage", damage), ("angle", angle)];
+    /// Asks the choosers of this frame's shots, swings and draws.
+    fn ask_for_weapons(&mut self, pawn: &Pawn, now: &PawnFacts<'_>) {
+        for at in 0..self.asked.len() {
+            let (chooser, weapon) = self.asked[at];
+            let words = now.words(Some(weapon), Default::default());
+            let numbers = [("speed", now.speed), ("damage", 0.0), ("angle", 0.0)];
             let mut facts = Facts::new(&words, &numbers);
             facts.tags = Some(pawn.actor().tags());
-            if let Some(result) = self.library.choose(chooser, &facts) {
-                if let Some(action) = self.library.answer(&result) {
-                    self.actions.start(action);
-                }
-                self.chosen.push(result);
+
+            let started = self.play_once(chooser, &facts).map(|action| WeaponAction::new(action, weapon));
+            match chooser {
+                "swing" => self.weapon_timing.swing = started,
+                "draw" => self.weapon_timing.draw = started,
+                _ => {}
             }
+        }
+        self.asked.clear();
+    }
+
+    /// Asks the choosers of a hit that the pawn has taken.
+    fn ask_for_hit(&mut self, simulation: &Simulation, pawn: &Pawn, now: &PawnFacts<'_>) {
+        let Some(hit) = self.pending_hit.take() else { return };
+        let source = hit.source.and_then(|source| simulation.world().pawn(source));
+        let from = source.map(|source| source.position() - pawn.position());
+
+        let facing = self.facing.unwrap_or(pawn.aim().yaw());
+        self.hit_angle = from
+            .filter(|from| from.length_squared() > 1e-6)
+            .map_or(0.0, |from| wrap(facing - yaw_for(pawn, from)));
+
+        let words = now.words(hit.weapon, [("zone", &hit.zone), ("reaction", &hit.reaction)]);
+        let numbers = [
+            ("speed", now.speed),
+            ("steering", pawn.mover().wish.length()),
+            ("damage", hit.damage),
+            ("angle", self.hit_angle),
+        ];
+        let mut facts = Facts::new(&words, &numbers);
+        facts.tags = Some(pawn.actor().tags());
+
+        // A pack's own clip for a hit is the whole of its reaction.
+        let flinch = self.play_once("hit", &facts);
+        let is_own = flinch.is_some_and(|action| !self.library.action_clips()[action].is_built_in());
+        if hit.weapon.is_some() && !is_own {
+            self.play_once("react", &facts);
         }
     }
 }

@@ -35,12 +35,17 @@ impl<'a> PawnFacts<'a> {
         Self { mode, stance, pace, speed, content, pawn }
     }
 
+    /// What a database's or a blend space's `modes` are compared with.
+    pub(crate) fn modes(&self) -> [&'static str; 2] {
+        [self.mode, self.pace.name()]
+    }
+
     /// The facts that are words. They are of the weapon in hand, unless another is given. `more` is two facts about an event.
     pub(crate) fn words<'b>(
         &self,
         weapon: Option<WeaponId>,
         more: [(&'b str, &'b str); 2],
-    ) -> [(&'b str, &'b str); 11]
+    ) -> [(&'b str, &'b str); 12]
     where
         'a: 'b,
     {
@@ -62,6 +67,7 @@ impl<'a> PawnFacts<'a> {
                 "weapon_kind",
                 def.map_or("none", |def| if def.is_melee() { "melee" } else { "ranged" }),
             ),
+            ("weapon_class", def.map_or("none", |def| def.class.name())),
             (
                 "reload_animation",
                 def.map(|def| def.reload_animation.as_str())

@@ -1,11 +1,13 @@
 //! The IK that fits a pose to what is around its pawn.
 
 use sinew_anim::ik::{self, Gaze, Ladder, Seat};
-use sinew_anim::{Pose, Side, Skeleton, Transform, wrap};
+use sinew_anim::{Handling, Pose, Side, Skeleton, Transform, wrap};
 use sinew_core::collision::Collision;
-use sinew_core::{Vec3, math};
+use sinew_core::{Quat, Vec3, math};
 use sinew_sim::{Content, Pawn};
 
+use crate::ClipSet;
+use crate::layers::Layered;
 use crate::pawn_facts::PawnFacts;
 use crate::space::AnimationSpace;
 
@@ -21,6 +23,9 @@ const SPINE_RATE: f32 = 14.0;
 /// The head does not turn toward an aim that is more degrees than this to its side.
 const MAX_LOOK_ASIDE: f32 = 110.0;
 
+/// The most degrees that the arms take a weapon to the side of the chest.
+const MAX_ARMS_ASIDE: f32 = 50.0;
+
 /// What the IK needs to know of a pawn on one frame.
 pub(crate) struct IkInputs<'a, C> {
     pub content: &'a Content,
@@ -31,8 +36,7 @@ pub(crate) struct IkInputs<'a, C> {
     pub root: Transform,
     pub space: AnimationSpace,
     pub facing: Option<f32>,
-    /// The edge that the hands are on, in the body's space, with how firmly it is held.
-    pub ledge: Option<(Transform, f32)>,
+    pub layered: Layered,
     pub seconds: f32,
 }
 
@@ -42,9 +46,8 @@ pub(crate) struct PawnIk {
     gaze: Gaze,
     /// The spine's twist and bend, in degrees.
     trunk: [f32; 2],
-    /// The blend weight of the head's look. The next four are those of the other goals.
+    /// The blend weight of an upright body's look and stance. The next three are those of the other goals.
     looking: f32,
-    grip: f32,
     ladder: f32,
     cover: f32,
     seated: f32,
@@ -72,62 +75,76 @@ impl PawnIk {
         }
     }
 
+    /// Fits a pose to its pawn's aim, seat, weapon and surroundings. Returns where the weapon is, in the body's space.
     pub(crate) fn apply<C: Collision>(
         &mut self,
-        skeleton: &Skeleton,
+        clips: &ClipSet,
         pose: &mut Pose,
         scene: &IkInputs<'_, C>,
-        holds_weapon: bool,
-    ) {
-        let Ok(rig) = skeleton.rig() else { return };
-        let mode = scene.now.mode;
-        let seconds = scene.seconds;
-        let alive = !scene.pawn.actor().is_dead();
+        mut handling: Option<Handling>,
+    ) -> Option<Transform> {
+        let skeleton = clips.skeleton();
+        let rig = skeleton.rig().ok()?;
+        let is_upright = !scene.pawn.actor().is_dead()
+            && matches!(scene.now.mode, "walking" | "falling" | "peeking" | "riding" | "floating" | "flying")
+            && scene.now.stance != "prone"
+            && scene.layered.whole_body < 0.5;
 
         let yaw = math::yaw_of(scene.root.rotation * Vec3::NEG_Z);
-        let ahead = Transform::facing(Vec3::ZERO, scene.facing.map_or(0.0, |facing| facing - yaw));
-        let upright = alive
-            && matches!(mode, "walking" | "falling" | "peeking")
-            && scene.now.stance != "prone";
         let aside = wrap(scene.pawn.aim().yaw() - yaw);
         let pitch = scene.pawn.aim().pitch();
 
         if !rig.four_legged {
-            let twist = scene
-                .facing
-                .filter(|_| upright)
-                .map_or(0.0, |facing| wrap(facing - yaw).clamp(-MAX_TWIST, MAX_TWIST));
-
-            let bend = if holds_weapon { pitch.clamp(-MAX_BEND, MAX_BEND) } else { 0.0 };
-            for (angle, goal) in self.trunk.iter_mut().zip([twist, bend]) {
-                *angle += (goal - *angle) * (seconds * SPINE_RATE).min(1.0);
-            }
-            let [twist, bend] = self.trunk.map(|angle| angle / rig.spine.len() as f32);
-            for joint in rig.spine.iter() {
-                skeleton.turn(pose, *joint, math::rotation(twist, bend));
-            }
-
+            let facing = scene.facing.map_or(0.0, |facing| wrap(facing - yaw));
+            let ahead = Transform::facing(Vec3::ZERO, facing);
             self.sit(skeleton, pose, scene, ahead);
+
+            let raised = handling.map_or(0.0, |handling| handling.raised + handling.pointed);
+            let goal = if raised > 0.0 { [aside, pitch * raised] } else { [facing, 0.0] };
+            self.follow_aim(if is_upright { goal } else { [0.0; 2] }, scene);
+            self.turn_trunk(clips, pose, handling.as_mut());
             self.place_hands(skeleton, pose, scene, ahead);
-
-            if let (Some(weight), Some([left, right])) =
-                (fade(&mut self.grip, holds_weapon, seconds), rig.arms)
-            {
-                let under =
-                    math::rotation(self.trunk[0], self.trunk[1]) * Vec3::new(-0.05, -0.02, -0.08);
-                let grip = Transform::new(
-                    skeleton.place(pose, right.end).translation + under,
-                    skeleton.place(pose, left.end).rotation,
-                );
-
-                ik::hand_to_grip(skeleton, pose, Side::Left, grip, weight);
-            }
         }
 
-        let way =
-            if aside.abs() < MAX_LOOK_ASIDE { math::direction(aside, pitch) } else { Vec3::NEG_Z };
-        if let Some(weight) = fade(&mut self.looking, upright, seconds) {
-            ik::look_at(skeleton, pose, &mut self.gaze, way * 100.0, seconds, 0.8 * weight);
+        let way = if aside.abs() < MAX_LOOK_ASIDE { math::direction(aside, pitch) } else { Vec3::NEG_Z };
+        if let Some(weight) = fade(&mut self.looking, is_upright, scene.seconds) {
+            let sighting = handling.map_or(0.0, |handling| handling.raised);
+            let weight = weight * (0.8 + 0.2 * sighting);
+            ik::look_at(skeleton, pose, &mut self.gaze, way * 100.0, scene.seconds, weight);
+        }
+
+        let mut handling = handling?;
+        let twist = self.trunk[0] + scene.layered.aimed[0] * aside.clamp(-MAX_TWIST, MAX_TWIST);
+        let aside = aside.clamp(twist - MAX_ARMS_ASIDE, twist + MAX_ARMS_ASIDE);
+        handling.aim = math::rotation(aside, pitch);
+        handling.off_hand *= 1.0 - self.cover;
+        Some(clips.hands.as_ref()?.hold(skeleton, pose, &handling))
+    }
+
+    /// Eases the spine's twist and bend toward a yaw and a pitch, less what aim offsets have shown of those.
+    fn follow_aim<C>(&mut self, [yaw, pitch]: [f32; 2], scene: &IkInputs<'_, C>) {
+        let goals = [yaw.clamp(-MAX_TWIST, MAX_TWIST), pitch.clamp(-MAX_BEND, MAX_BEND)];
+        let eased = (scene.seconds * SPINE_RATE).min(1.0);
+
+        for ((angle, goal), shown) in self.trunk.iter_mut().zip(goals).zip(scene.layered.aimed) {
+            *angle += (goal * (1.0 - shown) - *angle) * eased;
+        }
+    }
+
+    /// Turns the spine toward the aim, and then as the weapon's stance and its swing ask.
+    fn turn_trunk(&self, clips: &ClipSet, pose: &mut Pose, handling: Option<&mut Handling>) {
+        let Ok(rig) = clips.skeleton().rig() else { return };
+        let mut turn = math::rotation(self.trunk[0], self.trunk[1]);
+
+        if let Some(handling) = handling {
+            let stance = clips.library.grips()[handling.grip].twist * handling.raised * self.looking;
+            handling.chest = turn * math::rotation(handling.swing_twist(), 0.0);
+            turn = handling.chest * math::rotation(-stance, 0.0);
+        }
+
+        let each = Quat::IDENTITY.lerp(turn, 1.0 / rig.spine.len() as f32);
+        for &joint in &rig.spine {
+            clips.skeleton().turn(pose, joint, each);
         }
     }
 
@@ -169,7 +186,7 @@ impl PawnIk {
             let hand = skeleton.place(pose, limb.end);
             let sign = if side == Side::Left { -1.0 } else { 1.0 };
 
-            if let Some((edge, weight)) = scene.ledge {
+            if let Some((edge, weight)) = scene.layered.ledge {
                 let grip =
                     Transform::new(edge.point(Vec3::new(0.22 * sign, 0.04, -0.04)), hand.rotation);
                 ik::hand_to_grip(skeleton, pose, side, grip, weight);

@@ -4,10 +4,11 @@ mod player;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sinew_core::TagQuery;
 use sinew_core::data::{Loader, Value};
 
 pub use self::player::{Actions, Playing};
-use crate::{ClipLedge, TraversalWeights};
+use crate::{AimOffset, AimPose, ClipLedge, TraversalWeights, WeaponMotion};
 
 sinew_core::define_id!(
     /// Names an [`ActionClip`].
@@ -26,8 +27,10 @@ pub enum ClipLayer {
     UpperBody,
     /// The arms.
     Arms,
-    /// All joints, by how the clip differs from its first frame.
+    /// All joints, by how the clip differs from its first frame, or from that of its `base`.
     Additive,
+    /// The left arm, which leaves a weapon in the right.
+    LeftArm,
 }
 
 /// A part of a clip.
@@ -69,8 +72,22 @@ pub struct ActionClip {
     pub ability: Option<String>,
     /// Patterns of the choosers' results that the action answers, where `*` is any text. It answers its own name too.
     pub answers: Vec<String>,
+    /// The action plays for as long as the pawn's tags pass this.
+    pub when: Option<TagQuery>,
     /// The joints that the action moves.
     pub layer: ClipLayer,
+    /// For an additive action, the clip whose first frame it departs from; its own by default.
+    pub base: Option<String>,
+    /// Poses that aim in other directions. How they differ from the clip's first frame is added by the pawn's aim.
+    pub aim: Vec<AimPose>,
+    /// A motion that is worked out from the weapon's grip, and takes the place of the clip while the pawn has a weapon.
+    pub weapon_motion: Option<WeaponMotion>,
+    /// For a swing, the seconds of the clip between which it strikes. They are fitted to the weapon's `windup` and `active`.
+    pub strike: Option<[f32; 2]>,
+    /// For a reload or a draw, whether the action is fitted to the time that the weapon takes.
+    pub fit: bool,
+    /// Whether the action fades as soon as the pawn steers or attacks.
+    pub interruptible: bool,
     /// The parts that are played, in order. By default the action is the whole clip, which repeats if it loops.
     pub sections: Vec<ClipSection>,
     /// The moments that the game is told of, once each time that they are passed.
@@ -89,6 +106,9 @@ pub struct ActionClip {
     pub ledge: Option<ClipLedge>,
     /// How the clip comes to that edge, which chooses among clips that answer the same result.
     pub approach: TraversalWeights,
+    /// Whether the clip is a built-in one.
+    #[serde(skip)]
+    pub(crate) is_built_in: bool,
 }
 
 impl Default for ActionClip {
@@ -97,7 +117,14 @@ impl Default for ActionClip {
             clip: String::new(),
             ability: None,
             answers: Vec::new(),
+            when: None,
             layer: ClipLayer::default(),
+            base: None,
+            aim: Vec::new(),
+            weapon_motion: None,
+            strike: None,
+            fit: false,
+            interruptible: false,
             sections: Vec::new(),
             notifies: Vec::new(),
             pace: 1.0,
@@ -107,6 +134,7 @@ impl Default for ActionClip {
             stride: None,
             ledge: None,
             approach: TraversalWeights::default(),
+            is_built_in: false,
         }
     }
 }
@@ -119,6 +147,18 @@ impl ActionClip {
         loader.require_within(node, "stride", self.stride.unwrap_or(1.0), 0.01..=100.0);
         loader.require_within(node, "blend_in", self.blend_in, 0.0..=10.0);
         loader.require_within(node, "blend_out", self.blend_out, 0.0..=10.0);
+
+        self.check_aim(loader, node);
+        loader.require(
+            self.base.is_none() || self.layer == ClipLayer::Additive,
+            node.at("base"),
+            "only an `additive` action has a `base`",
+        );
+        loader.require(
+            self.strike.is_none_or(|[from, to]| 0.0 <= from && from < to && to <= 3600.0),
+            node.at("strike"),
+            "`strike` must rise, from 0 to 3,600",
+        );
 
         loader.require(
             self.sections.iter().filter(|section| section.repeat).count() < 2,
@@ -145,6 +185,30 @@ impl ActionClip {
                 "this moment is not played",
             );
         }
+    }
+
+    fn check_aim(&self, loader: &mut Loader<'_>, node: &Value) {
+        if self.aim.len() > AimOffset::MAX_POSES {
+            return loader.error(node.at("aim"), "an action has at most 24 poses to aim with");
+        }
+
+        for (at, (pose, node)) in self.aim.iter().zip(node.at("aim").items()).enumerate() {
+            loader.require_within(node, "yaw", pose.yaw, -180.0..=180.0);
+            loader.require_within(node, "pitch", pose.pitch, -90.0..=90.0);
+
+            let angles = |pose: &AimPose| (pose.yaw, pose.pitch);
+            let mut earlier = self.aim[..at].iter().map(angles).chain([(0.0, 0.0)]);
+            loader.require(
+                earlier.all(|other| other != angles(pose)),
+                node,
+                "each pose must aim its own way, and the action's clip is the one that aims ahead",
+            );
+        }
+    }
+
+    /// Whether the action's clip is one of Sinew's own.
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 
     /// How many seconds the action takes, with a section that repeats counted once.

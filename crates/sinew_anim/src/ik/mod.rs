@@ -1,6 +1,6 @@
 //! Inverse kinematics. Each solver changes a pose toward a goal in the body's space, and says how it went.
 //!
-//! They only turn joints, so bones keep their lengths; [`mount`] also moves the hips. A goal that is not finite, or a
+//! They only turn joints, so bones keep their lengths; [`mount`] and [`lie_on_ground`] also move the hips. A goal that is not finite, or a
 //! skeleton that lacks the chain, leaves the pose as it was.
 //!
 //! ```
@@ -16,6 +16,7 @@
 
 mod chain;
 mod hands;
+mod lie;
 mod limb;
 mod look;
 mod seat;
@@ -26,6 +27,7 @@ pub use self::chain::chain;
 pub use self::hands::{
     COVER_GAP, COVER_REACH, Ladder, hand_to_cover, hand_to_grip, hand_to_ladder,
 };
+pub use self::lie::lie_on_ground;
 pub use self::limb::two_bone;
 pub(crate) use self::limb::{SOFT, shortfall};
 pub use self::look::{Gaze, look_at};

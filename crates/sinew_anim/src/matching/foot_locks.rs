@@ -60,14 +60,14 @@ struct Foot {
 
 /// The foot locks of one body.
 #[derive(Clone, Debug, Default)]
-pub(super) struct FootLocks {
+pub(crate) struct FootLocks {
     feet: [Foot; 4],
     /// How far the hips are lowered.
     sunk: f32,
 }
 
 /// What foot locking needs to know of one frame.
-pub(super) struct FootLockInputs<'a, G: ?Sized> {
+pub(crate) struct FootLockInputs<'a, G: ?Sized> {
     pub root: Transform,
     /// Whether the clip has each foot down, and it is to be held.
     pub down: [bool; 2],
@@ -119,7 +119,7 @@ impl Foot {
 }
 
 impl FootLocks {
-    pub(super) fn carry(&mut self, by: Transform) {
+    pub(crate) fn carry(&mut self, by: Transform) {
         for foot in &mut self.feet {
             foot.anchor = foot.anchor.map(|anchor| by.point(anchor));
             foot.offset = foot.offset.map(|offset| by.rotation * offset);
@@ -127,17 +127,17 @@ impl FootLocks {
     }
 
     /// The side of a foot that would rather take a step: of two, the one that is further out of its place.
-    pub(super) fn needs_step(&self) -> Option<usize> {
+    pub(crate) fn needs_step(&self) -> Option<usize> {
         let needs_step = (0..2).filter(|side| self.feet[*side].needs_step && self.is_held(*side));
         needs_step.max_by_key(|side| self.feet[*side].offset[0].length().to_bits())
     }
 
-    pub(super) fn is_held(&self, foot: usize) -> bool {
+    pub(crate) fn is_held(&self, foot: usize) -> bool {
         self.feet[foot].anchor.is_some()
     }
 
     /// Locks the feet that are down, fits each to its ground, lowers the hips, and solves the legs.
-    pub(super) fn apply<G: Terrain + ?Sized>(
+    pub(crate) fn apply<G: Terrain + ?Sized>(
         &mut self,
         skeleton: &Skeleton,
         rig: &Rig,

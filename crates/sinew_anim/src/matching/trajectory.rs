@@ -44,7 +44,7 @@ impl Drive {
         self.position += before.midpoint(self.velocity) * seconds;
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let Steering { acceleration, braking, friction, braking_friction, .. } = self.steering;
         let numbers =
             [acceleration, braking, friction, braking_friction, self.facing.unwrap_or(0.0)];
@@ -53,7 +53,7 @@ impl Drive {
     }
 
     /// The way that the pawn should come to face, if it has one.
-    pub(super) fn goal(&self) -> Option<f32> {
+    pub(crate) fn goal(&self) -> Option<f32> {
         self.facing.or_else(|| {
             Some(level(self.wish)).filter(|wish| wish.length_squared() > 0.01).map(yaw_of)
         })

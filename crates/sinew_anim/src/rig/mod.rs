@@ -22,6 +22,11 @@ impl Side {
     /// Left, and then right.
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
+    /// The other side.
+    pub fn opposite(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+
     /// −1 or 1, along X.
     pub(crate) fn sign(self) -> f32 {
         if self == Self::Left { -1.0 } else { 1.0 }

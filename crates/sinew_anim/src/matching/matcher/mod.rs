@@ -36,6 +36,8 @@ pub struct MatchSettings {
     pub pace: [f32; 2],
     /// Whether feet are held where they are put down; true by default.
     pub lock_feet: bool,
+    /// The degrees that a pawn leans for each m/s² of acceleration, on top of its clips; 0.25 by default.
+    pub lean: f32,
 }
 
 impl Default for MatchSettings {
@@ -47,6 +49,7 @@ impl Default for MatchSettings {
             blend: 0.1,
             pace: [0.75, 1.4],
             lock_feet: true,
+            lean: 0.25,
         }
     }
 }
