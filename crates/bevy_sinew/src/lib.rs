@@ -31,12 +31,15 @@
 //! | hear of what happens | observers of [`CueEvent`], [`PawnEvent`], [`ActionEvent`] and [`LevelEvent`] |
 //! | change it | [`PawnCommands`] |
 //! | animate it | `Animated`, with the feature `animation`; or [`ActionClips`] for your own graph |
+//! | give it a body and weapons, with the feature `figure` | `Figure`; or `Armed` and `InSocket` for your own |
+//! | follow it, with the feature `camera` | `PawnCamera` |
+//! | hear and see its cues, with the features `feedback` and `audio` | `FeedbackPlugin` |
 //! | build a level | the pack, or [`Collider`] |
 //! | have rigid bodies, with the feature `avian` | `RigidBodyPlugin` |
 //! | draw objects | [`Object`], [`Prop`], and observers of [`ObjectEvent`] |
 //! | follow the match | [`Match`], [`Team`], [`PlayerState`], and observers of [`HolderEvent`] |
 //! | show items and prompts | [`Items`] and [`Prompt`] |
-//! | pause, record, rewind, load | [`Sinew`] |
+//! | pause, record, rewind, load, restart, change the pack | [`Sinew`] |
 //! | host or join, with the feature `udp` | `Sinew::host_match`, `Sinew::join_match` |
 //! | play between peers, with the feature `p2p` | `Sinew::join_peers` |
 //! | order your systems | [`SinewSystems`] |
@@ -47,18 +50,23 @@ mod action_clips;
 #[cfg(feature = "animation")]
 mod animation;
 mod asset;
+#[cfg(feature = "camera")]
+mod camera;
 mod colliders;
 mod convert;
 mod deprecated;
 mod devices;
 mod events;
+#[cfg(feature = "feedback")]
+mod feedback;
+#[cfg(feature = "figure")]
+mod figure;
 mod history;
 mod holders;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod interpolation;
 mod items;
-
 mod look;
 #[cfg(feature = "mesh")]
 mod meshes;
@@ -72,6 +80,7 @@ mod pawn_state;
 mod players;
 mod plugin;
 mod profiled_pads;
+mod restart;
 #[cfg(feature = "avian")]
 mod rigid_bodies;
 mod role;
@@ -83,15 +92,21 @@ mod transform_history;
 
 pub use action_clips::{ActionClips, ClipTime, NotifyEvent};
 #[cfg(feature = "animation")]
-pub use animation::{Animated, DefaultClips};
+pub use animation::{Animated, AnimationDetail, Armed, Attachment, DefaultClips, InSocket};
 pub use asset::{PackAsset, PackChanged};
 #[cfg(feature = "avian")]
 pub use avian3d;
+#[cfg(feature = "camera")]
+pub use camera::PawnCamera;
 pub use colliders::{Collider, ColliderRemoved, ColliderSurface};
 pub use convert::{ToBevy, ToSinew};
 pub use events::{
     ActionEvent, CueEvent, CuePhase, HolderEvent, LevelEvent, ObjectEvent, PawnEvent,
 };
+#[cfg(feature = "feedback")]
+pub use feedback::{FeedbackPlugin, SoundEvent};
+#[cfg(feature = "figure")]
+pub use figure::{Figure, weapon_mesh};
 pub use holders::{Match, PlayerState, Team};
 #[cfg(feature = "inspector")]
 pub use inspector::{Inspector, InspectorPlugin};

@@ -89,6 +89,10 @@ impl Plugin for SinewPlugin {
         crate::action_clips::register(app);
         #[cfg(feature = "animation")]
         crate::animation::register(app);
+        #[cfg(feature = "figure")]
+        crate::figure::register(app);
+        #[cfg(feature = "camera")]
+        crate::camera::register(app);
         #[cfg(feature = "udp")]
         crate::online::register(app);
 
@@ -109,7 +113,7 @@ fn configure_sets(app: &mut App) {
     );
     app.configure_sets(
         RunFixedMainLoop,
-        (Interpolate, Animate).chain().in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        (Interpolate, Animate, Present).chain().in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
     );
 }
 
@@ -157,7 +161,12 @@ fn add_tick_systems(app: &mut App) {
 
 /// Adds the systems that run once for each frame.
 fn add_frame_systems(app: &mut App) {
-    let receive = (pawn::despawn_stale_entities, players::add_new_players, devices::receive);
+    let receive = (
+        pawn::despawn_stale_entities,
+        crate::restart::carry_out,
+        players::add_new_players,
+        devices::receive,
+    );
     app.add_systems(PreUpdate, receive.chain().in_set(SinewSystems::Receive));
 
     let interpolate = (interpolation::interpolate, events::play_cues);

@@ -19,4 +19,6 @@ pub enum SinewSystems {
     Interpolate,
     /// After that: action clips, their notifies, and the joints of animated pawns.
     Animate,
+    /// After that: cameras, and the feedback for this frame's cues and events.
+    Present,
 }

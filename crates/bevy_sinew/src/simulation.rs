@@ -23,9 +23,11 @@ pub struct Sinew {
     /// The pack as it was loaded, without the colliders.
     pub(crate) pack: Pack,
     pub(crate) simulation: Simulation,
-    level: Option<String>,
+    pub(crate) level: Option<String>,
     pub(crate) seed: u64,
-    ready: bool,
+    pub(crate) ready: bool,
+    /// The pack that the next frame starts a new world with.
+    pub(crate) restart: Option<crate::restart::NextPack>,
     paused: bool,
     pub(crate) problems: Option<Diagnostics>,
     pub(crate) colliders: Nodes,
@@ -69,6 +71,7 @@ impl Sinew {
             level,
             seed,
             ready: false,
+            restart: None,
             paused: false,
             problems: None,
             colliders: default(),
@@ -120,7 +123,6 @@ impl Sinew {
     }
 
     /// Gives up the world for an empty one in the same level.
-    #[cfg(feature = "udp")]
     pub(crate) fn reset_world(&mut self) {
         self.reset_timeline();
 
@@ -159,6 +161,11 @@ impl Sinew {
     /// The pack's clips, databases and bodies.
     pub fn animation_library(&self) -> &Arc<sinew::anim::AnimationLibrary> {
         &self.pack.repertoire
+    }
+
+    /// The pack's cameras, feedback and display.
+    pub fn presentation(&self) -> &Arc<sinew::content::presentation::Presentation> {
+        &self.pack.presentation
     }
 
     /// The names behind the ids in events.

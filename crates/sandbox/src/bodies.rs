@@ -1,146 +1,71 @@
-//! What pawns look like.
+//! What pawns and the items on them look like.
 
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::content::presentation::LookDef;
+use bevy_sinew::sinew::sim;
+use bevy_sinew::{Attachment, Figure};
 
-use crate::figure::{self, Model};
+use crate::canvas::{GOLD, color_of};
+use crate::model::Model;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(add_model).add_systems(Update, (pose, follow_players));
+    app.add_observer(shape_item).add_systems(Update, dress);
 }
 
-#[derive(Component, Clone, Copy)]
-enum Part {
-    Ride,
-    HealthBar,
-}
-
-pub(crate) fn color_of(player: Option<&Player>) -> Color {
-    match player {
-        Some(Player(1)) => Color::srgb(0.15, 0.4, 0.95),
-        Some(_) => Color::srgb(0.7, 0.25, 0.85),
-        None => Color::srgb(0.85, 0.22, 0.18),
+pub(crate) fn team_color(team: u8) -> Color {
+    match team {
+        1 => Color::srgb(0.16, 0.48, 0.98),
+        0 | 2 => Color::srgb(0.92, 0.24, 0.2),
+        3 => Color::srgb(0.25, 0.72, 0.35),
+        _ => Color::srgb(0.7, 0.35, 0.9),
     }
 }
 
-/// A part of a pawn's figure, with the pawn if the part has its colour.
-#[derive(Component)]
-struct ColoredAs(Option<Entity>);
-
-/// The colour of a pawn: its local player's, or else its team's.
-fn color_of_pawn(pawn: &Pawn, player: Option<&Player>) -> Color {
-    match (player, pawn.team()) {
-        (None, 1) => Color::srgb(0.2, 0.7, 0.8),
-        (None, 2..) => Color::srgb(0.85, 0.8, 0.55),
-        _ => color_of(player),
-    }
+/// What the pack says of how a pawn is shown.
+pub(crate) fn look_of<'a>(pawn: &sim::Pawn, sinew: &'a Sinew) -> Option<&'a LookDef> {
+    sinew.presentation().pawn_looks.get(&pawn.pawn_type())
 }
 
-/// Recolours a pawn that a player has been given. On a client, it may have been shown before that.
-fn follow_players(
-    given: Query<(&Pawn, &Player), Changed<Player>>,
-    parts: Query<(&ColoredAs, &MeshMaterial3d<StandardMaterial>)>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
+/// Gives each pawn the model, or else a figure in its look's colour or its team's.
+fn dress(
+    pawns: Query<(Entity, &Simulated, Option<&Figure>, Has<Animated>)>,
+    model: Option<Res<Model>>,
+    sinew: Res<Sinew>,
+    assets: Res<AssetServer>,
+    mut commands: Commands,
 ) {
-    if given.is_empty() {
-        return;
-    }
+    for (entity, id, worn, is_animated) in &pawns {
+        let Some(pawn) = sinew.pawn(id.id()) else { continue };
+        if let Some(model) = &model {
+            if !is_animated {
+                model.wear(&mut commands.entity(entity), &assets);
+            }
+            continue;
+        }
 
-    for (colored_as, material) in &parts {
-        if let Some((pawn, player)) = colored_as.0.and_then(|pawn| given.get(pawn).ok())
-            && let Some(mut material) = materials.get_mut(material)
-        {
-            material.base_color = color_of_pawn(pawn, Some(player));
+        let look = look_of(pawn, &sinew);
+        let is_civilian = sinew.content().pawns()[pawn.pawn_type()].civilian;
+        let usual = if is_civilian { GOLD } else { team_color(pawn.team()) };
+        let color = look.and_then(|look| look.color).map_or(usual, color_of);
+
+        let figure = Figure::new(color).with_size(look.and_then(|look| look.size).unwrap_or(1.0));
+        if worn != Some(&figure) {
+            commands.entity(entity).try_insert(figure);
         }
     }
 }
 
-/// Gives a new pawn its figure or model, its ride and its health bar.
-fn add_model(
-    added: On<Add, Pawn>,
-    pawns: Query<(&Pawn, Option<&Player>)>,
+/// An item on a body is a small gold case.
+fn shape_item(
+    added: On<Add, Attachment>,
+    attachments: Query<&Attachment>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
-    model: Option<Res<Model>>,
-    assets: Res<AssetServer>,
     mut commands: Commands,
 ) {
-    let Ok((pawn, player)) = pawns.get(added.entity) else { return };
-    let color = color_of_pawn(pawn, player);
-
-    let dark = Color::srgb(0.08, 0.09, 0.12);
-    let mut paint = |mesh: Mesh, material: StandardMaterial| {
-        (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(material)))
-    };
-
-    let ride =
-        (Part::Ride, paint(Cuboid::from_length(1.0).into(), Color::srgb(0.3, 0.25, 0.22).into()));
-    commands.entity(added.entity).insert(Visibility::default()).with_child(ride);
-
-    match model {
-        Some(model) => model.wear(&mut commands.entity(added.entity), &assets),
-        None => figure::build(
-            added.entity,
-            &mut commands,
-            [color, Color::srgb(0.92, 0.92, 0.88), dark],
-            |mesh, own| {
-                (paint(mesh, own.into()), ColoredAs((own == color).then_some(added.entity)))
-            },
-        ),
-    }
-
-    if player.is_none() {
-        let bar = paint(
-            Cuboid::new(0.8, 0.07, 0.07).into(),
-            StandardMaterial { unlit: true, ..Color::srgb(0.3, 0.95, 0.35).into() },
-        );
-        commands.entity(added.entity).with_child((Part::HealthBar, bar, NotShadowCaster));
-    }
-}
-
-/// The width, height and length of what is ridden in a mode.
-fn ride_size(mode: &str) -> Option<Vec3> {
-    match mode {
-        "riding" => Some(Vec3::new(0.5, 1.35, 1.9)),
-        "driving" => Some(Vec3::new(1.6, 0.8, 2.8)),
-        "sailing" => Some(Vec3::new(1.4, 0.7, 3.0)),
-        "piloting" => Some(Vec3::new(3.0, 1.4, 2.6)),
-        _ => None,
-    }
-}
-
-/// Eases each ride and health bar toward its size.
-fn pose(
-    mut parts: Query<(&Part, &ChildOf, &mut Transform)>,
-    pawns: Query<(&Body, &Attributes, Has<Player>)>,
-    time: Res<Time>,
-) {
-    let share = (time.delta_secs() * 18.0).min(1.0);
-    for (part, parent, mut transform) in &mut parts {
-        let Ok((body, attributes, is_played)) = pawns.get(parent.parent()) else { continue };
-        let goal = match part {
-            Part::Ride => ride_size(body.mode).map_or(Transform::from_scale(Vec3::ZERO), |size| {
-                Transform::from_xyz(0.0, size.y / 2.0, 0.0).with_scale(size)
-            }),
-            Part::HealthBar => {
-                let health = attributes
-                    .get("Health")
-                    .zip(attributes.max("Health"))
-                    .map_or(0.0, |(now, most)| now / most);
-
-                Transform::from_xyz(0.0, body.height + 0.25, 0.0).with_scale(
-                    if health > 0.0 && !is_played {
-                        Vec3::new(health, 1.0, 1.0)
-                    } else {
-                        Vec3::ZERO
-                    },
-                )
-            }
-        };
-
-        transform.translation = transform.translation.lerp(goal.translation, share);
-        transform.rotation = transform.rotation.slerp(goal.rotation, share);
-        transform.scale = transform.scale.lerp(goal.scale, share);
+    if attachments.get(added.entity).is_ok_and(|attachment| attachment.class.is_none()) {
+        let case = Mesh3d(meshes.add(Cuboid::new(0.1, 0.28, 0.36)));
+        commands.entity(added.entity).try_insert((case, MeshMaterial3d(materials.add(GOLD))));
     }
 }

@@ -13,6 +13,7 @@ use bevy_sinew::sinew::net::transport::Connection;
 use clap::Parser;
 use wasm_bindgen::prelude::*;
 
+use crate::session::Session;
 use crate::{Launch, Options};
 
 /// The frames that are drawn behind the progress bar, while the shaders are built.
@@ -86,8 +87,8 @@ fn show_game(mut frames: Local<u32>) {
 }
 
 /// A page may lock the pointer only on a click, so it is told when one should.
-fn follow_pause(sinew: Res<Sinew>, mut was_wanted: Local<bool>) {
-    let is_wanted = !sinew.is_paused();
+fn follow_pause(sinew: Res<Sinew>, session: Res<Session>, mut was_wanted: Local<bool>) {
+    let is_wanted = !sinew.is_paused() && session.is_playing();
     if std::mem::replace(&mut *was_wanted, is_wanted) != is_wanted {
         want_pointer(is_wanted);
     }

@@ -11,12 +11,13 @@ use bevy_sinew::sinew::core::{Diagnostic, Diagnostics, file};
 use bevy_sinew::sinew::net::transport::Connection;
 use clap::Parser;
 
+use crate::session::Session;
 use crate::{Launch, Options};
 
 /// Reads the options and the pack. The error has the exit status.
 pub(crate) fn launch() -> Result<Launch, (String, u8)> {
     let options = Options::parse();
-    let named = options.pack.clone().unwrap_or_else(|| options.game.folder());
+    let named = options.pack.clone().unwrap_or_else(|| options.first_game().folder());
     let Some(path) = named.canonicalize().ok().filter(|path| Pack::is_in(path)) else {
         return Err((format!("error: there is no pack at `{}`\n", named.display()), 2));
     };
@@ -37,7 +38,8 @@ pub(crate) fn launch() -> Result<Launch, (String, u8)> {
         SinewPlugin::new(text(path.file_name()))
     };
     let plugin = plugin.with_saves(SaveFolder::new(options.data.join("saves")));
-    Ok(Launch { options, pack, plugin, assets, window: default() })
+    let resolution = options.size.as_ref().map_or_else(default, |size| (size[0], size[1]).into());
+    Ok(Launch { options, pack, plugin, assets, window: Window { resolution, ..default() } })
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -73,9 +75,14 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<(), Diagnostic> {
     file::write_atomically(path, text.as_bytes())
 }
 
-fn grab_cursor(window: Single<(&Window, &mut CursorOptions)>, sinew: Res<Sinew>) {
+fn grab_cursor(
+    window: Single<(&Window, &mut CursorOptions)>,
+    sinew: Res<Sinew>,
+    session: Res<Session>,
+) {
     let (window, mut cursor) = window.into_inner();
-    let free = sinew.is_paused() || !window.focused || !sinew.is_ready();
+    let free =
+        sinew.is_paused() || !window.focused || !session.is_playing() || sinew.is_replaying();
     if cursor.visible != free {
         cursor.visible = free;
         cursor.grab_mode = if free { CursorGrabMode::None } else { CursorGrabMode::Locked };

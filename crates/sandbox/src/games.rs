@@ -1,156 +1,95 @@
-//! The packs that the sandbox can play, and who is in each.
+//! The games and missions that come with the sandbox.
 
-use bevy::prelude::*;
-use bevy_sinew::ToBevy;
-use bevy_sinew::sinew::sim::{Content, LevelId, PawnDefId};
-
-#[derive(Clone, Copy, PartialEq, Resource, clap::ValueEnum)]
-pub(crate) enum Game {
-    /// An obstacle course, for movement
-    Course,
-    /// Tactical, Stealth, Tactics, ARPG, RTS and Arcade
-    SixGenres,
-    /// Urban, Period, Frontier, Hunter, SciFi, Steampunk and MindPalace
-    SevenWorlds,
-    /// A fighting game for two
-    Duel,
+/// Where the menu lists a game.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Group {
+    Games,
+    Genres,
+    Worlds,
+    Yards,
 }
 
-/// Who plays, and where.
-#[derive(Resource)]
-pub(crate) struct Lineup {
-    pub level: Option<String>,
-    pub hero: String,
-    /// Each player's team and place, in turn. The shipped games have none, and choose by the cell.
-    pub starts: Vec<(u8, Transform)>,
-    /// Each other pawn's type, team and place.
-    pub extras: Vec<(String, u8, Transform)>,
-}
+impl Group {
+    pub(crate) const ALL: [Self; 4] = [Self::Games, Self::Genres, Self::Worlds, Self::Yards];
 
-impl Lineup {
-    /// The line-up of `game`, if the content has its level and its hero, and otherwise what `[net]` says.
-    pub(crate) fn of(game: Game, content: &Content) -> Option<Self> {
-        let names = content.names();
-        let net = content.net();
-        let suits = |lineup: &Self| {
-            let level = lineup.level.as_ref().and_then(|level| names.find::<LevelId>(level));
-            level.is_some() && names.find::<PawnDefId>(&lineup.hero).is_some()
-        };
-        if let Some(shipped) = game.lineup().filter(suits) {
-            return Some(shipped);
-        }
-
-        let placed = |at: bevy_sinew::sinew::core::Vec3, yaw: f32| {
-            Transform::from_translation(at.to_bevy())
-                .with_rotation(Quat::from_rotation_y(yaw.to_radians()))
-        };
-
-        let extras = net.extras.iter().map(|spawn| {
-            (names.of(spawn.pawn_type).into(), spawn.team, placed(spawn.at, spawn.yaw))
-        });
-
-        let starts = content.starts(net.level);
-
-        Some(Self {
-            level: net.level.map(|level| names.of(level).into()),
-            hero: names.of(net.player?).into(),
-            starts: starts
-                .iter()
-                .filter(|start| start.tag.is_none())
-                .map(|start| (start.team, placed(start.at, start.yaw)))
-                .collect(),
-            extras: extras.collect(),
-        })
-    }
-
-    /// A player's team, and where they start in a cell. The side-on ones have a lane of their own.
-    pub(crate) fn start(&self, player: u32, cell: &str) -> (u8, Transform) {
-        let aside = 1.5 * (player - 1) as f32;
-        match self.starts.iter().cycle().nth(player as usize - 1) {
-            Some(start) => *start,
-            None if ["Side", "Arcade"].contains(&cell) => {
-                (1, Transform::from_xyz(9.0 - aside, 0.0, 7.0).looking_to(Vec3::X, Vec3::Y))
-            }
-            None => (1, Transform::from_xyz(aside, 0.0, 2.0)),
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Games => "GAMES",
+            Self::Genres => "SIX GENRES",
+            Self::Worlds => "SEVEN WORLDS",
+            Self::Yards => "YARDS",
         }
     }
 }
+
+/// A level of a shipped pack.
+#[derive(PartialEq)]
+pub(crate) struct Game {
+    pub group: Group,
+    /// The game's name on the command line.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The pack's folder, under `packs`.
+    pub pack: &'static str,
+    pub level: &'static str,
+    pub summary: &'static str,
+}
+
+const fn game(
+    group: Group,
+    [name, title, pack, level]: [&'static str; 4],
+    summary: &'static str,
+) -> Game {
+    Game { group, name, title, pack, level, summary }
+}
+
+#[rustfmt::skip]
+pub(crate) static GAMES: [Game; 25] = {
+    use Group::*;
+    [
+        game(Games, ["skirmish", "Skirmish", "skirmish", "Capture"], "A hero shooter, four against four. Hold the point to take two rounds."),
+        game(Games, ["flags", "Skirmish: flags", "skirmish", "Flags"], "The hero shooter. Bring the other team's flag home."),
+        game(Games, ["deathmatch", "Skirmish: kills", "skirmish", "Deathmatch"], "The hero shooter. Each kill scores."),
+        game(Games, ["delve", "Delve", "delve", "Crypt"], "A co-op action RPG. Clear the hall, take its key, and kill the lich."),
+        game(Games, ["duel", "Duel", "duel", "Ring"], "A fighting game for two. Add player 2 from the pause menu."),
+        game(Genres, ["tactical", "Tactical", "genre-missions", "Consulate"], "Breach a consulate, and clear it of gunmen."),
+        game(Genres, ["stealth", "Stealth", "genre-missions", "Warehouse"], "Steal a ledger from a guarded warehouse by night."),
+        game(Genres, ["tactics", "Tactics", "genre-missions", "Subway"], "Plan a squad's moves through a station, and then let it go."),
+        game(Genres, ["arpg", "Action RPG", "genre-missions", "Colosseum"], "Parry, dodge and cut your way to the champion."),
+        game(Genres, ["rts", "Strategy", "genre-missions", "Valley"], "Train an army, and take the fort across the river."),
+        game(Genres, ["arcade", "Arcade", "genre-missions", "Rooftop"], "Run, jump and shoot across the roofs."),
+        game(Worlds, ["urban", "Urban", "world-missions", "Docks"], "Fight for a briefcase, and drive it out of the docks."),
+        game(Worlds, ["period", "Period", "world-missions", "Speakeasy"], "Win a confession, and outlive those who object."),
+        game(Worlds, ["frontier", "Frontier", "world-missions", "Gulch"], "Ride into town, and bring down a gang of outlaws."),
+        game(Worlds, ["hunter", "Hunter", "world-missions", "Marsh"], "Hunt a beast with sword, oil and signs."),
+        game(Worlds, ["scifi", "Sci-fi", "world-missions", "Derelict"], "Drift across a broken ship, and shut its reactor down."),
+        game(Worlds, ["steampunk", "Steampunk", "world-missions", "Clockworks"], "Use three gadgets to reach a boiler before it bursts."),
+        game(Worlds, ["mind-palace", "Mind palace", "world-missions", "Study"], "Gather the clues before your doubts catch you, and accuse."),
+        game(Yards, ["course", "Obstacle course", "course", "Course"], "Every way of moving: vaults, ladders, water, lifts and mounts."),
+        game(Yards, ["six-genres", "Six genres", "six-genres", "Embassy"], "One pawn and six control schemes, chosen from the pause menu."),
+        game(Yards, ["seven-worlds", "Seven worlds", "seven-worlds", "Crossroads"], "One pawn and seven settings, chosen from the pause menu."),
+        game(Yards, ["armoury", "Armoury", "armoury", "Gallery"], "A weapon of each class, and targets that show each reaction."),
+        game(Yards, ["outpost", "Outpost", "outpost", "Outpost"], "Walls, mines and turrets to build."),
+        game(Yards, ["range", "Range", "range", "Range"], "Walls to shoot through, a fast lift, and doors that crush."),
+        game(Yards, ["crates", "Crates", "crates", "Stair"], "Rigid bodies to push and to shoot."),
+    ]
+};
 
 impl Game {
-    /// The value that fills an attribute's bar, if it has a bar.
-    pub(crate) fn bar(self, attribute: &str, most: Option<f32>) -> Option<f32> {
-        match (self, attribute) {
-            (Self::SixGenres, "Ore") => Some(150.0),
-            (Self::SixGenres, "Potions") => Some(3.0),
-            (Self::SevenWorlds, "Health" | "Stamina" | "Mana" | "Toxicity") => most,
-            (Self::SevenWorlds, _) => None,
-            _ => most,
-        }
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        GAMES.iter().find(|game| game.name == name)
+    }
+
+    /// The mission after this one, if it is a mission and not the last.
+    pub(crate) fn next_mission(&self) -> Option<&'static Self> {
+        let mut missions =
+            GAMES.iter().filter(|game| matches!(game.group, Group::Genres | Group::Worlds));
+        missions.find(|game| *game == self).and(missions.next())
     }
 
     /// The folder of the game's pack.
     #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn folder(self) -> std::path::PathBuf {
-        let name = clap::ValueEnum::to_possible_value(&self).unwrap_or_else(|| "".into());
-        [env!("CARGO_MANIFEST_DIR"), "../../packs", name.get_name()].iter().collect()
-    }
-
-    /// The game's own line-up, if it does not take that of its `[net]`.
-    fn lineup(self) -> Option<Lineup> {
-        let (level, hero, extras): (_, _, &[(&str, u8, [f32; 3])]) = match self {
-            Self::Duel => return None,
-            Self::Course => (
-                "Course",
-                "Athlete",
-                &[
-                    ("Dummy", 0, [-3.5, 0.0, -5.0]),
-                    ("Dummy", 0, [4.0, 0.0, -11.0]),
-                    ("Dummy", 0, [-2.0, 1.7, -56.0]),
-                    ("Dummy", 0, [0.5, 1.7, -58.0]),
-                    ("Dummy", 0, [33.5, 0.2, -5.0]),
-                    ("Dummy", 0, [16.0, 2.6, -23.0]),
-                ],
-            ),
-            Self::SixGenres => (
-                "Embassy",
-                "Operative",
-                &[
-                    ("Target", 0, [2.0, 0.0, -13.0]),
-                    ("Target", 0, [-2.5, 0.0, -11.0]),
-                    ("Target", 0, [18.0, 0.0, 7.0]),
-                    ("Trooper", 0, [0.0, 0.0, -21.0]),
-                    ("Sentry", 0, [15.0, 0.0, -9.0]),
-                    ("Guard", 0, [22.0, 0.0, -14.0]),
-                    ("Brute", 0, [-16.0, 0.0, -8.0]),
-                    ("Trooper", 1, [-4.0, 0.0, 4.0]),
-                    ("Trooper", 1, [-6.0, 0.0, 5.0]),
-                ],
-            ),
-            Self::SevenWorlds => (
-                "Crossroads",
-                "Traveller",
-                &[
-                    ("Target", 0, [0.0, 0.0, -6.0]),
-                    ("Target", 0, [-3.0, 0.0, -10.0]),
-                    ("Target", 0, [7.0, 0.0, -16.0]),
-                    ("Bystander", 2, [-5.0, 0.0, -2.0]),
-                ],
-            ),
-        };
-
-        let extras = extras.iter().map(|&(pawn_type, team, at)| {
-            (
-                pawn_type.into(),
-                team,
-                Transform::from_translation(at.into()).looking_to(Vec3::Z, Vec3::Y),
-            )
-        });
-
-        Some(Lineup {
-            level: Some(String::from(level)),
-            hero: String::from(hero),
-            starts: Vec::new(),
-            extras: extras.collect(),
-        })
+    pub(crate) fn folder(&self) -> std::path::PathBuf {
+        [env!("CARGO_MANIFEST_DIR"), "../../packs", self.pack].iter().collect()
     }
 }

@@ -8,17 +8,24 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::collision::Shapes;
+use bevy_sinew::sinew::content::presentation::SceneDef;
 use bevy_sinew::sinew::core::level::{Volume, VolumeKind};
-use bevy_sinew::sinew::sim::LevelId;
+use bevy_sinew::sinew::sim::{Blocked, LevelId};
 use bevy_sinew::{ToBevy, meshes_of};
 
 use crate::Options;
+use crate::canvas::color_of;
 
-pub(crate) const SKY: Color = Color::srgb(0.62, 0.78, 0.93);
+const SKY: Color = Color::srgb(0.62, 0.78, 0.93);
+const SUN: Color = Color::srgb(1.0, 0.96, 0.88);
+const GROUND: Color = Color::srgb(0.56, 0.6, 0.62);
+const WALLS: Color = Color::srgb(0.86, 0.82, 0.74);
 /// The side of the grid's texture, which covers two metres.
 const TEXELS: u32 = 128;
 /// An object's volume that is over so many metres across, such as a turret's reach, would only hide the level.
-const LARGEST_DRAWN_VOLUME: f32 = 8.0;
+const LARGEST_DRAWN_VOLUME: f32 = 12.0;
+/// The radians a second at which a pickup turns.
+const PICKUP_SPIN: f32 = 2.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(SKY))
@@ -29,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .init_resource::<Grid>()
         .add_systems(Startup, light)
-        .add_systems(Update, (draw_levels, show_props, show_objects))
+        .add_systems(Update, (draw_levels, light_scene, show_props, show_objects, spin_pickups))
         .add_observer(clear_levels)
         .add_observer(draw_prop)
         .add_observer(draw_object);
@@ -37,6 +44,9 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Component)]
 struct Level(LevelId);
+
+#[derive(Component)]
+struct Pickup;
 
 #[derive(Resource)]
 struct Grid(Handle<Image>);
@@ -48,8 +58,8 @@ impl FromWorld for Grid {
             x.is_multiple_of(TEXELS / 2) || y.is_multiple_of(TEXELS / 2),
             (x * 2 / TEXELS + y * 2 / TEXELS) % 2,
         ) {
-            (true, _) => 190,
-            (_, square) => 255 - 14 * square,
+            (true, _) => 218,
+            (_, square) => 255 - 7 * square,
         };
 
         let copy = |level: u32| {
@@ -87,7 +97,7 @@ fn light(options: Res<Options>, mut commands: Commands) {
     commands.spawn((
         DirectionalLight {
             illuminance: 4200.0,
-            color: Color::srgb(1.0, 0.96, 0.88),
+            color: SUN,
             shadow_maps_enabled: !options.plain,
             ..default()
         },
@@ -102,6 +112,32 @@ fn light(options: Res<Options>, mut commands: Commands) {
     ));
 }
 
+/// The scene of the world's level, if its pack has one.
+pub(crate) fn scene(sinew: &Sinew) -> Option<&SceneDef> {
+    sinew.presentation().scenes.get(&sinew.simulation().world().level()?)
+}
+
+/// Colours the sky, the distance and the light as the scene says.
+fn light_scene(
+    mut sun: Single<&mut DirectionalLight>,
+    mut fogs: Query<&mut DistanceFog>,
+    mut ambient: ResMut<GlobalAmbientLight>,
+    mut clear: ResMut<ClearColor>,
+    sinew: Res<Sinew>,
+) {
+    let sky = scene(&sinew).and_then(|scene| scene.sky).map_or(SKY, color_of);
+    let light = scene(&sinew).and_then(|scene| scene.light).map_or(SUN, color_of);
+
+    clear.0 = sky;
+    for mut fog in &mut fogs {
+        fog.color = sky;
+    }
+    if sun.color != light {
+        sun.color = light;
+    }
+    ambient.color = light.mix(&SKY, 0.3);
+}
+
 #[derive(SystemParam)]
 struct LevelDrawer<'w, 's> {
     commands: Commands<'w, 's>,
@@ -111,8 +147,10 @@ struct LevelDrawer<'w, 's> {
     sinew: Res<'w, Sinew>,
 }
 
-/// The ground is green, what is sunk into it is pale, and what stands on it is sandy.
-fn tint(mesh: &mut Mesh) {
+/// Gives the ground one colour, what is sunk into it a darker one, and what stands on it another.
+fn tint(mesh: &mut Mesh, scene: Option<&SceneDef>) {
+    let ground = scene.and_then(|scene| scene.ground).map_or(GROUND, color_of);
+    let walls = scene.and_then(|scene| scene.walls).map_or(WALLS, color_of);
     let corners = mesh
         .attribute(Mesh::ATTRIBUTE_POSITION)
         .and_then(|points| points.as_float3())
@@ -121,9 +159,9 @@ fn tint(mesh: &mut Mesh) {
     let colors = corners.as_chunks::<3>().0.iter().flat_map(|triangle| {
         let heights = triangle.map(|corner| corner[1]);
         let color = match (heights.iter().all(|y| *y < 0.01), heights.iter().all(|y| *y > -0.01)) {
-            (true, true) => Color::srgb(0.42, 0.56, 0.40),
-            (true, false) => Color::srgb(0.66, 0.74, 0.78),
-            _ => Color::srgb(0.80, 0.72, 0.58),
+            (true, true) => ground,
+            (true, false) => ground.darker(0.08),
+            _ => walls,
         };
 
         [color.to_linear().to_f32_array(); 3]
@@ -135,7 +173,11 @@ fn tint(mesh: &mut Mesh) {
 impl LevelDrawer<'_, '_> {
     fn shapes(&mut self, parent: Entity, shapes: &Shapes, color: Option<Color>) {
         for (surface, mut mesh) in meshes_of(shapes) {
+            let scene = scene(&self.sinew);
+            let named =
+                scene.zip(surface).and_then(|(scene, surface)| scene.surfaces.get(&surface));
             let color = match surface.map(|surface| self.sinew.content().surfaces()[surface]) {
+                _ if named.is_some() => named.copied().map(color_of),
                 Some(surface) if surface.climbable => Some(Color::srgb(0.62, 0.36, 0.28)),
                 Some(surface) if surface.grip < 0.5 => Some(Color::srgb(0.75, 0.92, 1.0)),
                 Some(surface) if surface.tag.is_some() => Some(Color::srgb(0.33, 0.24, 0.16)),
@@ -144,11 +186,16 @@ impl LevelDrawer<'_, '_> {
             };
 
             if color.is_none() {
-                tint(&mut mesh);
+                tint(&mut mesh, scene);
             }
 
             let material = StandardMaterial {
                 base_color: color.unwrap_or(Color::WHITE),
+                alpha_mode: if color.is_some_and(|color| color.alpha() < 1.0) {
+                    AlphaMode::Blend
+                } else {
+                    AlphaMode::Opaque
+                },
                 base_color_texture: Some(self.grid.0.clone()),
                 uv_transform: bevy::math::Affine2::from_scale(Vec2::splat(0.5)),
                 perceptual_roughness: 0.95,
@@ -164,11 +211,11 @@ impl LevelDrawer<'_, '_> {
         }
 
         for volume in shapes.volumes.iter() {
-            self.volume(parent, volume);
+            self.volume(parent, volume, color);
         }
     }
 
-    fn block(&mut self, parent: Entity, place: Transform, size: Vec3, color: Color) {
+    fn block(&mut self, parent: Entity, place: Transform, size: Vec3, color: Color) -> Entity {
         let material = StandardMaterial {
             cull_mode: None,
             double_sided: true,
@@ -180,18 +227,25 @@ impl LevelDrawer<'_, '_> {
         let material = MeshMaterial3d(self.materials.add(material));
         self.commands
             .spawn((mesh, material, place, ChildOf(parent)))
-            .insert_if(NotShadowCaster, || color.alpha() < 1.0);
+            .insert_if(NotShadowCaster, || color.alpha() < 1.0)
+            .id()
     }
 
-    fn volume(&mut self, parent: Entity, volume: &Volume) {
+    /// Draws a volume. One that only has a tag or a trigger is a patch on its floor, in its owner's colour.
+    fn volume(&mut self, parent: Entity, volume: &Volume, owners: Option<Color>) {
         let place = Transform::from_translation(volume.at.to_bevy())
             .with_rotation(volume.rotation().to_bevy());
         let size = volume.size.to_bevy();
         let color = match volume.is {
             VolumeKind::Ladder => return self.ladder(parent, place, size),
             VolumeKind::Water => Color::srgba(0.05, 0.42, 0.75, 0.55),
-            VolumeKind::Air => Color::srgba(1.0, 0.85, 0.1, 0.35),
-            _ => Color::srgba(0.55, 0.3, 0.95, 0.12),
+            VolumeKind::Air => {
+                let floor = place * Transform::from_xyz(0.0, 0.02 - size.y / 2.0, 0.0);
+                let color = owners.unwrap_or(Color::WHITE).with_alpha(0.3);
+                self.block(parent, floor, size.with_y(0.02), color);
+                return;
+            }
+            _ => Color::srgba(0.55, 0.3, 0.95, 0.05),
         };
 
         // A little small, so that its sides do not fight with the walls around it.
@@ -258,12 +312,12 @@ fn draw_level(id: LevelId, drawer: &mut LevelDrawer) {
 
 fn draw_prop(added: On<Add, Prop>, props: Query<&Prop>, mut drawer: LevelDrawer) -> Result {
     let content = drawer.sinew.content().clone();
+    let id = props.get(added.entity)?.id;
+    let own = drawer.sinew.presentation().prop_looks.get(&id).and_then(|look| look.color);
+
     drawer.commands.entity(added.entity).insert(Visibility::default());
-    drawer.shapes(
-        added.entity,
-        &content.props()[props.get(added.entity)?.id].shapes,
-        Some(Color::srgb(0.95, 0.5, 0.15)),
-    );
+    let color = own.map_or(Color::srgb(0.95, 0.5, 0.15), color_of);
+    drawer.shapes(added.entity, &content.props()[id].shapes, Some(color));
     Ok(())
 }
 
@@ -273,25 +327,47 @@ fn show_props(mut props: Query<(&Prop, &mut Visibility), Changed<Prop>>) {
     }
 }
 
-/// An object is blue for team 1, red for another team, and gold for none. One with no shapes is a small cube.
+/// An object has its look's colour, or else its team's. One with no solids and no zone is a small cube that turns.
 fn draw_object(added: On<Add, Object>, objects: Query<&Object>, mut drawer: LevelDrawer) -> Result {
     let object = objects.get(added.entity)?;
-    let color = match drawer.sinew.object(object.id).and_then(|object| object.team()) {
-        Some(1) => Color::srgb(0.25, 0.5, 0.95),
-        Some(_) => Color::srgb(0.9, 0.3, 0.25),
-        None => Color::srgb(0.95, 0.75, 0.15),
-    };
+    let own = drawer
+        .sinew
+        .presentation()
+        .object_looks
+        .get(&object.object_type)
+        .and_then(|look| look.color);
+    let team = drawer.sinew.object(object.id).and_then(|object| object.team());
+    let color =
+        own.map(color_of).or(team.map(crate::bodies::team_color)).unwrap_or(crate::canvas::GOLD);
 
     let content = drawer.sinew.content().clone();
     let mut shapes = content.objects()[object.object_type].shapes.clone();
     shapes.volumes.retain(|volume| volume.size.max_element() <= LARGEST_DRAWN_VOLUME);
 
     drawer.commands.entity(added.entity).insert(Visibility::default());
-    drawer.shapes(added.entity, &shapes, Some(color));
-    if shapes.convex_meshes().chain(shapes.open_meshes()).next().is_none() {
-        drawer.block(added.entity, Transform::from_xyz(0.0, 0.15, 0.0), Vec3::splat(0.3), color);
+
+    // What pawns walk through is seen through.
+    let is_passable = content.objects()[object.object_type].blocks.pawns == Blocked::None;
+    let is_large = shapes.boxes.iter().any(|solid| solid.size.max_element() > 2.0);
+    drawer.shapes(
+        added.entity,
+        &shapes,
+        Some(color.with_alpha(if is_passable && is_large { 0.35 } else { 1.0 })),
+    );
+
+    let is_zone = shapes.volumes.iter().any(|volume| volume.size.max_element() > 2.0);
+    if !is_zone && shapes.convex_meshes().chain(shapes.open_meshes()).next().is_none() {
+        let tipped = Transform::from_xyz(0.0, 0.5, 0.0).looking_to(Vec3::ONE, Vec3::Y);
+        let cube = drawer.block(added.entity, tipped, Vec3::splat(0.3), color);
+        drawer.commands.entity(cube).insert(Pickup);
     }
     Ok(())
+}
+
+fn spin_pickups(mut pickups: Query<&mut Transform, With<Pickup>>, time: Res<Time>) {
+    for mut pickup in &mut pickups {
+        pickup.rotate_y(PICKUP_SPIN * time.delta_secs());
+    }
 }
 
 fn show_objects(mut objects: Query<(&Object, &mut Visibility), Changed<Object>>) {

@@ -8,7 +8,7 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::net::{ClientStats, ClientStatus, LinkConditions};
 
 use crate::Options;
-use crate::hud::{PANEL, label};
+use crate::canvas::{PANEL, label};
 
 const COLUMNS: usize = 60;
 /// The seconds of one column.
@@ -59,8 +59,8 @@ struct Slider(SliderDef);
 fn set_up(options: Res<Options>, mut commands: Commands) {
     let panel = Node {
         position_type: PositionType::Absolute,
-        // It is above the abilities, and clear of the match's panel.
-        bottom: px(84),
+        // It is between the kill feed and the weapon.
+        bottom: percent(30),
         right: px(12),
         width: px(276),
         padding: UiRect::all(px(6)),

@@ -5,7 +5,7 @@ use bevy_sinew::ToBevy;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::prelude::ControllerId;
 
-use crate::games::Lineup;
+use crate::lineup::Lineup;
 use crate::{Options, platform};
 
 /// The token that a client joins with.

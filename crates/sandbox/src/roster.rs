@@ -4,11 +4,10 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 
 use crate::Options;
-use crate::games::Lineup;
+use crate::lineup::Lineup;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Startup, populate.run_if(|options: Res<Options>| !options.is_guest()))
-        .add_systems(Update, pass_keyboard)
+    app.add_systems(Update, pass_keyboard)
         .add_systems(FixedUpdate, rescue.before(SinewSystems::Collect));
 }
 
@@ -17,9 +16,9 @@ pub(crate) fn hero(lineup: &Lineup, player: u32) -> impl Bundle + use<> {
     (Pawn::new(lineup.hero.clone()).in_team(team), Player(player), place)
 }
 
-fn populate(lineup: Res<Lineup>, options: Res<Options>, mut commands: Commands) {
-    for player in 1..=options.players {
-        commands.spawn(hero(&lineup, player));
+pub(crate) fn populate(lineup: &Lineup, players: u32, commands: &mut Commands) {
+    for player in 1..=players {
+        commands.spawn(hero(lineup, player));
     }
     for (pawn_type, team, place) in &lineup.extras {
         commands.spawn((Pawn::new(pawn_type.clone()).in_team(*team), *place));
@@ -39,7 +38,7 @@ fn pass_keyboard(keys: Res<ButtonInput<KeyCode>>, sinew: Res<Sinew>, mut players
     }
 }
 
-/// Brings back whoever has fallen off the world.
+/// Brings back whoever has fallen off the world alive.
 fn rescue(
     pawns: Query<(Entity, &Simulated, Option<&Player>)>,
     (sinew, lineup, options): (Res<Sinew>, Res<Lineup>, Res<Options>),
@@ -50,6 +49,7 @@ fn rescue(
         if let Some(pawn) = sinew
             .pawn(id.id())
             .filter(|pawn| pawn.position().y < -25.0 || pawn.position().length() > 400.0)
+            .filter(|pawn| !pawn.actor().is_dead())
         {
             let cell = pawn.actor().cell().map_or("", |cell| sinew.names().of(cell));
             commands

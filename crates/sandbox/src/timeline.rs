@@ -5,14 +5,15 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::prelude::Replay;
 
 use crate::Options;
-use crate::hud::{PANEL, label};
+use crate::canvas::{PANEL, label};
+use crate::session::Session;
 
 const HELP: &str = "F1 inspect   F4 trajectory   F5 record   F6 replay   hold F7 to rewind";
 const FILE: &str = "last.replay";
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, set_up)
-        .add_systems(Update, record_and_replay)
+        .add_systems(Update, (record_and_replay, show_line))
         .add_systems(FixedUpdate, rewind.before(SinewSystems::Collect));
 }
 
@@ -24,18 +25,27 @@ fn set_up(mut sinew: ResMut<Sinew>, mut commands: Commands) {
     sinew.keep_history(20.0);
     let across = Node {
         position_type: PositionType::Absolute,
-        bottom: px(6),
+        bottom: px(0),
         width: percent(100),
         justify_content: JustifyContent::Center,
         ..default()
     };
 
-    let line = Node { padding: UiRect::axes(px(8), px(3)), ..default() };
+    let line = Node { padding: UiRect::axes(px(8), px(1)), ..default() };
     commands.spawn((
         across,
         GlobalZIndex(1),
-        children![(StatusLine::default(), label(HELP, 12.0), line, BackgroundColor(PANEL))],
+        children![(StatusLine::default(), label(HELP, 10.0), line, BackgroundColor(PANEL))],
     ));
+}
+
+fn show_line(
+    mut line: Single<&mut Visibility, With<StatusLine>>,
+    session: Res<Session>,
+    options: Res<Options>,
+) {
+    let is_shown = session.is_playing() && !options.no_hud && options.frames.is_none();
+    line.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
 }
 
 /// Three ticks back and one on, which is backward at twice the speed.

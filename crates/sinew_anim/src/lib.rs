@@ -67,7 +67,9 @@ mod usage;
 pub use action::{ActionClip, ActionClipId, Actions, ClipLayer, ClipSection, Notify, Playing};
 pub use aim_offset::{AimOffset, AimPose};
 pub use blend::Mask;
-pub use blend_space::{BlendSample, BlendSettings, BlendSpace, BlendSpaceDef, BlendSpaceId, BlendSpacePlayer};
+pub use blend_space::{
+    BlendSample, BlendSettings, BlendSpace, BlendSpaceDef, BlendSpaceId, BlendSpacePlayer,
+};
 pub use catalog::{Catalog, CatalogEntry, CatalogProfile, CatalogProfileId};
 pub use chooser::{Chooser, ChooserId, Facts};
 pub use clip::{Clip, Root};

@@ -13,9 +13,9 @@ use sinew_core::{
 use crate::chooser::{self, fits};
 use crate::usage::Usage;
 use crate::{
-    BlendSpaceDef, BlendSpaceId, GripDef, GripId, SocketDef, SocketId, model_clips,
-    ActionClip, ActionClipId, Approach, BuildSettings, CatalogProfile, CatalogProfileId, Chooser,
-    ChooserId, Clip, ClipSection, Database, Facts, MatchSettings, Physique, RigNames, gait,
+    ActionClip, ActionClipId, Approach, BlendSpaceDef, BlendSpaceId, BuildSettings, CatalogProfile,
+    CatalogProfileId, Chooser, ChooserId, Clip, ClipSection, Database, Facts, GripDef, GripId,
+    MatchSettings, Physique, RigNames, SocketDef, SocketId, gait, model_clips,
 };
 
 sinew_core::define_id!(
@@ -233,7 +233,12 @@ impl AnimationLibrary {
         if found.is_none() && !self.databases.iter().any(|(_, def)| is_unbuilt(def)) {
             let help = did_you_mean(name, clips().map(|clip| clip.name.as_str()));
             let message = format!("no database has a clip `{name}`");
-            loader.problems.report(Severity::Error, node.span, message, help.or(otherwise.map(Into::into)));
+            loader.problems.report(
+                Severity::Error,
+                node.span,
+                message,
+                help.or(otherwise.map(Into::into)),
+            );
         }
         found
     }
@@ -241,7 +246,8 @@ impl AnimationLibrary {
     /// Checks that an action's clips exist, and gives one with no sections its whole clip as one.
     fn link(&self, loader: &mut Loader<'_>, id: ActionClipId, mut def: ActionClip) -> ActionClip {
         let is_named = |clip: &Clip| clip.name.eq_ignore_ascii_case(&def.clip);
-        def.is_built_in = gait::gestures().iter().any(is_named) && !self.stored_clips().any(is_named);
+        def.is_built_in =
+            gait::gestures().iter().any(is_named) && !self.stored_clips().any(is_named);
         if !def.sections.is_empty() || !loader.is_sound(id) {
             return def;
         }
@@ -275,7 +281,9 @@ impl AnimationLibrary {
         };
 
         Self {
-            action_clips: self.action_clips.map(|_, def| recast(def).unwrap_or_else(|| def.clone())),
+            action_clips: self
+                .action_clips
+                .map(|_, def| recast(def).unwrap_or_else(|| def.clone())),
             model_blend_spaces: model_clips::blend_spaces(&clips),
             model_clips: Some(clips.clone()),
             ..self.clone()
@@ -421,7 +429,8 @@ fn load(
         "`clips` needs a `file` to be built into",
     );
 
-    let MatchSettings { interval, continue_bias, continue_margin, blend, pace, lean, .. } = def.matching;
+    let MatchSettings { interval, continue_bias, continue_margin, blend, pace, lean, .. } =
+        def.matching;
     for (key, value, range) in [
         ("interval", interval, 0.0..=10.0),
         ("continue_bias", continue_bias, 0.0..=1.0),

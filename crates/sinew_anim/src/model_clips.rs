@@ -30,7 +30,8 @@ const STANDING: [&[&str]; 8] = [
     &["*strafe*right*", "right*strafe*"],
     &["walk*back*", "run*back*"],
 ];
-const CROUCHING: [&[&str]; 2] = [&["crouch*idle*"], &["crouch*fwd*", "crouch*forward*", "crouch*walk*"]];
+const CROUCHING: [&[&str]; 2] =
+    [&["crouch*idle*"], &["crouch*fwd*", "crouch*forward*", "crouch*walk*"]];
 
 fn find<'a>(database: &'a Database, patterns: &[&str]) -> Option<&'a Clip> {
     let originals = database.clips().iter().filter(|clip| !clip.name.ends_with(Clip::MIRRORED));
@@ -45,7 +46,8 @@ pub(crate) fn blend_spaces(database: &Database) -> Vec<BlendSpaceDef> {
         let idle = find(database, names[0])?;
         let gaits = names[1..].iter().filter_map(|patterns| find(database, patterns));
         let gaits: Vec<_> = gaits.filter(|clip| clip.velocity().length() > 0.3).collect();
-        let sample = |clip: &Clip, speed| BlendSample { clip: clip.name.clone(), speed, heading: None };
+        let sample =
+            |clip: &Clip, speed| BlendSample { clip: clip.name.clone(), speed, heading: None };
 
         (!gaits.is_empty()).then(|| BlendSpaceDef {
             samples: [sample(idle, Some(0.0))]
@@ -60,7 +62,11 @@ pub(crate) fn blend_spaces(database: &Database) -> Vec<BlendSpaceDef> {
 }
 
 /// An action that plays `built_in`, changed to play the database's own clip if it has one.
-pub(crate) fn recast(action: &ActionClip, built_in: &Clip, database: &Database) -> Option<ActionClip> {
+pub(crate) fn recast(
+    action: &ActionClip,
+    built_in: &Clip,
+    database: &Database,
+) -> Option<ActionClip> {
     let (_, patterns) = ACTIONS.iter().find(|(name, _)| *name == built_in.name)?;
     let own = find(database, patterns)?;
     let longer = own.seconds() / built_in.seconds();

@@ -52,11 +52,7 @@ impl Placement {
     }
 
     pub(crate) fn check(&self, loader: &mut Loader<'_>, node: &Value) {
-        loader.require(
-            self.at.length() <= MAX_DISTANCE,
-            node.at("at"),
-            "this must be within 10 m",
-        );
+        loader.require(self.at.length() <= MAX_DISTANCE, node.at("at"), "this must be within 10 m");
         for (key, degrees) in [("yaw", self.yaw), ("pitch", self.pitch), ("roll", self.roll)] {
             loader.require_within(node, key, degrees, -360.0..=360.0);
         }

@@ -17,7 +17,8 @@ impl Usage<'_> {
         modes: &[&str],
         tags: impl Iterator<Item = Tag> + Clone,
     ) -> Option<I> {
-        let is_in_mode = |wanted: &String| modes.iter().any(|mode| wanted.eq_ignore_ascii_case(mode));
+        let is_in_mode =
+            |wanted: &String| modes.iter().any(|mode| wanted.eq_ignore_ascii_case(mode));
         let suits = |usage: &Self| {
             (usage.cells.is_empty() || cell.is_some_and(|cell| usage.cells.contains(&cell)))
                 && (usage.modes.is_empty() || usage.modes.iter().any(is_in_mode))
@@ -25,7 +26,9 @@ impl Usage<'_> {
         };
 
         all.filter(|(_, usage)| suits(usage))
-            .min_by_key(|(_, usage)| (usage.cells.is_empty(), usage.modes.is_empty(), usage.when.is_none()))
+            .min_by_key(|(_, usage)| {
+                (usage.cells.is_empty(), usage.modes.is_empty(), usage.when.is_none())
+            })
             .map(|(id, _)| id)
     }
 }

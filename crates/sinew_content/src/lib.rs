@@ -13,10 +13,10 @@ mod baked_tiles;
 mod bundle;
 mod families;
 mod files;
-
 mod merge;
 mod model;
 mod pack;
+pub mod presentation;
 mod recorded_colliders;
 mod recorder;
 mod reload;

@@ -100,6 +100,7 @@ impl PackMerger {
             for (name, text) in [
                 ("built-in motions", Content::BUILT_IN),
                 ("built-in animation", AnimationLibrary::BUILT_IN),
+                ("built-in feedback", crate::presentation::BUILT_IN),
             ] {
                 let built_in = parse_toml(name, text, &mut self.problems)?;
                 self.document.merge(built_in, &mut self.problems);

@@ -11,6 +11,7 @@ use sinew_sim::{Content, Extensions};
 
 use crate::files::MANIFEST;
 use crate::merge::PackMerger;
+use crate::presentation::Presentation;
 use crate::{Bundle, Files, ModelSummary, families, model};
 
 /// The sections in which a definition can name a `family`.
@@ -26,6 +27,8 @@ pub struct Pack {
     pub content: Arc<Content>,
     /// The pack's animation: databases, action clips and choosers.
     pub repertoire: Arc<AnimationLibrary>,
+    /// The pack's cameras, sounds, effects and display.
+    pub presentation: Arc<Presentation>,
     /// For each database whose `clips` are on disk: the path of the clips, and the path of its file.
     #[doc(hidden)]
     pub database_paths: Vec<(sinew_anim::DatabaseId, [PathBuf; 2])>,
@@ -116,13 +119,14 @@ impl Pack {
             let content =
                 Content::read(&mut loader, tick_rate.unwrap_or_default(), extensions, &mut import);
             let animation = crate::animation::read(&mut loader, &models);
+            let presentation = Presentation::read(&mut loader);
             let (tiles, tiles_path) = crate::baked_tiles::read(&mut loader, &models);
             crate::rules::check(&mut loader);
             loader.refuse_unknown_sections();
-            (content.with_baked_tiles(tiles), animation, tiles_path)
+            (content.with_baked_tiles(tiles), animation, presentation, tiles_path)
         });
 
-        let ((content, (repertoire, database_paths), baked_tiles_path), warnings) =
+        let ((content, (repertoire, database_paths), presentation, baked_tiles_path), warnings) =
             problems.into_result(content)?;
         let folder = if let Files::Folder(folder) = files { Some(folder.clone()) } else { None };
         let name = manifest.and_then(|manifest| manifest.name).unwrap_or_else(|| "unnamed".into());
@@ -131,6 +135,7 @@ impl Pack {
             name,
             content: Arc::new(content),
             repertoire: Arc::new(repertoire),
+            presentation: Arc::new(presentation),
             database_paths,
             baked_tiles_path,
             models: summaries,

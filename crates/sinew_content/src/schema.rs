@@ -22,7 +22,8 @@ pub fn pack_schema(extensions: &Extensions) -> Value {
             .section_schemas(generator)
             .into_iter()
             .chain(own)
-            .chain(sinew_anim::AnimationLibrary::section_schemas(generator));
+            .chain(sinew_anim::AnimationLibrary::section_schemas(generator))
+            .chain(crate::presentation::Presentation::section_schemas(generator));
 
         let mut properties: Map<_, _> =
             sections.map(|(name, schema)| (name.to_owned(), schema.to_value())).collect();

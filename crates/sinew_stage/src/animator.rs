@@ -140,7 +140,8 @@ impl Animator {
         self.unposed += frame.seconds;
 
         self.is_fresh = self.is_due(frame);
-        if let Some(pawn) = simulation.world().pawn(self.director.pawn()).filter(|_| self.is_fresh) {
+        if let Some(pawn) = simulation.world().pawn(self.director.pawn()).filter(|_| self.is_fresh)
+        {
             let seconds = std::mem::take(&mut self.unposed);
             self.pose_pawn(simulation, pawn, Frame { seconds, ..frame });
         }
@@ -186,7 +187,10 @@ impl Animator {
         self.note_fallback(&now);
 
         let has_hands = self.clips.hands.is_some();
-        let held = self.weapon.handling(&self.director, content, pawn, frame.seconds).filter(|_| has_hands);
+        let held = self
+            .weapon
+            .handling(&self.director, content, pawn, frame.seconds)
+            .filter(|_| has_hands);
         let root = self.locomotion.root().transform();
         let aside = wrap(pawn.aim().yaw() - self.locomotion.root().yaw);
 
@@ -263,7 +267,8 @@ impl Animator {
         let root = self.locomotion.root().transform();
         let skeleton = self.clips.skeleton();
         let turn = self.death.update(pawn.actor().is_dead(), frame.seconds, || {
-            let head = self.director.mode_clip().and_then(|action| self.clips.last_head_place(action));
+            let head =
+                self.director.mode_clip().and_then(|action| self.clips.last_head_place(action));
             let normal = pawn.mover().ground().map_or(pawn.mover().up(), |ground| ground.normal);
 
             head.map_or(0.0, |head| {

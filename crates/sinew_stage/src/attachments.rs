@@ -83,7 +83,9 @@ impl Animator {
             let is_stowed = self.in_hand.is_none_or(|(held, ..)| held != weapon)
                 && content.weapons()[weapon].suits(pawn.actor().cell());
 
-            if is_stowed && let Some(grip) = grip_of(&self.director, content, weapon).filter(is_visible) {
+            if is_stowed
+                && let Some(grip) = grip_of(&self.director, content, weapon).filter(is_visible)
+            {
                 put(Attached::Weapon(weapon), &mut library.grips()[grip].stow.iter().copied());
             }
         }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use sinew_anim::{
-    ActionClip, ActionClipId, AimOffset, AnimationLibrary, BlendSettings, BlendSpace, Hands, Socket, SocketId, BodyId, Clip, ClipLayer, Database, DatabaseId, Mask, Physique,
-    Pose, Skeleton,
+    ActionClip, ActionClipId, AimOffset, AnimationLibrary, BlendSettings, BlendSpace, BodyId, Clip,
+    ClipLayer, Database, DatabaseId, Hands, Mask, Physique, Pose, Skeleton, Socket, SocketId,
 };
 use sinew_core::{Id, Table, Vec2, Vec3};
 use sinew_sim::Pawn;
@@ -31,9 +31,13 @@ pub(crate) struct ActionSource {
 }
 
 /// The first database that has a clip with this name, and the clip's index in it.
-fn find<'a>(fitted: &'a [RetargetedDatabase], name: &str) -> Option<(&'a RetargetedDatabase, usize)> {
+fn find<'a>(
+    fitted: &'a [RetargetedDatabase],
+    name: &str,
+) -> Option<(&'a RetargetedDatabase, usize)> {
     fitted.iter().find_map(|own| {
-        let index = own.database.clips().iter().position(|clip| clip.name.eq_ignore_ascii_case(name))?;
+        let index =
+            own.database.clips().iter().position(|clip| clip.name.eq_ignore_ascii_case(name))?;
         Some((own, index))
     })
 }
@@ -48,11 +52,15 @@ impl ActionSource {
         };
 
         // A model's own `Roll` must not be taken for the built-in `roll`, whose times the action has.
-        let (own, clip) = find(if def.is_built_in() { &fitted[fitted.len() - 1..] } else { fitted }, &def.clip)?;
+        let (own, clip) =
+            find(if def.is_built_in() { &fitted[fitted.len() - 1..] } else { fitted }, &def.clip)?;
         let mut ahead = Pose::default();
         own.database.clips()[clip].sample(0.0, &mut ahead);
 
-        let aiming = def.aim.iter().filter_map(|pose| Some((Vec2::new(pose.yaw, pose.pitch), first_frame(&pose.clip)?)));
+        let aiming = def
+            .aim
+            .iter()
+            .filter_map(|pose| Some((Vec2::new(pose.yaw, pose.pitch), first_frame(&pose.clip)?)));
         Some(Self {
             database: own.database.clone(),
             clip,
@@ -100,7 +108,8 @@ impl ClipSet {
     ) -> Result<Arc<Self>, String> {
         let sources = library.databases().map(|_, def| def.database());
         let model = library.model_clips();
-        let model_spaces = model.filter(|_| fallback.is_none()).map_or(&[][..], |(_, spaces)| spaces);
+        let model_spaces =
+            model.filter(|_| fallback.is_none()).map_or(&[][..], |(_, spaces)| spaces);
 
         // The built-in clips come last, so that any others of the same names are found first.
         let built_in = Database::built_in();
@@ -120,7 +129,8 @@ impl ClipSet {
 
         let mut fitted = Vec::<RetargetedDatabase>::new();
 
-        for source in all.iter().filter(|source| !Arc::ptr_eq(source, &built_in)).chain([&built_in]) {
+        for source in all.iter().filter(|source| !Arc::ptr_eq(source, &built_in)).chain([&built_in])
+        {
             if !fitted.iter().any(|done| Arc::ptr_eq(&done.source, source)) {
                 let scale = sinew_anim::Retarget::new(source.skeleton(), skeleton, build)?.scale();
                 let database = if source.skeleton() == skeleton {
@@ -189,7 +199,8 @@ impl ClipSet {
         }
 
         let (_, own) = self.library.model_clips()?;
-        let suited = own.iter().position(|def| def.modes.iter().any(|mode| mode == now.pace.name()))?;
+        let suited =
+            own.iter().position(|def| def.modes.iter().any(|mode| mode == now.pace.name()))?;
         let index = self.library.blend_spaces().len() + suited;
         let has_database = self.library.database_for(cell, &now.modes(), tags.iter()).is_some();
         (index < self.blend_spaces.len() && !has_database).then_some(index)

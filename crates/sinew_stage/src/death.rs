@@ -21,7 +21,12 @@ pub(crate) struct DeathFall {
 
 impl DeathFall {
     /// The degrees that the body has turned by on this frame. `choose` gives the whole turn, and is asked once.
-    pub(crate) fn update(&mut self, is_dead: bool, seconds: f32, choose: impl FnOnce() -> f32) -> f32 {
+    pub(crate) fn update(
+        &mut self,
+        is_dead: bool,
+        seconds: f32,
+        choose: impl FnOnce() -> f32,
+    ) -> f32 {
         self.turn = is_dead.then(|| self.turn.unwrap_or_else(|| (choose(), 0.0)));
         let Some((degrees, age)) = &mut self.turn else { return 0.0 };
 
@@ -45,7 +50,8 @@ pub(crate) fn turn_with_room(
 
     let has_room = |turn: &f32| {
         let way = to_world.rotation * math::rotation(*turn, 0.0) * head.with_y(0.0);
-        let along_ground = (way - up * way.dot(normal) / normal.dot(up).max(0.5)).normalize_or_zero();
+        let along_ground =
+            (way - up * way.dot(normal) / normal.dot(up).max(0.5)).normalize_or_zero();
         let end = from + along_ground * (length - CLEARANCE);
 
         level.cast_ray(from, along_ground, length).is_none()

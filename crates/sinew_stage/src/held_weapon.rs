@@ -20,7 +20,11 @@ pub(crate) struct HeldWeapon {
 }
 
 /// The grip of a weapon.
-pub(crate) fn grip_of(montages: &MontagePlayer, content: &Content, weapon: WeaponId) -> Option<GripId> {
+pub(crate) fn grip_of(
+    montages: &MontagePlayer,
+    content: &Content,
+    weapon: WeaponId,
+) -> Option<GripId> {
     let class = content.weapons().get(weapon)?.class;
     montages.library().grip_for(content.names().of(weapon), class.name())
 }

@@ -61,7 +61,13 @@ impl Layers {
         layered
     }
 
-    fn blend(&mut self, pose: &mut Pose, playing: &Playing, inputs: &LayerInputs<'_>, layered: &mut Layered) {
+    fn blend(
+        &mut self,
+        pose: &mut Pose,
+        playing: &Playing,
+        inputs: &LayerInputs<'_>,
+        layered: &mut Layered,
+    ) {
         let clips = inputs.clips;
         let Some(source) = &clips.actions[playing.action] else { return };
         let def = &clips.library.action_clips()[playing.action];
@@ -69,7 +75,9 @@ impl Layers {
         clip.sample(playing.time, &mut self.scratch);
 
         if let Some(ledge) = def.ledge {
-            if let Some(crossing) = inputs.montages.crossing_progress.filter(|_| !playing.is_fading()) {
+            if let Some(crossing) =
+                inputs.montages.crossing_progress.filter(|_| !playing.is_fading())
+            {
                 let start = inputs.root.inverse() * crossing.start(inputs.feet);
                 let [lip, end] = crossing.marks();
                 let warp = Warp::new(clip, clips.skeleton(), ledge.scaled(source.scale), lip, end);

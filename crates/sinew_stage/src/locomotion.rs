@@ -52,7 +52,9 @@ impl Locomotion {
     }
 
     pub(crate) fn is_locked(&self, side: Side) -> bool {
-        self.blended.as_ref().map_or(self.matcher.is_locked(side), |(_, player)| player.is_locked(side))
+        self.blended
+            .as_ref()
+            .map_or(self.matcher.is_locked(side), |(_, player)| player.is_locked(side))
     }
 
     pub(crate) fn is_matching(&self) -> bool {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use sinew_ability::{AbilityEvent, AbilityId, EndReason};
-use sinew_anim::{ActionClipId, Actions, AnimationLibrary, ChooserId, Facts, Pace, WeaponMotion, wrap};
+use sinew_anim::{
+    ActionClipId, Actions, AnimationLibrary, ChooserId, Facts, Pace, WeaponMotion, wrap,
+};
 use sinew_combat::WeaponId;
 use sinew_core::data::to_value;
 use sinew_core::{Names, PawnId, Vec3};
@@ -163,7 +165,11 @@ impl MontagePlayer {
     /// The weapon of a swing whose action is still playing.
     pub(crate) fn swung_weapon(&self) -> Option<WeaponId> {
         let swing = self.weapon_timing.swing?;
-        self.actions.playing().iter().any(|playing| playing.action == swing.action).then_some(swing.weapon)
+        self.actions
+            .playing()
+            .iter()
+            .any(|playing| playing.action == swing.action)
+            .then_some(swing.weapon)
     }
 
     /// The action that the chooser `movement` plays.
@@ -184,7 +190,8 @@ impl MontagePlayer {
     /// Whether the pawn should face its aim: with a weapon up, in a swing, or in an ability's clip.
     pub(crate) fn is_aiming(&self) -> bool {
         let by_ability = |action| self.abilities.iter().any(|&(_, clip)| clip == action);
-        let is_raised = |action| self.library.action_clips()[action].weapon_motion != Some(WeaponMotion::Carry);
+        let is_raised =
+            |action| self.library.action_clips()[action].weapon_motion != Some(WeaponMotion::Carry);
 
         self.hold.action.is_some_and(is_raised)
             || self.swung_weapon().is_some()
@@ -239,15 +246,16 @@ impl MontagePlayer {
                 });
             }
             EventKind::World(WorldEvent::Fired { weapon, .. }) => {
-                let held = simulation.world().pawn(self.pawn).and_then(|pawn| pawn.loadout().in_hand());
-                self.weapon_timing.is_shot_from_hand = held.is_some_and(|held| held.weapon == weapon);
+                let held =
+                    simulation.world().pawn(self.pawn).and_then(|pawn| pawn.loadout().in_hand());
+                self.weapon_timing.is_shot_from_hand =
+                    held.is_some_and(|held| held.weapon == weapon);
 
                 self.ask("fire", weapon);
                 if !self.weapon_timing.is_shot_from_hand {
                     self.ask("cast", weapon);
                 }
             }
-            EventKind::World(WorldEvent::Drawn { weapon, .. }) => self.ask("draw", weapon),
             EventKind::World(WorldEvent::Swung { weapon, .. }) => self.ask("swing", weapon),
             EventKind::World(WorldEvent::Teleported | WorldEvent::Respawned) => {
                 self.teleported = true
@@ -306,7 +314,13 @@ impl MontagePlayer {
     }
 
     /// Asks the choosers whose clips last as long as their results do.
-    fn ask_held_choosers(&mut self, content: &Content, pawn: &Pawn, now: &PawnFacts<'_>, seconds: f32) {
+    fn ask_held_choosers(
+        &mut self,
+        content: &Content,
+        pawn: &Pawn,
+        now: &PawnFacts<'_>,
+        seconds: f32,
+    ) {
         let mover = pawn.mover();
         let library = &*self.library;
 
@@ -331,7 +345,9 @@ impl MontagePlayer {
 
         for (chooser, held, applies) in all {
             let has_result = applies
-                && held.chooser.is_some_and(|id| library.choose_into(id, &facts, &mut self.scratch));
+                && held
+                    .chooser
+                    .is_some_and(|id| library.choose_into(id, &facts, &mut self.scratch));
             if !has_result {
                 self.scratch.clear();
             }
@@ -372,7 +388,8 @@ impl MontagePlayer {
                 let strided = def.stride.map(|stride| self.mode_distance / stride);
 
                 held.age += seconds;
-                let weapon = pawn.loadout().in_hand().and_then(|held| content.weapons().get(held.weapon));
+                let weapon =
+                    pawn.loadout().in_hand().and_then(|held| content.weapons().get(held.weapon));
                 let fitted = weapon
                     .filter(|_| def.fit && chooser == "reload")
                     .map(|weapon| reload_time(def, weapon, held.age));
@@ -384,7 +401,7 @@ impl MontagePlayer {
 
     /// Fades the interruptible actions of a pawn that steers, attacks or has died.
     fn interrupt(&mut self, pawn: &Pawn) {
-        let attacks = self.asked.iter().any(|(chooser, _)| *chooser != "draw");
+        let attacks = !self.asked.is_empty();
         if pawn.mover().wish == Vec3::ZERO && !attacks && !pawn.actor().is_dead() {
             return;
         }
@@ -409,6 +426,14 @@ impl MontagePlayer {
 
     /// Asks the choosers of this frame's shots, swings and draws.
     fn ask_for_weapons(&mut self, pawn: &Pawn, now: &PawnFacts<'_>) {
+        // A draw's event comes at its end, so its start is seen by the weapon in hand.
+        let in_hand = pawn.loadout().in_hand().map(|held| held.weapon);
+        let is_other =
+            self.weapon_timing.in_hand.replace(in_hand).is_some_and(|before| before != in_hand);
+        if let Some(weapon) = in_hand.filter(|_| is_other) {
+            self.ask("draw", weapon);
+        }
+
         for at in 0..self.asked.len() {
             let (chooser, weapon) = self.asked[at];
             let words = now.words(Some(weapon), Default::default());
@@ -416,7 +441,8 @@ impl MontagePlayer {
             let mut facts = Facts::new(&words, &numbers);
             facts.tags = Some(pawn.actor().tags());
 
-            let started = self.play_once(chooser, &facts).map(|action| WeaponAction::new(action, weapon));
+            let started =
+                self.play_once(chooser, &facts).map(|action| WeaponAction::new(action, weapon));
             match chooser {
                 "swing" => self.weapon_timing.swing = started,
                 "draw" => self.weapon_timing.draw = started,
@@ -449,7 +475,8 @@ impl MontagePlayer {
 
         // A pack's own clip for a hit is the whole of its reaction.
         let flinch = self.play_once("hit", &facts);
-        let is_own = flinch.is_some_and(|action| !self.library.action_clips()[action].is_built_in());
+        let is_own =
+            flinch.is_some_and(|action| !self.library.action_clips()[action].is_built_in());
         if hit.weapon.is_some() && !is_own {
             self.play_once("react", &facts);
         }

@@ -86,7 +86,10 @@ impl PawnIk {
         let skeleton = clips.skeleton();
         let rig = skeleton.rig().ok()?;
         let is_upright = !scene.pawn.actor().is_dead()
-            && matches!(scene.now.mode, "walking" | "falling" | "peeking" | "riding" | "floating" | "flying")
+            && matches!(
+                scene.now.mode,
+                "walking" | "falling" | "peeking" | "riding" | "floating" | "flying"
+            )
             && scene.now.stance != "prone"
             && scene.layered.whole_body < 0.5;
 
@@ -106,7 +109,8 @@ impl PawnIk {
             self.place_hands(skeleton, pose, scene, ahead);
         }
 
-        let way = if aside.abs() < MAX_LOOK_ASIDE { math::direction(aside, pitch) } else { Vec3::NEG_Z };
+        let way =
+            if aside.abs() < MAX_LOOK_ASIDE { math::direction(aside, pitch) } else { Vec3::NEG_Z };
         if let Some(weight) = fade(&mut self.looking, is_upright, scene.seconds) {
             let sighting = handling.map_or(0.0, |handling| handling.raised);
             let weight = weight * (0.8 + 0.2 * sighting);
@@ -137,7 +141,8 @@ impl PawnIk {
         let mut turn = math::rotation(self.trunk[0], self.trunk[1]);
 
         if let Some(handling) = handling {
-            let stance = clips.library.grips()[handling.grip].twist * handling.raised * self.looking;
+            let stance =
+                clips.library.grips()[handling.grip].twist * handling.raised * self.looking;
             handling.chest = turn * math::rotation(handling.swing_twist(), 0.0);
             turn = handling.chest * math::rotation(-stance, 0.0);
         }

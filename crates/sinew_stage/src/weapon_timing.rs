@@ -24,6 +24,8 @@ impl WeaponAction {
 pub(crate) struct WeaponTiming {
     pub swing: Option<WeaponAction>,
     pub draw: Option<WeaponAction>,
+    /// The weapon that was in hand on the frame before, once there has been one.
+    pub in_hand: Option<Option<WeaponId>>,
     /// Whether the latest shot was of the weapon in hand.
     pub is_shot_from_hand: bool,
 }

@@ -112,7 +112,11 @@ impl Binding {
             .inverse()
             * animator.root();
 
-        for (bone, local) in self.0.iter().zip(animator.pose().iter()) {
+        // With no new pose, only the roots are written, so that the body does not turn with its pawn.
+        let bones = self.0.iter().zip(animator.pose().iter());
+        for (bone, local) in
+            bones.filter(|(bone, _)| animator.is_fresh() || bone.joint.parent.is_none())
+        {
             let Ok(mut joint) = joints.get_mut(bone.entity) else { continue };
 
             if bone.joint.parent.is_some() {

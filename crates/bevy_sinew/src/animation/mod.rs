@@ -1,6 +1,8 @@
 //! Posing a pawn's model.
 
+mod attachments;
 mod binding;
+mod detail;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,10 +12,13 @@ use bevy::prelude::*;
 use sinew::anim::{AnimationLibrary, BodyId, Database};
 use sinew::stage::{Animator, ClipSet, Frame, MontagePlayer};
 
+pub use self::attachments::{Armed, Attachment, InSocket};
 use self::binding::{Binding, Hierarchy};
+pub use self::detail::AnimationDetail;
+use self::detail::Viewers;
 use crate::action_clips::{self, ClipTime, Clocks, PlaysMontages};
 use crate::names::lookup;
-use crate::{Simulated, Sinew, SinewSystems, ToSinew};
+use crate::{Player, Simulated, Sinew, SinewSystems, ToSinew};
 
 /// Add this to a pawn to animate the first skinned mesh under it, once that has spawned.
 ///
@@ -34,6 +39,7 @@ pub struct Animated {
     body: Option<Cow<'static, str>>,
     joints: Vec<Entity>,
     strafes: bool,
+    own_clips: Option<Arc<Database>>,
     binding: Option<Binding>,
     animator: Option<Animator>,
     /// Why the model is not animated. It is tried again when the pack changes.
@@ -54,6 +60,12 @@ impl Animated {
     /// Makes the model always face its aim. By default it does so with a weapon up or in an ability's clip, and otherwise faces where it goes.
     pub fn strafing(self) -> Self {
         Self { strafes: true, ..self }
+    }
+
+    /// Uses the clips that came with the model, where they have [usual names](AnimationLibrary::with_model_clips). Give
+    /// every such model the same `Arc`, so that they are retargeted once.
+    pub fn with_clips(self, clips: Arc<Database>) -> Self {
+        Self { own_clips: Some(clips), ..self }
     }
 
     /// The pawn's pose and motion matching, once its model has been found.
@@ -86,8 +98,8 @@ pub struct DefaultClips(pub Arc<Database>);
 #[derive(Default)]
 struct ClipCache {
     library: Option<Arc<AnimationLibrary>>,
-    /// By the skeleton's hash and the body.
-    sets: BTreeMap<(u64, Option<BodyId>), Arc<ClipSet>>,
+    /// By the skeleton's hash, the body, and the address of the model's own clips.
+    sets: BTreeMap<(u64, Option<BodyId>, Option<usize>), Arc<ClipSet>>,
 }
 
 impl ClipCache {
@@ -96,19 +108,26 @@ impl ClipCache {
         &mut self,
         library: &Arc<AnimationLibrary>,
         binding: &Binding,
-        body: Option<&str>,
+        animated: &Animated,
         fallback: Option<&DefaultClips>,
     ) -> Result<Arc<ClipSet>, String> {
-        let body = body.map(|body| lookup::<BodyId>(library.names(), body)).transpose()?;
+        let body = animated
+            .body
+            .as_deref()
+            .map(|body| lookup::<BodyId>(library.names(), body))
+            .transpose()?;
         let joint_names =
             body.map(|body| library.bodies()[body].joints.clone()).unwrap_or_default();
         let skeleton = binding.skeleton(&joint_names)?;
 
-        let key = (skeleton.hash().0, body);
+        let own_clips = animated.own_clips.as_ref();
+        let key = (skeleton.hash().0, body, own_clips.map(|clips| Arc::as_ptr(clips).addr()));
         if let Some(known) = self.sets.get(&key) {
             return Ok(known.clone());
         }
 
+        let recast = own_clips.map(|clips| Arc::new(library.with_model_clips(clips.clone())));
+        let library = recast.as_ref().unwrap_or(library);
         let set =
             ClipSet::new(library, Some(&skeleton), body, fallback.map(|clips| clips.0.clone()))?;
         self.sets.insert(key, set.clone());
@@ -150,7 +169,7 @@ fn create_animators(
             continue;
         }
 
-        match cache.clips_for(library, binding, animated.body.as_deref(), fallback.as_deref()) {
+        match cache.clips_for(library, binding, &animated, fallback.as_deref()) {
             Ok(clips) => {
                 let mut animator = Animator::new(clips, simulated.id());
                 animator.strafes = animated.strafes;
@@ -164,17 +183,21 @@ fn create_animators(
     }
 }
 
-fn update_animators(mut pawns: Query<(&Transform, &mut Animated)>, clocks: Clocks) {
+fn update_animators(
+    mut pawns: Query<(&Transform, &mut Animated, Has<Player>)>,
+    viewers: Viewers,
+    clocks: Clocks,
+) {
     let (seconds, tick_fraction) = clocks.now();
     let simulation = &clocks.sinew.simulation;
 
-    pawns.par_iter_mut().for_each(|(transform, mut animated)| {
+    pawns.par_iter_mut().for_each(|(transform, mut animated, is_played)| {
         let Some(animator) = &mut animated.animator else { return };
 
-        animator.update(
-            simulation,
-            Frame::new(transform.translation.to_sinew(), seconds, tick_fraction),
-        );
+        let frame = Frame::new(transform.translation.to_sinew(), seconds, tick_fraction);
+        let detail =
+            if is_played { frame.detail } else { viewers.detail_at(transform.translation) };
+        animator.update(simulation, frame.with_detail(detail));
         if let Some(why) = animator.warning() {
             warn_once!("{why}");
         }
@@ -195,13 +218,21 @@ fn pose_models(
 }
 
 pub(crate) fn register(app: &mut App) {
+    app.init_resource::<AnimationDetail>();
     app.add_systems(
         FixedUpdate,
         action_clips::handle_events::<Animated>.in_set(SinewSystems::Publish),
     )
     .add_systems(
         RunFixedMainLoop,
-        (create_animators, update_animators, pose_models, action_clips::notify::<Animated>)
+        (
+            create_animators,
+            update_animators,
+            pose_models,
+            attachments::follow_sockets,
+            attachments::follow_weapons,
+            action_clips::notify::<Animated>,
+        )
             .chain()
             .in_set(SinewSystems::Animate),
     );

@@ -161,18 +161,38 @@ pub(crate) fn register(app: &mut App, folder: &str, extensions: Arc<Extensions>)
         .insert_resource(listings.clone())
         .register_asset_loader(PackLoader { server: server.clone(), extensions, listings });
 
+    app.insert_resource(WatchedPack(server.load(asset_path(folder)))).add_systems(
+        PreUpdate,
+        (watch, listing::look_for_new_files)
+            .in_set(SinewSystems::Receive)
+            .after(crate::restart::carry_out)
+            .before(crate::players::add_new_players),
+    );
+}
+
+/// The path of the asset of the pack in a folder, or of a bundle.
+fn asset_path(folder: &str) -> String {
     let path = if is_bundle(Path::new(folder)) {
         folder.to_owned()
     } else {
         format!("{}/pack.toml", folder.trim_end_matches("pack.toml").trim_end_matches('/'))
     };
-    app.insert_resource(WatchedPack(server.load(path.trim_start_matches('/').to_owned())))
-        .add_systems(
-            PreUpdate,
-            (watch, listing::look_for_new_files)
-                .in_set(SinewSystems::Receive)
-                .before(crate::players::add_new_players),
-        );
+    path.trim_start_matches('/').into()
+}
+
+/// Watches the pack in another folder, and installs it once it has loaded.
+pub(crate) fn switch_to(world: &mut World, folder: &str) {
+    if !world.contains_resource::<WatchedPack>() {
+        let why = "a plugin from `SinewPlugin::from_pack` loads no assets";
+        return install(world, Err(Diagnostic::error(folder, why).into()));
+    }
+
+    let handle = world.resource::<AssetServer>().load(asset_path(folder));
+    let loaded = world.resource::<Assets<PackAsset>>().get(&handle).map(|asset| asset.0.clone());
+    world.insert_resource(WatchedPack(handle));
+    if let Some(outcome) = loaded {
+        install(world, outcome);
+    }
 }
 
 /// Installs the pack when its asset has loaded, changed or failed.

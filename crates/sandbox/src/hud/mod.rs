@@ -1,264 +1,147 @@
-//! Each player's bars, abilities, effects and keys.
+//! What is drawn over each player's view.
 
-mod game;
-mod readings;
+mod combat;
+mod markers;
+mod player;
+mod standings;
+mod wheel;
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
+use bevy_sinew::sinew::ability::AttributeId;
+use bevy_sinew::sinew::content::presentation::CameraView;
+use bevy_sinew::sinew::core::TagQuery;
+use bevy_sinew::sinew::prelude::LocalPlayer;
+use bevy_sinew::sinew::sim::{self, Holder, HolderId};
+use bevy_sinew::{PawnCamera, Prompt};
 
-pub(crate) use self::readings::key_name;
-use self::readings::{Gauge, abilities, effects, keys, standings, story, weapon};
-use crate::cameras::{self, ViewOf};
+pub(crate) use self::standings::{clock_text, draw_scoreboard};
+use crate::Options;
+use crate::canvas::{Canvas, Layer};
+use crate::session::Session;
 
-pub(crate) const PANEL: Color = Color::srgba(0.04, 0.06, 0.1, 0.72);
-const BAR_COLORS: [Color; 3] =
-    [Color::srgb(0.8, 0.2, 0.2), Color::srgb(0.2, 0.6, 0.3), Color::srgb(0.25, 0.45, 0.85)];
+/// The space that is kept clear at the edges of a view.
+const MARGIN: f32 = 14.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(add_hud).add_systems(Update, (place, fill, aim.after(cameras::follow)));
+    let is_shown =
+        |session: Res<Session>, options: Res<Options>| session.is_playing() && !options.no_hud;
+    app.add_plugins(combat::plugin).add_systems(Update, draw.in_set(Layer::Hud).run_if(is_shown));
 }
 
-pub(crate) fn label(text: impl Into<String>, size: f32) -> impl Bundle {
-    (Text::new(text), TextFont::from_font_size(size))
+/// One camera's part of the window, and the pawn that it follows.
+struct View<'a> {
+    /// The view's place on the canvas.
+    area: Rect,
+    sinew: &'a Sinew,
+    pawn: &'a sim::Pawn,
+    look: &'a Look,
+    /// The pawn's player, if they are at this machine.
+    player: Option<&'a LocalPlayer>,
+    camera_view: Option<CameraView>,
+    camera: &'a Camera,
+    eye: GlobalTransform,
+    /// The window's logical pixels for each unit of the canvas.
+    scale: f32,
 }
 
-#[derive(Component)]
-struct Hud;
-
-#[derive(Component)]
-struct Crosshair;
-
-/// A part of a HUD: a row of gauges, which are added and removed to match.
-#[derive(Component, Clone, Copy)]
-enum Panel {
-    Bars,
-    Abilities,
-    Effects,
-    Keys,
-    Standings,
-    Prompt,
-}
-
-impl Panel {
-    fn layout(self) -> Node {
-        let column = Node {
-            position_type: PositionType::Absolute,
-            flex_direction: FlexDirection::Column,
-            left: px(12),
-            row_gap: px(4),
-            ..default()
-        };
-
-        match self {
-            Self::Bars => Node { bottom: px(80), ..column },
-            Self::Effects => Node { bottom: px(80), left: Val::Auto, right: px(12), ..column },
-            Self::Prompt => {
-                Node { top: percent(62), right: px(12), align_items: AlignItems::Center, ..column }
-            }
-            Self::Keys => Node { top: px(12), row_gap: px(0), ..column },
-            Self::Standings => {
-                Node { top: px(12), left: Val::Auto, right: px(12), row_gap: px(0), ..column }
-            }
-            Self::Abilities => Node {
-                bottom: px(32),
-                right: px(12),
-                flex_direction: FlexDirection::Row,
-                column_gap: px(4),
-                justify_content: JustifyContent::Center,
-                ..column
-            },
-        }
+impl View<'_> {
+    /// Where a point of the world is on the canvas, if it is in front of the camera.
+    fn project(&self, point: Vec3) -> Option<Vec2> {
+        Some(self.camera.world_to_viewport(&self.eye, point).ok()? / self.scale)
     }
 
-    fn gauge(self) -> impl Bundle {
-        let (width, size, justify) = match self {
-            Self::Bars | Self::Effects | Self::Standings => (190.0, 14.0, Justify::Left),
-            Self::Keys => (220.0, 12.0, Justify::Left),
-            Self::Abilities => (84.0, 12.0, Justify::Center),
-            Self::Prompt => (140.0, 18.0, Justify::Center),
-        };
+    /// Where a point of the world is on the canvas, if it is in the view.
+    fn on_screen(&self, point: Vec3) -> Option<Vec2> {
+        self.project(point).filter(|at| self.area.contains(*at))
+    }
 
-        let fill = Node {
-            position_type: PositionType::Absolute,
-            left: px(0),
-            top: px(0),
-            bottom: px(0),
-            ..default()
-        };
+    /// Whether the view is too narrow for all that a whole window shows.
+    fn is_narrow(&self) -> bool {
+        self.area.width() < 900.0
+    }
 
-        let text = (label("", size), TextLayout::new(justify, LineBreak::NoWrap));
-        let (across, down) = if matches!(self, Self::Abilities | Self::Prompt) {
-            (JustifyContent::Center, 6)
-        } else {
-            (JustifyContent::Start, 2)
-        };
-
-        let node = Node {
-            width: px(width),
-            min_width: px(0),
-            padding: UiRect::axes(px(6), px(down)),
-            justify_content: across,
-            overflow: Overflow::clip(),
-            ..default()
-        };
-
-        (node, BackgroundColor(PANEL), children![(fill, BackgroundColor::DEFAULT), text])
+    /// An attribute and its maximum: the pawn's, or else its player's, its team's or the match's.
+    fn attribute(&self, attribute: AttributeId) -> Option<(f32, Option<f32>)> {
+        let holders = [
+            Some(self.pawn.id()),
+            self.pawn.player(),
+            Some(Holder::Team(self.pawn.team()).id()),
+            Some(Holder::Match.id()),
+        ];
+        holders.into_iter().flatten().find_map(|holder| attribute_of(self.sinew, holder, attribute))
     }
 }
 
-fn add_hud(added: On<Add, Player>, mut commands: Commands) {
-    let area = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
-    commands.spawn((Hud, area, ViewOf(added.entity))).with_children(|hud| {
-        for panel in [
-            Panel::Bars,
-            Panel::Abilities,
-            Panel::Effects,
-            Panel::Keys,
-            Panel::Standings,
-            Panel::Prompt,
-        ] {
-            hud.spawn((panel, panel.layout(), ViewOf(added.entity)));
-        }
-    });
-
-    let ring = Node {
-        position_type: PositionType::Absolute,
-        width: px(10),
-        height: px(10),
-        border: UiRect::all(px(2)),
-        border_radius: BorderRadius::MAX,
-        ..default()
-    };
-
-    commands.spawn((Crosshair, ring, BorderColor::all(Color::WHITE), ViewOf(added.entity)));
+/// One holder's attribute, and its maximum.
+fn attribute_of(
+    sinew: &Sinew,
+    holder: HolderId,
+    attribute: AttributeId,
+) -> Option<(f32, Option<f32>)> {
+    let actor = sinew.simulation().world().actor(holder)?;
+    Some((actor.value(attribute)?, actor.max(sinew.content().abilities(), attribute)))
 }
 
-fn place(mut huds: Query<(&mut Node, &ViewOf), With<Hud>>, players: Query<&Player>) {
-    let share = 100.0 / players.iter().len() as f32;
-    for (mut node, of) in &mut huds {
-        let before = players
-            .iter()
-            .filter(|other| players.get(of.0).is_ok_and(|player| other.0 < player.0))
-            .count();
-
-        let placed =
-            Node { left: percent(share * before as f32), width: percent(share), ..node.clone() };
-        node.set_if_neq(placed);
-    }
+/// The share that a holder has left of its first fatal attribute.
+fn health_of(sinew: &Sinew, holder: HolderId) -> Option<f32> {
+    let mut fatal =
+        sinew.content().abilities().attributes().iter().filter(|(_, def)| def.is_fatal());
+    let (left, most) = fatal.find_map(|(id, _)| attribute_of(sinew, holder, id))?;
+    Some(left / most?)
 }
 
-/// The camera is beside the eyes, so the crosshair goes where the shot would, not in the middle.
-fn aim(
-    mut rings: Query<(&mut Node, &mut Visibility, &ViewOf), With<Crosshair>>,
-    cameras: Query<(&Camera, &Transform, &ViewOf)>,
-    looks: Query<(&Look, &Tags)>,
-    sinew: Res<Sinew>,
+/// Whether the match's tags pass a query. With no query, they do.
+fn match_passes(sinew: &Sinew, query: Option<&TagQuery>) -> bool {
+    let tags = sinew
+        .simulation()
+        .world()
+        .actor(Holder::Match.id())
+        .into_iter()
+        .flat_map(|actor| actor.tags().iter());
+    query.is_none_or(|query| query.matches(tags))
+}
+
+fn draw(
+    cameras: Query<(&PawnCamera, &Camera, &Transform)>,
+    pawns: Query<(&Simulated, &Look, Option<&Player>, Option<&Prompt>)>,
+    places: Query<&Transform>,
+    pads: Query<&Gamepad>,
+    mut canvas: ResMut<Canvas>,
+    (sinew, players, fights): (Res<Sinew>, Res<Players>, Res<combat::Fights>),
+    keys: Res<ButtonInput<KeyCode>>,
 ) {
-    for (mut node, mut visibility, of) in &mut rings {
-        let seen = looks
-            .get(of.0)
-            .ok()
-            .filter(|(_, tags)| cameras::is_behind(tags) && !sinew.is_paused())
-            .zip(cameras.iter().find(|camera| camera.2.0 == of.0));
-
-        let at = seen.and_then(|((look, _), (camera, place, _))| {
-            camera.world_to_viewport(&(*place).into(), cameras::aimed_at(look, &sinew)).ok()
-        });
-
-        visibility.set_if_neq(if at.is_some() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-        if let Some(at) = at {
-            node.left = px(at.x - 5.0);
-            node.top = px(at.y - 5.0);
-        }
-    }
-}
-
-type Gauges<'w, 's> = (
-    Query<'w, 's, &'static Children>,
-    Query<'w, 's, (&'static mut Node, &'static mut BackgroundColor)>,
-    Query<'w, 's, &'static mut Text>,
-);
-
-/// Makes each panel's gauges match its pawn.
-fn fill(
-    panels: Query<(Entity, &Panel, &ViewOf)>,
-    pawns: Query<(&Simulated, &Player, &Attributes, &Body, Option<&bevy_sinew::Prompt>)>,
-    (children, mut fills, mut texts): Gauges,
-    (sinew, players, game): (Res<Sinew>, Res<Players>, Res<crate::games::Game>),
-    mut commands: Commands,
-) {
-    for (entity, &panel, of) in &panels {
-        let Ok((id, player, attributes, body, prompt)) = pawns.get(of.0) else { continue };
-        let Some((pawn, input)) =
-            sinew.pawn(id.id()).zip(players.get(player.0).map(|player| player.input()))
+    let canvas = &mut *canvas;
+    for (follower, camera, place) in &cameras {
+        let Some((id, look, player, prompt)) =
+            follower.pawn().and_then(|pawn| pawns.get(pawn).ok())
         else {
             continue;
         };
-
-        let gauges = match panel {
-            Panel::Bars => {
-                let limited = attributes
-                    .iter()
-                    .filter_map(|(name, value, most)| Some((name, value, game.bar(name, most)?)))
-                    .zip(BAR_COLORS.into_iter().cycle());
-
-                limited
-                    .map(|((name, value, most), color)| Gauge {
-                        text: format!("{name:<16}{value:>5.0}"),
-                        full: value / most,
-                        color,
-                    })
-                    .chain(weapon(pawn, &sinew))
-                    .collect()
-            }
-            Panel::Abilities => abilities(pawn, input, &sinew),
-            Panel::Standings => {
-                game::phase(&sinew).into_iter().chain(standings(pawn, &sinew)).collect()
-            }
-            Panel::Prompt => prompt.map(game::prompt).into_iter().collect(),
-            Panel::Effects => {
-                let spoke = players
-                    .get(player.0)
-                    .and_then(|local_player| local_player.command_builder().spoke());
-                game::items(pawn, &sinew)
-                    .into_iter()
-                    .chain(effects(pawn, &sinew))
-                    .chain(story(pawn, spoke, &sinew))
-                    .collect()
-            }
-            Panel::Keys => {
-                let text = format!("Player {:<9}{}", player.0, body.mode.replace('_', " "));
-                keys(
-                    pawn,
-                    Gauge { text, full: 1.0, color: crate::bodies::color_of(Some(player)) },
-                    input,
-                    &sinew,
-                )
-            }
+        let Some((pawn, viewport)) = sinew.pawn(id.id()).zip(camera.logical_viewport_rect()) else {
+            continue;
         };
 
-        let shown = children.get(entity).map_or(&[][..], |shown| shown);
-        for spare in shown.iter().skip(gauges.len()) {
-            commands.entity(*spare).despawn();
-        }
-        for _ in shown.len()..gauges.len() {
-            commands.spawn((panel.gauge(), ChildOf(entity)));
-        }
+        let view = View {
+            area: Rect::from_corners(viewport.min / canvas.scale, viewport.max / canvas.scale),
+            sinew: &sinew,
+            pawn,
+            look,
+            player: player.and_then(|player| players.get(player.0)),
+            camera_view: follower.current_view(),
+            camera,
+            eye: (*place).into(),
+            scale: canvas.scale,
+        };
 
-        for (gauge, parts) in gauges.into_iter().zip(children.iter_many(shown)) {
-            if let Ok(((mut node, mut color), mut text)) =
-                fills.get_mut(parts[0]).and_then(|fill| Ok((fill, texts.get_mut(parts[1])?)))
-            {
-                node.reborrow()
-                    .map_unchanged(|node| &mut node.width)
-                    .set_if_neq(percent(gauge.full.clamp(0.0, 1.0) * 100.0));
-                color.set_if_neq(BackgroundColor(gauge.color));
-                text.set_if_neq(Text(gauge.text));
-            }
-        }
+        markers::draw(canvas, &view, &places, follower.locked_on());
+        combat::draw(canvas, &view, &fights);
+        standings::draw(canvas, &view);
+        player::draw(canvas, &view, prompt);
+        wheel::draw(canvas, &view);
+    }
+
+    if keys.pressed(KeyCode::Tab) || pads.iter().any(|pad| pad.pressed(GamepadButton::Select)) {
+        draw_scoreboard(canvas, Vec2::new(canvas.size.x / 2.0, 170.0), &sinew);
     }
 }

@@ -5,7 +5,8 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::input::PlayerInput;
 
 use super::{Item, Menu, OpenMenu, keys};
-use crate::hud::{key_name, label};
+use crate::canvas::label;
+use crate::words::key_name;
 
 /// How many rows fit in a column.
 const ROWS: usize = 15;
@@ -42,6 +43,8 @@ fn caption(
         Item::Cell(cell) => format!("Play in {}", sinew.names().of(cell)),
         Item::Keys => "Change keys".into(),
         Item::SecondPlayer => if players > 1 { "Drop player 2" } else { "Add player 2" }.into(),
+        Item::Restart => "Start again".into(),
+        Item::TitleMenu => "Main menu".into(),
         Item::Quit => "Quit".into(),
         Item::Binding(binding) => format!(
             "{:<16}{:>12}",

@@ -1,4 +1,4 @@
-//! The pause menu. It is steered by the pack's UI context, so a pad works as keys do.
+//! The pause menu. It is steered by the pack's UI context, or in a pack with none as the other screens are.
 
 mod draw;
 mod keys;
@@ -6,11 +6,14 @@ mod keys;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::core::CellId;
-use bevy_sinew::sinew::input::{ActionId, BindingRef, Family, Phase, PlayerInput};
+use bevy_sinew::sinew::input::{ActionId, BindingRef, ContextId, Family, Phase, PlayerInput};
 
+use crate::screens::{MenuInput, Push};
+use crate::session::Session;
 use crate::{Options, online, roster};
 
 const LAYER: &str = "menu";
+const UI_CONTEXT: &str = "IMC_UI";
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Menu>()
@@ -22,7 +25,15 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .add_systems(
             Update,
-            (open_by_key, keys::load, keys::finish_listening, draw::hover, draw::draw).chain(),
+            (
+                open_by_key,
+                steer_with_no_context,
+                keys::load,
+                keys::finish_listening,
+                draw::hover,
+                draw::draw,
+            )
+                .chain(),
         );
 }
 
@@ -45,6 +56,8 @@ struct OpenMenu {
     pushed: i8,
     /// Whether a second player can be added. One cannot between peers, or if the pack allows a client only one.
     offers_second_player: bool,
+    /// The items that start a new world, which a match has none of.
+    ways_out: Vec<Item>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +66,8 @@ enum Item {
     Cell(CellId),
     Keys,
     SecondPlayer,
+    Restart,
+    TitleMenu,
     Quit,
     Binding(BindingRef),
     ResetKeys,
@@ -62,12 +77,22 @@ enum Item {
 impl OpenMenu {
     fn items(&self, input: &PlayerInput, sinew: &Sinew) -> Vec<Item> {
         let Some(family) = self.rebinding else {
-            let cells = sinew.content().cells().iter().map(|(cell, _)| Item::Cell(cell));
+            // A mission is for one cell.
+            let is_mission =
+                crate::level::scene(sinew).is_some_and(|scene| !scene.goals.is_empty());
+            let cells = sinew
+                .content()
+                .cells()
+                .iter()
+                .filter(|_| !is_mission)
+                .map(|(cell, _)| Item::Cell(cell));
+
             return [Item::Resume]
                 .into_iter()
                 .chain(cells)
                 .chain([Item::Keys])
                 .chain(self.offers_second_player.then_some(Item::SecondPlayer))
+                .chain(self.ways_out.iter().copied())
                 .chain(cfg!(not(target_family = "wasm")).then_some(Item::Quit))
                 .collect();
         };
@@ -84,6 +109,10 @@ impl OpenMenu {
         bindings.map(|(at, _)| Item::Binding(at)).chain([Item::ResetKeys, Item::Back]).collect()
     }
 
+    fn way_back(&self) -> Item {
+        if self.rebinding.is_some() { Item::Back } else { Item::Resume }
+    }
+
     fn turn_to(&mut self, rebinding: Option<Family>) {
         self.rebinding = rebinding;
         self.row = 0;
@@ -93,7 +122,8 @@ impl OpenMenu {
 
 #[derive(bevy::ecs::system::SystemParam)]
 struct Game<'w, 's> {
-    lineup: Res<'w, crate::games::Lineup>,
+    lineup: Res<'w, crate::lineup::Lineup>,
+    session: ResMut<'w, Session>,
     menu: ResMut<'w, Menu>,
     sinew: ResMut<'w, Sinew>,
     players: ResMut<'w, Players>,
@@ -104,12 +134,17 @@ struct Game<'w, 's> {
 
 impl Game<'_, '_> {
     fn open(&mut self, player: u32, pawn: Entity) -> Option<()> {
-        let context = self.sinew.names().find("IMC_UI")?;
-        self.players.get_mut(player)?.input_mut().push_context(
-            context,
-            self.sinew.content().input().contexts()[context].priority,
-            LAYER,
-        );
+        let input = self.players.get_mut(player).filter(|_| self.session.is_playing())?.input_mut();
+        if let Some(context) = self.sinew.names().find(UI_CONTEXT) {
+            input.push_context(
+                context,
+                self.sinew.content().input().contexts()[context].priority,
+                LAYER,
+            );
+        }
+
+        let restart = self.options.is_offline().then_some(Item::Restart);
+        let title_menu = self.options.has_title_menu().then_some(Item::TitleMenu);
 
         self.menu.0 = Some(OpenMenu {
             player,
@@ -119,6 +154,7 @@ impl Game<'_, '_> {
             listening: None,
             note: String::new(),
             pushed: 0,
+            ways_out: restart.into_iter().chain(title_menu).collect(),
             offers_second_player: match self.options.join {
                 Some(_) => self.sinew.content().net().local_players > 1,
                 None => self.options.peers.is_empty(),
@@ -172,6 +208,14 @@ impl Game<'_, '_> {
                 self.close();
                 self.toggle_second_player();
             }
+            Item::Restart => {
+                self.close();
+                self.session.restart(&mut self.sinew);
+            }
+            Item::TitleMenu => {
+                self.close();
+                self.session.go_to_title(&mut self.sinew);
+            }
             Item::Quit => {
                 self.commands.write_message(AppExit::Success);
             }
@@ -193,15 +237,18 @@ impl Game<'_, '_> {
     }
 }
 
-/// In a pack with no `IA_Menu`, Escape opens the menu as it comes up, so that the same press does not close it.
+/// In a pack with no `IA_Menu`, Start or Escape opens the menu. Escape does so as it comes up, so that the same press does not close it.
 fn open_by_key(
     keys: Res<ButtonInput<KeyCode>>,
     mut armed: Local<bool>,
     mut was_open: Local<bool>,
+    pads: Query<&Gamepad>,
     mut game: Game,
 ) {
     let open = game.menu.0.is_some();
-    *armed |= keys.just_pressed(KeyCode::Escape) && !open && !*was_open;
+    let is_pressed = keys.just_pressed(KeyCode::Escape)
+        || pads.iter().any(|pad| pad.just_pressed(GamepadButton::Start));
+    *armed |= is_pressed && !open && !*was_open && game.session.is_playing();
     *was_open = open;
 
     if !keys.pressed(KeyCode::Escape)
@@ -213,6 +260,40 @@ fn open_by_key(
         if let Some((pawn, _)) = game.pawns.iter().find(|(_, player)| player.0 == owner) {
             game.open(owner, pawn);
         }
+    }
+}
+
+fn steer_with_no_context(
+    mut input: MenuInput,
+    rows: Query<(&draw::Row, &Interaction)>,
+    mut was_listening: Local<bool>,
+    mut game: Game,
+) {
+    let push = input.push();
+    let has_context = game.sinew.names().find::<ContextId>(UI_CONTEXT).is_some();
+    let Some(open) = game.menu.0.as_mut().filter(|_| !has_context) else { return };
+
+    // The key that has just been bound must not steer the menu too.
+    let is_listening =
+        std::mem::replace(&mut *was_listening, open.listening.is_some()) || *was_listening;
+    let Some(player) = game.players.get(open.player).filter(|_| !is_listening) else { return };
+    let items = open.items(player.input(), &game.sinew);
+
+    let chosen = match push {
+        Some(Push::Move(way)) => {
+            open.row = (open.row as i32 + way.y).rem_euclid(items.len() as i32) as usize;
+            None
+        }
+        Some(Push::Confirm) => items.get(open.row).copied(),
+        Some(Push::Click) => {
+            let pointed = rows.iter().find(|(_, interaction)| **interaction != Interaction::None);
+            pointed.and_then(|(row, _)| items.get(row.0).copied())
+        }
+        Some(Push::Back) => Some(open.way_back()),
+        None => None,
+    };
+    if let Some(item) = chosen {
+        game.choose(item);
     }
 }
 
@@ -249,7 +330,7 @@ fn steer(event: On<ActionEvent>, rows: Query<(&draw::Row, &Interaction)>, mut ga
         .map(|row| row.0.0);
 
     let back = (event.is_press_of("IA_Menu") || event.is_press_of("IA_MenuBack"))
-        .then_some(if open.rebinding.is_some() { Item::Back } else { Item::Resume });
+        .then_some(open.way_back());
     let chosen = clicked
         .or(event.is_press_of("IA_MenuConfirm").then_some(open.row))
         .and_then(|row| items.get(row).copied());

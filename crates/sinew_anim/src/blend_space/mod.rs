@@ -34,7 +34,8 @@ impl Cycle {
     fn new(clip: Clip, speed: f32) -> Self {
         let frames = clip.frames() - 1;
         let is_down = |frame: usize| clip.contacts[frame % frames][Side::Left as usize];
-        let mut landings = (0..frames).filter(|&frame| is_down(frame) && !is_down(frame + frames - 1));
+        let mut landings =
+            (0..frames).filter(|&frame| is_down(frame) && !is_down(frame + frames - 1));
 
         let first = landings.next().unwrap_or(0);
         let strides = 1 + landings.count();

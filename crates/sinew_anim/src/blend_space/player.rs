@@ -261,7 +261,8 @@ impl BlendSpacePlayer {
             gait.blend(faster, share, None);
         };
 
-        let miss = |direction: &Direction| wrap(self.heading - direction.heading).clamp(-110.0, 110.0);
+        let miss =
+            |direction: &Direction| wrap(self.heading - direction.heading).clamp(-110.0, 110.0);
         let mut angle = miss(direction);
         sample_gait((cycles, share), &mut self.pose);
 
@@ -285,7 +286,8 @@ impl BlendSpacePlayer {
         let leading = cycles[usize::from(share > 0.5)];
         self.down = Side::BOTH.map(|side| {
             let is_stepping = side as usize == stepping && since < STEP_SECONDS * 0.85;
-            !is_stepping && (self.is_standing() || leading.clip.is_planted(side, leading.time(self.strides)))
+            !is_stepping
+                && (self.is_standing() || leading.clip.is_planted(side, leading.time(self.strides)))
         });
 
         let warp = LegWarp {

@@ -129,7 +129,12 @@ impl Hands {
     }
 
     /// Moves a weapon toward the shoulders, as far as lets both hands reach it.
-    fn within_reach(&self, weapon: Transform, handling: &Handling, shoulders: [Vec3; 2]) -> Transform {
+    fn within_reach(
+        &self,
+        weapon: Transform,
+        handling: &Handling,
+        shoulders: [Vec3; 2],
+    ) -> Transform {
         let grip = &self.grips[handling.grip];
         let off_hand = grip.off_hand.filter(|_| handling.off_hand > 0.0 && handling.draw.is_none());
         let hands = [(grip.side.opposite(), off_hand), (grip.side, Some(grip.hand))];
@@ -147,7 +152,10 @@ impl Hands {
     }
 
     /// Takes a palm to `goal`, and then blends the arm back toward how it was.
-    #[expect(clippy::too_many_arguments, reason = "the shoulders are passed so that they are found once")]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "the shoulders are passed so that they are found once"
+    )]
     fn reach(
         &self,
         skeleton: &Skeleton,

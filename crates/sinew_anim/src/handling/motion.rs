@@ -199,7 +199,9 @@ impl Hands {
         }
 
         match (handling.draw, grip.stow) {
-            (Some(share), Some(socket)) => socket.place(skeleton, pose).lerp(&goal, brought_out(share)),
+            (Some(share), Some(socket)) => {
+                socket.place(skeleton, pose).lerp(&goal, brought_out(share))
+            }
             _ => goal,
         }
     }

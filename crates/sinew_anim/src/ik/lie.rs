@@ -34,7 +34,8 @@ pub fn lie_on_ground(
     }
 
     let hips = level(at(rig.hips));
-    let Some((hips_height, normal)) = ground.under(hips).filter(|(_, normal)| normal.y > 0.5) else {
+    let Some((hips_height, normal)) = ground.under(hips).filter(|(_, normal)| normal.y > 0.5)
+    else {
         return Solved::nothing(Chain::Body);
     };
 

@@ -67,7 +67,8 @@ fn front_crawl(skeleton: &Skeleton) -> Clip {
     };
 
     let keys = [reaching, pulling, mirrored(reaching), mirrored(pulling), reaching];
-    let keys: Vec<_> = keys.into_iter().enumerate().map(|(at, key)| (at as f32 * 0.3, key)).collect();
+    let keys: Vec<_> =
+        keys.into_iter().enumerate().map(|(at, key)| (at as f32 * 0.3, key)).collect();
     looping(skeleton, "swim", &keys)
 }
 

@@ -73,14 +73,15 @@ fn gestures(skeleton: &Skeleton) -> Vec<Clip> {
     let bent = Posture { chest_turn: v(32.0, 0.0, 0.0), ..left(v(0.08, -0.02, -0.5)) };
 
     let gathered = Posture { hands: both([-0.02, -0.32, -0.08]), ..rest };
-    let thrust = Posture {
-        hands: both([-0.12, 0.08, -0.5]),
-        chest_turn: v(16.0, 0.0, 0.0),
-        ..rest
-    };
+    let thrust =
+        Posture { hands: both([-0.12, 0.08, -0.5]), chest_turn: v(16.0, 0.0, 0.0), ..rest };
 
     vec![
-        clip(skeleton, "throw", &[(0.0, cocked), (0.13, released), (0.3, followed), (0.5, followed)]),
+        clip(
+            skeleton,
+            "throw",
+            &[(0.0, cocked), (0.13, released), (0.3, followed), (0.5, followed)],
+        ),
         clip(skeleton, "cast", &[(0.0, left(v(0.02, -0.1, -0.2))), (0.1, pushed), (0.5, pushed)]),
         clip(skeleton, "push", &[(0.0, gathered), (0.2, thrust), (0.6, thrust)]),
         clip(skeleton, "reach", &[(0.0, rest), (0.23, bent), (0.4, bent), (0.7, rest)]),
@@ -106,7 +107,12 @@ fn roll(skeleton: &Skeleton) -> Clip {
             chest_turn: Vec3::X * 60.0,
             head_turn: Vec3::X * 35.0,
             feet_turn: [Vec3::X * pitch; 2],
-            ..held(hips.into(), 0.0, feet.map(|foot| foot.max(v(-1.0, 0.02, -1.0))), both([0.0, -0.2, -0.3]))
+            ..held(
+                hips.into(),
+                0.0,
+                feet.map(|foot| foot.max(v(-1.0, 0.02, -1.0))),
+                both([0.0, -0.2, -0.3]),
+            )
         };
         (SECONDS * share, posture)
     };

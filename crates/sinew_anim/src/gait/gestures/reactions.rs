@@ -79,7 +79,14 @@ fn standing(skeleton: &Skeleton) -> Vec<Clip> {
         clip(
             skeleton,
             "heavy stagger",
-            &[(0.0, rest), (0.133, thrown), (0.333, doubled), (0.6, doubled), (0.8, returning), (1.0, rest)],
+            &[
+                (0.0, rest),
+                (0.133, thrown),
+                (0.333, doubled),
+                (0.6, doubled),
+                (0.8, returning),
+                (1.0, rest),
+            ],
         ),
     ]
 }
@@ -102,12 +109,14 @@ fn falling(skeleton: &Skeleton) -> Vec<Clip> {
     // A knockdown takes the feet from under a body.
     let airborne = held([0.0, 0.7, 0.2], -62.0, [v(-0.14, 0.62, -0.6), v(0.14, 0.86, -0.5)], flung);
     let landed = held([0.0, 0.13, 0.3], -86.0, [v(-0.14, 0.5, -0.4), v(0.14, 0.66, -0.3)], flung);
-    let knockdown = [(0.167, airborne), (0.367, landed), (0.6, on_back), (0.9, sitting), (1.2, squatting)];
+    let knockdown =
+        [(0.167, airborne), (0.367, landed), (0.6, on_back), (0.9, sitting), (1.2, squatting)];
 
     // A slam throws a body back spread-eagled, and it slides down to sit.
     let spread = held([0.0, 1.02, 0.34], -8.0, both([0.3, 0.16, 0.1]), both([0.48, 0.2, 0.04]));
     let slumped = Posture { head_turn: v(40.0, 0.0, 15.0), ..sitting };
-    let wall_slam = [(0.1, spread), (0.3, spread), (0.667, slumped), (1.0, slumped), (1.3, squatting)];
+    let wall_slam =
+        [(0.1, spread), (0.3, spread), (0.667, slumped), (1.0, slumped), (1.3, squatting)];
 
     // A knockout topples a body as stiff as a plank.
     let stiff = |hips: [f32; 3], pitch: f32| Posture {
@@ -115,7 +124,13 @@ fn falling(skeleton: &Skeleton) -> Vec<Clip> {
         ..held(hips, pitch, both([0.1, if pitch < -60.0 { 0.16 } else { 0.02 }, -0.11]), rest.hands)
     };
     let flat = Posture { head_turn: v(0.0, 50.0, 0.0), ..stiff([0.0, 0.12, 0.8], -89.0) };
-    let ko = [(0.3, stiff([0.0, 0.86, 0.32], -22.0)), (0.567, flat), (1.5, flat), (1.9, sitting), (2.2, squatting)];
+    let ko = [
+        (0.3, stiff([0.0, 0.86, 0.32], -22.0)),
+        (0.567, flat),
+        (1.5, flat),
+        (1.9, sitting),
+        (2.2, squatting),
+    ];
 
     // A bloody one brings a body to its knees, clutching itself, and then onto its face.
     let clutching = both([-0.13, -0.26, -0.14]);
@@ -129,7 +144,14 @@ fn falling(skeleton: &Skeleton) -> Vec<Clip> {
         head_turn: v(0.0, 60.0, 0.0),
         ..held([0.0, 0.14, -0.36], 87.0, both([0.16, 0.03, 0.52]), both([0.24, 0.2, -0.06]))
     };
-    let ko_bleed = [(0.3, kneeling), (0.7, kneeling), (1.0, on_face), (1.6, on_face), (1.9, kneeling), (2.2, squatting)];
+    let ko_bleed = [
+        (0.3, kneeling),
+        (0.7, kneeling),
+        (1.0, on_face),
+        (1.6, on_face),
+        (1.9, kneeling),
+        (2.2, squatting),
+    ];
 
     // A spin takes a body half round, and onto its face. It turns on round as it rises.
     let spun = |yaw: f32, posture: Posture| {
