@@ -1,5 +1,7 @@
 //! What a pawn rides: a horse, a car, a boat or a ship, each of a few blocks.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::math::ops::sin;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
@@ -10,6 +12,8 @@ const PAINT: Color = Color::srgb(0.9, 0.62, 0.12);
 const PALE: Color = Color::srgb(0.88, 0.9, 0.92);
 const GLOW: Color = Color::srgb(0.3, 0.85, 1.0);
 
+/// The radius of a car's wheels, in metres.
+const WHEEL: f32 = 0.4;
 /// The radians of a gallop for each metre, and the most that a leg swings.
 const GAIT: f32 = 2.2;
 const SWING: f32 = 0.7;
@@ -38,8 +42,8 @@ type Block = ([f32; 3], [f32; 3], f32, Color);
 fn blocks(mode: &str) -> &'static [Block] {
     match mode {
         "riding" => &[
-            ([0.0, -0.36, 0.0], [0.5, 0.56, 1.5], 0.0, COAT),
-            ([0.0, -0.07, 0.02], [0.53, 0.08, 0.5], 0.0, DARK),
+            ([0.0, -0.36, 0.0], [0.42, 0.56, 1.5], 0.0, COAT),
+            ([0.0, -0.07, 0.02], [0.45, 0.08, 0.5], 0.0, DARK),
             ([0.0, 0.05, -0.88], [0.24, 0.34, 0.85], 52.0, COAT),
             ([0.0, 0.17, -0.74], [0.07, 0.14, 0.8], 52.0, DARK),
             ([0.0, 0.3, -1.3], [0.2, 0.24, 0.56], -35.0, COAT),
@@ -52,8 +56,6 @@ fn blocks(mode: &str) -> &'static [Block] {
             ([0.0, 0.1, 0.9], [1.44, 0.34, 1.0], 0.0, PAINT),
             ([0.68, 0.06, -0.1], [0.12, 0.26, 1.1], 0.0, PAINT),
             ([0.0, 0.38, -0.62], [1.3, 0.04, 0.5], -55.0, GLOW),
-            ([0.74, -0.24, -1.05], [0.26, 0.52, 0.52], 45.0, DARK),
-            ([0.74, -0.24, 0.95], [0.26, 0.52, 0.52], 45.0, DARK),
         ],
         "sailing" => &[
             ([0.0, -0.8, 0.0], [1.4, 0.4, 2.6], 0.0, COAT),
@@ -116,8 +118,15 @@ fn mount(
             }
         }
 
+        let wheels = [(-0.76, -1.05), (0.76, -1.05), (-0.76, 0.95), (0.76, 0.95)];
+        for (x, z) in wheels.into_iter().filter(|_| body.mode == "driving") {
+            let axle = Transform::from_xyz(x, WHEEL - seat_height(body), z)
+                .with_rotation(Quat::from_rotation_z(FRAC_PI_2));
+            commands.spawn((paint(Cylinder::new(WHEEL, 0.28).into(), DARK), axle, ChildOf(ride)));
+        }
+
         let length = seat_height(body) - 0.5;
-        let legs = [(-0.17, -0.58, 0.0), (0.17, -0.58, 0.7), (-0.17, 0.6, 2.9), (0.17, 0.6, 3.6)];
+        let legs = [(-0.14, -0.58, 0.0), (0.14, -0.58, 0.7), (-0.14, 0.6, 2.9), (0.14, 0.6, 3.6)];
         for (x, z, phase) in legs.into_iter().filter(|_| body.mode == "riding") {
             let leg = Mesh::from(Cuboid::new(0.13, length, 0.15))
                 .translated_by(Vec3::NEG_Y * length / 2.0);

@@ -1,7 +1,7 @@
 //! Blending action clips over the locomotion.
 
 use sinew_anim::{ClipLayer, Playing, Pose, Transform, Warp};
-use sinew_core::{Vec2, Vec3};
+use sinew_core::{Quat, Vec2, Vec3};
 
 use crate::{ClipSet, MontagePlayer};
 
@@ -36,6 +36,8 @@ pub(crate) struct Layered {
     pub aimed: [f32; 2],
     /// The weight of the clips that move the whole body, other than a movement mode's.
     pub whole_body: f32,
+    /// How additive clips have turned the head on its neck, in its own space. A look must not undo that.
+    pub head_turn: Quat,
 }
 
 #[derive(Default)]
@@ -43,6 +45,12 @@ pub(crate) struct Layers {
     /// From the matched body to the body that crosses an edge.
     ledge_offset: Transform,
     scratch: Pose,
+}
+
+/// The rotation of the head from the chest.
+fn neck_turn(clips: &ClipSet, pose: &Pose) -> Quat {
+    let neck = clips.skeleton().rig().into_iter().flat_map(|rig| &rig.neck);
+    neck.map(|&joint| pose[joint].rotation).product()
 }
 
 impl Layers {
@@ -97,7 +105,11 @@ impl Layers {
         }
 
         match def.layer {
-            ClipLayer::Additive => pose.add(&self.scratch, &source.base, playing.weight, None),
+            ClipLayer::Additive => {
+                let before = neck_turn(clips, pose);
+                pose.add(&self.scratch, &source.base, playing.weight, None);
+                layered.head_turn *= before.conjugate() * neck_turn(clips, pose);
+            }
             layer => pose.blend(&self.scratch, playing.weight, clips.mask(layer)),
         }
         if def.layer == ClipLayer::Body && !inputs.montages.is_mode_clip(playing.action) {

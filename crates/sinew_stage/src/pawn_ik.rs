@@ -115,6 +115,9 @@ impl PawnIk {
             let sighting = handling.map_or(0.0, |handling| handling.raised);
             let weight = weight * (0.8 + 0.2 * sighting);
             ik::look_at(skeleton, pose, &mut self.gaze, way * 100.0, scene.seconds, weight);
+            if let Some(&head) = rig.neck.last() {
+                pose[head].rotation *= Quat::IDENTITY.lerp(scene.layered.head_turn, weight);
+            }
         }
 
         let mut handling = handling?;

@@ -11,7 +11,7 @@ use sinew::core::Key;
 /// The most particles at once. Past that, new ones are left out.
 const MAX_PARTICLES: usize = 1024;
 /// A tracer's width in metres, and its life in seconds.
-const TRACER_WIDTH: f32 = 0.035;
+const TRACER_WIDTH: f32 = 0.02;
 const TRACER_TIME: f32 = 0.09;
 
 #[derive(Component)]
@@ -23,10 +23,11 @@ pub(super) struct Particle {
     life: Timer,
 }
 
-/// The one mesh, and a material for each colour and opacity.
+/// The meshes, and a material for each colour and opacity.
 #[derive(Resource, Default)]
 pub(super) struct Palette {
-    ball: Option<Handle<Mesh>>,
+    /// The mesh of a particle, and that of a tracer.
+    meshes: Option<[Handle<Mesh>; 2]>,
     materials: BTreeMap<[u8; 4], Handle<StandardMaterial>>,
     /// How many bursts there have been, which seeds the next.
     bursts: u64,
@@ -47,14 +48,15 @@ impl Emitter<'_, '_> {
         &mut self,
         Rgb([red, green, blue]): Rgb,
         opacity: f32,
+        is_tracer: bool,
     ) -> Option<impl Bundle + Clone + use<>> {
         let meshes = self.meshes.as_mut().filter(|_| self.live.iter().len() < MAX_PARTICLES)?;
         let materials = self.materials.as_mut()?;
-        let ball = self
-            .palette
-            .ball
-            .get_or_insert_with(|| meshes.add(Sphere::new(0.5).mesh().uv(8, 5)))
-            .clone();
+        let shapes = || {
+            [Sphere::new(0.5).mesh().uv(8, 5), Cuboid::from_length(1.0).into()]
+                .map(|mesh| meshes.add(mesh))
+        };
+        let mesh = self.palette.meshes.get_or_insert_with(shapes)[usize::from(is_tracer)].clone();
 
         let alpha = (opacity * 255.0) as u8;
         let unlit =
@@ -64,11 +66,11 @@ impl Emitter<'_, '_> {
             .materials
             .entry([red, green, blue, alpha])
             .or_insert_with(|| materials.add(unlit()));
-        Some((Mesh3d(ball), MeshMaterial3d(material.clone()), NotShadowCaster))
+        Some((Mesh3d(mesh), MeshMaterial3d(material.clone()), NotShadowCaster))
     }
 
     pub(super) fn burst(&mut self, def: &ParticlesDef, at: Vec3, toward: Vec3) {
-        let Some(look) = self.look(def.color, def.opacity) else { return };
+        let Some(look) = self.look(def.color, def.opacity, false) else { return };
         self.palette.bursts += 1;
         let mut random = Key::seed(self.palette.bursts).rng();
         let pointing = Quat::from_rotation_arc(Vec3::Y, toward);
@@ -94,7 +96,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn tracer(&mut self, color: Rgb, [from, to]: [Vec3; 2]) {
-        let Some(look) = self.look(color, 1.0) else { return };
+        let Some(look) = self.look(color, 1.0, true) else { return };
         let scale = [TRACER_WIDTH, 0.0].map(|width| Vec3::new(width, width, from.distance(to)));
         let life = Timer::from_seconds(TRACER_TIME, TimerMode::Once);
 

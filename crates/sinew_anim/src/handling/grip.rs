@@ -42,6 +42,8 @@ pub struct GripDef {
     pub aimed: Option<Placement>,
     /// Where the weapon is while it is only carried, from between the shoulders.
     pub carried: Placement,
+    /// Where the weapon is while it is reloaded, from between the shoulders and along the aim.
+    pub reloading: Placement,
     /// The degrees that the chest turns to the right while the weapon is up.
     pub twist: f32,
     /// How far a shot throws the weapon: metres back, and degrees up.
@@ -65,6 +67,7 @@ impl Default for GripDef {
             ready: Placement::new([0.12, -0.1, -0.22], 0.0, 0.0, 0.0),
             aimed: None,
             carried: Placement::new([0.2, -0.22, -0.2], 10.0, 65.0, 0.0),
+            reloading: Placement::new([0.06, -0.16, -0.27], 22.0, 24.0, 28.0),
             twist: 0.0,
             recoil: [0.04, 4.0],
             stow: Vec::new(),
@@ -80,6 +83,7 @@ impl GripDef {
             ("off_hand", self.off_hand),
             ("ready", Some(self.ready)),
             ("aimed", self.aimed),
+            ("reloading", Some(self.reloading)),
             ("carried", Some(self.carried)),
         ];
         for (key, placement) in placements {

@@ -6,14 +6,12 @@ use sinew_core::{Quat, Vec3};
 
 use super::{GripId, Hands};
 use crate::transform::{ease, turn};
-use crate::{Placement, Pose, Skeleton, Transform};
+use crate::{Pose, Skeleton, Transform};
 
 /// The seconds in which recoil peaks, and those in which it then falls by half.
 const RECOIL_RISE: f32 = 0.035;
 const RECOIL_HALF_LIFE: f32 = 0.06;
 
-/// How a weapon is turned toward the off hand for a reload.
-const RELOADING: Placement = Placement::new([0.06, -0.16, -0.27], 22.0, 24.0, 28.0);
 /// The share of a reload at which the off hand is at the magazine, reaches the pouch, leaves it, is back, and lets go.
 const RELOAD_KEYS: [f32; 5] = [0.15, 0.38, 0.46, 0.7, 0.82];
 
@@ -139,18 +137,13 @@ impl Handling {
     pub(super) fn placed_weight(&self) -> f32 {
         let reload = self.reload.map_or(0.0, |(_, weight)| weight);
         let held = (self.raised + self.carried).min(1.0);
-        let placed = held.max(reload).max(self.swing_angle_and_weight().1);
-
-        self.draw.map_or(placed, |share| {
-            let grabbed = ease(share / DRAW_GRAB);
-            grabbed + (placed - grabbed) * brought_out(share)
-        })
+        held.max(reload).max(self.swing_angle_and_weight().1).max(self.draw.map_or(0.0, at_socket))
     }
 }
 
-/// How far a drawn weapon has come from its socket.
-fn brought_out(share: f32) -> f32 {
-    ease((share - DRAW_GRAB) / (1.0 - DRAW_GRAB))
+/// How near the hand is to the socket that it draws from, at a share of the draw.
+fn at_socket(share: f32) -> f32 {
+    ease(share / DRAW_GRAB) - ease((share - DRAW_GRAB) / (1.0 - DRAW_GRAB))
 }
 
 /// How much of its recoil a weapon has, some seconds after a shot.
@@ -184,12 +177,13 @@ impl Hands {
 
         if let Some(seconds) = handling.since_shot {
             let [back, up] = grip.recoil.map(|most| most * recoil(seconds));
-            goal = goal * Transform::new(Vec3::Z * back, Quat::from_rotation_x(up.to_radians()));
+            goal.translation += handling.aim * Vec3::Z * back;
+            goal.rotation *= Quat::from_rotation_x(up.to_radians());
         }
 
         if let Some((share, weight)) = handling.reload {
             let turned = ease(share / 0.14).min(ease((1.0 - share) / 0.16));
-            let reloading = along_aim * RELOADING.scaled(self.size);
+            let reloading = along_aim * grip.reloading;
             goal = goal.lerp(&reloading, turned * weight);
         }
 
@@ -200,7 +194,7 @@ impl Hands {
 
         match (handling.draw, grip.stow) {
             (Some(share), Some(socket)) => {
-                socket.place(skeleton, pose).lerp(&goal, brought_out(share))
+                goal.lerp(&socket.place(skeleton, pose), at_socket(share))
             }
             _ => goal,
         }
@@ -224,7 +218,9 @@ impl Hands {
         weapon: Transform,
     ) -> Option<(Transform, f32)> {
         let grip = &self.grips[handling.grip];
-        let joined = handling.draw.map_or(1.0, |share| ease((share - 0.65) / 0.35));
+        let joined = handling
+            .draw
+            .map_or(1.0, |share| 1.0 - ease(share / 0.25) + ease((share - 0.65) / 0.35));
         let held = handling.placed_weight().max(handling.pointed) * handling.off_hand * joined;
         let on_grip = grip.off_hand.map(|hand| weapon * hand);
 
