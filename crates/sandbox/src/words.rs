@@ -1,7 +1,7 @@
 //! Names and keys, as a player would say them.
 
 use bevy_sinew::prelude::*;
-use bevy_sinew::sinew::input::{ActionId, Keys, PlayerInput};
+use bevy_sinew::sinew::input::{ActionId, ContextId, Keys, PlayerInput};
 use bevy_sinew::sinew::sim::{self, Holder};
 
 /// A pack's name as words: `GA_ThrowFlash` and `Phase.Live.ThrowFlash` are both `Throw flash`.
@@ -42,30 +42,40 @@ pub(crate) fn key_name(keys: Option<Keys>) -> String {
     })
 }
 
-/// An action's keys on the device used last. With `is_live`, only those of the contexts that are on the stack count.
-fn keys_of(input: &PlayerInput, action: ActionId, is_live: bool) -> Option<String> {
-    let is_stacked = |context| input.stack().iter().any(|entry| entry.context == context);
-    let bindings = input
-        .rules()
-        .bindings()
-        .filter(|(at, def)| def.action == action && (!is_live || is_stacked(at.context)));
-
-    let family = input.last_family();
-    let keys = bindings
-        .filter_map(|(at, _)| input.keys(at))
-        .filter(|keys| keys.control().family() == family);
-    let names: Vec<_> = keys.map(|keys| key_name(Some(keys))).collect();
-    if is_live { (!names.is_empty()).then(|| names.join(" ")) } else { names.into_iter().next() }
+/// An action's keys on the device used last, in the contexts that `counts`.
+fn keys_of(
+    input: &PlayerInput,
+    action: ActionId,
+    counts: impl Fn(ContextId) -> bool,
+) -> Vec<String> {
+    let bindings =
+        input.rules().bindings().filter(|(at, def)| def.action == action && counts(at.context));
+    let keys = bindings.filter_map(|(at, _)| input.keys(at));
+    keys.filter(|keys| keys.control().family() == input.last_family())
+        .map(|keys| key_name(Some(keys)))
+        .collect()
 }
 
 /// All the keys that an action has now.
 pub(crate) fn live_keys(input: &PlayerInput, action: ActionId) -> Option<String> {
-    keys_of(input, action, true)
+    let names = keys_of(input, action, |context| {
+        input.stack().iter().any(|entry| entry.context == context)
+    });
+    (!names.is_empty()).then(|| names.join(" "))
 }
 
-/// The keys that an action has now, or else its first in any context.
-pub(crate) fn any_keys(input: &PlayerInput, action: ActionId) -> Option<String> {
-    live_keys(input, action).or_else(|| keys_of(input, action, false))
+/// The keys that an action has now, or else its first in another mode of a pawn's cell.
+pub(crate) fn keys_in_cell(
+    input: &PlayerInput,
+    action: ActionId,
+    pawn: &sim::Pawn,
+) -> Option<String> {
+    let is_of_cell = |context| {
+        pawn.actor()
+            .cell()
+            .is_some_and(|cell| input.rules().contexts()[context].cells.contains(&cell))
+    };
+    live_keys(input, action).or_else(|| keys_of(input, action, is_of_cell).into_iter().next())
 }
 
 /// What a type of pawn is called.

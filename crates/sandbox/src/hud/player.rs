@@ -14,7 +14,7 @@ use crate::canvas::{
     text_size,
 };
 use crate::session::heroes;
-use crate::words::{any_keys, live_keys, spaced};
+use crate::words::{live_keys, spaced};
 
 const BAR_COLORS: [Color; 3] =
     [Color::srgb(0.86, 0.24, 0.22), Color::srgb(0.22, 0.66, 0.34), Color::srgb(0.25, 0.48, 0.92)];
@@ -278,7 +278,7 @@ fn draw_hero_keys(canvas: &mut Canvas, view: &View<'_>, input: &PlayerInput) {
     let offer = |(id, look): (PawnDefId, &LookDef)| {
         Some(format!(
             "{} {}",
-            any_keys(input, look.chosen_with?)?,
+            live_keys(input, look.chosen_with?)?,
             spaced(view.sinew.names().of(id))
         ))
     };

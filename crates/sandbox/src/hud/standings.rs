@@ -8,7 +8,7 @@ use bevy_sinew::sinew::sim::{self, Holder};
 use super::{MARGIN, View, attribute_of, health_of, match_passes};
 use crate::bodies::{look_of, team_color};
 use crate::canvas::{Canvas, GOLD, LEFT, MIDDLE, PALE, PANEL, RIGHT, TOP, area, wrapped};
-use crate::words::{any_keys, pawn_name, pawn_title, spaced};
+use crate::words::{keys_in_cell, pawn_name, pawn_title, spaced};
 
 /// The seconds below which the clock is red.
 const HURRY: f32 = 10.0;
@@ -103,7 +103,7 @@ fn goal(view: &View<'_>) -> String {
     let value = |name: &str| {
         let number = sinew.names().find(name).and_then(|id| view.attribute(id));
         let keys = || {
-            any_keys(view.player?.input(), sinew.names().find(name)?)
+            keys_in_cell(view.player?.input(), sinew.names().find(name)?, view.pawn)
                 .map(|keys| format!("[{keys}]"))
         };
         number.map(|(value, _)| format!("{:.0}", value.ceil())).or_else(keys).unwrap_or_default()

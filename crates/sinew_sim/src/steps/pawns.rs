@@ -31,6 +31,8 @@ struct Summon {
     find_room: bool,
     /// The new pawn's team. By default it joins the holder's team and squad.
     team: Option<Magnitude>,
+    /// The way that the new pawn faces, in degrees to the left of −Z. By default it is the way that its place does.
+    yaw: Option<Magnitude>,
 }
 
 impl Summon {
@@ -41,7 +43,7 @@ impl Summon {
 
         let mut spawn =
             Spawn::new(self.pawn_type, feet).in_team(team.or(allegiance.team).unwrap_or(0));
-        spawn.yaw = yaw;
+        spawn.yaw = self.yaw.as_ref().map_or(Ok(yaw), |own| step.number(own, SIZE))?;
         spawn.squad = allegiance.squad.filter(|_| self.team.is_none());
         let owner = step.actor().id();
         step.commands()?.summon(owner, spawn, self.find_room);
@@ -59,7 +61,7 @@ impl CustomStep for Summon {
     fn check(&self) -> Result<(), String> {
         self.at.iter().try_for_each(Place::check)?;
         check_whole("team", self.team.as_ref(), TEAM)?;
-        check_size(&self.ahead)
+        self.yaw.iter().chain([&self.ahead]).try_for_each(check_size)
     }
 }
 
