@@ -1,37 +1,44 @@
-//! A character on a floor: WASD walks, the mouse looks, Space jumps and Shift dashes.
+//! A hero shooter. `cargo run` hosts a match against bots, and `cargo run -- 127.0.0.1:7777` joins it.
 
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
+use bevy_sinew::{FeedbackPlugin, Figure, PawnCamera, meshes_of};
 
 fn main() {
+    let sinew = SinewPlugin::new("game").with_level("Capture");
     App::new()
-        .add_plugins((DefaultPlugins, SinewPlugin::new("game")))
-        .add_systems(Startup, set_up)
-        .add_systems(Update, follow)
+        .add_plugins((DefaultPlugins, sinew, FeedbackPlugin))
+        .add_systems(Startup, start)
+        .add_observer(dress)
+        .add_observer(draw)
         .run();
 }
 
-fn set_up(
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let mut paint =
-        |mesh: Mesh, color: Color| (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(color)));
-    let floor = paint(Plane3d::new(Vec3::Y, Vec2::splat(20.0)).into(), Color::srgb(0.4, 0.6, 0.4));
-    let block = paint(Cuboid::new(3.0, 0.8, 3.0).into(), Color::WHITE);
-    let body = paint(Capsule3d::new(0.34, 1.08).into(), Color::srgb(0.2, 0.4, 0.9));
-
-    commands.spawn((floor, Collider::Mesh));
-    commands.spawn((block, Collider::Mesh, Transform::from_xyz(0.0, 0.4, -6.0)));
-    let body = children![(body, Transform::from_xyz(0.0, 0.88, 0.0))];
-    commands.spawn((Pawn::new("Hero"), Player(1), Visibility::default(), body));
+fn start(mut sinew: ResMut<Sinew>, mut commands: Commands) -> Result {
+    if let Some(server) = std::env::args().nth(1) {
+        sinew.join_match(&Token::anonymous(server.parse()?), Player(1))?;
+    } else {
+        sinew.host_match("127.0.0.1:7777".parse()?, Access::Open)?;
+        let hero = Pawn::new("Sapper").in_team(1);
+        commands.spawn((hero, Player(1), Transform::from_xyz(0.0, 0.0, 24.0)));
+    }
 
     let sun = Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y);
     commands.spawn((DirectionalLight::default(), sun));
-    commands.spawn(Camera3d::default());
+    commands.spawn(PawnCamera::for_player(1));
+    Ok(())
 }
 
-fn follow(look: Single<&Look, With<Player>>, mut camera: Single<&mut Transform, With<Camera>>) {
-    **camera = look.camera(Vec3::new(0.0, 0.8, 6.0));
+fn dress(inserted: On<Insert, Pawn>, pawns: Query<&Pawn>, mut commands: Commands) -> Result {
+    let hue = if pawns.get(inserted.entity)?.team() == 1 { 215.0 } else { 5.0 };
+    commands.entity(inserted.entity).insert(Figure::new(Color::hsl(hue, 0.8, 0.5)));
+    Ok(())
+}
+
+fn draw(_: On<PackChanged>, sinew: Res<Sinew>, assets: Res<AssetServer>, mut commands: Commands) {
+    let level = sinew.names().find("Capture").map(|level| &sinew.content().levels()[level]);
+    for (_, mesh) in level.into_iter().flat_map(|level| meshes_of(&level.shapes)) {
+        let stone = StandardMaterial::from(Color::srgb(0.6, 0.6, 0.65));
+        commands.spawn((Mesh3d(assets.add(mesh)), MeshMaterial3d(assets.add(stone))));
+    }
 }

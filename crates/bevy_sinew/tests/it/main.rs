@@ -2,9 +2,13 @@
 
 #[cfg(feature = "animation")]
 mod animation;
+#[cfg(feature = "camera")]
+mod cameras;
 mod colliders;
 mod devices;
 mod entities;
+#[cfg(all(feature = "feedback", feature = "figure"))]
+mod feedback;
 mod frames;
 #[cfg(feature = "inspector")]
 mod inspector;

@@ -215,3 +215,34 @@ fn a_new_file_is_taken_with_no_edit_to_an_old_one() {
         assert!(is_taken, "{file}");
     }
 }
+
+#[test]
+fn a_game_restarts_and_goes_to_another_pack_and_back() {
+    let mut game = start(&packs(), SinewPlugin::new("skirmish").with_level("Capture"));
+    let changes = game.watch(|_: &PackChanged| Some(()));
+    let entities = |game: &mut Game| {
+        let world = game.world_mut();
+        [world.query::<&Pawn>().iter(world).len(), world.query::<&Object>().iter(world).len()]
+    };
+    wait(&mut game, Sinew::is_ready);
+    game.spawn((Pawn::new("Medic"), Player(1)));
+    assert_eq!(entities(game.ticks(30)), [1, 3]);
+
+    // This level has the two health packs, and no point.
+    game.sinew().restart(Some("Deathmatch"));
+    assert_eq!((entities(game.ticks(2)), game.tick()), ([0, 2], 2));
+
+    game.sinew().change_pack("starter", Some("Yard"));
+    wait(&mut game, Sinew::is_ready);
+    let hero = game.spawn((Pawn::new("Hero"), Player(1)));
+    assert!(game.ticks(2).key(KeyCode::KeyW, true).ticks(30).at(hero).z < -1.0);
+    assert_eq!(entities(&mut game), [1, 0]);
+
+    game.sinew().change_pack("skirmish", Some("Capture"));
+    wait(&mut game, Sinew::is_ready);
+    assert_eq!((entities(game.ticks(2)), changes().len()), ([0, 3], 4));
+
+    game.sinew().change_pack("nowhere", None);
+    wait(&mut game, |sinew| sinew.problems().is_some());
+    assert!(!game.sinew().is_ready());
+}

@@ -5,87 +5,10 @@ use std::sync::Arc;
 use sinew::anim::{Database, Schema, Side};
 use sinew::net::{Client, Network, Server, ServerOptions};
 use sinew::prelude::*;
-use sinew::stage::{Animator, ClipSet, Frame, MontagePlayer};
+use sinew::stage::MontagePlayer;
 
+use crate::animated::{PLAYER, Play, pack};
 use crate::pack_folder;
-
-const PLAYER: ControllerId = ControllerId(1);
-
-/// A pack over a shipped one, with these files beside it.
-fn pack(base: &str, text: &str, files: &[(&str, Vec<u8>)]) -> Result<Pack, Diagnostics> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("pack.toml"),
-        format!("pack = {{ version = 1, extends = [{:?}] }}\n{text}", pack_folder(base)),
-    )
-    .unwrap();
-
-    for (name, bytes) in files.iter() {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-    }
-    Pack::load(folder.path())
-}
-
-struct Play {
-    sim: Simulation,
-    player: LocalPlayer,
-    animator: Animator,
-}
-
-impl Play {
-    fn new(pack: &Pack, at: [f32; 3], body: Option<&str>) -> Self {
-        let content = &pack.content;
-        let mut sim = Simulation::new(content.clone(), World::new(content, content.net().level, 0));
-        let pawn =
-            sim.spawn(Spawn::new(content.net().player.unwrap(), at.into()).possessed_by(PLAYER));
-
-        let clips = ClipSet::new(
-            &pack.repertoire,
-            None,
-            body.and_then(|body| pack.repertoire.names().find(body)),
-            None,
-        )
-        .unwrap();
-
-        let mut own = Self {
-            sim,
-            player: LocalPlayer::new(content, PLAYER),
-            animator: Animator::new(clips, pawn),
-        };
-
-        own.run(30);
-        own
-    }
-
-    fn pawn(&self) -> &Pawn {
-        &self.sim.world().pawns()[0]
-    }
-
-    fn run(&mut self, ticks: u32) -> &mut Self {
-        for _ in 0..ticks {
-            self.player.drive(&mut self.sim);
-            self.sim.step();
-            for event in self.sim.events().iter() {
-                self.animator.director.handle_event(&self.sim, event);
-            }
-            self.animator.update(&self.sim, Frame::new(self.pawn().position(), 1.0 / 60.0, 1.0));
-        }
-
-        self
-    }
-
-    fn press(&mut self, key: Control) -> &mut Self {
-        self.player.feed(DeviceId(0), DeviceEvent::Press(key));
-        self
-    }
-
-    fn joint(&self, name: &str) -> Vec3 {
-        let skeleton = self.animator.skeleton();
-        self.animator
-            .root()
-            .point(skeleton.place(self.animator.pose(), skeleton.find(name).unwrap()).translation)
-    }
-}
 
 #[test]
 fn a_vault_puts_the_hands_on_the_edge_and_no_joint_jumps() {

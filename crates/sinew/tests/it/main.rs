@@ -2,7 +2,10 @@
 
 mod allocation;
 mod anim_command;
+mod animated;
 mod animation;
+mod armed;
+mod blend_spaces;
 mod bots;
 mod bundles;
 mod cells;
@@ -27,6 +30,7 @@ mod over_net;
 mod pack_rules;
 mod packs;
 mod peers;
+mod presentation;
 mod projectiles;
 #[path = "../../examples/custom_step/ramp.rs"]
 mod ramp;

@@ -10,7 +10,7 @@ use crate::Extensions;
 use crate::content::net::NetDef;
 
 /// The sections that cannot change a tick: they act before a command is made, after a tick, or only at load.
-pub(crate) const UNHASHED_SECTIONS: [&str; 12] = [
+pub(crate) const UNHASHED_SECTIONS: [&str; 26] = [
     "pack",
     "tags",
     "redirects",
@@ -23,6 +23,20 @@ pub(crate) const UNHASHED_SECTIONS: [&str; 12] = [
     "catalog_profiles",
     "choosers",
     "databases",
+    "blend_spaces",
+    "sockets",
+    "grips",
+    "cameras",
+    "feedback",
+    "sounds",
+    "particles",
+    "hud",
+    "bars",
+    "wheels",
+    "scenes",
+    "pawn_looks",
+    "object_looks",
+    "prop_looks",
 ];
 
 /// The most changes that a message lists by name.

@@ -2,6 +2,7 @@
 #![expect(clippy::disallowed_types, reason = "a benchmark reads the clock, outside any tick")]
 
 mod anim;
+mod armed;
 mod boxes;
 mod duel;
 mod effects;
@@ -78,7 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Rollback => [rollback::run(), duel::run()].concat(),
             Bench::Server => server::run(),
             Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
-            Bench::Anim => anim::run(&anim::clips(arguments)?),
+            Bench::Anim => [anim::run(&anim::clips(arguments)?), armed::run()].concat(),
         });
     }
 
@@ -106,9 +107,9 @@ fn mean(calls: u32, mut call: impl FnMut()) -> f64 {
     start.elapsed().as_secs_f64() / f64::from(calls)
 }
 
-fn median(mut rounds: [f64; ROUNDS]) -> f64 {
+fn median<const N: usize>(mut rounds: [f64; N]) -> f64 {
     rounds.sort_by(f64::total_cmp);
-    rounds[ROUNDS / 2]
+    rounds[N / 2]
 }
 
 fn time(calls: u32, mut call: impl FnMut()) -> f64 {

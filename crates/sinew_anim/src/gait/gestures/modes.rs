@@ -29,8 +29,9 @@ pub(super) fn clips(skeleton: &Skeleton) -> Vec<Clip> {
     let rest = Posture::default();
     let ducked = Posture {
         hips: rest.hips + v(0.0, -0.07, 0.02),
-        chest_turn: v(20.0, 0.0, 0.0),
+        chest_turn: v(14.0, 0.0, 0.0),
         head_turn: v(8.0, 0.0, 0.0),
+        hands: both([0.04, -0.26, -0.3]),
         ..rest
     };
 
