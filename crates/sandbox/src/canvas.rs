@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_sinew::sinew::content::presentation::Rgb;
 
-pub(crate) const PANEL: Color = Color::srgba(0.04, 0.06, 0.1, 0.72);
+pub(crate) const PANEL: Color = Color::srgba(0.03, 0.045, 0.08, 0.86);
 pub(crate) const GOLD: Color = Color::srgb(1.0, 0.78, 0.2);
 pub(crate) const PALE: Color = Color::srgb(0.72, 0.77, 0.85);
 pub(crate) const ACCENT: Color = Color::srgb(0.16, 0.48, 0.98);

@@ -14,6 +14,8 @@ use crate::cameras::View;
 
 /// The most ticks of one frame. More would make the animation coarser than a game's.
 const MAX_STEP: u32 = 4;
+/// The ticks before a picture that are played in such steps. Those before are played in one.
+const RUN_UP: u32 = 28;
 /// The frames that are drawn with the world held still, once its pawn has a body, and those for which the last pictures are waited for.
 const SETTLING: u32 = 6;
 
@@ -54,10 +56,18 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-fn start(mut film: ResMut<Film>, mut sinew: ResMut<Sinew>) -> Result {
+fn start(
+    mut film: ResMut<Film>,
+    mut sinew: ResMut<Sinew>,
+    mut time: ResMut<Time<Virtual>>,
+    options: Res<Options>,
+) -> Result {
     if let Some(replay) = film.replay.take_if(|_| sinew.is_ready()) {
         sinew.play(&replay).map_err(|problems| problems.to_string())?;
         film.start = sinew.simulation().world().tick().0;
+        if options.frames.is_some() {
+            time.set_max_delta(Duration::MAX);
+        }
     }
     Ok(())
 }
@@ -112,5 +122,7 @@ fn save_frames(
         commands.spawn(Screenshot::primary_window()).observe(save_to_disk(file));
         film.saved += 1;
     }
-    advance(if tick == 0 { 1 } else { due(&film).saturating_sub(tick).clamp(1, MAX_STEP) });
+
+    let gap = if tick == 0 { 1 } else { due(&film).saturating_sub(tick) };
+    advance(gap.saturating_sub(RUN_UP).max(gap.clamp(1, MAX_STEP)));
 }

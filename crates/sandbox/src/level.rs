@@ -31,7 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(SKY))
         .insert_resource(GlobalAmbientLight {
             color: Color::srgb(0.85, 0.9, 1.0),
-            brightness: 700.0,
+            brightness: 900.0,
             ..default()
         })
         .init_resource::<Grid>()
@@ -96,7 +96,7 @@ impl FromWorld for Grid {
 fn light(options: Res<Options>, mut commands: Commands) {
     commands.spawn((
         DirectionalLight {
-            illuminance: 4200.0,
+            illuminance: 6500.0,
             color: SUN,
             shadow_maps_enabled: !options.plain,
             ..default()
@@ -220,6 +220,8 @@ impl LevelDrawer<'_, '_> {
             cull_mode: None,
             double_sided: true,
             perceptual_roughness: 0.4,
+            // A patch on the floor shows in the dark too.
+            unlit: size.y < 0.03,
             ..color.into()
         };
 
@@ -352,7 +354,7 @@ fn draw_object(added: On<Add, Object>, objects: Query<&Object>, mut drawer: Leve
     drawer.shapes(
         added.entity,
         &shapes,
-        Some(color.with_alpha(if is_passable && is_large { 0.35 } else { 1.0 })),
+        Some(color.with_alpha(if is_passable && is_large { 0.22 } else { 1.0 })),
     );
 
     let is_zone = shapes.volumes.iter().any(|volume| volume.size.max_element() > 2.0);

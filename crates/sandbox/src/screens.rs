@@ -13,7 +13,7 @@ use crate::games::{GAMES, Group};
 use crate::session::{Session, Stage, heroes};
 use crate::{Options, hud, words};
 
-const SHADE: Color = Color::srgba(0.02, 0.03, 0.07, 0.7);
+const SHADE: Color = Color::srgba(0.02, 0.03, 0.07, 0.82);
 /// How far a stick is pushed to move one step.
 const STICK_STEP: f32 = 0.6;
 
@@ -189,7 +189,7 @@ fn hero(
     let pitch = (size.y * 0.41).min(size.x / heroes.len() as f32);
     let first = size.x / 2.0 - pitch * heroes.len() as f32 / 2.0;
     let card = |index: usize| {
-        area(Vec2::new(first + pitch * index as f32 + 8.0, size.y - 190.0), pitch - 16.0, 150.0)
+        area(Vec2::new(first + pitch * index as f32 + 8.0, size.y - 190.0), pitch - 16.0, 124.0)
     };
     let places: Vec<_> = (0..heroes.len()).map(card).collect();
 

@@ -25,7 +25,7 @@ fn forward(game: &Game, camera: Entity) -> Vec3 {
 #[test]
 fn each_view_has_its_place() {
     for (view, place) in [
-        (CameraView::Shoulder, [0.75, 0.55, 3.3]),
+        (CameraView::Shoulder, [0.8, 0.45, 3.9]),
         (CameraView::FirstPerson, [0.0, 0.2, -0.06]),
         (CameraView::Overhead, [0.0, 12.0, 5.0]),
         (CameraView::Side, [0.0, 1.0, 10.0]),
@@ -47,8 +47,8 @@ fn a_wall_draws_the_camera_in_at_once_and_it_goes_back_out_slowly() {
     assert!((1.6..1.85).contains(&game.ticks(3).at(camera).z), "{}", game.at(camera));
 
     game.world_mut().despawn(wall);
-    assert!(game.ticks(4).at(camera).z < 2.4);
-    assert!(game.ticks(90).at(camera).z > 3.25);
+    assert!(game.ticks(4).at(camera).z < 2.6);
+    assert!(game.ticks(90).at(camera).z > 3.85);
 }
 
 #[test]

@@ -151,6 +151,7 @@ fn age(mut fights: ResMut<Fights>, time: Res<Time>) {
 pub(super) fn draw(canvas: &mut Canvas, view: &View<'_>, fights: &Fights) {
     let crosshair = crosshair(view);
     if let Some(at) = crosshair {
+        canvas.disc(at, 6.0, Color::NONE).outline = (4.0, PANEL);
         canvas.disc(at, 5.0, Color::NONE).outline = (2.0, Color::WHITE);
     }
 

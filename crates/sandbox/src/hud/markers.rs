@@ -108,6 +108,6 @@ fn draw_marker(
     diamond.outline = (2.0, Color::WHITE);
 
     let text = format!("{words} {:.0} m", point.distance(view.look.eyes));
-    canvas.text(at - Vec2::Y * 22.0, MIDDLE, 13.0, Color::WHITE, text.trim());
+    canvas.caption(at - Vec2::Y * 22.0, MIDDLE, 12.0, Color::WHITE, text.trim());
     Some(())
 }

@@ -82,7 +82,7 @@ impl CameraDef {
     /// The camera's offset, or else its view's.
     pub fn offset(&self) -> Vec3 {
         self.offset.unwrap_or(match self.view {
-            CameraView::Shoulder => Vec3::new(0.75, 0.55, 3.3),
+            CameraView::Shoulder => Vec3::new(0.8, 0.45, 3.9),
             CameraView::FirstPerson => Vec3::new(0.0, 0.2, -0.06),
             CameraView::LockOn => Vec3::new(1.2, 1.1, 4.2),
             CameraView::Overhead => Vec3::new(0.0, 12.0, 5.0),
