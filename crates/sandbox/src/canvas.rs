@@ -111,6 +111,11 @@ impl Canvas {
         shape
     }
 
+    /// The nearest size of text that is a whole number of pixels.
+    fn drawn_size(&self, size: f32) -> f32 {
+        (size * self.scale).round() / self.scale
+    }
+
     /// One line of text, with its `anchor` at a place. Returns where it is.
     pub(crate) fn text(
         &mut self,
@@ -121,7 +126,7 @@ impl Canvas {
         text: impl Into<String>,
     ) -> Rect {
         let text = text.into();
-        let size = (size * self.scale).round() / self.scale;
+        let size = self.drawn_size(size);
         let extent = text_size(&text, size);
         let rect = area(at - extent * anchor, extent.x, extent.y);
 
@@ -138,7 +143,7 @@ impl Canvas {
         color: Color,
         text: &str,
     ) -> Rect {
-        let extent = text_size(text, size) + Vec2::new(size, size / 2.0);
+        let extent = text_size(text, self.drawn_size(size)) + Vec2::new(size, size / 2.0);
         let rect = area(at - extent * anchor, extent.x, extent.y);
 
         self.rect(rect, PANEL);

@@ -5,12 +5,13 @@ use bevy_sinew::prelude::*;
 
 use crate::Options;
 use crate::platform::print;
+use crate::session::{Session, Stage};
 
 pub(crate) fn plugin(app: &mut App) {
     if app.world().resource::<Options>().trace {
         app.add_observer(abilities)
             .add_observer(|_: On<PackChanged>| print("pack taken"))
-            .add_systems(Update, (places, others));
+            .add_systems(Update, (places, others, title));
     }
 }
 
@@ -19,6 +20,13 @@ fn abilities(event: On<PawnEvent>, players: Query<&Player>, sinew: Res<Sinew>) {
         (players.get(event.entity), event.kind)
     {
         print(&format!("player {} activated {}", player.0, sinew.names().of(ability)));
+    }
+}
+
+/// One line a frame while the title menu is shown.
+fn title(session: Res<Session>, sinew: Res<Sinew>) {
+    if session.stage == Stage::Title && sinew.is_ready() {
+        print("title menu");
     }
 }
 

@@ -9,6 +9,9 @@ use crate::{Look, Sinew, ToBevy};
 
 /// How far the camera keeps from walls, in metres.
 const CLEARANCE: f32 = 0.22;
+/// The metres from the eyes within which a camera would see only the body, and how far it then rises.
+const BODY_REACH: f32 = 0.9;
+const OVER_HEAD: f32 = 0.45;
 /// How quickly the camera goes back out after a wall, comes in to aim, and turns to a target. Each is a rate of decay.
 const BOOM_RATE: f32 = 5.0;
 const AIM_RATE: f32 = 12.0;
@@ -135,7 +138,15 @@ impl ViewState {
         let blocked = 1.0 - subject.clear_share(boom, rotation);
         self.drawn_in.smooth_nudge(&blocked, BOOM_RATE, seconds);
         self.drawn_in = self.drawn_in.max(blocked);
-        Transform::from_translation(eyes + boom * (1.0 - self.drawn_in)).with_rotation(rotation)
+        let short_boom = boom * (1.0 - self.drawn_in);
+
+        // A camera that a wall has drawn in as far as the body rises over the head.
+        let nearness = (1.0 - short_boom.length() / BODY_REACH).max(0.0).min(self.drawn_in);
+        let up = Ray3d::new(eyes + short_boom, Dir3::new(subject.up()).unwrap_or(Dir3::Y));
+        let ceiling = subject.sinew.cast_ray(up, OVER_HEAD + CLEARANCE);
+        let room = ceiling.map_or(OVER_HEAD, |ceiling| (ceiling - CLEARANCE).max(0.0));
+        let rise = up.direction * room * nearness.sqrt();
+        Transform::from_translation(eyes + short_boom + rise).with_rotation(rotation)
     }
 
     /// A camera behind the pawn that is turned to the point between it and its target.

@@ -116,9 +116,11 @@ pub(crate) fn register(app: &mut App) {
     );
 }
 
+type FigureParts<'a> = (Entity, &'a Figure, Option<&'a BuiltFigure>, Has<Animated>);
+
 /// Gives a new or changed [`Figure`] its joints and its skin.
 fn build_figures(
-    pawns: Query<(Entity, &Figure, Option<&BuiltFigure>, Has<Animated>), Changed<Figure>>,
+    pawns: Query<FigureParts, Changed<Figure>>,
     mut assets: FigureAssets,
     mut commands: Commands,
 ) {

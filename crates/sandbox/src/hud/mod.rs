@@ -58,7 +58,7 @@ impl View<'_> {
 
     /// Whether the view is too narrow for all that a whole window shows.
     fn is_narrow(&self) -> bool {
-        self.area.width() < 1150.0
+        self.area.width() < 1100.0
     }
 
     /// An attribute and its maximum: the pawn's, or else its player's, its team's or the match's.

@@ -262,14 +262,14 @@ fn draw_keys(canvas: &mut Canvas, view: &View<'_>, input: &PlayerInput) {
     }
 
     let top = view.area.min + Vec2::new(MARGIN, if view.is_narrow() { 170.0 } else { MARGIN });
-    for (row, (name, keys)) in lines.into_iter().enumerate() {
-        canvas.text(
-            top + Vec2::Y * 15.0 * row as f32,
-            TOP_LEFT,
-            12.0,
-            Color::WHITE,
-            format!("{keys:<8} {name}"),
-        );
+    let lines: Vec<_> = lines.into_iter().map(|(name, keys)| format!("{keys:<8} {name}")).collect();
+    let Some(width) = lines.iter().map(|line| text_size(line, 12.0).x).reduce(f32::max) else {
+        return;
+    };
+
+    canvas.rect(area(top, width, 15.0 * lines.len() as f32).inflate(5.0), PANEL);
+    for (row, line) in lines.into_iter().enumerate() {
+        canvas.text(top + Vec2::Y * 15.0 * row as f32, TOP_LEFT, 12.0, Color::WHITE, line);
     }
 }
 

@@ -26,8 +26,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                open_by_key,
+                // In this order, so that a press and a release of Escape in one frame do not also close the menu.
                 steer_with_no_context,
+                open_by_key,
                 keys::load,
                 keys::finish_listening,
                 draw::hover,
