@@ -9,25 +9,21 @@ use sinew_core::{Vec3, math};
 
 use crate::rig::{DT, Walker, furthest, in_world, motion, sample, slide};
 
-fn imported(file: &str) -> Option<Imported> {
-    Some(
-        import(&[Capture::read(motion()?.join(file)).unwrap()], &ImportOptions::default(), |_| {})
-            .unwrap()
-            .remove(0),
-    )
+fn imported(file: &str) -> Imported {
+    let capture = Capture::read(motion().join(file)).unwrap();
+    import(&[capture], &ImportOptions::default(), |_| {}).unwrap().remove(0)
 }
 
-fn locomotion() -> Option<&'static Arc<Database>> {
+fn locomotion() -> &'static Arc<Database> {
     static ALL: OnceLock<Arc<Database>> = OnceLock::new();
-    let folder = motion()?.join("locomotion");
-    Some(ALL.get_or_init(|| {
-        BuildSettings::default().build(&folder, |_, _| {}).unwrap().database.into()
-    }))
+    let folder = motion().join("locomotion");
+    ALL.get_or_init(|| BuildSettings::default().build(&folder, |_, _| {}).unwrap().database.into())
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
-    let Some(folder) = motion() else { return };
+    let folder = motion();
     let files = ["exporters", "locomotion", "rigs"]
         .iter()
         .flat_map(|own| folder.join(own).read_dir().unwrap())
@@ -79,6 +75,7 @@ fn every_file_loads_and_its_joints_are_where_other_programs_put_them() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
     for (file, leg, arm) in [
         (
@@ -112,7 +109,7 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
             ["DEF-upper_arm.L", "DEF-forearm.L", "DEF-hand.L"],
         ),
     ] {
-        let Some(Imported { skeleton, clips, .. }) = imported(file) else { return };
+        let Imported { skeleton, clips, .. } = imported(file);
         let rig = skeleton.rig().unwrap();
         let names = |limb: sinew_anim::Limb| {
             [limb.upper, limb.lower, limb.end].map(|joint| &*skeleton.joints()[joint].name)
@@ -152,12 +149,10 @@ fn each_rig_is_found_and_stands_at_a_likely_size_facing_forward() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
-    let Some((daz, mb)) =
-        imported("exporters/cmu_05_20-daz.bvh").zip(imported("exporters/cmu_05_20-mb.bvh"))
-    else {
-        return;
-    };
+    let daz = imported("exporters/cmu_05_20-daz.bvh");
+    let mb = imported("exporters/cmu_05_20-mb.bvh");
 
     for (from, to) in [(&daz, &mb), (&mb, &daz)] {
         let clip = &from.clips[0];
@@ -215,8 +210,9 @@ fn one_take_on_two_rigs_loses_its_t_pose_and_each_checks_the_others_retarget() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn the_mannequins_walk_is_in_place_and_takes_the_speed_of_its_feet() {
-    let Some(own) = imported("rigs/AnimationLibrary_Godot_Standard.gltf") else { return };
+    let own = imported("rigs/AnimationLibrary_Godot_Standard.gltf");
     let clip = |name: &str| own.clips.iter().find(|clip| clip.name == name).unwrap();
     assert!(own.warnings.iter().any(|own| own.message.starts_with("`Walk_Loop` stays in place")));
 
@@ -230,8 +226,10 @@ fn the_mannequins_walk_is_in_place_and_takes_the_speed_of_its_feet() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
-    let Some((fox, database)) = imported("rigs/Fox.glb").zip(locomotion()) else { return };
+    let fox = imported("rigs/Fox.glb");
+    let database = locomotion();
     let rig = fox.skeleton.rig().unwrap();
     assert!(rig.four_legged && (0.2..0.6).contains(&rig.leg()));
 
@@ -250,8 +248,9 @@ fn a_fox_stands_on_four_legs_and_walks_by_a_persons_captures() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn a_gallop_in_place_goes_as_fast_as_its_paws_slide() {
-    let Some(fox) = imported("rigs/Fox.glb") else { return };
+    let fox = imported("rigs/Fox.glb");
     let speed = |name: &str| {
         let clip = fox.clips.iter().find(|clip| clip.name == name).unwrap();
         clip.root_motion(0.0, 0.5).at.length() / 0.5
@@ -263,8 +262,9 @@ fn a_gallop_in_place_goes_as_fast_as_its_paws_slide() {
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn a_real_walk_mirrors_back_to_itself_and_has_each_foot_down_for_about_half_of_the_time() {
-    let Some(database) = locomotion() else { return };
+    let database = locomotion();
     let skeleton = database.skeleton();
     let walk = database.clip("Male1_B3_Walk").unwrap();
     let once = walk.mirrored(skeleton);
@@ -291,16 +291,18 @@ fn a_real_walk_mirrors_back_to_itself_and_has_each_foot_down_for_about_half_of_t
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn real_captures_hold_a_steady_stick_and_stand_still() {
-    let Some(database) = locomotion() else { return };
+    let database = locomotion();
     for speed in [1.3, 3.0, 4.8] {
         crate::matching::holds_steady(database, speed);
     }
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keeps_to_the_pawn() {
-    let Some(database) = locomotion() else { return };
+    let database = locomotion();
     for seed in 0..4 {
         let mut walker = Walker::new(database);
         let mut rng = sinew_core::Rng::new(seed);
@@ -341,8 +343,9 @@ fn along_starts_stops_and_turns_feet_slide_under_2_cm_a_second_and_the_body_keep
 }
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn a_body_turns_round_to_go_back_and_neither_skips_nor_stoops_on_a_plain_walk() {
-    let Some(database) = locomotion() else { return };
+    let database = locomotion();
     let mut walker = Walker::new(database);
     let head = database.skeleton().find("Head").unwrap();
 

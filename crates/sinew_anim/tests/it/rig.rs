@@ -12,19 +12,10 @@ use sinew_core::{Diagnostic, Vec3};
 pub(crate) const DT: f32 = 1.0 / 60.0;
 pub(crate) const WALK: &str = "stand 1.5 m/s at 0";
 
-/// The folder of real motion, or `None` with a word that the test was skipped.
-pub(crate) fn motion() -> Option<PathBuf> {
-    let folder =
-        std::env::var_os("SINEW_TEST_DATA").map(|folder| PathBuf::from(folder).join("motion"));
-    if folder.is_none() {
-        // Straight to the stream, since the test harness hides `eprintln!`.
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            b"skipped: SINEW_TEST_DATA is not set, so real captures were not read\n",
-        );
-    }
-
-    folder
+/// The folder of real motion.
+pub(crate) fn motion() -> PathBuf {
+    PathBuf::from(std::env::var_os("SINEW_TEST_DATA").expect("SINEW_TEST_DATA is set"))
+        .join("motion")
 }
 
 pub(crate) fn parse(name: &str, text: &str) -> Result<Capture, Diagnostic> {

@@ -5,18 +5,10 @@ use sinew_content::{Pack, UnrealTags};
 use crate::write;
 
 #[test]
+#[ignore = "needs SINEW_TEST_DATA"]
 fn the_files_of_real_projects_give_their_tags_alone_and_in_a_pack() {
-    let Some(data) =
-        std::env::var_os("SINEW_TEST_DATA").map(|folder| PathBuf::from(folder).join("tags"))
-    else {
-        use std::io::Write;
-        // Straight to the stream, since the test harness hides `eprintln!`.
-        return writeln!(
-            std::io::stderr(),
-            "skipped: SINEW_TEST_DATA is not set, so real tag files were not read"
-        )
-        .unwrap();
-    };
+    let data = std::env::var_os("SINEW_TEST_DATA").expect("SINEW_TEST_DATA is set");
+    let data = PathBuf::from(data).join("tags");
 
     let expected: serde_json::Value =
         serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
