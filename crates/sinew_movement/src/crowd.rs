@@ -1,5 +1,8 @@
 //! Pawns as obstacles to each other.
 
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use sinew_core::collision::{Body, Capsule, Contact};
 use sinew_core::{Key, PawnId, Vec3, math};
@@ -10,6 +13,10 @@ const SQUARE: f32 = 2.0;
 const UNEXPECTED_TRAVEL: f32 = 0.01;
 /// Pawns that overlap by less than this many metres are not pushed apart, so that they come to rest.
 const LEAST_PUSHED_DEPTH: f32 = 0.005;
+/// The most pawns that one touches, or is pushed by, in one query.
+const MAX_CONTACTS: usize = 32;
+/// The most pawns of one square that a query looks at. Only pawns that overlap deeply are ever more.
+const MAX_IN_SQUARE: usize = 128;
 
 /// One pawn, as it was when a tick began.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,7 +142,30 @@ impl Crowd {
     }
 
     /// Calls `found` with each member that may reach into a box, at any height, in a fixed order.
-    pub fn within(&self, [least, most]: [Vec3; 2], mut found: impl FnMut(&CrowdMember)) {
+    pub fn within(&self, bounds: [Vec3; 2], mut found: impl FnMut(&CrowdMember)) {
+        _ = self.visit(bounds, usize::MAX, |member| {
+            found(member);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// As [`Crowd::within`], but of a heap of pawns it takes only 128 in each 2 m square. Use it for what every pawn
+    /// does on every tick, so that a heap does not cost the square of its size.
+    pub fn sample_within(&self, bounds: [Vec3; 2], mut found: impl FnMut(&CrowdMember)) {
+        _ = self.visit(bounds, MAX_IN_SQUARE, |member| {
+            found(member);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Calls `found` with the members that may reach into a box, until it breaks.
+    #[inline]
+    fn visit(
+        &self,
+        [least, most]: [Vec3; 2],
+        most_in_square: usize,
+        mut found: impl FnMut(&CrowdMember) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let least = least - self.reach;
         let most = most + self.reach;
         let [x0, z0] = square(least);
@@ -147,10 +177,7 @@ impl Crowd {
         };
 
         if (i64::from(x1 - x0) + 1) * (i64::from(z1 - z0) + 1) > self.members.len() as i64 {
-            for member in self.members.iter().filter(inside) {
-                found(member);
-            }
-            return;
+            return self.members.iter().filter(inside).try_for_each(found);
         }
 
         for at in (z0..=z1).flat_map(|z| (x0..=x1).map(move |x| [x, z])) {
@@ -158,11 +185,11 @@ impl Crowd {
             let bucket = std::iter::successors(link(self.heads[self.bucket(at)]), |place| {
                 link(self.next[*place])
             });
-            let members = bucket.map(|place| &self.members[place]).filter(inside);
-            for member in members.filter(|member| square(member.capsule.feet) == at) {
-                found(member);
-            }
+            let members = bucket.map(|place| &self.members[place]);
+            let in_square = members.filter(|member| square(member.capsule.feet) == at);
+            in_square.take(most_in_square).filter(inside).try_for_each(&mut found)?;
         }
+        ControlFlow::Continue(())
     }
 
     /// Calls `found` for each other pawn within `reach` of `capsule`. `own` is the pawn that asks, as it was.
@@ -187,16 +214,16 @@ impl Crowd {
         counts: impl Fn(&CrowdMember) -> bool,
         found: &mut dyn FnMut(Contact),
     ) {
-        let mut nearby = arrayvec::ArrayVec::<_, 32>::new();
-        self.within(capsule.bounds(reach), |other| {
+        let mut nearby = ArrayVec::<_, MAX_CONTACTS>::new();
+        _ = self.visit(capsule.bounds(reach), MAX_IN_SQUARE, |other| {
             if other.blocks
                 && other.id != own.id
                 && counts(other)
                 && let Some(contact) = self.contact(own, other, capsule, reach)
             {
-                // Contacts past the capacity are dropped.
-                let _ = nearby.try_push((other.id, contact));
+                nearby.push((other.id, contact));
             }
+            until_full(&nearby)
         });
 
         // Contacts are given in order of id, so that a client which knows fewer pawns has the same order.
@@ -218,8 +245,8 @@ impl Crowd {
             return Vec3::ZERO;
         }
 
-        let mut pushes = arrayvec::ArrayVec::<_, 32>::new();
-        self.within(own.capsule.bounds(0.0), |other| {
+        let mut pushes = ArrayVec::<_, MAX_CONTACTS>::new();
+        _ = self.visit(own.capsule.bounds(0.0), MAX_IN_SQUARE, |other| {
             let speed = math::at_least(own.soft_push, other.soft_push);
             let depth = -own.gap_to(other);
             if other.id == own.id
@@ -227,7 +254,7 @@ impl Crowd {
                 || speed == 0.0
                 || depth < LEAST_PUSHED_DEPTH
             {
-                return;
+                return ControlFlow::Continue(());
             }
 
             // Each of the two undoes at most half of the overlap.
@@ -237,8 +264,8 @@ impl Crowd {
             let way =
                 if apart.length() > 1e-3 { apart.normalize() } else { separation(own, other) };
 
-            // Pushes past the capacity are dropped.
-            let _ = pushes.try_push((other.id, way * speed));
+            pushes.push((other.id, way * speed));
+            until_full(&pushes)
         });
 
         // Pushes are added in order of id, so that a client has the same sum.
@@ -276,6 +303,10 @@ impl Crowd {
         contact.velocity = other.velocity;
         (distance <= reach).then_some(contact)
     }
+}
+
+fn until_full<T>(found: &ArrayVec<T, MAX_CONTACTS>) -> ControlFlow<()> {
+    if found.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// The way for `own` to leave a pawn that it is exactly on. That pawn is given the opposite.

@@ -120,7 +120,7 @@ fn is_friend_in_way(bot: &BotContext<'_>, aim: Aim, distance: f32) -> bool {
     let until_next_check = content.tick_rate().tick_length().seconds() * CHECK_PERIOD as f32;
 
     let mut is_in_way = false;
-    view.crowd().within([eyes.min(end), eyes.max(end)], |member| {
+    view.crowd().sample_within([eyes.min(end), eyes.max(end)], |member| {
         let along = (member.capsule.centre() - eyes).dot(way);
         if along <= 0.0 || along >= distance {
             return;

@@ -36,7 +36,7 @@ pub(super) fn listen(bot: &BotView<'_>, brain: &BrainDef) -> Option<Vec3> {
         hear(noise.at, noise.range);
     }
 
-    view.crowd().within([ears - brain.hearing, ears + brain.hearing], |member| {
+    view.crowd().sample_within([ears - brain.hearing, ears + brain.hearing], |member| {
         if let Some(other) = view.pawn(member.id).filter(|other| is_enemy(pawn, other)) {
             hear(other.capsule().feet, other.step_noise());
         }
@@ -54,7 +54,7 @@ pub(super) fn ask_squad(bot: &BotView<'_>, brain: &BrainDef) -> Option<Vec3> {
     let position = pawn.position();
     let mut nearest: Option<Vec3> = None;
 
-    view.crowd().within([position - brain.share, position + brain.share], |member| {
+    view.crowd().sample_within([position - brain.share, position + brain.share], |member| {
         let is_in_range =
             member.id != pawn.id() && member.capsule.feet.distance(position) <= brain.share;
         let mate = view.pawn(member.id).filter(|other| {

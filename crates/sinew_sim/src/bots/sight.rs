@@ -86,7 +86,7 @@ fn nearest_enemies<'v>(
     };
 
     let mut nearest: ArrayVec<(f32, &PawnView), _> = ArrayVec::new();
-    view.crowd().within([cone.eyes - range, cone.eyes + range], |member| {
+    view.crowd().sample_within([cone.eyes - range, cone.eyes + range], |member| {
         // The test with no square root comes first, since most members fail it.
         let offset = member.capsule.centre() - cone.eyes;
         let limit = nearest.get(CANDIDATES - 1).map_or(range, |&(distance, _)| distance);

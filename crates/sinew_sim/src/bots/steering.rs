@@ -66,7 +66,7 @@ impl Surroundings for Around<'_> {
             return;
         }
 
-        self.view.crowd().within(bounds, |member| {
+        self.view.crowd().sample_within(bounds, |member| {
             if (member.blocks || member.soft_push > 0.0) && member.id != self.pawn.id() {
                 let ally =
                     self.view.pawn(member.id).filter(|other| other.team() == self.pawn.team());

@@ -91,7 +91,7 @@ impl Pick {
 /// Whether a pawn other than the bot stands on a place.
 fn is_taken(bot: &BotView<'_>, place: Vec3) -> bool {
     let mut is_taken = false;
-    bot.view.crowd().within([place; 2], |member| {
+    bot.view.crowd().sample_within([place; 2], |member| {
         is_taken |= member.id != bot.pawn.id()
             && member.capsule.feet.distance(place) < 2.0 * member.capsule.radius;
     });
