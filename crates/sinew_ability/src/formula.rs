@@ -230,11 +230,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown(&self, kind: &str, name: &str) -> Flaw {
-        self.flaw(
-            name,
-            format!("unknown {kind} `{name}`"),
-            did_you_mean(name, self.names.all(kind)),
-        )
+        self.flaw(name, format!("unknown {kind} `{name}`"), self.names.suggest(kind, name))
     }
 
     fn find<I: Id>(&self, name: &str) -> Result<I, Flaw> {

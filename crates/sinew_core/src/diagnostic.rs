@@ -6,6 +6,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
+use crate::did_you_mean;
+
 /// Whether a problem stops a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -142,30 +144,3 @@ impl fmt::Debug for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-/// Suggests the candidate nearest to `word`, or lists the candidates if there are only a few.
-#[doc(hidden)]
-pub fn did_you_mean<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    let candidates: Vec<_> = candidates.into_iter().filter(|name| !name.starts_with('$')).collect();
-    let word = word.to_lowercase();
-    let reach = (word.len() / 3).clamp(1, 4);
-    let distance = |name: &str| {
-        let near = name.len().abs_diff(word.len()) <= reach;
-        near.then(|| strsim::osa_distance(&word, &name.to_lowercase())).filter(|&d| d <= reach)
-    };
-
-    // Failing a typo, a name with its prefix left off: `Dash` for `IA_Dash`.
-    let ends_alike = |name: &&&str| word.len() > 2 && name.to_lowercase().ends_with(&word);
-    let nearest = candidates.iter().filter_map(|name| Some((distance(name)?, name))).min();
-
-    match nearest.map(|(_, name)| name).or_else(|| candidates.iter().find(ends_alike)) {
-        Some(name) => Some(format!("did you mean `{name}`?")),
-        None if (1..=24).contains(&candidates.len()) => {
-            Some(format!("expected one of `{}`", candidates.join("`, `")))
-        }
-        None => None,
-    }
-}

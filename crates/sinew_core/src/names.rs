@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::data::StateCodec;
+use crate::suggestion::SuggestionBudget;
 use crate::{Id, Tag, TagTree};
 
 /// The names of one kind of definition.
@@ -21,6 +22,7 @@ pub struct Names {
     pub(crate) tags: TagTree,
     kinds: BTreeMap<&'static str, Kind>,
     pub(crate) states: Vec<StateCodec>,
+    suggestions: SuggestionBudget,
 }
 
 impl Names {
@@ -62,6 +64,12 @@ impl Names {
         table.lookup.insert(name.to_lowercase(), raw);
         table.sparse.insert(raw, name.to_owned());
         true
+    }
+
+    /// Suggests the name of `kind` that is nearest to a misspelt one. A load that has asked very often gets no more.
+    #[doc(hidden)]
+    pub fn suggest(&self, kind: &str, name: &str) -> Option<String> {
+        self.suggestions.suggest(name, self.all(kind))
     }
 
     /// Every name of `kind`, in id order.

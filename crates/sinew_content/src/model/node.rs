@@ -1,6 +1,6 @@
 //! Reading a node's name and its custom properties.
 
-use sinew_core::{Id, Names, Tag, did_you_mean};
+use sinew_core::{Id, Names, Tag};
 use sinew_import::SceneNode;
 
 /// A name without the `.001` that Blender gives a copy, and that ending.
@@ -69,8 +69,7 @@ pub(super) fn truth(node: &SceneNode, key: &str) -> Result<Option<bool>, String>
 
 /// The message for a name that a pack does not define.
 pub(super) fn unknown(kind: &str, name: &str, names: &Names) -> String {
-    let help =
-        did_you_mean(name, names.all(kind)).map_or(String::new(), |help| format!("; {help}"));
+    let help = names.suggest(kind, name).map_or(String::new(), |help| format!("; {help}"));
     format!("unknown {kind} `{name:.80}`{help}")
 }
 

@@ -240,7 +240,7 @@ impl<'a> Loader<'a> {
             return None;
         }
         let declare = || (kind == "tag").then(|| "add it to `declare` under `[tags]`".into());
-        did_you_mean(name, self.names.all(kind)).or_else(declare)
+        self.names.suggest(kind, name).or_else(declare)
     }
 
     /// Reads one value. After a problem, the result lacks the parts that were wrong.

@@ -2,7 +2,7 @@
 
 use sinew_ability::{AbilityExtensions, FormulaFunction, Recipient, StepContext};
 use sinew_combat::WeaponId;
-use sinew_core::{CellId, Id, Names, Tag, did_you_mean};
+use sinew_core::{CellId, Id, Names, Tag};
 
 use super::place::{Place, Recall, latest_death};
 use super::targets::sees;
@@ -30,7 +30,7 @@ const HOLDERS: [(&str, Recipient); 7] = [
 ];
 
 fn unknown(names: &Names, kind: &str, name: &str) -> String {
-    let help = did_you_mean(name, names.all(kind)).map(|help| format!("; {help}"));
+    let help = names.suggest(kind, name).map(|help| format!("; {help}"));
     format!("unknown {kind} `{name}`{}", help.unwrap_or_default())
 }
 
