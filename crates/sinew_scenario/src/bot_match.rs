@@ -123,6 +123,7 @@ impl<'p> BotMatch<'p> {
             passed: 0,
             failures: Vec::new(),
             log: log.unwrap_or_default(),
+            unlogged: 0,
             replay: recorder.map(|recorder| recorder.finish(&world)),
             net: None,
             p2p: None,

@@ -127,6 +127,11 @@ impl Expectation {
         self.object_type.map_or(Subject::Holder(self.holder()), Subject::ObjectOfType)
     }
 
+    /// The first tick that the expectation looks at.
+    pub(crate) fn first_tick(&self) -> u32 {
+        self.at.or(self.from).unwrap_or(0)
+    }
+
     pub(crate) fn last_tick(&self) -> u32 {
         self.at.or(self.by).or(self.until).or(self.from).unwrap_or(0)
     }
@@ -146,7 +151,7 @@ impl Expectation {
     pub(crate) fn judge(&self, verdict: &mut Verdict, state: &TickState<'_>, last: u32) {
         let tick = state.tick;
         let end = self.at.or(self.by).or(self.until).unwrap_or(last);
-        if verdict.passed.is_some() || tick < self.at.or(self.from).unwrap_or(0) {
+        if verdict.passed.is_some() || tick < self.first_tick() {
             return;
         }
 

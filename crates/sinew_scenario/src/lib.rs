@@ -28,6 +28,7 @@ mod check;
 mod expect;
 mod game_checks;
 mod holder_names;
+mod judge;
 mod log;
 mod match_tracer;
 mod mesh_drawing;

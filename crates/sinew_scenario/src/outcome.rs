@@ -54,8 +54,10 @@ pub struct Outcome {
     pub failures: Vec<Failure>,
     /// The first difference that the sync test found.
     pub desync: Option<Desync>,
-    /// Every event. Of an action's events, only changes are kept.
+    /// Every event, unless [`RunOptions::max_logged`](crate::RunOptions::max_logged) is set. Of an action's events, only changes are kept.
     pub log: Vec<LogEntry>,
+    /// How many events that option has left out of the log.
+    pub unlogged: usize,
     /// The recording, if one was asked for.
     pub replay: Option<Replay>,
     /// How the run went over the network, if it ran over one.

@@ -77,13 +77,16 @@ impl<'a> Run<'a> {
 
     fn of(outcome: &'a Outcome) -> Option<Self> {
         let held = format!("{} expectations held", outcome.passed);
-        let verdict = outcome.verdict.as_ref().unwrap_or(&held);
+        let mut verdict = outcome.verdict.clone().unwrap_or(held);
+        if outcome.unlogged > 0 {
+            verdict += &format!("; the last {} events are not listed", outcome.unlogged);
+        }
 
         Some(Self {
             ticks: outcome.ticks,
             hash: Some(outcome.hash.to_string()),
             problems: problems_of(outcome),
-            ..Self::new(&outcome.name, verdict, outcome.trace.as_ref()?, &outcome.log)
+            ..Self::new(&outcome.name, &verdict, outcome.trace.as_ref()?, &outcome.log)
         })
     }
 }

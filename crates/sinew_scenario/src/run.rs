@@ -9,8 +9,8 @@ use sinew_sim::{LocalPlayer, Simulation, World};
 use sinew_stage::MontagePlayer;
 
 use crate::check::Check;
-use crate::expect::Verdict;
 use crate::holder_names::KnownObjects;
+use crate::judge::Judge;
 use crate::runner::Runner;
 use crate::saves::SaveAction;
 use crate::script::{Line, PlayerAction, Routed, ScriptAction, take_due};
@@ -28,6 +28,9 @@ pub struct RunOptions {
     pub record: bool,
     /// Keep what [`write_report`](crate::write_report) draws.
     pub trace: bool,
+    /// Keep only so many of the first events in [`Outcome::log`], so that memory does not grow with the run.
+    /// Expectations see every event all the same.
+    pub max_logged: Option<usize>,
     /// Make each player a client, over a link like this. This takes the place of a scenario's own `net`.
     pub net: Option<LinkConditions>,
     /// Make each player a peer that rolls back, over a link like this. This takes the place of any `net`.
@@ -84,8 +87,10 @@ impl Scenario {
                 .then(|| Recorder::new(&self.pack, simulation.world()).ok())
                 .flatten(),
             trace: options.trace.then(|| Trace::new(content)),
-            verdicts: vec![Verdict::default(); self.expectations.len()],
+            judge: Judge::new(self),
             log: Vec::new(),
+            max_logged: options.max_logged.unwrap_or(usize::MAX),
+            unlogged: 0,
             saves: Default::default(),
             save_failures: Vec::new(),
         };

@@ -5,14 +5,11 @@ use crate::script::ScriptAction;
 use sinew_content::Recorder;
 use sinew_core::Diagnostic;
 use sinew_core::Names;
-use sinew_core::data::describe;
 use sinew_sim::{Simulation, World};
 use sinew_stage::MontagePlayer;
 
-use crate::check::Subject;
-use crate::expect::Verdict;
 use crate::holder_names::KnownObjects;
-use crate::log::pawn_name;
+use crate::judge::Judge;
 use crate::scripted_player::ScriptedPlayer;
 use crate::tick_state::TickState;
 use crate::trace::Trace;
@@ -29,8 +26,12 @@ pub(crate) struct Runner<'s> {
     pub recorder: Option<Recorder>,
     pub trace: Option<Trace>,
     pub montage_players: Vec<MontagePlayer>,
-    pub verdicts: Vec<Verdict>,
+    pub judge: Judge<'s>,
     pub log: Vec<LogEntry>,
+    /// The most events that `log` keeps.
+    pub max_logged: usize,
+    /// How many events there have been beyond those.
+    pub unlogged: usize,
     pub saves: SaveSlots,
     /// The saves and loads that have failed.
     pub save_failures: Vec<Failure>,
@@ -85,7 +86,6 @@ impl Runner<'_> {
     ) {
         let scenario = self.scenario;
         let tick = simulation.world().tick().0;
-        let first = self.log.len();
 
         match self.sync_test.as_mut().filter(|_| self.desync.is_none()) {
             Some(test) => self.desync = test.step(simulation).err(),
@@ -110,9 +110,8 @@ impl Runner<'_> {
         let names = &self.names;
         let content = &scenario.pack.content;
         let world = simulation.world();
-        self.log.extend(actions);
-        self.log
-            .extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
+        let mut log = actions;
+        log.extend(simulation.events().iter().map(|event| LogEntry::of_event(tick, event, names)));
 
         for montages in &mut self.montage_players {
             for event in simulation.events().iter() {
@@ -128,7 +127,7 @@ impl Runner<'_> {
             view: simulation.world_view(),
             scripted_players,
             montage_players: &self.montage_players,
-            log: &self.log[first..],
+            log: &log,
             objects: &self.objects,
             names,
         };
@@ -136,13 +135,15 @@ impl Runner<'_> {
         if let Some(trace) = &mut self.trace {
             trace.observe(&state);
         }
-        for ((expectation, _), verdict) in scenario.expectations.iter().zip(&mut self.verdicts) {
-            expectation.judge(verdict, &state, scenario.ticks - 1);
-        }
+        self.judge.observe(&state);
+
+        let room = self.max_logged - self.log.len();
+        self.unlogged += log.len().saturating_sub(room);
+        self.log.extend(log.into_iter().take(room));
     }
 
     pub(crate) fn finish(self, world: World) -> Outcome {
-        let mut failures = self.scenario.failures(self.verdicts, &self.log);
+        let mut failures = self.judge.failures();
         let passed = self.scenario.expectations.len() - failures.len();
         failures.extend(self.save_failures);
 
@@ -154,6 +155,7 @@ impl Runner<'_> {
             replay: self.recorder.map(|recorder| recorder.finish(&world)),
             desync: self.desync,
             log: self.log,
+            unlogged: self.unlogged,
             trace: self.trace,
             net: None,
             p2p: None,
@@ -163,39 +165,3 @@ impl Runner<'_> {
         }
     }
 }
-
-impl Scenario {
-    fn failures(&self, verdicts: Vec<Verdict>, log: &[LogEntry]) -> Vec<Failure> {
-        let failed = self
-            .expectations
-            .iter()
-            .zip(verdicts)
-            .filter(|(_, verdict)| verdict.passed != Some(true));
-
-        let mut failures = Vec::new();
-
-        for ((expectation, place), verdict) in failed {
-            let (tick, actual) = verdict.seen;
-            let mut place = place.clone();
-            place.message = "an expectation did not hold".into();
-
-            let subject = match expectation.subject() {
-                Subject::Holder(id) => pawn_name(id, &self.names),
-                Subject::ObjectOfType(object_type) => self.names.of(object_type).into(),
-            };
-            let check = describe(&expectation.check, &self.names);
-            let expected = format!("{}, for {subject}: {check}", expectation.when());
-
-            let after = log.partition_point(|entry| entry.tick <= tick);
-            let nearby = &log[after.saturating_sub(EVENTS_BEFORE_FAILURE)
-                ..log.len().min(after + EVENTS_AFTER_FAILURE)];
-            failures.push(Failure { place, expected, tick, actual, nearby: nearby.to_vec() });
-        }
-        failures
-    }
-}
-
-/// How many events are shown from before a failure, and from after it.
-const EVENTS_BEFORE_FAILURE: usize = 10;
-
-const EVENTS_AFTER_FAILURE: usize = 4;

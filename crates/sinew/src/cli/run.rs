@@ -11,6 +11,9 @@ use sinew_sim::Extensions;
 
 use super::{Answer, Reply, counted, existing};
 
+/// The most events of one scenario that a report lists.
+const MAX_REPORTED_EVENTS: usize = 50_000;
+
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Scenario files, packs, bundles, or folders of scenarios or packs
@@ -84,6 +87,7 @@ pub(super) fn run(arguments: &Arguments, extensions: &Extensions) -> Answer {
     options.sync_test = arguments.sync_test;
     options.record = arguments.record.is_some();
     options.trace = arguments.report.is_some();
+    options.max_logged = Some(if options.trace { MAX_REPORTED_EVENTS } else { 0 });
     options.net = arguments.net;
     options.p2p = arguments.p2p;
 

@@ -155,3 +155,37 @@ fn a_replay_and_its_save_are_held_to_their_limits() {
     let boast = block(&[1, 0x80, 0x80, 0x80, 0x80, 0x80, 1]);
     refuses("", ("a.replay", &replay("", &boast)), "replay a.replay", "damaged");
 }
+
+#[test]
+fn sixty_thousand_misspelt_names_are_reported_wherever_they_stand() {
+    let attributes: String = (0..60_000).map(|index| format!("Number{index} = 1\n")).collect();
+    let misspelt: Vec<_> = (0..60_000).map(|index| format!("Nmber{index}")).collect();
+
+    let in_list = format!("attribute_sets.All = {misspelt:?}");
+    let formula = |name| format!("{{ attribute = 'Number0', add = 'target.{name}' }}");
+    let formulas: Vec<_> = misspelt.iter().take(5000).map(formula).collect();
+    let in_formulas = format!("effects.Many.modifiers = [{}]", formulas.join(","));
+
+    for uses in [in_list, in_formulas] {
+        let text = format!("{uses}\n[attributes]\n{attributes}");
+        refuses("", ("a.toml", text.as_bytes()), "check .", "did you mean `Number0`?");
+    }
+}
+
+#[test]
+fn a_run_of_half_a_million_events_keeps_none_of_them() {
+    let pack = "tags.declare = ['Cue.Chat']
+        abilities.Chat = { activation = 'spawn', steps = [{ repeat = { steps = [{ wait = 0.00001 }, { cue = 'Cue.Chat' }] } }] }
+        ability_sets.Chat = ['Chat']
+        pawns.Talker.ability_sets = ['Chat']";
+    let scenario =
+        "version = 1\npawns.talker.type = 'Talker'\nexpect = [{ at = 300, position.x = 99 }]";
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("scenarios")).unwrap();
+    fs::write(folder.path().join("pack.toml"), format!("pack.version = 1\n{pack}")).unwrap();
+    fs::write(folder.path().join("scenarios/chat.toml"), scenario).unwrap();
+
+    let output = refusal(folder.path(), "run . 1>&2");
+    assert!(output.contains("0 of 1 expectations held, 301 ticks"), "{output:.300}");
+}

@@ -7,6 +7,7 @@ mod animation;
 mod armed;
 mod blend_spaces;
 mod bots;
+mod budgets;
 mod bundles;
 mod cells;
 mod combat;

@@ -5,7 +5,7 @@ use sinew_core::{Key, PawnId, StateHash};
 use super::bots;
 use crate::attack::{Attack, landing};
 use crate::commands::queue::WorldCommand;
-use crate::commands::{holders, host, intents, items, matches, objects, spawning};
+use crate::commands::{budgets, holders, host, intents, items, matches, objects, spawning};
 use crate::tick::runner::TickRunner;
 use crate::{CommandRefusal, Holder, HostCommand, Role, WorldEvent, salts};
 
@@ -96,6 +96,9 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
                 tick.refuse(CommandRefusal::Capacity);
                 return None;
             }
+            if owner.is_some() {
+                budgets::admit_summoned_pawn(tick)?;
+            }
 
             let pawn = PawnId(tick.world.next_pawn);
             let key = tick.key(pawn, salts::SETUP);
@@ -141,6 +144,7 @@ fn apply(tick: &mut TickRunner<'_>, command: WorldCommand) -> Option<()> {
 
         // Objects.
         WorldCommand::SpawnObject { id, spawn, view_delay } => {
+            budgets::admit_object(tick)?;
             let id = tick.world.free_object_id(id);
             match objects::add(tick, id, &spawn, view_delay) {
                 Ok(()) => tick.out.commands.queue.push(WorldCommand::SetUpObject(id)),

@@ -1,6 +1,7 @@
 //! Changes to a world: the queue that steps and systems write, and what carries out each kind of command.
 
 mod bots;
+pub(crate) mod budgets;
 mod equipment;
 pub(crate) mod flush;
 pub(crate) mod holders;

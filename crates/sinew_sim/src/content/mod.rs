@@ -2,6 +2,7 @@
 
 pub(crate) mod behavior;
 pub(crate) mod brain;
+mod budgets;
 mod capacity;
 pub(crate) mod cell;
 pub(crate) mod colliders;
@@ -35,6 +36,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::behavior::{BehaviorDef, BehaviorId, BehaviorTable, BotTaskId};
+use self::budgets::Budgets;
 use self::navigation::NavigationDef;
 use sinew_ability::{AbilityId, AbilityRules, Actor};
 use sinew_combat::{CombatRules, RecoilId, RecoilPattern, WeaponDef, WeaponId};
@@ -76,6 +78,7 @@ pub struct Content {
     pub(crate) holders: HolderTable,
     pub(crate) behavior_table: Arc<BehaviorTable>,
     navigation: NavigationDef,
+    pub(crate) budgets: Budgets,
     /// The meshes that have been baked so far.
     pub(crate) meshes: Arc<MeshCache>,
     /// Whether any pawn type's brain hears.
@@ -143,6 +146,7 @@ impl Content {
             holders: HolderTable::read(loader),
             behavior_table,
             navigation: NavigationDef::read(loader),
+            budgets: Budgets::read(loader),
             meshes: Arc::default(),
             has_listeners,
             extensions: Arc::new(linked),

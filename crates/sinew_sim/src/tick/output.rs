@@ -4,6 +4,7 @@ use sinew_ability::{Intent, Outbox, Target};
 use sinew_core::FeatureCommand;
 use sinew_core::{PawnId, Time};
 
+use crate::commands::budgets::BudgetUse;
 use crate::replication::audience::Exposure;
 use crate::{Event, HolderId, TargetTrace, WorldCommands, WorldEvent};
 
@@ -23,6 +24,7 @@ pub struct StepOutput {
     pub(crate) despawned: Vec<(HolderId, Exposure)>,
     /// How far behind each player's pawn sees the others on this tick, if the world compensates for lag.
     pub(crate) view_delays: Vec<(PawnId, Time)>,
+    pub(crate) budget_use: BudgetUse,
 }
 
 impl StepOutput {
@@ -45,6 +47,7 @@ impl StepOutput {
         self.target_traces.clear();
         self.despawned.clear();
         self.view_delays.clear();
+        self.budget_use = BudgetUse::default();
     }
 
     /// Drops all that a step has left, without carrying it out.

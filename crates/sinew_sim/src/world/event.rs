@@ -259,6 +259,10 @@ pub enum CommandRefusal {
     StateTooLarge,
     /// Commands kept causing more commands, and the rest were dropped.
     ChainTooLong,
+    /// Steps have spawned as many pawns as `summoned_pawns` under `[budgets]` allows. It is reported once a tick.
+    PawnBudget,
+    /// The world has as many objects as `objects` under `[budgets]` allows. It is reported once a tick.
+    ObjectBudget,
 }
 
 impl WorldEvent {

@@ -1,0 +1,89 @@
+//! What keeps a tick and a run bounded: `[budgets]`, and the limit on the log.
+
+use sinew::prelude::*;
+use sinew::scenario::{RunOptions, Scenario};
+
+use crate::{holds, pack_with, run, starter_with};
+
+/// Each cell adds two more on every tick.
+const CELLS: &str = "
+abilities.Divide = { activation = 'spawn', steps = [{ repeat = { steps = [
+    { wait = '1 frame' }, { spawn = { type = 'Cell', ahead = 2 } }, { spawn = { type = 'Cell', ahead = -2 } },
+] } }] }
+ability_sets.Cell = ['Divide']
+pawns.Cell.ability_sets = ['Cell']
+";
+
+#[test]
+fn pawns_that_spawn_pawns_stop_at_the_budget_with_one_event_a_tick() {
+    holds(
+        &format!("budgets.summoned_pawns = 20\n{CELLS}"),
+        "pawns.first = { type = 'Cell', at = [9, 0, 9] }
+        expect = [
+            { at = 12, pawns = { type = 'Cell', count = 21 } },
+            { from = 8, by = 12, event = { kind = 'command_refused', reason = 'pawn-budget', count = 5 } },
+        ]",
+    );
+}
+
+#[test]
+fn the_default_budget_is_512_pawns_and_a_scenarios_own_do_not_count() {
+    let pack = starter_with(CELLS, &Extensions::default());
+    let text = "version = 1\nticks = 9\npawns.first.type = 'Cell'";
+    let outcome =
+        Scenario::from_toml("test.toml", text, &pack).unwrap().run(&RunOptions::default());
+    assert_eq!(outcome.world.pawns().len(), 513);
+}
+
+#[test]
+fn objects_that_spawn_objects_stop_at_the_budget() {
+    let spores = "budgets.objects = 30
+        abilities.Spread = { activation = 'spawn', steps = [{ repeat = { steps = [
+            { wait = '1 frame' }, { spawn_object = { type = 'Spore' } },
+        ] } }] }
+        ability_sets.Spore = ['Spread']
+        objects.Spore.ability_sets = ['Spore']";
+    let outcome = run(
+        &starter_with(spores, &Extensions::default()),
+        "objects.first.type = 'Spore'
+        expect = [{ at = 12, event = { kind = 'command_refused', reason = 'object-budget', count = 1 } }]",
+    );
+
+    assert!(outcome.is_ok(), "{outcome}");
+    assert_eq!(outcome.world.objects().count(), 30);
+}
+
+#[test]
+fn a_budget_past_the_worlds_limit_is_refused() {
+    let problems = pack_with("starter", "budgets.summoned_pawns = 20000", &Extensions::default());
+    assert!(problems.err().unwrap().to_string().contains("must be from 0 to 16384"));
+}
+
+#[test]
+fn a_limit_on_the_log_changes_no_verdict_and_no_failure() {
+    let chatter = "tags.declare = ['Cue.Chat']
+        abilities.Chat = { activation = 'spawn', steps = [{ repeat = { steps = [{ wait = '1 frame' }, { cue = 'Cue.Chat' }] } }] }
+        ability_sets.Chat = ['Chat']
+        pawns.Talker.ability_sets = ['Chat']";
+    let pack = starter_with(chatter, &Extensions::default());
+    let text = "version = 1\nticks = 60\npawns.talker.type = 'Talker'
+        expect = [
+            { at = 40, position.x = 99 },
+            { from = 31, by = 50, event = { kind = 'cue', count = 20 } },
+            { at = 20, position.x = 99 },
+        ]";
+    let scenario = Scenario::from_toml("test.toml", text, &pack).unwrap();
+
+    let mut limited = RunOptions::default();
+    limited.max_logged = Some(5);
+    let whole = scenario.run(&RunOptions::default());
+    let short = scenario.run(&limited);
+    assert_eq!((short.log.len(), short.unlogged), (5, whole.log.len() - 5));
+    assert_eq!(short.passed, 1);
+
+    // There is one cue a tick, and a failure shows ten events up to its tick and four after.
+    for (failure, tick) in short.failures.iter().zip([40, 20]) {
+        let ticks: Vec<_> = failure.nearby.iter().map(|entry| entry.tick).collect();
+        assert_eq!(ticks, (tick - 9..=tick + 4).collect::<Vec<_>>());
+    }
+}
