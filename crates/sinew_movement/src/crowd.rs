@@ -15,6 +15,10 @@ const UNEXPECTED_TRAVEL: f32 = 0.01;
 const LEAST_PUSHED_DEPTH: f32 = 0.005;
 /// The most pawns that one touches, or is pushed by, in one query.
 const MAX_CONTACTS: usize = 32;
+/// A pawn that is in this many others is in a heap, and looks for no more.
+const MAX_OVERLAPS: usize = 6;
+/// A pawn is in another if they overlap by this many metres.
+const DEEP_OVERLAP: f32 = 0.02;
 /// The most pawns of one square that a query looks at. Only pawns that overlap deeply are ever more.
 const MAX_IN_SQUARE: usize = 128;
 
@@ -215,15 +219,17 @@ impl Crowd {
         found: &mut dyn FnMut(Contact),
     ) {
         let mut nearby = ArrayVec::<_, MAX_CONTACTS>::new();
+        let mut overlaps = 0;
         _ = self.visit(capsule.bounds(reach), MAX_IN_SQUARE, |other| {
             if other.blocks
                 && other.id != own.id
                 && counts(other)
                 && let Some(contact) = self.contact(own, other, capsule, reach)
             {
+                overlaps += usize::from(contact.distance < -DEEP_OVERLAP);
                 nearby.push((other.id, contact));
             }
-            until_full(&nearby)
+            break_if(nearby.is_full() || overlaps == MAX_OVERLAPS)
         });
 
         // Contacts are given in order of id, so that a client which knows fewer pawns has the same order.
@@ -265,7 +271,7 @@ impl Crowd {
                 if apart.length() > 1e-3 { apart.normalize() } else { separation(own, other) };
 
             pushes.push((other.id, way * speed));
-            until_full(&pushes)
+            break_if(pushes.is_full())
         });
 
         // Pushes are added in order of id, so that a client has the same sum.
@@ -305,8 +311,8 @@ impl Crowd {
     }
 }
 
-fn until_full<T>(found: &ArrayVec<T, MAX_CONTACTS>) -> ControlFlow<()> {
-    if found.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+fn break_if(is_done: bool) -> ControlFlow<()> {
+    if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// The way for `own` to leave a pawn that it is exactly on. That pawn is given the opposite.

@@ -27,12 +27,12 @@ fn pawns_that_spawn_pawns_stop_at_the_budget_with_one_event_a_tick() {
 }
 
 #[test]
-fn the_default_budget_is_512_pawns_and_a_scenarios_own_do_not_count() {
+fn the_default_budget_is_256_pawns_and_a_scenarios_own_do_not_count() {
     let pack = starter_with(CELLS, &Extensions::default());
     let text = "version = 1\nticks = 9\npawns.first.type = 'Cell'";
     let outcome =
         Scenario::from_toml("test.toml", text, &pack).unwrap().run(&RunOptions::default());
-    assert_eq!(outcome.world.pawns().len(), 513);
+    assert_eq!(outcome.world.pawns().len(), 257);
 }
 
 #[test]
@@ -51,6 +51,23 @@ fn objects_that_spawn_objects_stop_at_the_budget() {
 
     assert!(outcome.is_ok(), "{outcome}");
     assert_eq!(outcome.world.objects().count(), 30);
+}
+
+#[test]
+fn sixty_pawns_in_one_spot_come_apart() {
+    let pawns: String = (0..60).map(|index| format!("pawns.p{index}.type = 'Idler'\n")).collect();
+    let pack = starter_with("pawns.Idler = {}", &Extensions::default());
+    let text = format!("version = 1\nticks = 300\n{pawns}");
+    let outcome =
+        Scenario::from_toml("test.toml", &text, &pack).unwrap().run(&RunOptions::default());
+
+    // The default radius is 0.34 m.
+    let pawns = outcome.world.pawns();
+    for (index, pawn) in pawns.iter().enumerate() {
+        let gaps = pawns[..index].iter().map(|other| other.position().distance(pawn.position()));
+        let nearest = gaps.fold(f32::MAX, f32::min);
+        assert!(nearest > 0.6, "pawn {index} is {nearest} m from another");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use sinew_core::data::Loader;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Budgets {
-    /// The most pawns that steps have spawned and that are still in the world, alive or dead; 512 by default.
+    /// The most pawns that steps have spawned and that are still in the world, alive or dead; 256 by default.
     pub summoned_pawns: u32,
     /// The most objects in the world, with props and projectiles, beyond which steps add none; 16,384 by default.
     pub objects: u32,
@@ -16,7 +16,7 @@ pub(crate) struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { summoned_pawns: 512, objects: 16_384 }
+        Self { summoned_pawns: 256, objects: 16_384 }
     }
 }
 
