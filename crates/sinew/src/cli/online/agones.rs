@@ -130,7 +130,7 @@ fn addresses_in(status: &Value) -> Vec<SocketAddr> {
     let hosts =
         [&status["address"]].into_iter().chain(listed("addresses").map(|entry| &entry["address"]));
     let ports: Vec<u16> =
-        listed("ports").filter_map(|entry| entry["port"].as_u64()?.try_into().ok()).collect();
+        listed("ports").filter_map(|entry| u16::try_from(entry["port"].as_u64()?).ok()).collect();
 
     let mut addresses = Vec::new();
     for host in hosts.filter_map(Value::as_str).filter(|host| !host.is_empty()) {
