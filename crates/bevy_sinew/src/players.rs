@@ -180,6 +180,7 @@ pub(crate) fn drive(
     entities: Query<(Entity, &Player)>,
     mut sinew: ResMut<Sinew>,
     mut players: ResMut<Players>,
+    mut owned: Local<Vec<(u32, Entity)>>,
     mut commands: Commands,
 ) {
     let live = sinew.is_running() && !sinew.is_replaying();
@@ -201,19 +202,25 @@ pub(crate) fn drive(
             }
             _ => player.input_mut().tick(simulation.content().tick_rate().tick_length()),
         }
+    }
 
-        for (entity, _) in entities.iter().filter(|(_, owner)| owner.0 == player.controller().0) {
-            for event in player.input().events() {
-                let action = sinew.names().of(event.action).into();
-                let began = player.input().action(event.action).just_triggered();
-                commands.trigger(ActionEvent {
-                    entity,
-                    action,
-                    phase: event.phase,
-                    value: event.value.to_bevy(),
-                    began,
-                });
-            }
+    // Events go out in order of player.
+    owned.clear();
+    owned.extend(entities.iter().map(|(entity, player)| (player.0, entity)));
+    owned.sort_by_key(|&(number, _)| number);
+
+    for &(number, entity) in owned.iter() {
+        let Some(player) = players.get(number) else { continue };
+        for event in player.input().events() {
+            let action = sinew.names().of(event.action).into();
+            let began = player.input().action(event.action).just_triggered();
+            commands.trigger(ActionEvent {
+                entity,
+                action,
+                phase: event.phase,
+                value: event.value.to_bevy(),
+                began,
+            });
         }
     }
 }
