@@ -3,6 +3,7 @@
 use bevy::input::InputPlugin;
 use bevy::prelude::*;
 use bevy::reflect::enums::{DynamicEnum, DynamicVariant};
+use bevy::time::TimeUpdateStrategy;
 use bevy_enhanced_input::prelude as bei;
 use bevy_enhanced_input::prelude::InputContextAppExt;
 use leafwing_input_manager::prelude as lw;
@@ -30,18 +31,19 @@ fn input(key: Control) -> Input {
     }
 }
 
-/// An app with no input library, whose time is subtracted from the peers'.
-pub struct Empty(App);
+/// An app with no input library, whose time is subtracted from each library's. Each frame is one fixed tick long.
+pub struct Empty(pub App);
 
 impl Empty {
     pub fn new() -> Self {
         Self::with(|_| {})
     }
 
-    fn with(add: impl FnOnce(&mut App)) -> Self {
+    pub fn with(add: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, InputPlugin));
         add(&mut app);
+        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         app.finish();
         app.update();
         Self(app)
@@ -172,9 +174,9 @@ impl Library for Enhanced {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
-struct WeaponEvent(usize, bool);
+struct Action(usize, bool);
 
-impl lw::Actionlike for WeaponEvent {
+impl lw::Actionlike for Action {
     fn input_control_kind(&self) -> leafwing_input_manager::InputControlKind {
         use leafwing_input_manager::InputControlKind::{Button, DualAxis};
         if self.1 { DualAxis } else { Button }
@@ -192,7 +194,7 @@ impl Leafwing {
         // Resolving clashes would only cost it time: the workload has no chords.
         let mut app = Empty::with(|app| {
             _ = app
-                .add_plugins(lw::InputManagerPlugin::<WeaponEvent>::default())
+                .add_plugins(lw::InputManagerPlugin::<Action>::default())
                 .insert_resource(lw::ClashStrategy::PressAll)
         });
 
@@ -204,13 +206,13 @@ impl Leafwing {
 impl Library for Leafwing {
     fn enter(&mut self, work: &Workload, context: usize) {
         self.axes = work.axes.clone();
-        let mut map = lw::InputMap::<WeaponEvent>::default();
+        let mut map = lw::InputMap::<Action>::default();
         let bindings = &work.contexts[context];
 
         for binding in bindings.iter().filter(|binding| !work.axes[binding.action]) {
             match input(binding.key) {
-                Input::Key(key) => map.insert(WeaponEvent(binding.action, false), key),
-                Input::Mouse(button) => map.insert(WeaponEvent(binding.action, false), button),
+                Input::Key(key) => map.insert(Action(binding.action, false), key),
+                Input::Mouse(button) => map.insert(Action(binding.action, false), button),
             };
         }
 
@@ -232,7 +234,7 @@ impl Library for Leafwing {
                 };
 
                 map.insert_dual_axis(
-                    WeaponEvent(action, true),
+                    Action(action, true),
                     lw::VirtualDPad::new(
                         key(Toward::Up),
                         key(Toward::Down),
@@ -248,7 +250,7 @@ impl Library for Leafwing {
                 .0
                 .world_mut()
                 .entity_mut(player)
-                .insert((map.clone(), lw::ActionState::<WeaponEvent>::default()));
+                .insert((map.clone(), lw::ActionState::<Action>::default()));
         }
 
         self.app.0.update();
@@ -263,15 +265,15 @@ impl Library for Leafwing {
             .app
             .0
             .world()
-            .get::<lw::ActionState<WeaponEvent>>(self.players[self.players.len() - 1])
+            .get::<lw::ActionState<Action>>(self.players[self.players.len() - 1])
             .unwrap();
 
         match self.axes[action] {
             true => signs(
-                state.axis_pair(&WeaponEvent(action, true)).x,
-                state.axis_pair(&WeaponEvent(action, true)).y,
+                state.axis_pair(&Action(action, true)).x,
+                state.axis_pair(&Action(action, true)).y,
             ),
-            false => [state.pressed(&WeaponEvent(action, false)).into(), 0],
+            false => [state.pressed(&Action(action, false)).into(), 0],
         }
     }
 }

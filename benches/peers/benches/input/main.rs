@@ -4,6 +4,7 @@
 
 mod bevy_peers;
 mod sinew;
+mod sinew_plugin;
 mod workload;
 
 use std::time::Instant;
@@ -43,40 +44,43 @@ fn measure(library: &mut dyn Library, work: &Workload) -> (f64, Vec<Reading>) {
 fn main() {
     let work = Workload::six_genres();
     println!(
-        "{} actions, {} contexts; µs a frame, median of 5, peers less an empty Bevy update",
+        "{} actions, {} contexts; µs a frame, median of 5, plugins less an empty Bevy update",
         work.axes.len(),
         work.contexts.len()
     );
 
     for players in [1, 1000] {
-        let mut libraries: [Box<dyn Library>; 4] = [
+        let mut libraries: [Box<dyn Library>; 5] = [
             Box::new(sinew::Sinew::new(&work, players)),
             Box::new(bevy_peers::Enhanced::new(players)),
             Box::new(bevy_peers::Leafwing::new(players)),
+            Box::new(sinew_plugin::Plugin::new(&work, players)),
             Box::new(bevy_peers::Empty::new()),
         ];
 
-        let mut times = [const { Vec::new() }; 4];
+        let mut times = [const { Vec::new() }; 5];
         for _ in 0..5 {
             let runs = libraries.each_mut().map(|library| measure(&mut **library, &work));
             assert!(runs[0].1.iter().any(|reading| *reading != [0, 0]), "no action fired");
             assert!(runs[0].1 == runs[1].1, "bevy_enhanced_input disagrees");
             assert!(runs[0].1 == runs[2].1, "leafwing-input-manager disagrees");
+            assert!(runs[0].1 == runs[3].1, "bevy_sinew disagrees");
             for (times, run) in times.iter_mut().zip(runs) {
                 times.push(run.0);
             }
         }
 
-        let [ours, enhanced, leafwing, empty] = times.map(|mut times| {
+        let [bare, enhanced, leafwing, ours, empty] = times.map(|mut times| {
             times.sort_by(f64::total_cmp);
             times[2]
         });
 
+        let ours = ours - empty;
         let enhanced = enhanced - empty;
         let leafwing = leafwing - empty;
         let ratio = enhanced.min(leafwing) / ours;
         println!(
-            "{players:>5} players: sinew {ours:.3}, bevy_enhanced_input {enhanced:.1}, leafwing {leafwing:.1}, empty {empty:.1}; {ratio:.1} times the faster peer"
+            "{players:>5} players: bevy_sinew {ours:.1}, sinew_input alone {bare:.2}, bevy_enhanced_input {enhanced:.1}, leafwing {leafwing:.1}, empty {empty:.1}; {ratio:.1} times the faster peer"
         );
     }
 }

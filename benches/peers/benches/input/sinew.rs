@@ -6,29 +6,33 @@ use sinew_input::{Control, DeviceEvent, DeviceId, InputRules, PlayerInput};
 use crate::Library;
 use crate::workload::{Reading, Workload, signs};
 
+/// The workload's actions and contexts, as TOML.
+pub fn definitions(work: &Workload) -> String {
+    let mut text = String::new();
+    for (action, axes) in work.axes.iter().enumerate() {
+        text += &format!("actions.A{action:02}.kind = '{}'\n", if *axes { "2d" } else { "button" });
+    }
+
+    for (context, bindings) in work.contexts.iter().enumerate() {
+        for binding in bindings {
+            let toward = binding
+                .toward
+                .map_or(String::new(), |toward| format!("toward = '{toward:?}'").to_lowercase());
+            text += &format!(
+                "[[contexts.C{context}.bindings]]\naction = 'A{:02}'\nkeys = '{}'\n{toward}\n",
+                binding.action, binding.key
+            );
+        }
+    }
+
+    text
+}
+
 pub struct Sinew(Vec<PlayerInput>);
 
 impl Sinew {
     pub fn new(work: &Workload, players: usize) -> Self {
-        let mut text = String::new();
-        for (action, axes) in work.axes.iter().enumerate() {
-            text +=
-                &format!("actions.A{action:02}.kind = '{}'\n", if *axes { "2d" } else { "button" });
-        }
-
-        for (context, bindings) in work.contexts.iter().enumerate() {
-            for binding in bindings {
-                let toward = binding.toward.map_or(String::new(), |toward| {
-                    format!("toward = '{toward:?}'").to_lowercase()
-                });
-                text += &format!(
-                    "[[contexts.C{context}.bindings]]\naction = 'A{:02}'\nkeys = '{}'\n{toward}\n",
-                    binding.action, binding.key
-                );
-            }
-        }
-
-        let rules = InputRules::from_toml(&text).unwrap();
+        let rules = InputRules::from_toml(&definitions(work)).unwrap();
         Self((0..players).map(|_| PlayerInput::new(rules.clone())).collect())
     }
 }

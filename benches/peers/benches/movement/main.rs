@@ -11,7 +11,8 @@ use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterCo
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, TriMeshFlags};
 use sinew_collision::{Geometry, Shapes};
 use sinew_core::{Time, Vec3, math};
-use sinew_movement::{MoveInput, MoveMode, Mover, MoverDef};
+use sinew_movement::features::{Climbing, Cover, Swimming, Traversal, ZeroG};
+use sinew_movement::{Features, MoveInput, MoveMode, Mover, MoverDef};
 use town::Walker;
 
 const PAWNS: u64 = 1000;
@@ -28,7 +29,24 @@ trait Controller {
 struct Sinew {
     level: Geometry,
     def: MoverDef,
+    features: Features,
     movers: Vec<Mover>,
+}
+
+impl Sinew {
+    fn new(shapes: &Shapes, walkers: &[Walker], features: Features) -> Self {
+        let movers = walkers.iter().map(|walker| Mover::at(walker.start)).collect();
+        Self { level: Geometry::new(shapes), def: MoverDef::default(), features, movers }
+    }
+}
+
+fn five_features() -> Result<Features, String> {
+    Features::default()
+        .with(Traversal::default())?
+        .with(Swimming::default())?
+        .with(Climbing::default())?
+        .with(Cover::default())?
+        .with(ZeroG::default())
 }
 
 impl Controller for Sinew {
@@ -38,7 +56,8 @@ impl Controller for Sinew {
 
     fn step(&mut self, pawn: usize, heading: Vec3) -> bool {
         let mover = &mut self.movers[pawn];
-        mover.step(&self.def, &MoveInput::toward(heading), &self.level, Time::from_frames(1));
+        let input = MoveInput::toward(heading);
+        self.features.step(mover, &self.def, &input, &self.level, Time::from_frames(1));
         mover.mode == MoveMode::Walking
     }
 }
@@ -152,17 +171,18 @@ fn main() {
         let shapes = town::town(terrain);
         let level = Geometry::new(&shapes);
         let walkers = Walker::scatter(PAWNS, &level);
-        let movers = walkers.iter().map(|walker| Mover::at(walker.start)).collect();
-        let mut both: [(Box<dyn Controller>, _); 2] = [
-            (Box::new(Sinew { level, def: MoverDef::default(), movers }), walkers.clone()),
+        let five = five_features().expect("the defaults are valid");
+        let mut sides: [(Box<dyn Controller>, _); 3] = [
+            (Box::new(Sinew::new(&shapes, &walkers, Features::default())), walkers.clone()),
+            (Box::new(Sinew::new(&shapes, &walkers, five)), walkers.clone()),
             (Box::new(Rapier::new(&shapes, &walkers)), walkers),
         ];
 
         // The first two are the fall to the ground.
         let rounds = [(); ROUNDS + 2].map(|()| {
-            both.each_mut().map(|(controller, walkers)| round(&mut **controller, walkers))
+            sides.each_mut().map(|(controller, walkers)| round(&mut **controller, walkers))
         });
-        let [ours, theirs] = [0, 1].map(|side| {
+        let [ours, with_features, theirs] = [0, 1, 2].map(|side| {
             [0, 1, 2].map(|figure| {
                 let mut all: Vec<_> = rounds[2..].iter().map(|round| round[side][figure]).collect();
                 all.sort_by(f64::total_cmp);
@@ -170,17 +190,21 @@ fn main() {
             })
         });
 
-        for (who, [time, speed, grounded]) in [("sinew", ours), ("rapier", theirs)] {
+        for (who, [time, speed, grounded]) in
+            [("sinew", ours), ("five features", with_features), ("rapier", theirs)]
+        {
             println!(
-                "{name:>10} {who:>6}: {time:6.2} µs a move, {speed:.2} m/s, {:.1}% grounded",
+                "{name:>10} {who:>13}: {time:6.2} µs a move, {speed:.2} m/s, {:.1}% grounded",
                 grounded * 100.0
             );
         }
 
-        println!("{name:>10}: {:.1} times as fast", theirs[0] / ours[0]);
-        assert!(
-            ours[1] > 0.9 * theirs[1] && ours[2] > 0.9 && theirs[2] > 0.8,
-            "they did not do the same work"
-        );
+        for (who, ours) in [("no features", ours), ("five features", with_features)] {
+            println!("{name:>10} {who:>13}: {:.1} times as fast", theirs[0] / ours[0]);
+            assert!(
+                ours[1] > 0.9 * theirs[1] && ours[2] > 0.9 && theirs[2] > 0.8,
+                "they did not do the same work"
+            );
+        }
     }
 }

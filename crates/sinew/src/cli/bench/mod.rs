@@ -6,6 +6,7 @@ mod armed;
 mod boxes;
 mod duel;
 mod effects;
+mod growth;
 mod input;
 mod movement;
 mod objects;
@@ -38,6 +39,8 @@ pub(super) enum Bench {
     Tick,
     /// That tick among 1,000 triggers and among 10,000 idle objects, against the same tick among none
     Objects,
+    /// Ten times the pawns in one spot and ten times the length of a scenario, and a tick of pawns that spawn pawns
+    Growth,
     /// A correction with 10 ticks replayed, the bytes of a client among 64 others, and a rollback of 8 ticks between two peers
     Rollback,
     /// A server's tick with 256 clients who fight in view of each other, with the clients' own work kept out
@@ -76,6 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Movement => movement::run(),
             Bench::Tick => tick::run(),
             Bench::Objects => objects::run(),
+            Bench::Growth => growth::run(),
             Bench::Rollback => [rollback::run(), duel::run()].concat(),
             Bench::Server => server::run(),
             Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,

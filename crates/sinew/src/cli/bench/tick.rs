@@ -6,7 +6,7 @@ use sinew_collision::Geometry;
 use sinew_content::Pack;
 use sinew_core::collision::Collision;
 use sinew_core::{StateHash, Vec3};
-use sinew_sim::{Content, EventKind, Simulation, Spawn, World, WorldEvent};
+use sinew_sim::{Content, EventKind, HostCommand, Simulation, Spawn, World, WorldEvent};
 
 use super::town::{Walker, town};
 use super::{Figure, ROUNDS, mean, median};
@@ -59,12 +59,15 @@ pub(super) fn run() -> Vec<Figure> {
     let [small, large, packed] = [(1000, 1.0), (10_000, 1.0), (1000, 0.1)]
         .map(|(count, share)| battle(&content, &level, count, share));
     let navigating = battle_of("Navigator", &content, &level, 1000, 1.0);
+    let mut compensating = copy(&small, 1);
+    compensating.host(HostCommand::CompensateLag { limit: content.net().max_rewind });
     let mut runs = [
         (copy(&small, 1), 48),
         (copy(&large, 1), 8),
         (copy(&large, 2), 8),
         (packed, 48),
         (navigating, 48),
+        (compensating, 48),
     ];
 
     let mut hits = 0;
@@ -80,8 +83,8 @@ pub(super) fn run() -> Vec<Figure> {
             mean(*ticks, step) * 1e3
         })
     });
-    let [one, ten, shared, dense, on_paths] =
-        [0, 1, 2, 3, 4].map(|run| median(rounds.map(|round| round[run])));
+    let [one, ten, shared, dense, on_paths, with_history] =
+        [0, 1, 2, 3, 4, 5].map(|run| median(rounds.map(|round| round[run])));
 
     for _ in 0..60 {
         hits += runs[0]
@@ -95,6 +98,7 @@ pub(super) fn run() -> Vec<Figure> {
     let same = runs[1].0.world().hash() == runs[2].0.world().hash();
     vec![
         ("tick.1000_bots".into(), one, "ms"),
+        ("tick.1000_bots.lag_compensation".into(), with_history, "ms"),
         ("tick.1000_bots.hits".into(), hits as f64, "a second"),
         ("tick.1000_bots.navigating".into(), on_paths, "ms"),
         ("tick.navigating_over_straight".into(), on_paths / one, "times"),
