@@ -2,16 +2,18 @@
 //! snapping on in both. It fails unless they cover about as much ground, and stay on it.
 #![allow(clippy::disallowed_types, reason = "a benchmark reads the clock")]
 
+#[path = "../../../../crates/sinew/src/cli/bench/features.rs"]
+mod features;
 #[path = "../../../../crates/sinew/src/cli/bench/town.rs"]
 mod town;
 
 use std::time::Instant;
 
+use features::five_features;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, TriMeshFlags};
 use sinew_collision::{Geometry, Shapes};
 use sinew_core::{Time, Vec3, math};
-use sinew_movement::features::{Climbing, Cover, Swimming, Traversal, ZeroG};
 use sinew_movement::{Features, MoveInput, MoveMode, Mover, MoverDef};
 use town::Walker;
 
@@ -38,15 +40,6 @@ impl Sinew {
         let movers = walkers.iter().map(|walker| Mover::at(walker.start)).collect();
         Self { level: Geometry::new(shapes), def: MoverDef::default(), features, movers }
     }
-}
-
-fn five_features() -> Result<Features, String> {
-    Features::default()
-        .with(Traversal::default())?
-        .with(Swimming::default())?
-        .with(Climbing::default())?
-        .with(Cover::default())?
-        .with(ZeroG::default())
 }
 
 impl Controller for Sinew {

@@ -63,6 +63,13 @@ impl Subject<'_> {
         enemies.max_by(|(_, a), (_, b)| alignment(*a).total_cmp(&alignment(*b)))
     }
 
+    /// The most that a camera at a place can rise.
+    fn headroom(&self, place: Vec3) -> Vec3 {
+        let up = Ray3d::new(place, Dir3::new(self.up()).unwrap_or(Dir3::Y));
+        let ceiling = self.sinew.cast_ray(up, OVER_HEAD + CLEARANCE);
+        up.direction * ceiling.map_or(OVER_HEAD, |ceiling| (ceiling - CLEARANCE).max(0.0))
+    }
+
     /// The share of a boom from the eyes that is clear of the level. Rays go to the camera, and to four points around it.
     fn clear_share(&self, boom: Vec3, rotation: Quat) -> f32 {
         let around = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y];
@@ -142,10 +149,11 @@ impl ViewState {
 
         // A camera that a wall has drawn in as far as the body rises over the head.
         let nearness = (1.0 - short_boom.length() / BODY_REACH).max(0.0).min(self.drawn_in);
-        let up = Ray3d::new(eyes + short_boom, Dir3::new(subject.up()).unwrap_or(Dir3::Y));
-        let ceiling = subject.sinew.cast_ray(up, OVER_HEAD + CLEARANCE);
-        let room = ceiling.map_or(OVER_HEAD, |ceiling| (ceiling - CLEARANCE).max(0.0));
-        let rise = up.direction * room * nearness.sqrt();
+        let rise = if nearness > 0.0 {
+            subject.headroom(eyes + short_boom) * nearness.sqrt()
+        } else {
+            Vec3::ZERO
+        };
         Transform::from_translation(eyes + short_boom + rise).with_rotation(rotation)
     }
 

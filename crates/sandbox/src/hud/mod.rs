@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::ability::AttributeId;
 use bevy_sinew::sinew::content::presentation::CameraView;
-use bevy_sinew::sinew::core::TagQuery;
+use bevy_sinew::sinew::core::{Tag, TagQuery};
 use bevy_sinew::sinew::prelude::LocalPlayer;
 use bevy_sinew::sinew::sim::{self, Holder, HolderId};
 use bevy_sinew::{PawnCamera, Prompt};
@@ -91,15 +91,15 @@ fn health_of(sinew: &Sinew, holder: HolderId) -> Option<f32> {
     Some(left / most?)
 }
 
+/// The tags that the match holds.
+fn match_tags(sinew: &Sinew) -> impl Iterator<Item = Tag> + Clone {
+    let actor = sinew.simulation().world().actor(Holder::Match.id());
+    actor.into_iter().flat_map(|actor| actor.tags().iter())
+}
+
 /// Whether the match's tags pass a query. With no query, they do.
 fn match_passes(sinew: &Sinew, query: Option<&TagQuery>) -> bool {
-    let tags = sinew
-        .simulation()
-        .world()
-        .actor(Holder::Match.id())
-        .into_iter()
-        .flat_map(|actor| actor.tags().iter());
-    query.is_none_or(|query| query.matches(tags))
+    query.is_none_or(|query| query.matches(match_tags(sinew)))
 }
 
 fn draw(

@@ -5,7 +5,7 @@ use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::content::presentation::Goal;
 use bevy_sinew::sinew::sim::{self, Holder};
 
-use super::{MARGIN, View, attribute_of, health_of, match_passes};
+use super::{MARGIN, View, attribute_of, health_of, match_passes, match_tags};
 use crate::bodies::{look_of, team_color};
 use crate::canvas::{Canvas, GOLD, LEFT, MIDDLE, PALE, PANEL, RIGHT, TOP, area, wrapped};
 use crate::words::{keys_in_cell, pawn_name, pawn_title, spaced};
@@ -88,13 +88,7 @@ fn goal(view: &View<'_>) -> String {
     let mut goals = of_scene.chain(&sinew.presentation().hud.goals).peekable();
 
     if goals.peek().is_none() {
-        let tags = sinew
-            .simulation()
-            .world()
-            .actor(Holder::Match.id())
-            .into_iter()
-            .flat_map(|actor| actor.tags().iter());
-        return tags
+        return match_tags(sinew)
             .map(|tag| spaced(sinew.names().tags().name(tag)))
             .collect::<Vec<_>>()
             .join(", ");

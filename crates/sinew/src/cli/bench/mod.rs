@@ -6,6 +6,7 @@ mod armed;
 mod boxes;
 mod duel;
 mod effects;
+mod features;
 mod growth;
 mod input;
 mod movement;

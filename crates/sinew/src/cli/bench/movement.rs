@@ -1,20 +1,11 @@
 //! `sinew bench movement`.
 
 use sinew_collision::Geometry;
-use sinew_movement::features::{Climbing, Cover, Swimming, Traversal, ZeroG};
 use sinew_movement::{Features, MoveInput, Mover, MoverDef};
 
+use super::features::five_features;
 use super::town::{Walker, town};
 use super::{Figure, TICK, mean, time};
-
-fn five_features() -> Result<Features, String> {
-    Features::default()
-        .with(Traversal::default())?
-        .with(Swimming::default())?
-        .with(Climbing::default())?
-        .with(Cover::default())?
-        .with(ZeroG::default())
-}
 
 /// The microseconds of one pawn's move.
 fn measure(level: &Geometry, count: u32, features: &Features) -> f64 {
