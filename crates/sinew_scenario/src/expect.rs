@@ -147,11 +147,11 @@ impl Expectation {
         }
     }
 
-    /// Updates `verdict` with one tick. `last` is the last tick of the run.
+    /// Updates a verdict that is not yet settled with one tick. `last` is the last tick of the run.
     pub(crate) fn judge(&self, verdict: &mut Verdict, state: &TickState<'_>, last: u32) {
         let tick = state.tick;
         let end = self.at.or(self.by).or(self.until).unwrap_or(last);
-        if verdict.passed.is_some() || tick < self.first_tick() {
+        if tick < self.first_tick() {
             return;
         }
 

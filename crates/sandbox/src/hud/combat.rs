@@ -172,9 +172,13 @@ pub(super) fn draw(canvas: &mut Canvas, view: &View<'_>, fights: &Fights) {
 /// The camera is beside the eyes, so the crosshair goes where the shot would, not in the middle.
 fn crosshair(view: &View<'_>) -> Option<Vec2> {
     let aims = matches!(view.camera_view?, CameraView::Shoulder | CameraView::FirstPerson);
+    if !aims || view.pawn.actor().is_dead() {
+        return None;
+    }
+
     let ray = Ray3d::new(view.look.eyes, view.look.camera(Vec3::ZERO).forward());
     let end = ray.get_point(view.sinew.cast_ray(ray, FAR).unwrap_or(FAR));
-    view.on_screen(end).filter(|_| aims && !view.pawn.actor().is_dead())
+    view.on_screen(end)
 }
 
 /// A number that rises from the victim, and four ticks round the crosshair.
