@@ -5,14 +5,18 @@
 
 mod animation;
 mod bundles;
+mod frames;
 mod packets;
 mod packs;
+mod peers;
 mod stored;
 mod tiles;
 
 use std::hint::black_box;
 use std::sync::LazyLock;
+use std::time::Duration;
 
+use sinew::core::Id;
 use sinew::prelude::*;
 
 use crate::embedded::{self, FIXTURES};
@@ -29,7 +33,7 @@ pub struct Reader {
 }
 
 /// Every reader.
-pub const ALL: [Reader; 18] = [
+pub const ALL: [Reader; 21] = [
     Reader { name: "ini", read: packs::ini, seeds: packs::ini_seeds },
     Reader { name: "formula", read: packs::formula, seeds: packs::formula_seeds },
     Reader { name: "pack", read: packs::pack, seeds: packs::pack_seeds },
@@ -52,6 +56,9 @@ pub const ALL: [Reader; 18] = [
     Reader { name: "settings", read: stored::settings, seeds: || vec![fixture("settings.toml")] },
     Reader { name: "tiles", read: tiles::tiles, seeds: tiles::seeds },
     Reader { name: "packets", read: packets::packets, seeds: packets::seeds },
+    Reader { name: "matches", read: packets::matches, seeds: packets::match_seeds },
+    Reader { name: "peers", read: peers::peers, seeds: peers::seeds },
+    Reader { name: "frames", read: frames::frames, seeds: frames::seeds },
 ];
 
 /// Gives bytes to the reader with this name, and returns whether it took them.
@@ -61,6 +68,8 @@ pub const ALL: [Reader; 18] = [
 pub fn read(name: &str, bytes: &[u8]) -> bool {
     (ALL.iter().find(|reader| reader.name == name).expect("a reader has this name").read)(bytes)
 }
+
+const TICK: Duration = Duration::from_nanos(16_666_667);
 
 static PACK: LazyLock<Pack> =
     LazyLock::new(|| embedded::load(&format!("{FIXTURES}/1/pack")).expect("a fixture opens"));
@@ -76,6 +85,28 @@ fn taken<T>(read: Result<T, impl ToString>) -> Option<T> {
 
 fn text(bytes: &[u8]) -> Option<String> {
     taken(sinew::core::file::decode("input", bytes))
+}
+
+/// The pieces of an input, each of which follows two bytes of length. The last may be cut short.
+fn pieces(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (length, after) = bytes.split_first_chunk()?;
+        let (piece, rest) = after.split_at(after.len().min(u16::from_le_bytes(*length).into()));
+        bytes = rest;
+        Some(piece)
+    })
+}
+
+/// One of an input's [`pieces`].
+fn with_length(piece: &[u8]) -> Vec<u8> {
+    [&(piece.len() as u16).to_le_bytes(), piece].concat()
+}
+
+/// The command of a player who holds each of the pack's actions for three ticks.
+fn each_action_in_turn(simulation: &Simulation) -> Command {
+    let turn = simulation.world().tick().0 as usize / 3;
+    let actions = simulation.content().input().actions().len();
+    Command::default().with(Id::from_index(turn % actions), Vec3::X)
 }
 
 fn play(mut simulation: Simulation, ticks: u32) {

@@ -1,19 +1,26 @@
 //! What comes from the other end of a connection.
 //!
-//! An input is a byte that is odd for a server, and then packets, each after two bytes of length.
+//! An input is a byte that chooses the end and the game, and then packets, each after two bytes of length.
 //! An empty packet lets a tick pass.
 
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use sinew::net::{Client, ClientId, ClientStatus, Server, ServerOptions};
 use sinew::prelude::*;
 
-use super::PACK;
+use super::{PACK, TICK, pieces, with_length};
+use crate::embedded;
 
 const CLIENT: ClientId = ClientId(1);
-const TICK: Duration = Duration::from_nanos(16_666_667);
 /// A longer input is cut there.
 const MAX_TICKS: u32 = 150;
+
+/// The games whose packets carry a match, objects and items. The first has room for a second player on one connection.
+static GAMES: LazyLock<[Arc<Content>; 2]> = LazyLock::new(|| {
+    ["packs/skirmish", "packs/delve"]
+        .map(|folder| embedded::load(folder).expect("the pack loads").content)
+});
 
 /// One end of a connection.
 trait End {
@@ -23,20 +30,18 @@ trait End {
     fn has_joined(&self) -> bool;
 }
 
-fn simulation() -> Simulation {
-    let content = &PACK.content;
+fn simulation(content: &Arc<Content>) -> Simulation {
     Simulation::new(content.clone(), World::new(content, content.net().level, 0))
 }
 
-fn server() -> (Server, Simulation) {
-    let content = &PACK.content;
-    let mut simulation = simulation();
+fn server(content: &Arc<Content>) -> Box<dyn End> {
+    let mut simulation = simulation(content);
     let mut server = Server::new(content.clone(), ServerOptions::of(content));
     server.connect(Duration::ZERO, CLIENT);
 
     let hero = content.net().player.expect("the pack has a player");
     simulation.spawn(Spawn::new(hero, Vec3::NEG_Z * 6.0).in_team(1));
-    (server, simulation)
+    Box::new((server, simulation))
 }
 
 impl End for (Server, Simulation) {
@@ -50,12 +55,15 @@ impl End for (Server, Simulation) {
     }
 
     fn has_joined(&self) -> bool {
-        self.0.members().count() == 1
+        self.0.members().next().is_some()
     }
 }
 
-fn client() -> (Client, Simulation) {
-    (Client::new(PACK.content.clone(), ControllerId(1)), simulation())
+/// A client, with a second player if the game allows one.
+fn client(content: &Arc<Content>) -> Box<dyn End> {
+    let mut client = Client::new(content.clone(), ControllerId(1));
+    client.add_player(ControllerId(2));
+    Box::new((client, simulation(content)))
 }
 
 impl End for (Client, Simulation) {
@@ -66,10 +74,8 @@ impl End for (Client, Simulation) {
     fn tick(&mut self, now: Duration) -> Vec<Vec<u8>> {
         let (client, simulation) = self;
         for _ in 0..client.update(now, simulation) {
-            let turn = simulation.world().tick().0 as usize / 6 % 5;
-            let action = ["Dash", "Lob", "Move", "Fire", "Jump"][turn];
-            let action = PACK.content.names().find(action).expect("the pack has it");
-            client.step(simulation, Command::default().with(action, Vec3::X));
+            let command = super::each_action_in_turn(simulation);
+            client.step_each(simulation, |_| command.clone());
         }
 
         client.play_cues(simulation, |_| {});
@@ -81,47 +87,68 @@ impl End for (Client, Simulation) {
     }
 }
 
+/// The packets of a duel.
 pub(super) fn packets(bytes: &[u8]) -> bool {
-    let Some((side, mut rest)) = bytes.split_first() else { return false };
-    let mut end: Box<dyn End> = if side % 2 == 1 { Box::new(server()) } else { Box::new(client()) };
-    let mut ticks = 0;
+    hear(std::slice::from_ref(&PACK.content), bytes)
+}
 
-    while let Some((length, after)) = rest.split_first_chunk().filter(|_| ticks < MAX_TICKS) {
-        let (packet, remaining) =
-            after.split_at(after.len().min(u16::from_le_bytes(*length).into()));
-        rest = remaining;
+pub(super) fn seeds() -> Vec<Vec<u8>> {
+    record(std::slice::from_ref(&PACK.content))
+}
+
+/// The packets of whole games.
+pub(super) fn matches(bytes: &[u8]) -> bool {
+    hear(&*GAMES, bytes)
+}
+
+pub(super) fn match_seeds() -> Vec<Vec<u8>> {
+    record(&*GAMES)
+}
+
+/// Gives an input to one end. The lowest bit of its first byte is set for the server, and the rest choose the game.
+fn hear(games: &[Arc<Content>], bytes: &[u8]) -> bool {
+    let Some((&choice, packets)) = bytes.split_first() else { return false };
+    let content = &games[usize::from(choice / 2) % games.len()];
+    let mut end = if choice % 2 == 1 { server(content) } else { client(content) };
+
+    let mut ticks = 0;
+    for packet in pieces(packets) {
         if packet.is_empty() {
             end.tick(TICK * ticks);
             ticks += 1;
         } else {
             end.receive(TICK * ticks, packet);
         }
+
+        if ticks == MAX_TICKS {
+            break;
+        }
     }
 
     end.has_joined()
 }
 
-/// What each end of an honest match hears, in a short one and in a longer.
-pub(super) fn seeds() -> Vec<Vec<u8>> {
-    let record = |ticks| {
-        let mut ends: [Box<dyn End>; 2] = [Box::new(client()), Box::new(server())];
-        let mut heard = [vec![0], vec![1]];
+/// What each end of an honest match of each game hears, in a short one and in a longer.
+fn record(games: &[Arc<Content>]) -> Vec<Vec<u8>> {
+    let play = |(content, game): (&Arc<Content>, u8), ticks| {
+        let mut ends = [client(content), server(content)];
+        let mut heard = [vec![2 * game], vec![2 * game + 1]];
         let mut sent: Vec<Vec<u8>> = Vec::new();
 
         for now in (0..ticks).map(|tick| TICK * tick) {
             for (end, heard) in ends.iter_mut().zip(&mut heard) {
                 for packet in sent {
                     end.receive(now, &packet);
-                    heard.extend([&(packet.len() as u16).to_le_bytes(), &packet[..]].concat());
+                    heard.extend(with_length(&packet));
                 }
 
                 sent = end.tick(now);
-                heard.extend([0, 0]);
+                heard.extend(with_length(&[]));
             }
         }
 
         heard
     };
 
-    [30, 80].into_iter().flat_map(record).collect()
+    games.iter().zip(0..).flat_map(|game| [play(game, 30), play(game, 80)]).flatten().collect()
 }
