@@ -209,18 +209,40 @@ pub(crate) fn drive(
     owned.extend(entities.iter().map(|(entity, player)| (player.0, entity)));
     owned.sort_by_key(|&(number, _)| number);
 
+    let mut due = Vec::new();
     for &(number, entity) in owned.iter() {
-        let Some(player) = players.get(number) else { continue };
-        for event in player.input().events() {
-            let action = sinew.names().of(event.action).into();
-            let began = player.input().action(event.action).just_triggered();
-            commands.trigger(ActionEvent {
-                entity,
-                action,
-                phase: event.phase,
-                value: event.value.to_bevy(),
-                began,
-            });
-        }
+        let Some(input) = players.get(number).map(LocalPlayer::input) else { continue };
+        due.extend(input.events().map(|event| DueAction {
+            entity,
+            event,
+            began: input.action(event.action).just_triggered(),
+        }));
+    }
+
+    if !due.is_empty() {
+        let content = sinew.content().clone();
+        commands.queue(move |world: &mut World| trigger_actions(world, &content, &due));
+    }
+}
+
+/// An action's event, before it is given its name.
+struct DueAction {
+    entity: Entity,
+    event: sinew::input::ActionEvent,
+    began: bool,
+}
+
+/// Triggers one [`ActionEvent`] after another. They share the memory of one name.
+fn trigger_actions(world: &mut World, content: &Content, due: &[DueAction]) {
+    let mut action = String::new();
+    for &DueAction { entity, event, began } in due {
+        content.names().of(event.action).clone_into(&mut action);
+        let value = event.value.to_bevy();
+        let mut named = ActionEvent { entity, action, phase: event.phase, value, began };
+
+        world.trigger_ref(&mut named);
+        // An observer's commands are carried out before the next event.
+        world.flush();
+        action = named.action;
     }
 }

@@ -11,6 +11,8 @@ use crate::{
 
 /// How many actors are checked for work at a time.
 const BLOCK: usize = 1024;
+/// How many busy actors are read ahead at a time. They stay in the nearest cache until their turn.
+const READ_AHEAD: usize = 32;
 
 /// A set of actors that share a clock and act on each other, for a game that uses abilities without `sinew_sim`.
 ///
@@ -207,22 +209,19 @@ impl AbilityWorld {
                 count += usize::from(*due <= state.clock);
             }
 
-            let busy = busy[..count].iter().map(|&offset| first + usize::from(offset));
-            std::hint::black_box(
-                busy.clone().map(|index| state.actors[index].read_ahead()).sum::<usize>(),
-            );
+            for group in busy[..count].chunks(READ_AHEAD) {
+                let group = group.iter().map(|&offset| first + usize::from(offset));
+                std::hint::black_box(
+                    group.clone().map(|index| state.actors[index].read_ahead()).sum::<usize>(),
+                );
 
-            for index in busy {
-                let id = state.actors[index].id;
-                host(id, &mut |host| {
-                    state.act(
-                        index,
-                        host,
-                        &mut self.outbox,
-                        self.seed.at(id, self.tick),
-                        |actor_mut| actor_mut.tick(),
-                    )
-                });
+                for index in group {
+                    let id = state.actors[index].id;
+                    let key = self.seed.at(id, self.tick);
+                    host(id, &mut |host| {
+                        state.act(index, host, &mut self.outbox, key, |actor_mut| actor_mut.tick())
+                    });
+                }
             }
         }
 

@@ -24,6 +24,22 @@ pub enum Operation {
     Override,
 }
 
+impl Operation {
+    /// A base value after `stacks` copies of one modifier.
+    #[inline]
+    pub(crate) fn execute(self, base: f32, magnitude: f32, stacks: u16) -> f32 {
+        // Nearly every execution is an addition, which needs none of the other sums.
+        let sum = base + magnitude * f32::from(stacks);
+        if self == Self::Add && magnitude != 0.0 && sum.is_finite() {
+            return sum;
+        }
+
+        let mut sums = Sums::NONE;
+        sums.include(self, magnitude, stacks);
+        sums.apply(base)
+    }
+}
+
 /// The modifiers of one attribute, summed by operation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Sums {

@@ -8,6 +8,8 @@ use crate::{AttributeId, CurveId, MagnitudeInput, MagnitudeInputs, Recipient};
 
 const MAX_BYTES: usize = 2000;
 const MAX_DEPTH: usize = 32;
+/// A time in frames is in these parts of a second, at any tick rate.
+const FRAMES_A_SECOND: f32 = 60.0;
 
 type Function = fn(&[f32]) -> f32;
 
@@ -294,10 +296,11 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self, word: &str) -> Result<Op, Flaw> {
         if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-            return word
+            let number: f32 = word
                 .parse()
-                .map(Op::Number)
-                .map_err(|_| self.flaw(word, format!("`{word}` is not a number"), None));
+                .map_err(|_| self.flaw(word, format!("`{word}` is not a number"), None))?;
+            let is_frames = self.eat("frames") || self.eat("frame");
+            return Ok(Op::Number(if is_frames { number / FRAMES_A_SECOND } else { number }));
         }
 
         if let Some((_, op)) = VARIABLES.iter().find(|variable| variable.0 == word) {

@@ -56,7 +56,7 @@ mod step_failure;
 
 pub use ability::{AbilityDef, Activation, NetPolicy};
 pub use ability_world::AbilityWorld;
-pub use actor::{ActiveEffect, Actor, Cooldown};
+pub use actor::{ActiveEffect, Actor, Capacities, Cooldown};
 pub use actor_mut::{AbilityContext, ActorMut, CellSwap};
 pub use aggregate::{Breakdown, Contribution, Operation};
 pub use attribute::AttributeDef;
@@ -74,7 +74,7 @@ pub use host::{Findable, Host, NoWorld, Shape, Target, TargetQuery, Teams};
 pub use ids::{AbilityId, AbilitySetId, AttributeId, AttributeSetId, EffectId};
 pub use magnitude::{CurveId, Magnitude, MagnitudeInput, MagnitudeInputs};
 pub use routine::expand_calls;
-pub use rules::{AbilityRules, Capacities};
+pub use rules::AbilityRules;
 pub use seconds::Seconds;
 pub use step::Recipient;
 pub use step_failure::{StepFailure, StepNameId};

@@ -6,11 +6,10 @@ use crate::routine::{RoutineDef, RoutineId, expand_calls};
 use std::mem::take;
 use std::sync::Arc;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Deserialize;
+use schemars::{Schema, SchemaGenerator};
 use sinew_core::data::{Document, Loader, Value, named_section};
 use sinew_core::graph::dependency_order;
-use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Severity, Table, Tag};
+use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Severity, Table, Tag, Time};
 
 use crate::ability::SetEntry;
 use crate::extension::AnyStep;
@@ -19,31 +18,9 @@ use crate::magnitude::{CustomMagnitudeId, FormulaId};
 use crate::step::{CustomStepId, Node, Step, flatten};
 use crate::{
     AbilityDef, AbilityExtensions, AbilityId, AbilitySetId, AttributeDef, AttributeId,
-    AttributeSetId, CurveId, CustomMagnitude, EffectDef, EffectId, MagnitudeInput, StepNameId,
+    AttributeSetId, Capacities, CurveId, CustomMagnitude, EffectDef, EffectId, MagnitudeInput,
+    Operation, StepNameId,
 };
-
-/// How much one pawn can have, as `[capacities]` sets it. Past one, the refusal is the same everywhere.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Capacities {
-    /// The most lasting effects on one pawn; 32 by default.
-    pub effects: u16,
-    /// The most abilities granted to one pawn; 64 by default.
-    pub granted: u16,
-    /// The most abilities that one pawn runs at once; 8 by default.
-    pub running: u8,
-    /// The most targets of one `find`; 32 by default.
-    pub targets: u8,
-    /// How many links a chain of effects, events and abilities may have in one tick; 8 by default.
-    pub chain_depth: u8,
-}
-
-impl Default for Capacities {
-    fn default() -> Self {
-        Self { effects: 32, granted: 64, running: 8, targets: 32, chain_depth: 8 }
-    }
-}
 
 /// An attribute's bit in a set. Attributes that share one only cost some needless work.
 #[inline]
@@ -60,6 +37,8 @@ pub(crate) struct AttributeAnalysis {
     pub dependents: u64,
     /// The attributes that have this one as their maximum, and whose base moves with it.
     pub followers: Vec<AttributeId>,
+    /// Whether any lasting effect modifies the attribute. If none does, its current value is its base.
+    pub is_modified: bool,
 }
 
 /// What loading computes about an effect.
@@ -71,6 +50,10 @@ pub(crate) struct EffectAnalysis {
     pub inputs: Vec<MagnitudeInput>,
     /// The inputs that the effect reads itself.
     pub own_inputs: Vec<MagnitudeInput>,
+    /// The attribute and the amount, if all that an execution does is add a constant, as poison and regeneration do.
+    pub plain_addition: Option<(AttributeId, f32)>,
+    /// The effect's period, or [`Time::NEVER`].
+    pub period: Time,
 }
 
 /// An ability's steps, as the flat list that runs.
@@ -105,6 +88,10 @@ pub struct AbilityRules {
     pub(crate) effect_facts: Table<EffectId, EffectAnalysis>,
     pub(crate) bodies: Table<AbilityId, Body>,
     pub(crate) live_sources: bool,
+    /// Whether any lasting effect captures a value.
+    pub(crate) has_captures: bool,
+    /// The number of abilities that have a cooldown.
+    pub(crate) cooldown_count: usize,
 }
 
 impl AbilityRules {
@@ -199,6 +186,8 @@ impl AbilityRules {
             effect_facts: Table::default(),
             bodies: Table::default(),
             live_sources: false,
+            has_captures: false,
+            cooldown_count: 0,
         };
 
         rules.bodies = (0..rules.abilities.len())
@@ -210,6 +199,12 @@ impl AbilityRules {
             .iter()
             .flat_map(|(_, facts)| &facts.own_inputs)
             .any(|input| input.follows(true).is_some());
+        rules.has_captures = rules
+            .effects
+            .iter()
+            .any(|(id, def)| !def.is_instant() && !rules.effect_facts[id].inputs.is_empty());
+        rules.cooldown_count =
+            rules.abilities.iter().filter(|(_, def)| def.cooldown.is_some()).count();
 
         rules.reads_other_attributes = rules.find_reads_of_others(loader.root());
         rules.order_attributes(loader);
@@ -328,6 +323,8 @@ impl AbilityRules {
         let lasting = def.modifiers.iter().filter(|_| def.period.is_none());
         let mut facts = EffectAnalysis {
             holds: lasting.fold(0, |all, modifier| all | bit(modifier.attribute)),
+            plain_addition: self.plain_addition(def),
+            period: def.period.unwrap_or(Time::NEVER),
             ..Default::default()
         };
 
@@ -356,6 +353,17 @@ impl AbilityRules {
         }
 
         facts
+    }
+
+    fn plain_addition(&self, def: &EffectDef) -> Option<(AttributeId, f32)> {
+        let [modifier] = &def.modifiers[..] else { return None };
+        let (operation, magnitude) = modifier.change();
+        let is_plain = operation == Operation::Add
+            && modifier.when.is_none()
+            && def.cues.is_empty()
+            && !self.attributes[modifier.attribute].is_meta();
+
+        is_plain.then_some(modifier.attribute).zip(magnitude.constant())
     }
 
     /// Ranks each attribute after those that limit it, that it derives from, or that its modifiers read live.
@@ -392,6 +400,7 @@ impl AbilityRules {
             .filter(|(_, effect)| !effect.is_instant() && effect.period.is_none())
         {
             for modifier in &effect.modifiers {
+                facts[modifier.attribute].is_modified = true;
                 for input in modifier.change().1.inputs(self) {
                     let own_base = matches!(input,
                     MagnitudeInput::Attribute { attribute, base: true, .. }

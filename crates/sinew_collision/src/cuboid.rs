@@ -32,7 +32,8 @@ impl Cuboid {
 
     /// Turns a vector of the world into the box's frame.
     fn local(&self, vector: Vec3) -> Vec3 {
-        Vec3::from_array(self.axes.map(|axis| axis.dot(vector)))
+        let [x, y, z] = self.axes;
+        Vec3::new(x.dot(vector), y.dot(vector), z.dot(vector))
     }
 
     /// Turns a vector of the box's frame into the world.
@@ -105,6 +106,7 @@ impl Cuboid {
     }
 
     /// The contact of a capsule that is within `reach` metres of the box.
+    #[inline]
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         let length = capsule.height - 2.0 * capsule.radius;
         let up = self.local(capsule.up);

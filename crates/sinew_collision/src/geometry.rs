@@ -8,6 +8,7 @@ use sinew_core::collision::{Capsule, Collision, Contact, Face, RayHit, Span};
 use sinew_core::level::{Surface, SurfaceId, Volume};
 use sinew_core::{Table, Vec3, math};
 
+use crate::column_grid::ColumnGrid;
 use crate::cuboid::Cuboid;
 use crate::hull::Hull;
 use crate::triangle::Triangle;
@@ -26,6 +27,7 @@ enum Primitive {
 pub struct Geometry {
     primitives: Vec<(Primitive, Option<SurfaceId>)>,
     tree: Bvh,
+    grid: ColumnGrid,
     volumes: Vec<Volume>,
     volume_tree: Bvh,
     surfaces: Table<SurfaceId, Surface>,
@@ -73,10 +75,12 @@ impl Geometry {
             volumes.iter().map(|volume| bounding_box(&as_box(volume).corners())).collect();
 
         let all = bounds.iter().chain(&volume_bounds).map(|each| [each.mins, each.maxs]);
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
 
         Self {
             bounds: all.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]),
-            tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds),
+            grid: ColumnGrid::new(&tree, &bounds),
+            tree,
             volume_tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &volume_bounds),
             surfaces: Table::default(),
             primitives,
@@ -121,8 +125,7 @@ impl Collision for Geometry {
     }
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
-        let [least, most] = capsule.bounds(reach);
-        for index in self.tree.intersect_aabb(&Aabb::new(least, most)) {
+        let touch = |index: u32| {
             let (primitive, surface) = &self.primitives[index as usize];
             let contact = match primitive {
                 Primitive::Cuboid(cuboid) => cuboid.contact(capsule, reach),
@@ -134,6 +137,12 @@ impl Collision for Geometry {
                 contact.surface = *surface;
                 found(contact);
             }
+        };
+
+        let [least, most] = capsule.bounds(reach);
+        match self.grid.within([least, most]) {
+            Some(indices) => indices.for_each(touch),
+            None => self.tree.intersect_aabb(&Aabb::new(least, most)).for_each(touch),
         }
     }
 

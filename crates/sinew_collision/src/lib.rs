@@ -14,6 +14,7 @@
 
 mod bounds_tree;
 mod check;
+mod column_grid;
 mod cuboid;
 mod geometry;
 mod hull;

@@ -3,11 +3,20 @@
 use sinew_core::collision::{Capsule, Contact, RayHit};
 use sinew_core::{Vec3, math};
 
+/// The metres by which a quick test of distance errs toward a contact, so that rounding loses none.
+const ROUNDING: f32 = 0.005;
+
 /// A triangle that is ready for queries.
 pub(crate) struct Triangle {
     pub corners: [Vec3; 3],
     /// On the side from which the corners run anticlockwise.
     pub normal: Vec3,
+}
+
+/// The corners, as seen from `origin`. `array::map` would not be inlined.
+#[inline]
+fn each_less([a, b, c]: [Vec3; 3], origin: Vec3) -> [Vec3; 3] {
+    [a - origin, b - origin, c - origin]
 }
 
 impl Triangle {
@@ -26,17 +35,40 @@ impl Triangle {
     /// For each edge, how far the origin is outside it, times the edge's length.
     #[inline]
     fn outside(&self, [a, b, c]: [Vec3; 3]) -> [f32; 3] {
-        [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).cross(from).dot(self.normal))
+        let of_edge = |from: Vec3, to: Vec3| (to - from).cross(from).dot(self.normal);
+        [of_edge(a, b), of_edge(b, c), of_edge(c, a)]
     }
 
     /// Whether a point lies over the face. `corners` are given from that point.
     #[inline]
     fn covers(&self, corners: [Vec3; 3]) -> bool {
-        self.outside(corners).iter().all(|outside| *outside <= 0.0)
+        let [first, second, third] = self.outside(corners);
+        (first <= 0.0) & (second <= 0.0) & (third <= 0.0)
+    }
+
+    /// Whether one edge shows that a whole segment is over `limit` metres from the triangle. It may say no when it is.
+    ///
+    /// The segment leaves the origin by `along`, and `corners` are given from there. Seen along an edge, the triangle is
+    /// on one side of a point. A segment that starts on the other side and moves away comes no nearer than it starts.
+    #[inline]
+    fn is_beyond_an_edge(&self, [a, b, c]: [Vec3; 3], along: Vec3, limit: f32) -> bool {
+        let height = -a.dot(self.normal);
+        let rise = along.dot(self.normal);
+        let room = (limit + ROUNDING) * (limit + ROUNDING) - height * height;
+
+        // Each distance from an edge is times that edge's length, which saves a square root.
+        let is_beyond = |from: Vec3, to: Vec3| {
+            let inward = self.normal.cross(to - from);
+            let outside = inward.dot(from);
+            let length_squared = inward.length_squared();
+            let moves_away = height * rise * length_squared >= outside * inward.dot(along);
+            (outside > 0.0) & (outside * outside > room * length_squared) & moves_away
+        };
+        is_beyond(a, b) | is_beyond(b, c) | is_beyond(c, a)
     }
 
     pub(crate) fn cast_ray(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        let [a, b, c] = self.corners.map(|corner| corner - origin);
+        let [a, b, c] = each_less(self.corners, origin);
         let facing = direction.dot(self.normal);
         let distance = a.dot(self.normal) / facing;
         if !(0.0..=range).contains(&distance) {
@@ -75,11 +107,12 @@ impl Triangle {
     }
 
     /// The contact of a capsule that is within `reach` metres of the triangle.
+    #[inline]
     pub(crate) fn contact(&self, capsule: &Capsule, reach: f32) -> Option<Contact> {
         // Corners are taken from the lower sphere's centre, so that distance from the origin costs no precision.
         let base = capsule.up * capsule.radius;
         let along = capsule.up * (capsule.height - 2.0 * capsule.radius);
-        let corners = self.corners.map(|corner| corner - capsule.feet - base);
+        let corners = each_less(each_less(self.corners, capsule.feet), base);
 
         // How far each end of the capsule's axis is in front of the triangle's plane.
         let low = -corners[0].dot(self.normal);
@@ -93,12 +126,13 @@ impl Triangle {
                 gap - capsule.radius,
             )
         };
-        let from = |t: f32| corners.map(|corner| corner - along * t);
+        let from = |t: f32| each_less(corners, along * t);
 
         if (low < 0.0) == (high < 0.0) {
             // The whole axis is on one side of the plane, so its nearer end may be over the face.
             let (t, height) = if high.abs() <= low.abs() { (1.0, high) } else { (0.0, low) };
-            if height.abs() > limit {
+            let to_far_end = along * (1.0 - 2.0 * t);
+            if height.abs() > limit || self.is_beyond_an_edge(from(t), to_far_end, limit) {
                 return None;
             } else if self.covers(from(t)) {
                 return Some(on_face(
@@ -124,7 +158,8 @@ impl Triangle {
         let mut offset = Vec3::ZERO;
         let mut point = Vec3::ZERO;
 
-        for (start, end) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[a], corners[b])) {
+        let [a, b, c] = corners;
+        for (start, end) in [(a, b), (b, c), (c, a)] {
             let (apart, t) = math::between_segments([Vec3::ZERO, along], [start, end - start]);
             if apart.length_squared() < least {
                 least = apart.length_squared();

@@ -16,6 +16,15 @@ impl<T> List<T> {
         self.0.reserve_exact(total.saturating_sub(self.0.len()));
     }
 
+    /// Reserves room for one more item. A full list grows by an eighth, where a push would double it. This is for long
+    /// lists of large items, whose spare room every snapshot has too.
+    #[doc(hidden)]
+    pub fn make_room_for_one(&mut self) {
+        if self.0.len() == self.0.capacity() {
+            self.0.reserve_exact((self.0.len() / 8).max(4));
+        }
+    }
+
     /// The bytes that the list holds on the heap, used or not.
     #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {

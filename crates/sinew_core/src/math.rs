@@ -8,14 +8,29 @@ use glam::{Quat, Vec2, Vec3};
 pub const WORLD_LIMIT: f32 = 16_000.0;
 
 /// The sine and cosine of an angle. Quarter turns are exact.
+#[inline]
 pub fn sin_cos(degrees: f32) -> (f32, f32) {
-    let quarters = (degrees / 90.0).round();
+    let quarters = round(degrees / 90.0);
     let (sin, cos) = libm::sincosf((degrees - quarters * 90.0).to_radians());
     match (quarters as i64).rem_euclid(4) {
         0 => (sin, cos),
         1 => (cos, -sin),
         2 => (-sin, -cos),
         _ => (-cos, sin),
+    }
+}
+
+/// [`f32::round`], with the same bits. That calls the C library on x86-64, and this is a few instructions.
+#[inline]
+#[doc(hidden)]
+pub fn round(value: f32) -> f32 {
+    /// From here up, every `f32` is a whole number.
+    const ALL_WHOLE: f32 = 8_388_608.0;
+
+    if value.abs() < ALL_WHOLE {
+        ((value.abs() + 0.5f32.next_down()) as i32 as f32).copysign(value)
+    } else {
+        value
     }
 }
 

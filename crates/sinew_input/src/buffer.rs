@@ -4,6 +4,8 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use sinew_core::{List, MotionId, Tag, Time};
 
+use crate::InputRules;
+
 /// A press that has not been used yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -43,8 +45,13 @@ impl InputBuffer {
 
     /// Makes room for a full buffer.
     #[doc(hidden)]
-    pub fn make_room(&mut self) {
-        self.waiting.make_room(Self::LENGTH);
+    pub fn make_room(&mut self, rules: &InputRules) {
+        let mut bindings = rules.configs().iter().flat_map(|(_, config)| &config.abilities);
+        let any_waits =
+            bindings.any(|binding| binding.buffer.unwrap_or(rules.settings().buffer) > Time::ZERO);
+
+        // Presses that never wait are those of one tick, which are seldom more than two.
+        self.waiting.make_room(if any_waits { Self::LENGTH } else { 2 });
     }
 
     /// Adds a press, in place of a waiting one of the same button.

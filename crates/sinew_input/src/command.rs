@@ -37,7 +37,7 @@ impl Aim {
 
     /// The nearest aim to these angles, in degrees.
     pub fn new(yaw: f32, pitch: f32) -> Self {
-        let steps = |degrees: f32| (degrees / 360.0 * ANGLE_STEPS).round() as i64;
+        let steps = |degrees: f32| math::round(degrees / 360.0 * ANGLE_STEPS) as i64;
         Self { yaw: steps(yaw) as u16, pitch: steps(pitch.clamp(-90.0, 90.0)) as i16 }
     }
 
@@ -148,7 +148,8 @@ impl Command {
     /// Sets an action's state. Returns false if the command is full.
     pub fn set(&mut self, action: ActionId, firing: Firing, value: Vec3) -> bool {
         self.actions.retain(|sample| sample.action != action);
-        let value = value.to_array().map(|axis| (axis * VALUE_STEPS).round() as i16);
+        let steps = |axis: f32| math::round(axis * VALUE_STEPS) as i16;
+        let value = [steps(value.x), steps(value.y), steps(value.z)];
         let sample = ActionSample { action, triggered: firing == Firing::Triggered, value };
         firing == Firing::None || self.actions.try_push(sample).is_ok()
     }

@@ -35,7 +35,9 @@ impl CommandBuilder {
     /// Turns the view to the left, as a platform does.
     #[doc(hidden)]
     pub fn turn_left(&mut self, degrees: f32) {
-        self.look[0] = (self.look[0] + f64::from(degrees)).rem_euclid(360.0);
+        if degrees != 0.0 {
+            self.look[0] = (self.look[0] + f64::from(degrees)).rem_euclid(360.0);
+        }
     }
 
     /// The plan cursor.

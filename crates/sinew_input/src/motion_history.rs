@@ -31,8 +31,9 @@ impl MotionHistory {
 
     /// Makes room for a full history.
     #[doc(hidden)]
-    pub fn make_room(&mut self) {
-        self.samples.make_room(Self::LENGTH);
+    pub fn make_room(&mut self, rules: &InputRules) {
+        // With no motions there is seldom a stick for them, and then the only sample is neutral.
+        self.samples.make_room(if rules.motions().is_empty() { 1 } else { Self::LENGTH });
     }
 
     /// Notes the direction on the tick at `now`, which lasts `dt`.

@@ -21,6 +21,8 @@ const MAX_OVERLAPS: usize = 6;
 const DEEP_OVERLAP: f32 = 0.02;
 /// The most pawns of one square that a query looks at. Only pawns that overlap deeply are ever more.
 const MAX_IN_SQUARE: usize = 128;
+/// The buckets for each pawn. Few squares then share one, and most empty squares cost one read.
+const BUCKETS_EACH: usize = 8;
 
 /// One pawn, as it was when a tick began.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +54,14 @@ impl CrowdMember {
     }
 }
 
+/// One member's place in the grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Link {
+    square: [i32; 2],
+    /// The index of the next member in the same bucket plus 1, or 0 at the end.
+    next: u32,
+}
+
 /// Pawns in a grid. Each moves against where the others were, so the order of their steps does not matter.
 ///
 /// So that two who walk at each other do not both take the gap between them, each is offered half of
@@ -62,8 +72,8 @@ pub struct Crowd {
     members: Vec<CrowdMember>,
     /// For each bucket of squares, the index of its first member plus 1, or 0 if it is empty.
     heads: Vec<u32>,
-    /// For each member, the index of the next member in its bucket plus 1, or 0 at the end.
-    next: Vec<u32>,
+    /// Where each member is in the grid.
+    links: Vec<Link>,
     /// How far from its feet any member reaches, across the grid.
     reach: f32,
     /// The length of the tick.
@@ -72,7 +82,7 @@ pub struct Crowd {
     has_soft: bool,
 }
 
-sinew_core::clone_in_place!(Crowd { members, heads, next, reach, seconds, has_soft });
+sinew_core::clone_in_place!(Crowd { members, heads, links, reach, seconds, has_soft });
 
 impl From<(Vec<CrowdMember>, f32)> for Crowd {
     fn from((members, seconds): (Vec<CrowdMember>, f32)) -> Self {
@@ -91,7 +101,8 @@ impl From<Crowd> for (Vec<CrowdMember>, f32) {
 /// The square of the grid that a point is in.
 fn square(point: Vec3) -> [i32; 2] {
     // The point is shifted to be positive, so that cutting off the fraction rounds down.
-    [point.x, point.z].map(|at| ((at + 2.0 * math::WORLD_LIMIT) / SQUARE) as i32)
+    let along = |at: f32| ((at + 2.0 * math::WORLD_LIMIT) / SQUARE) as i32;
+    [along(point.x), along(point.z)]
 }
 
 /// A capsule's axis, as its lower end and the vector to its upper end.
@@ -109,16 +120,18 @@ impl Crowd {
 
     fn sort_into_squares(&mut self, seconds: f32) {
         self.heads.clear();
-        self.heads.resize((self.members.len() * 2).next_power_of_two(), 0);
-        self.next.clear();
+        self.heads.resize((self.members.len() * BUCKETS_EACH).next_power_of_two(), 0);
+        self.links.clear();
         self.reach = 0.0;
         self.seconds = seconds;
         self.has_soft = self.members.iter().any(|member| member.soft_push > 0.0);
 
         for (member, place) in self.members.iter().zip(1..) {
             let capsule = &member.capsule;
-            let bucket = self.bucket(square(member.capsule.feet));
-            self.next.push(std::mem::replace(&mut self.heads[bucket], place));
+            let square = square(capsule.feet);
+            let bucket = self.bucket(square);
+            self.links
+                .push(Link { square, next: std::mem::replace(&mut self.heads[bucket], place) });
 
             let lean = capsule.up.with_y(0.0).length() * capsule.height;
             self.reach = math::at_least(
@@ -184,14 +197,23 @@ impl Crowd {
             return self.members.iter().filter(inside).try_for_each(found);
         }
 
-        for at in (z0..=z1).flat_map(|z| (x0..=x1).map(move |x| [x, z])) {
-            let link = |place: u32| place.checked_sub(1).map(|place| place as usize);
-            let bucket = std::iter::successors(link(self.heads[self.bucket(at)]), |place| {
-                link(self.next[*place])
-            });
-            let members = bucket.map(|place| &self.members[place]);
-            let in_square = members.filter(|member| square(member.capsule.feet) == at);
-            in_square.take(most_in_square).filter(inside).try_for_each(&mut found)?;
+        for z in z0..z1.saturating_add(1) {
+            for x in x0..x1.saturating_add(1) {
+                let mut place = self.heads[self.bucket([x, z])] as usize;
+                let mut left = most_in_square;
+
+                while place > 0 && left > 0 {
+                    let link = self.links[place - 1];
+                    if link.square == [x, z] {
+                        left -= 1;
+                        let member = &self.members[place - 1];
+                        if inside(&member) {
+                            found(member)?;
+                        }
+                    }
+                    place = link.next as usize;
+                }
+            }
         }
         ControlFlow::Continue(())
     }
@@ -234,7 +256,7 @@ impl Crowd {
 
         // Contacts are given in order of id, so that a client which knows fewer pawns has the same order.
         nearby.sort_unstable_by_key(|(id, _)| *id);
-        for (_, contact) in nearby {
+        for &(_, contact) in &nearby {
             found(contact);
         }
     }

@@ -17,7 +17,7 @@ impl MoveContext<'_> {
             _ => Stance::Standing,
         };
 
-        if !self.set_stance(wanted) {
+        if wanted != self.mover.stance && !self.set_stance(wanted) {
             self.set_stance(Stance::Crouching);
         }
     }

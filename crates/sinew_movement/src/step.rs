@@ -194,6 +194,10 @@ impl<'a> MoveContext<'a> {
         });
 
         let old = capsule.up;
+        if down == -old {
+            return;
+        }
+
         let new = (Vec3::ZERO - down).normalize_or(capsule.up) + Vec3::ZERO;
         if old.distance_squared(new) < 1e-6 {
             return;

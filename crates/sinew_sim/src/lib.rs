@@ -57,7 +57,7 @@ pub use content::net::{Audience, NetDef, SeatsDef, Start};
 pub use content::object::{
     Blocked, Blocks, FlightDef, ObjectDef, ObjectDefId, OnContact, PropDef, PropId, TriggerDef,
 };
-pub use content::pawn::{FaceEnemy, Keeps, MovementEvents, PawnDef, PawnDefId};
+pub use content::pawn::{FaceEnemy, Keeps, MovementEvents, PawnCapacities, PawnDef, PawnDefId};
 pub use content::pawn_movement::{MoveReasonId, MovementId};
 pub use content::route::{PropPose, Route, Stop};
 pub use deprecated::*;

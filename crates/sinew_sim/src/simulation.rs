@@ -1,5 +1,6 @@
 //! Content, a world and the inputs of its next tick, kept together.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sinew_core::{Key, PawnId};
@@ -34,6 +35,8 @@ pub struct Simulation {
     room: usize,
     /// The id after the highest that a queued spawn has.
     next_pawn: u32,
+    /// The ids of the objects that queued commands spawn.
+    queued_objects: BTreeSet<HolderId>,
     /// The number of handles given out since the last tick.
     handles: u64,
     pub(crate) scratch: Scratch,
@@ -54,6 +57,7 @@ impl Simulation {
             out: StepOutput::default(),
             room: 0,
             next_pawn: 0,
+            queued_objects: BTreeSet::new(),
             handles: 0,
             scratch: Scratch {
                 workers: None,
@@ -130,13 +134,9 @@ impl Simulation {
 
     /// Queues an object for the next tick, and returns the id that it will have.
     pub fn spawn_object(&mut self, spawn: ObjectSpawn) -> HolderId {
-        let is_queued = |queued: &[HostCommand], id| {
-            queued.iter().any(|command| matches!(command, HostCommand::SpawnObject { object, .. } if *object == id))
-        };
-
         loop {
             let object = Holder::keyed_object(self.handle()).id();
-            if self.world.object(object).is_none() && !is_queued(self.queued(), object) {
+            if self.world.object(object).is_none() && !self.queued_objects.contains(&object) {
                 self.host(HostCommand::SpawnObject { object, spawn });
                 return object;
             }
@@ -151,6 +151,9 @@ impl Simulation {
             HostCommand::ReservePawnIds { count } => next.saturating_add(count),
             _ => self.next_pawn,
         };
+        if let HostCommand::SpawnObject { object, .. } = command {
+            self.queued_objects.insert(object);
+        }
         self.queued.push(command);
     }
 
@@ -195,6 +198,7 @@ impl Simulation {
         self.latest.clone_from(&self.queued);
         self.queued.clear();
         self.next_pawn = 0;
+        self.queued_objects.clear();
         self.handles = 0;
         self.run(observer)
     }

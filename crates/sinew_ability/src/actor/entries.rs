@@ -49,6 +49,14 @@ pub struct ActiveEffect {
     pub(crate) owner: Option<AbilityId>,
 }
 
+impl ActiveEffect {
+    /// When the effect's next period or its expiry comes.
+    #[inline]
+    pub(crate) fn due(&self) -> Time {
+        self.next_period.min(self.expires)
+    }
+}
+
 /// A value that a lasting effect captured when it was applied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Capture {

@@ -1,10 +1,12 @@
 //! One pawn's attributes, tags, effects and abilities, as plain state.
 
+mod capacities;
 mod entries;
 
 use serde::{Deserialize, Serialize};
 use sinew_core::{CellId, Key, List, PawnId, Tag, TagCounts, Time};
 
+pub use self::capacities::Capacities;
 pub use self::entries::{ActiveEffect, Cooldown};
 pub(crate) use self::entries::{Capture, Clipped, Frame, Grant, Run, Slot};
 use crate::effect::ModifierDef;
@@ -55,6 +57,9 @@ pub struct Actor {
     /// The targets that each `for_each` began with, under the key of its frame.
     #[serde(default)]
     pub(crate) loop_targets: List<(Key, Target)>,
+    /// The capacities that the pawn's type gives it, in place of the pack's.
+    #[serde(default)]
+    capacities: Option<Capacities>,
 }
 
 sinew_core::clone_in_place!(Actor {
@@ -78,7 +83,8 @@ sinew_core::clone_in_place!(Actor {
     loops,
     shared,
     clipped,
-    loop_targets
+    loop_targets,
+    capacities
 });
 
 impl Actor {
@@ -95,53 +101,7 @@ impl Actor {
         self.runs.read_ahead();
         self.held.read_ahead();
         self.grants.read_ahead();
-        self.frames.read_ahead();
-    }
-
-    /// Reserves room for the pack's capacities, so that ticks do not allocate as the actor gains things.
-    #[doc(hidden)]
-    pub fn make_room(&mut self, rules: &AbilityRules) {
-        let room = rules.capacities();
-        let effects = usize::from(room.effects);
-        let runs = usize::from(room.running);
-        let grants = usize::from(room.granted).min(rules.abilities.len() * 2);
-
-        self.attributes.make_room(rules.attributes.len().min(256));
-        self.effects.make_room(effects);
-        self.cooldowns.make_room(grants);
-        self.runs.make_room(runs);
-        self.held.make_room(8);
-        self.tags.make_room(32);
-        self.loose_tags.make_room(8);
-        self.captures.make_room(effects);
-        self.grants.make_room(grants);
-        self.frames.make_room(runs * 3);
-        self.targets.make_room(usize::from(room.targets));
-        self.loops.make_room(8);
-    }
-
-    /// The bytes of memory that the actor takes, with what it has reserved.
-    #[doc(hidden)]
-    pub fn footprint(&self) -> usize {
-        let lists = [
-            self.attributes.heap_bytes(),
-            self.effects.heap_bytes(),
-            self.cooldowns.heap_bytes(),
-            self.runs.heap_bytes(),
-            self.held.heap_bytes(),
-            self.tags.heap_bytes(),
-            self.loose_tags.heap_bytes(),
-            self.captures.heap_bytes(),
-            self.grants.heap_bytes(),
-            self.frames.heap_bytes(),
-            self.targets.heap_bytes(),
-            self.loops.heap_bytes(),
-            self.clipped.heap_bytes(),
-            self.loop_targets.heap_bytes(),
-            self.shared.heap_bytes(),
-        ];
-
-        size_of::<Self>() + lists.iter().sum::<usize>()
+        std::hint::black_box(self.frames.iter().map(|frame| frame.mark).fold(0, u32::max));
     }
 
     /// The id of the actor's pawn.

@@ -12,9 +12,12 @@ use crate::{
 
 impl ActorMut<'_> {
     /// Runs one tick: the running abilities, and then those that repeat while their input is held.
+    #[inline]
     pub fn tick(&mut self) {
-        self.tick_running();
-        self.repeat_held();
+        if !self.actor.runs.is_empty() || !self.actor.held.is_empty() {
+            self.tick_running();
+            self.repeat_held();
+        }
     }
 
     /// Runs one tick of each running ability.

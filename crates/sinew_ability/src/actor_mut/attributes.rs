@@ -185,6 +185,7 @@ impl ActorMut<'_> {
     }
 
     /// The base value of the attribute in a slot: the result of its formula, if it is derived.
+    #[inline]
     fn base_of(&self, index: usize) -> f32 {
         let slot = &self.actor.attributes[index];
         let derived = self.rules.attributes[slot.attribute].derived.as_ref();
@@ -205,48 +206,52 @@ impl ActorMut<'_> {
         let mut stale = std::mem::take(&mut self.stale);
         let rebased = std::mem::take(&mut self.rebased);
         for index in 0..self.actor.attributes.len() {
-            let before = self.actor.attributes[index];
-            let attribute = before.attribute;
-            if stale & bit(attribute) == 0
-                || !before.mounted
-                || rules.attributes[attribute].is_meta()
+            let slot = &self.actor.attributes[index];
+            let attribute = slot.attribute;
+            if stale & bit(attribute) != 0 && slot.mounted && !rules.attributes[attribute].is_meta()
             {
-                continue;
-            }
-
-            let def = &rules.attributes[attribute];
-            let facts = &rules.attribute_facts[attribute];
-            let unlimited = self.base_of(index);
-            let base = self.actor.held_to(def, unlimited);
-            if !self.actor.clipped.is_empty() {
-                self.actor.offset_clipped(def, attribute, unlimited - base);
-            }
-            self.actor.attributes[index].base = base;
-
-            let old = before.current;
-            let new = self.actor.held_to(def, self.actor.sums(rules, attribute).apply(base));
-            self.actor.attributes[index].current = new;
-            stale |= facts.dependents;
-            if def.fatal || def.empty_tag.is_some() {
-                let marked =
-                    def.empty_tag.map_or(self.actor.dead, |tag| self.actor.tags.has_exact(tag));
-                self.unsettled |= marked || self.actor.is_empty(def, &self.actor.attributes[index]);
-            }
-
-            if new != old {
-                self.emit(AbilityEvent::AttributeChanged {
-                    attribute,
-                    old,
-                    new,
-                    source: self.source,
-                });
-
-                if !facts.followers.is_empty() {
-                    self.follow_max(attribute, [old, new], rebased & bit(attribute) != 0);
-                }
-                self.wake();
+                stale |= self.refresh_attribute(index, rebased & bit(attribute) != 0);
             }
         }
+    }
+
+    /// Recomputes the attribute in one slot, and reports a change. `is_rebased` says whether its base has been set.
+    /// Returns the attributes that this makes stale.
+    #[inline(always)]
+    pub(super) fn refresh_attribute(&mut self, index: usize, is_rebased: bool) -> u64 {
+        let rules = self.rules;
+        let Slot { attribute, current: old, .. } = self.actor.attributes[index];
+        let def = &rules.attributes[attribute];
+        let facts = &rules.attribute_facts[attribute];
+
+        let unlimited = self.base_of(index);
+        let base = self.actor.held_to(def, unlimited);
+        if !self.actor.clipped.is_empty() {
+            self.actor.offset_clipped(def, attribute, unlimited - base);
+        }
+        self.actor.attributes[index].base = base;
+
+        let new = if facts.is_modified {
+            self.actor.held_to(def, self.actor.sums(rules, attribute).apply(base))
+        } else {
+            base
+        };
+        self.actor.attributes[index].current = new;
+
+        if def.fatal || def.empty_tag.is_some() {
+            let marked =
+                def.empty_tag.map_or(self.actor.dead, |tag| self.actor.tags.has_exact(tag));
+            self.unsettled |= marked || self.actor.is_empty(def, &self.actor.attributes[index]);
+        }
+
+        if new != old {
+            self.emit(AbilityEvent::AttributeChanged { attribute, old, new, source: self.source });
+            if !facts.followers.is_empty() {
+                self.follow_max(attribute, [old, new], is_rebased);
+            }
+            self.wake();
+        }
+        facts.dependents
     }
 }
 

@@ -5,7 +5,6 @@ use sinew_core::{Key, Time};
 
 use super::ActorMut;
 use crate::actor::Capture;
-use crate::aggregate::Sums;
 use crate::effect::{FollowOn, Refresh, StackBy, Stacking};
 use crate::event::{IntentAction, QueuedWork};
 use crate::{
@@ -155,9 +154,11 @@ impl ActorMut<'_> {
         self.source = spec.source;
         match self.actor.effects.iter().position(|other| active.is_some() && other.handle == handle)
         {
-            None => self.execute(def, spec.level, 1, spec.key, &|_, input| {
-                spec.get(input).unwrap_or(f32::NAN)
-            }),
+            None => {
+                let read = |_: &_, input| spec.get(input).unwrap_or(f32::NAN);
+                let amount = self.execute(def, spec.level, 1, &read);
+                self.burst(def, spec.key, amount);
+            }
             Some(index) => {
                 self.keep_captures(handle, spec);
                 self.stale |= self.rules.effect_facts[spec.effect].holds;
@@ -184,7 +185,7 @@ impl ActorMut<'_> {
         duration: Time,
     ) -> Result<ActiveEffect, Refusal> {
         let actor = &mut *self.actor;
-        if actor.effects.len() >= usize::from(self.rules.capacities().effects) {
+        if actor.effects.len() >= usize::from(actor.capacities(self.rules).effects) {
             return Err(Refusal::Capacity);
         }
 
@@ -264,15 +265,15 @@ impl ActorMut<'_> {
         self.actor.captures.extend(kept.map(|&(input, value)| Capture { handle, input, value }));
     }
 
-    /// Changes base values. Magnitudes are evaluated first, so the order of modifiers does not change what they read.
+    /// Changes base values, and returns the amount of the first change. Magnitudes are evaluated first, so the order of
+    /// modifiers does not change what they read.
     fn execute(
         &mut self,
         def: &EffectDef,
         level: f32,
         stacks: u16,
-        key: Key,
         read: &dyn Fn(&crate::Actor, MagnitudeInput) -> f32,
-    ) {
+    ) -> f32 {
         let mut first = None;
         for batch in def.modifiers.chunks(BATCH) {
             let actor = &*self.actor;
@@ -293,15 +294,14 @@ impl ActorMut<'_> {
             }
 
             for &(attribute, slot, operation, magnitude) in &changes {
-                let mut sums = Sums::NONE;
-                sums.include(operation, magnitude, stacks);
+                let change = |base| operation.execute(base, magnitude, stacks);
                 if let Some(slot) = slot {
-                    self.change_base(slot, sums.apply(self.actor.attributes[slot].base));
+                    self.change_base(slot, change(self.actor.attributes[slot].base));
                     if operation == Operation::Override {
                         self.actor.take_clipped(attribute);
                     }
                 } else if let Some(base) = self.actor.base(attribute) {
-                    self.actor.change_shared(attribute, sums.apply(base) - base);
+                    self.actor.change_shared(attribute, change(base) - base);
                 }
                 first.get_or_insert(magnitude * f32::from(stacks));
             }
@@ -311,7 +311,7 @@ impl ActorMut<'_> {
             }
         }
 
-        self.burst(def, key, first.filter(|amount| amount.is_finite()).unwrap_or(0.0));
+        first.filter(|amount| amount.is_finite()).unwrap_or(0.0)
     }
 
     /// Executes a periodic effect for the period at `when`.
@@ -319,17 +319,33 @@ impl ActorMut<'_> {
         self.execute_keyed(index, self.actor.effects[index].handle.at_time(when));
     }
 
-    pub(super) fn execute_keyed(&mut self, index: usize, key: Key) {
+    /// Executes a periodic effect that only adds a constant, and recomputes that one attribute with no search for what
+    /// is stale. Returns false, and does nothing, if the effect or the actor needs more than that.
+    #[inline]
+    pub(super) fn try_plain_addition(&mut self, index: usize) -> bool {
+        let ActiveEffect { effect, source, stacks, inhibited, .. } = self.actor.effects[index];
+        let addition = self.rules.effect_facts[effect].plain_addition;
+        let Some((attribute, amount)) = addition.filter(|_| !inhibited && self.stale == 0) else {
+            return false;
+        };
+        let Some(slot) = self.actor.slot(attribute) else { return false };
+
+        let base = &mut self.actor.attributes[slot].base;
+        *base = Operation::Add.execute(*base, amount, stacks);
+        self.source = source;
+        self.stale = self.refresh_attribute(slot, true);
+        true
+    }
+
+    fn execute_keyed(&mut self, index: usize, key: Key) {
         let active = self.actor.effects[index];
         if !active.inhibited {
+            let def = &self.rules.effects[active.effect];
             self.source = active.source;
-            self.execute(
-                &self.rules.effects[active.effect],
-                active.level,
-                active.stacks,
-                key,
-                &|actor, input| actor.read_for(active.handle, input),
-            );
+            let amount = self.execute(def, active.level, active.stacks, &|actor, input| {
+                actor.read_for(active.handle, input)
+            });
+            self.burst(def, key, amount);
         }
     }
 

@@ -5,10 +5,27 @@ use sinew_core::Time;
 use super::ActorMut;
 use super::effects::duration;
 use crate::effect::Expiry;
-use crate::{AbilityEvent, ActiveEffect, EffectSpec, EndReason, MagnitudeInputs, Removal};
+use crate::{AbilityEvent, ActiveEffect, Actor, EffectSpec, EndReason, MagnitudeInputs, Removal};
 
 /// The most periods and expiries that one change catches up with. Only corrupt state can have more due.
 const MAX_DUE: usize = 100_000;
+
+impl Actor {
+    /// The earliest period or expiry of any effect.
+    #[inline]
+    pub(super) fn next_effect_deadline(&self) -> Time {
+        self.effects.iter().map(ActiveEffect::due).fold(Time::NEVER, Time::min)
+    }
+
+    /// The index of the effect whose period or expiry has been due for longest. At one time, periods come first.
+    fn earliest_due(&self) -> Option<usize> {
+        let rank = |(index, active): (usize, &ActiveEffect)| {
+            (active.due(), active.next_period > active.expires, index)
+        };
+        let due = self.effects.iter().enumerate().map(rank).filter(|due| due.0 <= self.clock);
+        due.min().map(|(.., index)| index)
+    }
+}
 
 impl ActorMut<'_> {
     /// Removes effects, or only so many `stacks` of each. Returns how many effects it changed.
@@ -90,32 +107,67 @@ impl ActorMut<'_> {
         }
 
         self.stale |= std::mem::take(&mut self.actor.outdated);
-        self.recharge();
-        let now = self.actor.clock;
-
-        for _ in 0..MAX_DUE {
-            let due = |(index, active): (usize, &ActiveEffect)| {
-                (active.next_period.min(active.expires), active.next_period > active.expires, index)
-            };
-            let Some((when, expires, index)) =
-                self.actor.effects.iter().enumerate().map(due).filter(|due| due.0 <= now).min()
-            else {
-                break;
-            };
-
-            if expires {
-                self.expire(index);
-            } else {
-                let active = &mut self.actor.effects[index];
-                active.next_period +=
-                    self.rules.effects[active.effect].period.unwrap_or(Time::NEVER);
-                self.execute_active(index, when);
-            }
-
-            self.settle();
+        if !self.actor.cooldowns.is_empty() {
+            self.recharge();
         }
 
+        if !self.try_periods_in_order() {
+            self.run_all_due();
+        }
         self.react();
+    }
+
+    /// Runs the periods that fall due at the actor's next deadline, in one pass. On most ticks there is no more to do.
+    /// Returns false if there may be: an expiry, a later period, or a change of the effects themselves.
+    #[inline]
+    fn try_periods_in_order(&mut self) -> bool {
+        let now = self.actor.clock;
+        // `due` is the earliest deadline, unless it is zero to ask for every tick.
+        let is_known = self.actor.due > Time::ZERO;
+        let when = if is_known { self.actor.due } else { self.actor.next_effect_deadline() };
+        if when > now {
+            return true;
+        }
+
+        let mut is_done = true;
+        for index in 0..self.actor.effects.len() {
+            if self.actor.effects[index].next_period == when {
+                self.run_period(index);
+                if self.stale != 0 {
+                    self.refresh_attributes();
+                }
+                if self.unsettled {
+                    self.settle();
+                    return false;
+                }
+            }
+            is_done &= self.actor.effects[index].due() > now;
+        }
+        is_done
+    }
+
+    fn run_all_due(&mut self) {
+        for _ in 0..MAX_DUE {
+            let Some(index) = self.actor.earliest_due() else { break };
+            let active = &self.actor.effects[index];
+            if active.next_period > active.expires {
+                self.expire(index);
+            } else {
+                self.run_period(index);
+            }
+            self.settle();
+        }
+    }
+
+    #[inline(always)]
+    fn run_period(&mut self, index: usize) {
+        let active = &mut self.actor.effects[index];
+        let when = active.next_period;
+        active.next_period += self.rules.effect_facts[active.effect].period;
+
+        if !self.try_plain_addition(index) {
+            self.execute_active(index, when);
+        }
     }
 
     /// Does what an effect's stacking rules say when its duration runs out.

@@ -64,7 +64,7 @@ impl Actor {
 
         self.can_pay(rules, ability)?;
         if others().filter(|(_, other)| !makes_way(other, def)).count()
-            >= usize::from(rules.capacities().running)
+            >= usize::from(self.capacities(rules).running)
         {
             return Err(Refusal::Capacity);
         }

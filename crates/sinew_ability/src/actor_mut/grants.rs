@@ -109,7 +109,7 @@ impl ActorMut<'_> {
 
     pub(super) fn add_grant(&mut self, grant: Grant) {
         let ability = grant.ability;
-        if self.actor.grants.len() >= usize::from(self.rules.capacities().granted) {
+        if self.actor.grants.len() >= usize::from(self.actor.capacities(self.rules).granted) {
             return self.emit(AbilityEvent::Refused { ability, reason: Refusal::Capacity });
         }
 

@@ -19,7 +19,9 @@ impl ActorMut<'_> {
         for active in old.effects.iter().filter(is_kept) {
             let has_already =
                 self.actor.effects[..own_count].iter().any(|own| own.effect == active.effect);
-            if has_already || self.actor.effects.len() >= rules.capacities().effects.into() {
+            if has_already
+                || self.actor.effects.len() >= self.actor.capacities(self.rules).effects.into()
+            {
                 continue;
             }
 

@@ -111,10 +111,11 @@ impl ActorMut<'_> {
         }
 
         let id = self.actor.id;
+        let capacity = self.actor.capacities(self.rules).targets;
         let targets = &mut self.actor.targets;
         targets.retain(|target| target.0 != ability);
 
-        let mut room = query.limit.unwrap_or(u16::MAX).min(self.rules.capacities().targets.into());
+        let mut room = query.limit.unwrap_or(u16::MAX).min(capacity.into());
         if query.shape == Shape::Own {
             targets.push((ability, Target { pawn: Some(id), point: self.context.host.position() }));
         } else if room > 0 {
@@ -132,7 +133,7 @@ impl ActorMut<'_> {
         ability: AbilityId,
         targets: impl IntoIterator<Item = Target>,
     ) {
-        let kept = targets.into_iter().take(self.rules.capacities().targets.into());
+        let kept = targets.into_iter().take(self.actor.capacities(self.rules).targets.into());
         self.actor.targets.retain(|target| target.0 != ability);
         self.actor.targets.extend(kept.map(|target| (ability, target)));
     }

@@ -46,6 +46,7 @@ impl<'a> AbilityContext<'a> {
     ///
     /// Abilities that start derive their ids and random draws from `key`. In a tick, use [`Key::at`] of the pawn and
     /// the tick. `dt` is the length of one tick on the pawn's own clock.
+    #[inline]
     pub fn new(
         rules: &'a AbilityRules,
         host: &'a mut dyn Host,
@@ -168,6 +169,7 @@ impl ActorMut<'_> {
         self.context.out.reactions.clear();
     }
 
+    #[inline]
     fn emit(&mut self, event: AbilityEvent) {
         self.context.out.events.push((self.actor.id, event));
     }
@@ -180,6 +182,7 @@ impl ActorMut<'_> {
     }
 
     /// Queues a poll of the running abilities, since a wait may be over.
+    #[inline]
     fn wake(&mut self) {
         if !self.actor.runs.is_empty()
             && !matches!(self.context.out.reactions.last(), Some((_, QueuedWork::Wake)))
@@ -206,10 +209,17 @@ impl ActorMut<'_> {
     }
 
     /// Brings derived state up to date, and runs queued reactions until none is left.
+    #[inline]
     fn react(&mut self) {
+        self.settle();
+        if !self.context.out.reactions.is_empty() {
+            self.run_reactions();
+        }
+    }
+
+    fn run_reactions(&mut self) {
         let outer = self.depth;
         let mut next = 0;
-        self.settle();
 
         while let Some(entry) = self.context.out.reactions.get_mut(next) {
             let (depth, reaction) = std::mem::replace(entry, (0, QueuedWork::Spent));
@@ -240,14 +250,14 @@ impl ActorMut<'_> {
     }
 
     /// Records when the actor next needs a tick.
+    #[inline]
     fn schedule(&mut self) {
         let actor = &mut *self.actor;
-        let effects = actor.effects.iter().map(|active| active.expires.min(active.next_period));
-        let next = effects
-            .chain(actor.cooldowns.iter().map(|cooldown| cooldown.ready))
-            .min()
-            .unwrap_or(Time::NEVER);
-
-        actor.due = if actor.runs.is_empty() && actor.held.is_empty() { next } else { Time::ZERO };
+        actor.due = if actor.runs.is_empty() && actor.held.is_empty() {
+            let recharges = actor.cooldowns.iter().map(|cooldown| cooldown.ready);
+            recharges.fold(actor.next_effect_deadline(), Time::min)
+        } else {
+            Time::ZERO
+        };
     }
 }

@@ -35,6 +35,7 @@ fn each_sort_of_magnitude_gives_its_number() {
             56.0,
         ),
         ("'1 + 2 * 3 - 4 / 2'", 5.0),
+        ("'30 frames + 15 * 1 frame'", 0.75),
         ("'-2 ^ 2 + 2 ^ 3 ^ 2 - (10 - 3 - 2)'", 503.0),
         ("'source.X - target.x / 10 + level * caller(A)'", 51.0),
         ("'clamp(X, 0, 9) + min(1, 2) + max(1, 2) + floor(sqrt(10)) + abs(-1)'", 16.0),

@@ -145,3 +145,25 @@ fn placed_geometry_is_met_where_it_now_is() {
             && contact.body == hit.body
     );
 }
+
+#[test]
+fn a_short_reach_loses_no_contact_with_a_triangle() {
+    let mut rng = Rng::new(9);
+    let mut near = 0;
+    for _ in 0..20_000 {
+        let corners = [(); 3].map(|()| vector(&mut rng, -1.5, 1.5));
+        let mut shapes = Shapes::default();
+        shapes.meshes.push(MeshDef::new(corners.to_vec(), vec![[0, 1, 2]]));
+        let level = Geometry::new(&shapes);
+
+        let up = vector(&mut rng, -1.0, 1.0).normalize();
+        let capsule = Capsule { feet: vector(&mut rng, -2.0, 2.0), up, radius: 0.3, height: 1.8 };
+        let contact = nearest(&level, &capsule).unwrap();
+
+        let mut found = None;
+        level.contacts(&capsule, contact.distance.max(0.0) + 1e-3, &mut |own| found = Some(own));
+        assert_eq!(found, Some(contact));
+        near += usize::from(contact.distance < 0.1);
+    }
+    assert!(near > 1000, "{near}");
+}

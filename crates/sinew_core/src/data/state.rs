@@ -79,8 +79,13 @@ impl StateBytes {
     }
 
     /// The extension that the state belongs to, or `None` if it is empty.
+    #[inline]
     pub fn kind(&self) -> Option<StateKind> {
-        postcard::from_bytes(&self.0).ok().map(StateKind)
+        match self.0.first() {
+            // postcard writes a number below 128 as that one byte.
+            Some(&small @ ..128) => Some(StateKind(small.into())),
+            _ => postcard::from_bytes(&self.0).ok().map(StateKind),
+        }
     }
 
     /// Decodes the state, or gives the default if there is none.

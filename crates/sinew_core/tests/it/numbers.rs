@@ -68,3 +68,15 @@ fn dependencies_come_first_and_a_cycle_is_returned() {
     assert_eq!(dependency_order(&[vec![2], vec![], vec![1]]), Ok(vec![1, 2, 0]));
     assert_eq!(dependency_order(&[vec![1], vec![2], vec![1]]), Err(vec![1, 2]));
 }
+
+#[test]
+fn rounding_has_the_bits_of_the_standard_librarys() {
+    let halves = (0..2000).map(|halves| halves as f32 / 2.0);
+    let large = [4_194_303.5, 8_388_607.5, 8_388_608.0, 1e30, f32::INFINITY];
+    for near in halves.chain(large) {
+        for value in [near.next_down(), near, near.next_up()].into_iter().flat_map(|x| [x, -x]) {
+            assert_eq!(math::round(value).to_bits(), value.round().to_bits(), "{value}");
+        }
+    }
+    assert!(math::round(f32::NAN).is_nan());
+}

@@ -48,6 +48,7 @@ pub struct MoveContext<'a> {
 }
 
 impl<'a> MoveContext<'a> {
+    #[inline]
     pub(crate) fn new(
         mover: &'a mut Mover,
         def: &'a MoverDef,

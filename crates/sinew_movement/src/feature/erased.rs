@@ -31,16 +31,40 @@ pub(super) trait AnyFeature: Send + Sync {
     fn describe(&self, state: &StateBytes, names: &Names, section: &mut SnapshotSection);
 }
 
-impl<F: Feature> AnyFeature for (F, StateKind) {
+/// A feature with its kind of state.
+pub(super) struct Registered<F> {
+    feature: F,
+    kind: StateKind,
+    /// The bytes of the default state, which an idle feature has.
+    idle: Option<StateBytes>,
+}
+
+impl<F: Feature> Registered<F> {
+    pub(super) fn new(feature: F, kind: StateKind) -> Self {
+        Self { feature, kind, idle: StateBytes::new(kind, &F::State::default()) }
+    }
+
+    /// Comparing a state's bytes takes a fraction of the time that decoding them does.
+    #[inline]
+    fn decode(&self, state: &StateBytes) -> F::State {
+        if size_of::<F::State>() == 0 || self.idle.as_ref() == Some(state) {
+            F::State::default()
+        } else {
+            state.get()
+        }
+    }
+}
+
+impl<F: Feature> AnyFeature for Registered<F> {
     fn initialise(&self) -> StateBytes {
-        let encode = |state| StateBytes::new(self.1, &state);
-        encode(self.0.initialise()).or_else(|| encode(F::State::default())).unwrap_or_default()
+        let first = StateBytes::new(self.kind, &self.feature.initialise());
+        first.or_else(|| self.idle.clone()).unwrap_or_default()
     }
 
     fn call(&self, hook: Hook, pawn: &mut MoveContext<'_>) -> bool {
-        let feature = &self.0;
+        let feature = &self.feature;
         let index = usize::from(pawn.allocation.index);
-        let before: F::State = pawn.mover.features[index].state.get();
+        let before = self.decode(&pawn.mover.features[index].state);
         let mut state = before;
         let mut answer = false;
 
@@ -58,7 +82,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
 
         if state != before
             && let Some(slot) = pawn.mover.features.get_mut(index)
-            && let Some(bytes) = StateBytes::new(self.1, &state)
+            && let Some(bytes) = StateBytes::new(self.kind, &state)
         {
             slot.state = bytes;
         }
@@ -66,16 +90,17 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
     }
 
     fn corrected(&self, state: &StateBytes, mover: &Mover) {
-        self.0.corrected(&state.get(), mover);
+        self.feature.corrected(&self.decode(state), mover);
     }
 
     fn is_counting(&self, state: &StateBytes) -> bool {
-        self.0.is_counting(&state.get())
+        self.feature.is_counting(&self.decode(state))
     }
 
     fn shown(&self, state: &StateBytes) -> StateBytes {
-        let shown = Some(self.0.shown(&state.get())).filter(|shown| *shown != F::State::default());
-        shown.and_then(|shown| StateBytes::new(self.1, &shown)).unwrap_or_default()
+        let shown = Some(self.feature.shown(&self.decode(state)))
+            .filter(|shown| *shown != F::State::default());
+        shown.and_then(|shown| StateBytes::new(self.kind, &shown)).unwrap_or_default()
     }
 
     fn describe(&self, state: &StateBytes, names: &Names, section: &mut SnapshotSection) {
@@ -88,7 +113,7 @@ impl<F: Feature> AnyFeature for (F, StateKind) {
             section.add("state", describe(&state, names));
         }
 
-        self.0.describe(&state, section);
+        self.feature.describe(&state, section);
     }
 }
 

@@ -6,7 +6,7 @@ use sinew_core::collision::{Body, Collision};
 use sinew_core::data::StateKind;
 use sinew_core::{Names, Tag, Time, Vec3};
 
-use super::erased::{AnyFeature, Hook};
+use super::erased::{AnyFeature, Hook, Registered};
 use super::{Feature, Mode};
 use crate::feature::allocation::{FeatureAllocation, FeatureSlot};
 use crate::{MoveContext, MoveInput, MoveMode, Moved, Mover, MoverDef};
@@ -18,6 +18,8 @@ pub(crate) struct FeatureEntry {
     pub(super) kind: StateKind,
     pub(super) inputs: Vec<Option<Tag>>,
     pub(super) allocation: FeatureAllocation,
+    acts_after_movement: bool,
+    changes_speed: bool,
 }
 
 impl FeatureEntry {
@@ -27,7 +29,23 @@ impl FeatureEntry {
         let inputs = feature.inputs();
         let allocation =
             FeatureAllocation { name: F::NAME, modes: F::MODES, ..FeatureAllocation::default() };
-        Ok(Self { feature: Arc::new((feature, kind)), kind, inputs, allocation })
+        Ok(Self {
+            feature: Arc::new(Registered::new(feature, kind)),
+            kind,
+            inputs,
+            allocation,
+            acts_after_movement: F::ACTS_AFTER_MOVEMENT,
+            changes_speed: F::CHANGES_SPEED,
+        })
+    }
+
+    #[inline]
+    fn has(&self, hook: Hook) -> bool {
+        match hook {
+            Hook::After => self.acts_after_movement,
+            Hook::MaxSpeed => self.changes_speed,
+            _ => true,
+        }
     }
 }
 
@@ -153,6 +171,7 @@ impl Features {
         Some(self.slot(self.find(F::NAME)?, mover)?.state.get())
     }
 
+    #[inline]
     pub(super) fn slot<'m>(
         &self,
         entry: &FeatureEntry,
@@ -174,6 +193,7 @@ impl Features {
     }
 
     /// Makes sure that the mover's slots are those of this list, and that the features know its mode.
+    #[inline]
     pub(crate) fn sync_slots(&self, pawn: &mut MoveContext<'_>) {
         let mover = &*pawn.mover;
         let mode = pawn.mover.announced;
@@ -239,6 +259,7 @@ impl Features {
         }
     }
 
+    #[inline]
     fn call(&self, entry: &FeatureEntry, pawn: &mut MoveContext<'_>, hook: Hook) -> bool {
         pawn.allocation = entry.allocation;
         pawn.open = !matches!(pawn.mover.mode, MoveMode::Custom(_))
@@ -250,7 +271,7 @@ impl Features {
     /// Calls each feature in order, until one answers true.
     #[inline]
     pub(crate) fn any(&self, pawn: &mut MoveContext<'_>, hook: Hook) -> bool {
-        self.entries.iter().any(|entry| {
+        self.entries.iter().filter(|entry| entry.has(hook)).any(|entry| {
             let answer = self.call(entry, pawn, hook);
             self.announce(pawn);
             answer
@@ -260,6 +281,12 @@ impl Features {
     /// Tells every feature of a change of mode. A feature may change the mode again, up to four times in all.
     #[inline]
     pub(crate) fn announce(&self, pawn: &mut MoveContext<'_>) {
+        if pawn.mover.announced != pawn.mover.mode {
+            self.announce_change(pawn);
+        }
+    }
+
+    fn announce_change(&self, pawn: &mut MoveContext<'_>) {
         for _ in 0..4 {
             let from = pawn.mover.announced;
             let mover = &mut *pawn.mover;

@@ -99,6 +99,11 @@ pub trait Feature: Send + Sync + 'static {
     /// Each reason that the feature may give to [`MoveContext::refuse`].
     const REASONS: &'static [&'static str] = &[];
 
+    /// Whether the feature has an [`after_movement`](Self::after_movement). False spares the call on each tick.
+    const ACTS_AFTER_MOVEMENT: bool = true;
+    /// Whether the feature has a [`max_speed`](Self::max_speed). False spares the call on each tick.
+    const CHANGES_SPEED: bool = true;
+
     /// What the feature keeps between ticks.
     type State: PlainState + PartialEq;
 

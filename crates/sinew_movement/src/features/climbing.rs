@@ -94,7 +94,7 @@ impl Climbing {
         let wish = pawn.mover.wish;
         let falling = pawn.is_falling() && pawn.mover.velocity.dot(pawn.mover.up()) <= 0.0;
 
-        if let Some(ladder) = Ladder::at(pawn.level, &pawn.capsule(), pawn.heading()) {
+        if let Some(ladder) = Ladder::at(pawn.level, &pawn.capsule(), || pawn.heading()) {
             // A pawn that backs off the top catches the ladder too.
             let inward = ladder.inward();
             let catches = falling && !state.let_go && pawn.input.facing.dot(inward) > 0.5;
@@ -115,7 +115,7 @@ impl Climbing {
     /// The velocity on a ladder and the way into it.
     fn on_ladder(&self, pawn: &mut MoveContext<'_>) -> Option<(Vec3, Vec3)> {
         let body = pawn.capsule();
-        let ladder = Ladder::at(pawn.level, &body, pawn.mover.facing.unwrap_or(pawn.heading()))?;
+        let ladder = Ladder::at(pawn.level, &body, || pawn.mover.facing.unwrap_or(pawn.heading()))?;
         let inward = ladder.inward();
         let seconds = pawn.seconds();
         let gap = ladder.offset_to_middle(&body);
@@ -160,6 +160,8 @@ impl Feature for Climbing {
     const MODES: &'static [Mode] =
         &[Mode::new("on_ladder"), Mode::new("on_wall"), Mode::new("topping_out")];
     const REASONS: &'static [&'static str] = &[Crossing::BLOCKED];
+    const ACTS_AFTER_MOVEMENT: bool = false;
+    const CHANGES_SPEED: bool = false;
     type State = ClimbingState;
 
     fn inputs(&self) -> Vec<Option<Tag>> {

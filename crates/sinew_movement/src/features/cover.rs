@@ -406,6 +406,8 @@ impl Feature for Cover {
         "landing_blocked",
         Crossing::BLOCKED,
     ];
+    const ACTS_AFTER_MOVEMENT: bool = false;
+    const CHANGES_SPEED: bool = false;
     type State = CoverState;
 
     fn inputs(&self) -> Vec<Option<Tag>> {

@@ -27,11 +27,15 @@ pub(super) struct Ladder {
 
 impl Ladder {
     /// The ladder that a capsule can hold. Of several, it is the one that is most nearly along `heading`.
-    pub(super) fn at(level: &dyn Collision, body: &Capsule, heading: Vec3) -> Option<Self> {
+    pub(super) fn at(
+        level: &dyn Collision,
+        body: &Capsule,
+        heading: impl Fn() -> Vec3,
+    ) -> Option<Self> {
         let rank = |ladder: &Self| {
             let offset = ladder.volume.local(body.feet).abs() - ladder.volume.size / 2.0;
             let beside = math::at_least(offset.dot(ladder.across()), 0.0);
-            (-ladder.inward().dot(heading), beside, ladder.volume.at.to_array())
+            (-ladder.inward().dot(heading()), beside, ladder.volume.at.to_array())
         };
 
         let mut best: Option<Self> = None;

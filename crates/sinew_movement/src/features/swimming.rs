@@ -114,6 +114,8 @@ impl Feature for Swimming {
         Mode::new("climbing_out"),
     ];
     const REASONS: &'static [&'static str] = &[Crossing::BLOCKED];
+    const ACTS_AFTER_MOVEMENT: bool = false;
+    const CHANGES_SPEED: bool = false;
     type State = SwimmingState;
 
     fn check(&self) -> Result<(), String> {

@@ -194,6 +194,8 @@ impl Feature for Traversal {
         Mode::new("hanging"),
     ];
     const REASONS: &'static [&'static str] = &["no_room", "landing_blocked", Crossing::BLOCKED];
+    const ACTS_AFTER_MOVEMENT: bool = false;
+    const CHANGES_SPEED: bool = false;
     type State = TraversalState;
 
     fn check(&self) -> Result<(), String> {

@@ -54,6 +54,8 @@ impl ZeroG {
 impl Feature for ZeroG {
     const NAME: &'static str = "zero_g";
     const MODES: &'static [Mode] = &[Self::FLOATING];
+    const ACTS_AFTER_MOVEMENT: bool = false;
+    const CHANGES_SPEED: bool = false;
     type State = ();
 
     fn inputs(&self) -> Vec<Option<Tag>> {

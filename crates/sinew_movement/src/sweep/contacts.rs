@@ -28,6 +28,7 @@ impl Solver<'_> {
     }
 
     /// Applies the skin, the allowed overlap and the plane lock to a contact, or drops it.
+    #[inline]
     pub(super) fn adjust(&self, mut contact: Contact) -> Option<Contact> {
         contact.distance += self.allowed_overlap.slack(contact.body) - SKIN;
         if let Some(axis) = self.lock {
@@ -43,7 +44,12 @@ impl Solver<'_> {
     }
 
     /// Inserts a contact in order, unless it is a seam, and drops those that it shows to be seams.
+    #[inline]
     fn keep(&self, contact: Contact, touching: &mut Contacts) {
+        if touching.is_empty() {
+            return touching.push(contact);
+        }
+
         // Of two that are as near, the one more square to its face comes first.
         let rank = |contact: &Contact| contact.distance - 1e-5 * contact.normal.dot(contact.face);
         let at = touching.partition_point(|other| rank(other) <= rank(&contact));

@@ -6,7 +6,7 @@ use sinew_core::collision::{Body, Contact};
 use sinew_core::{Vec3, math};
 
 use super::contacts::Contacts;
-use super::placement::PushLimits;
+use super::placement::{Placement, PushLimits};
 use super::{SKIN, Solver};
 
 /// The most places that are looked at on the way to a free one.
@@ -31,9 +31,9 @@ impl Solver<'_> {
 
     /// The nearest free place, if the contacts show the way to one.
     pub(crate) fn nudge(&self, feet: Vec3, push: f32) -> Option<Vec3> {
-        self.float(feet, PushLimits { moved: 0.0, push, drop: 0.0 }, None)
-            .ok()
-            .map(|rest| rest.feet)
+        let mut rest = Placement::default();
+        self.float(feet, PushLimits { moved: 0.0, push, drop: 0.0 }, None, &mut rest).ok()?;
+        Some(rest.feet)
     }
 
     /// Leaves a body out of every query.

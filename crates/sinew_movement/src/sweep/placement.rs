@@ -16,7 +16,8 @@ const MAX_PASSES: usize = 12;
 /// The most times that a place which is free already is improved.
 const MAX_POLISHES: usize = 3;
 
-/// A place that has been checked.
+/// A place that has been checked. It is large, so it is written where its caller keeps it.
+#[derive(Default)]
 pub(super) struct Placement {
     pub feet: Vec3,
     pub support: Option<Support>,
@@ -69,11 +70,12 @@ impl Solver<'_> {
         &self,
         target: Vec3,
         mut push_limits: PushLimits,
-    ) -> Result<Placement, PlacementError> {
+        best: &mut Placement,
+    ) -> Result<(), PlacementError> {
         let mut feet = target;
         let mut reach = NEAR;
         let mut touching = Contacts::new();
-        let mut best = None;
+        let mut has_best = false;
         let mut miss = PlacementError::NoRoom;
         let mut polishes = 0;
 
@@ -99,7 +101,6 @@ impl Solver<'_> {
             let deepest = walls.first().map_or(0.0, |wall| wall.distance);
             let back = self.level_part(target - feet);
             let push = if support.clearance == 0.0 && deepest >= -self.slop {
-                let rest = self.rest(feet, -back, Some(support), &walls);
                 let push =
                     self.improve(pass == 0 && push_limits.moved > 0.0, deepest, back, || {
                         self.push_off(&touching, &walls, &support, back)
@@ -109,13 +110,12 @@ impl Solver<'_> {
                 let dropped = (target - feet).dot(self.up)
                     > 2.0 * push_limits.moved * self.steepest() + self.slop;
                 let sound = dropped || back.length() <= push_limits.push - NEAR + 2.0 * self.slop;
-                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else {
-                    return if sound { Ok(rest) } else { best.ok_or(miss) };
-                };
-
                 if sound {
-                    best = Some(rest);
+                    self.describe(best, feet, -back, Some(support), &walls);
+                    has_best = true;
                 }
+
+                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else { break };
                 polishes += 1;
                 push
             } else if let Some(push) = self.push_off(&touching, &walls, &support, Vec3::ZERO) {
@@ -145,7 +145,7 @@ impl Solver<'_> {
             reach = NEAR;
         }
 
-        best.ok_or(miss)
+        if has_best { Ok(()) } else { Err(miss) }
     }
 
     /// A push from a place that is good to one that is better, if there is one. `back` leads to where the capsule was put.
@@ -250,10 +250,11 @@ impl Solver<'_> {
         target: Vec3,
         mut push_limits: PushLimits,
         lift: Option<f32>,
-    ) -> Result<Placement, PlacementError> {
+        best: &mut Placement,
+    ) -> Result<(), PlacementError> {
         let mut feet = target;
         let mut touching = Contacts::new();
-        let mut best = None;
+        let mut outcome = Err(PlacementError::NoRoom);
         let mut polishes = 0;
 
         for pass in 0..MAX_PASSES {
@@ -267,16 +268,16 @@ impl Solver<'_> {
                 let limiting = touching
                     .iter()
                     .filter(|contact| lift.is_none() || !self.is_walkable(contact.normal));
-                let mut rest = self.rest(feet, -back, None, &limiting.collect::<Steep<'_>>());
-                rest.touches_below =
+                self.describe(best, feet, -back, None, &limiting.collect::<Steep<'_>>());
+                best.touches_below =
                     touching.iter().any(|contact| self.clearance(contact) == Some(0.0));
+                outcome = Ok(());
 
                 let push =
                     self.improve(pass == 0 && push_limits.moved > 0.0, deepest, back, || {
                         self.push_out(&touching, back, room)
                     });
-                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else { return Ok(rest) };
-                best = Some(rest);
+                let Some(push) = push.filter(|_| polishes < MAX_POLISHES) else { break };
                 polishes += 1;
                 push
             } else {
@@ -294,7 +295,7 @@ impl Solver<'_> {
             }
         }
 
-        best.ok_or(PlacementError::NoRoom)
+        outcome
     }
 
     /// The move nearest to `wanted` that clears every contact.
@@ -318,16 +319,22 @@ impl Solver<'_> {
         nearest(&planes, wanted, 1e-6).filter(|level| level.length() < self.radius).or(Some(push))
     }
 
-    /// Describes a place that has been checked. `pushed` is how the capsule was moved to get there.
-    fn rest(
+    /// Writes a place that has been checked into `rest`. `pushed` is how the capsule was moved to get there.
+    #[inline]
+    fn describe(
         &self,
+        rest: &mut Placement,
         feet: Vec3,
         pushed: Vec3,
         support: Option<Support>,
         walls: &[&Contact],
-    ) -> Placement {
-        let mut rest =
-            Placement { feet, support, limits: Planes::new(), wall: None, touches_below: false };
+    ) {
+        rest.feet = feet;
+        rest.support = support;
+        rest.limits.clear();
+        rest.wall = None;
+        rest.touches_below = false;
+
         for wall in walls.iter().filter(|wall| wall.distance <= self.slop) {
             let (way, ground_velocity) = match &support {
                 Some(support) => {
@@ -351,7 +358,5 @@ impl Solver<'_> {
                 rest.wall = Some(wall.normal);
             }
         }
-
-        rest
     }
 }

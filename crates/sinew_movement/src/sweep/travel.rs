@@ -38,6 +38,7 @@ pub(crate) struct MoveResult {
 
 impl Solver<'_> {
     /// Moves by `delta`, which takes `seconds`. The velocity loses what it spends against the level.
+    #[inline]
     pub(crate) fn travel(
         mut self,
         mover: &mut Mover,
@@ -51,6 +52,7 @@ impl Solver<'_> {
         let mut longest = self.radius / 2.0;
         let mut failures = 0;
         let mut blocked = false;
+        let mut rest = Placement::default();
 
         mover.velocity = self.unlocked(mover.velocity);
         mover.ground = mover.ground.filter(|_| ground_rule != GroundRule::Free);
@@ -62,8 +64,8 @@ impl Solver<'_> {
 
             let length = left.length();
             let piece = if length > longest { left / (length / longest).ceil() } else { left };
-            match self.try_piece(mover, piece, ground_rule) {
-                Ok(rest) => {
+            match self.try_piece(mover, piece, ground_rule, &mut rest) {
+                Ok(()) => {
                     left -= piece;
                     if !rest.limits.is_empty() {
                         left = self.limit(left, &rest.limits, seconds, ground_rule);
@@ -114,13 +116,14 @@ impl Solver<'_> {
         outcome
     }
 
-    /// Where one piece of a move ends: on the ground if it can, and otherwise in the air.
+    /// Finds where one piece of a move ends: on the ground if it can, and otherwise in the air.
     fn try_piece(
         &self,
         mover: &Mover,
         piece: Vec3,
         ground_rule: GroundRule,
-    ) -> Result<Placement, PlacementError> {
+        rest: &mut Placement,
+    ) -> Result<(), PlacementError> {
         let length = piece.length();
         let rise = piece.dot(self.up);
         let mut target = mover.position + piece;
@@ -133,7 +136,7 @@ impl Solver<'_> {
                 2.0 * length * self.steepest() + 0.02,
             );
 
-            match self.stand(target + self.up * climb, PushLimits::of_move(length, drop)) {
+            match self.stand(target + self.up * climb, PushLimits::of_move(length, drop), rest) {
                 Err(PlacementError::NoGround)
                     if ground_rule != GroundRule::StopAtLedges || length == 0.0 =>
                 {
@@ -144,26 +147,28 @@ impl Solver<'_> {
         }
 
         let push_limits = PushLimits::of_move(target.distance(mover.position), 0.0);
-        let airborne = self.float(
-            target,
-            push_limits,
-            (ground_rule != GroundRule::Free).then_some(math::at_least(-rise, 0.0)),
-        );
-        if ground_rule == GroundRule::Free
-            || airborne.as_ref().is_ok_and(|rest| !rest.touches_below)
-        {
+        let lift = (ground_rule != GroundRule::Free).then_some(math::at_least(-rise, 0.0));
+        let airborne = self.float(target, push_limits, lift, rest);
+        if ground_rule == GroundRule::Free || (airborne.is_ok() && !rest.touches_below) {
             return airborne;
         }
 
         // Ground that is landed on pushes straight up, so nothing skids down it.
         let lands = |feet: Vec3| {
-            let rest =
-                self.stand(feet, PushLimits { drop: 2.0 * self.slop, ..push_limits }).ok()?;
-            let closing = rest.support?.velocity.dot(self.up) >= mover.velocity.dot(self.up);
-            (closing || mover.ground.is_some()).then_some(rest)
+            let mut landing = Placement::default();
+            let push_limits = PushLimits { drop: 2.0 * self.slop, ..push_limits };
+            self.stand(feet, push_limits, &mut landing).ok()?;
+
+            let closing = landing.support?.velocity.dot(self.up) >= mover.velocity.dot(self.up);
+            (closing || mover.ground.is_some()).then_some(landing)
         };
 
-        lands(target).or_else(|| lands(airborne.as_ref().ok()?.feet)).map_or(airborne, Ok)
+        let Some(landing) = lands(target).or_else(|| airborne.ok().and_then(|()| lands(rest.feet)))
+        else {
+            return airborne;
+        };
+        *rest = landing;
+        Ok(())
     }
 
     /// Puts the mover at a checked place, and takes from its velocity what the level stops.
@@ -251,30 +256,29 @@ impl Solver<'_> {
     ) {
         mover.velocity -= self.level_part(mover.velocity);
         let rise = math::between(left.dot(self.up), -self.radius / 2.0, self.radius / 2.0);
-        let rest = self.try_piece(mover, self.up * rise, ground_rule).or_else(|_| {
-            mover.velocity = Vec3::ZERO;
-            self.stand(mover.position, PushLimits::of_move(0.0, 0.02)).and_then(|rest| {
-                if ground_rule == GroundRule::Free { Err(PlacementError::NoRoom) } else { Ok(rest) }
-            })
-        });
+        let mut rest = Placement::default();
 
-        if let Ok(rest) = rest {
-            self.arrive(mover, &rest, ground_rule, outcome);
+        if self.try_piece(mover, self.up * rise, ground_rule, &mut rest).is_err() {
+            mover.velocity = Vec3::ZERO;
+            let stands = ground_rule != GroundRule::Free
+                && self.stand(mover.position, PushLimits::of_move(0.0, 0.02), &mut rest).is_ok();
+            if !stands {
+                return;
+            }
         }
+
+        self.arrive(mover, &rest, ground_rule, outcome);
     }
 
     /// Puts the mover on ground that is within `drop` below. Returns false if there is none, or it is leaving that ground.
     pub(crate) fn settle(&self, mover: &mut Mover, drop: f32) -> bool {
-        let stays = |rest: &Placement| {
-            rest.support.is_some_and(|support| mover.velocity.dot(support.ground.normal) <= 1.0)
-        };
-        let Some(rest) =
-            self.stand(mover.position, PushLimits::of_move(0.0, drop)).ok().filter(stays)
-        else {
-            return false;
-        };
+        let mut rest = Placement::default();
+        let stays = self.stand(mover.position, PushLimits::of_move(0.0, drop), &mut rest).is_ok()
+            && rest.support.is_some_and(|support| mover.velocity.dot(support.ground.normal) <= 1.0);
 
-        self.arrive(mover, &rest, GroundRule::FollowGround, &mut MoveResult::default());
-        true
+        if stays {
+            self.arrive(mover, &rest, GroundRule::FollowGround, &mut MoveResult::default());
+        }
+        stays
     }
 }

@@ -195,7 +195,9 @@ fn apply_damage(
             let away = victim.mover.level(direction).normalize_or_zero();
             victim.mover.impulse(away * reaction_def.push);
         }
-        victim.bot_state.alert = true;
+        if content.pawns[victim.pawn_type].brain.is_some() {
+            victim.bot_state.alert = true;
+        }
         reaction_effect = reaction_def.effect;
     }
 

@@ -1,7 +1,7 @@
 //! How a bot turns its orders, its behaviours and what it perceives into a command.
 
 use sinew_core::{Rng, Tick, Vec3, math};
-use sinew_input::{Command, Handler};
+use sinew_input::{Command, Firing, Handler};
 use sinew_nav::Progress;
 
 use super::{aiming, behaviors, orders, perception, presses, steering};
@@ -51,9 +51,10 @@ impl Brain for Soldier {
         let course = steering::steer(bot, brain, &wishes, walk.is_some());
 
         let (aim, attacks) = aiming::aim(bot, brain, &wishes, &course, &mut rng);
-        let mut command = course.add_to(Command::looking(aim), bot, walk);
+        let mut command = Command::looking(aim);
+        course.add_to(&mut command, bot, walk);
         for &action in brain.attack.iter().filter(|_| attacks).chain(wishes.held()) {
-            command = command.with(action, Vec3::X);
+            command.set(action, Firing::Triggered, Vec3::X);
         }
         Some(command)
     }

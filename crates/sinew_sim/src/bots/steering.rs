@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sinew_core::{Time, Vec2, Vec3, math};
-use sinew_input::{ActionId, Aim, Command, Handler};
+use sinew_input::{ActionId, Aim, Command, Firing, Handler};
 use sinew_nav::{Controls, NavMesh, Neighbour, Progress, Surroundings, Walker};
 
 use crate::{BotContext, BotWishes, BrainDef, Content, Pawn, WorldView, from_plan, to_plan};
@@ -23,15 +23,15 @@ impl Course {
     /// Adds the actions that move the bot to a command.
     pub(super) fn add_to(
         &self,
-        mut command: Command,
+        command: &mut Command,
         bot: &BotContext<'_>,
         walk: Option<ActionId>,
-    ) -> Command {
+    ) {
         let Controls { wish, jump, crouch, .. } = self.controls;
 
         if let Some(walk) = walk.filter(|_| wish != Vec3::ZERO) {
             let stick = stick_toward(bot.pawn, wish, command.aim);
-            command = command.with(walk, stick.extend(0.0));
+            command.set(walk, Firing::Triggered, stick.extend(0.0));
         }
 
         for (handler, _) in [(Handler::Jump, jump), (Handler::Crouch, crouch)]
@@ -39,10 +39,9 @@ impl Course {
             .filter(|&(_, is_held)| is_held)
         {
             if let Some(action) = action_of(bot, handler) {
-                command = command.with(action, Vec3::X);
+                command.set(action, Firing::Triggered, Vec3::X);
             }
         }
-        command
     }
 }
 
@@ -184,8 +183,9 @@ pub(super) fn action_of(bot: &BotContext<'_>, handler: Handler) -> Option<Action
 
 /// The stick that walks along a vector of the world while looking along `aim`.
 fn stick_toward(pawn: &Pawn, way: Vec3, aim: Aim) -> Vec2 {
-    let right = pawn.mover().frame() * math::stick_to_world(Vec2::X, aim.yaw());
-    let forward = pawn.mover().frame() * math::stick_to_world(Vec2::Y, aim.yaw());
+    let (sin, cos) = math::sin_cos(aim.yaw());
+    let right = pawn.mover().frame() * Vec3::new(cos, 0.0, -sin);
+    let forward = pawn.mover().frame() * Vec3::new(-sin, 0.0, -cos);
 
     Vec2::new(right.dot(way), forward.dot(way))
 }

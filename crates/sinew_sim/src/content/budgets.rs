@@ -10,18 +10,18 @@ use sinew_core::data::Loader;
 pub(crate) struct Budgets {
     /// The most pawns that steps have spawned and that are still in the world, alive or dead; 256 by default.
     pub summoned_pawns: u32,
-    /// The most objects in the world, with props and projectiles, beyond which steps add none; 16,384 by default.
+    /// The most objects that steps have spawned and that are still in the world, without projectiles; 2,048 by default.
     pub objects: u32,
 }
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { summoned_pawns: 256, objects: 16_384 }
+        Self { summoned_pawns: 256, objects: 2048 }
     }
 }
 
 impl Budgets {
-    const SECTION: &str = "budgets";
+    pub(crate) const SECTION: &str = "budgets";
 
     pub(crate) fn read(loader: &mut Loader<'_>) -> Self {
         let own: Self = loader.read_section(Self::SECTION);

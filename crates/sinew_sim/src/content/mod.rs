@@ -2,7 +2,7 @@
 
 pub(crate) mod behavior;
 pub(crate) mod brain;
-mod budgets;
+pub(crate) mod budgets;
 mod capacity;
 pub(crate) mod cell;
 pub(crate) mod colliders;

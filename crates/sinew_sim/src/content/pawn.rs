@@ -121,6 +121,23 @@ pub struct PawnDef {
     pub trail: Option<Time>,
     /// Under a plane lock, keeps the pawn turned to its nearest enemy, and mirrors its motions to match.
     pub face_enemy: Option<FaceEnemy>,
+    /// How much the pawn can have, in place of the pack's `[capacities]`. It reserves memory for that much.
+    pub capacities: Option<PawnCapacities>,
+}
+
+/// The capacities of one pawn type. Each that is left out is the pack's.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PawnCapacities {
+    /// The most lasting effects on the pawn.
+    pub effects: Option<u16>,
+    /// The most abilities granted to the pawn.
+    pub granted: Option<u16>,
+    /// The most abilities that the pawn runs at once.
+    pub running: Option<u8>,
+    /// The most targets of one `find`.
+    pub targets: Option<u8>,
 }
 
 /// When a pawn turns to its nearest enemy. It does so only on the ground.

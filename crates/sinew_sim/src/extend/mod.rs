@@ -10,6 +10,7 @@ pub(crate) mod system;
 pub(crate) mod task;
 
 use crate::content::behavior::BehaviorTable;
+use crate::content::budgets::Budgets;
 use crate::content::item_table::ItemTable;
 use crate::{BotTask, BotTest, NavigationDef};
 use std::any::TypeId;
@@ -211,6 +212,7 @@ impl Extensions {
             (CellId::SECTION, named_section::<CellDef>(generator)),
             (NetDef::SECTION, generator.subschema_for::<NetDef>()),
             (RootMotionId::SECTION, named_section::<RootMotion>(generator)),
+            (Budgets::SECTION, generator.subschema_for::<Budgets>()),
             (NavigationDef::SECTION, generator.subschema_for::<NavigationDef>()),
             BehaviorTable::section_schema(self, generator),
         ];

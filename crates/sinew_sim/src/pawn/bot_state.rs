@@ -1,11 +1,14 @@
 //! What a bot remembers from tick to tick.
 
+use std::sync::LazyLock;
+
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use sinew_ability::Target;
 use sinew_core::{PawnId, Time, Vec2, Vec3, math};
 use sinew_nav::{Navigator, Progress};
 
+use crate::pawn::optional_part::Blank;
 use crate::{BehaviorId, TaskMemory};
 
 /// What a unit has been told to do. Places on the plan are (x, −z).
@@ -128,6 +131,13 @@ sinew_core::clone_in_place!(BotState {
     wants_to_move,
     navigator
 });
+
+impl Blank for BotState {
+    fn blank() -> &'static Self {
+        static BLANK: LazyLock<BotState> = LazyLock::new(BotState::default);
+        &BLANK
+    }
+}
 
 impl BotState {
     /// Pending orders, the next one first.

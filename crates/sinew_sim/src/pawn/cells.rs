@@ -60,6 +60,7 @@ impl Pawn {
 
     /// Fits a pawn that was saved under other content to this content. Returns the abilities that had to be stopped.
     pub(crate) fn adapt(&mut self, content: &Content, key: Key) -> Vec<AbilityId> {
+        self.actor.set_capacities(content.capacities_of(self.pawn_type));
         let stopped = self.actor.adapt(&content.abilities);
         let cell = self.actor.cell();
         let pawn_type = self.pawn_type;

@@ -8,6 +8,7 @@ mod explanation;
 mod facing;
 mod movement;
 mod native_input;
+pub(crate) mod optional_part;
 mod payloads;
 mod presses;
 mod previous_actions;
@@ -28,6 +29,7 @@ use crate::content::Content;
 use crate::content::pawn::PawnDefId;
 use crate::pawn::bot_state::BotState;
 use crate::pawn::movement::PlaceTags;
+use crate::pawn::optional_part::OptionalPart;
 use crate::pawn::previous_actions::PreviousActions;
 use crate::pawn::squad_orders::SquadOrders;
 use crate::world::controller::ControllerId;
@@ -76,9 +78,9 @@ pub struct Pawn {
     #[serde(rename = "arms")]
     pub(crate) loadout: Loadout,
     #[serde(rename = "mind")]
-    pub(crate) bot_state: BotState,
+    pub(crate) bot_state: OptionalPart<BotState>,
     #[serde(rename = "staff")]
-    pub(crate) squad_orders: SquadOrders,
+    pub(crate) squad_orders: OptionalPart<SquadOrders>,
     /// The player whose pawn this is: its controller, or a bot that it has been assigned to.
     #[serde(default)]
     pub(crate) player: Option<HolderId>,
@@ -134,6 +136,9 @@ sinew_core::clone_in_place!(Pawn {
 impl Pawn {
     /// A pawn with no attributes, abilities or weapons yet. Mounting it gives it those. It allocates nothing.
     pub(crate) fn new(content: &Content, id: PawnId, spawn: &Spawn, tick: Tick) -> Self {
+        let mut actor = Actor::new(id);
+        actor.set_capacities(content.capacities_of(spawn.pawn_type));
+
         Self {
             pawn_type: spawn.pawn_type,
             team: spawn.team,
@@ -156,10 +161,10 @@ impl Pawn {
             configs: InputConfigs::default(),
             motions: MotionHistory::default(),
             buffer: InputBuffer::default(),
-            actor: Actor::new(id),
+            actor,
             loadout: Loadout::default(),
-            bot_state: BotState::default(),
-            squad_orders: SquadOrders::default(),
+            bot_state: OptionalPart::default(),
+            squad_orders: OptionalPart::default(),
             player: spawn.controller.map(|controller| Holder::Player(controller).id()),
             states: States::default(),
             inventory: Inventory::default(),
@@ -298,10 +303,12 @@ impl Pawn {
     /// Reserves the memory that the pawn's steps need, so that they allocate nothing.
     pub(crate) fn make_room(&mut self, content: &Content) {
         self.actor.make_room(&content.abilities);
-        self.configs.make_room(8);
-        self.previous.make_room();
-        self.motions.make_room();
-        self.buffer.make_room();
+
+        let input = &content.input;
+        self.configs.make_room(input.configs().len().min(8));
+        self.previous.make_room(input.actions().len());
+        self.motions.make_room(input);
+        self.buffer.make_room(input);
 
         if content.pawns[self.pawn_type].brain.is_some() {
             self.bot_state.navigator.make_room();

@@ -6,6 +6,7 @@ use sinew_movement::MoveInput;
 
 use crate::content::Content;
 use crate::pawn::Pawn;
+use crate::pawn::movement::Steering;
 
 /// The sine of 22.5°, which is halfway between two of the eight aim directions.
 const EIGHT_WAY_THRESHOLD: f32 = 0.3827;
@@ -95,9 +96,9 @@ impl Pawn {
         &self,
         content: &Content,
         native: &NativeInput,
+        steering: &Steering,
         command: Option<&Command>,
     ) -> MoveInput<'static> {
-        let steering = self.steer(self.movement(content), native.stick);
         let mut input = MoveInput::toward(Vec3::ZERO);
         input.wish = steering.wish;
         input.facing = self.faced_side(content).unwrap_or(steering.facing);

@@ -21,8 +21,8 @@ impl PreviousActions {
         self.actions.read_ahead();
     }
 
-    pub(crate) fn make_room(&mut self) {
-        self.actions.make_room(Command::MAX_ACTIONS);
+    pub(crate) fn make_room(&mut self, actions: usize) {
+        self.actions.make_room(actions.min(Command::MAX_ACTIONS));
     }
 
     /// Makes the next command hold no new press.

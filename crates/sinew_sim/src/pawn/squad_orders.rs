@@ -1,9 +1,12 @@
 //! A commander's selection and plan. `steps/squad.rs` has the steps that turn them into orders.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use sinew_core::{List, PawnId, Vec2};
 
 use crate::pawn::bot_state::Order;
+use crate::pawn::optional_part::Blank;
 
 /// What a pawn that commands others has selected and planned. Places on the plan are (x, −z).
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,13 @@ pub struct SquadOrders {
 }
 
 sinew_core::clone_in_place!(SquadOrders { selection, group, plan, point, cone });
+
+impl Blank for SquadOrders {
+    fn blank() -> &'static Self {
+        static BLANK: LazyLock<SquadOrders> = LazyLock::new(SquadOrders::default);
+        &BLANK
+    }
+}
 
 impl SquadOrders {
     /// The most units in a selection, and the most orders in a plan.

@@ -6,6 +6,7 @@ use sinew_input::{Command, Direction};
 use crate::content::Content;
 use crate::content::scale_by::ScaleBy;
 use crate::pawn::Pawn;
+use crate::pawn::movement::Steering;
 use crate::pawn::native_input::NativeInput;
 use crate::salts;
 use crate::tick::context::{Role, TickContext};
@@ -45,12 +46,19 @@ impl Pawn {
         let collision = self.collision_for_move(context);
 
         self.update_aim(context, command, &native);
-        self.record_sticks(content, &native);
+        let bearing = |pawn: &Self| (pawn.aim, pawn.mover.frame(), pawn.actor.cell());
+        let first_bearing = bearing(self);
+        let mut steering = self.steer(self.movement(content), native.stick);
+        self.record_sticks(content, &native, &steering);
         self.update_abilities(context, key, command, out);
         self.apply_payloads(context, key, command, out);
         self.update_weapons(context, key.child(salts::WEAPONS), out);
 
-        let move_input = self.move_input(content, &native, command);
+        // Abilities may have turned the pawn, or taken it to a cell with another plane lock.
+        if bearing(self) != first_bearing {
+            steering = self.steer(self.movement(content), native.stick);
+        }
+        let move_input = self.move_input(content, &native, &steering, command);
         self.update_movement(context, key.child(salts::MOVEMENT), move_input, collision, out);
 
         self.refresh_own_live_sources(context, key, out);
@@ -89,8 +97,8 @@ impl Pawn {
     }
 
     /// Notes where the sticks point before abilities run, since a dash and a motion input both read that.
-    fn record_sticks(&mut self, content: &Content, native: &NativeInput) {
-        self.mover.wish = self.steer(self.movement(content), native.stick).wish;
+    fn record_sticks(&mut self, content: &Content, native: &NativeInput, steering: &Steering) {
+        self.mover.wish = steering.wish;
 
         let direction =
             Direction::of_stick(native.motion, content.input.settings().motion_dead_zone);

@@ -76,7 +76,7 @@ impl Pawn {
         for weapon in self.issued_weapons(content, cell) {
             self.loadout.give(weapon, content.weapons());
         }
-        if !self.loadout.carried().is_empty() {
+        if content.weapon_table.has_projectiles && !self.loadout.carried().is_empty() {
             self.loadout.projectiles.make_room(4);
         }
     }

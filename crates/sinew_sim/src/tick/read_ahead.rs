@@ -21,13 +21,15 @@ pub(crate) fn reading_ahead(pawns: &mut [Pawn]) -> impl Iterator<Item = &mut Paw
 
 /// Touches one value in each cache line that a step is likely to need.
 fn read_ahead(pawn: &Pawn) {
-    let Pawn { actor, loadout, mover, .. } = pawn;
+    let Pawn { actor, loadout, mover, bot_state, .. } = pawn;
     actor.read_abilities_ahead();
     pawn.previous.read_ahead();
+    black_box((loadout.carried().first().copied(), loadout.swing.is_some()));
     black_box((
-        loadout.carried().first().copied(),
-        loadout.swing.is_some(),
-        pawn.bot_state.orders.len(),
+        bot_state.orders.len(),
+        bot_state.enemy,
+        bot_state.journey,
+        bot_state.navigator.progress(),
     ));
     black_box((
         pawn.motions.samples().next(),

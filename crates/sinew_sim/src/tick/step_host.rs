@@ -12,6 +12,7 @@ use sinew_core::{Key, Time, Vec3};
 use sinew_input::Aim;
 use sinew_movement::{Mover, MoverDef};
 
+use crate::pawn::optional_part::OptionalPart;
 use crate::tick::context::{Role, TickContext};
 use crate::world::states::States;
 use crate::world::targeting::{TargetSearch, TargetTrace};
@@ -27,7 +28,7 @@ pub(crate) enum HolderBody<'a> {
         def: &'a MoverDef,
         mover: &'a mut Mover,
         loadout: &'a mut Loadout,
-        squad_orders: &'a mut SquadOrders,
+        squad_orders: &'a mut OptionalPart<SquadOrders>,
         inventory: &'a mut Inventory,
     },
     Object {
@@ -172,8 +173,11 @@ impl Host for StepHost<'_, '_> {
         let is_wanted = |own: &&mut dyn Any| (**own).type_id() == part;
 
         let of_body = match &mut self.parts.body {
-            HolderBody::Pawn { mover, loadout, squad_orders, inventory, .. } => {
-                let of_pawn: [&mut dyn Any; 4] = [*mover, *loadout, *squad_orders, *inventory];
+            HolderBody::Pawn { squad_orders, .. } if part == TypeId::of::<SquadOrders>() => {
+                Some(&mut ***squad_orders as &mut dyn Any)
+            }
+            HolderBody::Pawn { mover, loadout, inventory, .. } => {
+                let of_pawn: [&mut dyn Any; 3] = [*mover, *loadout, *inventory];
                 of_pawn.into_iter().find(is_wanted)
             }
             HolderBody::Object { inventory, .. } => {
@@ -198,7 +202,7 @@ impl Host for StepHost<'_, '_> {
         of_any.into_iter().find(is_wanted).or_else(|| match &self.parts.body {
             HolderBody::Pawn { aim, def, mover, loadout, squad_orders, inventory } => {
                 let of_pawn: [&dyn Any; 6] =
-                    [aim, *def, &**mover, &**loadout, &**squad_orders, &**inventory];
+                    [aim, *def, &**mover, &**loadout, &***squad_orders, &**inventory];
                 of_pawn.into_iter().find(is_wanted)
             }
             HolderBody::Object { viewpoint, inventory, .. } => {

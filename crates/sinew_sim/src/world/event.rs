@@ -261,7 +261,7 @@ pub enum CommandRefusal {
     ChainTooLong,
     /// Steps have spawned as many pawns as `summoned_pawns` under `[budgets]` allows. It is reported once a tick.
     PawnBudget,
-    /// The world has as many objects as `objects` under `[budgets]` allows. It is reported once a tick.
+    /// Steps have spawned as many objects as `objects` under `[budgets]` allows. It is reported once a tick.
     ObjectBudget,
 }
 

@@ -69,10 +69,12 @@ fn candidates(body: Capsule) -> impl Iterator<Item = Vec3> {
     let ring = |pitch| {
         (0..360).step_by(TURN.into()).map(move |yaw: u16| math::direction(yaw.into(), pitch))
     };
-    let directions = move || ring(0.0).chain(ring(45.0)).chain([Vec3::Y]);
+    let directions = ring(0.0).chain(ring(45.0)).chain([Vec3::Y]);
+    let directions: SmallVec<[Vec3; 32]> = directions.map(|way| frame * way).collect();
 
     let shell = move |index| {
-        directions().map(move |way| body.feet + frame * way * (f32::from(index) * SHELL_SPACING))
+        let distance = f32::from(index) * SHELL_SPACING;
+        directions.clone().into_iter().map(move |way| body.feet + way * distance)
     };
     std::iter::once(body.feet).chain((1..=SHELLS).flat_map(shell))
 }

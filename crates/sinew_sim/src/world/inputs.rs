@@ -25,6 +25,11 @@ impl Inputs {
 
     /// Sets a controller's command.
     pub fn set(&mut self, controller: ControllerId, command: Command) {
+        // Commands mostly come in order of controller.
+        if self.commands.last().is_none_or(|last| last.0 < controller) {
+            return self.commands.push((controller, command));
+        }
+
         match self.commands.binary_search_by_key(&controller, |entry| entry.0) {
             Ok(at) => self.commands[at].1 = command,
             Err(at) => self.commands.insert(at, (controller, command)),

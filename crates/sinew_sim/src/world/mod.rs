@@ -384,6 +384,7 @@ impl World {
         }
 
         let at = self.pawns.partition_point(|other| other.id() < pawn.id());
+        self.pawns.make_room_for_one();
         self.pawns.insert(at, pawn);
         at
     }
@@ -397,6 +398,11 @@ impl World {
 
     /// A pawn's index in `pawns`. Adding or removing a pawn changes it.
     pub(crate) fn index_of(&self, id: PawnId) -> Option<usize> {
+        // Until a pawn has left the world, each one's index is its id.
+        let own_number = id.0 as usize;
+        if self.pawns.get(own_number).is_some_and(|pawn| pawn.id() == id) {
+            return Some(own_number);
+        }
         self.pawns.binary_search_by_key(&id, Pawn::id).ok()
     }
 }

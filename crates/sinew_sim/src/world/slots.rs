@@ -4,6 +4,9 @@ use sinew_core::List;
 
 use crate::HolderId;
 
+#[expect(clippy::disallowed_types, reason = "it is never iterated")]
+type SlotsById = std::collections::HashMap<HolderId, u32, rustc_hash::FxBuildHasher>;
+
 /// Adding or removing a value moves only a list of small indices, and a snapshot can reuse each value's memory.
 #[derive(Debug)]
 pub(crate) struct Slots<T> {
@@ -11,23 +14,36 @@ pub(crate) struct Slots<T> {
     values: List<T>,
     /// Each id with its slot, in order of id.
     order: List<(HolderId, u32)>,
+    /// The same pairs, to look one up.
+    by_id: SlotsById,
     free: List<u32>,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { values: List::default(), order: List::default(), free: List::default() }
+        Self {
+            values: List::default(),
+            order: List::default(),
+            by_id: SlotsById::default(),
+            free: List::default(),
+        }
     }
 }
 
 impl<T: Clone> Clone for Slots<T> {
     fn clone(&self) -> Self {
-        Self { values: self.values.clone(), order: self.order.clone(), free: self.free.clone() }
+        Self {
+            values: self.values.clone(),
+            order: self.order.clone(),
+            by_id: self.by_id.clone(),
+            free: self.free.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.values.clone_from(&source.values);
         self.order.clone_from(&source.order);
+        self.by_id.clone_from(&source.by_id);
         self.free.clone_from(&source.free);
     }
 }
@@ -47,15 +63,13 @@ impl<T> Slots<T> {
     pub(crate) fn make_room(&mut self, total: usize) {
         self.values.make_room(total);
         self.order.make_room(total);
+        // A table that is at most half full clears out its removed entries in place.
+        self.by_id.reserve((2 * total).saturating_sub(self.by_id.len()));
         self.free.make_room(total);
     }
 
-    fn search(&self, id: HolderId) -> Result<usize, usize> {
-        self.order.binary_search_by_key(&id, |&(id, _)| id)
-    }
-
     pub(crate) fn slot_of(&self, id: HolderId) -> Option<u32> {
-        Some(self.order[self.search(id).ok()?].1)
+        self.by_id.get(&id).copied()
     }
 
     /// The id that is `rank`th in order.
@@ -82,23 +96,26 @@ impl<T> Slots<T> {
 
     /// The slot of `id`. A new id gets a free slot with whatever that last held, or else one with `blank`.
     pub(crate) fn claim(&mut self, id: HolderId, blank: impl FnOnce() -> T) -> u32 {
-        let rank = match self.search(id) {
-            Ok(rank) => return self.order[rank].1,
-            Err(rank) => rank,
-        };
+        if let Some(slot) = self.slot_of(id) {
+            return slot;
+        }
 
         let slot = self.free.pop().unwrap_or_else(|| {
+            self.values.make_room_for_one();
             self.values.push(blank());
             self.values.len() as u32 - 1
         });
+        let rank = self.order.partition_point(|&(other, _)| other < id);
         self.order.insert(rank, (id, slot));
+        self.by_id.insert(id, slot);
         slot
     }
 
     /// Frees the slot of `id`, and returns it.
     pub(crate) fn remove(&mut self, id: HolderId) -> Option<u32> {
-        let rank = self.search(id).ok()?;
-        let (_, slot) = self.order.remove(rank);
+        let slot = self.by_id.remove(&id)?;
+        let rank = self.order.partition_point(|&(other, _)| other < id);
+        self.order.remove(rank);
         self.free.push(slot);
         Some(slot)
     }
@@ -106,6 +123,7 @@ impl<T> Slots<T> {
     /// Frees every slot. They are then claimed from the first on.
     pub(crate) fn clear(&mut self) {
         self.order.clear();
+        self.by_id.clear();
         self.free.clear();
         self.free.extend((0..self.values.len() as u32).rev());
     }
