@@ -3,7 +3,8 @@
     pip install numpy scipy faiss-cpu
     python benches/search.py CAPTURES [POSES...]
 
-With an empty CAPTURES it uses the built-in clips. It fails unless all give the same answers. Two rows that are equally near, within rounding, count as the same.
+With an empty CAPTURES it uses the built-in clips. Clips are copied at other paces only if they have fewer than POSES.
+It fails unless all give the same answers. Two rows that are equally near, within rounding, count as the same.
 """
 
 import json
@@ -61,5 +62,5 @@ def compare(captures, poses):
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for poses in sys.argv[2:] or ["100000", "1000000"]:
+    for poses in sys.argv[2:] or ["1000", "100000", "1000000"]:
         compare(sys.argv[1], poses)

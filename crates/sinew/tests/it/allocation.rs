@@ -1,4 +1,5 @@
 use sinew::prelude::*;
+use sinew::sim::ObjectSpawn;
 
 use crate::{pack_folder, starter_with};
 
@@ -159,4 +160,81 @@ fn a_lag_compensated_match_of_128_allocates_nothing() {
         "{} allocations, {respawns} respawns",
         counted.count_total
     );
+}
+
+/// The bytes that `make`'s result holds, and the number of its allocations.
+fn held_by<T>(make: impl FnOnce() -> T) -> (i64, i64) {
+    let mut made = None;
+    let counted = allocation_counter::measure(|| made = Some(make()));
+    (counted.bytes_current, counted.count_current)
+}
+
+#[test]
+fn the_arenas_fighter_takes_under_4_kib() {
+    let content = Pack::load(pack_folder("arena")).unwrap().content;
+    let mut sim = Simulation::new(content.clone(), World::new(&content, content.net().level, 0));
+    sim.spawn(Spawn::new(content.names().find("Fighter").unwrap(), Vec3::ZERO));
+    sim.step();
+
+    // A copy has all the room that its pawn has reserved.
+    let (heap, allocations) = held_by(|| sim.world().pawns()[0].clone());
+    let bytes = size_of::<Pawn>() as i64 + heap;
+    println!("{bytes} bytes, of which {heap} are in {allocations} allocations");
+    assert!(bytes < 4096);
+}
+
+#[test]
+fn ten_times_as_much_takes_at_most_twelve_times_the_memory() {
+    let pack = Pack::from_toml(
+        "capacities.effects = 10000
+        attributes.Health = 100
+        attribute_sets.Vitals = ['Health']
+        effects.Buff = { infinite = true, modifiers = [{ attribute = 'Health', add = 1 }] }
+        pawns.Idler = { attribute_sets = ['Vitals'], capacities.effects = 32 }
+        objects.Crate = { attribute_sets = ['Vitals'], boxes = [{ at = [0, 0.5, 0], size = [1, 1, 1] }] }
+        objects.Trigger = { volumes = [{ at = [0, 1, 0], size = [1, 1, 1] }], trigger = {} }",
+    );
+    let content = pack.unwrap().content;
+    let names = content.names();
+    let place = |index: u32| Vec3::new((index % 100) as f32, 0.0, (index / 100) as f32) * 2.0;
+
+    let bytes_of = |kind: &str, count: u32| {
+        let simulation = || {
+            let mut sim = Simulation::new(content.clone(), World::new(&content, None, 0));
+            let idler = sim.spawn(Spawn::new(names.find("Idler").unwrap(), Vec3::NEG_X * 9.0));
+            let mut holder = idler;
+
+            for index in 0..count {
+                match kind {
+                    "pawns" => {
+                        _ = sim.spawn(Spawn::new(names.find("Idler").unwrap(), place(index)))
+                    }
+                    "effects" => {
+                        if index % 100 == 0 {
+                            let spawn =
+                                ObjectSpawn::new(names.find("Crate").unwrap(), place(index));
+                            holder = sim.spawn_object(spawn);
+                        }
+                        sim.host(HostCommand::apply_effect(holder, names.find("Buff").unwrap()));
+                    }
+                    "ticks" => _ = sim.step(),
+                    _ => {
+                        _ = sim
+                            .spawn_object(ObjectSpawn::new(names.find(kind).unwrap(), place(index)))
+                    }
+                }
+            }
+
+            sim.step();
+            sim.step();
+            sim
+        };
+        held_by(simulation).0 as f64
+    };
+
+    for kind in ["pawns", "Crate", "Trigger", "effects", "ticks"] {
+        let [one, ten] = [1000, 10_000].map(|count| bytes_of(kind, count));
+        println!("{kind}: {one} bytes, and then {:.1} times as many", ten / one);
+        assert!(ten <= 12.0 * one, "{kind}");
+    }
 }

@@ -50,7 +50,8 @@ fn objects_that_spawn_objects_stop_at_the_budget() {
     );
 
     assert!(outcome.is_ok(), "{outcome}");
-    assert_eq!(outcome.world.objects().count(), 30);
+    // The scenario's own object has no owner.
+    assert_eq!(outcome.world.objects().count(), 31);
 }
 
 #[test]
@@ -103,4 +104,53 @@ fn a_limit_on_the_log_changes_no_verdict_and_no_failure() {
         let ticks: Vec<_> = failure.nearby.iter().map(|entry| entry.tick).collect();
         assert_eq!(ticks, (tick - 9..=tick + 4).collect::<Vec<_>>());
     }
+}
+
+/// The pack allows two effects. A `Small` pawn has room for one, and a `Large` one for three.
+const SIZES: &str = "
+capacities.effects = 2
+effects.Mark.infinite = true
+abilities.MarkUp = { activation = 'spawn', steps = [{ repeat = { times = 4, steps = [{ apply = 'Mark' }] } }] }
+ability_sets.Marked = ['MarkUp']
+pawns.Usual = { ability_sets = ['Marked'], respawn = 0.05 }
+pawns.Small = { family = 'Usual', capacities.effects = 1 }
+pawns.Large = { family = 'Usual', capacities.effects = 3 }
+";
+
+#[test]
+fn a_pawn_type_has_its_own_capacities_and_a_save_takes_the_new_ones() {
+    let pack = Pack::from_toml(SIZES).unwrap();
+    let content = &pack.content;
+    let names = content.names();
+    let mut sim = Simulation::new(content.clone(), World::new(content, None, 0));
+    for (pawn_type, x) in [("Small", 0.0), ("Usual", 2.0), ("Large", 4.0)] {
+        sim.spawn(Spawn::new(names.find(pawn_type).unwrap(), Vec3::X * x));
+    }
+    let counts = |sim: &Simulation| -> Vec<_> {
+        sim.world().pawns().iter().map(|pawn| pawn.actor().effects().len()).collect()
+    };
+
+    for _ in 0..10 {
+        sim.step();
+    }
+    assert_eq!(counts(&sim), [1, 2, 3]);
+
+    // A save that is loaded under another pack takes that pack's capacities.
+    let edited = Pack::from_toml(&SIZES.replace("effects = 1", "effects = 5")).unwrap();
+    let world = Save::of_world(content, sim.world()).unwrap().world(&edited.content).unwrap().value;
+    let mut sim = Simulation::new(edited.content.clone(), world);
+    for pawn in [0, 1, 2, 0, 1, 2].map(PawnId) {
+        sim.host(HostCommand::apply_effect(pawn, names.find("Mark").unwrap()));
+    }
+    sim.step();
+    assert_eq!(counts(&sim), [3, 2, 3]);
+}
+
+#[test]
+fn a_type_with_too_little_room_for_its_abilities_is_warned_of() {
+    let pack = Pack::from_toml(&format!(
+        "{SIZES}pawns.Bare = {{ family = 'Usual', capacities.granted = 0 }}"
+    ));
+    let warnings = pack.unwrap().warnings.to_string();
+    assert!(warnings.contains("set `granted = 1` or more in its `capacities`"), "{warnings}");
 }

@@ -3,7 +3,7 @@
 use sinew_content::Pack;
 use sinew_core::Vec3;
 use sinew_scenario::{RunOptions, Scenario};
-use sinew_sim::{Simulation, Spawn, World};
+use sinew_sim::{ObjectSpawn, Simulation, Spawn, World};
 
 use super::{Figure, ROUNDS, mean, median};
 
@@ -30,10 +30,17 @@ fn scenario(pack: &Pack, ticks: u32) -> Scenario {
     Scenario::from_toml("growth.toml", &text, pack).expect("the scenario is valid")
 }
 
-/// The milliseconds of the slowest tick in two seconds, from one pawn that spawns two more on each tick, as they do.
-fn slowest_tick_of_dividing(pack: &Pack) -> f64 {
-    let mut simulation = heap(pack, "Cell", 1);
-    (0..120).map(|_| mean(1, || _ = simulation.step()) * 1e3).fold(0.0, f64::max)
+/// The milliseconds of the slowest of the first 40 ticks.
+fn slowest_tick(mut simulation: Simulation) -> f64 {
+    (0..40).map(|_| mean(1, || _ = simulation.step()) * 1e3).fold(0.0, f64::max)
+}
+
+/// One object that spawns another on each tick, as that does.
+fn spore(pack: &Pack) -> Simulation {
+    let object_type = pack.content.names().find("Spore").expect("the pack defines it");
+    let mut simulation = heap(pack, "Idler", 0);
+    simulation.spawn_object(ObjectSpawn::new(object_type, Vec3::ZERO));
+    simulation
 }
 
 pub(super) fn run() -> Vec<Figure> {
@@ -46,12 +53,16 @@ pub(super) fn run() -> Vec<Figure> {
     let runs = [(); ROUNDS].map(|()| {
         scenarios.each_ref().map(|scenario| mean(1, || _ = scenario.run(&RunOptions::default())))
     });
-    let dividing = [(); ROUNDS].map(|()| slowest_tick_of_dividing(&pack));
+    let [cells, polyps] = ["Cell", "Polyp"]
+        .map(|pawn_type| [(); ROUNDS].map(|()| slowest_tick(heap(&pack, pawn_type, 1))));
+    let spores = [(); ROUNDS].map(|()| slowest_tick(spore(&pack)));
 
     vec![
         ("growth.1000_in_one_spot".into(), median(heaps.map(|[_, ten]| ten)), "ms"),
         ("growth.pawns_in_one_spot".into(), median(heaps.map(|[one, ten]| ten / one)), "times"),
         ("growth.scenario_length".into(), median(runs.map(|[one, ten]| ten / one)), "times"),
-        ("growth.dividing.slowest_tick".into(), median(dividing), "ms"),
+        ("growth.dividing.slowest_tick".into(), median(cells), "ms"),
+        ("growth.dividing.find_room.slowest_tick".into(), median(polyps), "ms"),
+        ("growth.dividing.objects.slowest_tick".into(), median(spores), "ms"),
     ]
 }

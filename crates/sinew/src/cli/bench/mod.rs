@@ -40,7 +40,7 @@ pub(super) enum Bench {
     Tick,
     /// That tick among 1,000 triggers and among 10,000 idle objects, against the same tick among none
     Objects,
-    /// Ten times the pawns in one spot and ten times the length of a scenario, and a tick of pawns that spawn pawns
+    /// Ten times the objects, the triggers, the pawns in one spot and the length of a scenario, and ticks at the default budgets
     Growth,
     /// A correction with 10 ticks replayed, the bytes of a client among 64 others, and a rollback of 8 ticks between two peers
     Rollback,
@@ -59,7 +59,7 @@ pub(super) struct Arguments {
     /// A folder of captures for `search` and `anim`, in place of the built-in clips
     #[arg(long, value_name = "DIR")]
     clips: Option<PathBuf>,
-    /// How many poses `search` has
+    /// The fewest poses that `search` has. Clips that have fewer are copied at other paces
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1000..=2_000_000))]
     poses: u32,
     /// A folder for the rows, queries and answers of `search`, so that other searches can be tried on them
@@ -80,10 +80,10 @@ pub(super) fn run(arguments: &Arguments) -> Answer {
             Bench::Movement => movement::run(),
             Bench::Tick => tick::run(),
             Bench::Objects => objects::run(),
-            Bench::Growth => growth::run(),
+            Bench::Growth => [objects::growth(), growth::run()].concat(),
             Bench::Rollback => [rollback::run(), duel::run()].concat(),
             Bench::Server => server::run(),
-            Bench::Search => search::run(&*anim::clips(arguments)?, arguments)?,
+            Bench::Search => search::run(anim::clips(arguments)?, arguments)?,
             Bench::Anim => [anim::run(&anim::clips(arguments)?), armed::run()].concat(),
         });
     }

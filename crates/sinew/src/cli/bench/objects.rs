@@ -12,12 +12,13 @@ use super::tick::battle;
 use super::town::town;
 use super::{Figure, ROUNDS, mean, median};
 
-/// Strews objects of one type on the ground where the bots are.
-fn strew(sim: &mut Simulation, level: &Geometry, object_type: &str, count: u32) {
+/// Strews objects of one type on the middle `share` of the ground where the bots are.
+fn strew(sim: &mut Simulation, level: &Geometry, object_type: &str, count: u32, share: f32) {
     let object_type = sim.content().names().find(object_type).expect("the pack defines it");
     let mut rng = Rng::new(3);
+    let half = 90.0 * share.sqrt();
     for _ in 0..count {
-        let above = Vec3::new(rng.between(-90.0, 90.0), 20.0, rng.between(-90.0, 90.0));
+        let above = Vec3::new(rng.between(-half, half), 20.0, rng.between(-half, half));
         let fall = level.cast_ray(above, Vec3::NEG_Y, 99.0).map_or(0.0, |hit| hit.distance);
         sim.spawn_object(ObjectSpawn::new(object_type, above - Vec3::Y * fall));
     }
@@ -33,7 +34,7 @@ fn among(
 ) -> [f64; 2] {
     let mut sims = [0, count].map(|count| {
         let mut sim = battle(content, level, bots, 1.0);
-        strew(&mut sim, level, object_type, count);
+        strew(&mut sim, level, object_type, count, 1.0);
         sim
     });
 
@@ -47,7 +48,7 @@ fn among(
     [median(rounds.map(|[_, with]| with)), median(rounds.map(|[without, with]| with / without))]
 }
 
-pub(super) fn run() -> Vec<Figure> {
+fn content_and_level() -> (Arc<Content>, Arc<Geometry>) {
     let pack = Pack::from_toml(concat!(include_str!("tick.toml"), include_str!("objects.toml")));
     let level = Arc::new(Geometry::new(&town(true)));
     let content = Arc::new(
@@ -55,7 +56,11 @@ pub(super) fn run() -> Vec<Figure> {
             .content
             .with_collision(level.clone(), StateHash::of(&"town")),
     );
+    (content, level)
+}
 
+pub(super) fn run() -> Vec<Figure> {
+    let (content, level) = content_and_level();
     let mut figures = Vec::new();
     for (name, bots, object_type, count) in [
         ("1000_triggers", 200, "Trigger", 1000),
@@ -65,6 +70,35 @@ pub(super) fn run() -> Vec<Figure> {
         let [time, ratio] = among(&content, &level, bots, object_type, count);
         figures.push((format!("objects.{name}.{bots}_bots"), time, "ms"));
         figures.push((format!("objects.{name}.against_none"), ratio, "times"));
+    }
+    figures
+}
+
+/// A tick of 10,000 objects against one of 1,000 that are as dense. Beacons have an effect on every tick, and triggers have a tenth as many bots.
+pub(super) fn growth() -> Vec<Figure> {
+    let (content, level) = content_and_level();
+    let mut figures = Vec::new();
+
+    for (name, object_type, bots) in [("objects", "Beacon", 0), ("triggers", "Trigger", 100)] {
+        let mut sims = [1, 10].map(|times| {
+            let share = times as f32 / 10.0;
+            let mut sim = battle(&content, &level, bots * times, share);
+            strew(&mut sim, &level, object_type, 1000 * times, share);
+            (sim, 200 / times)
+        });
+
+        let rounds = [(); ROUNDS].map(|()| {
+            sims.each_mut().map(|(sim, ticks)| {
+                mean(3, || _ = sim.step());
+                mean(*ticks, || _ = sim.step()) * 1e3
+            })
+        });
+        figures.push((format!("growth.10000_{name}"), median(rounds.map(|[_, ten]| ten)), "ms"));
+        figures.push((
+            format!("growth.{name}"),
+            median(rounds.map(|[one, ten]| ten / one)),
+            "times",
+        ));
     }
     figures
 }

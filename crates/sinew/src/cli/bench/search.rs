@@ -41,11 +41,13 @@ fn queries(database: &Arc<Database>) -> Vec<Vec<f32>> {
     asked.collect()
 }
 
-pub(super) fn run(clips: &Database, arguments: &Arguments) -> Result<Vec<Figure>, Diagnostic> {
-    let database = Arc::new(
-        enlarged(clips, arguments.poses as usize)
-            .map_err(|why| Diagnostic::error("--poses", why))?,
-    );
+pub(super) fn run(clips: Arc<Database>, arguments: &Arguments) -> Result<Vec<Figure>, Diagnostic> {
+    let poses = arguments.poses as usize;
+    let database = if clips.poses() >= poses {
+        clips
+    } else {
+        Arc::new(enlarged(&clips, poses).map_err(|why| Diagnostic::error("--poses", why))?)
+    };
 
     let index = database.index();
     let features = queries(&database);
