@@ -15,6 +15,11 @@ pub(crate) struct Lineup {
 }
 
 impl Lineup {
+    /// The player whose start is given to one from another machine.
+    pub(crate) const GUEST: u32 = 2;
+    /// The player whose start is given to a pawn that has none.
+    pub(crate) const BOT: u32 = 3;
+
     /// The line-up of one of the shipped yards, or else what `[net]` says. There is none if that names no `player`.
     pub(crate) fn of(content: &Content, level: Option<LevelId>) -> Option<Self> {
         let names = content.names();

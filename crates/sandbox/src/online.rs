@@ -120,7 +120,7 @@ fn on_match_event(
                 member.and_then(|(_, controller)| sinew.simulation().world().pawn_of(controller?));
             let cell = String::from_utf8_lossy(cell);
             if let Some(entity) = pawn.and_then(|pawn| sinew.entity(pawn.id())) {
-                enter_cell(&mut commands.entity(entity), 2, &cell, &mut sinew, &lineup);
+                enter_cell(&mut commands.entity(entity), Lineup::GUEST, &cell, &mut sinew, &lineup);
             }
         }
         MatchEvent::Server(event) => info!("{event:?}"),

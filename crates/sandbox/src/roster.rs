@@ -52,9 +52,9 @@ fn rescue(
             .filter(|pawn| !pawn.actor().is_dead())
         {
             let cell = pawn.actor().cell().map_or("", |cell| sinew.names().of(cell));
-            commands
-                .entity(entity)
-                .teleport_facing(lineup.start(player.map_or(3, |player| player.0), cell).1);
+            commands.entity(entity).teleport_facing(
+                lineup.start(player.map_or(Lineup::BOT, |player| player.0), cell).1,
+            );
         }
     }
 }

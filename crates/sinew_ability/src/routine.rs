@@ -140,7 +140,7 @@ impl Expander<'_> {
     fn steps_of(&mut self, routine: &Value, call: &Value) -> Option<Value> {
         let given = call.get("with").map_or(&[][..], Value::entries);
         let defaults = routine.get("defaults").map_or(&[][..], Value::entries);
-        let required = routine
+        let mut required = routine
             .get("arguments")
             .map_or(&[][..], Value::items)
             .iter()
@@ -161,7 +161,7 @@ impl Expander<'_> {
 
         let arguments: Vec<_> = given.iter().chain(defaults).collect();
         if let Some(missing) =
-            { required }.find(|name| arguments.iter().all(|entry| entry.key != *name))
+            required.find(|name| arguments.iter().all(|entry| entry.key != *name))
         {
             self.problems
                 .error(call.span, format!("this call needs the argument `{missing}` under `with`"));

@@ -171,7 +171,8 @@ impl Bundle {
             read.is_ok() && start == *MAGIC
         };
         path.is_file()
-            && (path.extension().is_some_and(|end| end == Self::EXTENSION) || starts_as_bundle())
+            && (path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION))
+                || starts_as_bundle())
     }
 
     /// Reads a bundle's file.

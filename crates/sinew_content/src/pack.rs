@@ -88,9 +88,9 @@ impl Pack {
     }
 
     fn gather(files: &Files, extensions: &Extensions) -> Result<Self, Diagnostics> {
-        let mut gather = PackMerger::default();
-        let manifest = gather.pack(files);
-        let PackMerger { document, mut problems, tick_rate, incomplete, models, .. } = gather;
+        let mut merger = PackMerger::default();
+        let manifest = merger.pack(files);
+        let PackMerger { document, mut problems, tick_rate, incomplete, models, .. } = merger;
         let mut root = document.finish();
 
         if let Data::Table(sections) = &mut root.data {

@@ -46,6 +46,8 @@ pub const PROTOCOL: u32 = 2;
 const GRACE: Time = Time::from_millis(250);
 /// How far ahead of the server a client may be.
 const AHEAD: Time = Time::from_millis(2000);
+/// How often a goodbye is sent, since nothing will say that it was lost.
+const GOODBYES: u8 = 3;
 
 fn duration(time: Time) -> std::time::Duration {
     std::time::Duration::from_secs_f64(time.exact_seconds())

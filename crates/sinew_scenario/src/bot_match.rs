@@ -71,11 +71,7 @@ impl<'p> BotMatch<'p> {
         let mut simulation =
             Simulation::new(content.clone(), World::new(content, self.level, self.seed));
 
-        if net.level.is_none_or(|level| Some(level) == self.level) {
-            for &spawn in &net.extras {
-                simulation.spawn(spawn);
-            }
-        }
+        sinew_net::rematch::spawn_extras(&mut simulation, self.level);
         if self.seats > 0 {
             simulation
                 .host(HostCommand::FillSeats { seats: self.seats, types: net.bots.types.clone() });

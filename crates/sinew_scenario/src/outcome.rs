@@ -196,6 +196,9 @@ impl fmt::Display for PeerOutcome {
             "       between peers over {conditions}: {rollbacks} rollback{plural}, of {longest_rollback} ticks at most, {up:.0} B/s up"
         )?;
 
-        fault.iter().try_for_each(|fault| write!(f, "\n\nerror: {fault}\n"))
+        if let Some(fault) = fault {
+            write!(f, "\n\nerror: {fault}\n")?;
+        }
+        Ok(())
     }
 }

@@ -12,7 +12,6 @@ use crate::check::Check;
 use crate::holder_names::KnownObjects;
 use crate::judge::Judge;
 use crate::runner::Runner;
-use crate::saves::SaveAction;
 use crate::script::{Line, PlayerAction, Routed, ScriptAction, take_due};
 use crate::scripted_player::ScriptedPlayer;
 use crate::trace::Trace;
@@ -39,14 +38,6 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// The link between peers, if there are to be any.
-    fn between_peers(&self) -> Option<LinkConditions> {
-        #[cfg(feature = "p2p")]
-        return self.p2p;
-        #[cfg(not(feature = "p2p"))]
-        None
-    }
-
     /// The default options, with the sync test on.
     pub fn sync_test() -> Self {
         Self { sync_test: true, ..Self::default() }
@@ -97,7 +88,10 @@ impl Scenario {
 
         let routed = self.route();
         let net = options.net.or(self.net).filter(|_| !self.offline);
-        let p2p = options.between_peers().filter(|_| self.suits_peers());
+        #[cfg(feature = "p2p")]
+        let p2p = options.p2p.filter(|_| self.suits_peers());
+        #[cfg(not(feature = "p2p"))]
+        let p2p = None;
         let mut script = &routed[..];
 
         // Over a network, only tick 0 runs here. It makes the world that the clients join.
@@ -140,8 +134,11 @@ impl Scenario {
     }
 
     /// Whether peers can run the scenario. They cannot all load a save, and there are at most four.
+    #[cfg(feature = "p2p")]
     fn suits_peers(&self) -> bool {
-        const MAX_PLAYERS: usize = 4;
+        use sinew_net::p2p::MAX_PLAYERS;
+
+        use crate::saves::SaveAction;
 
         let loads = self
             .script

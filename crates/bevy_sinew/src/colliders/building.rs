@@ -119,8 +119,10 @@ impl LevelEntities<'_, '_> {
                     collider == Collider::ConvexHull,
                     &place,
                 );
-                made.inspect_err(|why| error!("{} is no collider: {why}", node.entity))
-                    .unwrap_or_default()
+                made.unwrap_or_else(|why| {
+                    error!("{} is no collider: {why}", node.entity);
+                    Default::default()
+                })
             }
             Collider::Water(size) => shapes::volume(VolumeKind::Water, &place, size),
             Collider::Ladder(size) => shapes::volume(VolumeKind::Ladder, &place, size),

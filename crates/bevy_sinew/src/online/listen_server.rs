@@ -32,7 +32,7 @@ impl ListenServer {
                     self.players.extend(controller)
                 }
                 ServerEvent::Gone { controller, .. } => {
-                    self.players.retain(|players| *players != controller)
+                    self.players.retain(|player| *player != controller)
                 }
                 _ => {}
             }

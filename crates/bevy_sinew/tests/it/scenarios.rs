@@ -36,7 +36,10 @@ fn perform(game: &mut Game, pad: Entity, line: &Table) {
     for (deed, what) in line {
         match deed.as_str() {
             "press" | "release" => switch(game, what, deed == "press"),
-            "tap" => [true, false].into_iter().for_each(|down| switch(game, what, down)),
+            "tap" => {
+                switch(game, what, true);
+                switch(game, what, false);
+            }
             "mouse" => _ = game.mouse(number(&what[0]), -number(&what[1])),
             "axis" => {
                 _ = game.send(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(

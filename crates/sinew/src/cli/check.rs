@@ -54,7 +54,10 @@ pub(super) fn check(path: &Path, extensions: &Extensions) -> Answer {
                 .map(|files| files.iter().map(|file| Scenario::load(file, pack)).collect())
         };
 
-        let scenarios = scenarios.map_err(|problem| problems.extend([problem])).unwrap_or_default();
+        let scenarios = scenarios.unwrap_or_else(|problem| {
+            problems.extend([problem]);
+            Vec::new()
+        });
         for found in scenarios.iter().filter_map(|scenario| scenario.as_ref().err()) {
             problems.extend(found.iter().cloned());
         }

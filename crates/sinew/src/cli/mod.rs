@@ -153,7 +153,8 @@ fn refuse_bundle(path: &Path) -> Result<(), Diagnostic> {
 
 /// Refuses to write an output over a pack's or a scenario's file, as when an option's value has been left out.
 fn refuse_pack_file(output: Option<&Path>) -> Result<(), Diagnostic> {
-    match output.filter(|path| path.extension().is_some_and(|end| end == "toml")) {
+    match output.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
+    {
         Some(path) => Err(Diagnostic::error(
             path.display(),
             "this would be written over; give the output's own name after the option",

@@ -161,11 +161,13 @@ fn load_file(
     let is_bundle = Bundle::is_at(file);
     let folder = if is_bundle { file.to_owned() } else { Scenario::pack_folder(file)? };
 
-    let mut problems = Diagnostics::default();
-    let load_pack = || Pack::load_with(&folder, extensions).map_err(|found| problems = found).ok();
-    let Some(pack) = packs.entry(folder.clone()).or_insert_with(load_pack) else {
-        return Err(problems);
-    };
+    if !packs.contains_key(&folder) {
+        let loaded = Pack::load_with(&folder, extensions);
+        packs.insert(folder.clone(), loaded.as_ref().ok().cloned());
+        loaded?;
+    }
+
+    let Some(pack) = &packs[&folder] else { return Err(Diagnostics::default()) };
     if !is_bundle {
         return Ok(vec![Scenario::load(file, pack)]);
     }

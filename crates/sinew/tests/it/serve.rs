@@ -259,6 +259,7 @@ fn a_wrong_call_is_2_and_says_why() {
         (["--listen", &taken], "cannot listen here"),
         (["--key", "pack.toml"], "64"),
         (["--record", "pack.toml"], "written over"),
+        (["--record", "Heroes.TOML"], "written over"),
     ] {
         let (status, _, error) = sinew(Path::new(&pack), &[&["serve", "."], &more[..]].concat());
         assert!(status == 2 && error.contains(why), "{more:?}: {error}");

@@ -10,6 +10,9 @@ use crate::{
     StepFailure, StepNameId,
 };
 
+/// Each further start of an ability in one tick takes its key's salt from another range of this length.
+const SALTS_PER_START: u64 = 1 << 16;
+
 impl ActorMut<'_> {
     /// Runs one tick: the running abilities, and then those that repeat while their input is held.
     #[inline]
@@ -122,11 +125,12 @@ impl ActorMut<'_> {
 
         // Only an ability's own starts count, so that one which the client skips shifts no other's key.
         let earlier_starts = self.recent_activations(ability) as u64;
+        let salt = ability.index() as u64 | (earlier_starts * SALTS_PER_START);
 
         let level = self.actor.level_of(ability).unwrap_or(1.0);
         self.actor.runs.push(Run {
             ability,
-            key: self.context.key.child(ability.index() as u64 | earlier_starts << 16),
+            key: self.context.key.child(salt),
             derived: 0,
             level,
             started: self.actor.clock,

@@ -17,6 +17,16 @@ const CHANCE: u64 = 1 << 32;
 const RANDOM: u64 = 2 << 32;
 const FOLLOW_ON: u64 = 3 << 32;
 const BURST: u64 = 4 << 32;
+/// Each of an effect's lists of follow-ons has this many salts after [`FOLLOW_ON`].
+const SALTS_PER_LIST: u64 = 1 << 16;
+
+/// Which of an effect's lists a follow-on is in.
+#[derive(Clone, Copy)]
+pub(super) enum FollowOnList {
+    Applied,
+    Overflowed,
+    Ended,
+}
 
 /// How many modifiers of one execution are evaluated before any is applied.
 const BATCH: usize = 32;
@@ -174,7 +184,7 @@ impl ActorMut<'_> {
             }
         }
 
-        self.follow_on(&def.on_apply, spec, 0);
+        self.follow_on(&def.on_apply, spec, FollowOnList::Applied);
         Ok(handle)
     }
 
@@ -224,7 +234,7 @@ impl ActorMut<'_> {
     ) -> Result<ActiveEffect, Refusal> {
         let full = self.actor.effects[index].stacks >= stacking.limit.unwrap_or(u16::MAX);
         if full {
-            self.follow_on(&stacking.overflow, spec, 1);
+            self.follow_on(&stacking.overflow, spec, FollowOnList::Overflowed);
             if stacking.clear_on_overflow {
                 self.remove_at(index, u16::MAX, EndReason::Cancelled);
             }
@@ -365,15 +375,21 @@ impl ActorMut<'_> {
     }
 
     /// Queues the effects that `cause` brings on. `list` tells an effect's lists apart, so that their keys differ.
-    pub(super) fn follow_on(&mut self, follow_ons: &[FollowOn], cause: &EffectSpec, list: u64) {
-        for (follow_on, index) in follow_ons.iter().zip(FOLLOW_ON + (list << 16)..) {
+    pub(super) fn follow_on(
+        &mut self,
+        follow_ons: &[FollowOn],
+        cause: &EffectSpec,
+        list: FollowOnList,
+    ) {
+        let first_salt = FOLLOW_ON + list as u64 * SALTS_PER_LIST;
+        for (follow_on, salt) in follow_ons.iter().zip(first_salt..) {
             if follow_on.when.as_ref().is_some_and(|query| !query.matches(self.actor.tags.iter())) {
                 continue;
             }
 
             let spec = EffectSpec {
                 effect: follow_on.effect,
-                key: cause.key.child(index),
+                key: cause.key.child(salt),
                 owner: None,
                 ..cause.clone()
             };

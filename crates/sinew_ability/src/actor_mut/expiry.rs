@@ -3,6 +3,7 @@
 use sinew_core::Time;
 
 use super::ActorMut;
+use super::effects::FollowOnList;
 use super::effects::duration;
 use crate::effect::Expiry;
 use crate::{AbilityEvent, ActiveEffect, Actor, EffectSpec, EndReason, MagnitudeInputs, Removal};
@@ -89,11 +90,9 @@ impl ActorMut<'_> {
             }
 
             let def = &self.rules.effects[effect];
-            self.follow_on(
-                if reason == EndReason::Finished { &def.on_expire } else { &def.on_remove },
-                &cause,
-                2,
-            );
+            let follow_ons =
+                if reason == EndReason::Finished { &def.on_expire } else { &def.on_remove };
+            self.follow_on(follow_ons, &cause, FollowOnList::Ended);
         }
 
         stacks == 0

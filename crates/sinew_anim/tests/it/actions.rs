@@ -95,7 +95,9 @@ impl Player {
 
     /// A frame of an eighth of a second, and then the section, the time and the weight.
     fn frame(&mut self, elapsed: Option<f32>) -> Option<(usize, f32, f32)> {
-        elapsed.inspect(|_| self.2.hold(self.1, elapsed));
+        if elapsed.is_some() {
+            self.2.hold(self.1, elapsed);
+        }
         self.2.update(self.0.action_clips(), 0.125, |_, notify| self.3.push(notify.name.clone()));
         self.2.playing().first().map(|own| (own.section, own.time, own.weight))
     }

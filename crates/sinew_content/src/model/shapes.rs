@@ -173,7 +173,7 @@ impl<'s> ShapeBuilder<'s> {
         let tag = node::tag(marked, self.names)?;
 
         for &place in &node.copies {
-            let mut volume = upright::volume(kind, vertices_of(&mesh), place)?;
+            let mut volume = upright::volume("a volume", kind, vertices_of(&mesh), place)?;
             volume.tag = tag;
             self.built.shapes.volumes.push(volume);
         }
@@ -184,8 +184,7 @@ impl<'s> ShapeBuilder<'s> {
     fn add_cover(&mut self, node: &SceneNode, marked: &SceneNode) -> Result<(), String> {
         let mesh = self.mesh_of(node)?;
         for &place in &node.copies {
-            let bounds = upright::volume(VolumeKind::Air, vertices_of(&mesh), place)
-                .map_err(|flaw| flaw.replace("a volume", "cover"))?;
+            let bounds = upright::volume("cover", VolumeKind::Air, vertices_of(&mesh), place)?;
             markers::add_cover_along(&bounds, marked, &mut self.built.cover)?;
         }
         Ok(())

@@ -30,15 +30,16 @@ impl Upright {
     }
 }
 
-/// The box around some points of a mesh, whose space `place` takes to the world.
+/// The box around some points of a mesh, whose space `place` takes to the world. `what` names it in messages.
 pub(super) fn volume(
+    what: &str,
     kind: VolumeKind,
     points: impl Iterator<Item = Vec3>,
     place: DAffine3,
 ) -> Result<Volume, String> {
     let upright = Upright::of(place);
     if !upright.is_level() {
-        return Err("a volume can turn only about the vertical; apply its rotation".into());
+        return Err(format!("{what} can turn only about the vertical; apply its rotation"));
     }
 
     let [least, most] = points
@@ -48,9 +49,9 @@ pub(super) fn volume(
     );
     let at = place.transform_point3(least.midpoint(most).as_dvec3()).as_vec3();
     if !(size.min_element() > 0.0 && math::in_world(at.abs() + size)) {
-        return Err(
-            "a volume needs a mesh with width, height and depth, within 16 km of the origin".into(),
-        );
+        return Err(format!(
+            "{what} needs a mesh with width, height and depth, within 16 km of the origin"
+        ));
     }
 
     let mut volume = Volume::new(kind, at, size);

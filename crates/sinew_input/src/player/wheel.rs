@@ -17,7 +17,7 @@ pub(super) struct Notch {
 }
 
 /// The wheel's turns, from when they are reported to when a tick has them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Wheel {
     /// The lines that an axis reads on this tick.
     pub turn: f32,
@@ -30,13 +30,6 @@ pub(super) struct Wheel {
     /// The sign of the latest turn.
     direction: f32,
     waiting: VecDeque<Notch>,
-}
-
-impl Default for Wheel {
-    fn default() -> Self {
-        let waiting = VecDeque::new();
-        Self { turn: 0.0, notch: None, unread: 0.0, partial: 0.0, direction: 0.0, waiting }
-    }
 }
 
 impl Wheel {

@@ -138,7 +138,9 @@ impl Collision for Level {
 
     fn contacts(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(Contact)) {
         self.fixed.contacts(capsule, reach, found);
-        self.platform().inspect(|platform| platform.contacts(capsule, reach, found));
+        if let Some(platform) = self.platform() {
+            platform.contacts(capsule, reach, found);
+        }
     }
 
     fn volumes(&self, capsule: &Capsule, found: &mut dyn FnMut(&Volume)) {
@@ -154,7 +156,9 @@ impl Collision for Level {
     }
 
     fn moving_bodies(&self, capsule: &Capsule, reach: f32, found: &mut dyn FnMut(u32)) {
-        self.platform().inspect(|platform| platform.moving_bodies(capsule, reach, found));
+        if let Some(platform) = self.platform() {
+            platform.moving_bodies(capsule, reach, found);
+        }
     }
 
     fn cover(&self) -> Option<&CoverGraph> {

@@ -154,7 +154,9 @@ fn a_server_takes_a_true_hint_that_it_would_just_have_missed_and_no_false_one() 
     ] {
         let mut server = at(z);
         server.input.features.absorb(&hints);
-        hinted.inspect(|point| assert!(server.input.features.set(1, point)));
+        if let Some(point) = &hinted {
+            assert!(server.input.features.set(1, point));
+        }
         server.jump();
         assert_eq!(server.mode(), mode, "{z} {hinted:?}");
     }

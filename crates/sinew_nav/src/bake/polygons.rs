@@ -128,7 +128,7 @@ impl TileSource<'_> {
 
         Some(TilePolygon {
             corners: corners.collect(),
-            area: voxels.palette.area(mesh.areas[index])?,
+            area: voxels.area_table.area(mesh.areas[index])?,
             relief,
         })
     }

@@ -25,9 +25,9 @@ const BED_CLEARANCE: f32 = 0.15;
 
 /// The areas of one tile. Rerecast knows each by its index plus 1.
 #[derive(Default)]
-pub(super) struct Palette(Vec<Area>);
+pub(super) struct AreaTable(Vec<Area>);
 
-impl Palette {
+impl AreaTable {
     /// The id of an area. Past 254 areas, the last one stands for the rest.
     fn id_of(&mut self, area: Area) -> AreaType {
         if !self.0.contains(&area) && self.0.len() < usize::from(u8::MAX - 1) {
@@ -56,7 +56,7 @@ pub(super) struct TileSource<'a> {
 pub(super) struct Voxels {
     pub field: CompactHeightfield,
     pub origin: Vec3,
-    pub palette: Palette,
+    pub area_table: AreaTable,
 }
 
 impl Voxels {
@@ -89,8 +89,8 @@ impl Voxels {
     }
 
     fn change_area(&mut self, span: usize, change: impl FnOnce(Area) -> Area) {
-        if let Some(area) = self.palette.area(self.field.areas[span]) {
-            self.field.areas[span] = self.palette.id_of(change(area));
+        if let Some(area) = self.area_table.area(self.field.areas[span]) {
+            self.field.areas[span] = self.area_table.id_of(change(area));
         }
     }
 }
@@ -202,9 +202,9 @@ impl TileSource<'_> {
         let climb = climb.max((slope / cell_height).ceil() as u16);
         let headroom = (self.agent.least_height() / cell_height).ceil() as u16;
 
-        let mut palette = Palette::default();
+        let mut area_table = AreaTable::default();
         for (corners, area) in triangles {
-            let id = area.map_or(AreaType::NOT_WALKABLE, |area| palette.id_of(area));
+            let id = area.map_or(AreaType::NOT_WALKABLE, |area| area_table.id_of(area));
             let merges_within = if area.is_some() { 0 } else { climb };
             field
                 .rasterize_triangle(
@@ -220,7 +220,7 @@ impl TileSource<'_> {
         field.filter_walkable_low_height_spans(headroom);
 
         let mut voxels =
-            Voxels { field: field.into_compact(headroom, climb).ok()?, origin, palette };
+            Voxels { field: field.into_compact(headroom, climb).ok()?, origin, area_table };
         self.mark_volumes(&mut voxels);
         self.mark_low_ceilings(&mut voxels);
         voxels.field.erode_walkable_area(self.grid.erosion);

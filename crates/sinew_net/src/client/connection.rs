@@ -96,7 +96,7 @@ impl Client {
     pub fn end(&mut self, reason: DisconnectReason) {
         if !self.status.has_ended() {
             // After an accident no goodbye is sent, so that the server keeps the player's slot.
-            self.goodbyes_left = if reason.is_accident() { 0 } else { 3 };
+            self.goodbyes_left = if reason.is_accident() { 0 } else { crate::GOODBYES };
             self.status = ClientStatus::Ended(reason);
         }
     }

@@ -36,7 +36,7 @@ impl SeenEvent {
 #[derive(Default)]
 pub(crate) struct SeenEvents {
     /// The predicted events that the server has not reported on.
-    lines: Vec<SeenEvent>,
+    unreported: Vec<SeenEvent>,
     /// The events that the game gets on the next tick.
     pub fresh: Vec<Event>,
     /// The cues that were predicted and never happened.
@@ -46,35 +46,35 @@ pub(crate) struct SeenEvents {
 impl SeenEvents {
     /// Marks the events of these frames as needing to be seen again.
     pub(crate) fn doubt(&mut self, frames: Range<u32>) {
-        for line in self.lines.iter_mut() {
-            line.doubted |= frames.contains(&line.frame);
+        for seen in self.unreported.iter_mut() {
+            seen.doubted |= frames.contains(&seen.frame);
         }
     }
 
     /// Takes an event that was simulated, or with `certain` one that the server reported.
     pub(crate) fn see(&mut self, frame: u32, event: Event, certain: bool) {
-        match self.lines.iter().position(|line| line.doubted && line.is(frame, &event)) {
+        match self.unreported.iter().position(|seen| seen.doubted && seen.is(frame, &event)) {
             Some(at) => {
-                self.lines.remove(at);
+                self.unreported.remove(at);
             }
             None => self.fresh.push(event),
         }
 
         if !certain {
-            self.lines.push(SeenEvent { frame, event, doubted: false });
+            self.unreported.push(SeenEvent { frame, event, doubted: false });
         }
     }
 
     /// Withdraws the events that are still in doubt, since they never happened. Those before `oldest` are taken to stand.
     pub(crate) fn settle(&mut self, oldest: u32) {
-        for line in self.lines.extract_if(.., |line| line.doubted || line.frame < oldest) {
-            if !line.doubted {
+        for seen in self.unreported.extract_if(.., |seen| seen.doubted || seen.frame < oldest) {
+            if !seen.doubted {
                 continue;
             }
 
-            if let Some(at) = self.fresh.iter().position(|event| *event == line.event) {
+            if let Some(at) = self.fresh.iter().position(|event| *event == seen.event) {
                 self.fresh.remove(at);
-            } else if let Some((pawn, AbilityEvent::Cue(cue))) = line.event.ability() {
+            } else if let Some((pawn, AbilityEvent::Cue(cue))) = seen.event.ability() {
                 self.withdrawn.push(CueAction::Withdraw(pawn, cue));
             }
         }

@@ -6,7 +6,9 @@ use sinew_core::PawnId;
 use sinew_sim::replication::{NetEvent, RemoteProjectile};
 use sinew_sim::{Content, Event};
 
-use crate::wire::{Ack, BASELINES, Malformed, Read, Reader, SnapshotHeader, Welcome, delta};
+use crate::wire::{
+    Ack, BASELINES, ID_ORDER, Malformed, Read, Reader, SnapshotHeader, Welcome, delta,
+};
 
 /// The most reports that wait for an update.
 const MAX_REPORTS: usize = 256;
@@ -72,7 +74,7 @@ impl SnapshotReader {
             for _ in 0..read.number(0)? {
                 let frame = from.saturating_add(read.number(1)?);
                 if read.flag()? {
-                    pawn = PawnId(read.number(6)?);
+                    pawn = PawnId(read.number(ID_ORDER)?);
                 }
 
                 let event =

@@ -1,6 +1,6 @@
 //! Other pawns: the samples that have come of each, and where they are between those.
 
-use crate::wire::{PawnHeader, PawnList};
+use crate::wire::{ID_ORDER, PawnHeader, PawnList};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_sim::replication::{ClientWorld, NetEvent, PlatformRide, ProxyPose, ProxyState};
 use sinew_sim::{Content, ControllerId, Event};
 
-use crate::wire::{BASELINES, Malformed, Read, Reader, Sample, delta};
+use crate::wire::{BASELINES, ID_ORDER, Malformed, Read, Reader, Sample, delta};
 
 /// The most pawns that a client keeps.
 const MAX_TRACKS: usize = 16_384;
@@ -193,7 +193,7 @@ impl Tracks {
     ) -> Read<()> {
         while read.flag()? {
             let when = frame.saturating_sub(read.number(2)?);
-            let pawn = PawnId(read.number(6)?);
+            let pawn = PawnId(read.number(ID_ORDER)?);
             let event = NetEvent::read(content, pawn, &read.sparse()?).map_err(|_| Malformed)?;
             if self.events.len() < MAX_WAITING_EVENTS {
                 self.events.push((when, event));

@@ -271,10 +271,10 @@ impl Session {
             return;
         }
 
-        // The goodbye goes three times, since nothing will say that it was lost.
         if reason == DisconnectReason::Left {
             for remote in &self.remotes.all {
-                self.outgoing.extend(std::iter::repeat_n((remote.peer, vec![BYE]), 3));
+                self.outgoing
+                    .extend(std::iter::repeat_n((remote.peer, vec![BYE]), crate::GOODBYES.into()));
             }
         }
         self.status = ClientStatus::Ended(reason);

@@ -66,8 +66,7 @@ impl Server {
             _ => encode(&[kind::BYE], reason),
         };
 
-        // The goodbye goes three times, since nothing will say that it was lost.
-        for _ in 0..3 {
+        for _ in 0..crate::GOODBYES {
             self.outgoing.push_back((seat, farewell.clone()));
         }
     }

@@ -14,7 +14,8 @@ use super::projectiles::ToldProjectiles;
 use super::replication_cache::{EncodedEvent, ReplicationCache};
 use crate::ServerStats;
 use crate::wire::{
-    Ack, BASELINES, Echo, MAX_PACKET, Malformed, OVERHEAD, Read, SnapshotHeader, Writer, delta,
+    Ack, BASELINES, Echo, ID_ORDER, MAX_PACKET, Malformed, OVERHEAD, Read, SnapshotHeader, Writer,
+    delta,
 };
 
 /// The most events of other pawns that wait for room. The farthest are dropped first.
@@ -237,7 +238,7 @@ impl SnapshotWriter {
                 let is_other_pawn = event.pawn.is_some() && event.pawn != pawn;
                 if out.flag(is_other_pawn) {
                     pawn = event.pawn;
-                    out.number(event.pawn.unwrap_or_default().0, 6);
+                    out.number(event.pawn.unwrap_or_default().0, ID_ORDER);
                 }
                 out.sparse(&event.bytes);
             }
@@ -299,7 +300,7 @@ impl SnapshotWriter {
         {
             out.flag(true);
             out.number(frame - event.frame, 2);
-            out.number(event.pawn.unwrap_or_default().0, 6);
+            out.number(event.pawn.unwrap_or_default().0, ID_ORDER);
             out.sparse(&event.bytes);
             count += 1;
         }

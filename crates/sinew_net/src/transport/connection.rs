@@ -52,7 +52,7 @@ impl Connection {
             times: None,
             messages: Messages::new(Duration::ZERO),
             up: Link::new(LinkConditions::default(), seed),
-            down: Link::new(LinkConditions::default(), seed ^ (1 << 63)),
+            down: Link::new(LinkConditions::default(), !seed),
         })
     }
 

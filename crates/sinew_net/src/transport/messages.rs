@@ -13,6 +13,10 @@ const ROUND: Duration = Duration::from_millis(200);
 const CHANNEL: u8 = 0;
 /// The most payloads that are taken in one round.
 const PAYLOADS_PER_ROUND: u32 = 64;
+/// The most bytes of messages that are sent in one round.
+const BYTES_PER_ROUND: u64 = 8 << 10;
+/// The most bytes of messages that wait, each way.
+const MAX_WAITING_BYTES: usize = 64 << 10;
 
 pub(crate) struct Messages {
     connection: RenetClient,
@@ -25,10 +29,13 @@ pub(crate) struct Messages {
 impl Messages {
     pub(crate) fn new(now: Duration) -> Self {
         let send_type = SendType::ReliableOrdered { resend_time: ROUND * 3 / 2 };
-        let channels =
-            vec![ChannelConfig { channel_id: CHANNEL, max_memory_usage_bytes: 1 << 16, send_type }];
+        let channels = vec![ChannelConfig {
+            channel_id: CHANNEL,
+            max_memory_usage_bytes: MAX_WAITING_BYTES,
+            send_type,
+        }];
         let mut connection = RenetClient::new(ConnectionConfig {
-            available_bytes_per_tick: 1 << 13,
+            available_bytes_per_tick: BYTES_PER_ROUND,
             server_channels_config: channels.clone(),
             client_channels_config: channels,
         });

@@ -24,7 +24,7 @@ use tokio_rustls::TlsAcceptor;
 use tower_http::services::ServeDir;
 
 use super::quic::CertificateHash;
-use super::sessions::{Door, MAX_FRAME, Queues};
+use super::sessions::{Acceptor, MAX_FRAME, Queues};
 use super::tickets::Ticket;
 use super::{HANDSHAKE_TIME, WebOptions};
 
@@ -42,18 +42,18 @@ pub(super) fn spawn(
     listener: std::net::TcpListener,
     options: WebOptions,
     hash: CertificateHash,
-    door: Door,
+    acceptor: Acceptor,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
 
     let tls = options.certificate.as_ref().map(|certificate| certificate.tls_for(b"http/1.1"));
     let tls = tls.map(|config| TlsAcceptor::from(Arc::new(config)));
-    tokio::spawn(accept(listener, tls, routes(options, hash, door.clone()), door));
+    tokio::spawn(accept(listener, tls, routes(options, hash, acceptor.clone()), acceptor));
     Ok(())
 }
 
-fn routes(options: WebOptions, hash: CertificateHash, door: Door) -> Router {
+fn routes(options: WebOptions, hash: CertificateHash, acceptor: Acceptor) -> Router {
     let mut router = Router::new()
         .route("/sinew/socket", get(upgrade))
         .route("/sinew/certificate", get(async move || hash.borrow().clone()));
@@ -66,17 +66,24 @@ fn routes(options: WebOptions, hash: CertificateHash, door: Door) -> Router {
         Some(folder) => router.fallback_service(ServeDir::new(folder).precompressed_gzip()),
         None => router.fallback(async || (StatusCode::NOT_FOUND, NO_PAGE)),
     };
-    router.layer(middleware::from_fn_with_state(door.clone(), check_origin)).with_state(door)
+    router
+        .layer(middleware::from_fn_with_state(acceptor.clone(), check_origin))
+        .with_state(acceptor)
 }
 
-async fn accept(listener: TcpListener, tls: Option<TlsAcceptor>, router: Router, door: Door) {
+async fn accept(
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+    router: Router,
+    acceptor: Acceptor,
+) {
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             sleep(ACCEPT_PAUSE).await;
             continue;
         };
 
-        let ticket = door.tickets.issue(peer);
+        let ticket = acceptor.tickets.issue(peer);
         let eviction = ticket.eviction.clone();
         let connection = serve(stream, tls.clone(), router.clone().layer(Extension(ticket)));
         tokio::spawn(eviction.run_until_cancelled_owned(timeout(DOWNLOAD_TIME, connection)));
@@ -105,7 +112,7 @@ async fn serve_http(
 
 /// Refuses a request from a page that is not allowed, and lets any other read the answer.
 async fn check_origin(
-    State(door): State<Door>,
+    State(acceptor): State<Acceptor>,
     Extension(ticket): Extension<Arc<Ticket>>,
     request: Request,
     next: Next,
@@ -113,7 +120,7 @@ async fn check_origin(
     let origin = request.headers().get(ORIGIN).cloned();
     let origin_text = origin.as_ref().map(|origin| origin.to_str().unwrap_or_default());
     let host = request.headers().get(HOST).and_then(|host| host.to_str().ok());
-    if !door.allows(ticket.peer, origin_text, host.unwrap_or_default()) {
+    if !acceptor.allows(ticket.peer, origin_text, host.unwrap_or_default()) {
         return (StatusCode::FORBIDDEN, WRONG_ORIGIN).into_response();
     }
 
@@ -126,7 +133,7 @@ async fn check_origin(
 }
 
 async fn upgrade(
-    State(door): State<Door>,
+    State(acceptor): State<Acceptor>,
     Extension(ticket): Extension<Arc<Ticket>>,
     request: WebSocketUpgrade,
 ) -> Response {
@@ -136,7 +143,9 @@ async fn upgrade(
         .read_buffer_size(BUFFER_BYTES)
         .write_buffer_size(0)
         .max_write_buffer_size(BUFFER_BYTES)
-        .on_upgrade(async move |socket| door.serve(&ticket, |queues| carry(socket, queues)).await)
+        .on_upgrade(async move |socket| {
+            acceptor.serve(&ticket, |queues| carry(socket, queues)).await
+        })
 }
 
 /// Moves frames both ways, until the socket or the game's queue closes.

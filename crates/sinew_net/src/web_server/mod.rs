@@ -78,13 +78,13 @@ impl WebServer {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let origins = Arc::new(Origins::new(options.origins.clone(), is_https));
         let tickets = Arc::new(Tickets::default());
-        let (quic_door, quic_arrivals) = sessions::door(origins.clone(), tickets.clone());
-        let (http_door, http_arrivals) = sessions::door(origins, tickets);
+        let (quic_acceptor, quic_arrivals) = sessions::acceptor(origins.clone(), tickets.clone());
+        let (http_acceptor, http_arrivals) = sessions::acceptor(origins, tickets);
 
         {
             let _context = runtime.enter();
-            let hash = quic::spawn(udp, options.certificate.as_ref(), quic_door)?;
-            http::spawn(tcp, options, hash, http_door)?;
+            let hash = quic::spawn(udp, options.certificate.as_ref(), quic_acceptor)?;
+            http::spawn(tcp, options, hash, http_acceptor)?;
         }
 
         let thread = Arc::new(Thread::start(runtime)?);

@@ -13,7 +13,7 @@ use wtransport::endpoint::endpoint_side::Server;
 use wtransport::tls::WEBTRANSPORT_ALPN;
 use wtransport::{Connection, Endpoint, ServerConfig};
 
-use super::sessions::{Door, MAX_FRAME, Queues};
+use super::sessions::{Acceptor, MAX_FRAME, Queues};
 use super::tickets::Ticket;
 use super::{CLOSING_TIME, Certificate, HANDSHAKE_TIME};
 
@@ -33,7 +33,7 @@ pub(super) type CertificateHash = watch::Receiver<String>;
 pub(super) fn spawn(
     socket: UdpSocket,
     given: Option<&Certificate>,
-    door: Door,
+    acceptor: Acceptor,
 ) -> io::Result<CertificateHash> {
     let (made, made_hash) = Certificate::self_signed()?;
     let endpoint = Arc::new(Endpoint::server(config(socket.try_clone()?, given.unwrap_or(&made)))?);
@@ -43,7 +43,7 @@ pub(super) fn spawn(
         hash.send_replace(made_hash);
         tokio::spawn(renew(endpoint.clone(), socket, hash));
     }
-    tokio::spawn(accept(endpoint, door));
+    tokio::spawn(accept(endpoint, acceptor));
     Ok(hash_receiver)
 }
 
@@ -80,25 +80,25 @@ async fn renew(
     }
 }
 
-async fn accept(endpoint: Arc<Endpoint<Server>>, door: Door) {
+async fn accept(endpoint: Arc<Endpoint<Server>>, acceptor: Acceptor) {
     loop {
         let incoming = endpoint.accept().await;
 
         // A sender must show that it has its address before the server keeps anything for it.
         if incoming.remote_address_validated() {
-            tokio::spawn(serve(incoming, door.clone()));
+            tokio::spawn(serve(incoming, acceptor.clone()));
         } else {
             incoming.retry();
         }
     }
 }
 
-async fn serve(incoming: IncomingSession, door: Door) {
-    let ticket = door.tickets.issue(incoming.remote_address());
-    let handshake = timeout(HANDSHAKE_TIME, shake_hands(incoming, &ticket, &door));
+async fn serve(incoming: IncomingSession, acceptor: Acceptor) {
+    let ticket = acceptor.tickets.issue(incoming.remote_address());
+    let handshake = timeout(HANDSHAKE_TIME, shake_hands(incoming, &ticket, &acceptor));
 
     if let Some(Ok(Some(connection))) = ticket.eviction.run_until_cancelled(handshake).await {
-        door.serve(&ticket, |queues| carry(&connection, queues)).await;
+        acceptor.serve(&ticket, |queues| carry(&connection, queues)).await;
         connection.close(0_u8.into(), b"");
     }
 }
@@ -106,10 +106,10 @@ async fn serve(incoming: IncomingSession, door: Door) {
 async fn shake_hands(
     incoming: IncomingSession,
     ticket: &Ticket,
-    door: &Door,
+    acceptor: &Acceptor,
 ) -> Option<Connection> {
     let request = incoming.await.ok()?;
-    if door.allows(ticket.peer, request.origin(), request.authority()) {
+    if acceptor.allows(ticket.peer, request.origin(), request.authority()) {
         request.accept().await.ok()
     } else {
         request.forbidden().await;

@@ -40,19 +40,22 @@ pub(super) enum Opening {
 
 /// The connections' side of a transport: it lets them in, and gives them their queues.
 #[derive(Clone)]
-pub(super) struct Door {
+pub(super) struct Acceptor {
     origins: Arc<Origins>,
     pub tickets: Arc<Tickets>,
     openings: Sender<Opening>,
 }
 
 /// Makes the two sides of a transport.
-pub(super) fn door(origins: Arc<Origins>, tickets: Arc<Tickets>) -> (Door, Receiver<Opening>) {
+pub(super) fn acceptor(
+    origins: Arc<Origins>,
+    tickets: Arc<Tickets>,
+) -> (Acceptor, Receiver<Opening>) {
     let (openings, receiver) = mpsc::channel(MAX_OPENINGS);
-    (Door { origins, tickets, openings }, receiver)
+    (Acceptor { origins, tickets, openings }, receiver)
 }
 
-impl Door {
+impl Acceptor {
     /// Whether a request is from a page that is allowed. The game is told of one that is not.
     pub(super) fn allows(&self, peer: SocketAddr, origin: Option<&str>, authority: &str) -> bool {
         let is_allowed = self.origins.allow(origin, authority);

@@ -12,6 +12,6 @@ pub(crate) use bits::{BitRun, Malformed, Read, Reader, Writer};
 pub(crate) use commands::Input;
 pub use packet::MAX_PACKET;
 pub(crate) use packet::*;
-pub(crate) use pawn_list::{PawnHeader, PawnList};
+pub(crate) use pawn_list::{ID_ORDER, PawnHeader, PawnList};
 pub(crate) use pieces::{Assembly, Pieces};
 pub(crate) use sample::Sample;

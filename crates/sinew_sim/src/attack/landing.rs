@@ -10,6 +10,9 @@ use crate::tick::runner::TickRunner;
 use crate::world::holder::Setup;
 use crate::{Attacker, Content, Hit, Holder, HolderId, Pawn, WorldEvent};
 
+/// The roll for a critical hit takes the target's id times this as its salt.
+const CRITICAL_SALT_STRIDE: u64 = 256;
+
 /// One hit, while it lands.
 struct Landing<'a> {
     attacker: &'a Attacker,
@@ -34,7 +37,8 @@ pub(crate) fn land_if_hit(tick: &mut TickRunner<'_>, index: usize) {
 pub(super) fn land_now(tick: &mut TickRunner<'_>, attacker: &Attacker, hit: Hit, index: usize) {
     // The roll has a stream of its own, apart from the hit's key.
     let target_salt = u64::from(hit.target.0);
-    let critical = hit.key.child(target_salt << 8).rng().chance(attacker.critical_chance);
+    let critical =
+        hit.key.child(target_salt * CRITICAL_SALT_STRIDE).rng().chance(attacker.critical_chance);
     land(tick, &Landing { attacker, hit, critical, key: hit.key.child(target_salt) }, index);
 }
 

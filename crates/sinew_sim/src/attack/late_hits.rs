@@ -47,7 +47,9 @@ pub(super) fn put_off(tick: &mut TickRunner<'_>, attacker: &Attacker, hit: Hit) 
     let tick_units = tick.content.tick_rate().tick_length().units();
     let ticks = delay.min(combat.max_defense_delay()).units().div_ceil(tick_units);
     let has_room = tick.world.late_hits.len() < MAX_WAITING;
-    (favors_defender && can_be_seen && may_guard && ticks > 0 && has_room).then_some(())?;
+    if !(favors_defender && can_be_seen && may_guard && ticks > 0 && has_room) {
+        return None;
+    }
 
     let victim_age = victim.age + Time::from_units(ticks * tick_units);
     tick.world.late_hits.push(LateHit {

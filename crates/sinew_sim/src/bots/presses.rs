@@ -38,7 +38,10 @@ fn start_next(bot: &mut BotContext<'_>, brain: &BrainDef) {
 
 /// What a press is aimed at, if anything. Returns `None` if the press is not to be made.
 pub(super) fn begin(bot: &BotView<'_>, press: &PressDef) -> Option<Option<Target>> {
-    bot.passes(&press.when, bot.as_target()).then_some(())?;
+    if !bot.passes(&press.when, bot.as_target()) {
+        return None;
+    }
+
     let Some(at) = &press.at else { return Some(None) };
 
     let target = at.find(bot)?;

@@ -11,6 +11,10 @@ use crate::{CommandRefusal, Holder, HostCommand, Role, WorldEvent, salts};
 
 /// With this many pawns, steps and systems add no more, so those that spawn each other cannot fill the memory.
 const MAX_PAWNS_FOR_COMMANDS: usize = 16_384;
+/// A batch of commands may grow to this many times its length, with those that it causes.
+const CAUSED_PER_COMMAND: usize = 16;
+/// It may also grow by this many, whatever its length.
+const CAUSED_IN_ANY_BATCH: usize = 1024;
 
 /// Delivers the waiting intents and carries out the waiting commands, and then those that they cause.
 ///
@@ -40,7 +44,7 @@ pub(crate) fn flush(tick: &mut TickRunner<'_>) -> bool {
 /// Lands the hits, and then applies the other commands in order. Those that they cause follow them, up to a limit.
 fn apply_queue(tick: &mut TickRunner<'_>) {
     let first_batch = tick.out.commands.queue.len();
-    let limit = first_batch * 16 + 1024;
+    let limit = first_batch * CAUSED_PER_COMMAND + CAUSED_IN_ANY_BATCH;
 
     for index in 0..first_batch {
         landing::land_if_hit(tick, index);

@@ -34,10 +34,10 @@ impl Start {
         const GOLDEN_ANGLE: f32 = 137.508;
 
         let has_untagged = starts.clone().any(|start| start.tag.is_none());
-        let starts = starts.filter(move |start| !has_untagged || start.tag.is_none());
+        let mut starts = starts.filter(move |start| !has_untagged || start.tag.is_none());
 
         let count = starts.clone().count().max(1);
-        let start = { starts }.nth(turn % count).unwrap_or_default();
+        let start = starts.nth(turn % count).unwrap_or_default();
         let round = (turn / count) as f32;
         let aside = math::direction(round * GOLDEN_ANGLE, 0.0) * 1.3 * round.sqrt();
         Self { at: start.at + aside, ..start }

@@ -268,11 +268,11 @@ impl Equip {
         let stacks = self.0.stacks(step)?;
         let items = step.content()?.items();
 
-        let wearable = stacks.iter().filter(|stack| items[stack.item].slot.is_some());
+        let mut wearable = stacks.iter().filter(|stack| items[stack.item].slot.is_some());
         let after_equipped = wearable.clone().skip_while(|stack| !stack.is_equipped);
         let next = after_equipped.chain(wearable.clone()).find(|stack| !stack.is_equipped);
 
-        let &Chosen { item, key, .. } = next.or({ wearable }.next()).ok_or(why_none(&stacks))?;
+        let &Chosen { item, key, .. } = next.or(wearable.next()).ok_or(why_none(&stacks))?;
         give(step, HostCommand::Equip { pawn, item, stack: Some(key) })
     }
 }

@@ -45,8 +45,8 @@ pub(super) const TOTALS: [Total; 10] = [
 
 pub(super) struct Metrics {
     totals: [Counter; TOTALS.len()],
-    /// Players, spectators, pawns, objects and memory.
-    gauges: [Gauge; 5],
+    /// The counts of players, spectators, pawns and objects.
+    gauges: [Gauge; 4],
     tick: Histogram,
     disconnects: Family<[(&'static str, &'static str); 1], Counter>,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
@@ -137,12 +137,14 @@ impl Metrics {
             ("spectators", "Spectators of it"),
             ("pawns", "Pawns in the world"),
             ("objects", "Objects in the world, with props and projectiles"),
-            ("resident_bytes", "The process's memory, on Linux"),
         ];
 
         for (gauge, (name, help)) in self.gauges.iter().zip(gauges) {
             registry.register(name, help, gauge.clone());
         }
+
+        let memory: Gauge = Gauge::default();
+        registry.register("resident_bytes", "The process's memory, on Linux", memory.clone());
 
         registry.register(
             "tick_seconds",
@@ -159,7 +161,6 @@ impl Metrics {
 
         // The HTTP server cannot say which port it was given, so port 0 is turned into a free port first.
         let address = TcpListener::bind(address)?.local_addr()?;
-        let memory = self.gauges[4].clone();
         let server = oxhttp::Server::new(move |request| {
             memory.set(resident_bytes().unwrap_or(0) as i64);
             answer(request, &registry)
