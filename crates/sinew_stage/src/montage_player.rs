@@ -384,7 +384,7 @@ impl MontagePlayer {
                 let def = &library.action_clips()[action];
                 let along = crossing_progress
                     .filter(|_| def.ledge.is_some())
-                    .map(|crossing_progress| crossing_progress.progress() * def.seconds());
+                    .map(|crossing| crossing.progress() * def.seconds());
                 let strided = def.stride.map(|stride| self.mode_distance / stride);
 
                 held.age += seconds;

@@ -3,8 +3,7 @@
 use sinew_core::Time;
 
 use super::ActorMut;
-use super::effects::FollowOnList;
-use super::effects::duration;
+use super::effects::{FollowOnList, duration};
 use crate::effect::Expiry;
 use crate::{AbilityEvent, ActiveEffect, Actor, EffectSpec, EndReason, MagnitudeInputs, Removal};
 

@@ -124,7 +124,9 @@ impl<'a> Runner<'a> {
             let shifts: LiftShifts<'_> = &|_, after| lifts(self.elapsed, after);
             match crossing.advance(&self.walker(), from, leg, shifts) {
                 Outcome::Going(controls) | Outcome::Waiting(controls) => {
-                    step(self, controls).then_some(())?
+                    if !step(self, controls) {
+                        return None;
+                    }
                 }
                 Outcome::Done => return Some(()),
                 Outcome::Failed => return None,

@@ -1,6 +1,5 @@
 //! Other pawns: the samples that have come of each, and where they are between those.
 
-use crate::wire::{ID_ORDER, PawnHeader, PawnList};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -9,7 +8,9 @@ use sinew_core::{Key, PawnId, Time, Vec3};
 use sinew_sim::replication::{ClientWorld, NetEvent, PlatformRide, ProxyPose, ProxyState};
 use sinew_sim::{Content, ControllerId, Event};
 
-use crate::wire::{BASELINES, ID_ORDER, Malformed, Read, Reader, Sample, delta};
+use crate::wire::{
+    BASELINES, ID_ORDER, Malformed, PawnHeader, PawnList, Read, Reader, Sample, delta,
+};
 
 /// The most pawns that a client keeps.
 const MAX_TRACKS: usize = 16_384;

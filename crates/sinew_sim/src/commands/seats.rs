@@ -20,7 +20,9 @@ pub(super) fn fill(
     key: Key,
 ) -> Option<()> {
     let are_known = types.iter().all(|&pawn_type| tick.content.pawns.get(pawn_type).is_some());
-    (are_known && usize::from(seats) <= BOT_CONTROLLERS.len()).then_some(())?;
+    if !are_known || usize::from(seats) > BOT_CONTROLLERS.len() {
+        return None;
+    }
 
     let taken = seated(tick).count();
     for count in usize::from(seats)..taken {

@@ -6,8 +6,6 @@ pub(crate) mod budgets;
 mod capacity;
 pub(crate) mod cell;
 pub(crate) mod colliders;
-pub(crate) mod navigation;
-
 pub(crate) mod hashes;
 pub(crate) mod holders;
 pub(crate) mod interaction;
@@ -17,6 +15,7 @@ pub(crate) mod level;
 pub(crate) mod level_table;
 pub(crate) mod loot;
 pub(crate) mod match_rules;
+pub(crate) mod navigation;
 pub(crate) mod net;
 pub(crate) mod object;
 mod object_checks;

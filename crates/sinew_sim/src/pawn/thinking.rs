@@ -1,4 +1,4 @@
-//! Asking a bot's brains for its command, and reporting what has changed in its mind.
+//! Asking a bot's brains for its command, and reporting what has changed in its state.
 
 use sinew_core::{PawnId, Time};
 use sinew_input::Command;
@@ -8,7 +8,7 @@ use super::Pawn;
 use crate::{BehaviorId, BotContext, BotState, Content, Order, StepOutput, WorldEvent, WorldView};
 
 /// The parts of a bot's state whose changes are events.
-struct Outlook {
+struct ReportedState {
     enemy: Option<PawnId>,
     has_contact: bool,
     behavior: Option<BehaviorId>,
@@ -16,7 +16,7 @@ struct Outlook {
     is_cut_off: bool,
 }
 
-impl Outlook {
+impl ReportedState {
     fn of(state: &BotState) -> Self {
         Self {
             enemy: state.enemy,
@@ -66,17 +66,17 @@ impl Pawn {
         commands.view_delay = Time::ZERO;
 
         let mut state = std::mem::take(&mut self.bot_state);
-        let before = Outlook::of(&state);
+        let before = ReportedState::of(&state);
         let mut bot = BotContext { content, view, pawn: self, state: &mut state, commands };
         let command = content.extensions.brains.iter().find_map(|brain| brain.command(&mut bot));
 
         self.bot_state = state;
-        self.report_thoughts(&before, out);
+        self.report_changes(&before, out);
         command
     }
 
-    fn report_thoughts(&self, before: &Outlook, out: &mut StepOutput) {
-        let now = Outlook::of(&self.bot_state);
+    fn report_changes(&self, before: &ReportedState, out: &mut StepOutput) {
+        let now = ReportedState::of(&self.bot_state);
         let mut emit = |event| out.emit(self.id(), event);
 
         match (now.enemy, self.bot_state.contact) {

@@ -150,7 +150,11 @@ impl WorldView {
         mut found: impl FnMut(SeenPawn<'a>),
     ) {
         match &self.rewind {
-            Some(rewind) => self.rewound_within(rewind, bounds).into_iter().for_each(found),
+            Some(rewind) => {
+                for seen in self.rewound_within(rewind, bounds) {
+                    found(seen);
+                }
+            }
             None if self.has_seen_grid() => self.crowd.within(bounds, |member| {
                 if let Some(view) = self.pawn(member.id) {
                     found(SeenPawn::of(view));

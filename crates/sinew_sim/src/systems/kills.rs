@@ -95,7 +95,7 @@ fn take_harms(
             }),
             Harm::Death { source } => {
                 let wounds = std::mem::take(&mut wounds);
-                announce(tick, rules, victim, judge(tick, victim, source, &wounds), &wounds);
+                announce(tick, rules, victim, credit_death(tick, victim, source, &wounds), &wounds);
             }
         }
     }
@@ -132,7 +132,7 @@ fn is_enemy(tick: &SystemContext<'_>, victim: PawnId, other: HolderId) -> bool {
 }
 
 /// The killer is the pawn that did the last damage. If the victim or the level did, it is the last enemy who did any.
-fn judge(
+fn credit_death(
     tick: &SystemContext<'_>,
     victim: PawnId,
     source: Option<HolderId>,

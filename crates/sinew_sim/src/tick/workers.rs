@@ -45,9 +45,10 @@ impl Workers {
 
         let step_chunk = |chunk: &mut [Pawn], worker: &mut Worker| {
             if lag_history.limit == Time::ZERO {
-                return reading_ahead(chunk).for_each(|pawn| {
-                    pawn.step(content, command_of(pawn), view, Role::Authority, &mut worker.out)
-                });
+                for pawn in reading_ahead(chunk) {
+                    pawn.step(content, command_of(pawn), view, Role::Authority, &mut worker.out);
+                }
+                return;
             }
 
             worker.view.as_copy_of(view, |view| {

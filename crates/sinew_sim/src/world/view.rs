@@ -309,7 +309,9 @@ impl WorldView {
         ) {
             (Ok(index), Some(holder)) => self.holders[index].clone_from(holder),
             (Err(index), Some(holder)) => self.holders.insert(index, holder.clone()),
-            (Ok(index), None) => drop(self.holders.remove(index)),
+            (Ok(index), None) => {
+                self.holders.remove(index);
+            }
             (Err(_), None) => {}
         }
     }
