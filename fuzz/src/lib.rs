@@ -29,7 +29,7 @@ pub fn mutate(bytes: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
     };
 
     let starts: Vec<_> = (0..size).filter(is_start).collect();
-    if seed % 2 == 0
+    if seed.is_multiple_of(2)
         && let Some(&start) = starts.get(seed / 32 % starts.len().max(1))
     {
         let length = text[start..]

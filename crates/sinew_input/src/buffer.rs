@@ -46,12 +46,12 @@ impl InputBuffer {
     /// Makes room for a full buffer.
     #[doc(hidden)]
     pub fn make_room(&mut self, rules: &InputRules) {
-        let mut bindings = rules.configs().iter().flat_map(|(_, config)| &config.abilities);
-        let any_waits =
-            bindings.any(|binding| binding.buffer.unwrap_or(rules.settings().buffer) > Time::ZERO);
+        let bindings = rules.configs().iter().flat_map(|(_, config)| &config.abilities);
+        let buffered = bindings
+            .filter(|binding| binding.buffer.unwrap_or(rules.settings().buffer) > Time::ZERO);
 
-        // Presses that never wait are those of one tick, which are seldom more than two.
-        self.waiting.make_room(if any_waits { Self::LENGTH } else { 2 });
+        // One tick seldom has more than two presses, and a binding seldom has more than two that wait.
+        self.waiting.make_room((2 + 2 * buffered.count()).min(Self::LENGTH));
     }
 
     /// Adds a press, in place of a waiting one of the same button.

@@ -45,7 +45,7 @@ impl Process {
     }
 
     /// The last word of the next line of its log that has this text.
-    fn handle_event(&self, text: &str) -> String {
+    fn wait_for_line(&self, text: &str) -> String {
         let mut lines = std::iter::from_fn(|| self.log.recv_timeout(PATIENCE).ok());
         let line = lines
             .find(|line| line.contains(text))
@@ -85,11 +85,11 @@ fn a_match_has_metrics_stops_cleanly_and_replays_to_its_hash() {
     let folder = tempfile::tempdir().unwrap();
     let replay = folder.path().join("match.replay");
     let server = Process::serve(&["--metrics", "0", "--record", replay.to_str().unwrap()], None);
-    let metrics = server.handle_event("metrics are at");
-    let address = server.handle_event("serving");
+    let metrics = server.wait_for_line("metrics are at");
+    let address = server.wait_for_line("serving");
     let bots = Process::start(&["bots", &address, "-n", "3"], None);
     for _ in 0..3 {
-        _ = server.handle_event("joined");
+        _ = server.wait_for_line("joined");
     }
 
     std::thread::sleep(Duration::from_secs(2));
@@ -126,19 +126,19 @@ fn a_killed_client_and_a_paused_server_harm_no_one_else() {
     let folder = tempfile::tempdir().unwrap();
     let replay = folder.path().join("match.replay");
     let server = Process::serve(&["--record", replay.to_str().unwrap()], None);
-    let address = server.handle_event("serving");
+    let address = server.wait_for_line("serving");
     let [stays, killed] = [(); 2].map(|()| Process::start(&["bots", &address, "-n", "2"], None));
     for _ in 0..4 {
-        _ = server.handle_event("joined");
+        _ = server.wait_for_line("joined");
     }
 
     drop(killed);
     server.signal("STOP");
     std::thread::sleep(Duration::from_secs(2));
     server.signal("CONT");
-    server.handle_event("stood still");
+    server.wait_for_line("stood still");
     for _ in 0..2 {
-        _ = server.handle_event("dropped");
+        _ = server.wait_for_line("dropped");
     }
 
     assert_eq!(json!(counts(&stays.stop())), json!([true, 2, 0]));
@@ -157,7 +157,7 @@ fn a_server_with_a_key_takes_its_tokens_and_a_client_with_other_content_is_told(
 
     let key = key.to_str().unwrap();
     let server = Process::serve(&["--key", key, "--idle", "30"], None);
-    let address = server.handle_event("serving");
+    let address = server.wait_for_line("serving");
     let (_, issued) =
         sinew_json(folder.path(), &["token", &address, "--key", key, "--client", "42"]);
     let token: sinew::net::udp::Token = issued["token"].as_str().unwrap().parse().unwrap();
@@ -224,7 +224,7 @@ fn free_port() -> u16 {
 fn agones_hears_ready_health_and_shutdown_though_its_sidecar_starts_late() {
     let port = free_port();
     let server = Process::serve(&[], Some(port));
-    server.handle_event("will be asked again");
+    server.wait_for_line("will be asked again");
 
     let calls = stand_in(port);
     let next = || calls.recv_timeout(PATIENCE).unwrap();
@@ -293,12 +293,12 @@ fn under_agones_each_address_is_accepted_and_a_wrong_key_is_logged_once_and_coun
         &["serve", pack.to_str().unwrap(), "--listen", &address, "--key", &key],
         Some(sidecar),
     );
-    let accepted = [(); 2].map(|()| server.handle_event("accepting tokens"));
+    let accepted = [(); 2].map(|()| server.wait_for_line("accepting tokens"));
     assert_eq!(accepted, [address.clone(), format!("127.0.0.2:{game_port}")]);
 
     let stranger =
         Process::start(&["bots", &address, "-n", "1", "--key", &key_in(&folder, "other")], None);
-    server.handle_event("refused a request");
+    server.wait_for_line("refused a request");
     let welcome =
         Process::start(&["bots", &address, "-n", "1", "--key", &key, "--seconds", "1"], None);
     assert_eq!(json!(counts(&welcome.result())), json!([true, 1, 0]));
@@ -315,7 +315,7 @@ fn an_allocated_server_that_nobody_joins_shuts_down() {
     let calls = stand_in_with(port, json!({ "state": "Allocated" }));
     let server = Process::serve(&["--idle", "1"], Some(port));
 
-    server.handle_event("no one has come");
+    server.wait_for_line("no one has come");
     assert_eq!(server.result()["ok"], true);
     assert_eq!(calls.try_iter().last().unwrap(), "POST /shutdown");
 }
@@ -323,7 +323,7 @@ fn an_allocated_server_that_nobody_joins_shuts_down() {
 #[test]
 fn bots_fail_if_fewer_joined_than_were_asked_for() {
     let server = Process::serve(&[], None);
-    let address = server.handle_event("serving");
+    let address = server.wait_for_line("serving");
 
     // Four more start on each tick, so most have not by the end.
     let played =

@@ -61,8 +61,8 @@ impl Actor {
         self.cooldowns.make_room(grants.min(rules.cooldown_count));
         self.held.make_room(grants.min(8));
         self.runs.make_room(runs);
-        // A running ability has a frame for its list of steps, and one for the step that it is at.
-        self.frames.make_room(runs * 2);
+        // A running ability has a frame for the step that it is at, and one for each list or loop around that.
+        self.frames.make_room(runs * 3);
         self.targets.make_room(usize::from(room.targets));
     }
 
