@@ -161,10 +161,10 @@ impl Host for LightyearHost {
     }
 }
 
-fn take_control(
-    bodies: Query<Entity, (With<Body>, With<Predicted>, Without<InputMarker<Input>>)>,
-    mut commands: Commands,
-) {
+/// A predicted body that takes no input yet.
+type NewlyPredicted = (With<Body>, With<Predicted>, Without<InputMarker<Input>>);
+
+fn take_control(bodies: Query<Entity, NewlyPredicted>, mut commands: Commands) {
     for body in &bodies {
         commands.entity(body).insert(InputMarker::<Input>::default());
     }
