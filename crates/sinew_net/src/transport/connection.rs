@@ -8,7 +8,7 @@ use std::time::Duration;
 use renetcode::{ClientAuthentication, NetcodeClient};
 
 use super::messages::Messages;
-use super::{ClientTransport, MAX_DATAGRAM, MAX_READS, Token, unix_time};
+use super::{ClientTransport, MAX_DATAGRAM, MAX_READS, Token, header, unix_time};
 use crate::udp::UdpToServer;
 use crate::{Client, DisconnectReason, Link, LinkConditions, duration};
 
@@ -104,7 +104,10 @@ impl Connection {
         let mut buffer = [0; MAX_DATAGRAM];
         for _ in 0..MAX_READS {
             let Some(length) = self.transport.receive(&mut buffer)? else { break };
-            if let Some(payload) = self.netcode.process_packet(&mut buffer[..length]) {
+            let datagram = &mut buffer[..length];
+            if header::is_sound(datagram)
+                && let Some(payload) = self.netcode.process_packet(datagram)
+            {
                 self.down.send(now, payload.to_vec());
             }
         }

@@ -12,7 +12,7 @@ use super::messages::Messages;
 use super::routes::{self, Route, Transports};
 use super::{
     Arrival, MAX_DATAGRAM, MAX_READS, PROTOCOL_ID, SecretKey, ServerTransport, TokenRefusal,
-    unix_time,
+    header, unix_time,
 };
 use crate::udp::UdpTransport;
 use crate::{ClientId, DisconnectReason, Server};
@@ -155,6 +155,10 @@ impl Listener {
         datagram: &mut [u8],
         server: &mut Server,
     ) {
+        if !header::is_sound(datagram) {
+            return;
+        }
+
         let is_request = TokenRefusal::is_request(datagram);
         match self.netcode.process_packet(from.alias(), datagram) {
             ServerResult::None if is_request => self.explain_silence(from, datagram),

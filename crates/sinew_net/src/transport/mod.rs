@@ -33,6 +33,7 @@
 mod connection;
 #[cfg(any(feature = "browser", feature = "web_server"))]
 pub(crate) mod halves;
+mod header;
 mod listener;
 pub(crate) mod messages;
 mod refusal;

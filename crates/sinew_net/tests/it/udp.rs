@@ -1,7 +1,9 @@
 //! Real sockets on loopback, on made-up time.
 
+use std::net::UdpSocket;
 use std::time::Duration;
 
+use sinew_net::transport::{ClientTransport, Datagram};
 use sinew_net::udp::TokenRefusal;
 use sinew_net::udp::{Access, MAX_MESSAGE, SecretKey, Token, UdpClient, UdpServer, parse_address};
 use sinew_net::{Client, ClientId, ClientStatus, DisconnectReason, Server, ServerOptions};
@@ -175,4 +177,53 @@ fn each_refusal_has_its_cause_and_each_of_several_addresses_is_accepted() {
 
     let old = |address| Token::issue(&key, address, ClientId(1), Duration::from_secs(1));
     assert_eq!(causes(true, &old), (0, vec!["expired_token"]));
+}
+
+/// A socket that gives both ends a datagram with each possible first byte, of each length that a header can reach into.
+struct BadHeaders {
+    socket: UdpSocket,
+    waiting: std::vec::IntoIter<Vec<u8>>,
+    /// Whether the latest read gave a bad datagram. Every second read is a real one.
+    was_bad: bool,
+}
+
+impl ClientTransport for BadHeaders {
+    fn send(&mut self, datagram: &[u8]) {
+        self.socket.send(datagram).unwrap();
+    }
+
+    fn receive(&mut self, buffer: &mut Datagram) -> std::io::Result<Option<usize>> {
+        self.was_bad = !self.was_bad;
+        if self.was_bad
+            && let Some(datagram) = self.waiting.next()
+        {
+            self.send(&datagram);
+            buffer[..datagram.len()].copy_from_slice(&datagram);
+            return Ok(Some(datagram.len()));
+        }
+
+        Ok(self.socket.recv(buffer).ok())
+    }
+}
+
+#[test]
+fn a_datagram_with_a_bad_header_is_dropped_by_both_ends() {
+    let mut lan = Lan::new(Access::Open);
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.connect(lan.socket.address()).unwrap();
+    socket.set_nonblocking(true).unwrap();
+
+    let with_prefix =
+        |prefix| [17, 23, 24, 40].map(|length| [vec![prefix], vec![0xFF; length]].concat());
+    let datagrams: Vec<_> = (0..=u8::MAX).flat_map(with_prefix).collect();
+    let ticks = datagrams.len() as u32;
+    let transport = BadHeaders { socket, waiting: datagrams.into_iter(), was_bad: false };
+
+    let content = lan.server.content();
+    let connection = UdpClient::over(transport, &Token::anonymous(lan.socket.address())).unwrap();
+    lan.clients.push((Client::new(content.clone(), LOCAL), connection, world(content)));
+    lan.run(ticks);
+
+    assert_eq!(lan.clients[0].0.status(), &ClientStatus::Joined);
+    assert_eq!(lan.server.members().count(), 1);
 }
