@@ -33,6 +33,7 @@ pub mod math;
 mod names;
 mod problems;
 mod random;
+mod source_file;
 mod span;
 mod steering;
 mod suggestion;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::source_file::SourceFile;
 use crate::{Diagnostic, Diagnostics, Severity};
 
 /// The most values in all the TOML and CSV of one load.
@@ -45,7 +46,7 @@ impl Span {
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Problems {
-    files: Vec<(String, String)>,
+    files: Vec<SourceFile>,
     found: Vec<Diagnostic>,
     errors: usize,
     unlisted: usize,
@@ -58,7 +59,7 @@ impl Problems {
 
     /// Remembers a file, so that spans in it can be shown.
     pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        self.files.push((name.into(), text.into()));
+        self.files.push(SourceFile::new(name.into(), text.into()));
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -81,7 +82,7 @@ impl Problems {
 
     /// The name of a file.
     pub fn file_name(&self, file: FileId) -> &str {
-        self.files.get(file.0 as usize).map_or("", |file| &file.0)
+        self.files.get(file.0 as usize).map_or("", |file| &file.name)
     }
 
     /// How many errors there have been.
@@ -139,7 +140,7 @@ impl Problems {
     /// The place of some bytes of a string that is written at `span`. If escapes hide where they are, it is all of `span`.
     pub fn span_within(&self, span: Span, string: &str, bytes: Range<usize>) -> Span {
         let file = self.files.get(span.file.0 as usize);
-        let written = file.and_then(|(_, text)| text.get(span.start as usize..span.end as usize));
+        let written = file.and_then(|file| file.text.get(span.start as usize..span.end as usize));
 
         // A string of several lines is matched by the line that holds the bytes, since its line ends may be CRLF.
         let line_start = string[..bytes.start].rfind('\n').map_or(0, |newline| newline + 1);
@@ -159,22 +160,20 @@ impl Problems {
     /// An error at `span` that is not counted among these problems.
     pub fn locate(&self, span: Span, message: String) -> Diagnostic {
         let mut problem = Diagnostic::error(self.file_name(span.file), message);
-        let Some((_, text)) = self.files.get(span.file.0 as usize) else { return problem };
+        let Some(file) = self.files.get(span.file.0 as usize) else { return problem };
         if span.end == 0 {
             return problem;
         }
 
-        let start = text.floor_char_boundary(span.start as usize);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
-        problem.line = text[..start].matches('\n').count() + 1;
-        problem.column = text[line_start..start].chars().count() + 1;
+        let start = file.text.floor_char_boundary(span.start as usize);
+        let position = file.position_of(start);
+        problem.line = position.line;
+        problem.column = position.column;
 
-        // A line of megabytes would be copied for each problem in it.
-        if line_end - line_start <= 4096 {
-            let line = text[line_start..line_end].to_owned();
-            problem.excerpt = Some(Box::new((line, start - line_start..end - line_start)));
+        if let Some(line) = file.line_around(start) {
+            let end = file.text.floor_char_boundary(span.end as usize).clamp(start, line.end);
+            let marked = start - line.start..end - line.start;
+            problem.excerpt = Some(Box::new((file.text[line].to_owned(), marked)));
         }
         problem
     }

@@ -63,3 +63,17 @@ fn a_large_table_finds_its_keys() {
     assert_eq!(read(&format!("{text}[t.k7]")), None);
     assert_eq!(read(&format!("{text}[t.k99.inner]")), None);
 }
+
+#[test]
+fn a_problem_far_into_a_file_or_a_line_has_its_place() {
+    // An `é` is two bytes, so some of these lengths put one across the end of a block of the index.
+    for length in [0, 510, 511, 512, 2040, 5000] {
+        let word = "é".repeat(length);
+        let text = format!("# {word}\n{}x = ['{word}', ?]\n", "\n".repeat(length));
+
+        let mut problems = Problems::default();
+        parse_toml("a.toml", &text, &mut problems);
+        let problem = &problems.finish()[0];
+        assert_eq!((problem.line, problem.column), (length + 2, length + 10), "{length}");
+    }
+}
