@@ -1,6 +1,6 @@
 //! Triggers: every way of entering one, and of leaving it.
 
-use crate::holds;
+use crate::{holds, holds_on_outpost};
 
 /// A floor, and a prop `Trap` with these keys that takes 10 health from each pawn that enters.
 fn trap(keys: &str) -> String {
@@ -118,4 +118,20 @@ fn a_pawn_on_a_lift_stays_inside_the_lifts_own_trigger() {
         volumes = [{ at = [0, 1, 0], size = [4, 2, 4] }]
         route.stops = [{ time = 0.1 }, { to = [6, 8, 0], time = 2 }]";
     crosses(&trap(lift), "", "hero", [1, 0]);
+}
+
+#[test]
+fn a_trigger_that_is_made_just_where_one_has_gone_fires_too() {
+    holds_on_outpost(
+        "levels.Floor.boxes = [{ at = [0, -0.5, 0], size = [400, 1, 400] }]
+        objects.Tile = { volumes = [{ at = [0, 1, 0], size = [4, 2, 4] }], trigger = {}, lifetime = 0.25 }
+        ability_sets.Tiler = ['LayTiles']
+        pawns.Tiler.ability_sets = ['Tiler']
+        [abilities.LayTiles]
+        activation = 'spawn'
+        steps = [{ wait = 0.25 }, { spawn_object = 'Tile' }, { wait = 0.5 }, { spawn_object = 'Tile' }]",
+        "level = 'Floor'
+        pawns.tiler.type = 'Tiler'
+        expect = [{ by = 90, event = { kind = 'entered_object', count = 2 } }]",
+    );
 }

@@ -104,6 +104,14 @@ impl Actor {
         std::hint::black_box(self.frames.iter().map(|frame| frame.mark).fold(0, u32::max));
     }
 
+    /// Fetches into the cache what a copy of the actor most often reads or writes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn read_copy_ahead(&self) {
+        std::hint::black_box((self.read_ahead(), self.tags.iter().next()));
+        std::hint::black_box((self.captures.len(), self.targets.len(), self.loop_targets.len()));
+    }
+
     /// The id of the actor's pawn.
     pub fn id(&self) -> PawnId {
         self.id

@@ -10,6 +10,7 @@ use sinew_ability::{CellSwap, EffectId, EffectSpec};
 use sinew_core::Key;
 use sinew_core::data::StateBytes;
 
+use crate::tick::read_ahead::read_objects_ahead;
 use crate::tick::runner::TickRunner;
 use crate::world::holder::{BodilessHolder, Setup};
 use crate::world::states::States;
@@ -35,7 +36,11 @@ pub(crate) fn start_new(tick: &mut TickRunner<'_>) {
 
 /// Runs one tick of the abilities and effects of each object, player and team, and of the match.
 pub(crate) fn step_all(tick: &mut TickRunner<'_>) {
+    let mut index = 0;
     for_each_awake(tick, |tick, id| {
+        read_objects_ahead(tick.world, tick.view, index);
+        index += 1;
+
         if tick.world.actor(id).is_some_and(|actor| !actor.is_idle()) {
             tick.change_actor(id, tick.world.seed.at(id, tick.world.tick), |actor| actor.tick());
         }

@@ -7,7 +7,7 @@
 
 pub(crate) mod context;
 pub(crate) mod output;
-mod read_ahead;
+pub(crate) mod read_ahead;
 pub(crate) mod runner;
 pub(crate) mod step_host;
 pub(crate) mod step_pawns;

@@ -156,6 +156,7 @@ impl ObjectIndex {
     fn measure(&mut self, content: &Content, slot: u32) {
         let view = self.views.in_slot_mut(slot);
         let object = &view.object;
+        let filed = (view.bounds, view.layers);
         view.to = object.pose_after_tick(content, view.end_clock);
         view.layers = [false; LAYERS];
 
@@ -176,7 +177,10 @@ impl ObjectIndex {
         let obstacle = ObstacleHash::of(content, object);
         self.obstacles.replace(std::mem::replace(&mut view.obstacle, obstacle), obstacle);
 
-        self.file(slot);
+        if (view.bounds, view.layers) != filed {
+            self.file(slot);
+        }
+        self.list_if_carried(slot);
     }
 
     /// Puts the object in a slot into the trees of its layers, and takes it out of the others.
@@ -189,7 +193,11 @@ impl ObjectIndex {
                 tree.remove(slot);
             }
         }
+    }
 
+    /// Has `carried` list the object in a slot if a pawn carries it, and not otherwise.
+    fn list_if_carried(&mut self, slot: u32) {
+        let view = self.views.in_slot(slot);
         match (self.carried.binary_search(&view.object.id), view.object.attachment) {
             (Err(index), Some(_)) => self.carried.insert(index, view.object.id),
             (Ok(index), None) => {
@@ -201,13 +209,13 @@ impl ObjectIndex {
 
     pub(crate) fn remove(&mut self, id: HolderId) {
         if let Some(slot) = self.views.remove(id) {
-            let obstacle = std::mem::take(&mut self.views.in_slot_mut(slot).obstacle);
-            self.obstacles.replace(obstacle, ObstacleHash::default());
+            // The slot's next object starts with what is left here.
+            let view = self.views.in_slot_mut(slot);
+            view.layers = [false; LAYERS];
+            self.obstacles.replace(std::mem::take(&mut view.obstacle), ObstacleHash::default());
 
+            self.file(slot);
             self.carried.retain(|&carried| carried != id);
-            for tree in &mut self.trees {
-                tree.remove(slot);
-            }
         }
     }
 
@@ -283,6 +291,7 @@ impl<'de> Deserialize<'de> for ObjectIndex {
             index.obstacles.replace(ObstacleHash::default(), view.obstacle);
             *index.views.in_slot_mut(slot) = view;
             index.file(slot);
+            index.list_if_carried(slot);
         }
         Ok(index)
     }

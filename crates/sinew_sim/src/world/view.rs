@@ -11,6 +11,7 @@ use sinew_movement::Crowd;
 use super::shared::Shared;
 use crate::replication::lag_history::Rewind;
 use crate::replication::platform_ride::PlatformMove;
+use crate::tick::read_ahead::read_objects_ahead;
 use crate::world::holder::{BodilessHolder, find_holder, object_of_body};
 use crate::world::object_index::ObjectIndex;
 use crate::world::pawn_view::find_view;
@@ -254,18 +255,23 @@ impl WorldView {
 
         let dt = content.tick_rate().tick_length();
         let mut any_runs = false;
-        if refresh == Refresh::All {
-            self.objects.retain(|id| world.objects.get(id).is_some());
-        }
-
-        let mut take = |object: &Object| {
+        let mut take = |view: &mut Self, object: &Object| {
             any_runs |= object.running;
             let advance = if object.running { dt } else { Time::ZERO };
-            self.objects.begin_tick(content, object, object.clock + advance);
+            view.objects.begin_tick(content, object, object.clock + advance);
         };
+
         match refresh {
-            Refresh::All => world.objects.iter().for_each(&mut take),
-            Refresh::Awake => world.awake_objects().for_each(&mut take),
+            Refresh::All => {
+                self.objects.retain(|id| world.objects.get(id).is_some());
+                world.objects.iter().for_each(|object| take(self, object));
+            }
+            Refresh::Awake => {
+                for (index, object) in world.awake_objects().enumerate() {
+                    read_objects_ahead(world, self, index);
+                    take(self, object);
+                }
+            }
         }
 
         if any_runs {
