@@ -43,15 +43,11 @@ impl InputBuffer {
     /// The most presses that can wait. The oldest makes way.
     pub const LENGTH: usize = 8;
 
-    /// Makes room for a full buffer.
+    /// Makes room for the presses that the bindings of `rules` are likely to leave waiting.
     #[doc(hidden)]
     pub fn make_room(&mut self, rules: &InputRules) {
-        let bindings = rules.configs().iter().flat_map(|(_, config)| &config.abilities);
-        let buffered = bindings
-            .filter(|binding| binding.buffer.unwrap_or(rules.settings().buffer) > Time::ZERO);
-
-        // One tick seldom has more than two presses, and a binding seldom has more than two that wait.
-        self.waiting.make_room((2 + 2 * buffered.count()).min(Self::LENGTH));
+        // One tick seldom has more than two presses. A binding that buffers may leave a press and a release.
+        self.waiting.make_room((2 + 2 * rules.buffered_bindings).min(Self::LENGTH));
     }
 
     /// Adds a press, in place of a waiting one of the same button.

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 use sinew_core::{List, MotionId, Time};
 
+use crate::InputRules;
 use crate::motion::{Direction, Facing, MotionDef, Notation};
-use crate::{Handler, InputRules};
 
 /// One direction, for as long as it was held. Right is 6, whatever the facing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,14 +29,11 @@ impl MotionHistory {
     /// How many changes of direction are kept.
     pub const LENGTH: usize = crate::motion::MAX_STEPS;
 
-    /// Makes room for a full history.
+    /// Makes room for the longest history that the bindings of `rules` can make.
     #[doc(hidden)]
     pub fn make_room(&mut self, rules: &InputRules) {
-        let mut bindings = rules.configs().iter().flat_map(|(_, config)| &config.native);
-        let has_stick = bindings.any(|binding| binding.handler == Handler::Motion);
-
         // With no stick for motions, the only sample is neutral.
-        self.samples.make_room(if has_stick { Self::LENGTH } else { 1 });
+        self.samples.make_room(if rules.has_motion_stick { Self::LENGTH } else { 1 });
     }
 
     /// Notes the direction on the tick at `now`, which lasts `dt`.

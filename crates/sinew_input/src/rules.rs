@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use sinew_core::data::{Document, Loader};
 use sinew_core::graph::dependency_order;
-use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Table};
+use sinew_core::{CellId, Diagnostics, Id, MotionId, Names, Problems, Table, Time};
 
 use crate::input_settings::InputSettings;
 use crate::{
-    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, InputExtensions, ModeDef,
-    ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
+    ActionDef, ActionId, ConfigDef, ConfigId, ContextDef, ContextId, Handler, InputExtensions,
+    ModeDef, ModeId, Modifier, ModifierId, MotionDef, ProfileDef, ProfileId, Trigger, TriggerId,
     TriggerKind,
 };
 
@@ -33,6 +33,10 @@ pub struct InputRules {
     pub(crate) evaluation_order: Table<ActionId, u16>,
     /// Actions that can fire with no key of their own, such as combos.
     pub(crate) keyless: Vec<ActionId>,
+    /// The number of ability bindings, in all configs, whose presses wait in the buffer.
+    pub(crate) buffered_bindings: usize,
+    /// Whether any config binds a stick for motion commands.
+    pub(crate) has_motion_stick: bool,
 }
 
 impl InputRules {
@@ -102,14 +106,31 @@ impl InputRules {
             by_priority: Vec::new(),
             evaluation_order: Table::default(),
             keyless: Vec::new(),
+            buffered_bindings: 0,
+            has_motion_stick: false,
             names: Arc::new(loader.names.clone()),
         };
 
         rules.by_priority = rules.contexts.iter().map(|(id, _)| id).collect();
         rules.by_priority.sort_by_key(|&id| Reverse(rules.contexts[id].priority));
         rules.order_actions(loader);
+        rules.count_bindings();
         rules.check(loader);
         rules
+    }
+
+    /// Notes the bindings that decide how much room a pawn's input needs.
+    fn count_bindings(&mut self) {
+        for (_, config) in self.configs.iter() {
+            let buffered = config
+                .abilities
+                .iter()
+                .filter(|binding| binding.buffer.unwrap_or(self.settings.buffer) > Time::ZERO);
+
+            self.buffered_bindings += buffered.count();
+            self.has_motion_stick |=
+                config.native.iter().any(|binding| binding.handler == Handler::Motion);
+        }
     }
 
     /// The names of everything in these rules.
