@@ -14,7 +14,7 @@ use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy_sinew::prelude::*;
 use bevy_sinew::sinew::anim::{BuildSettings, Capture, Database, ImportOptions, import};
-use bevy_sinew::sinew::core::{Diagnostic, Diagnostics, math};
+use bevy_sinew::sinew::core::{Diagnostic, Diagnostics, file, math};
 use bevy_sinew::{Armed, DefaultClips, ToBevy};
 
 use crate::Options;
@@ -49,7 +49,7 @@ pub(crate) fn prepare(app: &mut App, options: &Options) -> Result<(), Diagnostic
 
     let Some(path) = &options.model else { return Ok(()) };
     let unfit = |why: &str| Diagnostic::error(path.display(), why);
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bvh")) {
+    if file::has_extension(path, "bvh") {
         return Err(unfit("a model is a .glb or .gltf file")
             .with_help("give captures with --clips")
             .into());

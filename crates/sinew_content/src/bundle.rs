@@ -170,9 +170,7 @@ impl Bundle {
             let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
             read.is_ok() && start == *MAGIC
         };
-        path.is_file()
-            && (path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION))
-                || starts_as_bundle())
+        path.is_file() && (file::has_extension(path, Self::EXTENSION) || starts_as_bundle())
     }
 
     /// Reads a bundle's file.

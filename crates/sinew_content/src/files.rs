@@ -180,7 +180,7 @@ fn tidy(path: &str) -> String {
 }
 
 fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    file::has_extension(path, "toml")
 }
 
 /// Every `.toml` file under a folder, in order. Hidden files, and folders that are packs of their own, are left out.

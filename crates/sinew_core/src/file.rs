@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::Diagnostic;
+use crate::source_file::Position;
 
 /// The size limit of a pack, scenario, tag or settings file, in bytes.
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -45,6 +46,12 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
 /// As [`read_bytes`] and [`decode`].
 pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     decode(&path.display().to_string(), &read_bytes(path, MAX_TEXT_BYTES)?)
+}
+
+/// Whether a file's name has this extension, in any letter case.
+#[doc(hidden)]
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(extension))
 }
 
 /// Lists the files under a folder that `keep` passes, in order of path.
@@ -125,8 +132,7 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
 
     if let Some((before, _)) = text.split_once('\0') {
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+        let Position { line, column } = Position::START.after(before);
         let message =
             "this is not UTF-8 text, or UTF-16 with a byte-order mark; save the file as UTF-8";
         return Err(Diagnostic::error(file, message).at(line, column));

@@ -15,8 +15,11 @@ pub(crate) struct Position {
 }
 
 impl Position {
+    /// The position of a file's first character.
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
+
     /// The position after `text`, which starts at this one.
-    fn after(self, text: &str) -> Self {
+    pub(crate) fn after(self, text: &str) -> Self {
         match text.rsplit_once('\n') {
             Some((before, last)) => Self {
                 line: self.line + before.matches('\n').count() + 1,
@@ -38,7 +41,7 @@ pub(crate) struct SourceFile {
 impl SourceFile {
     pub(crate) fn new(name: String, text: String) -> Self {
         let block_start = |block: usize| text.floor_char_boundary(block * BLOCK);
-        let mut position = Position { line: 1, column: 1 };
+        let mut position = Position::START;
         let mut index = vec![position];
 
         for block in 0..text.len() / BLOCK {

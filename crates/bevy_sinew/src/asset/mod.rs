@@ -12,7 +12,7 @@ use bevy::asset::{AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 
 use sinew::content::{Bundle, PackSource};
-use sinew::core::{Diagnostic, Diagnostics};
+use sinew::core::{Diagnostic, Diagnostics, file};
 use sinew::prelude::{Extensions, Files, Pack};
 
 use self::listing::{Listings, slashed};
@@ -143,7 +143,7 @@ impl AssetLoader for PackLoader {
 
 /// Whether a pack's path is that of a bundle. An asset is known only by its name, and a folder's has no ending.
 fn is_bundle(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(Bundle::EXTENSION))
+    file::has_extension(path, Bundle::EXTENSION)
 }
 
 #[derive(Resource)]

@@ -60,10 +60,8 @@ pub(super) fn scenarios(
     pack: &Pack,
 ) -> Result<Vec<Result<Scenario, Diagnostics>>, Diagnostic> {
     let bundle = Bundle::read(path)?;
-    let is_scenario = |name: &Path| {
-        name.starts_with(SCENARIO_FOLDER)
-            && name.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
-    };
+    let is_scenario =
+        |name: &Path| name.starts_with(SCENARIO_FOLDER) && file::has_extension(name, "toml");
 
     let load = |(name, bytes): (&str, &[u8])| {
         let name = path.join(name).display().to_string();

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use serde_json::{Value, json};
 use sinew_content::UnrealTags;
-use sinew_core::{Diagnostic, Diagnostics};
+use sinew_core::{Diagnostic, Diagnostics, file};
 use sinew_sim::Extensions;
 
 /// Checks, runs, replays and serves Sinew packs. With no command, it plays a short tour.
@@ -153,8 +153,7 @@ fn refuse_bundle(path: &Path) -> Result<(), Diagnostic> {
 
 /// Refuses to write an output over a pack's or a scenario's file, as when an option's value has been left out.
 fn refuse_pack_file(output: Option<&Path>) -> Result<(), Diagnostic> {
-    match output.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
-    {
+    match output.filter(|path| file::has_extension(path, "toml")) {
         Some(path) => Err(Diagnostic::error(
             path.display(),
             "this would be written over; give the output's own name after the option",

@@ -182,7 +182,7 @@ fn bake(arguments: &Arguments, pack: &Pack) -> Answer {
     })?;
 
     // A name that is wrong must not cost the pack one of its other files.
-    if path.extension().is_none_or(|end| !end.eq_ignore_ascii_case("nav")) {
+    if !file::has_extension(path, "nav") {
         return Err(Diagnostic::error(
             path.display(),
             "the name of a file of baked tiles must end in `.nav`",

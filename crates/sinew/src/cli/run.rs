@@ -162,9 +162,9 @@ fn load_file(
     let folder = if is_bundle { file.to_owned() } else { Scenario::pack_folder(file)? };
 
     if !packs.contains_key(&folder) {
-        let loaded = Pack::load_with(&folder, extensions);
-        packs.insert(folder.clone(), loaded.as_ref().ok().cloned());
-        loaded?;
+        // A pack that fails to load stays as `None`, so that its problems are reported once.
+        let pack = packs.entry(folder.clone()).or_default();
+        *pack = Some(Pack::load_with(&folder, extensions)?);
     }
 
     let Some(pack) = &packs[&folder] else { return Err(Diagnostics::default()) };

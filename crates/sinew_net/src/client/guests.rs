@@ -38,10 +38,9 @@ impl Client {
     /// Returns false if the client only watches, has that controller already, or has as many players as `[net]`
     /// allows with `local_players`. If the server is full, the new player's [status](Client::player) says so.
     pub fn add_player(&mut self, local: ControllerId) -> bool {
-        let mut players = self.players().filter(|(_, player)| !player.status.has_ended());
-        let has_room = players.clone().count() < self.content.net().local_players.into();
-        let is_new = players.all(|(controller, _)| controller != local);
-        drop(players);
+        let playing = || self.players().filter(|(_, player)| !player.status.has_ended());
+        let has_room = playing().count() < self.content.net().local_players.into();
+        let is_new = playing().all(|(controller, _)| controller != local);
 
         let Some(number) =
             self.guests.count.checked_add(1).filter(|_| self.local.is_some() && has_room && is_new)

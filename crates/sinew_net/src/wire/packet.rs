@@ -15,7 +15,7 @@ pub const MAX_PACKET: usize = 1200;
 /// The most bytes in one player's packet, which leaves room to say whose it is.
 pub(crate) const MAX_BODY: usize = MAX_PACKET - 2;
 /// No snapshot is of this frame or a later one, since a client needs room to run ahead.
-const LAST_FRAME: u32 = u32::MAX - (1 << 20);
+const FRAME_LIMIT: u32 = u32::MAX - (1 << 20);
 /// What IPv4, UDP and netcode add to each packet. Budgets and statistics count it.
 pub(crate) const OVERHEAD: usize = 48;
 /// The most bytes in a message that comes in pieces.
@@ -265,7 +265,7 @@ impl SnapshotHeader {
             echo = Some(Echo { number, frame, lost: read.bits(8)? as u8 });
         }
 
-        if frame >= LAST_FRAME {
+        if frame >= FRAME_LIMIT {
             return Err(Malformed);
         }
         Ok(Self { number, frame, baseline, through, echo })

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde_json::json;
 use sinew_content::Pack;
-use sinew_core::{Diagnostic, Diagnostics};
+use sinew_core::{Diagnostic, Diagnostics, file};
 use sinew_sim::Extensions;
 
 use super::{Answer, Reply};
@@ -51,8 +51,7 @@ fn load_pack(folder: &Path, extensions: &Extensions) -> Result<Pack, Stop> {
 
 /// Refuses to write over what may be someone's source.
 fn require_ending(path: &Path, ending: &str) -> Result<(), Diagnostic> {
-    if path.exists() && !path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(ending))
-    {
+    if path.exists() && !file::has_extension(path, ending) {
         return Err(Diagnostic::error(
             path.display(),
             format!("this would be written over; give a name that ends in .{ending}"),
