@@ -1,7 +1,17 @@
 // Runs the WebAssembly build of `hashes`, and prints the text that it leaves in its memory.
 import { readFileSync } from "node:fs";
 
-const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
+// The module imports a browser's calls, which no scenario may reach.
+const module = await WebAssembly.compile(readFileSync(process.argv[2]));
+const imports = {};
+for (const { module: group, name } of WebAssembly.Module.imports(module)) {
+    imports[group] ??= {};
+    imports[group][name] = () => {
+        throw new Error(`a scenario called ${name}`);
+    };
+}
+
+const instance = await WebAssembly.instantiate(module, imports);
 process.exitCode = instance.exports.main(0, 0);
 const [memory, mark] = [Buffer.from(instance.exports.memory.buffer), "\u0002HASHES"];
 const texts = [];
